@@ -1,0 +1,39 @@
+"""
+Score detected cognate sets against the experts' sets in the same data.
+
+P, R and F are B-cubed precision, recall and F-score over all judged words. LingPy's variant
+counts only a language's first word in each set.
+"""
+
+from argparse import SUPPRESS, ArgumentParser, Namespace
+
+from clldutils.clilib import Table, add_format
+
+from cldfbench_commands.em import DATASET_HELP, add_model_options, command, model_options
+
+HEADER = ("dataset", "method", "P", "R", "F", "LingPy P", "LingPy R", "LingPy F", "seconds")
+
+
+def register(parser: ArgumentParser) -> None:
+    parser.add_argument("datasets", metavar="DATASET", nargs="+", help=DATASET_HELP)
+    parser.add_argument(
+        "--against",
+        nargs="+",
+        choices=["lexstat", "sca"],
+        default=SUPPRESS,
+        help="Run LingPy's detectors too. LexStat takes minutes on a large list.",
+    )
+    add_format(parser, default="simple")
+    add_model_options(parser)
+
+
+@command
+def run(args: Namespace) -> None:
+    from lingpy_em import evaluate
+
+    peers = getattr(args, "against", [])
+    rows = evaluate(args.datasets, against=peers, progress=True, **model_options(args))
+    with Table(args, *HEADER) as table:
+        for row in rows:
+            scores = [f"{score:.3f}" for score in (*row.all_words, *row.lingpy)]
+            table.append([row.dataset, row.method, *scores, f"{row.seconds:.2f}"])

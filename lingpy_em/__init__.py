@@ -1,0 +1,34 @@
+"""Cognate detection by expectation maximisation, for LingPy and CLDF.
+
+Importing this package adds `cluster(method="em")` and `cognate_detect()` to `lingpy.Wordlist`.
+"""
+
+from lingpy_em.quiet import no_log
+
+with no_log():  # LingPy's first import on a machine logs thousands of lines
+    from lingpy_em import plugin
+
+from lingpy_em.api import cognate_detect, write
+from lingpy_em.detect.bcubed import bcubed
+from lingpy_em.detect.paper import CategoryWeights
+from lingpy_em.detect.result import Detection
+from lingpy_em.errors import InputError
+from lingpy_em.evaluation import evaluate
+from lingpy_em.formats import read
+from lingpy_em.version import VERSION as __version__
+from lingpy_em.weights import Weight
+
+__all__ = [
+    "CategoryWeights",
+    "Detection",
+    "InputError",
+    "Weight",
+    "__version__",
+    "bcubed",
+    "cognate_detect",
+    "evaluate",
+    "read",
+    "write",
+]
+
+plugin.register()

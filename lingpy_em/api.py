@@ -1,0 +1,70 @@
+"""Detection from a source to an output."""
+
+from collections.abc import Iterable
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from lingpy_em.detect import detect, make_model
+from lingpy_em.detect.result import Detection
+from lingpy_em.errors import InputError
+from lingpy_em.formats import Source, file_errors, read, write_analysis
+from lingpy_em.formats.analysis import Analysis
+from lingpy_em.formats.destination import check_destination
+from lingpy_em.formats.weights import read_weights
+from lingpy_em.parallel import Workers
+from lingpy_em.weights import Weight
+
+#: A table's path, or `Weight`s, or plain tuples in their order.
+Weights = str | PathLike[str] | Iterable[Weight | tuple] | None
+
+
+def cognate_detect(
+    source: Source,
+    model: str = "default",
+    *,
+    weights: Weights = None,
+    output: str | PathLike[str] | None = None,
+    force: bool = False,
+    jobs: int | None = None,
+    progress: bool = False,
+    **settings: Any,
+) -> Detection:
+    """Find the cognate sets in a wordlist. The source is left as it is.
+
+    :param source: A `lingpy.Wordlist`, a `pycldf.Dataset`, a path, or an installed dataset's id.
+    :param model: "default", or "paper" for that of MacSween & Caines (2020).
+    :param weights: Sound correspondences that you know of: see `Weight`.
+    :param output: Where to `write` the result. It is checked before the work starts.
+    :param force: Whether to replace an output that exists.
+    :param jobs: The number of cores to use; all by default. The result does not depend on it.
+    :param progress: Whether to show a progress bar.
+    :param settings: The fields of the model's class, such as `threshold`, and no others.
+    :raises InputError: With one line that names the cause.
+    """
+    chosen, workers = make_model(model, settings), Workers(jobs, progress)
+    if output is not None:
+        with file_errors(output, "write"):
+            check_destination(Path(output).expanduser(), force)
+    result = detect(read(source), chosen, load_weights(weights), workers)
+    if output is not None:
+        write(result, output, force=force)
+    return result
+
+
+def write(result: Detection, output: str | PathLike[str], *, force: bool = False) -> None:
+    """Write the input with its sets: a wordlist if the name ends in `.tsv`, else a CLDF folder."""
+    analysis = Analysis(result.lexicon, list(result.sets.values()), result.settings)
+    write_analysis(analysis, Path(output).expanduser(), force)
+
+
+def load_weights(weights: Weights) -> list[Weight]:
+    if isinstance(weights, str | PathLike):
+        with file_errors(weights, "read"):
+            return read_weights(Path(weights).expanduser())
+    try:
+        return [Weight(*weight) for weight in weights or ()]
+    except TypeError:
+        raise InputError(
+            "weights must be a path, or a list of (sound_a, sound_b, weight, language_a, language_b)"
+        ) from None

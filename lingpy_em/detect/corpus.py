@@ -1,0 +1,148 @@
+"""The usable words as arrays, which is all that a model sees of the data.
+
+Words are numbered by language, concept and sounds, never by their place in the file, so that no
+result depends on the order of the rows. The experts' judgements are not here.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lingpy_em.errors import InputError, did_you_mean
+from lingpy_em.kernel import kernel
+from lingpy_em.lexicon import Word
+from lingpy_em.sounds import GAP
+from lingpy_em.table import clean
+
+Indices = NDArray[np.int64]
+
+# Few enough to keep every core busy and the progress bar moving; enough to hide a task's cost.
+WORD_PAIRS_IN_BLOCK = 8_000
+
+
+class Spellings(NamedTuple):
+    """One language's words, in the order of their concepts."""
+
+    #: Word w is `sounds[starts[w]:starts[w + 1]]`, numbered by the language's own inventory.
+    sounds: NDArray[np.int32]
+    starts: Indices
+    concepts: Indices
+
+
+class Corpus:
+    def __init__(self, words: Sequence[Word]) -> None:
+        def canonical(row: int) -> tuple:
+            word = words[row]
+            return word.language, word.concept, word.sounds, word.segments, str(word.id)
+
+        #: For each word here, its place among the words given.
+        self.rows = sorted((i for i, word in enumerate(words) if word.usable), key=canonical)
+        self.words = [words[row] for row in self.rows]
+        self.languages, self.language_of = _number([word.language for word in self.words])
+        self.concepts, self.concept_of = _number([word.concept for word in self.words])
+        spoken = [word.sounds for word in self.words]
+        self.sounds, sounds = _number([sound for word in spoken for sound in word])
+        starts = _starts(np.array([len(word) for word in spoken]))
+
+        #: The first word of each language, and the end of the last.
+        self.language_starts = _starts(np.bincount(self.language_of))
+        #: Each language's sounds, as places in `sounds`.
+        self.inventories: list[Indices] = []
+        self.spellings: list[Spellings] = []
+        for first, end in zip(self.language_starts, self.language_starts[1:], strict=False):
+            inventory, local = np.unique(sounds[starts[first] : starts[end]], return_inverse=True)
+            self.inventories.append(inventory)
+            self.spellings.append(
+                Spellings(
+                    local.astype(np.int32),
+                    starts[first : end + 1] - starts[first],
+                    self.concept_of[first:end],
+                )
+            )
+
+        # A value for each pair of words of one concept is kept in one flat array: concept after
+        # concept, each as SciPy's condensed matrix.
+        self._sizes = np.bincount(self.concept_of)
+        self._concept_starts = _starts(self._sizes)
+        self._by_concept = np.argsort(self.concept_of, kind="stable")
+        rank = np.argsort(self._by_concept) - self._concept_starts[self.concept_of]
+        size = self._sizes[self.concept_of]
+        self.pair_starts = _starts(self._sizes * (self._sizes - 1) // 2)
+        self._rank = rank
+        self._first_slot = self.pair_starts[self.concept_of] + rank * (2 * size - rank - 3) // 2 - 1
+
+    @property
+    def pair_count(self) -> int:
+        return int(self.pair_starts[-1])
+
+    def members(self, concept: int) -> Indices:
+        return self._by_concept[self._concept_starts[concept] : self._concept_starts[concept + 1]]
+
+    def pair_slots(self, concept: int) -> slice:
+        return slice(self.pair_starts[concept], self.pair_starts[concept + 1])
+
+    def slots(self, first: Indices | int, second: Indices | int) -> Indices:
+        """Where the values for pairs of words are kept. Each first word precedes its second."""
+        return self._first_slot[first] + self._rank[second]
+
+    def slots_between(self, a: int, b: int, pairs: Indices) -> Indices:
+        """The same for the `candidate_pairs` of two languages."""
+        return self.slots(pairs[0] + self.language_starts[a], pairs[1] + self.language_starts[b])
+
+    def language_pair_blocks(self) -> list[Indices]:
+        """All pairs of languages that share a concept, in blocks of about equal work."""
+        counts = np.zeros((len(self.languages), len(self.concepts)), np.float32)
+        np.add.at(counts, (self.language_of, self.concept_of), 1)
+        shared = np.triu(counts @ counts.T, 1).astype(np.int64)
+        pairs = np.argwhere(shared)
+        return split_by_work(pairs, shared[pairs[:, 0], pairs[:, 1]])
+
+    def concept_blocks(self) -> list[Indices]:
+        return split_by_work(np.arange(len(self.concepts)), np.diff(self.pair_starts))
+
+    def language_number(self, name: str, place: str) -> int:
+        if clean(name) not in self.languages:
+            hint = did_you_mean(name, self.languages)
+            raise InputError(f"{place}: the data has no language {name!r}{hint}")
+        return self.languages.index(clean(name))
+
+    def symbols(self, language: int) -> list[str]:
+        """The language's sounds in the order of its inventory, and then the gap."""
+        return [self.sounds[sound] for sound in self.inventories[language]] + [GAP]
+
+
+def split_by_work(items: Indices, word_pairs: Indices) -> list[Indices]:
+    block = (np.cumsum(word_pairs) - word_pairs) // WORD_PAIRS_IN_BLOCK
+    return np.split(items, np.flatnonzero(np.diff(block)) + 1)
+
+
+def _number(names: list[str]) -> tuple[list[str], Indices]:
+    distinct = sorted(set(names))
+    number = {name: i for i, name in enumerate(distinct)}
+    return distinct, np.array([number[name] for name in names], np.int64)
+
+
+def _starts(sizes: Indices) -> Indices:
+    return np.concatenate(([0], np.cumsum(sizes)))
+
+
+@kernel
+def candidate_pairs(concepts_a: Indices, concepts_b: Indices) -> Indices:
+    """The pairs of words, one of each language, that share a concept: a row for each language."""
+    pairs = np.empty((2, 0), np.int64)
+    for fill in (False, True):  # count them first
+        count = start = 0
+        for i in range(len(concepts_a)):
+            while start < len(concepts_b) and concepts_b[start] < concepts_a[i]:
+                start += 1
+            j = start
+            while j < len(concepts_b) and concepts_b[j] == concepts_a[i]:
+                if fill:
+                    pairs[0, count], pairs[1, count] = i, j
+                count += 1
+                j += 1
+        if not fill:
+            pairs = np.empty((2, count), np.int64)
+    return pairs

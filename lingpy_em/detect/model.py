@@ -1,0 +1,73 @@
+"""What every model has: its settings, and what it hands back."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from numbers import Integral, Real
+from typing import ClassVar, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lingpy_em.detect.clustering import LINKAGES
+from lingpy_em.detect.corpus import Corpus
+from lingpy_em.detect.known_sounds import KnownSounds
+from lingpy_em.errors import InputError
+from lingpy_em.parallel import Workers
+
+
+class SoundTable(NamedTuple):
+    """What was learnt of two languages: rows and columns follow `Corpus.symbols`."""
+
+    #: How often the sounds align, each word pair counted by its probability of being cognate.
+    counts: NDArray[np.floating]
+    #: The probability of the two sounds as a column of an alignment of cognates.
+    theta: NDArray[np.floating]
+    #: The probability of each symbol of either language in unrelated words.
+    alpha_a: NDArray[np.floating]
+    alpha_b: NDArray[np.floating]
+    #: The share of word pairs that are expected to be cognate.
+    prior: float
+
+
+class Fit(NamedTuple):
+    #: A row for each iteration, of a value for each of `Corpus.slots`; NaN where not compared.
+    probabilities: NDArray[np.float32]
+    #: The table of two languages (the lower number first) after an iteration (from 0). It is
+    #: worked out when asked for, since all tables together would outgrow the data.
+    sound_table: Callable[[int, int, int], SoundTable]
+
+
+@dataclass(frozen=True)
+class Model(ABC):
+    name: ClassVar[str]
+
+    #: Words share a set where their probability of being cognate exceeds this.
+    threshold: float
+    #: How the probabilities of pairs make one for two groups of words: a key of `LINKAGES`.
+    cluster_method: str
+
+    def __post_init__(self) -> None:
+        self._check_number("threshold", lambda value: 0 < value < 1, "between 0 and 1")
+        self._check_choice("cluster_method", list(LINKAGES))
+
+    @abstractmethod
+    def fit(self, corpus: Corpus, known: KnownSounds, workers: Workers) -> Fit: ...
+
+    def _check_number(self, setting: str, allowed: Callable[[float], bool], rule: str) -> None:
+        value = getattr(self, setting)
+        if not (isinstance(value, Real) and math.isfinite(value) and allowed(float(value))):
+            raise InputError(f"{setting} must be a number {rule}, not {value!r}")
+
+    def _check_whole(self, setting: str, lowest: int, highest: int) -> None:
+        value = getattr(self, setting)
+        if not (isinstance(value, Integral) and lowest <= int(value) <= highest):
+            raise InputError(
+                f"{setting} must be a whole number from {lowest} to {highest}, not {value!r}"
+            )
+
+    def _check_choice(self, setting: str, choices: Sequence[str]) -> None:
+        value = getattr(self, setting)
+        if value not in choices:
+            raise InputError(f"{setting} must be one of {', '.join(choices)}, not {value!r}")

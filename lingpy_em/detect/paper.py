@@ -1,0 +1,147 @@
+"""The model of MacSween & Caines (2020): its settings and its initial weights.
+
+"An Expectation Maximisation Algorithm for Automated Cognate Detection", CoNLL. The defaults are
+those of its section 5.2.
+"""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from numbers import Real
+from typing import ClassVar, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lingpy_em.detect.corpus import Corpus, Indices, candidate_pairs
+from lingpy_em.detect.known_sounds import KnownSounds
+from lingpy_em.detect.model import Fit, Model, SoundTable
+from lingpy_em.detect.paper_em import run_em
+from lingpy_em.errors import InputError
+from lingpy_em.features import feature_matrix, feature_names
+from lingpy_em.parallel import Workers
+
+MAX_ITERATIONS = 100
+
+
+class CategoryWeights(NamedTuple):
+    """The initial weight of a pair of sounds, by the six categories of section 4.1.2."""
+
+    identical: float = 25_000
+    one_feature: float = 5_000
+    two_features: float = 50
+    same_syllabicity: float = 20
+    gap: float = 10
+    other: float = 1
+
+
+@dataclass(frozen=True)
+class PaperModel(Model):
+    name: ClassVar[str] = "paper"
+
+    threshold: float = 0.1
+    cluster_method: str = "single"
+    #: "dynamic" re-estimates each language pair's share of cognates; "fixed" keeps `baseline`.
+    prior: str = "dynamic"
+    baseline: float = 0.005
+    #: None for the paper's: 4 with the dynamic prior, 5 with the fixed one.
+    iterations: int | None = None
+    #: β of equation 7.
+    smoothing: float = 0.0001
+    #: Where α starts: "frequency", as in the paper, or "uniform", as in its authors' program.
+    alpha: str = "frequency"
+    category_weights: CategoryWeights = CategoryWeights()  # noqa: RUF009 (a tuple)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self._check_choice("prior", ["dynamic", "fixed"])
+        self._check_choice("alpha", ["frequency", "uniform"])
+        self._check_number("baseline", lambda value: 0 < value < 1, "between 0 and 1")
+        self._check_number("smoothing", lambda value: value >= 0, "from 0 up")
+        if self.iterations is None:
+            object.__setattr__(self, "iterations", 4 if self.prior == "dynamic" else 5)
+        self._check_whole("iterations", 1, MAX_ITERATIONS)
+        given = self.category_weights
+        weights = list(given) if isinstance(given, Iterable) else []
+        if len(weights) != 6 or not all(isinstance(w, Real) and 0 < w < math.inf for w in weights):
+            raise InputError(f"category_weights must be six numbers above 0, not {given!r}")
+        object.__setattr__(self, "category_weights", CategoryWeights(*weights))
+
+    def fit(self, corpus: Corpus, known: KnownSounds, workers: Workers) -> Fit:
+        run = _Run(self, corpus, known, initial_weights(corpus.sounds, self.category_weights))
+        probabilities = np.full((run.iterations, corpus.pair_count), np.nan, np.float32)
+        blocks = corpus.language_pair_blocks()
+        for slots, values in workers.map(run.block, blocks, "Comparing languages"):
+            probabilities[:, slots] = values
+        return Fit(probabilities, run.sound_table)
+
+
+def initial_weights(sounds: list[str], weights: CategoryWeights) -> NDArray[np.float64]:
+    """The weight of every pair of sounds (section 4.1.2), with the gap as the last symbol.
+
+    Sounds that PanPhon does not tell apart count as identical, as in the authors' program.
+    """
+    features = feature_matrix(sounds)
+    differences = (features[:, None] != features[None, :]).sum(axis=2)
+    syllabic = features[:, feature_names().index("syl")]
+    is_ipa = features.any(axis=1)
+    table = np.full((len(sounds) + 1, len(sounds) + 1), weights.gap, np.float64)
+    table[:-1, :-1] = np.select(
+        [
+            np.eye(len(sounds), dtype=bool),
+            ~np.outer(is_ipa, is_ipa),
+            differences == 0,
+            differences == 1,
+            differences == 2,
+            syllabic[:, None] == syllabic[None, :],
+        ],
+        [weights.identical, weights.other, *weights[:4]],
+        weights.other,
+    )
+    table[-1, -1] = 0
+    return table
+
+
+@dataclass(frozen=True)
+class _Run:
+    """The model on one corpus. Each pair of languages is a problem of its own."""
+
+    model: PaperModel
+    corpus: Corpus
+    known: KnownSounds
+    weights: NDArray[np.float64]
+
+    @property
+    def iterations(self) -> int:
+        assert self.model.iterations is not None
+        return int(self.model.iterations)
+
+    def block(self, language_pairs: Indices) -> tuple[Indices, NDArray[np.float64]]:
+        slots, probabilities = [], []
+        for a, b in language_pairs:
+            pairs, values, _ = self._em(a, b, self.iterations)
+            slots.append(self.corpus.slots_between(a, b, pairs))
+            probabilities.append(values)
+        return np.concatenate(slots), np.concatenate(probabilities, axis=1)
+
+    def sound_table(self, a: int, b: int, iteration: int) -> SoundTable:
+        return self._em(a, b, iteration + 1)[2]
+
+    def _em(self, a: int, b: int, iterations: int) -> tuple[Indices, NDArray, SoundTable]:
+        words_a, words_b = self.corpus.spellings[a], self.corpus.spellings[b]
+        symbols_a, symbols_b = (np.append(self.corpus.inventories[x], -1) for x in (a, b))
+        weights = self.weights[np.ix_(symbols_a, symbols_b)]
+        self.known.apply(a, b, weights)
+        pairs = candidate_pairs(words_a.concepts, words_b.concepts)
+        probabilities, *table = run_em(
+            words_a,
+            words_b,
+            pairs,
+            weights / weights.sum(),
+            self.model.alpha == "uniform",
+            float(self.model.baseline),
+            self.model.prior == "dynamic",
+            float(self.model.smoothing),
+            iterations,
+        )
+        return pairs, probabilities, SoundTable(*table)

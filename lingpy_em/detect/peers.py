@@ -1,0 +1,55 @@
+"""LingPy's own detectors, to compare with.
+
+Thresholds and clustering are those of List, Greenhill & Gray (2017), "The potential of automatic
+word comparison for historical linguistics".
+"""
+
+import random
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from lingpy import LexStat, rc
+from lingpy.sequence.sound_classes import token2class
+
+from lingpy_em.detect.corpus import Corpus
+from lingpy_em.errors import InputError
+from lingpy_em.lexicon import Lexicon, Word, WordId
+from lingpy_em.quiet import no_log_or_bars
+
+#: Each peer's clustering method and distance threshold.
+PEERS = {"lexstat": ("infomap", 0.55), "sca": ("upgma", 0.45)}
+LEXSTAT_PERMUTATIONS = 1000
+
+
+def run_peer(name: str, lexicon: Lexicon) -> dict[WordId, int]:
+    """The peer's sets for the words that it can read, as the user segmented them."""
+    words = [word for word in Corpus(lexicon.words).words if _lingpy_reads(word)]
+    rows = {i: [w.language, w.concept, list(w.segments)] for i, w in enumerate(words, 1)}
+    cluster_method, threshold = PEERS[name]
+    if not words:
+        raise InputError(f"{lexicon.table.name}: {name} knows none of the symbols")
+    with no_log_or_bars(), _seeded():
+        try:
+            lexstat = LexStat({0: ["doculect", "concept", "tokens"], **rows})
+        except ValueError as error:
+            raise InputError(f"{lexicon.table.name}: {name} refuses the data: {error}") from error
+        if name == "lexstat":
+            lexstat.get_scorer(runs=LEXSTAT_PERMUTATIONS)
+        lexstat.cluster(name, cluster_method, threshold, ref="peer")
+    return {word.id: lexstat[i, "peer"] for i, word in enumerate(words, 1)}
+
+
+def _lingpy_reads(word: Word) -> bool:
+    """LingPy stops at a word in which it knows no sound."""
+    return any(token2class(token, rc("art"), cldf=True) not in "089" for token in word.segments)
+
+
+@contextmanager
+def _seeded() -> Iterator[None]:
+    """LexStat and igraph draw from Python's shared generator; leave it as it was."""
+    state = random.getstate()
+    random.seed(0)
+    try:
+        yield
+    finally:
+        random.setstate(state)

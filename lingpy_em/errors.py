@@ -1,0 +1,15 @@
+"""The one error that users are meant to see."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class InputError(ValueError):
+    """Data, settings or a destination that cannot be used. The message is one line."""
+
+
+def did_you_mean(name: str, known: Iterable[str]) -> str:
+    """A hint to end a message with, or nothing where no known name is close."""
+    folded = {other.casefold(): other for other in known}
+    close = get_close_matches(name.casefold(), folded, n=1)
+    return f" (did you mean {folded[close[0]]!r}?)" if close else ""

@@ -1,0 +1,91 @@
+"""Scoring our detector, and LingPy's beside it, against the experts."""
+
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
+from statistics import fmean
+from typing import Any, NamedTuple
+
+from lingpy_em.api import Weights, cognate_detect, load_weights
+from lingpy_em.detect.bcubed import BCubed, bcubed, require_judgements
+from lingpy_em.detect.peers import PEERS, run_peer
+from lingpy_em.errors import InputError
+from lingpy_em.formats import Source, read
+from lingpy_em.formats.wordlist import from_table
+from lingpy_em.lexicon import Lexicon, WordId
+from lingpy_em.parallel import progress_bar
+from lingpy_em.table import Table
+
+
+class Evaluation(NamedTuple):
+    dataset: str
+    method: str
+    all_words: BCubed
+    lingpy: BCubed
+    #: From the words in memory to their sets, with our kernels compiled beforehand.
+    seconds: float
+
+
+def evaluate(
+    sources: Source | Sequence[Source],
+    model: str = "default",
+    *,
+    against: Sequence[str] = (),
+    weights: Weights = None,
+    jobs: int | None = None,
+    progress: bool = False,
+    **settings: Any,
+) -> list[Evaluation]:
+    """B-cubed scores for each dataset and method; then, for several datasets, each method's mean.
+
+    :param against: Peers to run as well: "lexstat" and "sca".
+
+    The other arguments are those of `cognate_detect`.
+    """
+    peers = [against] if isinstance(against, str) else list(dict.fromkeys(against))
+    for peer in peers:
+        if peer not in PEERS:
+            raise InputError(f"against must be among {', '.join(PEERS)}, not {peer!r}")
+    datasets = list(_read_all(sources if isinstance(sources, list | tuple) else [sources]))
+    known = load_weights(weights)
+
+    def ours(lexicon: Lexicon) -> dict[WordId, int]:
+        return cognate_detect(lexicon, model, weights=known, jobs=jobs, **settings).sets
+
+    methods = {f"em ({model})": ours} | {peer: partial(run_peer, peer) for peer in peers}
+    rows = []
+    cognate_detect(_tiny_lexicon(), model, jobs=jobs, **settings)  # compiles the kernels
+    with progress_bar("Evaluating", len(datasets) * len(methods), progress) as bar:
+        for name, lexicon in datasets:
+            for method, run in methods.items():
+                bar.set_description_str(f"{method} on {name}")
+                rows.append(_measure(name, method, lexicon, run))
+                bar.update()
+    return rows + ([_mean(rows, method) for method in methods] if len(datasets) > 1 else [])
+
+
+def _read_all(sources: Sequence[Source]) -> Iterator[tuple[str, Lexicon]]:
+    for source in sources:
+        lexicon = read(source)
+        require_judgements(lexicon)
+        yield (source if isinstance(source, str) else lexicon.table.name), lexicon
+
+
+def _tiny_lexicon() -> Lexicon:
+    rows = [[language, "one", "a"] for language in "AB"]
+    return from_table(Table("warm-up", ["DOCULECT", "CONCEPT", "TOKENS"], rows, [1, 2]))
+
+
+def _measure(
+    name: str, method: str, lexicon: Lexicon, run: Callable[[Lexicon], Mapping[WordId, int]]
+) -> Evaluation:
+    start = time.perf_counter()
+    sets = run(lexicon)
+    seconds = time.perf_counter() - start
+    return Evaluation(name, method, *bcubed(lexicon, sets), seconds)
+
+
+def _mean(rows: list[Evaluation], method: str) -> Evaluation:
+    _, _, all_words, lingpy, seconds = zip(*(r for r in rows if r.method == method), strict=True)
+    means = (BCubed(*map(fmean, zip(*scores, strict=True))) for scores in (all_words, lingpy))
+    return Evaluation("mean", method, next(means), next(means), fmean(seconds))

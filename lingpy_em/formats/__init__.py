@@ -1,0 +1,64 @@
+"""The one reader and the one writer of datasets. Each format has a module here."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from os import PathLike
+from pathlib import Path
+
+import lingpy
+import pycldf
+
+from lingpy_em.errors import InputError
+from lingpy_em.formats.analysis import Analysis
+from lingpy_em.formats.cldf import read_cldf
+from lingpy_em.formats.cldf_output import write_cldf
+from lingpy_em.formats.destination import check_destination, is_wordlist, staged
+from lingpy_em.formats.locate import locate
+from lingpy_em.formats.wordlist import from_lingpy, read_wordlist
+from lingpy_em.formats.wordlist_output import write_wordlist
+from lingpy_em.lexicon import Lexicon
+
+Source = str | PathLike[str] | lingpy.Wordlist | pycldf.Dataset | Lexicon
+
+_SPREADSHEETS = (".xlsx", ".xls", ".ods", ".numbers")
+
+
+def read(source: Source) -> Lexicon:
+    """The words of a Wordlist, a CLDF dataset, a path or an installed dataset's id."""
+    if isinstance(source, Lexicon):
+        return source
+    if isinstance(source, lingpy.Wordlist):
+        return from_lingpy(source)
+    if isinstance(source, pycldf.Dataset):
+        metadata = Path(source.directory, source.filename)
+        source = metadata if metadata.exists() else Path(source.directory, "forms.csv")
+    if not isinstance(source, str | PathLike):
+        raise InputError(
+            f"expected a Wordlist, a CLDF Dataset or a path, not {type(source).__name__}"
+        )
+    with file_errors(source, "read"):
+        path = locate(Path(source))
+        if path.suffix.lower() in _SPREADSHEETS:
+            raise InputError(f"{path}: save the sheet as 'CSV UTF-8', and name that file")
+        return read_cldf(path) if path.suffix.lower() == ".json" else read_wordlist(path)
+
+
+def write_analysis(analysis: Analysis, path: Path, force: bool) -> None:
+    with file_errors(path, "write"):
+        check_destination(path, force)
+        with staged(path) as new:
+            (write_wordlist if is_wordlist(path) else write_cldf)(analysis, new)
+
+
+@contextmanager
+def file_errors(path: str | PathLike[str], verb: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        other = (
+            error.filename
+            and error.filename != str(path)
+            and ".lingpy-em-" not in str(error.filename)
+        )
+        culprit = f" ({error.filename})" if other else ""
+        raise InputError(f"{path}: cannot {verb}: {error.strerror or error}{culprit}") from error

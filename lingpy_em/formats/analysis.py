@@ -1,0 +1,33 @@
+"""What the writers need to know of a detection."""
+
+import json
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+from lingpy_em.lexicon import Lexicon
+from lingpy_em.version import PROGRAM, VERSION
+
+#: Opens the comment in which a wordlist records what made it.
+STAMP = f"# {PROGRAM}"
+
+
+def settings_text(settings: dict[str, Any]) -> str:
+    return json.dumps(settings, ensure_ascii=False, default=float)  # NumPy's numbers too
+
+
+def stamp(settings: dict[str, Any]) -> str:
+    return f"{STAMP} {VERSION} {settings_text(settings)}"
+
+
+@dataclass(frozen=True)
+class Analysis:
+    #: By `header_key`. A run on our own output replaces these.
+    OWN_COLUMNS: ClassVar[tuple[str, ...]] = ("emid",)
+
+    lexicon: Lexicon
+    #: The set of each word of the lexicon; 0 for unjudged.
+    sets: list[int]
+    settings: dict[str, Any]
+
+    def columns(self) -> dict[str, list[str]]:
+        return {"EMID": [str(label) for label in self.sets]}

@@ -1,0 +1,151 @@
+"""Reading a CLDF Wordlist."""
+
+import warnings
+import zipfile
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from csv import Error as CsvError
+from pathlib import Path
+from typing import Any
+
+import csvw
+from pycldf import Dataset
+from pycldf.terms import term_uri
+
+from lingpy_em.errors import InputError
+from lingpy_em.formats.wordlist import cell, judgement, judgements_in, lingpy_id, segments_of
+from lingpy_em.lexicon import Columns, Lexicon, Word
+from lingpy_em.table import Table, clean, unused
+from lingpy_em.version import PROGRAM
+
+# A table or column that we moved aside keeps its former CLDF term under this property.
+FORMERLY = "dc:relation"
+METHOD_COLUMN = "Cognate_Detection_Method"
+_AUTOMATIC = (PROGRAM, "automatic", "lexstat", "sca", "turchin", "edit")
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[None]:
+    """Turn whatever pycldf and csvw raise on a damaged dataset into one line."""
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            yield
+    except InputError:
+        raise
+    except (ValueError, LookupError, TypeError, AttributeError, CsvError, zipfile.BadZipFile) as e:
+        cause = " ".join(str(e).split())
+        raise InputError(f"{path}: cannot read this CLDF dataset: {cause}") from e
+
+
+def read_cldf(metadata: Path) -> Lexicon:
+    with reading(metadata):
+        dataset = Dataset.from_metadata(metadata)
+        if "FormTable" not in dataset:
+            raise InputError(f"{metadata}: not a CLDF Wordlist: it has no FormTable")
+        forms = _as_text(dataset["FormTable"])
+        id_at, language_at, concept_at, form_at = (
+            _required(dataset, forms, term)
+            for term in ("id", "languageReference", "parameterReference", "form")
+        )
+        segments = dataset.get(("FormTable", "segments"))
+        segments_at = (
+            forms.header.index(segments.header) if segments else forms.column(["Segments"])
+        )
+        separator = (segments and segments.inherit("separator")) or " "
+        languages, concepts = _names(dataset, "LanguageTable"), _names(dataset, "ParameterTable")
+        words = [
+            Word(
+                row[id_at],
+                languages.get(row[language_at], clean(row[language_at])),
+                concepts.get(row[concept_at], clean(row[concept_at])),
+                segments_of(cell(row, segments_at).replace(separator, " "), row[form_at]),
+            )
+            for row in forms.rows
+        ]
+        sets = _expert_sets(dataset)
+    judgements = [judgement(sets.get(row[id_at], [])) for row in forms.rows]
+    if any(judgements):
+        forms = _with_cogid(forms, judgements)
+    else:
+        judgements = judgements_in(forms)
+    columns = Columns(id_at, language_at, concept_at, segments_at, form_at)
+    return Lexicon(words, judgements, forms, columns, metadata.resolve())
+
+
+def find_column(table: csvw.Table, term: str) -> csvw.Column | None:
+    """The column that has this CLDF property, or had it before it was moved aside."""
+    for column in table.tableSchema.columns:
+        if term_uri(term) in (str(column.propertyUrl), column.common_props.get(FORMERLY)):
+            return column
+    return None
+
+
+def _required(dataset: Dataset, forms: Table, term: str) -> int:
+    column = dataset.get(("FormTable", term))
+    if column is None:
+        raise InputError(f"{forms.name}: the metadata marks no column as CLDF's {term}")
+    return forms.header.index(column.header)
+
+
+def _as_text(table: csvw.Table) -> Table:
+    columns = {column.header: column for column in table.tableSchema.columns}
+    read = [(number, row) for _, number, row in table.iterdicts(with_metadata=True)]
+    header = list(read[0][1] if read else columns)
+
+    def text(name: str, value: Any) -> str:
+        if value is None or isinstance(value, str):
+            return value or ""
+        return columns[name].write(value)
+
+    rows = [[text(name, row.get(name)) for name in header] for _, row in read]
+    return Table(str(table.url.resolve(table.base)), header, rows, [number for number, _ in read])
+
+
+def _names(dataset: Dataset, component: str) -> dict[str, str]:
+    """A distinct name for each language or concept, by id."""
+    if (component, "name") not in dataset or (component, "id") not in dataset:
+        return {}
+    rows = dataset.iter_rows(component, "id", "name")
+    names = {str(row["id"]): clean(str(row["name"] or row["id"])) for row in rows}
+    uses = Counter(names.values())
+    return {key: name if uses[name] == 1 else f"{name} ({key})" for key, name in names.items()}
+
+
+def _expert_sets(dataset: Dataset) -> dict[str, list[str]]:
+    """The experts' sets of each form, from the first table that holds any."""
+    uri = term_uri("CognateTable")
+    tables = [
+        t
+        for key in (FORMERLY, "dc:conformsTo")
+        for t in dataset.tables
+        if t.common_props.get(key) == uri
+    ]
+    sets: dict[str, list[str]] = defaultdict(list)
+    for table in [*tables, dataset["FormTable"]]:
+        form = find_column(table, "id" if table is dataset["FormTable"] else "formReference")
+        cognate_set = find_column(table, "cognatesetReference")
+        if form is None or cognate_set is None:
+            continue
+        for row in table:
+            method = str(row.get(METHOD_COLUMN) or "").lower()
+            if row[cognate_set.header] is not None and not method.startswith(_AUTOMATIC):
+                sets[str(row[form.header])].append(str(row[cognate_set.header]))
+        if sets:
+            break
+    return {form_id: sorted(set_ids) for form_id, set_ids in sets.items()}
+
+
+def _with_cogid(forms: Table, judgements: list[str]) -> Table:
+    """The forms with the experts' sets as a column, numbered if LingPy cannot hold their ids."""
+    added = {"COGID": judgements}
+    if not all(lingpy_id(label) for label in judgements if label):
+        numbers = {label: str(i) for i, label in enumerate(sorted(set(judgements) - {""}), 1)}
+        added = {"COGID": [numbers.get(x, "") for x in judgements], "ORIGINAL_COGID": judgements}
+    header = [
+        unused(f"FORM_{name}", forms.header) if name.upper() in added else name
+        for name in forms.header
+    ]
+    rows = [[*row, *more] for row, *more in zip(forms.rows, *added.values(), strict=True)]
+    return Table(forms.name, [*header, *added], rows, forms.row_numbers)

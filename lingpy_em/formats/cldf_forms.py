@@ -1,0 +1,98 @@
+"""Making a new CLDF Wordlist of a plain table."""
+
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+from clldutils.misc import slug
+from pycldf import Dataset, Wordlist
+from pycldf.terms import term_uri
+
+from lingpy_em.formats.analysis import STAMP, Analysis
+from lingpy_em.formats.wordlist import cell, is_form_table
+from lingpy_em.lexicon import Lexicon
+from lingpy_em.table import header_key, unused
+
+_TERMS = {
+    "ID": "id",
+    "Language_ID": "languageReference",
+    "Parameter_ID": "parameterReference",
+    "Form": "form",
+    "Segments": "segments",
+}
+_VALID_ID = re.compile(r"[a-zA-Z0-9_-]+")
+
+Cells = dict[str, list[str]]
+
+
+def new_wordlist(lexicon: Lexicon, folder: Path) -> tuple[Dataset, list[str]]:
+    """Write all but the metadata. Returns the dataset and the id of each word in it."""
+    dataset = Wordlist.from_metadata(folder)
+    dataset.tablegroup._fname = folder / "cldf-metadata.json"
+    dataset.properties.pop("dc:source", None)
+    remarks = [r for r in lexicon.table.remarks if not r.startswith(STAMP)]
+    if remarks:
+        dataset.properties["rdfs:comment"] = "\n".join(remarks)
+    if is_form_table(lexicon.table):
+        forms = _with_columns({}, lexicon, used=[])
+        forms["ID"] = [str(word.id) for word in lexicon.words]
+    else:
+        forms = _from_words(dataset, lexicon)
+
+    table = dataset["FormTable"]
+    # No column is required, since a row that we could not use is still the user's data.
+    table.tableSchema.columns = []
+    dataset.add_columns(table, *map(_column, forms))
+    rows = [dict(zip(forms, cells, strict=True)) for cells in zip(*forms.values(), strict=True)]
+    for row in rows:
+        row["Segments"] = row.get("Segments", "").split()  # type: ignore[assignment]
+    table.write([{name: row[name] for name in forms} for row in rows])
+    return dataset, forms["ID"]
+
+
+def _column(name: str) -> dict[str, str]:
+    column = {"name": name, "datatype": "string"}
+    if name in _TERMS:
+        column["propertyUrl"] = term_uri(_TERMS[name])
+    return column | {"separator": " "} if name == "Segments" else column
+
+
+def _from_words(dataset: Dataset, lexicon: Lexicon) -> Cells:
+    words, at = lexicon.words, lexicon.columns
+    ids = [str(word.id) for word in words]
+    ids_valid = all(map(_VALID_ID.fullmatch, ids))
+    languages = _add_names(dataset, "LanguageTable", (word.language for word in words))
+    concepts = _add_names(dataset, "ParameterTable", (word.concept for word in words))
+    forms = {
+        "ID": ids if ids_valid else [str(number) for number in range(1, len(words) + 1)],
+        "Language_ID": [languages.get(word.language, "") for word in words],
+        "Parameter_ID": [concepts.get(word.concept, "") for word in words],
+        "Form": [
+            cell(row, at.form) or "".join(s.rpartition("/")[2] for s in word.segments)
+            for row, word in zip(lexicon.table.rows, words, strict=True)
+        ],
+        "Segments": [" ".join(word.segments) for word in words],
+    }
+    used = [at.id if ids_valid else None, at.language, at.concept, at.form, at.segments]
+    return _with_columns(forms, lexicon, used)
+
+
+def _with_columns(forms: Cells, lexicon: Lexicon, used: list[int | None]) -> Cells:
+    """The forms with the table's other columns, under names that CSVW allows."""
+    for position, name in enumerate(lexicon.table.header):
+        if position not in used and header_key(name) not in Analysis.OWN_COLUMNS:
+            name = re.sub(r"\W+", "_", name).strip("_") or f"COLUMN_{position + 1}"
+            if unused(name, forms) != name:
+                name = unused(f"ORIGINAL_{name.upper()}", forms)
+            forms[name] = [row[position] for row in lexicon.table.rows]
+    return forms
+
+
+def _add_names(dataset: Dataset, component: str, names: Iterable[str]) -> dict[str, str]:
+    """Write a table of languages or concepts, and return their ids by name."""
+    ids: dict[str, str] = {}
+    for name in sorted(set(names) - {""}):
+        plain = name if _VALID_ID.fullmatch(name) else slug(name, lowercase=False)
+        ids[name] = unused(plain or str(len(ids) + 1), ids.values())
+    dataset.add_component(component).write([{"ID": key, "Name": name} for name, key in ids.items()])
+    return ids

@@ -1,0 +1,36 @@
+"""Reading the user's table of sound correspondences."""
+
+import re
+from pathlib import Path
+
+from lingpy_em.errors import InputError
+from lingpy_em.formats.delimited import read_table
+from lingpy_em.formats.wordlist import cell
+from lingpy_em.weights import Weight
+
+_REQUIRED = ("SOUND_A", "SOUND_B", "WEIGHT")
+_OPTIONAL = ("LANGUAGE_A", "LANGUAGE_B")
+
+
+def read_weights(path: Path) -> list[Weight]:
+    table = read_table(path, {name: [name] for name in _REQUIRED})
+    columns = [table.column([name]) for name in _REQUIRED + _OPTIONAL]
+    weights = []
+    for i, row in enumerate(table.rows):
+        sound_a, sound_b, weight, language_a, language_b = (cell(row, at) for at in columns)
+        place = table.place(i)
+        weights.append(
+            Weight(sound_a, sound_b, _number(weight, place), language_a, language_b, place)
+        )
+    return weights
+
+
+def _number(text: str, place: str) -> float:
+    if re.fullmatch(r"[1-9]\d{0,2}([.,]\d{3})+", text):
+        raise InputError(
+            f"{place}: the weight {text!r} can be read two ways; leave out thousands separators"
+        )
+    try:
+        return float(text.replace(",", "."))
+    except ValueError:
+        raise InputError(f"{place}: the weight {text!r} is not a number") from None

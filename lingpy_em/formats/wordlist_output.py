@@ -1,0 +1,92 @@
+"""Writing a wordlist that LingPy and EDICTOR open: the input's rows and columns, and ours."""
+
+import re
+from itertools import count
+from pathlib import Path
+
+from lingpy_em.formats.analysis import STAMP, Analysis, stamp
+from lingpy_em.formats.wordlist import lingpy_id
+from lingpy_em.lexicon import Lexicon
+from lingpy_em.table import header_key, unused
+
+# Headers that LingPy takes for one and the same column (its data/conf/wordlist.rc). It refuses a
+# file that has two of a kind.
+_LINGPY_NAMES = {
+    "language": "doculect", "taxa": "doculect", "taxon": "doculect",
+    "gloss": "concept", "concepts": "concept",
+    "ipatokens": "tokens", "tokenized_counterpart": "tokens", "isocode": "iso",
+}  # fmt: skip
+
+Column = tuple[str, list[str]]
+
+
+def write_wordlist(analysis: Analysis, path: Path) -> None:
+    lexicon = analysis.lexicon
+    columns = [*_input_columns(lexicon), *analysis.columns().items()]
+    rows = zip(*([name, *cells] for name, cells in columns), strict=True)
+    # The format has no quoting, so a cell cannot hold a tab or a line break.
+    lines = ["\t".join(re.sub(r"[\t\r\n]+", " ", text) for text in row) for row in rows]
+    # Remarks go last, since spreadsheets and scripts expect the header on the first line.
+    lines += _remarks(lexicon.table.remarks)
+    lines.append(stamp(analysis.settings))
+    path.write_text("\n".join(lines) + "\n", encoding="utf-8", newline="\n")
+
+
+def _input_columns(lexicon: Lexicon) -> list[Column]:
+    """ID, then every column of the input, with those that LingPy needs added where they lack."""
+    table, at, words = lexicon.table, lexicon.columns, lexicon.words
+    needed = {
+        "doculect": (at.language, [word.language for word in words]),
+        "concept": (at.concept, [word.concept for word in words]),
+        "tokens": (at.segments, [" ".join(word.segments) for word in words]),
+    }
+    ids = _lingpy_ids(lexicon)
+    columns: list[Column] = [("ID", ids)]
+    serving = {}  # the input's columns that LingPy will read as we did
+    for name, (position, cells) in needed.items():
+        if position is not None and _lingpy_name(table.header[position]) == name:
+            serving[position] = cells
+        else:
+            columns.append((name.upper(), cells))
+    taken = {"id", *needed}
+    for position, name in enumerate(table.header):
+        cells = [row[position] for row in table.rows]
+        if position in serving:
+            # As read: to LingPy, names that differ by a space or a blank cell would be other data.
+            columns.append((name, serving[position]))
+        elif position == at.id and all(
+            text.strip() in ("", i) for text, i in zip(cells, ids, strict=True)
+        ):
+            continue
+        elif header_key(name) not in Analysis.OWN_COLUMNS:
+            if _lingpy_name(name) in taken:
+                name = unused(f"ORIGINAL_{name.upper()}", [*table.header, *taken])
+            taken.add(_lingpy_name(name))
+            columns.append((name, cells))
+    return columns
+
+
+def _lingpy_name(header: str) -> str:
+    return _LINGPY_NAMES.get(header.lower(), header.lower())
+
+
+def _lingpy_ids(lexicon: Lexicon) -> list[str]:
+    """The words' own ids where LingPy can hold them, and else the next free numbers."""
+    held = [lingpy_id(str(word.id)) for word in lexicon.words]
+    free = count(max(number or 0 for number in held) + 1)
+    return [str(number or next(free)) for number in held]
+
+
+def _remarks(remarks: list[str]) -> list[str]:
+    """The input's remarks, as comments wherever LingPy would otherwise take them for words."""
+    lines = []
+    in_block = False
+    for remark in remarks:
+        tag = re.fullmatch(r"<(/?)(\w+).*>\s*", remark)
+        in_block = in_block or bool(tag and f"</{tag[2]}>" in map(str.strip, remarks))
+        if in_block or re.match(r"@[^\t]*:[^\t]*$", remark):
+            lines.append(remark)
+        elif not remark.startswith(STAMP):
+            lines.append(re.sub(r"\n|^(?!#)", lambda start: start[0] + "# ", remark))
+        in_block = in_block and not (tag and tag[1])
+    return lines

@@ -1,0 +1,125 @@
+"""The words of a dataset, whatever format they came in."""
+
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from lingpy_em.errors import InputError
+from lingpy_em.features import features
+from lingpy_em.sounds import pronounce
+from lingpy_em.table import Table
+
+WordId = int | str
+
+MAX_SOUNDS_IN_WORD = 100
+MAX_WORDS_IN_CONCEPT = 10_000
+
+
+class Word(NamedTuple):
+    id: WordId
+    language: str
+    concept: str
+    #: In the user's spelling.
+    segments: tuple[str, ...]
+
+    @property
+    def sounds(self) -> tuple[str, ...]:
+        return pronounce(self.segments).sounds
+
+    @property
+    def usable(self) -> bool:
+        """Whether there is anything to compare. Other words stay unjudged."""
+        return bool(self.language and self.concept and self.sounds)
+
+
+class Columns(NamedTuple):
+    """Which column of the table gave what."""
+
+    id: int | None
+    language: int
+    concept: int
+    segments: int | None
+    form: int | None
+
+
+@dataclass(frozen=True, repr=False)
+class Lexicon:
+    """One word for each row of the table, in the table's order."""
+
+    words: list[Word]
+    #: The experts' cognate set for each word, or "". It holds within the word's concept.
+    judgements: list[str]
+    table: Table
+    columns: Columns
+    #: The metadata file, where the words come from a CLDF dataset that has one.
+    cldf_metadata: Path | None = None
+
+    def __post_init__(self) -> None:
+        self._check_ids()
+        self._check_limits()
+        self._check_comparable()
+
+    def __repr__(self) -> str:
+        return f"<Lexicon of {len(self.words)} words from {self.table.name}>"
+
+    def _check_ids(self) -> None:
+        first_row: dict[WordId, int] = {}
+        for row, word in enumerate(self.words):
+            if first_row.setdefault(word.id, row) != row:
+                earlier = self.table.row_numbers[first_row[word.id]]
+                raise InputError(
+                    f"{self.table.place(row)}: the id {word.id!r} is also that of row {earlier}; "
+                    "give each word its own"
+                )
+
+    def _check_limits(self) -> None:
+        for row, word in enumerate(self.words):
+            if len(word.sounds) > MAX_SOUNDS_IN_WORD:
+                raise InputError(
+                    f"{self.table.place(row)}: a word of {len(word.sounds)} sounds; "
+                    f"the limit is {MAX_SOUNDS_IN_WORD}"
+                )
+        for concept, size in Counter(word.concept for word in self.words).items():
+            if concept and size > MAX_WORDS_IN_CONCEPT:
+                raise InputError(
+                    f"{self.table.name}: {size} words for the concept {concept!r}; "
+                    f"the limit is {MAX_WORDS_IN_CONCEPT}"
+                )
+
+    def _check_comparable(self) -> None:
+        cells = {(word.language, word.concept) for word in self.words if word.usable}
+        languages = {language for language, _ in cells}
+        if not languages:
+            problem = "no usable form: no row has a language, a concept and a transcription"
+        elif len(languages) == 1:
+            problem = f"only one language ({languages.pop()!r}) has forms; it takes two to compare"
+        elif len(cells) == len({concept for _, concept in cells}):
+            problem = "no concept has forms in two languages, so there is nothing to compare"
+        else:
+            return
+        raise InputError(f"{self.table.name}: {problem}")
+
+    def problems(self) -> list[str]:
+        """What the user should know of the data, a sentence each."""
+        unusable = [
+            str(self.table.row_numbers[i]) for i, w in enumerate(self.words) if not w.usable
+        ]
+        spoken = [pronounce(word.segments) for word in self.words]
+        unread = {segment for word in spoken for segment in word.unread}
+        foreign = {s for s in {s for word in spoken for s in word.sounds} if features(s) is None}
+        languages = {word.language for word in self.words}
+        spellings = Counter(language.casefold() for language in languages)
+        twins = [language for language in languages if spellings[language.casefold()] > 1]
+        findings = {
+            "Rows left unjudged, for want of a language, a concept or any sound": unusable,
+            "Symbols ignored": sorted(unread),
+            "Letters that are not IPA, and so resemble no other sound": sorted(foreign),
+            "Names taken as different languages": sorted(twins),
+        }
+        return [f"{what}: {_some(items)}" for what, items in findings.items() if items]
+
+
+def _some(items: list[str], shown: int = 12) -> str:
+    more = f" and {len(items) - shown} more" if len(items) > shown else ""
+    return ", ".join(items[:shown]) + more

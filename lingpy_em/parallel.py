@@ -1,0 +1,49 @@
+"""The one way to run work on several cores.
+
+Tasks run in threads, since the kernels release the interpreter lock. Results come back in the
+order of the tasks, and tasks are cut without regard to the number of cores, so that no result
+depends on it.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+from joblib import Parallel, delayed
+from tqdm import tqdm
+
+from lingpy_em.errors import InputError
+
+Task = TypeVar("Task")
+Result = TypeVar("Result")
+
+
+def progress_bar(activity: str, steps: int, shown: bool) -> tqdm:
+    return tqdm(
+        desc=activity,
+        total=steps,
+        disable=not shown,
+        leave=False,
+        mininterval=0.5,
+        bar_format="{desc}: {percentage:3.0f}% |{bar:30}| {elapsed}",
+    )
+
+
+@dataclass(frozen=True)
+class Workers:
+    #: The number of cores to use; None for all.
+    jobs: int | None = None
+    progress: bool = False
+
+    def __post_init__(self) -> None:
+        if self.jobs is not None and not (isinstance(self.jobs, int) and self.jobs >= 1):
+            raise InputError(f"jobs must be a whole number, 1 or more, not {self.jobs!r}")
+
+    def map(
+        self, work: Callable[[Task], Result], tasks: Sequence[Task], activity: str
+    ) -> Iterator[Result]:
+        with progress_bar(activity, len(tasks), self.progress) as bar:
+            pool = Parallel(n_jobs=self.jobs or -1, prefer="threads", return_as="generator")
+            for result in pool(delayed(work)(task) for task in tasks):
+                bar.update()
+                yield result

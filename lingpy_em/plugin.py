@@ -1,0 +1,81 @@
+"""All that touches LingPy's classes: `cluster(method="em")` and `cognate_detect()`."""
+
+import inspect
+from functools import wraps
+from typing import Any
+
+from lingpy import LexStat, Wordlist
+
+from lingpy_em import api
+from lingpy_em.detect.result import Detection
+from lingpy_em.errors import InputError
+from lingpy_em.formats.analysis import STAMP, stamp
+
+OWN_COLUMN = "emid"
+
+
+def cognate_detect(
+    self: Wordlist,
+    model: str = "default",
+    *,
+    ref: str = OWN_COLUMN,
+    override: bool = False,
+    **options: Any,
+) -> Detection:
+    """Add a column of cognate sets, and return all that was found.
+
+    :param ref: The column's name.
+    :param override: Whether to replace the column if it exists. "emid" is always replaced.
+    :param options: As for `lingpy_em.cognate_detect`.
+    """
+    ref = (ref or OWN_COLUMN).lower()
+    ref = self._alias.get(ref, ref)
+    exists = ref in self.header
+    if exists and not override and ref != OWN_COLUMN:
+        raise InputError(f"the column {ref!r} exists; choose another ref, or pass override=True")
+    result = api.cognate_detect(self, model, **options)
+    self.add_entries(ref, result.sets, int, override=exists)
+
+    # As LexStat.cluster does; LingPy's output ends with the stamp.
+    settings = result.model
+    if not hasattr(self, "params"):
+        self.params = {}
+    self.params["cluster"] = f"em_{settings.cluster_method}_{settings.threshold:.2f}"
+    others = [
+        line for line in getattr(self, "_stamp", "").splitlines() if not line.startswith(STAMP)
+    ]
+    self._stamp = "\n".join([*others, stamp(result.settings), ""])
+    return result
+
+
+def cluster(
+    self: Wordlist,
+    method: str = "em",
+    cluster_method: str | None = None,
+    threshold: float | None = None,
+    **options: Any,
+) -> None:
+    """Add a column of cognate sets ("emid"), in the manner of `LexStat.cluster`.
+
+    :param threshold: A probability, where LexStat's is a distance: the higher, the smaller the sets.
+    :param options: As for `Wordlist.cognate_detect`.
+    """
+    if method != "em":
+        raise InputError(
+            f'a Wordlist clusters by method="em" only; for {method!r}, make it a lingpy.LexStat'
+        )
+    cognate_detect(self, cluster_method=cluster_method, threshold=threshold, **options)
+
+
+def register() -> None:
+    """Add the methods. To do so twice is harmless."""
+    lexstat_cluster = inspect.unwrap(LexStat.cluster, stop=lambda f: f.__module__ != __name__)
+
+    @wraps(lexstat_cluster, assigned=("__name__", "__qualname__", "__doc__"))
+    def either_cluster(self: LexStat, *args: Any, **options: Any) -> Any:
+        method = args[0] if args else options.get("method")
+        return (cluster if method == "em" else lexstat_cluster)(self, *args, **options)
+
+    Wordlist.cluster = cluster
+    Wordlist.cognate_detect = cognate_detect
+    LexStat.cluster = either_cluster

@@ -1,0 +1,147 @@
+"""From transcriptions as people write them to the sounds that the models compare.
+
+A *segment* is a token in the user's spelling (`á/a`, `t͡s`, `⁵⁵`, `+`). A *sound* is its normal
+form (`a`, `ts`). Only the models see sounds; outputs keep the segments.
+"""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+GAP = "-"
+VOWELS = frozenset("aeiouyæøœɐɑɒɔɘəɚɛɜɝɞɤɨɪɯɵɶʉʊʌʏɿʅʮʯᴀᴇ")
+NON_SYLLABIC = "\u032f"
+
+_BOUNDARIES = "+_#◦→←="
+_TONE_LETTERS = "0-9⁰¹²³⁴-⁹₀-₉˥-˩꜒-꜖"
+_TIES = "\u0361\u035c"
+# Marks that belong to the next letter when they open a word, and else to the one before.
+_MARKS = "\u0300-\u035b\u035d-\u0360\u0362-\u036fʰ-ˇˉ-ˋˍ-ˤ˪-˿ᴬ-ᵪᵸᶛ-ᶿⁿ:'’∼"
+_ALWAYS_BEFORE = "ˈˌ"
+_PRENASAL = "ⁿᵐᵑᶮᶯᶬᶰ"
+_LETTER = rf"(?![{_MARKS}{_TONE_LETTERS}ˈˌ])[^\W_]"
+_AFFRICATE = "t\u032a?[sʃɕʂɬ]|d\u032a?[zʒʑʐɮ]|ʈʂ|ɖʐ"
+_SEGMENT = re.compile(
+    rf"[{_ALWAYS_BEFORE}]?[{_MARKS}]*(?:{_AFFRICATE}|{_LETTER})"
+    rf"(?:(?![{_PRENASAL}](?![{''.join(sorted(VOWELS))}]){_LETTER})[{_MARKS}]"
+    rf"|[{_TIES}]{_LETTER})*"
+    rf"|[{_TONE_LETTERS}]+|[{_BOUNDARIES}]"
+)
+_TONE = re.compile(f"[{_TONE_LETTERS}]+")
+# Acute, grave, circumflex, macron, caron, their doubled and contour forms, Vietnamese hook.
+_TONE_ACCENTS = re.compile("[\u0300\u0301\u0302\u0304\u030c\u030b\u030f\u0309\u1dc4-\u1dc9]")
+_PLAIN_TONE = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹₀₁₂₃₄₅₆₇₈₉˩˨˧˦˥꜖꜕꜔꜓꜒", "0123456789" * 2 + "12345" * 2)
+
+# Other spellings of one sound, in NFD. `g` and untied affricates are Lexibank's choice.
+_SPELLINGS = {
+    "ʦ": "ts", "ʣ": "dz", "ʧ": "tʃ", "ʤ": "dʒ", "ʨ": "tɕ", "ʥ": "dʑ", "ꭧ": "ʈʂ", "ꭦ": "ɖʐ",
+    "s\u030c": "ʃ", "z\u030c": "ʒ", "c\u030c": "tʃ", "j\u030c": "dʒ", "ʒ\u030c": "dʒ",
+    "n\u0303": "ɲ", "ƛ": "tɬ", "ł": "ɬ", "ɡ": "g", "ǝ": "ə", "ε": "ɛ", "ı": "ɯ", "ɩ": "ɪ",
+    "ɷ": "ʊ", "γ": "ɣ", "δ": "ð", "φ": "ɸ", "þ": "θ", "ɂ": "ʔ", "Ɂ": "ʔ", "ɚ": "ə˞", "ɝ": "ɜ˞",
+    ":": "ː", "’": "ʼ", "'": "ʼ", "ʻ": "ʰ", "ʽ": "ʰ", "ʹ": "ʲ", "ˁ": "ˤ", "∼": "\u0303",
+    "\u030a": "\u0325", "\u030d": "\u0329", "\u0311": NON_SYLLABIC,
+    "\u0361": "", "\u035c": "", "\u034f": "", "ˈ": "", "ˌ": "",
+}  # fmt: skip
+_SPELLING = re.compile("|".join(sorted(_SPELLINGS, key=len, reverse=True)))
+
+
+class Pronunciation(NamedTuple):
+    """A word as the models see it."""
+
+    sounds: tuple[str, ...]
+    tones: tuple[str, ...]
+    #: For each sound, the number of its morpheme, from 0. A boundary or a tone ends one.
+    morphemes: tuple[int, ...]
+    #: Segments that are neither sound, tone nor boundary.
+    unread: tuple[str, ...]
+
+
+def is_letter(char: str) -> bool:
+    """Whether the character is the base of a sound, not a mark on one."""
+    return re.match(_LETTER, char) is not None
+
+
+def segment_ipa(form: str) -> tuple[str, ...]:
+    """Cut a form into segments: `[ˈtsaːn]` gives `ˈts aː n`.
+
+    Of several variants (`mitu, metu`) the first is taken; remarks in round brackets and all
+    punctuation are dropped. A space becomes the boundary `_`, and a hyphen `+`.
+    """
+    form = unicodedata.normalize("NFD", form).strip(" /[]")
+    form = re.sub(r"\(.*?\)", "", form).strip() or form
+    form = re.split(r"[,;/]|\s~\s", form)[0].strip()
+    form = re.sub(r"\s+", "_", re.sub(r"\s*[-‐–+]\s*", "+", form))
+    form = "".join(unicodedata.normalize("NFC", s) + " " for s in _SEGMENT.findall(form))
+    return tuple(form.strip(_BOUNDARIES + " ").split())
+
+
+@lru_cache(maxsize=2**17)
+def pronounce(segments: Sequence[str]) -> Pronunciation:
+    """Normalise a word's segments, given as a tuple."""
+    sounds: list[str] = []
+    tones: list[str] = []
+    morphemes: list[int] = []
+    unread: list[str] = []
+    morpheme = 0
+    for segment in segments:
+        pieces = _pieces(segment)
+        if not pieces:
+            unread.append(segment)
+        for piece in pieces:
+            if piece.isdecimal():
+                tones.append(piece)
+            if piece.isdecimal() or piece == "+":
+                morpheme = morphemes[-1] + 1 if morphemes else 0
+            elif _has_letter(piece):
+                sounds.append(piece)
+                morphemes.append(morpheme)
+            elif sounds:  # a mark that stands alone, such as LingPy's nasal sign ∼
+                sounds[-1] = _add_mark(sounds[-1], piece)
+    return Pronunciation(tuple(sounds), tuple(tones), tuple(morphemes), tuple(unread))
+
+
+@cache
+def _has_letter(piece: str) -> bool:
+    return any(map(is_letter, piece))
+
+
+def _add_mark(sound: str, mark: str) -> str:
+    if mark in unicodedata.normalize("NFD", sound):
+        return sound
+    return unicodedata.normalize("NFC", sound + mark)
+
+
+@cache
+def _pieces(segment: str) -> tuple[str, ...]:
+    """The sounds, tones (as digits), boundaries (as `+`) and loose marks in one segment."""
+    # Lexibank writes `source/sound`, and joins a group of sounds with dots.
+    text = unicodedata.normalize("NFD", segment.rstrip("/").rpartition("/")[2])
+    if text in (GAP, "∼"):
+        return ("+" if text == GAP else "\u0303",)
+    if text in ("Ø", "∅"):  # the signs for "no word"
+        return ()
+    pieces: list[str] = []
+    for part in re.split(r"[.|]", text):
+        units = _SEGMENT.findall(part)
+        letters = [c for c in part if is_letter(c)]
+        vowels = sum(c.lower() in VOWELS for c in letters)
+        # A diphthong (`ai`) or a complex consonant (`kp`) is one sound; a syllable is not.
+        if letters and vowels in (0, len(letters)) and all(map(_has_letter, units)):
+            units = ["".join(units)]
+        elif re.fullmatch(f"[{_MARKS}]+", part):
+            units = [part]
+        pieces += filter(None, map(_normal_form, units))
+    return tuple(pieces)
+
+
+def _normal_form(unit: str) -> str:
+    if unit[0] in _BOUNDARIES:
+        return "+"
+    if _TONE.fullmatch(unit):
+        return unit.translate(_PLAIN_TONE)
+    if _has_letter(unit):
+        unit = unit.lstrip("'’")  # before a letter, an apostrophe marks stress
+    unit = _SPELLING.sub(lambda match: _SPELLINGS[match[0]], unit)
+    return unicodedata.normalize("NFC", _TONE_ACCENTS.sub("", unit))

@@ -1,0 +1,54 @@
+"""Rows and columns of text, as the user gave them."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from lingpy_em.errors import InputError
+
+
+def header_key(name: str) -> str:
+    """What is left of a header once case and separators are ignored."""
+    return re.sub(r"[\s_-]+", "", name).casefold()
+
+
+def clean(text: str) -> str:
+    """A name without the differences that its writer cannot see."""
+    return " ".join(unicodedata.normalize("NFC", re.sub("[\u200b\ufeff]", "", text)).split())
+
+
+def unused(name: str, taken: Iterable[str]) -> str:
+    """The name, numbered if it must be to differ from all that are taken."""
+    folded = {other.casefold() for other in taken}
+    candidate, number = name, 1
+    while candidate.casefold() in folded:
+        number += 1
+        candidate = f"{name}_{number}"
+    return candidate
+
+
+@dataclass(frozen=True)
+class Table:
+    #: How messages refer to the table: as a rule, its path.
+    name: str
+    header: list[str]
+    rows: list[list[str]]
+    #: Where each row stands in its file, for messages.
+    row_numbers: list[int]
+    #: The file's other lines: a title, comments, LingPy's metadata.
+    remarks: list[str] = field(default_factory=list)
+
+    def column(self, names: Iterable[str]) -> int | None:
+        """The position of the first of these columns that the table has."""
+        keys = [header_key(name) for name in self.header]
+        for name in map(header_key, names):
+            if keys.count(name) > 1:
+                twice = self.header[keys.index(name)]
+                raise InputError(f"{self.name}: two columns are named {twice!r}; rename one")
+            if name in keys:
+                return keys.index(name)
+        return None
+
+    def place(self, row: int) -> str:
+        return f"{self.name}, row {self.row_numbers[row]}"
