@@ -66,5 +66,5 @@ def load_weights(weights: Weights) -> list[Weight]:
         return [Weight(*weight) for weight in weights or ()]
     except TypeError:
         raise InputError(
-            "weights must be a path, or a list of (sound_a, sound_b, weight, language_a, language_b)"
+            "weights must be a path or a list of (sound_a, sound_b, weight, language_a, language_b)"
         ) from None

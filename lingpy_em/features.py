@@ -1,8 +1,7 @@
 """PanPhon's phonological features (Mortensen et al. 2016), for any sound.
 
-`panphon.FeatureTable` knows a closed list of sounds, and silently drops or splits the others. So
-we read PanPhon's two source tables, of letters and of diacritics, and compose the features as
-PanPhon does when it makes that list.
+`panphon.FeatureTable` knows a closed list of sounds, and silently drops or splits the others. We
+take a sound from that list where it is there, and else compose it of letters and diacritics.
 """
 
 import csv
@@ -35,14 +34,22 @@ def _panphon_file(name: str) -> str:
 
 
 @cache
+def _listed(name: str) -> dict[str, list[str]]:
+    """A table's rows by their sound, in our spelling; the header is under "ipa"."""
+    rows = csv.reader(_panphon_file(name).splitlines())
+    return {unicodedata.normalize("NFD", sound).replace(_TIE, ""): row for sound, *row in rows}
+
+
+def _look_up(sound: str) -> Features:
+    signs = _listed("ipa_all.csv")[sound]
+    return {name: _VALUES[sign] for name, sign in zip(feature_names(), signs, strict=True)}
+
+
+@cache
 def _letters() -> dict[str, Features]:
-    rows = csv.DictReader(_panphon_file("ipa_bases.csv").splitlines())
-    return {
-        unicodedata.normalize("NFD", row["ipa"]).replace(_TIE, ""): {
-            name: _VALUES[value] for name, value in row.items() if name != "ipa"
-        }
-        for row in rows
-    }
+    # The table of letters disagrees with the full list, which is the one that PanPhon uses.
+    letters = _listed("ipa_bases.csv").keys() & _listed("ipa_all.csv").keys() - {"ipa"}
+    return {letter: _look_up(letter) for letter in letters}
 
 
 @cache
@@ -55,13 +62,15 @@ def _diacritics() -> dict[str, Features]:
 
 
 def feature_names() -> list[str]:
-    return list(_letters()["a"])
+    return _listed("ipa_all.csv")["ipa"]
 
 
 @cache
 def features(sound: str) -> Features | None:
     """Each feature's value (1, 0 or -1), or None where no letter of the sound is IPA."""
     text = unicodedata.normalize("NFD", sound).lower().translate(_NEAREST)
+    if text != "ipa" and text in _listed("ipa_all.csv"):
+        return _look_up(text)
     parts: list[tuple[str, str]] = []  # a letter or a known cluster, and the marks that follow it
     opening = ""
     while text:

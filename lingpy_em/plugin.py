@@ -57,7 +57,7 @@ def cluster(
 ) -> None:
     """Add a column of cognate sets ("emid"), in the manner of `LexStat.cluster`.
 
-    :param threshold: A probability, where LexStat's is a distance: the higher, the smaller the sets.
+    :param threshold: A probability, not a distance as in LexStat: higher gives smaller sets.
     :param options: As for `Wordlist.cognate_detect`.
     """
     if method != "em":

@@ -42,12 +42,13 @@ def _input_columns(lexicon: Lexicon) -> list[Column]:
     }
     ids = _lingpy_ids(lexicon)
     columns: list[Column] = [("ID", ids)]
+    last: list[Column] = []
     serving = {}  # the input's columns that LingPy will read as we did
     for name, (position, cells) in needed.items():
         if position is not None and _lingpy_name(table.header[position]) == name:
             serving[position] = cells
         else:
-            columns.append((name.upper(), cells))
+            (last if name == "tokens" else columns).append((name.upper(), cells))
     taken = {"id", *needed}
     for position, name in enumerate(table.header):
         cells = [row[position] for row in table.rows]
@@ -63,7 +64,7 @@ def _input_columns(lexicon: Lexicon) -> list[Column]:
                 name = unused(f"ORIGINAL_{name.upper()}", [*table.header, *taken])
             taken.add(_lingpy_name(name))
             columns.append((name, cells))
-    return columns
+    return columns + last
 
 
 def _lingpy_name(header: str) -> str:
