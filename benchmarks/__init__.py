@@ -1,1 +1,1 @@
-"""Every figure in the docs. Run a module from the repository's root: `python -m benchmarks.paper`."""
+"""Every figure in the docs. From the repository's root, run `python -m benchmarks.paper`."""

@@ -26,6 +26,8 @@ REFLEXES = [
     Weight(greek, armenian, 8500, "Greek", "Armenian")
     for greek, armenian in (("ð", "t"), ("ð", "ɾ"), ("-", "ɛ"), ("-", "k"))
 ]
+# The paper does not list the settings of table 3. These are in bin/arm_gre.ml of its repository.
+AUTHORS_SCRIPT = {"baseline": 0.5, "one_feature": 500, "alpha": "uniform"}
 
 
 def table_2(lists: dict[str, Lexicon]) -> None:
@@ -77,11 +79,14 @@ def pair_accuracies(lexicon: Lexicon, sets: dict[WordId, int]) -> tuple[float, f
     return fmean(right[True]), fmean(right[False]), fmean(right[True] + right[False])
 
 
-def armenian_greek(lexicon: Lexicon, **settings: Any) -> dict[str, dict[WordId, int]]:
+def armenian_greek(
+    lexicon: Lexicon, one_feature: float = 5000, **settings: Any
+) -> dict[str, dict[WordId, int]]:
     """The sets under each weighting of section 5.6."""
-    lowered = CategoryWeights(identical=8500)
+    original = CategoryWeights(one_feature=one_feature)
+    lowered = original._replace(identical=8500)
     weightings: dict[str, dict[str, Any]] = {
-        "original": {},
+        "original": {"category_weights": original},
         "lowered identical": {"category_weights": lowered},
         "increased reflex": {"category_weights": lowered, "weights": REFLEXES},
     }
@@ -93,10 +98,15 @@ def armenian_greek(lexicon: Lexicon, **settings: Any) -> dict[str, dict[WordId, 
 
 def table_3(lexicon: Lexicon) -> None:
     header = ["weights", "cognate", "other", "all", "published: cognate", "other", "all"]
-    for note, settings in (("", {}), (", with the authors' baseline of 0.5", {"baseline": 0.5})):
+    variants: dict[str, dict[str, Any]] = {
+        "the settings of the authors' script": AUTHORS_SCRIPT,
+        "table 2's settings, fixed prior": {"prior": "fixed"},
+        "table 2's settings, dynamic prior": {},
+    }
+    for note, settings in variants.items():
         runs = {"LexStat": peer_sets("lexstat", lexicon), **armenian_greek(lexicon, **settings)}
         rows = [[name, *pair_accuracies(lexicon, runs[name]), *TABLE_3[name]] for name in runs]
-        show(f"Table 3: accuracy on Armenian and Greek{note}", header, rows, digits=2)
+        show(f"Table 3: accuracy on Armenian and Greek, with {note}", header, rows, digits=2)
 
 
 def speed(iel: Lexicon) -> None:

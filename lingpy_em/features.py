@@ -8,6 +8,7 @@ import csv
 import unicodedata
 from functools import cache
 from importlib.metadata import distribution
+from pathlib import Path
 
 import numpy as np
 import yaml
@@ -30,7 +31,8 @@ _NEAREST = str.maketrans({
 
 def _panphon_file(name: str) -> str:
     # Importing PanPhon would import pandas, which takes longer than most detections.
-    return distribution("panphon").locate_file(f"panphon/data/{name}").read_text(encoding="utf-8")
+    path = distribution("panphon").locate_file(f"panphon/data/{name}")
+    return Path(str(path)).read_text(encoding="utf-8")
 
 
 @cache

@@ -133,7 +133,7 @@ class _Run:
         weights = self.weights[np.ix_(symbols_a, symbols_b)]
         self.known.apply(a, b, weights)
         pairs = candidate_pairs(words_a.concepts, words_b.concepts)
-        probabilities, *table = run_em(
+        found = run_em(
             words_a,
             words_b,
             pairs,
@@ -144,4 +144,4 @@ class _Run:
             float(self.model.smoothing),
             iterations,
         )
-        return pairs, probabilities, SoundTable(*table)
+        return pairs, found[0], SoundTable(*found[1:])

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
+from typing import TypeAlias
 
 import lingpy
 import pycldf
@@ -18,7 +19,7 @@ from lingpy_em.formats.wordlist import from_lingpy, read_wordlist
 from lingpy_em.formats.wordlist_output import write_wordlist
 from lingpy_em.lexicon import Lexicon
 
-Source = str | PathLike[str] | lingpy.Wordlist | pycldf.Dataset | Lexicon
+Source: TypeAlias = str | PathLike[str] | lingpy.Wordlist | pycldf.Dataset | Lexicon
 
 _SPREADSHEETS = (".xlsx", ".xls", ".ods", ".numbers")
 

@@ -45,7 +45,7 @@ def new_wordlist(lexicon: Lexicon, folder: Path) -> tuple[Dataset, list[str]]:
     dataset.add_columns(table, *map(_column, forms))
     rows = [dict(zip(forms, cells, strict=True)) for cells in zip(*forms.values(), strict=True)]
     for row in rows:
-        row["Segments"] = row.get("Segments", "").split()  # type: ignore[assignment]
+        row["Segments"] = row.get("Segments", "").split()
     table.write([{name: row[name] for name in forms} for row in rows])
     return dataset, forms["ID"]
 

@@ -123,7 +123,8 @@ def _add_cognates(dataset: Dataset, analysis: Analysis, form_ids: list[str]) -> 
     if (form_id := dataset["FormTable", "id"]).datatype:
         dataset["CognateTable", "formReference"].datatype = form_id.datatype
 
-    cognates, concepts = [], {}
+    cognates: list[dict[str, str]] = []
+    concepts = {}
     for word, form_id, label in zip(analysis.lexicon.words, form_ids, analysis.sets, strict=True):
         if label:
             concepts[label] = word.concept

@@ -1,0 +1,33 @@
+import pytest
+from hypothesis import settings
+
+from benchmarks.data import DATA, MISSING
+from lingpy_em.detect import MODELS
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def data():
+    if not DATA.is_dir():
+        pytest.skip(MISSING)
+    return DATA
+
+
+@pytest.fixture(params=list(MODELS))
+def model(request):
+    return request.param
+
+
+@pytest.fixture
+def save(tmp_path):
+    """Write a file of text, or of bytes as they are."""
+
+    def write(content, name="words.tsv"):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    return write

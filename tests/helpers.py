@@ -1,0 +1,54 @@
+"""Data and small tools that several test files use."""
+
+import random
+from pathlib import Path
+
+from benchmarks.data import lexicon_of
+from lingpy_em.lexicon import Word
+
+ROOT = Path(__file__).parents[1]
+EXAMPLE = ROOT / "examples" / "european.tsv"
+
+SMALL = """ID\tDOCULECT\tCONCEPT\tIPA\tCOGID
+1\tEnglish\thand\thænd\t1
+2\tGerman\thand\thant\t1
+3\tItalian\thand\tmano\t2
+4\tEnglish\tfish\tfɪʃ\t3
+5\tGerman\tfish\tfɪʃ\t3
+6\tItalian\tfish\tpeʃːe\t3
+"""
+
+#: The sound laws of a made-up family. No universal table would guess Gamma's k > r.
+LAWS = {
+    "Alpha": {},
+    "Beta": {"p": "f", "t": "θ", "k": "x"},
+    "Gamma": {"k": "r", "a": "o"},
+    "Delta": {"s": "h", "u": "y", "t": "d"},
+}
+
+
+def family(concepts=120, replaced=0.3, syllables=3, seed=1):
+    """A family with regular sound laws, in which some words were replaced by unrelated ones."""
+    rng = random.Random(seed)
+
+    def root():
+        return [rng.choice(sounds) for sounds in ("ptkmnslbg", "aeiou") * syllables]
+
+    words = []
+    for concept in range(concepts):
+        inherited = root()
+        for language, laws in LAWS.items():
+            lost = rng.random() < replaced
+            segments = tuple(laws.get(s, s) for s in (root() if lost else inherited))
+            words.append((Word(0, language, f"c{concept}", segments), language if lost else "old"))
+    return lexicon_of("family", words)
+
+
+def rows_of(path):
+    lines = path.read_text(encoding="utf-8").splitlines()
+    header, *rows = (line.split("\t") for line in lines if not line.startswith(("#", "@")))
+    return [dict(zip(header, row, strict=True)) for row in rows]
+
+
+def contents(folder):
+    return {p.relative_to(folder): p.read_bytes() for p in folder.rglob("*") if p.is_file()}

@@ -1,0 +1,107 @@
+"""What holds for every model."""
+
+import random
+
+import pytest
+
+from lingpy_em import InputError, Weight, bcubed, cognate_detect
+from tests.helpers import EXAMPLE, SMALL, family
+
+
+def test_sound_laws_and_sets_are_found(model):
+    lexicon = family()
+    result = cognate_detect(lexicon, model)
+    assert bcubed(lexicon, result.sets).all_words.f > 0.93
+    for a, b, x, y in [("Alpha", "Gamma", "k", "r"), ("Gamma", "Beta", "r", "x")]:
+        assert next(c for c in result.correspondences(a, b) if c.sound_a == x).sound_b == y
+    assert sum(result.parameters("Alpha", "Beta").theta.values()) == pytest.approx(1)
+
+
+def test_row_order_does_not_matter(model, save):
+    header, *rows = (x for x in EXAMPLE.read_text("utf-8").splitlines() if x[0] != "#")
+    rows += ["900\tEnglish\tdog\thaʊnd\t", "901\tEnglish\tdog\tdɒg\t"]
+    before = cognate_detect(save("\n".join([header, *rows])), model)
+    random.Random(0).shuffle(rows)
+    after = cognate_detect(save("\n".join([header, *rows])), model)
+    assert after.sets == before.sets
+    assert list(after.pairs()) == list(before.pairs())
+
+
+def test_the_number_of_cores_does_not_matter(model):
+    lexicon = family(4500)  # enough for several blocks of work
+    one, three = (list(cognate_detect(lexicon, model, jobs=n).pairs()) for n in (1, 3))
+    assert one == three
+
+
+def test_the_experts_column_is_not_seen(model, save):
+    blind = "\n".join(line.rpartition("\t")[0] for line in EXAMPLE.read_text("utf-8").splitlines())
+    assert list(cognate_detect(save(blind), model).pairs()) == list(
+        cognate_detect(EXAMPLE, model).pairs()
+    )
+
+
+def test_sets_stay_within_a_concept_and_shrink_with_the_threshold(model):
+    loose, strict = (cognate_detect(EXAMPLE, model, threshold=t) for t in (0.05, 0.95))
+    assert all(len({w.concept for w in words}) == 1 for words in loose.cognate_sets().values())
+    assert len(strict.cognate_sets()) > len(loose.cognate_sets())
+
+
+def test_probability_by_id(model, save):
+    result = cognate_detect(save(SMALL), model)
+    assert result.probability(4, 5) == result.probability("5", "4") > 0.5
+    assert result.probability(1, 5) is None
+    with pytest.raises(InputError, match="no word has the id 77"):
+        result.probability(1, 77)
+
+
+def test_words_without_sounds_or_concept_stay_unjudged(model, save):
+    more = "7\tDutch\thand\t?\t\n8\tDutch\t\tvɪs\t\n9\tDutch\tfish\t⁵\t\n10\tDanish\tsun\tsol\t\n"
+    result = cognate_detect(save(SMALL + more), model)
+    assert [word_id for word_id, label in result.sets.items() if not label] == [7, 8, 9]
+    assert "unjudged, for want of a language, a concept or any sound: 8, 9, 10" in result.summary()
+
+
+def test_the_longest_words_get_a_probability(model, save):
+    rows = [f"{language}\tlong\t{'pataka' * 16}mini" for language in "AB"] + ["C\tlong\tu"]
+    result = cognate_detect(save("\n".join(["LANGUAGE\tCONCEPT\tIPA", *rows])), model)
+    assert result.sets[1] == result.sets[2] != result.sets[3]
+    assert all(0 <= pair.probability <= 1 for pair in result.pairs())
+
+
+def test_a_known_correspondence_raises_the_pairs_that_show_it(model, save):
+    words = save(SMALL + "7\tEnglish\tcoal\tkok\t\n8\tGerman\tcoal\tmom\t\n")
+
+    def belief(weights):
+        return cognate_detect(words, model, weights=weights).probability(7, 8)
+
+    table = save("Sound A;Sound B;Weight;Language A\nm;k;25000;German\n", "weights.csv")
+    assert belief([Weight("k", "m", 25_000, "English", "German")]) == pytest.approx(
+        belief(table), abs=0.05
+    )
+    assert belief(table) > 2 * belief(None)
+
+
+@pytest.mark.parametrize(
+    ("row", "message"),
+    [
+        ("t\tq\t5\t", "row 2: the data has no sound 'q'"),
+        ("t\td\t5\tEnglsh", "row 2: the data has no language 'Englsh' .did you mean 'English'"),
+        ("t\td\thigh\t", "row 2: the weight 'high' is not a number"),
+        ("t\td\t8,500\t", "row 2: the weight '8,500' can be read two ways"),
+        ("t\td\t0\t", "row 2: a weight is a number above 0"),
+        ("-\t-\t5\t", "row 2: a gap cannot"),
+        ("t\td\t5\t\nd\tt\t6\t", "row 3: d : t already has the weight 5"),
+    ],
+)
+def test_bad_weights(save, row, message):
+    table = save(f"SOUND_A\tSOUND_B\tWEIGHT\tLANGUAGE_A\n{row}\n", "weights.tsv")
+    with pytest.raises(InputError, match=message):
+        cognate_detect(save(SMALL), weights=table)
+
+
+@pytest.mark.parametrize(
+    "options", [{"model": "best"}, {"treshold": 0.2}, {"threshold": 2}, {"jobs": 0}]
+)
+def test_bad_settings(options):
+    with pytest.raises(InputError, match=next(iter(options))):
+        cognate_detect(EXAMPLE, **options)

@@ -1,0 +1,80 @@
+import unicodedata
+
+import panphon
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from lingpy_em import read
+from lingpy_em.features import features
+from lingpy_em.sounds import pronounce, segment_ipa
+
+
+@pytest.mark.parametrize(
+    ("form", "segments"),
+    [
+        ("[ˈtsaːn]", "ˈts aː n"),
+        ("t͡ʃʰa⁵⁵", "t͡ʃʰ a ⁵⁵"),
+        ("ⁿdaⁿba", "ⁿd a ⁿb a"),
+        ("*mi-tu (old), metu", "m i + t u"),
+        ("mi tu", "m i _ t u"),
+        ("mitu-", "m i t u"),
+        ("?", ""),
+    ],
+)
+def test_segmenting(form, segments):
+    assert " ".join(segment_ipa(form)) == segments
+
+
+@pytest.mark.parametrize(
+    "spellings", ["ts t͡s ʦ", "g ɡ", "aː a:", "a á á/a ˈa", "\u00e3 a\u0303", "\u00e7 c\u0327"]
+)
+def test_spellings_of_one_sound(spellings):
+    (sounds,) = {pronounce((spelling,)).sounds for spelling in spellings.split()}
+    assert len(sounds) == 1
+
+
+def test_tones_and_boundaries_end_morphemes():
+    word = pronounce(("+", "k", "iǝ", "⁵⁵", "+", "a.i", "_", "m", "₂₁", "?"))
+    assert word == (("k", "iə", "a", "i", "m"), ("55", "21"), (0, 0, 1, 1, 2), ("?",))
+
+
+@given(st.text("ptaiŋʃːʰⁿ⁵ ̃͡+-/.([?*'\"ßİ中", max_size=12))
+def test_any_text_is_read_alike_in_nfc_and_nfd(text):
+    composed, decomposed = (segment_ipa(unicodedata.normalize(f, text)) for f in ("NFC", "NFD"))
+    assert composed == decomposed
+    assert all(len(features(sound) or range(24)) == 24 for sound in pronounce(composed).sounds)
+
+
+def test_every_sound_that_panphon_knows_has_its_features():
+    for sound, values in panphon.FeatureTable().seg_dict.items():
+        assert list(features(sound.replace("\u0361", "")).values()) == values.numeric(), sound
+
+
+@pytest.mark.parametrize(
+    ("segment", "expected"),
+    [
+        ("g", {"voi": 1, "back": 1, "cont": -1}),
+        ("ʧ", {"delrel": 1, "voi": -1}),
+        ("tʂ", {"delrel": 1, "cont": -1}),
+        ("ⁿd", {"nas": 1, "son": -1, "voi": 1}),
+        ("mb", {"nas": 1, "son": -1, "lab": 1}),
+        ("bʱ", {"sg": 1, "voi": 1}),
+        ("a:", {"long": 1, "lo": 1}),
+        ("ai", {"syl": 1, "long": 1}),
+        ("ɿ", {"syl": 1, "hi": 1}),
+        ("ȵ", {"nas": 1, "syl": -1}),
+        ("ɚ", {"syl": 1}),
+    ],
+)
+def test_sounds_that_panphon_drops_or_splits(segment, expected):
+    (sound,) = pronounce((segment,)).sounds
+    assert expected.items() <= features(sound).items()
+
+
+def test_every_lexibank_sound_has_features(data):
+    sounds = {
+        s for folder in (data / "cldf").iterdir() for w in read(folder).words for s in w.sounds
+    }
+    assert len(sounds) > 200
+    assert [sound for sound in sounds if features(sound) is None] == []

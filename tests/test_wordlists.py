@@ -1,0 +1,97 @@
+"""Reading and writing tables."""
+
+import unicodedata
+
+import lingpy
+import pytest
+
+from lingpy_em import InputError, __version__, cognate_detect, read, write
+from tests.helpers import SMALL, rows_of
+
+
+def quoted(text, delimiter):
+    lines = text.splitlines()
+    return "\n".join(delimiter.join(f'"{c}"' for c in line.split("\t")) for line in lines)
+
+
+SAVED_AS = {
+    "commas": SMALL.replace("\t", ","),
+    "semicolons, quoted": quoted(SMALL, ";"),
+    "tabs, quoted": quoted(SMALL, "\t"),
+    "mark and CRLF": SMALL.replace("\n", "\r\n").encode("utf-8-sig"),
+    "CR": SMALL.replace("\n", "\r"),
+    "UTF-16": SMALL.encode("utf-16"),
+    "title and empty rows": "My words\n\n" + SMALL.replace("\n4", "\n\t\t\t\t\n4"),
+    "LingPy's remarks": "# DOCULECT, CONCEPT\n@author: me\n" + SMALL.replace("\n4", "\n#\n4"),
+    "other headers": SMALL.replace("DOCULECT\tCONCEPT\tIPA", "Language\t gloss\tForm"),
+    "stray spaces": SMALL.replace("German\thand", " German\xa0\thand "),
+    "NFD": unicodedata.normalize("NFD", SMALL),
+}
+
+
+@pytest.mark.parametrize("name", SAVED_AS)
+def test_a_file_as_people_save_it(save, name):
+    clean, saved = read(save(SMALL)), read(save(SAVED_AS[name], "saved.csv"))
+    assert (saved.words, saved.judgements) == (clean.words, clean.judgements)
+    assert saved.words[1] == (2, "German", "hand", ("h", "a", "n", "t"))
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("", "holds no table"),
+        (SMALL.replace("DOCULECT", "X"), "row 1: the header has no language column"),
+        (SMALL.replace("CONCEPT", "X"), "row 1: the header has no concept column"),
+        (SMALL.replace("IPA", "X"), "no column of forms"),
+        (SMALL.replace("COGID", "ipa"), "two columns are named 'IPA'"),
+        (SMALL.replace("German", "English").replace("Italian", "English"), "only one language"),
+        ("DOCULECT\tCONCEPT\tIPA\nA\tx\t?\nB\tx\t\n", "no usable form"),
+        ("DOCULECT\tCONCEPT\tIPA\nA\tx\ta\nB\ty\ta\n", "no concept has forms in two languages"),
+        (SMALL.replace("\n5", "\n2"), "row 6: the id 2 is also that of row 3"),
+        (SMALL.replace("mano", "mano\tmani"), "row 4: 6 cells, but the header has 5"),
+        (SMALL.replace("mano", "ma" * 51), "row 4: a word of 102 sounds; the limit is 100"),
+        (SMALL.encode("cp1252", "replace"), "row 2: not Unicode text"),
+        (SMALL.replace("\t", ",").replace("mano", '"mano'), "row 4: cannot read the row"),
+    ],
+)
+def test_bad_input_is_named(save, content, message):
+    with pytest.raises(InputError, match=f"words.tsv.*{message}"):
+        read(save(content))
+
+
+def test_the_output_keeps_the_input_and_reloads(save, tmp_path):
+    source = save(SMALL.replace("mano", 'mano "x"') + "7\tDutch\t\t?\t\n")
+    result = cognate_detect(source, "paper", output=tmp_path / "out.tsv")
+    for before, after in zip(rows_of(source), rows_of(tmp_path / "out.tsv"), strict=True):
+        assert list(after) == [*before, "TOKENS", "EMID"]
+        assert before.items() <= after.items()
+    wordlist = lingpy.Wordlist(str(tmp_path / "out.tsv"))
+    assert {i: int(wordlist[i, "emid"]) for i in wordlist} == result.sets
+    stamp = (tmp_path / "out.tsv").read_text("utf-8").splitlines()[-1]
+    assert stamp.startswith(f'# lingpy-em {__version__} {{"model": "paper", "threshold": 0.1')
+
+
+def test_ids_that_lingpy_cannot_hold_are_renumbered(save, tmp_path):
+    source = save(SMALL.replace("\n1\t", "\n0\t").replace("\n3\t", "\nit-hand\t"))
+    cognate_detect(source, output=tmp_path / "out.tsv")
+    rows = rows_of(tmp_path / "out.tsv")
+    assert [row["ORIGINAL_ID"] for row in rows] == ["0", "2", "it-hand", "4", "5", "6"]
+    assert [row["ID"] for row in rows] == ["7", "2", "8", "4", "5", "6"]
+    assert len(lingpy.Wordlist(str(tmp_path / "out.tsv"))) == 6
+
+
+def test_a_run_on_our_own_output_replaces_our_columns(save, tmp_path, model):
+    source = save("Title\n" + SMALL.replace("\n3\t", "\nx\t"))
+    cognate_detect(source, threshold=0.999, output=tmp_path / "first.tsv")
+    cognate_detect(tmp_path / "first.tsv", model, output=tmp_path / "second.tsv")
+    cognate_detect(source, model, output=tmp_path / "direct.tsv")
+    assert (tmp_path / "second.tsv").read_bytes() == (tmp_path / "direct.tsv").read_bytes()
+
+
+def test_an_output_is_replaced_only_by_force(save):
+    result, output = cognate_detect(save(SMALL)), save("mine", "out.tsv")
+    with pytest.raises(InputError, match="exists"):
+        write(result, output)
+    assert output.read_text() == "mine"
+    write(result, output, force=True)
+    assert len(rows_of(output)) == 6
