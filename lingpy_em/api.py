@@ -43,10 +43,11 @@ def cognate_detect(
     :raises InputError: With one line that names the cause.
     """
     chosen, workers = make_model(model, settings), Workers(jobs, progress)
+    lexicon = read(source)
     if output is not None:
         with file_errors(output, "write"):
-            check_destination(Path(output).expanduser(), force)
-    result = detect(read(source), chosen, load_weights(weights), workers)
+            check_destination(Path(output).expanduser(), force, lexicon.table)
+    result = detect(lexicon, chosen, load_weights(weights), workers)
     if output is not None:
         write(result, output, force=force)
     return result

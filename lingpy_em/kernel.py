@@ -1,13 +1,36 @@
 """How every kernel is compiled."""
 
+import hashlib
 from collections.abc import Callable
+from functools import cache
+from pathlib import Path
 from typing import TypeVar, cast
 
 from numba import njit
+from numba.core.caching import FunctionCache
 
 Function = TypeVar("Function", bound=Callable)
 
 
 def kernel(function: Function) -> Function:
     """Compile on first use, keep the machine code on disk, and let other threads run meanwhile."""
-    return cast(Function, njit(cache=True, nogil=True, error_model="numpy")(function))
+    compiled = njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
+    compiled._cache = _Cache(function)
+    return cast(Function, compiled)
+
+
+class _Cache(FunctionCache):
+    """Numba's own cache notices an edit of a kernel's file, but not of the kernels that it calls.
+
+    After an update of a clone, it would go on running the old ones.
+    """
+
+    def _index_key(self, *args: object) -> tuple:
+        return *super()._index_key(*args), _kernel_sources()
+
+
+@cache
+def _kernel_sources() -> str:
+    sources = (path.read_bytes() for path in sorted(Path(__file__).parent.rglob("*.py")))
+    compiled = (source for source in sources if b"@kernel" in source or b"@intrinsic" in source)
+    return hashlib.sha256(b"".join(compiled)).hexdigest()

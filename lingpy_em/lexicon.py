@@ -1,11 +1,11 @@
 """The words of a dataset, whatever format they came in."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from lingpy_em.errors import InputError
+from lingpy_em.errors import InputError, some
 from lingpy_em.features import features
 from lingpy_em.sounds import pronounce
 from lingpy_em.table import Table
@@ -26,6 +26,10 @@ class Word(NamedTuple):
     @property
     def sounds(self) -> tuple[str, ...]:
         return pronounce(self.segments).sounds
+
+    @property
+    def spelling(self) -> str:
+        return "".join(segment.rpartition("/")[2] for segment in self.segments)
 
     @property
     def usable(self) -> bool:
@@ -54,6 +58,8 @@ class Lexicon:
     columns: Columns
     #: The metadata file, where the words come from a CLDF dataset that has one.
     cldf_metadata: Path | None = None
+    #: What the user should know of how the file was read, a sentence each.
+    notes: list[str] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         self._check_ids()
@@ -108,18 +114,20 @@ class Lexicon:
         spoken = [pronounce(word.segments) for word in self.words]
         unread = {segment for word in spoken for segment in word.unread}
         foreign = {s for s in {s for word in spoken for s in word.sounds} if features(s) is None}
-        languages = {word.language for word in self.words}
-        spellings = Counter(language.casefold() for language in languages)
-        twins = [language for language in languages if spellings[language.casefold()] > 1]
+        damaged = [
+            str(n)
+            for n, w in zip(self.table.row_numbers, spoken, strict=True)
+            if w.sounds and "?" in w.unread
+        ]
+        twins = []
+        for names in ({w.language for w in self.words}, {w.concept for w in self.words}):
+            spellings = Counter(name.casefold() for name in names)
+            twins += [name for name in names if spellings[name.casefold()] > 1]
         findings = {
-            "Rows left unjudged, for want of a language, a concept or any sound": unusable,
+            "Rows of the file left unjudged, for want of a language, a concept or any sound": unusable,
             "Symbols ignored": sorted(unread),
+            "Rows with ? in a word (was the file saved as plain CSV, not 'CSV UTF-8'?)": damaged,
             "Letters that are not IPA, and so resemble no other sound": sorted(foreign),
-            "Names taken as different languages": sorted(twins),
+            "Names that differ only in case, and were kept apart": sorted(twins),
         }
-        return [f"{what}: {_some(items)}" for what, items in findings.items() if items]
-
-
-def _some(items: list[str], shown: int = 12) -> str:
-    more = f" and {len(items) - shown} more" if len(items) > shown else ""
-    return ", ".join(items[:shown]) + more
+        return self.notes + [f"{what}: {some(items)}" for what, items in findings.items() if items]

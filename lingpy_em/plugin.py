@@ -2,6 +2,7 @@
 
 import inspect
 from functools import wraps
+from itertools import count
 from typing import Any
 
 from lingpy import LexStat, Wordlist
@@ -34,7 +35,10 @@ def cognate_detect(
     if exists and not override and ref != OWN_COLUMN:
         raise InputError(f"the column {ref!r} exists; choose another ref, or pass override=True")
     result = api.cognate_detect(self, model, **options)
-    self.add_entries(ref, result.sets, int, override=exists)
+    # LingPy's distances would count all unjudged words of a concept as cognate if they shared 0.
+    free = count(max(result.sets.values()) + 1)
+    sets = {word_id: label or next(free) for word_id, label in result.sets.items()}
+    self.add_entries(ref, sets, int, override=exists)
 
     # As LexStat.cluster does; LingPy's output ends with the stamp.
     settings = result.model

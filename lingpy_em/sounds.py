@@ -51,6 +51,7 @@ class Pronunciation(NamedTuple):
     """A word as the models see it."""
 
     sounds: tuple[str, ...]
+    #: For each sound, the tone that ends its morpheme, in digits, or "".
     tones: tuple[str, ...]
     #: For each sound, the number of its morpheme, from 0. A boundary or a tone ends one.
     morphemes: tuple[int, ...]
@@ -66,22 +67,26 @@ def is_letter(char: str) -> bool:
 def segment_ipa(form: str) -> tuple[str, ...]:
     """Cut a form into segments: `[ˈtsaːn]` gives `ˈts aː n`.
 
-    Of several variants (`mitu, metu`) the first is taken; remarks in round brackets and all
-    punctuation are dropped. A space becomes the boundary `_`, and a hyphen `+`.
+    Of several variants (`mitu, metu`) the first is taken; remarks and punctuation are dropped. A
+    space becomes the boundary `_`, and a hyphen `+`. Other symbols stay, so that they get reported.
     """
     form = unicodedata.normalize("NFD", form).strip(" /[]")
+    form = re.sub(r"(?<=\S)\((\w\W?)\)|\((\w\W?)\)(?=\S)", r"\1\2", form)  # optional: mi(t)u
     form = re.sub(r"\(.*?\)", "", form).strip() or form
-    form = re.split(r"[,;/]|\s~\s", form)[0].strip()
-    form = re.sub(r"\s+", "_", re.sub(r"\s*[-‐–+]\s*", "+", form))
-    form = "".join(unicodedata.normalize("NFC", s) + " " for s in _SEGMENT.findall(form))
-    return tuple(form.strip(_BOUNDARIES + " ").split())
+    form = re.split(r"[,;/~]|\s(?:or\s|[<\[])", form.lstrip("~"))[0].strip()
+    if form[:1].isupper() and form[1:].islower():  # as spreadsheets capitalise
+        form = form.lower()
+    if not all(map(_SEGMENT.fullmatch, form.split())):  # else it is segmented already
+        form = re.sub(r"\s+", "_", re.sub(r"\s*[-‐–+]\s*", "+", form))
+    segments = re.findall(rf"{_SEGMENT.pattern}|[?!@$%&^\\]", form) if _SEGMENT.search(form) else []
+    return tuple(unicodedata.normalize("NFC", " ".join(segments)).strip(_BOUNDARIES + " ").split())
 
 
 @lru_cache(maxsize=2**17)
 def pronounce(segments: Sequence[str]) -> Pronunciation:
     """Normalise a word's segments, given as a tuple."""
     sounds: list[str] = []
-    tones: list[str] = []
+    tones: dict[int, str] = {}
     morphemes: list[int] = []
     unread: list[str] = []
     morpheme = 0
@@ -90,8 +95,8 @@ def pronounce(segments: Sequence[str]) -> Pronunciation:
         if not pieces:
             unread.append(segment)
         for piece in pieces:
-            if piece.isdecimal():
-                tones.append(piece)
+            if piece.isdecimal() and sounds:
+                tones.setdefault(morphemes[-1], piece)
             if piece.isdecimal() or piece == "+":
                 morpheme = morphemes[-1] + 1 if morphemes else 0
             elif _has_letter(piece):
@@ -99,7 +104,8 @@ def pronounce(segments: Sequence[str]) -> Pronunciation:
                 morphemes.append(morpheme)
             elif sounds:  # a mark that stands alone, such as LingPy's nasal sign ∼
                 sounds[-1] = _add_mark(sounds[-1], piece)
-    return Pronunciation(tuple(sounds), tuple(tones), tuple(morphemes), tuple(unread))
+    sound_tones = tuple(tones.get(morpheme, "") for morpheme in morphemes)
+    return Pronunciation(tuple(sounds), sound_tones, tuple(morphemes), tuple(unread))
 
 
 @cache

@@ -136,6 +136,27 @@ def test_a_wordlist_becomes_cldf_and_cldf_a_wordlist(save, tmp_path):
     assert [w[1:] for w in again.lexicon.words] == [w[1:] for w in result.lexicon.words]
     wordlist = lingpy.Wordlist(str(tmp_path / "back.tsv"))
     assert [wordlist[i, "cogid"] for i in range(1, 7)] == [1, 1, 2, 3, 3, 3]
+    assert len(lingpy.Alignments(str(tmp_path / "back.tsv"), ref="emid").msa["emid"]) == 2
+
+
+@pytest.mark.parametrize(
+    ("method", "expert"), [("editorial judgement", True), ("LingPy LexStat-Infomap", False)]
+)
+def test_experts_are_told_from_programs(save, tmp_path, method, expert):
+    cognate_detect(save(SMALL.replace("COGID", "my note")), output=tmp_path / "out")
+    path = tmp_path / "out" / "cognates.csv"
+    path.write_text(path.read_text().replace("lingpy-em", method))
+    assert any(read(tmp_path / "out").judgements) == expert
+    assert next(iter(valid(tmp_path / "out")["FormTable"]))["my note"] == "1"
+
+
+def test_a_form_of_several_meanings_counts_under_the_first(repository):
+    dataset = valid(repository / "cldf")
+    dataset["FormTable", "parameterReference"].separator = ";"
+    dataset.write_metadata()
+    forms = repository / "cldf" / "forms.csv"
+    forms.write_bytes(forms.read_bytes().replace(b"German,hand", b"German,hand;arm"))
+    assert read(repository).words[1].concept == "hand"
 
 
 def test_force_spares_a_folder_that_is_not_ours(repository):

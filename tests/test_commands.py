@@ -24,7 +24,8 @@ def run(name, *args, cwd=None):
     )
 
 
-def test_the_readme_command(tmp_path):
+def test_the_readme_command(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))  # so that LingPy starts as on a new machine
     readme = (ROOT / "README.md").read_text("utf-8")
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     done = run(*shlex.split(re.search(r"uv run (cldfbench em.detect .*)", readme)[1]), cwd=tmp_path)
@@ -55,7 +56,7 @@ def test_evaluate_beside_the_peers():
 
 @pytest.mark.parametrize(
     ("source", "output", "message"),
-    [("absent.tsv", "out", "absent.tsv: no such file"), ("words.tsv", "words.tsv", "exists")],
+    [("absent.tsv", "out", "absent.tsv: no such file"), ("words.tsv", "words.tsv", "is the input")],
 )
 def test_bad_input_gets_one_line(save, tmp_path, source, output, message):
     words = save(SMALL)

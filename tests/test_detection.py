@@ -88,6 +88,7 @@ def test_a_known_correspondence_raises_the_pairs_that_show_it(model, save):
         ("t\td\t5\tEnglsh", "row 2: the data has no language 'Englsh' .did you mean 'English'"),
         ("t\td\thigh\t", "row 2: the weight 'high' is not a number"),
         ("t\td\t8,500\t", "row 2: the weight '8,500' can be read two ways"),
+        ("", "a header, but no weights"),
         ("t\td\t0\t", "row 2: a weight is a number above 0"),
         ("-\t-\t5\t", "row 2: a gap cannot"),
         ("t\td\t5\t\nd\tt\t6\t", "row 3: d : t already has the weight 5"),

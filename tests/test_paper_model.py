@@ -46,6 +46,23 @@ def test_the_six_categories():
     assert (t["t"], t["d"], t["dʰ"], t["m"], t["-"], t["a"]) == (25_000, 5_000, 50, 20, 10, 1)
 
 
+def test_diphthongs_are_not_identical():
+    assert initial_weights(["ai", "au", "aː"], CategoryWeights())[0, :3].tolist() == [
+        25e3,
+        5e3,
+        5e3,
+    ]
+
+
+@pytest.mark.parametrize("alpha", ["frequency", "uniform"])
+def test_the_first_iteration_by_hand(save, alpha):
+    rows = "LANGUAGE,CONCEPT,IPA\nA,x,t\nB,x,t\nA,y,t\nB,y,t\nA,z,a\nB,z,a"
+    theta = 25_000 / (2 * 25_000 + 2 * 1 + 4 * 10)
+    chance = (2 / 3 if alpha == "frequency" else 1 / 3) ** 2
+    found = cognate_detect(save(rows), "paper", alpha=alpha).history[0].probability(1, 2)
+    assert found == pytest.approx(0.005 * theta / (0.005 * theta + 0.995 * chance))
+
+
 @pytest.mark.parametrize("prior", ["fixed", "dynamic"])
 def test_an_iteration_follows_the_equations(prior):
     """Redo the second iteration from the first one's parameters, trying every alignment."""

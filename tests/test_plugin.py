@@ -41,6 +41,14 @@ def test_the_column_serves_alignments_trees_and_output(tmp_path):
     assert 2 in alignments.msa["emid"][wordlist[1, "emid"]]["ID"]
 
 
+def test_unjudged_words_are_not_cognate_with_each_other():
+    forms = {"A": "hant", "B": "hand", "C": "?", "D": "?"}
+    rows = {i: [language, "hand", form, "x"] for i, (language, form) in enumerate(forms.items(), 1)}
+    wordlist = lingpy.Wordlist({0: ["doculect", "concept", "ipa", "id"], **rows})
+    wordlist.cluster(method="em")
+    assert column(wordlist, "emid") == {1: 1, 2: 1, 3: 2, 4: 3}
+
+
 def test_a_column_is_replaced_only_when_asked():
     wordlist = lingpy.Wordlist(str(EXAMPLE))
     with pytest.raises(InputError, match="'cogid' exists"):

@@ -20,6 +20,11 @@ from lingpy_em.sounds import pronounce, segment_ipa
         ("mi tu", "m i _ t u"),
         ("mitu-", "m i t u"),
         ("?", ""),
+        ("f?t", "f ? t"),
+        ("k@t", "k @ t"),
+        ("h æ n d", "h æ n d"),
+        ("mi(t)u", "m i t u"),
+        *((form, "m i t u") for form in ("mitu~metu", "mitu [loan]", "mitu or metu", "Mitu < Sp.")),
     ],
 )
 def test_segmenting(form, segments):
@@ -36,14 +41,14 @@ def test_spellings_of_one_sound(spellings):
 
 def test_tones_and_boundaries_end_morphemes():
     word = pronounce(("+", "k", "iǝ", "⁵⁵", "+", "a.i", "_", "m", "₂₁", "?"))
-    assert word == (("k", "iə", "a", "i", "m"), ("55", "21"), (0, 0, 1, 1, 2), ("?",))
+    assert word == (("k", "iə", "a", "i", "m"), ("55", "55", "", "", "21"), (0, 0, 1, 1, 2), ("?",))
 
 
 @given(st.text("ptaiŋʃːʰⁿ⁵ ̃͡+-/.([?*'\"ßİ中", max_size=12))
 def test_any_text_is_read_alike_in_nfc_and_nfd(text):
     composed, decomposed = (segment_ipa(unicodedata.normalize(f, text)) for f in ("NFC", "NFD"))
     assert composed == decomposed
-    assert all(len(features(sound) or range(24)) == 24 for sound in pronounce(composed).sounds)
+    assert all(segment and " " not in segment for segment in composed)
 
 
 def test_every_sound_that_panphon_knows_has_its_features():

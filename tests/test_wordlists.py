@@ -25,7 +25,10 @@ SAVED_AS = {
     "LingPy's remarks": "# DOCULECT, CONCEPT\n@author: me\n" + SMALL.replace("\n4", "\n#\n4"),
     "other headers": SMALL.replace("DOCULECT\tCONCEPT\tIPA", "Language\t gloss\tForm"),
     "stray spaces": SMALL.replace("German\thand", " German\xa0\thand "),
-    "NFD": unicodedata.normalize("NFD", SMALL),
+    "slips of case": SMALL.replace("German\thand\th", "German\tHand\tH"),
+    "spelling beside the transcription": SMALL.replace("\n", "\tx\n").replace(
+        "IPA\tCOGID\tx", "Phonetic\tCOGID\tWord"
+    ),
 }
 
 
@@ -34,6 +37,50 @@ def test_a_file_as_people_save_it(save, name):
     clean, saved = read(save(SMALL)), read(save(SAVED_AS[name], "saved.csv"))
     assert (saved.words, saved.judgements) == (clean.words, clean.judgements)
     assert saved.words[1] == (2, "German", "hand", ("h", "a", "n", "t"))
+
+
+def test_nfd_is_read_as_nfc(save):
+    text = SMALL.replace("Italian", "Português").replace("mano", "mãu")
+    assert read(save(unicodedata.normalize("NFD", text))).words[2] == (
+        3,
+        "Português",
+        "hand",
+        ("m", "ã", "u"),
+    )
+
+
+def test_concepts_that_one_language_tells_apart_by_case_stay_apart(save):
+    lexicon = read(save(SMALL + "7\tGerman\tHand\tx\t\n"))
+    assert lexicon.words[6].concept == "Hand"
+    assert lexicon.problems()[-1].endswith("kept apart: Hand, hand")
+
+
+@pytest.mark.parametrize("mark", ["NA", "n/a", "no data", "#NAME?", "#N/A", "?", "-"])
+def test_marks_for_no_word(save, mark):
+    assert read(save(SMALL.replace("mano", mark))).words[2].segments == ()
+
+
+def test_what_was_not_read_is_reported(save):
+    problems = "\n".join(
+        read(save(SMALL.replace("hænd", "h?nd").replace("\n3", "\n#3"))).problems()
+    )
+    assert "'CSV UTF-8'?): 2" in problems and "begin with #: 1" in problems
+
+
+def test_a_form_corrected_beside_our_segments_is_reported(save, tmp_path):
+    cognate_detect(save(SMALL), output=tmp_path / "out.tsv")
+    assert "no longer" not in str(read(tmp_path / "out.tsv").problems())
+    edited = save((tmp_path / "out.tsv").read_text("utf-8").replace("mano", "manu"))
+    assert read(edited).problems()[-1].endswith("use the form): 4")
+
+
+def test_force_spares_the_input_unless_we_wrote_it(save, tmp_path):
+    source, output = save(SMALL.replace("COGID", "EM_ID")), tmp_path / "out.tsv"
+    with pytest.raises(InputError, match="is the input"):
+        cognate_detect(source, output=source, force=True)
+    cognate_detect(source, output=output)
+    cognate_detect(output, output=output, force=True)
+    assert [row["EM_ID"] for row in rows_of(output)] == list("112333")
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,7 @@ The input is never changed: the output is a copy of it, with the sets added.
 """
 
 from argparse import SUPPRESS, ArgumentParser, Namespace
+from pathlib import Path
 
 from cldfbench_commands.em import DATASET_HELP, add_model_options, command, model_options
 
@@ -31,4 +32,7 @@ def run(args: Namespace) -> None:
         args.dataset, output=args.output, force=args.force, progress=True, **model_options(args)
     )
     print(result.summary())
-    print(f"Written to {args.output}")
+    if Path(args.output).is_dir():
+        print(f"Written to the CLDF folder {args.output} (for a table, end the name in .tsv)")
+    else:
+        print(f"Written to {args.output}")

@@ -47,7 +47,7 @@ class KnownSounds:
 
 def _side(corpus: Corpus, language: str, segment: str, place: str) -> Side:
     number = corpus.language_number(language, place) if language else None
-    sounds = (GAP,) if segment == GAP else pronounce(tuple(segment.split())).sounds
+    sounds = (GAP,) if segment == GAP else pronounce(tuple(str(segment).split())).sounds
     if len(sounds) != 1:
         raise InputError(f"{place}: {segment!r} is not one sound (write {GAP} for a gap)")
     known = [*corpus.sounds, GAP] if number is None else corpus.symbols(number)

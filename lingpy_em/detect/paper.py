@@ -5,10 +5,12 @@ those of its section 5.2.
 """
 
 import math
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from numbers import Real
 from typing import ClassVar, NamedTuple
+from unicodedata import normalize
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,6 +22,7 @@ from lingpy_em.detect.paper_em import run_em
 from lingpy_em.errors import InputError
 from lingpy_em.features import feature_matrix, feature_names
 from lingpy_em.parallel import Workers
+from lingpy_em.sounds import VOWELS
 
 MAX_ITERATIONS = 100
 
@@ -83,6 +86,9 @@ def initial_weights(sounds: list[str], weights: CategoryWeights) -> NDArray[np.f
     """
     features = feature_matrix(sounds)
     differences = (features[:, None] != features[None, :]).sum(axis=2)
+    # A diphthong has the features of its first vowel, yet `ai` is not `au`.
+    glides = np.array([re.sub(f"[^{''.join(VOWELS)}]", "", normalize("NFD", s))[1:] for s in sounds])
+    differences[(differences == 0) & (glides[:, None] != glides[None, :])] = 1
     syllabic = features[:, feature_names().index("syl")]
     is_ipa = features.any(axis=1)
     table = np.full((len(sounds) + 1, len(sounds) + 1), weights.gap, np.float64)

@@ -172,9 +172,10 @@ class Detection(Iteration):
         corpus = self._corpus
         sizes = Counter(label for label in self.sets.values() if label)
         alone = sum(size == 1 for size in sizes.values())
-        found = (
-            f"{len(corpus.words):,} words, {len(corpus.languages):,} languages, "
-            f"{len(corpus.concepts):,} concepts: {len(sizes):,} cognate sets "
-            f"({alone:,} with one word)"
+        numbers = (len(corpus.words), len(corpus.languages), len(corpus.concepts), len(sizes))
+        words, languages, concepts, sets = (
+            f"{number:,} {noun}{'s' * (number != 1)}"
+            for number, noun in zip(numbers, ("word", "language", "concept", "cognate set"), strict=True)
         )
+        found = f"{words}, {languages}, {concepts}: {sets} ({alone:,} with one word)"
         return "\n".join([found, *self.lexicon.problems()])

@@ -13,7 +13,7 @@ from lingpy_em.errors import InputError
 from lingpy_em.formats.analysis import Analysis
 from lingpy_em.formats.cldf import read_cldf
 from lingpy_em.formats.cldf_output import write_cldf
-from lingpy_em.formats.destination import check_destination, is_wordlist, staged
+from lingpy_em.formats.destination import SCRATCH, check_destination, is_wordlist, staged
 from lingpy_em.formats.locate import locate
 from lingpy_em.formats.wordlist import from_lingpy, read_wordlist
 from lingpy_em.formats.wordlist_output import write_wordlist
@@ -46,7 +46,7 @@ def read(source: Source) -> Lexicon:
 
 def write_analysis(analysis: Analysis, path: Path, force: bool) -> None:
     with file_errors(path, "write"):
-        check_destination(path, force)
+        check_destination(path, force, analysis.lexicon.table)
         with staged(path) as new:
             (write_wordlist if is_wordlist(path) else write_cldf)(analysis, new)
 
@@ -57,9 +57,7 @@ def file_errors(path: str | PathLike[str], verb: str) -> Iterator[None]:
         yield
     except OSError as error:
         other = (
-            error.filename
-            and error.filename != str(path)
-            and ".lingpy-em-" not in str(error.filename)
+            error.filename and error.filename != str(path) and SCRATCH not in str(error.filename)
         )
         culprit = f" ({error.filename})" if other else ""
         raise InputError(f"{path}: cannot {verb}: {error.strerror or error}{culprit}") from error

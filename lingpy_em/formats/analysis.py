@@ -9,6 +9,8 @@ from lingpy_em.version import PROGRAM, VERSION
 
 #: Opens the comment in which a wordlist records what made it.
 STAMP = f"# {PROGRAM}"
+#: The comment in a wordlist to which we added the segments.
+SEGMENTED = f"# TOKENS was segmented from the forms by {PROGRAM}."
 
 
 def settings_text(settings: dict[str, Any]) -> str:
@@ -21,7 +23,7 @@ def stamp(settings: dict[str, Any]) -> str:
 
 @dataclass(frozen=True)
 class Analysis:
-    #: By `header_key`. A run on our own output replaces these.
+    #: In lower case. A run on our own output replaces these.
     OWN_COLUMNS: ClassVar[tuple[str, ...]] = ("emid",)
 
     lexicon: Lexicon

@@ -1,5 +1,6 @@
 """Reading a CLDF Wordlist."""
 
+import re
 import warnings
 import zipfile
 from collections import Counter, defaultdict
@@ -14,15 +15,16 @@ from pycldf import Dataset
 from pycldf.terms import term_uri
 
 from lingpy_em.errors import InputError
-from lingpy_em.formats.wordlist import cell, judgement, judgements_in, lingpy_id, segments_of
+from lingpy_em.formats.cells import cell, judgement, judgements_in, lingpy_id, segments_of
 from lingpy_em.lexicon import Columns, Lexicon, Word
 from lingpy_em.table import Table, clean, unused
-from lingpy_em.version import PROGRAM
 
 # A table or column that we moved aside keeps its former CLDF term under this property.
 FORMERLY = "dc:relation"
 METHOD_COLUMN = "Cognate_Detection_Method"
-_AUTOMATIC = (PROGRAM, "automatic", "lexstat", "sca", "turchin", "edit")
+_AUTOMATIC = re.compile(
+    r"\b(lingpy|(?<!semi-)automat\w+|lexstat|sca|turchin|edit.?dist\w*)\b", re.I
+)
 
 
 @contextmanager
@@ -55,14 +57,17 @@ def read_cldf(metadata: Path) -> Lexicon:
         )
         separator = (segments and segments.inherit("separator")) or " "
         languages, concepts = _names(dataset, "LanguageTable"), _names(dataset, "ParameterTable")
+        # A form may have several meanings; it is compared under the first.
+        between = dataset["FormTable", "parameterReference"].inherit("separator") or "\0"
+        meanings = [row[concept_at].partition(between)[0] for row in forms.rows]
         words = [
             Word(
                 row[id_at],
                 languages.get(row[language_at], clean(row[language_at])),
-                concepts.get(row[concept_at], clean(row[concept_at])),
+                concepts.get(meaning, clean(meaning)),
                 segments_of(cell(row, segments_at).replace(separator, " "), row[form_at]),
             )
-            for row in forms.rows
+            for row, meaning in zip(forms.rows, meanings, strict=True)
         ]
         sets = _expert_sets(dataset)
     judgements = [judgement(sets.get(row[id_at], [])) for row in forms.rows]
@@ -129,8 +134,8 @@ def _expert_sets(dataset: Dataset) -> dict[str, list[str]]:
         if form is None or cognate_set is None:
             continue
         for row in table:
-            method = str(row.get(METHOD_COLUMN) or "").lower()
-            if row[cognate_set.header] is not None and not method.startswith(_AUTOMATIC):
+            method = str(row.get(METHOD_COLUMN) or "")
+            if row[cognate_set.header] is not None and not _AUTOMATIC.search(method):
                 sets[str(row[form.header])].append(str(row[cognate_set.header]))
         if sets:
             break

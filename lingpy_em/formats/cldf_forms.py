@@ -9,9 +9,10 @@ from pycldf import Dataset, Wordlist
 from pycldf.terms import term_uri
 
 from lingpy_em.formats.analysis import STAMP, Analysis
-from lingpy_em.formats.wordlist import cell, is_form_table
+from lingpy_em.formats.cells import cell
+from lingpy_em.formats.wordlist import is_form_table
 from lingpy_em.lexicon import Lexicon
-from lingpy_em.table import header_key, unused
+from lingpy_em.table import unused
 
 _TERMS = {
     "ID": "id",
@@ -51,7 +52,8 @@ def new_wordlist(lexicon: Lexicon, folder: Path) -> tuple[Dataset, list[str]]:
 
 
 def _column(name: str) -> dict[str, str]:
-    column = {"name": name, "datatype": "string"}
+    # CSVW restricts a column's name, but not its title, which then serves as the header.
+    column = {"name" if re.fullmatch(r"[A-Za-z]\w*", name, re.ASCII) else "titles": name}
     if name in _TERMS:
         column["propertyUrl"] = term_uri(_TERMS[name])
     return column | {"separator": " "} if name == "Segments" else column
@@ -68,7 +70,7 @@ def _from_words(dataset: Dataset, lexicon: Lexicon) -> Cells:
         "Language_ID": [languages.get(word.language, "") for word in words],
         "Parameter_ID": [concepts.get(word.concept, "") for word in words],
         "Form": [
-            cell(row, at.form) or "".join(s.rpartition("/")[2] for s in word.segments)
+            cell(row, at.form) or word.spelling
             for row, word in zip(lexicon.table.rows, words, strict=True)
         ],
         "Segments": [" ".join(word.segments) for word in words],
@@ -78,10 +80,9 @@ def _from_words(dataset: Dataset, lexicon: Lexicon) -> Cells:
 
 
 def _with_columns(forms: Cells, lexicon: Lexicon, used: list[int | None]) -> Cells:
-    """The forms with the table's other columns, under names that CSVW allows."""
+    """The forms with the table's other columns."""
     for position, name in enumerate(lexicon.table.header):
-        if position not in used and header_key(name) not in Analysis.OWN_COLUMNS:
-            name = re.sub(r"\W+", "_", name).strip("_") or f"COLUMN_{position + 1}"
+        if position not in used and name.lower() not in Analysis.OWN_COLUMNS:
             if unused(name, forms) != name:
                 name = unused(f"ORIGINAL_{name.upper()}", forms)
             forms[name] = [row[position] for row in lexicon.table.rows]

@@ -87,9 +87,8 @@ def _make_room(dataset: Dataset) -> None:
 
 
 def _holds_only_our_rows(dataset: Dataset) -> bool:
-    return "CognateTable" in dataset and {PROGRAM} == {
-        row.get(METHOD_COLUMN) for row in dataset["CognateTable"]
-    }
+    tables = [dataset[name] for name in _COMPONENTS if name in dataset]
+    return {row.get(METHOD_COLUMN) for table in tables for row in table} == {PROGRAM}
 
 
 def _free_file(dataset: Dataset, stem: str) -> str:

@@ -1,10 +1,11 @@
 """Reading a text table as editors, spreadsheets and LingPy save it."""
 
 import csv
-import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
+
+import webencodings
 
 from lingpy_em.errors import InputError
 from lingpy_em.table import Table, clean, header_key
@@ -18,7 +19,7 @@ Required = Mapping[str, Sequence[str]]
 def read_table(path: Path, required: Required) -> Table:
     """The header is the first line that names the required columns; it also gives the delimiter."""
     lines = _read_lines(path)
-    blocks = _lingpy_blocks(lines)
+    blocks = lingpy_blocks(lines)
     start, delimiter = _find_header(path, lines, blocks, required)
     remarks = [line for line in lines[:start] if line.strip(DELIMITERS + " ")]
     # In a tab-separated wordlist `"` is text, unless the writer quoted even the header.
@@ -44,18 +45,19 @@ def read_table(path: Path, required: Required) -> Table:
 
 
 def _read_lines(path: Path) -> list[str]:
-    data = path.read_bytes()
     try:
-        text = data.decode(json.detect_encoding(data))  # UTF-8 or UTF-16, with or without a mark
+        text, _ = webencodings.decode(
+            path.read_bytes(), "utf-8", "strict"
+        )  # or UTF-16, by its mark
     except UnicodeDecodeError as error:
-        row = data.count(b"\n", 0, error.start) + 1
+        row = len(error.object[: error.start + 1].splitlines())
         raise InputError(
             f"{path}, row {row}: not Unicode text; save the table as 'CSV UTF-8'"
         ) from None
     return re.split(r"\r*\n|\r", text)
 
 
-def _lingpy_blocks(lines: list[str]) -> set[int]:
+def lingpy_blocks(lines: list[str]) -> set[int]:
     """The lines of the blocks that LingPy keeps beside the words: `<json>` … `</json>`."""
     inside: set[int] = set()
     opened: dict[str, int] = {}
@@ -90,6 +92,7 @@ def _find_header(
     raise InputError(
         f"{path}, row {row + 1}: the header has no {role} column; "
         f"name one {' or '.join(required[role][:2])}"
+        + (", and give each word a row of its own" if role == "language" else "")
     )
 
 

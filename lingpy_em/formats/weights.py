@@ -5,7 +5,7 @@ from pathlib import Path
 
 from lingpy_em.errors import InputError
 from lingpy_em.formats.delimited import read_table
-from lingpy_em.formats.wordlist import cell
+from lingpy_em.formats.cells import cell
 from lingpy_em.weights import Weight
 
 _REQUIRED = ("SOUND_A", "SOUND_B", "WEIGHT")
@@ -15,6 +15,11 @@ _OPTIONAL = ("LANGUAGE_A", "LANGUAGE_B")
 def read_weights(path: Path) -> list[Weight]:
     table = read_table(path, {name: [name] for name in _REQUIRED})
     columns = [table.column([name]) for name in _REQUIRED + _OPTIONAL]
+    for at, name in enumerate(table.header):
+        if at not in columns and re.match("lang|doculect|taxon", name, re.I):
+            raise InputError(f"{path}: name the column {name!r} {' or '.join(_OPTIONAL)}")
+    if not table.rows:
+        raise InputError(f"{path}: the table has a header, but no weights")
     weights = []
     for i, row in enumerate(table.rows):
         sound_a, sound_b, weight, language_a, language_b = (cell(row, at) for at in columns)

@@ -1,17 +1,23 @@
 """Reading wordlists: a row for each word, in a file or a `lingpy.Wordlist`."""
 
-import re
 from collections.abc import Sequence
-from itertools import count
 from pathlib import Path
 
 from lingpy import Wordlist
 
-from lingpy_em.errors import InputError
+from lingpy_em.errors import InputError, some
+from lingpy_em.formats.analysis import SEGMENTED
+from lingpy_em.formats.cells import (
+    cell,
+    free_ids,
+    judgements_in,
+    lingpy_id,
+    segments_of,
+    unify_case,
+)
 from lingpy_em.formats.delimited import read_table
 from lingpy_em.lexicon import Columns, Lexicon, Word, WordId
-from lingpy_em.sounds import segment_ipa
-from lingpy_em.table import Table, clean
+from lingpy_em.table import Table, clean, header_key
 
 # The headers that each column may go by, the preferred first.
 LANGUAGE = (
@@ -22,8 +28,10 @@ CONCEPT = (
     "CONCEPT", "GLOSS", "CONCEPTS", "PARAMETER_ID", "MEANING", "CONCEPT_ID", "CONCEPT_NAME",
 )  # fmt: skip
 SEGMENTS = ("TOKENS", "IPATOKENS", "TOKENIZED_COUNTERPART", "SEGMENTS")
-FORM = ("IPA", "FORM", "TRANSCRIPTION", "WORD", "COUNTERPART", "VALUE")
-JUDGEMENT = ("COGID", "COGNATESET_ID", "COGNATE_SET", "COGNACY", "COGIDS")
+FORM = (
+    "IPA", "PHONETIC", "PHONEMIC", "PRONUNCIATION", "TRANSCRIPTION", "FORM", "WORD", "COUNTERPART",
+    "VALUE",
+)  # fmt: skip
 
 #: With these, a `forms.csv` is a CLDF Wordlist even without metadata.
 FORM_TABLE = ("ID", "Language_ID", "Parameter_ID", "Form")
@@ -46,7 +54,9 @@ def from_lingpy(wordlist: Wordlist) -> Lexicon:
             return " ".join(map(str, value))
         return "" if value is None else str(value)
 
-    header = ["ID", *(name.upper() for name in sorted(wordlist.header, key=wordlist.header.get))]
+    names = [name.upper() for name in sorted(wordlist.header, key=wordlist.header.get)]
+    # `Wordlist.from_cldf` can have a column "id" besides LingPy's own ids.
+    header = ["ID", *("FORM_ID" if header_key(name) == "id" else name for name in names)]
     rows = [[str(i), *map(text, wordlist[i])] for i in wordlist]
     return from_table(
         Table("the Wordlist", header, rows, list(wordlist)),
@@ -72,47 +82,37 @@ def from_table(
     )
     if columns.segments is None and columns.form is None:
         raise InputError(f"{table.name}: no column of forms; name one IPA, or TOKENS if segmented")
-    words = [
-        Word(
-            word_id,
-            clean(row[language_at]),
-            clean(row[concept_at]),
-            segments_of(cell(row, columns.segments), cell(row, columns.form)),
-        )
-        for word_id, row in zip(_ids(table, columns.id), table.rows, strict=True)
-    ]
-    return Lexicon(words, judgements_in(table), table, columns)
+    languages = [clean(row[language_at]) for row in table.rows]
+    concepts = [clean(row[concept_at]) for row in table.rows]
+    languages = unify_case(languages, concepts)
+    concepts = unify_case(concepts, languages)
+    forms = [segments_of(cell(r, columns.segments), cell(r, columns.form)) for r in table.rows]
+    words = list(map(Word, _ids(table, columns.id), languages, concepts, forms))
+    return Lexicon(words, judgements_in(table), table, columns, notes=_notes(table, columns, words))
 
 
-def cell(row: list[str], column: int | None) -> str:
-    return "" if column is None else row[column].strip()
-
-
-def segments_of(segments: str, form: str) -> tuple[str, ...]:
-    return tuple(segments.split()) or segment_ipa(form)
-
-
-def judgements_in(table: Table) -> list[str]:
-    column = table.column(JUDGEMENT)
-    return [judgement(cell(row, column).split()) for row in table.rows]
-
-
-def judgement(set_ids: Sequence[str]) -> str:
-    """One label for a word's expert sets: words of several sets must agree in all of them.
-
-    A loan (a negative id) counts with its source; 0 and the signs for "missing" mean unjudged.
-    """
-    labels = [re.sub(r"^-?0*(\d+)(\.0+)?$", r"\1", clean(set_id)) for set_id in set_ids]
-    return " ".join(labels) if set(labels) - {"", "0", "?", "-", "NA", "None"} else ""
-
-
-def lingpy_id(text: str) -> int | None:
-    """The id as a number, if LingPy can hold it unchanged."""
-    return int(text) if re.fullmatch(r"[1-9][0-9]{0,14}", text) else None
+def _notes(table: Table, columns: Columns, words: list[Word]) -> list[str]:
+    read = [table.header[at] for at in columns[1:] if at is not None]
+    notes = [f"Columns read: {', '.join(read)}"]
+    if hidden := sum(line.startswith("#") and line.count("\t") > 1 for line in table.remarks):
+        notes.append(f"Rows skipped because they begin with #: {hidden}")
+    if SEGMENTED in table.remarks and columns.form is not None:
+        # One of the two was corrected since, and we cannot tell which.
+        changed = [
+            str(number)
+            for word, row, number in zip(words, table.rows, table.row_numbers, strict=True)
+            if word.segments != segments_of("", cell(row, columns.form))
+        ]
+        if changed:
+            notes.append(
+                "Rows where TOKENS, which was used, no longer matches the form (empty it to "
+                f"use the form): {some(changed)}"
+            )
+    return notes
 
 
 def _ids(table: Table, column: int | None) -> list[WordId]:
     """Numbers where they are numbers; a row without an id gets the next free number."""
     given = [cell(row, column) for row in table.rows]
-    free = count(max((lingpy_id(text) or 0 for text in given), default=0) + 1)
+    free = free_ids(given)
     return [lingpy_id(text) or text or next(free) for text in given]

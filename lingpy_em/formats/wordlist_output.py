@@ -1,21 +1,19 @@
 """Writing a wordlist that LingPy and EDICTOR open: the input's rows and columns, and ours."""
 
 import re
-from itertools import count
 from pathlib import Path
 
-from lingpy_em.formats.analysis import STAMP, Analysis, stamp
-from lingpy_em.formats.wordlist import lingpy_id
-from lingpy_em.lexicon import Lexicon
-from lingpy_em.table import header_key, unused
+from lingpy.basic.parser import read_conf
+from lingpy.util import data_path
 
-# Headers that LingPy takes for one and the same column (its data/conf/wordlist.rc). It refuses a
-# file that has two of a kind.
-_LINGPY_NAMES = {
-    "language": "doculect", "taxa": "doculect", "taxon": "doculect",
-    "gloss": "concept", "concepts": "concept",
-    "ipatokens": "tokens", "tokenized_counterpart": "tokens", "isocode": "iso",
-}  # fmt: skip
+from lingpy_em.formats.analysis import SEGMENTED, STAMP, Analysis, stamp
+from lingpy_em.formats.cells import cell, free_ids, lingpy_id
+from lingpy_em.formats.delimited import lingpy_blocks
+from lingpy_em.lexicon import Lexicon
+from lingpy_em.table import unused
+
+# For each header that LingPy knows, the column that it takes it for. It refuses two of a kind.
+_LINGPY_NAMES = read_conf(data_path("conf", "wordlist.rc"))[0]
 
 Column = tuple[str, list[str]]
 
@@ -28,6 +26,8 @@ def write_wordlist(analysis: Analysis, path: Path) -> None:
     lines = ["\t".join(re.sub(r"[\t\r\n]+", " ", text) for text in row) for row in rows]
     # Remarks go last, since spreadsheets and scripts expect the header on the first line.
     lines += _remarks(lexicon.table.remarks)
+    if lexicon.columns.segments is None and SEGMENTED not in lines:
+        lines.append(SEGMENTED)
     lines.append(stamp(analysis.settings))
     path.write_text("\n".join(lines) + "\n", encoding="utf-8", newline="\n")
 
@@ -59,11 +59,14 @@ def _input_columns(lexicon: Lexicon) -> list[Column]:
             text.strip() in ("", i) for text, i in zip(cells, ids, strict=True)
         ):
             continue
-        elif header_key(name) not in Analysis.OWN_COLUMNS:
+        elif name.lower() not in Analysis.OWN_COLUMNS:
             if _lingpy_name(name) in taken:
                 name = unused(f"ORIGINAL_{name.upper()}", [*table.header, *taken])
             taken.add(_lingpy_name(name))
             columns.append((name, cells))
+    if "ipa" not in taken:  # LingPy's Alignments needs it
+        forms = zip(table.rows, words, strict=True)
+        last.insert(0, ("IPA", [cell(row, at.form) or word.spelling for row, word in forms]))
     return columns + last
 
 
@@ -73,21 +76,18 @@ def _lingpy_name(header: str) -> str:
 
 def _lingpy_ids(lexicon: Lexicon) -> list[str]:
     """The words' own ids where LingPy can hold them, and else the next free numbers."""
-    held = [lingpy_id(str(word.id)) for word in lexicon.words]
-    free = count(max(number or 0 for number in held) + 1)
-    return [str(number or next(free)) for number in held]
+    ids = [str(word.id) for word in lexicon.words]
+    free = free_ids(ids)
+    return [str(lingpy_id(text) or next(free)) for text in ids]
 
 
 def _remarks(remarks: list[str]) -> list[str]:
     """The input's remarks, as comments wherever LingPy would otherwise take them for words."""
     lines = []
-    in_block = False
-    for remark in remarks:
-        tag = re.fullmatch(r"<(/?)(\w+).*>\s*", remark)
-        in_block = in_block or bool(tag and f"</{tag[2]}>" in map(str.strip, remarks))
-        if in_block or re.match(r"@[^\t]*:[^\t]*$", remark):
+    blocks = lingpy_blocks(remarks)
+    for i, remark in enumerate(remarks):
+        if i in blocks or re.match(r"@[^\t]*:[^\t]*$", remark):
             lines.append(remark)
         elif not remark.startswith(STAMP):
             lines.append(re.sub(r"\n|^(?!#)", lambda start: start[0] + "# ", remark))
-        in_block = in_block and not (tag and tag[1])
     return lines

@@ -1,0 +1,60 @@
+"""What the cells of a table mean, in every format."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from itertools import count
+
+from lingpy_em.sounds import segment_ipa
+from lingpy_em.table import Table, clean
+
+JUDGEMENT = ("COGID", "COGNATESET_ID", "COGNATE_SET", "COGNACY", "COGIDS")
+
+# What people, R and spreadsheets write for "no word". In lower case, `na` is a word.
+_NO_WORD = re.compile(r"NA|NULL|NaN|None|(?i:n/a|n\.a\.|no data|missing|unknown)|#[A-Z/0]+[?!]?")
+
+
+def cell(row: list[str], column: int | None) -> str:
+    return "" if column is None else row[column].strip()
+
+
+def segments_of(segments: str, form: str) -> tuple[str, ...]:
+    segments, form = ("" if _NO_WORD.fullmatch(text) else text for text in (segments, form))
+    return tuple(segments.split()) or segment_ipa(form)
+
+
+def unify_case(names: list[str], partners: list[str]) -> list[str]:
+    """Names that differ only in case, in their commonest spelling.
+
+    They stay apart if both occur with one partner, as the concepts "Essen" and "essen" would.
+    """
+    uses = Counter(names)
+    spellings: dict[tuple[str, str], set[str]] = defaultdict(set)
+    for name, partner in set(zip(names, partners, strict=True)):
+        spellings[name.casefold(), partner].add(name)
+    distinct = {folded for (folded, _), found in spellings.items() if len(found) > 1}
+    usual = {name.casefold(): name for name in sorted(uses, key=lambda name: (uses[name], name))}
+    return [name if name.casefold() in distinct else usual[name.casefold()] for name in names]
+
+
+def judgements_in(table: Table) -> list[str]:
+    column = table.column(JUDGEMENT)
+    return [judgement(cell(row, column).split()) for row in table.rows]
+
+
+def judgement(set_ids: Sequence[str]) -> str:
+    """One label for a word's expert sets: words of several sets must agree in all of them.
+
+    A loan (a negative id) counts with its source; 0 and the signs for "missing" mean unjudged.
+    """
+    labels = [re.sub(r"^-?0*(\d+)(\.0+)?$", r"\1", clean(set_id)) for set_id in set_ids]
+    return " ".join(labels) if set(labels) - {"", "0", "?", "-", "NA", "None"} else ""
+
+
+def lingpy_id(text: str) -> int | None:
+    """The id as a number, if LingPy can hold it unchanged."""
+    return int(text) if re.fullmatch(r"[1-9][0-9]{0,14}", text) else None
+
+
+def free_ids(ids: Sequence[str]) -> "count[int]":
+    return count(max((lingpy_id(text) or 0 for text in ids), default=0) + 1)
