@@ -55,7 +55,8 @@ def cognate_detect(
 
 def write(result: Detection, output: str | PathLike[str], *, force: bool = False) -> None:
     """Write the input with its sets: a wordlist if the name ends in `.tsv`, else a CLDF folder."""
-    analysis = Analysis(result.lexicon, list(result.sets.values()), result.settings)
+    sets, confidences = list(result.sets.values()), list(result.confidence.values())
+    analysis = Analysis(result.lexicon, sets, confidences, result.settings)
     write_analysis(analysis, Path(output).expanduser(), force)
 
 

@@ -6,10 +6,11 @@ depends on it.
 """
 
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import TypeVar
 
-from joblib import Parallel, delayed
+from joblib import cpu_count
 from tqdm import tqdm
 
 from lingpy_em.errors import InputError
@@ -42,8 +43,12 @@ class Workers:
     def map(
         self, work: Callable[[Task], Result], tasks: Sequence[Task], activity: str
     ) -> Iterator[Result]:
-        with progress_bar(activity, len(tasks), self.progress) as bar:
-            pool = Parallel(n_jobs=self.jobs or -1, prefer="threads", return_as="generator")
-            for result in pool(delayed(work)(task) for task in tasks):
-                bar.update()
-                yield result
+        # joblib knows the cores that a container allows. Its own pool polls, which costs us a tenth.
+        pool = ThreadPoolExecutor(self.jobs or cpu_count())
+        try:
+            with progress_bar(activity, len(tasks), self.progress) as bar:
+                for result in (map if self.jobs == 1 else pool.map)(work, tasks):
+                    bar.update()
+                    yield result
+        finally:
+            pool.shutdown(cancel_futures=True)

@@ -12,7 +12,7 @@ from lingpy_em.detect.result import Detection
 from lingpy_em.errors import InputError
 from lingpy_em.formats.analysis import STAMP, stamp
 
-OWN_COLUMN = "emid"
+OWN_COLUMN, CONFIDENCE = "emid", "em_confidence"
 
 
 def cognate_detect(
@@ -39,6 +39,11 @@ def cognate_detect(
     free = count(max(result.sets.values()) + 1)
     sets = {word_id: label or next(free) for word_id, label in result.sets.items()}
     self.add_entries(ref, sets, int, override=exists)
+    if ref == OWN_COLUMN:
+        confidence = {
+            word_id: round(value or 0.0, 2) for word_id, value in result.confidence.items()
+        }
+        self.add_entries(CONFIDENCE, confidence, float, override=CONFIDENCE in self.header)
 
     # As LexStat.cluster does; LingPy's output ends with the stamp.
     settings = result.model

@@ -20,14 +20,22 @@ INTERRUPTED = 130  # the shells' code for Ctrl-C
 _OPTIONS: dict[str, dict[str, Any]] = {
     "model": {"choices": ["default", "paper"], "help": "paper is MacSween & Caines (2020)."},
     "weights": {"metavar": "TABLE", "help": "Sound correspondences that you know of."},
-    "threshold": {"type": float, "metavar": "P", "help": "Join words above this probability."},
-    "cluster_method": {"choices": ["single", "upgma", "complete"], "help": "How words are joined."},
+    "threshold": {
+        "type": float,
+        "metavar": "P",
+        "help": "Join words above this probability (default: 0.45; paper: 0.1).",
+    },
+    "cluster_method": {
+        "choices": ["single", "upgma", "complete"],
+        "help": "How words are joined (default: upgma; paper: single).",
+    },
+    "iterations": {"type": int, "metavar": "N", "help": "The number of EM iterations."},
+    "seed": {"type": int, "metavar": "N", "help": "Draws the samples that measure chance."},
     "jobs": {"type": int, "metavar": "N", "help": "Cores to use (default: all)."},
 }
 _PAPER_OPTIONS: dict[str, dict[str, Any]] = {
     "prior": {"choices": ["dynamic", "fixed"], "help": "Whether the baseline is re-estimated."},
     "baseline": {"type": float, "metavar": "P", "help": "The prior probability of cognacy."},
-    "iterations": {"type": int, "metavar": "N", "help": "The number of EM iterations."},
     "smoothing": {"type": float, "metavar": "BETA", "help": "The smoothing of the M-step."},
     "alpha": {"choices": ["frequency", "uniform"], "help": "Where alpha starts."},
     "category_weights": {

@@ -5,6 +5,7 @@ from dataclasses import fields
 from typing import Any
 
 from lingpy_em.detect.corpus import Corpus
+from lingpy_em.detect.default import DefaultModel
 from lingpy_em.detect.known_sounds import KnownSounds
 from lingpy_em.detect.model import Model
 from lingpy_em.detect.paper import PaperModel
@@ -14,7 +15,7 @@ from lingpy_em.lexicon import Lexicon
 from lingpy_em.parallel import Workers
 from lingpy_em.weights import Weight
 
-MODELS: dict[str, type[Model]] = {"default": PaperModel, "paper": PaperModel}
+MODELS: dict[str, type[Model]] = {"default": DefaultModel, "paper": PaperModel}
 
 
 def make_model(name: str, settings: Mapping[str, Any]) -> Model:

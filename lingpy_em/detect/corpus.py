@@ -5,15 +5,18 @@ result depends on the order of the rows. The experts' judgements are not here.
 """
 
 from collections.abc import Sequence
+from functools import cached_property
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
 from lingpy_em.errors import InputError, did_you_mean
 from lingpy_em.kernel import kernel
 from lingpy_em.lexicon import Word
-from lingpy_em.sounds import GAP
+from lingpy_em.sounds import GAP, pronounce
 from lingpy_em.table import clean
 
 Indices = NDArray[np.int64]
@@ -33,18 +36,21 @@ class Spellings(NamedTuple):
 
 class Corpus:
     def __init__(self, words: Sequence[Word]) -> None:
-        def canonical(row: int) -> tuple:
-            word = words[row]
-            return word.language, word.concept, word.sounds, word.segments, str(word.id)
-
+        spoken = [pronounce(word.segments) for word in words]
+        keys = [
+            (word.language, word.concept, said.sounds, word.segments, str(word.id))
+            for word, said in zip(words, spoken, strict=True)
+        ]
         #: For each word here, its place among the words given.
-        self.rows = sorted((i for i, word in enumerate(words) if word.usable), key=canonical)
+        self.rows = sorted((i for i, key in enumerate(keys) if all(key[:3])), key=keys.__getitem__)
         self.words = [words[row] for row in self.rows]
+        self.spoken = [spoken[row] for row in self.rows]
         self.languages, self.language_of = _number([word.language for word in self.words])
         self.concepts, self.concept_of = _number([word.concept for word in self.words])
-        spoken = [word.sounds for word in self.words]
-        self.sounds, sounds = _number([sound for word in spoken for sound in word])
-        starts = _starts(np.array([len(word) for word in spoken]))
+        self.sounds, sounds = _number(
+            list(chain.from_iterable(word.sounds for word in self.spoken))
+        )
+        starts = _starts(np.array([len(word.sounds) for word in self.spoken]))
 
         #: The first word of each language, and the end of the last.
         self.language_starts = _starts(np.bincount(self.language_of))
@@ -91,13 +97,21 @@ class Corpus:
         """The same for the `candidate_pairs` of two languages."""
         return self.slots(pairs[0] + self.language_starts[a], pairs[1] + self.language_starts[b])
 
-    def language_pair_blocks(self) -> list[Indices]:
-        """All pairs of languages that share a concept, in blocks of about equal work."""
-        counts = np.zeros((len(self.languages), len(self.concepts)), np.float32)
-        np.add.at(counts, (self.language_of, self.concept_of), 1)
-        shared = np.triu(counts @ counts.T, 1).astype(np.int64)
-        pairs = np.argwhere(shared)
-        return split_by_work(pairs, shared[pairs[:, 0], pairs[:, 1]])
+    @cached_property
+    def word_pairs(self) -> Indices:
+        """How many pairs of words each language has with itself, and with each later one."""
+        counts = csr_array((np.ones_like(self.language_of), (self.language_of, self.concept_of)))
+        shared = np.triu((counts @ counts.T).toarray())
+        np.fill_diagonal(shared, (shared.diagonal() - np.diff(self.language_starts)) // 2)
+        return shared
+
+    def language_pair_blocks(self, synonyms: bool = False) -> list[Indices]:
+        """All pairs of languages that share a concept, in blocks of about equal work.
+
+        :param synonyms: Whether a language that has any is paired with itself too.
+        """
+        pairs = np.argwhere(np.triu(self.word_pairs, 0 if synonyms else 1))
+        return split_by_work(pairs, self.word_pairs[tuple(pairs.T)])
 
     def concept_blocks(self) -> list[Indices]:
         return split_by_work(np.arange(len(self.concepts)), np.diff(self.pair_starts))
@@ -121,7 +135,7 @@ def split_by_work(items: Indices, word_pairs: Indices) -> list[Indices]:
 def _number(names: list[str]) -> tuple[list[str], Indices]:
     distinct = sorted(set(names))
     number = {name: i for i, name in enumerate(distinct)}
-    return distinct, np.array([number[name] for name in names], np.int64)
+    return distinct, np.fromiter(map(number.get, names), np.int64, len(names))
 
 
 def _starts(sizes: Indices) -> Indices:
@@ -129,15 +143,18 @@ def _starts(sizes: Indices) -> Indices:
 
 
 @kernel
-def candidate_pairs(concepts_a: Indices, concepts_b: Indices) -> Indices:
-    """The pairs of words, one of each language, that share a concept: a row for each language."""
+def candidate_pairs(concepts_a: Indices, concepts_b: Indices, same: bool) -> Indices:
+    """The pairs of words, one of each language, that share a concept: a row for each language.
+
+    Where the two are the `same` language, each pair of its synonyms is given once.
+    """
     pairs = np.empty((2, 0), np.int64)
     for fill in (False, True):  # count them first
         count = start = 0
         for i in range(len(concepts_a)):
             while start < len(concepts_b) and concepts_b[start] < concepts_a[i]:
                 start += 1
-            j = start
+            j = i + 1 if same else start
             while j < len(concepts_b) and concepts_b[j] == concepts_a[i]:
                 if fill:
                     pairs[0, count], pairs[1, count] = i, j
@@ -146,3 +163,11 @@ def candidate_pairs(concepts_a: Indices, concepts_b: Indices) -> Indices:
         if not fill:
             pairs = np.empty((2, count), np.int64)
     return pairs
+
+
+def sums_around(values: NDArray, starts: Indices) -> tuple[NDArray, NDArray]:
+    """For each sound of these words, the sum of the values before it in its word, and after it."""
+    sums, lengths = np.append(0, np.cumsum(values, dtype=np.float64)), np.diff(starts)
+    return sums[:-1] - np.repeat(sums[starts[:-1]], lengths), np.repeat(
+        sums[starts[1:]], lengths
+    ) - sums[1:]

@@ -33,6 +33,9 @@ class KnownSounds:
                 if earlier != weight.weight:
                     raise InputError(f"{weight.place}: {x} : {y} already has the weight {earlier}")
 
+    def __bool__(self) -> bool:
+        return bool(self._weights)
+
     def apply(self, a: int, b: int, table: NDArray[np.floating]) -> None:
         """Write the weights for two languages into their table, whose last symbols are gaps.
 

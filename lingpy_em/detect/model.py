@@ -16,6 +16,8 @@ from lingpy_em.detect.known_sounds import KnownSounds
 from lingpy_em.errors import InputError
 from lingpy_em.parallel import Workers
 
+MAX_ITERATIONS = 100
+
 
 class SoundTable(NamedTuple):
     """What was learnt of two languages: rows and columns follow `Corpus.symbols`."""
@@ -45,12 +47,15 @@ class Model(ABC):
 
     #: Words share a set where their probability of being cognate exceeds this.
     threshold: float
-    #: How the probabilities of pairs make one for two groups of words: a key of `LINKAGES`.
+    #: How the probabilities of pairs make one for two groups of words: one of `LINKAGES`.
     cluster_method: str
+    #: For whatever the model draws at random. The paper's draws nothing.
+    seed: int = 0
 
     def __post_init__(self) -> None:
         self._check_number("threshold", lambda value: 0 < value < 1, "between 0 and 1")
         self._check_choice("cluster_method", list(LINKAGES))
+        self._check_whole("seed", 0, 2**32 - 1)
 
     @abstractmethod
     def fit(self, corpus: Corpus, known: KnownSounds, workers: Workers) -> Fit: ...

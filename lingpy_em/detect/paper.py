@@ -17,14 +17,12 @@ from numpy.typing import NDArray
 
 from lingpy_em.detect.corpus import Corpus, Indices, candidate_pairs
 from lingpy_em.detect.known_sounds import KnownSounds
-from lingpy_em.detect.model import Fit, Model, SoundTable
+from lingpy_em.detect.model import MAX_ITERATIONS, Fit, Model, SoundTable
 from lingpy_em.detect.paper_em import run_em
 from lingpy_em.errors import InputError
 from lingpy_em.features import feature_matrix, feature_names
 from lingpy_em.parallel import Workers
 from lingpy_em.sounds import VOWELS
-
-MAX_ITERATIONS = 100
 
 
 class CategoryWeights(NamedTuple):
@@ -87,7 +85,9 @@ def initial_weights(sounds: list[str], weights: CategoryWeights) -> NDArray[np.f
     features = feature_matrix(sounds)
     differences = (features[:, None] != features[None, :]).sum(axis=2)
     # A diphthong has the features of its first vowel, yet `ai` is not `au`.
-    glides = np.array([re.sub(f"[^{''.join(VOWELS)}]", "", normalize("NFD", s))[1:] for s in sounds])
+    glides = np.array(
+        [re.sub(f"[^{''.join(VOWELS)}]", "", normalize("NFD", s))[1:] for s in sounds]
+    )
     differences[(differences == 0) & (glides[:, None] != glides[None, :])] = 1
     syllabic = features[:, feature_names().index("syl")]
     is_ipa = features.any(axis=1)
@@ -138,7 +138,7 @@ class _Run:
         symbols_a, symbols_b = (np.append(self.corpus.inventories[x], -1) for x in (a, b))
         weights = self.weights[np.ix_(symbols_a, symbols_b)]
         self.known.apply(a, b, weights)
-        pairs = candidate_pairs(words_a.concepts, words_b.concepts)
+        pairs = candidate_pairs(words_a.concepts, words_b.concepts, False)
         found = run_em(
             words_a,
             words_b,

@@ -12,7 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lingpy_em.detect.clustering import cluster
-from lingpy_em.detect.corpus import Corpus
+from lingpy_em.detect.confidence import confidences
+from lingpy_em.detect.corpus import Corpus, Indices
 from lingpy_em.detect.model import Fit, Model, SoundTable
 from lingpy_em.errors import InputError
 from lingpy_em.lexicon import Lexicon, Word, WordId
@@ -70,12 +71,24 @@ class Iteration:
         return unusable | {str(word.id): i for i, word in enumerate(self._corpus.words)}
 
     @cached_property
+    def _labels(self) -> Indices:
+        model = self.model
+        return cluster(self._corpus, self._probabilities, model.threshold, model.cluster_method)
+
+    def _by_id(self, values: NDArray, unjudged: Any) -> dict[WordId, Any]:
+        found = dict.fromkeys((word.id for word in self.lexicon.words), unjudged)
+        found.update(zip((word.id for word in self._corpus.words), values.tolist(), strict=True))
+        return found
+
+    @cached_property
     def sets(self) -> dict[WordId, int]:
         """Each word's cognate set, by id, in the input's order. 0 stands for unjudged."""
-        model, corpus = self.model, self._corpus
-        labels = cluster(corpus, self._probabilities, model.threshold, model.cluster_method)
-        found = dict(zip((word.id for word in corpus.words), labels.tolist(), strict=True))
-        return {word.id: found.get(word.id, 0) for word in self.lexicon.words}
+        return self._by_id(self._labels, 0)
+
+    @cached_property
+    def confidence(self) -> dict[WordId, float | None]:
+        """How likely each word is to be in the right set, or rightly alone. None if unjudged."""
+        return self._by_id(confidences(self._corpus, self._probabilities, self._labels), None)
 
     def cognate_sets(self) -> dict[int, list[Word]]:
         """The words of each set, by the set's number."""
@@ -175,7 +188,9 @@ class Detection(Iteration):
         numbers = (len(corpus.words), len(corpus.languages), len(corpus.concepts), len(sizes))
         words, languages, concepts, sets = (
             f"{number:,} {noun}{'s' * (number != 1)}"
-            for number, noun in zip(numbers, ("word", "language", "concept", "cognate set"), strict=True)
+            for number, noun in zip(
+                numbers, ("word", "language", "concept", "cognate set"), strict=True
+            )
         )
         found = f"{words}, {languages}, {concepts}: {sets} ({alone:,} with one word)"
         return "\n".join([found, *self.lexicon.problems()])

@@ -24,12 +24,18 @@ def stamp(settings: dict[str, Any]) -> str:
 @dataclass(frozen=True)
 class Analysis:
     #: In lower case. A run on our own output replaces these.
-    OWN_COLUMNS: ClassVar[tuple[str, ...]] = ("emid",)
+    OWN_COLUMNS: ClassVar[tuple[str, ...]] = ("emid", "em_confidence")
 
     lexicon: Lexicon
     #: The set of each word of the lexicon; 0 for unjudged.
     sets: list[int]
+    confidences: list[float | None]
     settings: dict[str, Any]
 
     def columns(self) -> dict[str, list[str]]:
-        return {"EMID": [str(label) for label in self.sets]}
+        return {
+            "EMID": [str(label) for label in self.sets],
+            "EM_CONFIDENCE": [
+                "" if value is None else f"{value:.2f}" for value in self.confidences
+            ],
+        }

@@ -6,6 +6,7 @@ Other tools cannot tell two analyses in one CognateTable apart, so the experts' 
 import json
 import shutil
 import zipfile
+from decimal import Decimal
 from pathlib import Path
 
 import csvw
@@ -22,6 +23,8 @@ from lingpy_em.version import PROGRAM, VERSION
 _COMPONENTS = {"CognateTable": "cognates", "CognatesetTable": "cognatesets"}
 _MADE_BY = "prov:wasGeneratedBy"
 _FILES = "dc:hasPart"
+#: Below this confidence, a judgement is marked as doubtful.
+DOUBT = 0.8
 
 
 def write_cldf(analysis: Analysis, folder: Path) -> None:
@@ -118,19 +121,30 @@ def _add_cognates(dataset: Dataset, analysis: Analysis, form_ids: list[str]) -> 
     for component in ("CognatesetTable", "CognateTable"):
         url = _free_file(dataset, _COMPONENTS[component])
         dataset.add_component(component, dict(method), url=url, description=description)
+    dataset.add_columns(
+        "CognateTable",
+        {"name": "Confidence", "datatype": "decimal", "dc:description": "That the set is right."},
+        {"name": "Doubt", "datatype": "boolean", "dc:description": f"Confidence below {DOUBT}."},
+    )
     # A reference must have the type of the id that it refers to.
     if (form_id := dataset["FormTable", "id"]).datatype:
         dataset["CognateTable", "formReference"].datatype = form_id.datatype
 
-    cognates: list[dict[str, str]] = []
+    cognates: list[dict[str, object]] = []
     concepts = {}
-    for word, form_id, label in zip(analysis.lexicon.words, form_ids, analysis.sets, strict=True):
+    found = zip(analysis.sets, analysis.columns()["EM_CONFIDENCE"], strict=True)
+    for word, form_id, (label, confidence) in zip(
+        analysis.lexicon.words, form_ids, found, strict=True
+    ):
         if label:
             concepts[label] = word.concept
             cognates.append(
                 {"ID": f"em-{len(cognates) + 1}", "Form_ID": form_id, "Cognateset_ID": str(label)}
+                | {"Confidence": Decimal(confidence), "Doubt": float(confidence) < DOUBT}
             )
-    sets = [{"ID": str(label), "Description": concepts[label]} for label in sorted(concepts)]
+    sets: list[dict[str, object]] = [
+        {"ID": str(label), "Description": concepts[label]} for label in sorted(concepts)
+    ]
     for component, rows in (("CognateTable", cognates), ("CognatesetTable", sets)):
         table = dataset[component]
         table.common_props["dc:extent"] = table.write([r | {METHOD_COLUMN: PROGRAM} for r in rows])

@@ -1,0 +1,49 @@
+"""How sure it is that a word is in the right set."""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lingpy_em.detect.corpus import Corpus, Indices
+from lingpy_em.kernel import kernel
+
+
+def confidences(
+    corpus: Corpus, probabilities: NDArray[np.float32], sets: Indices
+) -> NDArray[np.float64]:
+    found = np.empty(len(sets))
+    for concept in range(len(corpus.concepts)):
+        members = corpus.members(concept)
+        labels = sets[members] - sets[members].min()
+        found[members] = concept_confidences(probabilities[corpus.pair_slots(concept)], labels)
+    return found
+
+
+@kernel
+def concept_confidences(probabilities: NDArray[np.float32], labels: Indices) -> NDArray[np.float64]:
+    """The share of its own set among the odds of all that a word could do.
+
+    It could join any set, with the odds of its mean probability with that set's words, or stand
+    alone, with odds 1. Pairs that were not compared are left out.
+    """
+    size = len(labels)
+    found, sums, counts = np.empty(size), np.empty(size), np.empty(size)
+    for word in range(size):
+        for label in range(size):
+            sums[label] = counts[label] = 0
+        for other in range(size):
+            i, j = min(word, other), max(word, other)
+            slot = i * (2 * size - i - 3) // 2 + j - 1
+            if i != j and not math.isnan(probabilities[slot]):
+                sums[labels[other]] += probabilities[slot]
+                counts[labels[other]] += 1
+        own = summed = 1.0
+        for label in range(size):
+            if counts[label]:
+                odds = sums[label] / (counts[label] - sums[label] + 1e-9)
+                summed += odds
+                if label == labels[word]:
+                    own = odds
+        found[word] = own / summed
+    return found

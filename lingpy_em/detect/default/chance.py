@@ -1,0 +1,112 @@
+"""How well a word matches words of another language that mean something else.
+
+Short words, common sounds and shared affixes make any two words look alike. So each word is scored
+against a panel from the other language, by the pair HMM's forward pass, sixteen words at a time.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from lingpy_em.detect.corpus import Indices, Spellings
+from lingpy_em.kernel import kernel
+from lingpy_em.lanes import LANES, differs, larger, load, root, rough_log, spread, store, total
+from lingpy_em.network import Floats
+from lingpy_em.pair_hmm import END, GAP, START, WEIGHT
+
+PANEL_WORDS = 2 * LANES
+# A longer word stands in the panel by its beginning, since float32 could overflow.
+PANEL_SOUNDS = 12
+
+#: The columns of `chance_levels`. The level is a soft maximum: 2 log mean √odds.
+MEAN, DEVIATION, LEVEL = range(3)
+
+
+class Panel(NamedTuple):
+    """Words side by side. Each group of lanes has a row for each sound of its longest word."""
+
+    #: [row, lane]
+    sounds: Indices
+    #: [row, role, lane]; all 0 past a word's end.
+    roles: Floats
+    #: The first row of each group, and the end of the last.
+    starts: Indices
+    #: [group, lane]; -1 in an empty lane.
+    concepts: Floats
+
+
+def choose_panel(words: Spellings, roles: Floats, rng: np.random.Generator) -> Panel:
+    """Words at even steps from the shortest to the longest, so that lanes are of like length."""
+    lengths = np.minimum(np.diff(words.starts), PANEL_SOUNDS)
+    size = min(PANEL_WORDS, len(lengths))
+    order = np.argsort(lengths + rng.random(len(lengths)))
+    chosen = order[((np.arange(size) + 0.5) * len(lengths) / size).astype(int)]
+    groups = np.append(chosen, [-1] * (-size % LANES)).astype(int).reshape(-1, LANES)
+    lengths = np.where(groups < 0, 0, lengths[groups])
+    group, offset = np.nonzero(np.arange(PANEL_SOUNDS) < lengths.max(1)[:, None])
+    inside = offset[:, None] < lengths[group]
+    places = np.where(inside, words.starts[groups[group]] + offset[:, None], 0)
+    return Panel(
+        words.sounds[places].astype(np.int64),
+        np.ascontiguousarray((roles[places] * inside[:, :, None]).transpose(0, 2, 1)),
+        np.append(0, np.cumsum(lengths.max(1))),
+        np.where(groups < 0, -1, words.concepts[groups]).astype(np.float32),
+    )
+
+
+@kernel
+def chance_levels(
+    words: Spellings, roles: Floats, panel: Panel, odds: Floats, chosen: Indices
+) -> Floats:
+    """The log odds that each chosen word reaches by chance. `odds` has a row for their sounds."""
+    rows, panel_roles = len(panel.sounds), panel.roles
+    profile = np.empty((len(odds), rows, LANES), np.float32)
+    for x in range(len(odds)):
+        for row in range(rows):
+            for lane in range(LANES):
+                link = odds[x, panel.sounds[row, lane]] - np.float32(1)
+                profile[x, row, lane] = panel_roles[row, WEIGHT, lane] * link
+
+    levels = np.empty((len(chosen), 3), np.float32)
+    before = np.empty((rows, LANES), np.float32)
+    done_at = np.zeros(len(words.concepts), np.int64)  # from 1
+    for at in range(len(chosen)):
+        word = chosen[at]
+        if done_at[word]:
+            for k in range(3):
+                levels[at, k] = levels[done_at[word] - 1, k]
+            continue
+        done_at[word] = at + 1
+        counts = sums = squares = roots = spread(0)
+        for row in range(rows):
+            store(before, row * LANES, spread(0))
+        for group in range(len(panel.concepts)):
+            summed = spread(0)
+            for i in range(words.starts[word], words.starts[word + 1]):
+                weight, gap, start = roles[i, WEIGHT], roles[i, GAP], roles[i, START]
+                sound = words.sounds[i] * rows
+                left = diagonal = ended = spread(0)
+                for row in range(panel.starts[group], panel.starts[group + 1]):
+                    other = row * 4 * LANES
+                    factor = load(profile, (sound + row) * LANES) * weight + 1
+                    linked = factor * (diagonal + load(panel_roles, other + START * LANES) * start)
+                    diagonal = load(before, row * LANES)
+                    left = linked + diagonal * gap + load(panel_roles, other + GAP * LANES) * left
+                    store(before, row * LANES, left)
+                    ended += linked * load(panel_roles, other + END * LANES)
+                summed += ended * roles[i, END]
+            concepts = load(panel.concepts, group * LANES)
+            counted = differs(concepts, words.concepts[word]) * differs(concepts, -1)
+            scores = rough_log(larger(summed, 1e-20)) * counted
+            counts += counted
+            sums += scores
+            squares += scores * scores
+            roots += root(summed) * counted
+        # One made-up word of typical score keeps the shortest lists in bounds.
+        count = total(counts) + 1
+        mean = (total(sums) - 3) / count
+        levels[at, MEAN] = mean
+        levels[at, DEVIATION] = math.sqrt(max((total(squares) + 12) / count - mean * mean, 0.1))
+        levels[at, LEVEL] = 2 * math.log((total(roots) + 0.3) / count)
+    return levels

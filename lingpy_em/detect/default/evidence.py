@@ -1,0 +1,134 @@
+"""What is known of a pair of words once EM has run: the inputs of the network that judges it.
+
+Where each word has a value, the lower and the higher are given, so that neither word comes first.
+"""
+
+import math
+
+import numpy as np
+
+from lingpy_em.detect.corpus import Indices
+from lingpy_em.detect.default.chance import DEVIATION, LEVEL, MEAN
+from lingpy_em.detect.default.em import State, compare, run_em
+from lingpy_em.detect.default.languages import Language
+from lingpy_em.detect.default.links import LINK_MEASURES, describe_links, tone_evidence
+from lingpy_em.detect.default.words import WORD_MEASURES, describe_words
+from lingpy_em.detect.default.similarity import LEVELS
+from lingpy_em.kernel import kernel
+from lingpy_em.lanes import LANES, differs, load, smaller, spread, store
+from lingpy_em.lexicon import MAX_SOUNDS_IN_WORD
+from lingpy_em.network import Floats
+from lingpy_em.pair_hmm import FIRST_A, FIRST_B, LENGTH_A, LENGTH_B
+
+#: The first column of each group of inputs, and their number.
+BEFORE_EM = 0
+AFTER_EM = BEFORE_EM + 4
+POSTERIOR = AFTER_EM + 4
+Z_SCORE = POSTERIOR + 1
+LINKS = Z_SCORE + 1
+WORDS = LINKS + LINK_MEASURES
+DISTANCES = WORDS + 2 * WORD_MEASURES
+TONES = DISTANCES + LEVELS
+LANGUAGES = TONES + 2
+WIDTH = LANGUAGES + 5
+
+
+def gather_evidence(
+    a: Language, b: Language, similarity: Floats, iterations: int, inputs: Floats
+) -> Indices:
+    """Run EM, and fill in a row of zeros for each pair of words. Returns those pairs."""
+    pairs, tones = _gather(a, b, similarity, iterations, inputs)
+    if np.count_nonzero(tones):
+        inputs[:, TONES:LANGUAGES] = tone_evidence(tones, inputs[:, POSTERIOR])
+    return pairs
+
+
+@kernel
+def _gather(
+    a: Language, b: Language, similarity: Floats, iterations: int, inputs: Floats
+) -> tuple[Indices, Indices]:
+    """One kernel for it all, since threads wait for each other at every return to Python."""
+    comparison = compare(a, b, similarity)
+    pairs, cells = comparison.pairs, comparison.cells
+    first, last = run_em(comparison, iterations)
+    for column, state in ((BEFORE_EM, first), (AFTER_EM, last)):
+        _against_chance(state, inputs, column)
+    matched_a, matched_b, tones = describe_links(
+        a.labels, b.labels, cells, last.odds, last.links, inputs[:, LINKS:WORDS]
+    )
+    of_a = describe_words(a.words, a.labels, a.roles, pairs[0], matched_a, last.posteriors)
+    of_b = describe_words(b.words, b.labels, b.roles, pairs[1], matched_b, last.posteriors)
+    for pair in range(len(inputs)):
+        for k in range(WORD_MEASURES):
+            inputs[pair, WORDS + 2 * k] = min(of_a[pair, k], of_b[pair, k])
+            inputs[pair, WORDS + 2 * k + 1] = max(of_a[pair, k], of_b[pair, k])
+    edit_distances(a.labels, b.labels, cells.spans, inputs[:, DISTANCES:TONES])
+    _describe_languages(inputs, a.number == b.number)
+    return pairs, tones
+
+
+@kernel
+def _against_chance(state: State, inputs: Floats, column: int) -> None:
+    """The score, and how far it lies above each word's level of chance."""
+    scores, a, b = state.scores, state.chance_a, state.chance_b
+    for pair in range(len(scores)):
+        score = np.float64(scores[pair])
+        z_a = (score - a[pair, MEAN]) / a[pair, DEVIATION]
+        z_b = (score - b[pair, MEAN]) / b[pair, DEVIATION]
+        above = score - (a[pair, LEVEL] + b[pair, LEVEL]) / 2
+        for k, value in enumerate((score, above, min(z_a, z_b), max(z_a, z_b))):
+            inputs[pair, column + k] = value / (abs(value) + 10)  # high scores all mean the same
+        inputs[pair, POSTERIOR] = state.posteriors[pair]
+        inputs[pair, Z_SCORE] = min((z_a + z_b) / 2, 4)
+
+
+@kernel
+def below_chance(z_score: float) -> float:
+    """A soft test for z < 0.
+
+    Half of the unrelated pairs pass it and hardly any cognates, so its mean gives their share
+    even where many cognates cannot be recognised (Storey 2002).
+    """
+    return 1 / (1 + math.exp(np.float32(3) * z_score))
+
+
+@kernel
+def _describe_languages(inputs: Floats, synonyms: bool) -> None:
+    pairs = len(inputs)
+    cognates = below = z_scores = 0.0
+    for pair in range(pairs):
+        cognates += inputs[pair, POSTERIOR]
+        below += below_chance(inputs[pair, Z_SCORE])
+        z_scores += min(inputs[pair, Z_SCORE], 2)
+    # A few made-up pairs steady each mean.
+    languages = (
+        (cognates + 0.5) / (pairs + 5),
+        (below + 1.5) / (pairs + 5),
+        (z_scores + 2.5) / (pairs + 5),
+        math.log(150 if synonyms else min(pairs, 150)),
+        1.0 * synonyms,
+    )
+    for pair in range(pairs):
+        for k in range(len(languages)):
+            inputs[pair, LANGUAGES + k] = languages[k]
+
+
+@kernel
+def edit_distances(labels_a: Floats, labels_b: Floats, spans: Indices, found: Floats) -> None:
+    """Levenshtein distances over the longer length, with a lane for each level of sound classes."""
+    row = np.empty((MAX_SOUNDS_IN_WORD, LANES), np.float32)
+    for pair in range(len(spans)):
+        n, m = spans[pair, LENGTH_A], spans[pair, LENGTH_B]
+        for j in range(m):
+            store(row, j * LANES, spread(j + 1))
+        for i in range(n):
+            sound = load(labels_a, (spans[pair, FIRST_A] + i) * LANES)
+            diagonal, left = spread(i), spread(i + 1)
+            for j in range(m):
+                changed = differs(sound, load(labels_b, (spans[pair, FIRST_B] + j) * LANES))
+                above = load(row, j * LANES)
+                left = smaller(diagonal + changed, smaller(above, left) + 1)
+                store(row, j * LANES, left)
+                diagonal = above
+        for level in range(LEVELS):
+            found[pair, level] = row[m - 1, level] / max(n, m)

@@ -1,0 +1,96 @@
+"""A corpus made ready for comparing its languages, with the correspondences that they all share."""
+
+import numpy as np
+
+from lingpy_em.detect.corpus import Corpus, Indices
+from lingpy_em.detect.default.em import Comparison, compare, link_counts, run_em
+from lingpy_em.detect.default.evidence import WIDTH, gather_evidence
+from lingpy_em.detect.default.known import with_known_sounds
+from lingpy_em.detect.default.languages import Language, prepare_languages
+from lingpy_em.detect.default.similarity import ASJP_CLASS, Similarity, describe_sounds
+from lingpy_em.detect.known_sounds import KnownSounds
+from lingpy_em.kernel import kernel
+from lingpy_em.network import Floats, Network
+from lingpy_em.parallel import Workers
+
+SURVEYED_PAIRS = 128
+SURVEYED_IN_BLOCK = 16
+#: The universal table counts for as many links of each two classes.
+SURVEY_SHRINKAGE = 4.0
+
+
+class Family:
+    def __init__(
+        self,
+        corpus: Corpus,
+        known: KnownSounds,
+        similarity: Similarity,
+        roles: Network,
+        seed: int,
+        workers: Workers,
+    ) -> None:
+        self.corpus, self._known, self._seed = corpus, known, seed
+        self.sounds = describe_sounds(corpus.sounds)
+        self.languages = prepare_languages(corpus, self.sounds, roles, seed, workers)
+        self._table = similarity.table(self.sounds)
+
+    def compare(self, a: int, b: int) -> Comparison:
+        return compare(*self._pair(a, b))
+
+    def _pair(self, a: int, b: int) -> tuple[Language, Language, Floats]:
+        one, other = self.languages[a], self.languages[b]
+        table = self._table.take(one.inventory, 0).take(other.inventory, 1)
+        if self._known and a != b:
+            return with_known_sounds(self._known, one, other, table)
+        return one, other, table
+
+    def some_pairs(self, most: int) -> Indices:
+        pairs = np.concatenate(self.corpus.language_pair_blocks())
+        return np.random.default_rng(self._seed).permutation(pairs)[:most]
+
+    def survey(self, workers: Workers) -> None:
+        """One EM iteration for the family as a whole, over sound classes.
+
+        What is usual between its languages, such as s : h, is then expected of every pair.
+        """
+        classes = self.sounds.classes[:, ASJP_CLASS].copy()
+        size = classes.max() + 1
+
+        def count(language_pairs: Indices) -> Floats:
+            counts = np.zeros((2, size, size), np.float32)
+            for a, b in language_pairs.tolist():
+                comparison = self.compare(a, b)
+                state, _ = run_em(comparison, 0)
+                _pool(comparison, link_counts(comparison, state, state.posteriors), classes, counts)
+            return counts
+
+        pairs = self.some_pairs(SURVEYED_PAIRS)
+        blocks = np.split(pairs, range(SURVEYED_IN_BLOCK, len(pairs), SURVEYED_IN_BLOCK))
+        counts = np.sum(list(workers.map(count, blocks, "Surveying the family")), axis=0)
+        partners = 2 * len(pairs) / len(np.unique(pairs))  # each word was counted once for each
+        seen, foreseen = counts + counts.transpose(0, 2, 1) + SURVEY_SHRINKAGE * partners
+        self._table *= (seen / foreseen)[classes[:, None], classes]
+
+    def evidence(self, language_pairs: Indices, iterations: int) -> tuple[Indices, Floats]:
+        """Run EM on these pairs of languages: the slot and the evidence of each pair of words."""
+        inputs = np.zeros(
+            (self.corpus.word_pairs[tuple(language_pairs.T)].sum(), WIDTH), np.float32
+        )
+        slots, end = np.empty(len(inputs), np.int64), 0
+        for a, b in language_pairs.tolist():
+            start, end = end, end + self.corpus.word_pairs[a, b]
+            pairs = gather_evidence(*self._pair(a, b), iterations, inputs[start:end])
+            slots[start:end] = self.corpus.slots_between(a, b, pairs)
+        return slots, inputs
+
+
+@kernel
+def _pool(comparison: Comparison, seen: Floats, classes: Indices, counts: Floats) -> None:
+    """Add the links that were seen, and those that the prior foresaw, by class."""
+    a, b, _, _, prior = comparison
+    links = seen.sum()
+    for x in range(len(a.inventory)):
+        for y in range(len(b.inventory)):
+            i, j = classes[a.inventory[x]], classes[b.inventory[y]]
+            counts[0, i, j] += seen[x, y]
+            counts[1, i, j] += links * prior[x, y] * a.frequencies[x] * b.frequencies[y]

@@ -1,0 +1,105 @@
+"""Measures of one word of a pair: how much of it the other word accounts for."""
+
+import math
+
+import numpy as np
+
+from lingpy_em.detect.corpus import Indices, Spellings
+from lingpy_em.detect.default.labels import MORPHEME, VOWEL
+from lingpy_em.kernel import kernel
+from lingpy_em.network import Floats
+from lingpy_em.pair_hmm import WEIGHT
+
+#: Its length; the sum of its sounds' weights; the share of that which is matched; the consonants
+#: left over; whether its first and its last sound are matched.
+LENGTH, CONTENT, COVERAGE, LEFT_OVER, FIRST_MATCHED, LAST_MATCHED = range(6)
+#: The number of its boundaries; the matched share of its best morpheme, and of its worst.
+BOUNDARIES, BEST_MORPHEME, WORST_MORPHEME = range(6, 9)
+#: How usual it is, between these two languages, to lose the sounds that are unmatched; the same
+#: against other sounds in their places; and the same for the first sound alone.
+LOSSES, SPECIFIC_LOSSES, INITIAL_LOSS = range(9, 12)
+WORD_MEASURES = 12
+
+# Sounds are lost at different rates when first, inside and last.
+_PLACES = 3
+
+
+@kernel
+def describe_words(
+    words: Spellings,
+    labels: Floats,
+    roles: Floats,
+    chosen: Indices,
+    matched: Floats,
+    posteriors: Floats,
+) -> Floats:
+    """A row for each chosen word. `matched` has their sounds one after another."""
+    found = np.zeros((len(chosen), WORD_MEASURES), np.float32)
+    # For each of those sounds: its kind and place; itself and its place; its pair.
+    keys, weights = np.empty((len(matched), 3), np.uint32), np.empty(len(matched), np.float32)
+    concept_starts = np.empty(len(chosen) + 1, np.int64)
+    at = concepts = highest = 0
+    for pair in range(len(chosen)):
+        first, end = words.starts[chosen[pair]], words.starts[chosen[pair] + 1]
+        if pair == 0 or words.concepts[chosen[pair]] != words.concepts[chosen[pair - 1]]:
+            concept_starts[concepts] = at
+            concepts += 1
+        content = covered = left_over = in_morpheme = size = best = 0.0
+        worst = 1.0
+        found[pair, FIRST_MATCHED] = matched[at]
+        for i in range(first, end):
+            weight, vowel, match = roles[i, WEIGHT], int(labels[i, VOWEL]), matched[at]
+            content, covered = content + weight, covered + weight * match
+            left_over += weight * (1 - match) * (1 - vowel)
+            in_morpheme, size = in_morpheme + match, size + 1
+            if i == end - 1 or labels[i + 1, MORPHEME] != labels[i, MORPHEME]:
+                best, worst = max(best, in_morpheme / size), min(worst, in_morpheme / size)
+                in_morpheme = size = 0.0
+            place = (i > first) * (1 + (i == end - 1))
+            specific = (words.sounds[i] + 2) * _PLACES + place
+            keys[at, 0], keys[at, 1], keys[at, 2] = vowel * _PLACES + place, specific, pair
+            weights[at], highest = weight, max(highest, specific)
+            at += 1
+        found[pair, LENGTH], found[pair, CONTENT] = math.sqrt(end - first), math.sqrt(content)
+        found[pair, COVERAGE], found[pair, LEFT_OVER] = covered / (content + 0.01), left_over
+        found[pair, LAST_MATCHED] = matched[at - 1]
+        found[pair, BOUNDARIES] = labels[end - 1, MORPHEME]
+        found[pair, BEST_MORPHEME], found[pair, WORST_MORPHEME] = best, worst
+    concept_starts[concepts] = at
+
+    # How often each key is seen in cognates, and lost. As in the M-step, a concept is judged
+    # without its own counts.
+    counts = np.zeros((highest + 1, 2))
+    _tally(keys, matched, posteriors, np.int64(0), at, 1.0, counts)
+    for concept in range(concepts):
+        first, end = concept_starts[concept], concept_starts[concept + 1]
+        _tally(keys, matched, posteriors, first, end, -1.0, counts)
+        for i in range(first, end):
+            kind, sound, pair, unmatched = keys[i, 0], keys[i, 1], keys[i, 2], 1 - matched[i]
+            general = (counts[kind, 1] + 1) / (counts[kind, 0] + 4)
+            rate = (counts[sound, 1] + 3 * general) / (counts[sound, 0] + 3)
+            loss = unmatched * math.log(np.float32(max(rate, 0.01)))
+            found[pair, LOSSES] += loss * weights[i]
+            # To first order, the log likelihood of this sound's rate over the general one.
+            variance = general * (1 - general) + 0.05
+            found[pair, SPECIFIC_LOSSES] += (unmatched - general) * (rate - general) / variance
+            found[pair, INITIAL_LOSS] += loss * (kind % _PLACES == 0)
+        _tally(keys, matched, posteriors, first, end, 1.0, counts)
+    return found
+
+
+@kernel
+def _tally(
+    keys: np.ndarray,
+    matched: Floats,
+    posteriors: Floats,
+    first: int,
+    end: int,
+    sign: float,
+    counts: np.ndarray,
+) -> None:
+    for i in range(first, end):
+        count = sign * posteriors[keys[i, 2]]
+        for k in range(2):
+            counts[keys[i, k], 0] += count
+            counts[keys[i, k], 1] += count * (1 - matched[i])

@@ -1,0 +1,84 @@
+"""Fitting the default detector's parts, each on the outputs of those before it."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.special import expit
+
+from lingpy_em.detect.default.evidence import Z_SCORE
+from lingpy_em.detect.default.family import Family
+from lingpy_em.detect.default.graph import Graphs
+from lingpy_em.detect.default.parameters import Parameters
+from lingpy_em.detect.default.similarity import Similarity
+from lingpy_em.detect.known_sounds import KnownSounds
+from lingpy_em.network import Floats, Network
+from lingpy_em.parallel import Workers
+from training.lists import Sample
+from training.network import fit_classifier
+from training.roles import draw_examples, fit_roles, joined, plain_roles
+from training.similarity import count_links, fit_similarity, plain_similarity
+from training.variants import Variant
+
+WORKERS = Workers(jobs=1)
+#: Drawn from a sample of weight 1, however large it is, so that lists count equally.
+PAIRS_FOR_ROLES, PAIRS_FOR_JUDGES = 6_000, 14_000
+
+
+def prepare(sample: Sample, similarity: Similarity, roles: Network, variant: Variant) -> Family:
+    family = Family(sample.corpus, KnownSounds(sample.corpus, []), similarity, roles, 0, WORKERS)
+    if variant.survey:
+        family.survey(WORKERS)
+    return family
+
+
+def fit_parameters(samples: list[Sample], variant: Variant) -> Parameters:
+    samples = [sample for sample in samples if variant.varied or sample.kind == "marked"]
+    similarity, roles = _fit_alignment(samples, variant)
+
+    evidence = []
+    for sample in samples:
+        pairs = np.concatenate(sample.corpus.language_pair_blocks(synonyms=True))
+        slots, inputs = prepare(sample, similarity, roles, variant).evidence(
+            pairs, variant.iterations
+        )
+        evidence.append(inputs[np.argsort(slots)])
+    pair_judge = _fit_judge(samples, evidence, variant.hidden_from_pairs, variant.varied, style=1)
+
+    graphs = []
+    for sample, inputs in zip(samples, evidence, strict=True):
+        found = Graphs(sample.corpus, expit(pair_judge(inputs)[:, 0]), inputs[:, Z_SCORE].copy())
+        graphs.append(np.vstack(list(found.inputs(np.arange(len(sample.corpus.concepts))))))
+    graph_judge = _fit_judge(samples, graphs, variant.hidden_from_graph, variant.varied, style=10)
+    return Parameters(similarity, roles, pair_judge, graph_judge)
+
+
+def _fit_alignment(samples: list[Sample], variant: Variant) -> tuple[Similarity, Network]:
+    similarity, roles = plain_similarity(), plain_roles()
+
+    def family(sample: Sample) -> Family:
+        return prepare(sample, similarity, roles, Variant(survey=False))
+
+    if variant.learnt_similarity:
+        real = [sample for sample in samples if sample.kind == "marked"]
+        similarity = fit_similarity([count_links(family(s), s.cognate) for s in real])
+    if variant.learnt_roles:
+        real = [sample for sample in samples if sample.kind in ("marked", "unmarked")]
+        examples = [
+            draw_examples(family(s), s.cognate, int(PAIRS_FOR_ROLES * s.weight)) for s in real
+        ]
+        roles = fit_roles(joined(examples))
+    return similarity, roles
+
+
+def _fit_judge(
+    samples: list[Sample], inputs: list[Floats], hidden: Sequence[int], biased: bool, style: float
+) -> Network:
+    rng, names = np.random.default_rng(0), sorted({sample.name for sample in samples})
+    parts = []
+    for sample, rows in zip(samples, inputs, strict=True):
+        drawn = rng.integers(len(rows), size=int(PAIRS_FOR_JUDGES * sample.weight))
+        lists = np.full(len(drawn), names.index(sample.name) * biased)
+        parts.append((rows[drawn], sample.cognate[drawn].astype(np.float32), lists))
+    rows, labels, lists = map(np.concatenate, zip(*parts, strict=True))
+    rows[:, list(hidden)] = 0
+    return fit_classifier(rows, labels, lists, style)

@@ -1,0 +1,71 @@
+"""The model with a part taken out, to measure what that part contributes."""
+
+from typing import NamedTuple
+
+from lingpy_em.detect.default import DefaultModel, evidence, graph, links, words
+
+
+class Variant(NamedTuple):
+    learnt_similarity: bool = True
+    learnt_roles: bool = True
+    survey: bool = True
+    iterations: int = DefaultModel.iterations
+    #: Whether the scored lists keep their tones and boundaries.
+    marks: bool = True
+    #: Whether the networks are fitted to variations on the lists too, with a bias for each list.
+    varied: bool = True
+    #: The inputs that each network does not see.
+    hidden_from_pairs: tuple[int, ...] = ()
+    hidden_from_graph: tuple[int, ...] = ()
+
+
+def _both(first: int, *measures: int) -> tuple[int, ...]:
+    return tuple(first + 2 * measure + side for measure in measures for side in (0, 1))
+
+
+def _one_sided(*tables: int) -> tuple[int, ...]:
+    return _both(graph.ONE_SIDED, *(table - graph.WITH_CIRCLE for table in tables))
+
+
+_LOSSES = _both(evidence.WORDS, words.LOSSES, words.SPECIFIC_LOSSES, words.INITIAL_LOSS)
+_SHARE_IN_PAIRS = (evidence.LANGUAGES + 1, evidence.LANGUAGES + 2)
+_SHARE_IN_GRAPH = (graph.CONCEPT + 3, graph.CONCEPT + 4, graph.LANGUAGES, graph.LANGUAGES + 1)
+_KIN = (
+    graph.BETWEEN_CIRCLES + graph.KINSHIP,
+    graph.NEAREST_KIN,
+    *_one_sided(graph.WITH_KIN),
+    *_both(graph.SELVES, 1, 2),
+)
+_FINER_LINKS = tuple(
+    evidence.LINKS + measure
+    for measure in (links.LOG_ODDS, links.LOG_ODDS + 1, *range(links.UNLIKE, links.LINK_MEASURES))
+)
+_MORPHEMES = _both(evidence.WORDS, words.BEST_MORPHEME, words.WORST_MORPHEME)
+
+FULL = "full"
+VARIANTS = {
+    FULL: Variant(),
+    # The starting design: fixed gaps and sound classes, the lists as they are, plain inputs.
+    "baseline": Variant(
+        learnt_similarity=False,
+        learnt_roles=False,
+        varied=False,
+        hidden_from_pairs=(
+            *_LOSSES, *_SHARE_IN_PAIRS, *_FINER_LINKS, *_MORPHEMES, evidence.TONES, evidence.TONES + 1
+        ),
+        hidden_from_graph=(
+            *_SHARE_IN_GRAPH,
+            *_KIN,
+            *_one_sided(graph.WITH_SYNONYMS, graph.STANDING),
+            graph.BETWEEN_CIRCLES + graph.SAME_LANGUAGE,
+        ),
+    ),
+    "no-similarity": Variant(learnt_similarity=False),
+    "no-roles": Variant(learnt_roles=False),
+    "no-em": Variant(survey=False, iterations=0),
+    "no-marks": Variant(marks=False),
+    "no-losses": Variant(hidden_from_pairs=_LOSSES),
+    "no-share": Variant(hidden_from_pairs=_SHARE_IN_PAIRS, hidden_from_graph=_SHARE_IN_GRAPH),
+    "no-kin": Variant(hidden_from_graph=_KIN),
+    "no-variations": Variant(varied=False),
+}  # fmt: skip
