@@ -2,7 +2,6 @@
 
 import os
 import sys
-from collections.abc import Callable
 from pathlib import Path
 
 from lingpy_em import read
@@ -36,8 +35,3 @@ def lexicon_of(name: str, judged_words: list[tuple[Word, str]]) -> Lexicon:
     rows = [[w.language, w.concept, " ".join(w.segments), gold] for w, gold in judged_words]
     header = ["DOCULECT", "CONCEPT", "TOKENS", "COGID"]
     return from_table(Table(name, header, rows, list(range(len(rows)))))
-
-
-def subset(lexicon: Lexicon, keep: Callable[[Word], bool]) -> Lexicon:
-    judged_words = zip(lexicon.words, lexicon.judgements, strict=True)
-    return lexicon_of(lexicon.table.name, [(w, gold) for w, gold in judged_words if keep(w)])

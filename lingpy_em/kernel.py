@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
-from typing import TypeVar, cast
+from typing import Any, TypeVar, cast
 
 from numba import njit
 from numba.core.caching import FunctionCache
@@ -14,7 +14,8 @@ Function = TypeVar("Function", bound=Callable)
 
 def kernel(function: Function) -> Function:
     """Compile on first use, keep the machine code on disk, and let other threads run meanwhile."""
-    compiled = njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
+    options: Any = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+    compiled: Any = njit(**options)(function)
     compiled._cache = _Cache(function)
     return cast(Function, compiled)
 

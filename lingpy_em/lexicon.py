@@ -124,9 +124,9 @@ class Lexicon:
             spellings = Counter(name.casefold() for name in names)
             twins += [name for name in names if spellings[name.casefold()] > 1]
         findings = {
-            "Rows of the file left unjudged, for want of a language, a concept or any sound": unusable,
+            "Rows of the file left unjudged (no language, concept or sound)": unusable,
             "Symbols ignored": sorted(unread),
-            "Rows with ? in a word (was the file saved as plain CSV, not 'CSV UTF-8'?)": damaged,
+            "Rows with ? in a word (was it not saved as 'CSV UTF-8'?)": damaged,
             "Letters that are not IPA, and so resemble no other sound": sorted(foreign),
             "Names that differ only in case, and were kept apart": sorted(twins),
         }

@@ -5,7 +5,7 @@ against chance, so that the inner loops hold no logarithm. An alignment is a cha
 sounds. Its odds are the product of these factors:
 
 - for a link of sounds that correspond with odds R: 1 + w·w'·(R - 1), with w their WEIGHTs;
-- for each sound skipped between two links: its GAP;
+- for each sound skipped between two links: its GAP (where both words skip, each order counts);
 - the START of the two sounds of the first link, and the END of those of the last. They stand for
   all that goes before and after, so an affix or half a compound can be left out at one price.
 """
@@ -34,7 +34,7 @@ FIRST_A, FIRST_B, LENGTH_A, LENGTH_B, FIRST_CELL = range(5)
 
 @kernel
 def align(roles_a: Floats, roles_b: Floats, spans: Indices, odds: Floats) -> tuple[Floats, Floats]:
-    """Each pair's log odds, and for each of its cells the probability that the sounds are linked."""
+    """Each pair's log odds, and for each of its cells the probability of a link."""
     scores, links = np.empty(len(spans), np.float32), np.empty(len(odds), np.float32)
     tables = np.empty((4, MAX_SOUNDS_IN_WORD + 2, MAX_SOUNDS_IN_WORD + 2))
     for pair in range(len(spans)):
@@ -86,11 +86,11 @@ def forward_backward(
     for j in range(m):
         tables[AFTER, n + one, j + one] = 0.0
     for back_i in range(n):
-        i = n - one - back_i
+        i = n - one - back_i  # type: ignore[assignment]
         gap, end = roles_a[a + i, GAP], roles_a[a + i, END]
         right = diagonal = 0.0
         for back_j in range(m):
-            j = m - one - back_j
+            j = m - one - back_j  # type: ignore[assignment]
             cell -= one
             onward = diagonal + end * roles_b[b + j, END]
             links[cell] = tables[LINKED, i + one, j + one] * onward * scale

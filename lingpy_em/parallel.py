@@ -43,7 +43,7 @@ class Workers:
     def map(
         self, work: Callable[[Task], Result], tasks: Sequence[Task], activity: str
     ) -> Iterator[Result]:
-        # joblib knows the cores that a container allows. Its own pool polls, which costs us a tenth.
+        # joblib knows the cores that a container allows. Its own pool polls, which is slower.
         pool = ThreadPoolExecutor(self.jobs or cpu_count())
         try:
             with progress_bar(activity, len(tasks), self.progress) as bar:

@@ -86,6 +86,9 @@ def test_the_experts_tables_move_aside_and_are_found_again(repository, tmp_path)
     assert contents(repository) == before
     dataset = valid(tmp_path / "out")
     assert written_sets(dataset) == result.sets
+    doubts = {row["Form_ID"]: row["Doubt"] for row in dataset["CognateTable"]}
+    assert doubts == {i: round(value, 2) < 0.8 for i, value in result.confidence.items()}
+    assert set(doubts.values()) == {True, False}
     for old in ("forms", "cognates", "cognatesets"):
         new = tmp_path / "out" / ("forms.csv" if old == "forms" else f"expert_{old}.csv")
         assert new.read_bytes() == (repository / "cldf" / f"{old}.csv").read_bytes()

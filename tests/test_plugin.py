@@ -22,6 +22,7 @@ def test_every_kind_of_wordlist_clusters(kind):
     assert bcubes(wordlist, "cogid", "emid", pprint=False)[2] > 0.75
     result = wordlist.cognate_detect(model="paper", prior="fixed")
     assert column(wordlist, "emid") == result.sets
+    assert column(wordlist, "em_confidence") == pytest.approx(result.confidence, abs=0.005)
     assert wordlist.params["cluster"] == "em_single_0.10"
     assert column(wordlist, "cogid") == experts
 

@@ -110,10 +110,12 @@ def test_the_output_keeps_the_input_and_reloads(save, tmp_path):
     source = save(SMALL.replace("mano", 'mano "x"') + "7\tDutch\t\t?\t\n")
     result = cognate_detect(source, "paper", output=tmp_path / "out.tsv")
     for before, after in zip(rows_of(source), rows_of(tmp_path / "out.tsv"), strict=True):
-        assert list(after) == [*before, "TOKENS", "EMID"]
+        assert list(after) == [*before, "TOKENS", "EMID", "EM_CONFIDENCE"]
         assert before.items() <= after.items()
     wordlist = lingpy.Wordlist(str(tmp_path / "out.tsv"))
     assert {i: int(wordlist[i, "emid"]) for i in wordlist} == result.sets
+    assert wordlist[7, "em_confidence"] == ""
+    assert float(wordlist[3, "em_confidence"]) == round(result.confidence[3], 2)
     stamp = (tmp_path / "out.tsv").read_text("utf-8").splitlines()[-1]
     assert stamp.startswith(f'# lingpy-em {__version__} {{"model": "paper", "threshold": 0.1')
 

@@ -6,7 +6,6 @@ Every choice in the model is made by these scores, and by no others.
 from argparse import ArgumentParser
 from statistics import fmean
 
-import numpy as np
 from joblib import Parallel, delayed
 
 from benchmarks.calibration import calibration_error
@@ -14,8 +13,9 @@ from benchmarks.tools import show
 from lingpy_em.detect.default import DefaultModel, judge
 from lingpy_em.detect.default.parameters import SHIPPED, Parameters
 from training.fitting import WORKERS, fit_parameters, prepare
-from training.lists import Sample, Source, sources, unmarked, variations
+from training.lists import Sample, Source, sources
 from training.variants import FULL, VARIANTS, Variant
+from training.variations import unmarked, variations
 
 THRESHOLDS = (0.35, 0.4, 0.45, 0.5, 0.55)
 STEPS = ("EM", "pair judge", "graph judge")

@@ -22,7 +22,7 @@ class Adam:
         self._squares = [np.zeros_like(array) for array in arrays]
         self._taken = 0
 
-    def descend(self, gradients: Sequence[Floats]) -> None:
+    def descend(self, gradients: Sequence[np.ndarray]) -> None:
         """Change the arrays in place. The rate falls to 0 at the last step."""
         self._taken += 1
         rate = self._rate * min(self._taken / 30, 1) * (1 - (self._taken - 1) / self._steps)

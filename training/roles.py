@@ -8,16 +8,16 @@ from scipy.special import expit, logit
 
 from lingpy_em import pair_hmm as hmm
 from lingpy_em.detect.corpus import Indices, sums_around
-from lingpy_em.detect.default.family import Family
 from lingpy_em.detect.default.em import run_em
+from lingpy_em.detect.default.family import Family
 from lingpy_em.detect.default.roles import (
     END,
     GAP,
     HEAD,
+    INPUTS,
     START,
     TAIL,
     WEIGHT,
-    INPUTS,
     role_inputs,
     roles_from,
 )
@@ -27,7 +27,7 @@ from lingpy_em.network import Floats, Network
 from training.network import Adam, Learner
 
 #: Outputs that treat all sounds alike: a gap costs 0.12 inside a word, 0.16 before it, 0.45 after.
-PLAIN = np.float32([2.2, -2.0, 1.66, 0.2, 0, 0])
+PLAIN = np.array([2.2, -2.0, 1.66, 0.2, 0, 0], np.float32)
 
 
 class Examples(NamedTuple):
@@ -68,7 +68,7 @@ def draw_examples(family: Family, cognate: np.ndarray, count: int) -> Examples:
         rows = [inputs[x][ranges(f, n)] for x, f, n in zip((a, b), firsts, lengths, strict=True)]
         odds = odds[ranges(spans[:, hmm.FIRST_CELL], lengths.prod(0))]
         prior = np.full(len(drawn), logit((gold.sum() + 0.5) / (len(gold) + 1)))
-        parts.append(Examples(*rows, lengths.T, odds, gold[drawn], prior))
+        parts.append(Examples(rows[0], rows[1], lengths.T, odds, gold[drawn], prior))
     return joined(parts)
 
 
@@ -77,7 +77,7 @@ def joined(parts: list[Examples]) -> Examples:
 
 
 def fit_roles(examples: Examples, steps: int = 1500) -> Network:
-    """A linear map: hidden layers fit the training families better, and other families no better."""
+    """A linear map: hidden layers fit the training families better, and no others."""
     rng, batch = np.random.default_rng(0), 192
     inputs = np.vstack([examples.inputs_a, examples.inputs_b])
     learner = Learner(inputs, [len(PLAIN)], rng)

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lingpy_em.detect.default.similarity import LEVELS, Similarity, Sounds, describe_sounds
 from lingpy_em.detect.default.em import link_counts, run_em
 from lingpy_em.detect.default.family import Family
+from lingpy_em.detect.default.similarity import LEVELS, Similarity, Sounds, describe_sounds
 from lingpy_em.network import Floats
 from training.network import Adam
 
@@ -22,7 +22,7 @@ class Links(NamedTuple):
 def plain_similarity() -> Similarity:
     """Where the fit starts: the narrower the class that two sounds share, the likelier the link."""
     affinity = np.zeros((describe_sounds(["a"]).traits.shape[1],) * 2, np.float32)
-    sameness = np.float32([[0.3, 0.3, 0.6, 0.7, 2.3], [0.25, 0.25, 0.5, 0.6, 3.0]])
+    sameness = np.array([[0.3, 0.3, 0.6, 0.7, 2.3], [0.25, 0.25, 0.5, 0.6, 3.0]], np.float32)
     return Similarity(sameness, affinity)
 
 

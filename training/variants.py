@@ -51,7 +51,8 @@ VARIANTS = {
         learnt_roles=False,
         varied=False,
         hidden_from_pairs=(
-            *_LOSSES, *_SHARE_IN_PAIRS, *_FINER_LINKS, *_MORPHEMES, evidence.TONES, evidence.TONES + 1
+            *_LOSSES, *_SHARE_IN_PAIRS, *_FINER_LINKS, *_MORPHEMES,
+            evidence.TONES, evidence.TONES + 1,
         ),
         hidden_from_graph=(
             *_SHARE_IN_GRAPH,

@@ -4,8 +4,8 @@ import re
 from pathlib import Path
 
 from lingpy_em.errors import InputError
-from lingpy_em.formats.delimited import read_table
 from lingpy_em.formats.cells import cell
+from lingpy_em.formats.delimited import read_table
 from lingpy_em.weights import Weight
 
 _REQUIRED = ("SOUND_A", "SOUND_B", "WEIGHT")

@@ -1,7 +1,7 @@
 """EM over the sound correspondences of two languages."""
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,9 +12,15 @@ from lingpy_em.detect.default.languages import Language
 from lingpy_em.kernel import kernel
 from lingpy_em.network import Floats
 from lingpy_em.pair_hmm import (
-    FIRST_A, FIRST_B, FIRST_CELL, LENGTH_A, LENGTH_B, MAX_ODDS, WEIGHT, align,
+    FIRST_A,
+    FIRST_B,
+    FIRST_CELL,
+    LENGTH_A,
+    LENGTH_B,
+    MAX_ODDS,
+    WEIGHT,
+    align,
 )  # fmt: skip
-
 
 #: The family's table counts for as many links of each sound.
 SHRINKAGE = 4.0
@@ -66,7 +72,7 @@ class Comparison(NamedTuple):
 def compare(a: Language, b: Language, similarity: Floats) -> Comparison:
     pairs = candidate_pairs(a.words.concepts, b.words.concepts, a.number == b.number)
     cells = lay_out(a.words, b.words, a.roles, b.roles, pairs)
-    return Comparison(a, b, pairs, cells, balance(similarity, a.frequencies, b.frequencies))
+    return Comparison(a, b, pairs, cells, balance(similarity, a, b))
 
 
 @kernel
@@ -137,23 +143,26 @@ def lay_out(a: Spellings, b: Spellings, roles_a: Floats, roles_b: Floats, pairs:
 
 
 @kernel
-def balance(similarity: Floats, frequencies_a: Floats, frequencies_b: Floats) -> Floats:
+def balance(similarity: Floats, a: Language, b: Language) -> Floats:
     """Odds p(x, y) / p(x)p(y) that agree with both languages' frequencies (Sinkhorn 1964).
 
     So a sound that the other language lacks is expected to answer to the nearest that it has.
+    A short list may lack it by accident, so each sound also has an unseen twin on the other side.
     """
+    frequencies_a, frequencies_b = a.frequencies, b.frequencies
+    unseen_a, unseen_b = 1 / (len(a.roles) + 10), 1 / (len(b.roles) + 10)
     rows, columns = similarity.shape
     scale_a, scale_b = np.ones(rows), np.ones(columns)
     for _ in range(4):  # both sides move at once, half way, so that neither language comes first
         sums_b = np.zeros(columns)
         for x in range(rows):
-            summed, mass = 0.0, scale_a[x] * frequencies_a[x]
+            summed, mass = unseen_b * scale_a[x], scale_a[x] * frequencies_a[x]
             for y in range(columns):
                 summed += similarity[x, y] * scale_b[y] * frequencies_b[y]
                 sums_b[y] += similarity[x, y] * mass
             scale_a[x] = math.sqrt(scale_a[x] / summed)
         for y in range(columns):
-            scale_b[y] = math.sqrt(scale_b[y] / sums_b[y])
+            scale_b[y] = math.sqrt(scale_b[y] / (sums_b[y] + unseen_a * scale_b[y]))
     odds = np.empty((rows, columns), np.float32)
     for x in range(rows):
         for y in range(columns):
@@ -217,7 +226,7 @@ def maximise(
             sums_b[y] += counts[x, y]
     k = np.float32(SHRINKAGE)
 
-    def shrunk(x: int, y: int, count: float, sum_a: float, sum_b: float) -> float:
+    def shrunk(x: int, y: int, count: Any, sum_a: Any, sum_b: Any) -> Any:
         """The geometric mean of p(y|x) / p(y) and p(x|y) / p(x)."""
         p_x, p_y, guess = frequencies_a[x], frequencies_b[y], k * prior[x, y]
         count = max(count, np.float32(0))

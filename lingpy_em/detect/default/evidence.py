@@ -12,8 +12,8 @@ from lingpy_em.detect.default.chance import DEVIATION, LEVEL, MEAN
 from lingpy_em.detect.default.em import State, compare, run_em
 from lingpy_em.detect.default.languages import Language
 from lingpy_em.detect.default.links import LINK_MEASURES, describe_links, tone_evidence
-from lingpy_em.detect.default.words import WORD_MEASURES, describe_words
 from lingpy_em.detect.default.similarity import LEVELS
+from lingpy_em.detect.default.words import WORD_MEASURES, describe_words
 from lingpy_em.kernel import kernel
 from lingpy_em.lanes import LANES, differs, load, smaller, spread, store
 from lingpy_em.lexicon import MAX_SOUNDS_IN_WORD

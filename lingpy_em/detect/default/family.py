@@ -53,7 +53,7 @@ class Family:
 
         What is usual between its languages, such as s : h, is then expected of every pair.
         """
-        classes = self.sounds.classes[:, ASJP_CLASS].copy()
+        classes = self.sounds.classes[:, ASJP_CLASS].astype(np.int64)
         size = classes.max() + 1
 
         def count(language_pairs: Indices) -> Floats:

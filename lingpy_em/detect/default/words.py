@@ -70,7 +70,7 @@ def describe_words(
     # How often each key is seen in cognates, and lost. As in the M-step, a concept is judged
     # without its own counts.
     counts = np.zeros((highest + 1, 2))
-    _tally(keys, matched, posteriors, np.int64(0), at, 1.0, counts)
+    _tally(keys, matched, posteriors, concept_starts[0], at, 1.0, counts)
     for concept in range(concepts):
         first, end = concept_starts[concept], concept_starts[concept + 1]
         _tally(keys, matched, posteriors, first, end, -1.0, counts)

@@ -1,0 +1,134 @@
+"""The default model's steps, against their formulas."""
+
+import numpy as np
+import pytest
+from lingpy import edit_dist
+from scipy.spatial.distance import squareform
+
+from lingpy_em import read
+from lingpy_em.detect.corpus import Corpus
+from lingpy_em.detect.default import em, evidence, graph, roles
+from lingpy_em.detect.default.family import Family
+from lingpy_em.detect.default.links import tone_evidence
+from lingpy_em.detect.default.parameters import load_parameters
+from lingpy_em.detect.default.similarity import LETTER, SOUND, describe_sounds
+from lingpy_em.detect.default.words import INITIAL_LOSS, describe_words
+from lingpy_em.detect.known_sounds import KnownSounds
+from lingpy_em.parallel import Workers
+from lingpy_em.sound_classes import sound_classes
+from tests.helpers import EXAMPLE, family
+
+
+def prepared(lexicon):
+    corpus = Corpus(lexicon.words)
+    return Family(corpus, KnownSounds(corpus, []), *load_parameters()[:2], 0, Workers(1))
+
+
+@pytest.fixture(scope="module")
+def european():
+    return prepared(read(EXAMPLE))
+
+
+@pytest.mark.parametrize(
+    ("sound", "sca"), [("tʃʰ", "C"), ("ⁿd", "T"), ("mb", "P"), ("ç", "S"), ("ã", "A"), ("中", "?")]
+)
+def test_classes_that_lingpy_would_get_wrong(sound, sca):
+    assert sound_classes(sound).sca == sca
+
+
+def test_the_shipped_similarity_is_sensible():
+    t = load_parameters().similarity.table(describe_sounds(["t", "tʰ", "d", "m", "a"]))[0]
+    assert t[0] == pytest.approx(1) and list(t) == sorted(t, reverse=True)
+
+
+def test_the_prior_agrees_with_both_languages_frequencies():
+    a, b, _, _, prior = prepared(family(500)).compare(0, 2)
+    assert a.frequencies @ prior == pytest.approx(1, abs=0.2)
+    assert prior @ b.frequencies == pytest.approx(1, abs=0.2)
+
+
+def test_the_m_step_leaves_out_a_concepts_own_counts(european):
+    a, b, _, cells, prior = european.compare(0, 1)
+    own = np.random.default_rng(0).random(len(cells.x), np.float32) / 4
+
+    def counts_of(chosen):
+        counts = np.zeros_like(prior)
+        np.add.at(counts, (cells.x[chosen], cells.y[chosen]), own[chosen])
+        return counts
+
+    everything = np.ones(len(own), bool)
+    odds, _ = em.maximise(cells, own, counts_of(everything), prior, a.frequencies, b.frequencies)
+    inside = slice(*cells.concept_starts[3:5])
+    everything[inside] = False
+    counts, k = counts_of(everything), em.SHRINKAGE
+    forward = (counts / b.frequencies + k * prior) / (counts.sum(1, keepdims=True) + k)
+    backward = (counts / a.frequencies[:, None] + k * prior) / (counts.sum(0) + k)
+    expected = np.sqrt(forward * backward)[cells.x[inside], cells.y[inside]]
+    assert odds[inside] == pytest.approx(expected, rel=1e-3)
+
+
+def test_edit_distances_are_lingpys(european):
+    corpus = european.corpus
+    _, inputs = european.evidence(np.array([[0, 1]]), 1)
+    for row, (i, j) in zip(inputs, european.compare(0, 1).pairs.T, strict=True):
+        words = [corpus.words[i].sounds, corpus.words[corpus.language_starts[1] + j].sounds]
+        letters = [[sound_classes(sound).letter for sound in word] for word in words]
+        for level, spelt in ((SOUND, words), (LETTER, letters)):
+            expected = edit_dist(*map(list, spelt), normalized=True)
+            assert row[evidence.DISTANCES + level] == pytest.approx(expected)
+
+
+def test_neither_language_comes_first(european):
+    one, other = np.zeros((2, 36, evidence.WIDTH), np.float32)
+    a, b = european.languages[:2]
+    table = np.random.default_rng(0).random((len(a.inventory), len(b.inventory)), np.float32)
+    evidence.gather_evidence(a, b, table, 2, one)
+    evidence.gather_evidence(b, a, table.T.copy(), 2, other)
+    assert one == pytest.approx(other, abs=1e-3)
+
+
+def test_recurring_ends_are_counted_by_concept(european):
+    german = european.languages[european.corpus.languages.index("German")]
+    words = [word.sounds for word in european.corpus.words if word.language == "German"]
+    tails = [(word, word[i:]) for word in words for i in range(len(word))]
+    others = [sum(other[-len(tail) :] == tail for other in words) - 1 for _, tail in tails]
+    found = roles.role_inputs(german.words, german.labels)[:, roles._RECURRENCE + 3]
+    assert max(others) > 5 and found**2 * len(words) == pytest.approx(others, abs=1e-3)
+
+
+def test_a_loss_is_judged_by_the_other_concepts():
+    alpha = prepared(family(40)).languages[0]
+    words, firsts = alpha.words, alpha.words.starts[:-1]
+    same = words.sounds[firsts] == words.sounds[0]
+    matched = np.ones(len(words.sounds), np.float32)
+    matched[firsts[same]] = 0
+    found = describe_words(
+        words, alpha.labels, alpha.roles, np.arange(40), matched, np.ones(40, np.float32)
+    )
+    lost = same.sum() - 1
+    rate = (lost + 3 * (lost + 1) / (39 + 4)) / (lost + 3)
+    assert found[:, INITIAL_LOSS] == pytest.approx(same * np.log(rate), abs=1e-5)
+
+
+def test_regular_tones_score_above_odd_ones():
+    tones = np.array([[1, 2]] * 10 + [[2, 1]] * 10 + [[1, 1], [0, 1]])
+    found = tone_evidence(tones, np.ones(22, np.float32))[:, 0]
+    assert found[0] > found[21] == 0 > found[20]
+
+
+def test_the_graph_against_numpy_for_a_concept_of_several_parts():
+    corpus = Corpus([word._replace(concept="one") for word in family(35).words])
+    p = np.random.default_rng(0).random(corpus.pair_count, np.float32)
+    parts = list(graph.Graphs(corpus, p, p - 1).inputs(np.array([0])))
+    found, pairs = np.vstack(parts), np.triu_indices(140, 1)
+    direct = squareform(p) + np.eye(140)
+    circles = direct**3 / (direct**3).sum(1, keepdims=True)
+    same = corpus.language_of[:, None] == corpus.language_of
+    assert len(parts) == 2 and (found[:, graph.Z_SCORE] == p - 1).all()
+    for table, values in ((graph.DIRECT, direct), (graph.SAME_LANGUAGE, same)):
+        between = (circles @ values @ circles.T)[pairs]
+        assert found[:, graph.BETWEEN_CIRCLES + table] == pytest.approx(between, abs=1e-5)
+    with_circle = circles @ direct
+    assert found[:, graph.ONE_SIDED] == pytest.approx(
+        np.minimum(with_circle, with_circle.T)[pairs], abs=1e-5
+    )
