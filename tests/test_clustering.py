@@ -30,5 +30,7 @@ def test_with_ties_no_two_sets_are_left_that_belong_together(values):
 
 def test_confidence_weighs_a_words_set_against_its_other_choices():
     found = concept_confidences(np.float32([0.9, 0.2, 0.4]), np.array([0, 0, 1]))
-    assert found == pytest.approx([9 / (1 + 9 + 1 / 4), 9 / (1 + 9 + 2 / 3), 1 - 0.3])
+    own, rivals = 27, np.array([1 / 4, 2 / 3, 3 / 7]) ** 1.5
+    assert found[:2] == pytest.approx(own / (1 + own + rivals[:2]))
+    assert found[2] == pytest.approx(1 / (1 + rivals[2]))
     assert concept_confidences(np.float32([np.nan]), np.array([0, 1])).tolist() == [1, 1]

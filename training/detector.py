@@ -4,15 +4,16 @@ Every choice in the model is made by these scores, and by no others.
 """
 
 from argparse import ArgumentParser
-from statistics import fmean
+from functools import lru_cache, partial
 
-from joblib import Parallel, delayed
+import numpy as np
+from joblib import Parallel, delayed, parallel_config
 
 from benchmarks.calibration import calibration_error
 from benchmarks.tools import show
 from lingpy_em.detect.default import DefaultModel, judge
 from lingpy_em.detect.default.parameters import SHIPPED, Parameters
-from training.fitting import WORKERS, fit_parameters, prepare
+from training.fitting import WORKERS, fit_and_align, fit_judges, fit_parameters, prepare
 from training.lists import Sample, Source, sources
 from training.variants import FULL, VARIANTS, Variant
 from training.variations import unmarked, variations
@@ -21,38 +22,51 @@ THRESHOLDS = (0.35, 0.4, 0.45, 0.5, 0.55)
 STEPS = ("EM", "pair judge", "graph judge")
 
 
-def fitted(lists: list[Source], variant: Variant) -> Parameters:
-    return fit_parameters([sample for source in lists for sample in variations(source)], variant)
+Scores = dict[str, float]
 
 
-def held_out(lists: list[Source], family: str, variant: Variant) -> dict[str, dict[str, float]]:
-    """The scores of a family's lists, with everything fitted on the other families."""
-    parameters = fitted([source for source in lists if source.family != family], variant)
+def samples_of(lists: list[Source]) -> list[Sample]:
+    return [sample for source in lists for sample in variations(source)]
+
+
+def score(source: Source, parameters: Parameters, variant: Variant) -> Scores:
+    sample = Sample(source, source.words if variant.marks else unmarked(source.words), "whole")
+    family = prepare(sample, parameters.similarity, parameters.roles, variant)
+    steps = judge(family, variant.iterations, parameters, WORKERS)
+    scores = {
+        step: sample.f(p, DefaultModel.threshold) for step, p in zip(STEPS, steps, strict=True)
+    }
+    scores["calibration error"] = calibration_error(steps[-1], sample.cognate)
+    return scores | {f"at {threshold}": sample.f(steps[-1], threshold) for threshold in THRESHOLDS}
+
+
+def held_out(lists: list[Source], family: str, names: list[str]) -> dict[tuple[str, str], Scores]:
+    """Each variant's scores on a family's lists, with everything fitted on the other families."""
+    samples = samples_of([source for source in lists if source.family != family])
+    align = lru_cache(maxsize=1)(partial(fit_and_align, samples))
     scores = {}
-    for source in (source for source in lists if source.family == family):
-        sample = Sample(source, source.words if variant.marks else unmarked(source.words), "whole")
-        languages = prepare(sample, parameters.similarity, parameters.roles, variant)
-        steps = judge(languages, variant.iterations, parameters, WORKERS)
-        scores[source.name] = {
-            **{
-                step: sample.f(p, DefaultModel.threshold)
-                for step, p in zip(STEPS, steps, strict=True)
-            },
-            "calibration error": calibration_error(steps[-1], sample.cognate),
-            **{f"at {threshold}": sample.f(steps[-1], threshold) for threshold in THRESHOLDS},
-        }
+    for name in names:
+        variant = VARIANTS[name]
+        shared = variant._replace(marks=True, hidden_from_pairs=(), hidden_from_graph=())
+        parameters = fit_judges(align(shared), variant)
+        for source in lists:
+            if source.family == family:
+                scores[name, source.name] = score(source, parameters, variant)
     return scores
 
 
-def cross_validate(lists: list[Source], name: str) -> dict[str, float]:
+def cross_validate(lists: list[Source], names: list[str]) -> None:
     families = sorted({source.family for source in lists})
-    # joblib gives each process one BLAS thread.
-    folds = Parallel(-1)(delayed(held_out)(lists, family, VARIANTS[name]) for family in families)
-    scores = dict(sorted(item for fold in folds for item in fold.items()))
-    means = {key: fmean(row[key] for row in scores.values()) for key in scores[lists[0].name]}
-    rows = [[source, *row.values()] for source, row in {**scores, "mean": means}.items()]
-    show(f"B-cubed F, leaving one family out: {name}", ["list", *means], rows, digits=4)
-    return means
+    folds = Parallel(-1)(delayed(held_out)(lists, family, names) for family in families)
+    scores = {key: row for fold in folds for key, row in fold.items()}
+    columns, means = list(next(iter(scores.values()))), []
+    for name in names:
+        rows = [list(scores[name, source.name].values()) for source in lists]
+        means.append([name, *np.mean(rows, axis=0)])
+        if name == FULL:
+            named = [[source.name, *row] for source, row in zip(lists, rows, strict=True)]
+            show("B-cubed F, leaving one family out", ["list", *columns], named, digits=4)
+    show("Means", ["variant", *columns], means, digits=4)
 
 
 def main() -> None:
@@ -65,17 +79,16 @@ def main() -> None:
         help="Only score these variants of the model; all, if none is named.",
     )
     args, lists = parser.parse_args(), sources()
-    if args.variants is not None:
-        means = {name: cross_validate(lists, name) for name in args.variants or VARIANTS}
-        show(
-            "Variants", ["variant", "F"], [[name, row[STEPS[-1]]] for name, row in means.items()], 4
-        )
-        return
-    (parameters,) = Parallel(2)([delayed(fitted)(lists, VARIANTS[FULL])])
-    parameters.save(SHIPPED)
-    print(f"Written to {SHIPPED}")
-    if not args.no_scores:
-        cross_validate(lists, FULL)
+    # BLAS rounds differently with the number of its threads, and so the weights would differ.
+    with parallel_config("loky", inner_max_num_threads=1):
+        if args.variants is None:
+            (fitted,) = Parallel(2)([delayed(fit_parameters)(samples_of(lists), VARIANTS[FULL])])
+            fitted.save(SHIPPED)
+            print(f"Written to {SHIPPED}")
+        if not args.no_scores:
+            cross_validate(
+                lists, [FULL] if args.variants is None else args.variants or list(VARIANTS)
+            )
 
 
 if __name__ == "__main__":

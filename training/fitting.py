@@ -1,6 +1,7 @@
 """Fitting the default detector's parts, each on the outputs of those before it."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import expit
@@ -31,19 +32,34 @@ def prepare(sample: Sample, similarity: Similarity, roles: Network, variant: Var
     return family
 
 
+class Aligned(NamedTuple):
+    """The parts that EM needs, and the evidence that they give for each sample."""
+
+    similarity: Similarity
+    roles: Network
+    samples: list[Sample]
+    evidence: list[Floats]
+
+
 def fit_parameters(samples: list[Sample], variant: Variant) -> Parameters:
+    return fit_judges(fit_and_align(samples, variant), variant)
+
+
+def fit_and_align(samples: list[Sample], variant: Variant) -> Aligned:
     samples = [sample for sample in samples if variant.varied or sample.kind == "marked"]
     similarity, roles = _fit_alignment(samples, variant)
-
     evidence = []
     for sample in samples:
+        family = prepare(sample, similarity, roles, variant)
         pairs = np.concatenate(sample.corpus.language_pair_blocks(synonyms=True))
-        slots, inputs = prepare(sample, similarity, roles, variant).evidence(
-            pairs, variant.iterations
-        )
+        slots, inputs = family.evidence(pairs, variant.iterations)
         evidence.append(inputs[np.argsort(slots)])
-    pair_judge = _fit_judge(samples, evidence, variant.hidden_from_pairs, variant.varied, style=1)
+    return Aligned(similarity, roles, samples, evidence)
 
+
+def fit_judges(aligned: Aligned, variant: Variant) -> Parameters:
+    similarity, roles, samples, evidence = aligned
+    pair_judge = _fit_judge(samples, evidence, variant.hidden_from_pairs, variant.varied, style=1)
     graphs = []
     for sample, inputs in zip(samples, evidence, strict=True):
         found = Graphs(sample.corpus, expit(pair_judge(inputs)[:, 0]), inputs[:, Z_SCORE].copy())

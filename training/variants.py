@@ -36,37 +36,44 @@ _KIN = (
     *_one_sided(graph.WITH_KIN),
     *_both(graph.SELVES, 1, 2),
 )
-_FINER_LINKS = tuple(
-    evidence.LINKS + measure
-    for measure in (links.LOG_ODDS, links.LOG_ODDS + 1, *range(links.UNLIKE, links.LINK_MEASURES))
+
+# The baseline's networks see only the inputs of the design that this model started from. For a
+# pair: its scores, how much is matched and how well, lengths, morphemes, edit distances, and the
+# languages' share of cognates. In the graph: shared neighbours, degrees and the concept's share.
+_PLAIN_PAIR = (
+    *range(evidence.LINKS),
+    *(evidence.LINKS + measure for measure in range(links.REGULAR, links.CONSONANT_ODDS)),
+    *_both(evidence.WORDS, words.LENGTH, words.COVERAGE, words.BOUNDARIES),
+    *range(evidence.DISTANCES, evidence.TONES),
+    evidence.LANGUAGES,
+    evidence.LANGUAGES + 4,
 )
-_MORPHEMES = _both(evidence.WORDS, words.BEST_MORPHEME, words.WORST_MORPHEME)
+_PLAIN_GRAPH = (
+    *range(graph.BETWEEN_CIRCLES + 1),
+    graph.Z_SCORE,
+    *_one_sided(graph.WITH_CIRCLE),
+    *_both(graph.WORDS, 1, 2),
+    graph.CONCEPT,
+    graph.CONCEPT + 1,
+)
 
 FULL = "full"
+#: Those that differ only in the networks come first, since they share the run of EM.
 VARIANTS = {
     FULL: Variant(),
-    # The starting design: fixed gaps and sound classes, the lists as they are, plain inputs.
-    "baseline": Variant(
-        learnt_similarity=False,
-        learnt_roles=False,
-        varied=False,
-        hidden_from_pairs=(
-            *_LOSSES, *_SHARE_IN_PAIRS, *_FINER_LINKS, *_MORPHEMES,
-            evidence.TONES, evidence.TONES + 1,
-        ),
-        hidden_from_graph=(
-            *_SHARE_IN_GRAPH,
-            *_KIN,
-            *_one_sided(graph.WITH_SYNONYMS, graph.STANDING),
-            graph.BETWEEN_CIRCLES + graph.SAME_LANGUAGE,
-        ),
-    ),
-    "no-similarity": Variant(learnt_similarity=False),
-    "no-roles": Variant(learnt_roles=False),
-    "no-em": Variant(survey=False, iterations=0),
     "no-marks": Variant(marks=False),
     "no-losses": Variant(hidden_from_pairs=_LOSSES),
     "no-share": Variant(hidden_from_pairs=_SHARE_IN_PAIRS, hidden_from_graph=_SHARE_IN_GRAPH),
     "no-kin": Variant(hidden_from_graph=_KIN),
+    "no-similarity": Variant(learnt_similarity=False),
+    "no-roles": Variant(learnt_roles=False),
+    "no-em": Variant(survey=False, iterations=0),
     "no-variations": Variant(varied=False),
-}  # fmt: skip
+    "baseline": Variant(
+        learnt_similarity=False,
+        learnt_roles=False,
+        varied=False,
+        hidden_from_pairs=tuple(k for k in range(evidence.WIDTH) if k not in _PLAIN_PAIR),
+        hidden_from_graph=tuple(k for k in range(graph.WIDTH) if k not in _PLAIN_GRAPH),
+    ),
+}

@@ -8,6 +8,10 @@ from numpy.typing import NDArray
 from lingpy_em.detect.corpus import Corpus, Indices
 from lingpy_em.kernel import kernel
 
+#: The power of the odds: a whole set is better evidence than its mean pair. Chosen by the
+#: calibration on held-out training families.
+SHARPNESS = 1.5
+
 
 def confidences(
     corpus: Corpus, probabilities: NDArray[np.float32], sets: Indices
@@ -41,7 +45,7 @@ def concept_confidences(probabilities: NDArray[np.float32], labels: Indices) -> 
         own = summed = 1.0
         for label in range(size):
             if counts[label]:
-                odds = sums[label] / (counts[label] - sums[label] + 1e-9)
+                odds = (sums[label] / (counts[label] - sums[label] + 1e-9)) ** SHARPNESS
                 summed += odds
                 if label == labels[word]:
                     own = odds

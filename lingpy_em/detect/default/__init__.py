@@ -66,16 +66,13 @@ def judge(family: Family, iterations: int, parameters: Parameters, workers: Work
 
     blocks = corpus.language_pair_blocks(synonyms=True)
     for slots, found in workers.map(judge_pairs, blocks, "Comparing languages"):
-        probabilities[AFTER_EM, slots], probabilities[AFTER_PAIR_JUDGE, slots], z_scores[slots] = (
-            found
-        )
+        probabilities[:AFTER_GRAPH_JUDGE, slots], z_scores[slots] = found[:-1], found[-1]
 
     graphs = Graphs(corpus, probabilities[AFTER_PAIR_JUDGE], z_scores)
 
     def judge_graphs(concepts: Indices) -> Floats:
-        return expit(
-            np.concatenate([parameters.graph_judge(x)[:, 0] for x in graphs.inputs(concepts)])
-        )
+        parts = [parameters.graph_judge(inputs)[:, 0] for inputs in graphs.inputs(concepts)]
+        return expit(np.concatenate(parts))
 
     verdicts = workers.map(judge_graphs, corpus.concept_blocks(), "Weighing the sets")
     np.concatenate(list(verdicts), out=probabilities[AFTER_GRAPH_JUDGE])
