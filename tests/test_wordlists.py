@@ -1,5 +1,6 @@
 """Reading and writing tables."""
 
+import re
 import unicodedata
 
 import lingpy
@@ -20,6 +21,7 @@ SAVED_AS = {
     "tabs, quoted": quoted(SMALL, "\t"),
     "mark and CRLF": SMALL.replace("\n", "\r\n").encode("utf-8-sig"),
     "CR": SMALL.replace("\n", "\r"),
+    "ids as decimals": re.sub(r"\n(\d)", r"\n\1.0", SMALL),
     "UTF-16": SMALL.encode("utf-16"),
     "title and empty rows": "My words\n\n" + SMALL.replace("\n4", "\n\t\t\t\t\n4"),
     "LingPy's remarks": "# DOCULECT, CONCEPT\n@author: me\n" + SMALL.replace("\n4", "\n#\n4"),
@@ -96,6 +98,7 @@ def test_force_spares_the_input_unless_we_wrote_it(save, tmp_path):
         ("DOCULECT\tCONCEPT\tIPA\nA\tx\ta\nB\ty\ta\n", "no concept has forms in two languages"),
         (SMALL.replace("\n5", "\n2"), "row 6: the id 2 is also that of row 3"),
         (SMALL.replace("mano", "mano\tmani"), "row 4: 6 cells, but the header has 5"),
+        (SMALL.replace("mano", '"mano\nmani"'), "row 4: a cell seems to hold a line break"),
         (SMALL.replace("mano", "ma" * 51), "row 4: a word of 102 sounds; the limit is 100"),
         (SMALL.encode("cp1252", "replace"), "row 2: not Unicode text"),
         (SMALL.replace("\t", ",").replace("mano", '"mano'), "row 4: cannot read the row"),

@@ -34,6 +34,11 @@ def read_table(path: Path, required: Required) -> Table:
             raise InputError(
                 f"{path}, row {number}: {len(cells)} cells, but the header has {len(header)}"
             )
+        elif not quoted and 0 < len(cells) < len(header) and re.fullmatch(r'"[^"]+', cells[-1]):
+            raise InputError(
+                f"{path}, row {number}: a cell seems to hold a line break; "
+                "remove it, or save the table as 'CSV UTF-8'"
+            )
         elif any(cell.strip() for cell in cells) and cells != header:
             # Editors trim the tabs at the end of a line.
             rows.append((cells + [""] * len(header))[: len(header)])

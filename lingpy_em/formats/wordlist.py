@@ -1,5 +1,6 @@
 """Reading wordlists: a row for each word, in a file or a `lingpy.Wordlist`."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -113,6 +114,9 @@ def _notes(table: Table, columns: Columns, words: list[Word]) -> list[str]:
 
 def _ids(table: Table, column: int | None) -> list[WordId]:
     """Numbers where they are numbers; a row without an id gets the next free number."""
+    # Data frames write whole numbers as 1.0.
     given = [cell(row, column) for row in table.rows]
+    if all(re.fullmatch(r"(\d+\.0)?", text) for text in given):
+        given = [text.removesuffix(".0") for text in given]
     free = free_ids(given)
     return [lingpy_id(text) or text or next(free) for text in given]
