@@ -6,7 +6,7 @@ The first run takes about half an hour, nearly all of it LexStat's.
 from argparse import ArgumentParser
 from statistics import fmean
 
-from benchmarks import data, hard_cases, speed
+from benchmarks import data, hard_cases, overlap, speed
 from benchmarks.calibration import calibration_error, pair_outcomes, word_outcomes
 from benchmarks.tools import peer_sets, show
 from lingpy_em import bcubed, cognate_detect
@@ -46,7 +46,12 @@ def test_sets() -> None:
     accuracy("suite", data.wordlists("suite"))
 
 
-PARTS = {"accuracy": test_sets, "hard": hard_cases.main, "speed": speed.main}
+PARTS = {
+    "accuracy": test_sets,
+    "overlap": overlap.main,
+    "hard": hard_cases.main,
+    "speed": speed.main,
+}
 
 
 def main() -> None:

@@ -21,17 +21,16 @@ def kernel(function: Function) -> Function:
 
 
 class _Cache(FunctionCache):
-    """Numba's own cache notices an edit of a kernel's file, but not of the kernels that it calls.
+    """Numba's own cache misses a change to the kernels and constants of other files.
 
     After an update of a clone, it would go on running the old ones.
     """
 
     def _index_key(self, *args: object) -> tuple:
-        return *super()._index_key(*args), _kernel_sources()
+        return *super()._index_key(*args), _package_hash()
 
 
 @cache
-def _kernel_sources() -> str:
-    sources = (path.read_bytes() for path in sorted(Path(__file__).parent.rglob("*.py")))
-    compiled = (source for source in sources if b"@kernel" in source or b"@intrinsic" in source)
-    return hashlib.sha256(b"".join(compiled)).hexdigest()
+def _package_hash() -> str:
+    paths = sorted(Path(__file__).parent.rglob("*.py"))
+    return hashlib.sha256(b"".join(path.read_bytes() for path in paths)).hexdigest()

@@ -13,7 +13,9 @@ from lingpy_em.table import Table
 WordId = int | str
 
 MAX_SOUNDS_IN_WORD = 100
-MAX_WORDS_IN_CONCEPT = 10_000
+# Time grows with the cube of the first, and memory with the square of the second.
+MAX_WORDS_IN_CONCEPT = 3_000
+MAX_SYNONYMS = 100
 
 
 class Word(NamedTuple):
@@ -91,6 +93,13 @@ class Lexicon:
                 raise InputError(
                     f"{self.table.name}: {size} words for the concept {concept!r}; "
                     f"the limit is {MAX_WORDS_IN_CONCEPT}"
+                )
+        cells = Counter((word.language, word.concept) for word in self.words if word.usable)
+        for (language, concept), size in cells.items():
+            if size > MAX_SYNONYMS:
+                raise InputError(
+                    f"{self.table.name}: {language} has {size} words for the concept {concept!r}; "
+                    f"the limit is {MAX_SYNONYMS}"
                 )
 
     def _check_comparable(self) -> None:

@@ -22,6 +22,8 @@ class Network(NamedTuple):
 
     def __call__(self, inputs: Floats) -> Floats:
         """A row of outputs for each row of inputs."""
+        if inputs.shape[1] != len(self.lowest):  # the kernels check no bounds
+            raise ValueError(f"{inputs.shape[1]} inputs, but weights for {len(self.lowest)}")
         values = _clip(np.ascontiguousarray(inputs, np.float32), self.lowest, self.highest)
         for layer in self.layers[:-1]:
             values = dense(values, layer, 0.0)
@@ -55,10 +57,10 @@ def dense(inputs: Floats, layer: Floats, floor: float = -np.inf) -> Floats:
 def multiply(left: Floats, right: Floats, bias: Floats, floor: float, out: Floats) -> None:
     """`out = max(left @ right + bias, floor)`, where the rows of `right` fill whole lanes."""
     rows, width = out.shape
-    for a in range(0, rows, 4):  # four rows at once keep the multipliers busy
-        b, c, d = min(a + 1, rows - 1), min(a + 2, rows - 1), min(a + 3, rows - 1)
-        row_a, row_b, row_c, row_d = left[a], left[b], left[c], left[d]
-        for column in range(0, width, LANES):
+    for column in range(0, width, LANES):  # this strip of `right` stays in the cache
+        for a in range(0, rows, 4):  # four rows at once keep the multipliers busy
+            b, c, d = min(a + 1, rows - 1), min(a + 2, rows - 1), min(a + 3, rows - 1)
+            row_a, row_b, row_c, row_d = left[a], left[b], left[c], left[d]
             sum_a = sum_b = sum_c = sum_d = load(bias, column)
             for k in range(len(right)):
                 weights = load(right, k * width + column)

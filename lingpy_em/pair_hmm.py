@@ -17,13 +17,13 @@ from numpy.typing import NDArray
 
 from lingpy_em.kernel import kernel
 from lingpy_em.lexicon import MAX_SOUNDS_IN_WORD
+from lingpy_em.network import Floats
 
 #: The columns of an array of roles, which has a row for each sound of each word.
 WEIGHT, GAP, START, END = range(4)
 #: Bounds the odds of a link, so that the longest words cannot overflow.
 MAX_ODDS = 200.0
 
-Floats = NDArray[np.float32]
 Doubles = NDArray[np.float64]
 Indices = NDArray[np.int64]
 

@@ -29,6 +29,9 @@ _SEGMENT = re.compile(
     rf"|[{_TIES}]{_LETTER})*"
     rf"|[{_TONE_LETTERS}]+|[{_BOUNDARIES}]"
 )
+_VOWEL = f"[{''.join(sorted(VOWELS))}]"
+# An ʻokina, or an apostrophe after a vowel. ASCII's may mark stress if a consonant follows.
+_GLOTTAL_STOP = re.compile(rf"(^(?=[ʻ‘ʼ])|{_VOWEL}[\u0300-\u036fː]*)(?:[ʻ‘’ʼ]|'(?={_VOWEL}|$))")
 _TONE = re.compile(f"[{_TONE_LETTERS}]+")
 # Acute, grave, circumflex, macron, caron, their doubled and contour forms, Vietnamese hook.
 _TONE_ACCENTS = re.compile("[\u0300\u0301\u0302\u0304\u030c\u030b\u030f\u0309\u1dc4-\u1dc9]")
@@ -71,7 +74,9 @@ def segment_ipa(form: str) -> tuple[str, ...]:
     space becomes the boundary `_`, and a hyphen `+`. Other symbols stay, so that they get reported.
     """
     form = unicodedata.normalize("NFD", form).strip(" /[]")
-    form = re.sub(r"(?<=\S)\((\w\W?)\)|\((\w\W?)\)(?=\S)", r"\1\2", form)  # optional: mi(t)u
+    # Optional sounds, as in (mi)tu, mi(t)u and mit(u), are kept.
+    form = re.sub(r"\(([^\s()]+)\)(?=\w)|(?<=\S)\((\w\W?)\)", r"\1\2", form)
+    form = _GLOTTAL_STOP.sub(r"\1ʔ", form)
     form = re.sub(r"\(.*?\)", "", form).strip() or form
     form = re.split(r"[,;/~]|\s(?:or\s|[<\[])", form.lstrip("~"))[0].strip()
     if form[:1].isupper() and form[1:].islower():  # as spreadsheets capitalise

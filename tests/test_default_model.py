@@ -88,6 +88,21 @@ def test_in_a_tiny_list_unlike_words_stay_apart(save):
     assert result.probability(7, 8) < 0.3 and result.probability(1, 2) > 0.8
 
 
+def test_a_word_given_twice_is_in_one_set():
+    result, ids = with_words(
+        family(), ("Alpha", "u"), ("Alpha", "ˈu"), ("Alpha", "m i"), ("Beta", "k a")
+    )
+    assert result.probability(*ids[:2]) == 1 > result.probability(ids[0], ids[2])
+    assert result.sets[ids[0]] == result.sets[ids[1]]
+
+
+def test_length_alone_does_not_make_words_cognate():
+    for times in (3, 8, 16):
+        forms = ("English", "p a t a k i " * times), ("German", "m u l o n e " * times)
+        result, ids = with_words(read(EXAMPLE), *forms)
+        assert result.probability(*ids) < 0.3
+
+
 def test_a_known_loss_raises_the_pair_that_shows_it(save):
     words = save(SMALL + "7\tEnglish\tcoal\tkrol\t\n8\tGerman\tcoal\tol\t\n")
     losses = [Weight(sound, "-", 25_000, "English") for sound in "kr"]

@@ -4,6 +4,8 @@ import random
 
 import pytest
 
+from benchmarks.data import lexicon_of
+from benchmarks.subsets import judged
 from lingpy_em import InputError, Weight, bcubed, cognate_detect
 from tests.helpers import EXAMPLE, SMALL, family
 
@@ -28,7 +30,10 @@ def test_row_order_does_not_matter(model, save):
 
 
 def test_the_number_of_cores_does_not_matter(model):
-    lexicon = family(4500)  # enough for several blocks of work
+    words = judged(family(200))  # twelve languages are enough for several blocks at each step
+    lexicon = lexicon_of(
+        "x", [(w._replace(language=w.language + n), g) for n in "123" for w, g in words]
+    )
     one, three = (list(cognate_detect(lexicon, model, jobs=n).pairs()) for n in (1, 3))
     assert one == three
 

@@ -23,7 +23,9 @@ from lingpy_em.sounds import pronounce, segment_ipa
         ("f?t", "f ? t"),
         ("k@t", "k @ t"),
         ("h æ n d", "h æ n d"),
-        ("mi(t)u", "m i t u"),
+        *((form, "m i t u") for form in ("mi(t)u", "(mi)tu", "m(it)u", "mit(u)", "mitu(pl)")),
+        *((form, "i ʔ a") for form in ("iʻa", "i'a", "i’a")),
+        ("ʻāk'a'na", "ʔ ā k' a' n a"),
         *((form, "m i t u") for form in ("mitu~metu", "mitu [loan]", "mitu or metu", "Mitu < Sp.")),
     ],
 )

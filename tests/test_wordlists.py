@@ -99,6 +99,10 @@ def test_force_spares_the_input_unless_we_wrote_it(save, tmp_path):
         (SMALL.replace("\n5", "\n2"), "row 6: the id 2 is also that of row 3"),
         (SMALL.replace("mano", "mano\tmani"), "row 4: 6 cells, but the header has 5"),
         (SMALL.replace("mano", '"mano\nmani"'), "row 4: a cell seems to hold a line break"),
+        (SMALL + "\tA\tx\ta\n" * 101, "A has 101 words for the concept 'x'; the limit is 100"),
+        pytest.param(
+            SMALL + "".join(f"\t{n}\tx\ta\n" for n in range(3001)), "limit is 3000", id="many"
+        ),
         (SMALL.replace("mano", "ma" * 51), "row 4: a word of 102 sounds; the limit is 100"),
         (SMALL.encode("cp1252", "replace"), "row 2: not Unicode text"),
         (SMALL.replace("\t", ",").replace("mano", '"mano'), "row 4: cannot read the row"),

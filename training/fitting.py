@@ -23,6 +23,8 @@ from training.variants import Variant
 WORKERS = Workers(jobs=1)
 #: Drawn from a sample of weight 1, however large it is, so that lists count equally.
 PAIRS_FOR_ROLES, PAIRS_FOR_JUDGES = 6_000, 14_000
+#: How freely each list's own bias may move: see `fit_classifier`.
+PAIR_STYLE, GRAPH_STYLE = 1.0, 10.0
 
 
 def prepare(sample: Sample, similarity: Similarity, roles: Network, variant: Variant) -> Family:
@@ -59,12 +61,16 @@ def fit_and_align(samples: list[Sample], variant: Variant) -> Aligned:
 
 def fit_judges(aligned: Aligned, variant: Variant) -> Parameters:
     similarity, roles, samples, evidence = aligned
-    pair_judge = _fit_judge(samples, evidence, variant.hidden_from_pairs, variant.varied, style=1)
+    pair_judge = _fit_judge(
+        samples, evidence, variant.hidden_from_pairs, variant.varied, PAIR_STYLE
+    )
     graphs = []
     for sample, inputs in zip(samples, evidence, strict=True):
         found = Graphs(sample.corpus, expit(pair_judge(inputs)[:, 0]), inputs[:, Z_SCORE].copy())
         graphs.append(np.vstack(list(found.inputs(np.arange(len(sample.corpus.concepts))))))
-    graph_judge = _fit_judge(samples, graphs, variant.hidden_from_graph, variant.varied, style=10)
+    graph_judge = _fit_judge(
+        samples, graphs, variant.hidden_from_graph, variant.varied, GRAPH_STYLE
+    )
     return Parameters(similarity, roles, pair_judge, graph_judge)
 
 

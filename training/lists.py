@@ -25,7 +25,7 @@ class Sample:
     """A wordlist as the model sees it, with the experts' sets beside it."""
 
     def __init__(self, source: Source, words: Judged, kind: str, weight: float = 1.0) -> None:
-        self.name, self.family, self.kind, self.weight = source.name, source.family, kind, weight
+        self.name, self.kind, self.weight = source.name, kind, weight
         self.corpus = Corpus([word for word, _ in words])
         labels = [f"{words[row][0].concept}\t{words[row][1]}" for row in self.corpus.rows]
         self.gold: Indices = np.unique(labels, return_inverse=True)[1]

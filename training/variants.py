@@ -28,9 +28,17 @@ def _one_sided(*tables: int) -> tuple[int, ...]:
 
 
 _LOSSES = _both(evidence.WORDS, words.LOSSES, words.SPECIFIC_LOSSES, words.INITIAL_LOSS)
-_SHARE_IN_PAIRS = (evidence.LANGUAGES + 1, evidence.LANGUAGES + 2)
-_SHARE_IN_GRAPH = (graph.CONCEPT + 3, graph.CONCEPT + 4, graph.LANGUAGES, graph.LANGUAGES + 1)
+_SHARE_IN_PAIRS = (evidence.SHARE_BELOW, evidence.MEAN_Z_SCORE)
+_SHARE_IN_GRAPH = (
+    graph.CONCEPT + graph.SHARE_BELOW,
+    graph.CONCEPT + graph.MEAN_Z_SCORE,
+    graph.LANGUAGES,
+    graph.LANGUAGES + 1,
+)
 _KIN = (
+    graph.KINSHIP,
+    graph.CONCEPT + graph.SURPLUS,
+    graph.CONCEPT + graph.DISTANT_SHARE,
     graph.BETWEEN_CIRCLES + graph.KINSHIP,
     graph.NEAREST_KIN,
     *_one_sided(graph.WITH_KIN),
@@ -45,16 +53,16 @@ _PLAIN_PAIR = (
     *(evidence.LINKS + measure for measure in range(links.REGULAR, links.CONSONANT_ODDS)),
     *_both(evidence.WORDS, words.LENGTH, words.COVERAGE, words.BOUNDARIES),
     *range(evidence.DISTANCES, evidence.TONES),
-    evidence.LANGUAGES,
-    evidence.LANGUAGES + 4,
+    evidence.SHARE,
+    evidence.SYNONYMS,
 )
 _PLAIN_GRAPH = (
     *range(graph.BETWEEN_CIRCLES + 1),
     graph.Z_SCORE,
     *_one_sided(graph.WITH_CIRCLE),
-    *_both(graph.WORDS, 1, 2),
-    graph.CONCEPT,
-    graph.CONCEPT + 1,
+    *_both(graph.WORDS, graph.BEST_MATCH, graph.MEAN_MATCH),
+    graph.CONCEPT + graph.SHARE,
+    graph.CONCEPT + graph.SURPLUS,
 )
 
 FULL = "full"

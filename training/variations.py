@@ -6,6 +6,7 @@ import numpy as np
 
 from benchmarks.subsets import Judged, pick, shuffled
 from lingpy_em.detect.default.similarity import describe_sounds
+from lingpy_em.lexicon import MAX_SOUNDS_IN_WORD
 from training.lists import Sample, Source
 from training.similarity import plain_similarity
 
@@ -23,6 +24,8 @@ def variations(source: Source) -> list[Sample]:
         Sample(source, affixed(part(8, 150), rng), "affixed", 0.15),
         Sample(source, shuffled(part(8, 100), rng), "unrelated", 0.1),
         Sample(source, affixed(shuffled(part(5, 80), rng), rng), "unrelated", 0.05),
+        Sample(source, lengthened(part(6, 80), rng), "lengthened", 0.06),
+        *(Sample(source, sparse(part(20, 40), rng), "sparse", 0.05) for _ in range(3)),
         Sample(source, part(6, 200), "small", 0.15),
         Sample(source, unmarked(part(3, 200)), "small", 0.05),
         Sample(source, part(2, 200), "small", 0.02),
@@ -54,6 +57,39 @@ def affixed(words: Judged, rng: np.random.Generator) -> Judged:
         )
         for word, gold in unmarked(words)
     ]
+
+
+def sparse(words: Judged, rng: np.random.Generator) -> Judged:
+    """As with a few words from an old source, which may be of another family."""
+    kept = []
+    for number, language in enumerate(sorted({word.language for word, _ in words})):
+        own = [item for item in words if item[0].language == language]
+        if number >= 3:
+            if rng.random() < 0.5:
+                own = [(w, f"{language} {n}") for w, n in shuffled(drifted(own, rng), rng)]
+            own = [own[i] for i in rng.permutation(len(own))[: rng.choice([1, 2, 4, 8, 16])]]
+        kept += own
+    return kept
+
+
+def lengthened(words: Judged, rng: np.random.Generator) -> Judged:
+    """Some concepts have long words: unrelated phrases, or the same words reduplicated."""
+    times = {
+        concept: rng.choice([1, 1, 2, 3, 5]) for concept in sorted({w.concept for w, _ in words})
+    }
+    phrases = {concept for concept in times if times[concept] > 1 and rng.random() < 0.6}
+    changed = []
+    for number, (word, gold) in enumerate(words):
+        parts = [word] * times[word.concept]
+        if word.concept in phrases:
+            own = [other for other, _ in words if other.language == word.language]
+            parts, gold = (
+                [own[i] for i in rng.integers(len(own), size=len(parts))],
+                f"phrase {number}",
+            )
+        sounds = tuple(sound for part in parts for sound in part.sounds)
+        changed.append((word._replace(segments=sounds[:MAX_SOUNDS_IN_WORD]), gold))
+    return changed
 
 
 def drifted(words: Judged, rng: np.random.Generator) -> Judged:

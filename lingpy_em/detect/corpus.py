@@ -4,9 +4,10 @@ Words are numbered by language, concept and sounds, never by their place in the 
 result depends on the order of the rows. The experts' judgements are not here.
 """
 
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import chain
+from itertools import chain, combinations
 from typing import NamedTuple
 
 import numpy as np
@@ -96,6 +97,15 @@ class Corpus:
     def slots_between(self, a: int, b: int, pairs: Indices) -> Indices:
         """The same for the `candidate_pairs` of two languages."""
         return self.slots(pairs[0] + self.language_starts[a], pairs[1] + self.language_starts[b])
+
+    def twin_slots(self) -> Indices:
+        """The slots of the pairs that are one word given twice."""
+        twins = defaultdict(list)
+        repeated = (np.diff(self.concept_of) == 0) & (np.diff(self.language_of) == 0)
+        for i in np.flatnonzero(np.append(repeated, False) | np.append(False, repeated)).tolist():
+            twins[self.words[i][1:3], self.spoken[i][:2]].append(i)
+        pairs = [pair for words in twins.values() for pair in combinations(words, 2)]
+        return self.slots(*np.array(pairs, np.int64).reshape(-1, 2).T)
 
     @cached_property
     def word_pairs(self) -> Indices:

@@ -1,6 +1,5 @@
 """The user's weights for correspondences, checked against the data and laid over a model's own."""
 
-import math
 from collections.abc import Iterable
 from numbers import Real
 
@@ -52,7 +51,9 @@ def _side(corpus: Corpus, language: str, segment: str, place: str) -> Side:
     number = corpus.language_number(language, place) if language else None
     sounds = (GAP,) if segment == GAP else pronounce(tuple(str(segment).split())).sounds
     if len(sounds) != 1:
-        raise InputError(f"{place}: {segment!r} is not one sound (write {GAP} for a gap)")
+        raise InputError(
+            f"{place}: {segment!r} is not one sound (tones take no weights; {GAP} is a gap)"
+        )
     known = [*corpus.sounds, GAP] if number is None else corpus.symbols(number)
     if sounds[0] not in known:
         hint = did_you_mean(sounds[0], known)
@@ -61,8 +62,10 @@ def _side(corpus: Corpus, language: str, segment: str, place: str) -> Side:
 
 
 def _check(weight: Weight, one: Side, other: Side) -> None:
-    if not (isinstance(weight.weight, Real) and 0 < weight.weight < math.inf):
-        raise InputError(f"{weight.place}: a weight is a number above 0, not {weight.weight!r}")
+    if not (isinstance(weight.weight, Real) and 1e-30 <= weight.weight <= 1e30):
+        raise InputError(
+            f"{weight.place}: a weight is a number above 0, and of sensible size, not {weight.weight!r}"
+        )
     if one[1] == other[1] == GAP:
         raise InputError(f"{weight.place}: a gap cannot correspond to a gap")
     if one[0] is not None and one[0] == other[0]:

@@ -53,7 +53,7 @@ class Model(ABC):
     seed: int = 0
 
     def __post_init__(self) -> None:
-        self._check_number("threshold", lambda value: 0 < value < 1, "between 0 and 1")
+        self._check_number("threshold", lambda value: 0 < value < 1, "above 0 and below 1")
         self._check_choice("cluster_method", list(LINKAGES))
         self._check_whole("seed", 0, 2**32 - 1)
 

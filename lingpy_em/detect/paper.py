@@ -57,7 +57,7 @@ class PaperModel(Model):
         super().__post_init__()
         self._check_choice("prior", ["dynamic", "fixed"])
         self._check_choice("alpha", ["frequency", "uniform"])
-        self._check_number("baseline", lambda value: 0 < value < 1, "between 0 and 1")
+        self._check_number("baseline", lambda value: 0 < value < 1, "above 0 and below 1")
         self._check_number("smoothing", lambda value: value >= 0, "from 0 up")
         if self.iterations is None:
             object.__setattr__(self, "iterations", 4 if self.prior == "dynamic" else 5)

@@ -14,7 +14,7 @@ from lingpy_em.detect.corpus import Indices, Spellings
 from lingpy_em.kernel import kernel
 from lingpy_em.lexicon import MAX_SOUNDS_IN_WORD
 
-Floats = NDArray[np.float64]
+Doubles = NDArray[np.float64]
 
 # Keeps logarithms finite where an expected count underflows, or the user turns smoothing off.
 TINY = 1e-300
@@ -25,13 +25,13 @@ def run_em(
     words_a: Spellings,
     words_b: Spellings,
     pairs: Indices,
-    theta: Floats,
+    theta: Doubles,
     uniform_alpha: bool,
     prior: float,
     dynamic: bool,
     smoothing: float,
     iterations: int,
-) -> tuple[Floats, Floats, Floats, Floats, Floats, float]:
+) -> tuple[Doubles, Doubles, Doubles, Doubles, Doubles, float]:
     """Each iteration's probabilities; then the last M-step's counts, θ, both α and the prior."""
     probabilities = np.empty((iterations, pairs.shape[1]))
     alpha_a = np.full(theta.shape[0], 1 / theta.shape[0])
@@ -60,12 +60,12 @@ def expect(
     words_a: Spellings,
     words_b: Spellings,
     pairs: Indices,
-    theta: Floats,
-    alpha_a: Floats,
-    alpha_b: Floats,
+    theta: Doubles,
+    alpha_a: Doubles,
+    alpha_b: Doubles,
     prior: float,
-    posterior: Floats,
-) -> tuple[Floats, Floats]:
+    posterior: Doubles,
+) -> tuple[Doubles, Doubles]:
     """The E-step (section 4.1): write each pair's probability of being cognate to `posterior`.
 
     Returns the expected counts of aligned sounds in cognate pairs and in unrelated ones.
@@ -103,7 +103,7 @@ def expect(
 
 
 @kernel
-def maximise_theta(counts: Floats, smoothing: float) -> Floats:
+def maximise_theta(counts: Doubles, smoothing: float) -> Doubles:
     """Equation 7, with the added mass βK shared out by the sounds' frequencies in cognates.
 
     As printed, the equation does not sum to 1. This is the form that does:
@@ -120,7 +120,7 @@ def maximise_theta(counts: Floats, smoothing: float) -> Floats:
 
 
 @kernel
-def marginals(counts: Floats) -> tuple[Floats, Floats]:
+def marginals(counts: Doubles) -> tuple[Doubles, Doubles]:
     """The relative frequency of each language's symbols."""
     total = max(counts.sum(), TINY)
     frequency_a, frequency_b = np.zeros(counts.shape[0]), np.zeros(counts.shape[1])

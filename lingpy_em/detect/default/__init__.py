@@ -76,4 +76,5 @@ def judge(family: Family, iterations: int, parameters: Parameters, workers: Work
 
     verdicts = workers.map(judge_graphs, corpus.concept_blocks(), "Weighing the sets")
     np.concatenate(list(verdicts), out=probabilities[AFTER_GRAPH_JUDGE])
+    probabilities[:, corpus.twin_slots()] = 1
     return probabilities

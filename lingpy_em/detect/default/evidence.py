@@ -30,7 +30,12 @@ WORDS = LINKS + LINK_MEASURES
 DISTANCES = WORDS + 2 * WORD_MEASURES
 TONES = DISTANCES + LEVELS
 LANGUAGES = TONES + 2
-WIDTH = LANGUAGES + 5
+#: Of the two languages: their share of cognates by EM, and by `below_chance`; their mean z-score;
+#: how many pairs they have; whether they are the same language.
+SHARE, SHARE_BELOW, MEAN_Z_SCORE, SIZE, SYNONYMS, WIDTH = range(LANGUAGES, LANGUAGES + 6)
+
+# With this many pairs, EM has all that it needs; more would only tell the training lists apart.
+_ENOUGH_PAIRS = 150
 
 
 def gather_evidence(
@@ -100,17 +105,17 @@ def _describe_languages(inputs: Floats, synonyms: bool) -> None:
         cognates += inputs[pair, POSTERIOR]
         below += below_chance(inputs[pair, Z_SCORE])
         z_scores += min(inputs[pair, Z_SCORE], 2)
-    # A few made-up pairs steady each mean.
-    languages = (
-        (cognates + 0.5) / (pairs + 5),
-        (below + 1.5) / (pairs + 5),
-        (z_scores + 2.5) / (pairs + 5),
-        math.log(150 if synonyms else min(pairs, 150)),
-        1.0 * synonyms,
-    )
+    share, size = (cognates + 0.5) / (pairs + 5), _ENOUGH_PAIRS if synonyms else pairs
+    log_size = math.log(min(size, _ENOUGH_PAIRS))
     for pair in range(pairs):
-        for k in range(len(languages)):
-            inputs[pair, LANGUAGES + k] = languages[k]
+        inputs[pair, SHARE_BELOW], inputs[pair, MEAN_Z_SCORE] = steadied(below, z_scores, pairs)
+        inputs[pair, SHARE], inputs[pair, SIZE], inputs[pair, SYNONYMS] = share, log_size, synonyms
+
+
+@kernel
+def steadied(below: float, z_scores: float, pairs: float) -> tuple[float, float]:
+    """The means of these two sums, with five made-up pairs of typical value."""
+    return (below + 1.5) / (pairs + 5), (z_scores + 2.5) / (pairs + 5)
 
 
 @kernel

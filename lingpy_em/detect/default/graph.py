@@ -10,7 +10,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from lingpy_em.detect.corpus import Corpus, Indices
-from lingpy_em.detect.default.evidence import below_chance
+from lingpy_em.detect.default.evidence import below_chance, steadied
 from lingpy_em.kernel import kernel
 from lingpy_em.lanes import LANES
 from lingpy_em.network import Floats, multiply
@@ -26,8 +26,10 @@ NEAREST_KIN = 8
 WITH_CIRCLE, WITH_KIN, WITH_SYNONYMS, STANDING = range(9, 13)
 TABLES = 13
 #: For each word: the size of its circle, its best match, its mean match, and its synonyms.
-WORD_MEASURES = 4
-CONCEPT_MEASURES = 7
+CIRCLE_SIZE, BEST_MATCH, MEAN_MATCH, SYNONYM_COUNT, WORD_MEASURES = range(5)
+#: For the concept: its mean probability; that above the languages' kinship; that among distant
+#: languages; its share below chance; its mean z-score; its words; its sets per word.
+SHARE, SURPLUS, DISTANT_SHARE, SHARE_BELOW, MEAN_Z_SCORE, SIZE, SETS, CONCEPT_MEASURES = range(8)
 
 #: The first column of each group of inputs. Values of either word give the lower and the higher.
 Z_SCORE = WITH_CIRCLE
@@ -39,6 +41,10 @@ CONCEPT = SELVES + 6
 LANGUAGES = CONCEPT + CONCEPT_MEASURES
 WIDTH = LANGUAGES + 2
 
+# The weights that a word gives to the others in a mean.
+_CIRCLE, _CIRCLE_TURNED, _KIN, _SYNONYMS = range(4)
+# Of two languages: their kinship, and then their `steadied` means.
+_KINSHIP = 0
 # Bounds the inputs that are held at once for a concept of very many words.
 _ROWS_AT_ONCE = 128
 
@@ -53,9 +59,8 @@ class Graphs:
         kinship = (cognates + 0.3) / (pairs + 1)
         np.fill_diagonal(kinship, 0)
         np.fill_diagonal(kinship, kinship.max(1))
-        self._languages = np.stack(
-            [kinship, (below + 1.5) / (pairs + 5), (z_sum + 2.5) / (pairs + 5)]
-        )
+        steady = steadied.py_func(below, z_sum, pairs)  # type: ignore[attr-defined]
+        self._languages = np.stack([kinship, *steady])
 
     def inputs(self, concepts: Indices) -> Iterator[Floats]:
         """The inputs for these concepts' pairs, in the order of their slots, a part at a time."""
@@ -106,7 +111,6 @@ def _measure(
 ) -> tuple[Floats, Floats, Floats]:
     size = len(languages)
     tables = np.zeros((TABLES, size, size + -size % LANES), np.float32)
-    # The weights of the circles; the same, turned; those of the nearest kin; and of the synonyms.
     weights = np.zeros((4, *tables.shape[1:]), np.float32)
     words, concept = _first_tables(
         languages, probabilities, z_scores, of_languages, tables, weights
@@ -131,7 +135,7 @@ def _first_tables(
         for j in range(i + 1, size):
             p, kinship = (
                 np.float64(probabilities[pair]),
-                of_languages[0, languages[i], languages[j]],
+                of_languages[_KINSHIP, languages[i], languages[j]],
             )
             tables[DIRECT, i, j] = tables[DIRECT, j, i] = p
             tables[LOG_ODDS, i, j] = tables[LOG_ODDS, j, i] = _log_odds(p)
@@ -145,22 +149,22 @@ def _first_tables(
     for i in range(size):
         circle = kin = best = degree = synonyms = log_odds = squares = 0.0
         for j in range(size):
-            p, kinship = tables[DIRECT, i, j], of_languages[0, languages[i], languages[j]]
+            p, kinship = tables[DIRECT, i, j], of_languages[_KINSHIP, languages[i], languages[j]]
             same, other = languages[i] == languages[j], i != j
             tables[KINSHIP, i, j], tables[SAME_LANGUAGE, i, j] = kinship, same
             tables[NEAREST_KIN, i, j] = kinship**6
-            weights[0, i, j], weights[2, i, j], weights[3, i, j] = (
+            weights[_CIRCLE, i, j], weights[_KIN, i, j], weights[_SYNONYMS, i, j] = (
                 p**3,
                 kinship**6 * other,
                 same and other,
             )
-            circle, kin, best = circle + p**3, kin + weights[2, i, j], max(best, p * other)
+            circle, kin, best = circle + p**3, kin + weights[_KIN, i, j], max(best, p * other)
             degree, synonyms, squares = degree + p, synonyms + same, squares + p * p
             log_odds += tables[LOG_ODDS, i, j]
         for j in range(size):
-            weights[0, i, j] /= circle
-            weights[1, j, i] = weights[0, i, j]
-            weights[2, i, j] /= kin + 1e-20
+            weights[_CIRCLE, i, j] /= circle
+            weights[_CIRCLE_TURNED, j, i] = weights[_CIRCLE, i, j]
+            weights[_KIN, i, j] /= kin + 1e-20
             tables[STANDING, i, j] = tables[LOG_ODDS, i, j] - log_odds / size
         for k, value in enumerate((math.log(circle), best, degree / size, math.log(synonyms))):
             words[i, k] = value
@@ -188,10 +192,10 @@ def _spread(tables: Floats, weights: Floats) -> None:
     half = tables[WITH_CIRCLE]  # holds that of DIRECT in the end
     for source in (NEAREST_KIN, SAME_LANGUAGE, KINSHIP, LOG_ODDS, DIRECT):
         target = min(source + BETWEEN_CIRCLES, NEAREST_KIN)
-        multiply(weights[0], tables[source], no_bias, -np.inf, half)
-        multiply(half, weights[1], no_bias, -np.inf, tables[target])
-    multiply(weights[2], tables[DIRECT], no_bias, -np.inf, tables[WITH_KIN])
-    multiply(weights[3], tables[DIRECT], no_bias, -np.inf, tables[WITH_SYNONYMS])
+        multiply(weights[_CIRCLE], tables[source], no_bias, -np.inf, half)
+        multiply(half, weights[_CIRCLE_TURNED], no_bias, -np.inf, tables[target])
+    multiply(weights[_KIN], tables[DIRECT], no_bias, -np.inf, tables[WITH_KIN])
+    multiply(weights[_SYNONYMS], tables[DIRECT], no_bias, -np.inf, tables[WITH_SYNONYMS])
 
 
 @kernel
