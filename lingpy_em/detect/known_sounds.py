@@ -64,7 +64,7 @@ def _side(corpus: Corpus, language: str, segment: str, place: str) -> Side:
 def _check(weight: Weight, one: Side, other: Side) -> None:
     if not (isinstance(weight.weight, Real) and 1e-30 <= weight.weight <= 1e30):
         raise InputError(
-            f"{weight.place}: a weight is a number above 0, and of sensible size, not {weight.weight!r}"
+            f"{weight.place}: a weight is a number above 0, up to 1e30, not {weight.weight!r}"
         )
     if one[1] == other[1] == GAP:
         raise InputError(f"{weight.place}: a gap cannot correspond to a gap")
