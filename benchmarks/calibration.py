@@ -5,6 +5,7 @@ from collections import Counter
 import numpy as np
 from numpy.typing import ArrayLike
 
+from benchmarks.subsets import judged
 from lingpy_em import Detection
 from lingpy_em.lexicon import WordId
 
@@ -17,8 +18,7 @@ def calibration_error(probabilities: ArrayLike, outcomes: ArrayLike, bins: int =
 
 
 def _gold(result: Detection) -> dict[WordId, str]:
-    judged = zip(result.lexicon.words, result.lexicon.judgements, strict=True)
-    return {word.id: gold for word, gold in judged if gold and word.usable}
+    return {word.id: gold for word, gold in judged(result.lexicon)}
 
 
 def pair_outcomes(result: Detection) -> tuple[list[float], list[bool]]:

@@ -26,7 +26,8 @@ def accuracy(title: str, lists: dict[str, Lexicon]) -> None:
     for name, lexicon in lists.items():
         result = cognate_detect(lexicon)
         sets = [result.sets, *(peer_sets(peer, lexicon) for peer in PEERS)]
-        all_words, lingpy = ([s[i].f for s in (bcubed(lexicon, x) for x in sets)] for i in (0, 1))
+        scores = [bcubed(lexicon, found) for found in sets]
+        all_words, lingpy = [s.all_words.f for s in scores], [s.lingpy.f for s in scores]
         placed = word_outcomes(result)
         words += zip(*placed, strict=True)
         errors = calibration_error(*pair_outcomes(result)), calibration_error(*placed)

@@ -11,6 +11,7 @@ import lingpy
 from tabulate import tabulate
 
 from lingpy_em.detect.peers import LEXSTAT_PERMUTATIONS, PEERS, run_peer
+from lingpy_em.formats.destination import staged
 from lingpy_em.lexicon import Lexicon, WordId
 
 CACHE = Path(__file__).parent / ".cache"
@@ -36,8 +37,6 @@ def peer_sets(name: str, lexicon: Lexicon) -> dict[WordId, int]:
     inputs = [name, PEERS[name], LEXSTAT_PERMUTATIONS, lingpy.__version__, lexicon.words]
     path = CACHE / f"{hashlib.sha256(json.dumps(inputs).encode()).hexdigest()}.json"
     if not path.exists():
-        CACHE.mkdir(exist_ok=True)
-        unfinished = path.with_suffix(".part")
-        unfinished.write_text(json.dumps(list(run_peer(name, lexicon).items())))
-        unfinished.replace(path)
+        with staged(path) as new:
+            new.write_text(json.dumps(list(run_peer(name, lexicon).items())))
     return dict(json.loads(path.read_text()))

@@ -36,22 +36,28 @@ def _panphon_file(name: str) -> str:
 
 
 @cache
-def _listed(name: str) -> dict[str, list[str]]:
-    """A table's rows by their sound, in our spelling; the header is under "ipa"."""
-    rows = csv.reader(_panphon_file(name).splitlines())
-    return {unicodedata.normalize("NFD", sound).replace(_TIE, ""): row for sound, *row in rows}
+def _table(name: str) -> tuple[list[str], dict[str, list[str]]]:
+    """The names of a table's features, and its rows by their sound, in our spelling."""
+    (_, *names), *rows = csv.reader(_panphon_file(name).splitlines())
+    return names, {
+        unicodedata.normalize("NFD", sound).replace(_TIE, ""): row for sound, *row in rows
+    }
+
+
+def _listed() -> dict[str, list[str]]:
+    return _table("ipa_all.csv")[1]
 
 
 def _look_up(sound: str) -> Features:
-    signs = _listed("ipa_all.csv")[sound]
+    signs = _listed()[sound]
     return {name: _VALUES[sign] for name, sign in zip(feature_names(), signs, strict=True)}
 
 
 @cache
 def _letters() -> dict[str, Features]:
     # The table of letters disagrees with the full list, which is the one that PanPhon uses.
-    letters = _listed("ipa_bases.csv").keys() & _listed("ipa_all.csv").keys() - {"ipa"}
-    return {letter: _look_up(letter) for letter in letters}
+    _, letters = _table("ipa_bases.csv")
+    return {letter: _look_up(letter) for letter in letters if letter in _listed()}
 
 
 @cache
@@ -64,14 +70,14 @@ def _diacritics() -> dict[str, Features]:
 
 
 def feature_names() -> list[str]:
-    return _listed("ipa_all.csv")["ipa"]
+    return _table("ipa_all.csv")[0]
 
 
 @cache
 def features(sound: str) -> Features | None:
     """Each feature's value (1, 0 or -1), or None where no letter of the sound is IPA."""
     text = unicodedata.normalize("NFD", sound).lower().translate(_NEAREST)
-    if text != "ipa" and text in _listed("ipa_all.csv"):
+    if text in _listed():
         return _look_up(text)
     parts: list[tuple[str, str]] = []  # a letter or a known cluster, and the marks that follow it
     opening = ""

@@ -65,8 +65,9 @@ class Lexicon:
 
     def __post_init__(self) -> None:
         self._check_ids()
-        self._check_limits()
-        self._check_comparable()
+        cells = Counter((word.language, word.concept) for word in self.words if word.usable)
+        self._check_limits(cells)
+        self._check_comparable(cells)
 
     def __repr__(self) -> str:
         return f"<Lexicon of {len(self.words)} words from {self.table.name}>"
@@ -81,7 +82,7 @@ class Lexicon:
                     "give each word its own"
                 )
 
-    def _check_limits(self) -> None:
+    def _check_limits(self, cells: Counter[tuple[str, str]]) -> None:
         for row, word in enumerate(self.words):
             if len(word.sounds) > MAX_SOUNDS_IN_WORD:
                 raise InputError(
@@ -94,7 +95,6 @@ class Lexicon:
                     f"{self.table.name}: {size} words for the concept {concept!r}; "
                     f"the limit is {MAX_WORDS_IN_CONCEPT}"
                 )
-        cells = Counter((word.language, word.concept) for word in self.words if word.usable)
         for (language, concept), size in cells.items():
             if size > MAX_SYNONYMS:
                 raise InputError(
@@ -102,8 +102,7 @@ class Lexicon:
                     f"the limit is {MAX_SYNONYMS}"
                 )
 
-    def _check_comparable(self) -> None:
-        cells = {(word.language, word.concept) for word in self.words if word.usable}
+    def _check_comparable(self, cells: Counter[tuple[str, str]]) -> None:
         languages = {language for language, _ in cells}
         if not languages:
             problem = "no usable form: no row has a language, a concept and a transcription"

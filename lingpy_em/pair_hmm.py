@@ -36,7 +36,7 @@ FIRST_A, FIRST_B, LENGTH_A, LENGTH_B, FIRST_CELL = range(5)
 def align(roles_a: Floats, roles_b: Floats, spans: Indices, odds: Floats) -> tuple[Floats, Floats]:
     """Each pair's log odds, and for each of its cells the probability of a link."""
     scores, links = np.empty(len(spans), np.float32), np.empty(len(odds), np.float32)
-    tables = np.empty((4, MAX_SOUNDS_IN_WORD + 2, MAX_SOUNDS_IN_WORD + 2))
+    tables = np.empty(TABLES_SHAPE)
     for pair in range(len(spans)):
         scores[pair] = math.log(
             forward_backward(roles_a, roles_b, spans, pair, odds, tables, links)
@@ -47,6 +47,7 @@ def align(roles_a: Floats, roles_b: Floats, spans: Indices, odds: Floats) -> tup
 #: The working tables, by the sounds' places from 1: a link's factor; all chains up to and with it;
 #: those that have then skipped to this cell; and all ways on from here to a further link.
 FACTOR, LINKED, BEFORE, AFTER = range(4)
+TABLES_SHAPE = (4, MAX_SOUNDS_IN_WORD + 2, MAX_SOUNDS_IN_WORD + 2)
 
 
 @kernel

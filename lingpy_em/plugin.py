@@ -10,9 +10,9 @@ from lingpy import LexStat, Wordlist
 from lingpy_em import api
 from lingpy_em.detect.result import Detection
 from lingpy_em.errors import InputError
-from lingpy_em.formats.analysis import STAMP, stamp
+from lingpy_em.formats.analysis import STAMP, Analysis, stamp
 
-OWN_COLUMN, CONFIDENCE = "emid", "em_confidence"
+OWN_COLUMN, CONFIDENCE = Analysis.OWN_COLUMNS
 
 
 def cognate_detect(

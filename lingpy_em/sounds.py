@@ -21,15 +21,15 @@ _TIES = "\u0361\u035c"
 _MARKS = "\u0300-\u035b\u035d-\u0360\u0362-\u036fʰ-ˇˉ-ˋˍ-ˤ˪-˿ᴬ-ᵪᵸᶛ-ᶿⁿ:'’∼"
 _ALWAYS_BEFORE = "ˈˌ"
 _PRENASAL = "ⁿᵐᵑᶮᶯᶬᶰ"
+_VOWEL = f"[{''.join(sorted(VOWELS))}]"
 _LETTER = rf"(?![{_MARKS}{_TONE_LETTERS}ˈˌ])[^\W_]"
 _AFFRICATE = "t\u032a?[sʃɕʂɬ]|d\u032a?[zʒʑʐɮ]|ʈʂ|ɖʐ"
 _SEGMENT = re.compile(
     rf"[{_ALWAYS_BEFORE}]?[{_MARKS}]*(?:{_AFFRICATE}|{_LETTER})"
-    rf"(?:(?![{_PRENASAL}](?![{''.join(sorted(VOWELS))}]){_LETTER})[{_MARKS}]"
+    rf"(?:(?![{_PRENASAL}](?!{_VOWEL}){_LETTER})[{_MARKS}]"
     rf"|[{_TIES}]{_LETTER})*"
     rf"|[{_TONE_LETTERS}]+|[{_BOUNDARIES}]"
 )
-_VOWEL = f"[{''.join(sorted(VOWELS))}]"
 # An ʻokina, or an apostrophe after a vowel. ASCII's may mark stress if a consonant follows.
 _GLOTTAL_STOP = re.compile(rf"(^(?=[ʻ‘ʼ])|{_VOWEL}[\u0300-\u036fː]*)(?:[ʻ‘’ʼ]|'(?={_VOWEL}|$))")
 _TONE = re.compile(f"[{_TONE_LETTERS}]+")

@@ -22,7 +22,6 @@ from lingpy_em.detect.default.roles import (
     roles_from,
 )
 from lingpy_em.kernel import kernel
-from lingpy_em.lexicon import MAX_SOUNDS_IN_WORD
 from lingpy_em.network import Floats, Network
 from training.network import Adam, Learner
 
@@ -119,7 +118,7 @@ def score_slopes(
 def _expectations(roles: Floats, spans: Indices, odds: Floats) -> tuple[Floats, Floats]:
     """For each sound: the slope by its weight; the chance that it is linked, first, and last."""
     scores, found = np.empty(len(spans), np.float32), np.zeros((4, len(roles)), np.float32)
-    tables = np.empty((4, MAX_SOUNDS_IN_WORD + 2, MAX_SOUNDS_IN_WORD + 2))
+    tables = np.empty(hmm.TABLES_SHAPE)
     links = np.empty(len(odds), np.float32)
     for pair in range(len(spans)):
         summed = hmm.forward_backward(roles, roles, spans, pair, odds, tables, links)

@@ -34,8 +34,8 @@ def bcubed(lexicon: Lexicon, sets: Mapping[WordId, Hashable]) -> Scores:
     judged = [(w, gold) for w, gold in zip(lexicon.words, lexicon.judgements, strict=True) if gold]
     gold = [(word.concept, label) for word, label in judged]
     test = [(word.concept, sets.get(word.id) or ("alone", word.id)) for word, _ in judged]
-    voters = (range(len(judged)), [word.language for word, _ in judged])
-    return Scores(score(test, gold, voters[0]), score(test, gold, voters[1]))
+    languages = [word.language for word, _ in judged]
+    return Scores(score(test, gold, range(len(judged))), score(test, gold, languages))
 
 
 def score(test: Sequence[Hashable], gold: Sequence[Hashable], voters: Sequence[Hashable]) -> BCubed:

@@ -67,14 +67,12 @@ def agglomerate(
                 a, b = min(a, b), max(a, b)
                 for other in range(size):
                     x, y = between[a, other], between[b, other]
-                    mean = (weights[a] * x + weights[b] * y) / (weights[a] + weights[b])
-                    merged = (
-                        max(x, y)
-                        if linkage == _SINGLE
-                        else mean
-                        if linkage == _UPGMA
-                        else min(x, y)
-                    )
+                    if linkage == _SINGLE:
+                        merged = max(x, y)
+                    elif linkage == _UPGMA:
+                        merged = (weights[a] * x + weights[b] * y) / (weights[a] + weights[b])
+                    else:
+                        merged = min(x, y)
                     # Rounding must not lift a mean above its parts, or a chain could run in a ring.
                     between[a, other] = between[other, a] = min(merged, max(x, y))
                 weights[a], weights[b], parents[b] = weights[a] + weights[b], 0, a

@@ -43,7 +43,7 @@ class Corpus:
             for word, said in zip(words, spoken, strict=True)
         ]
         #: For each word here, its place among the words given.
-        self.rows = sorted((i for i, key in enumerate(keys) if all(key[:3])), key=keys.__getitem__)
+        self.rows = sorted((i for i, word in enumerate(words) if word.usable), key=keys.__getitem__)
         self.words = [words[row] for row in self.rows]
         self.spoken = [spoken[row] for row in self.rows]
         self.languages, self.language_of = _number([word.language for word in self.words])
@@ -178,6 +178,6 @@ def candidate_pairs(concepts_a: Indices, concepts_b: Indices, same: bool) -> Ind
 def sums_around(values: NDArray, starts: Indices) -> tuple[NDArray, NDArray]:
     """For each sound of these words, the sum of the values before it in its word, and after it."""
     sums, lengths = np.append(0, np.cumsum(values, dtype=np.float64)), np.diff(starts)
-    return sums[:-1] - np.repeat(sums[starts[:-1]], lengths), np.repeat(
-        sums[starts[1:]], lengths
-    ) - sums[1:]
+    before = sums[:-1] - np.repeat(sums[starts[:-1]], lengths)
+    after = np.repeat(sums[starts[1:]], lengths) - sums[1:]
+    return before, after

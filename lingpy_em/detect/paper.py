@@ -5,7 +5,6 @@ those of its section 5.2.
 """
 
 import math
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from numbers import Real
@@ -85,9 +84,8 @@ def initial_weights(sounds: list[str], weights: CategoryWeights) -> NDArray[np.f
     features = feature_matrix(sounds)
     differences = (features[:, None] != features[None, :]).sum(axis=2)
     # A diphthong has the features of its first vowel, yet `ai` is not `au`.
-    glides = np.array(
-        [re.sub(f"[^{''.join(VOWELS)}]", "", normalize("NFD", s))[1:] for s in sounds]
-    )
+    vowels = ("".join(c for c in normalize("NFD", sound) if c in VOWELS) for sound in sounds)
+    glides = np.array([letters[1:] for letters in vowels])
     differences[(differences == 0) & (glides[:, None] != glides[None, :])] = 1
     syllabic = features[:, feature_names().index("syl")]
     is_ipa = features.any(axis=1)

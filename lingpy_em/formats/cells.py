@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import count
 
+from lingpy_em.lexicon import Lexicon
 from lingpy_em.sounds import segment_ipa
 from lingpy_em.table import Table, clean
 
@@ -21,6 +22,12 @@ def cell(row: list[str], column: int | None) -> str:
 def segments_of(segments: str, form: str) -> tuple[str, ...]:
     segments, form = ("" if _NO_WORD.fullmatch(text) else text for text in (segments, form))
     return tuple(segments.split()) or segment_ipa(form)
+
+
+def written_forms(lexicon: Lexicon) -> list[str]:
+    """Each word's form as the user gave it, or else its segments joined."""
+    rows = zip(lexicon.table.rows, lexicon.words, strict=True)
+    return [cell(row, lexicon.columns.form) or word.spelling for row, word in rows]
 
 
 def unify_case(names: list[str], partners: list[str]) -> list[str]:

@@ -9,7 +9,7 @@ from pycldf import Dataset, Wordlist
 from pycldf.terms import term_uri
 
 from lingpy_em.formats.analysis import STAMP, Analysis
-from lingpy_em.formats.cells import cell
+from lingpy_em.formats.cells import written_forms
 from lingpy_em.formats.wordlist import is_form_table
 from lingpy_em.lexicon import Lexicon
 from lingpy_em.table import unused
@@ -69,10 +69,7 @@ def _from_words(dataset: Dataset, lexicon: Lexicon) -> Cells:
         "ID": ids if ids_valid else [str(number) for number in range(1, len(words) + 1)],
         "Language_ID": [languages.get(word.language, "") for word in words],
         "Parameter_ID": [concepts.get(word.concept, "") for word in words],
-        "Form": [
-            cell(row, at.form) or word.spelling
-            for row, word in zip(lexicon.table.rows, words, strict=True)
-        ],
+        "Form": written_forms(lexicon),
         "Segments": [" ".join(word.segments) for word in words],
     }
     used = [at.id if ids_valid else None, at.language, at.concept, at.form, at.segments]

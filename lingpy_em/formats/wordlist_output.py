@@ -7,7 +7,7 @@ from lingpy.basic.parser import read_conf
 from lingpy.util import data_path
 
 from lingpy_em.formats.analysis import SEGMENTED, STAMP, Analysis, stamp
-from lingpy_em.formats.cells import cell, free_ids, lingpy_id
+from lingpy_em.formats.cells import free_ids, lingpy_id, written_forms
 from lingpy_em.formats.delimited import lingpy_blocks
 from lingpy_em.lexicon import Lexicon
 from lingpy_em.table import unused
@@ -65,8 +65,7 @@ def _input_columns(lexicon: Lexicon) -> list[Column]:
             taken.add(_lingpy_name(name))
             columns.append((name, cells))
     if "ipa" not in taken:  # LingPy's Alignments needs it
-        forms = zip(table.rows, words, strict=True)
-        last.insert(0, ("IPA", [cell(row, at.form) or word.spelling for row, word in forms]))
+        last.insert(0, ("IPA", written_forms(lexicon)))
     return columns + last
 
 

@@ -6,6 +6,7 @@ the cube of that probability. Most inputs are means over the two words' circles.
 
 import math
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
@@ -66,13 +67,14 @@ class Graphs:
         """The inputs for these concepts' pairs, in the order of their slots, a part at a time."""
         parts = [np.empty((0, WIDTH), np.float32)]
         for concept in concepts.tolist():
-            data = (*self._concept(concept), self._languages)
-            measures = _measure(*data)
-            for first in range(0, len(data[0]) - 1, _ROWS_AT_ONCE):
+            languages, probabilities, z_scores = self._concept(concept)
+            measures = _measure(languages, probabilities, z_scores, self._languages)
+            pair_inputs = partial(_pair_inputs, languages, z_scores, self._languages, *measures)
+            for first in range(0, len(languages) - 1, _ROWS_AT_ONCE):
                 if first:
                     yield np.concatenate(parts)
                     parts = []
-                parts.append(_pair_inputs(*data, *measures, first, first + _ROWS_AT_ONCE))
+                parts.append(pair_inputs(first, first + _ROWS_AT_ONCE))
         yield np.concatenate(parts)
 
     def _concept(self, concept: int) -> tuple[Indices, Floats, Floats]:
@@ -201,7 +203,6 @@ def _spread(tables: Floats, weights: Floats) -> None:
 @kernel
 def _pair_inputs(
     languages: Indices,
-    probabilities: Floats,
     z_scores: Floats,
     of_languages: Floats,
     tables: Floats,

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from lingpy_em.features import feature_matrix
 from lingpy_em.network import Floats, dense
-from lingpy_em.sound_classes import sound_classes
+from lingpy_em.sound_classes import UNKNOWN, sound_classes
 
 # The classes that the shipped weights know, in the order of their rows.
 ASJP = "pbfvmw8tdszcnrlSZCjT5ykgxNqGH7hL4!ieEIauo"
@@ -30,7 +30,8 @@ class Sounds(NamedTuple):
 def describe_sounds(sounds: list[str]) -> Sounds:
     # A letter that LingPy does not know is a class of its own.
     names = np.array(
-        [[s, *(c.replace("?", f"?{s}") for c in sound_classes(s))] for s in sounds], dtype=str
+        [[s, *(c.replace(UNKNOWN, UNKNOWN + s) for c in sound_classes(s))] for s in sounds],
+        dtype=str,
     )
     classes = [np.unique(level, return_inverse=True)[1] for level in names.T]
     members = [
