@@ -11,7 +11,7 @@ import lingpy
 from tabulate import tabulate
 
 from lingpy_em.detect.peers import LEXSTAT_PERMUTATIONS, PEERS, run_peer
-from lingpy_em.formats.destination import staged
+from lingpy_em.files import staged
 from lingpy_em.lexicon import Lexicon, WordId
 
 CACHE = Path(__file__).parent / ".cache"

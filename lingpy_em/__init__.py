@@ -1,4 +1,4 @@
-"""Cognate detection by expectation maximisation, for LingPy and CLDF.
+"""Cognate detection by expectation maximisation, and reflex prediction, for LingPy and CLDF.
 
 Importing this package adds `cluster(method="em")` and `cognate_detect()` to `lingpy.Wordlist`.
 """
@@ -14,7 +14,12 @@ from lingpy_em.detect.paper import CategoryWeights
 from lingpy_em.detect.result import Detection
 from lingpy_em.errors import InputError
 from lingpy_em.evaluation import evaluate
+from lingpy_em.fieldwork import check, fill
 from lingpy_em.formats import read
+from lingpy_em.prediction import load_model, predict, train
+from lingpy_em.reflex.trained import TrainedModel
+from lingpy_em.shared_task import predict_submission, split
+from lingpy_em.task_scores import score
 from lingpy_em.version import VERSION as __version__
 from lingpy_em.weights import Weight
 
@@ -22,12 +27,21 @@ __all__ = [
     "CategoryWeights",
     "Detection",
     "InputError",
+    "TrainedModel",
     "Weight",
     "__version__",
     "bcubed",
+    "check",
     "cognate_detect",
     "evaluate",
+    "fill",
+    "load_model",
+    "predict",
+    "predict_submission",
     "read",
+    "score",
+    "split",
+    "train",
     "write",
 ]
 

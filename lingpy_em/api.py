@@ -5,14 +5,16 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from lingpy_em.detect import detect, make_model
+from lingpy_em.detect import MODELS, detect
 from lingpy_em.detect.result import Detection
 from lingpy_em.errors import InputError
-from lingpy_em.formats import Source, file_errors, read, write_analysis
+from lingpy_em.files import file_errors
+from lingpy_em.formats import Source, read, write_analysis
 from lingpy_em.formats.analysis import Analysis
 from lingpy_em.formats.destination import check_destination
 from lingpy_em.formats.weights import read_weights
 from lingpy_em.parallel import Workers
+from lingpy_em.settings import configure
 from lingpy_em.weights import Weight
 
 #: A table's path, or `Weight`s, or plain tuples in their order.
@@ -42,11 +44,10 @@ def cognate_detect(
     :param settings: The fields of the model's class, such as `threshold`, and no others.
     :raises InputError: With one line that names the cause.
     """
-    chosen, workers = make_model(model, settings), Workers(jobs, progress)
+    chosen, workers = configure(MODELS, model, settings), Workers(jobs, progress)
     lexicon = read(source)
     if output is not None:
-        with file_errors(output, "write"):
-            check_destination(Path(output).expanduser(), force, lexicon.table)
+        check_destination(Path(output).expanduser(), force, lexicon.table)
     result = detect(lexicon, chosen, load_weights(weights), workers)
     if output is not None:
         write(result, output, force=force)

@@ -1,6 +1,7 @@
 """The one error that users are meant to see."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 
 
@@ -18,3 +19,15 @@ def did_you_mean(name: str, known: Iterable[str]) -> str:
 def some(items: list[str], shown: int = 12) -> str:
     more = f" and {len(items) - shown} more" if len(items) > shown else ""
     return ", ".join(items[:shown]) + more
+
+
+@contextmanager
+def needs_extra(extra: str) -> Iterator[None]:
+    """Around the import of a library that only one of the package's extras installs."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        raise InputError(
+            f"this needs {error.name}: in the clone of lingpy-em, run "
+            f'`pip install ".[{extra}]"`, or use `uv run --extra {extra}`'
+        ) from error

@@ -7,13 +7,14 @@ from statistics import fmean
 from typing import Any, NamedTuple
 
 from lingpy_em.api import Weights, cognate_detect, load_weights
-from lingpy_em.detect.bcubed import BCubed, bcubed, require_judgements
+from lingpy_em.detect.bcubed import bcubed, require_judgements
 from lingpy_em.detect.peers import PEERS, run_peer
 from lingpy_em.errors import InputError
 from lingpy_em.formats import Source, read
 from lingpy_em.formats.wordlist import from_table
 from lingpy_em.lexicon import Lexicon, WordId
 from lingpy_em.parallel import progress_bar
+from lingpy_em.partitions import BCubed
 from lingpy_em.table import Table
 
 

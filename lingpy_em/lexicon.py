@@ -39,6 +39,14 @@ class Word(NamedTuple):
         return bool(self.language and self.concept and self.sounds)
 
 
+class Part(NamedTuple):
+    """A stretch of a word's segments, and the cognate set that it is in."""
+
+    label: str
+    start: int
+    stop: int
+
+
 class Columns(NamedTuple):
     """Which column of the table gave what."""
 
@@ -56,6 +64,9 @@ class Lexicon:
     words: list[Word]
     #: The experts' cognate set for each word, or "". It holds within the word's concept.
     judgements: list[str]
+    #: The experts' partial sets of each word, where they gave any.
+    parts: list[tuple[Part, ...]]
+    loans: list[bool]
     table: Table
     columns: Columns
     #: The metadata file, where the words come from a CLDF dataset that has one.
@@ -71,6 +82,11 @@ class Lexicon:
 
     def __repr__(self) -> str:
         return f"<Lexicon of {len(self.words)} words from {self.table.name}>"
+
+    def files(self) -> list[Path]:
+        """Those that an output must not replace."""
+        beside = self.cldf_metadata.parent.glob("*.csv") if self.cldf_metadata else []
+        return [Path(self.table.name), *beside]
 
     def _check_ids(self) -> None:
         first_row: dict[WordId, int] = {}

@@ -7,7 +7,7 @@ depends on it.
 
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from joblib import cpu_count
@@ -39,6 +39,12 @@ class Workers:
     def __post_init__(self) -> None:
         if self.jobs is not None and not (isinstance(self.jobs, int) and self.jobs >= 1):
             raise InputError(f"jobs must be a whole number, 1 or more, not {self.jobs!r}")
+
+    def serial(self) -> "Workers":
+        return replace(self, jobs=1)
+
+    def silent(self) -> "Workers":
+        return replace(self, progress=False)
 
     def map(
         self, work: Callable[[Task], Result], tasks: Sequence[Task], activity: str

@@ -1,28 +1,44 @@
-"""The one format of shipped weights: named plain arrays in a `.npz` file, with a version."""
+"""The one format of weights, shipped or saved: named plain arrays in `.npz`, with a version."""
 
 from collections.abc import Mapping
 from pathlib import Path
 
 import numpy as np
 
-from lingpy_em.network import Floats, Network
+from lingpy_em.files import staged
+from lingpy_em.network import Network
 
 FORMAT_VERSION = 1
 
-Arrays = Mapping[str, Floats]
+Arrays = Mapping[str, np.ndarray]
+
+
+class FormatError(ValueError):
+    """The file is of another release."""
 
 
 def save_arrays(path: Path, arrays: Arrays) -> None:
-    unfinished = path.with_suffix(".part.npz")
-    np.savez(unfinished, allow_pickle=False, format_version=FORMAT_VERSION, **arrays)
-    unfinished.replace(path)
+    with staged(path) as new, new.open("wb") as file:
+        np.savez(file, allow_pickle=False, format_version=FORMAT_VERSION, **arrays)
 
 
 def load_arrays(path: Path) -> Arrays:
-    with np.load(path, allow_pickle=False) as arrays:
+    with path.open("rb") as file, np.load(file, allow_pickle=False) as arrays:
         if (found := arrays["format_version"]) != FORMAT_VERSION:
-            raise ValueError(f"{path} has format {found}, but this version reads {FORMAT_VERSION}")
+            raise FormatError(
+                f"the file has format {found}, but this version reads {FORMAT_VERSION}"
+            )
         return dict(arrays)
+
+
+def prefixed(name: str, arrays: Arrays) -> dict[str, np.ndarray]:
+    return {f"{name}.{key}": array for key, array in arrays.items()}
+
+
+def under(name: str, arrays: Arrays) -> Arrays:
+    """The arrays that were `prefixed` with this name."""
+    start = f"{name}."
+    return {key[len(start) :]: array for key, array in arrays.items() if key.startswith(start)}
 
 
 def network_arrays(name: str, network: Network) -> Arrays:

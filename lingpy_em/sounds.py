@@ -11,6 +11,7 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 GAP = "-"
+NO_WORD = ("Ø", "∅")
 VOWELS = frozenset("aeiouyæøœɐɑɒɔɘəɚɛɜɝɞɤɨɪɯɵɶʉʊʌʏɿʅʮʯᴀᴇǝεıɩɷ")
 NON_SYLLABIC = "\u032f"
 
@@ -114,6 +115,26 @@ def pronounce(segments: Sequence[str]) -> Pronunciation:
 
 
 @cache
+def tone_or_boundary(segment: str) -> str:
+    """A tone's digits, `+` for a boundary, or else nothing."""
+    return next((piece for piece in _pieces(segment) if piece == "+" or piece.isdecimal()), "")
+
+
+def morpheme_spans(segments: Sequence[str], at_tones: bool) -> list[tuple[int, int]]:
+    """Where each morpheme starts and stops. A boundary is in none; a tone may end one."""
+    spans, start = [], 0
+    for i, segment in enumerate([*segments, "+"]):
+        pieces = _pieces(segment)
+        if pieces == ("+",) and segment != GAP:
+            spans.append((start, i))
+            start = i + 1
+        elif at_tones and pieces and pieces[-1].isdecimal():
+            spans.append((start, i + 1))
+            start = i + 1
+    return [(start, stop) for start, stop in spans if start < stop]
+
+
+@cache
 def _has_letter(piece: str) -> bool:
     return any(map(is_letter, piece))
 
@@ -131,7 +152,7 @@ def _pieces(segment: str) -> tuple[str, ...]:
     text = unicodedata.normalize("NFD", segment.rstrip("/").rpartition("/")[2])
     if text in (GAP, "∼"):
         return ("+" if text == GAP else "\u0303",)
-    if text in ("Ø", "∅"):  # the signs for "no word"
+    if text in NO_WORD:
         return ()
     pieces: list[str] = []
     for part in re.split(r"[.|]", text):

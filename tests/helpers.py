@@ -4,6 +4,7 @@ import random
 from pathlib import Path
 
 from benchmarks.data import lexicon_of
+from lingpy_em import split
 from lingpy_em.lexicon import Word
 
 ROOT = Path(__file__).parents[1]
@@ -42,6 +43,12 @@ def family(concepts=120, replaced=0.3, syllables=3, seed=1):
             segments = tuple(laws.get(s, s) for s in (root() if lost else inherited))
             words.append((Word(0, language, f"c{concept}", segments), language if lost else "old"))
     return lexicon_of("family", words)
+
+
+def regular_split(concepts=150, **options):
+    """Training, test and solution tables of a family in which no word breaks a law."""
+    lexicon = family(concepts, replaced=0, syllables=2)
+    return split(lexicon, 0.1, **options).by_proportion[0.1]
 
 
 def rows_of(path):

@@ -8,11 +8,11 @@ import numpy as np
 
 from benchmarks import data
 from benchmarks.subsets import Judged, judged
-from lingpy_em.detect.bcubed import score
 from lingpy_em.detect.clustering import cluster
 from lingpy_em.detect.corpus import Corpus, Indices
 from lingpy_em.detect.default import DefaultModel
 from lingpy_em.network import Floats
+from lingpy_em.partitions import compare
 
 
 class Source(NamedTuple):
@@ -43,7 +43,7 @@ class Sample:
     def f(self, probabilities: Floats, threshold: float) -> float:
         """The all-words B-cubed F of the sets that these probabilities give."""
         sets = cluster(self.corpus, probabilities, threshold, DefaultModel.cluster_method)
-        return score(sets.tolist(), self.gold.tolist(), range(len(sets))).f
+        return compare(sets.tolist(), self.gold.tolist(), range(len(sets))).f
 
 
 def sources() -> list[Source]:

@@ -17,7 +17,11 @@ DATASET_HELP = (
 )
 INTERRUPTED = 130  # the shells' code for Ctrl-C
 
-_OPTIONS: dict[str, dict[str, Any]] = {
+Options = dict[str, dict[str, Any]]
+
+_WHOLE = {"type": int, "metavar": "N"}
+_JOBS = {"jobs": _WHOLE | {"help": "Cores to use (default: all)."}}
+_DETECTION: Options = {
     "model": {"choices": ["default", "paper"], "help": "paper is MacSween & Caines (2020)."},
     "weights": {"metavar": "TABLE", "help": "Sound correspondences that you know of."},
     "threshold": {
@@ -29,11 +33,11 @@ _OPTIONS: dict[str, dict[str, Any]] = {
         "choices": ["single", "upgma", "complete"],
         "help": "How words are joined (default: upgma; paper: single).",
     },
-    "iterations": {"type": int, "metavar": "N", "help": "The number of EM iterations."},
-    "seed": {"type": int, "metavar": "N", "help": "Draws the samples that measure chance."},
-    "jobs": {"type": int, "metavar": "N", "help": "Cores to use (default: all)."},
+    "iterations": _WHOLE | {"help": "The number of EM iterations."},
+    "seed": _WHOLE | {"help": "Draws the samples that measure chance."},
+    **_JOBS,
 }
-_PAPER_OPTIONS: dict[str, dict[str, Any]] = {
+_PAPER: Options = {
     "prior": {"choices": ["dynamic", "fixed"], "help": "Whether the baseline is re-estimated."},
     "baseline": {"type": float, "metavar": "P", "help": "The prior probability of cognacy."},
     "smoothing": {"type": float, "metavar": "BETA", "help": "The smoothing of the M-step."},
@@ -45,18 +49,91 @@ _PAPER_OPTIONS: dict[str, dict[str, Any]] = {
         "help": "Initial weights: identical, one feature apart, two, same syllabicity, gap, other.",
     },
 }
+_SETS: Options = {
+    "sets": {
+        "metavar": "expert|partial|detected|COLUMN",
+        "help": "Whose cognate sets to use (default: the first of these that the dataset has).",
+    },
+    **_JOBS,
+}
+_LIST: Options = {
+    "language": {
+        "action": "append",
+        "metavar": "NAME",
+        "help": "Only this language. Give it again for each further one.",
+    },
+    "top": _WHOLE | {"help": "Only the first rows of the list (default: all)."},
+}
+_PREDICTION: Options = {
+    "model": {
+        "choices": ["default", "inpainting", "neighbours"],
+        "help": "inpainting and neighbours are those of Kirov, Sproat & Gutkin (2022).",
+    },
+    "save_model": {"metavar": "FILE.npz", "help": "Keep the model, to name it as TRAINING later."},
+    "proportion": {
+        "type": float,
+        "nargs": "+",
+        "metavar": "P",
+        "help": "In a folder of datasets, predict only these proportions.",
+    },
+    "seed": _WHOLE | {"help": "For all that a neural model draws at random."},
+    **_JOBS,
+}
+_INPAINTING: Options = {
+    "members": _WHOLE | {"help": "The networks that vote (default: 10)."},
+    "epochs": _WHOLE | {"help": "Rounds of about 500 cognate sets (default: 40)."},
+    "search": _WHOLE | {"help": "Try this many other choices of the next six for each network."},
+    "embedding": _WHOLE | {"help": "The dimensions of a segment (default: 32)."},
+    "kernel_width": _WHOLE | {"help": "The segments that a filter covers (default: 1)."},
+    "filters": _WHOLE | {"help": "The filters of the convolution (default: 128)."},
+    "dropout": {
+        "type": float,
+        "metavar": "P",
+        "help": "(default: 0.25 to 0.6, by the data's size)",
+    },
+    "activation": {"choices": ["tanh", "relu", "leaky_relu"], "help": "(default: tanh)"},
+    "rescale": {
+        "choices": ["convolution", "input", "none"],
+        "help": "What is scaled up for missing words (default: input).",
+    },
+}
+_NEIGHBOURS: Options = {
+    "preset": {
+        "choices": ["N1-A", "N1-B", "N1-C", "N2"],
+        "help": "One of the paper's submissions (default: N1-A).",
+    },
+    "steps": _WHOLE | {"help": "The training steps, in place of the preset's."},
+}
+_GROUPS = {
+    "detection": _DETECTION,
+    "--model paper": _PAPER,
+    "sets": _SETS,
+    "the list": _LIST,
+    "prediction": _PREDICTION,
+    "--model inpainting": _INPAINTING,
+    "--model neighbours": _NEIGHBOURS,
+}
 
 
-def add_model_options(parser: ArgumentParser) -> None:
+def add_output(parser: ArgumentParser, metavar: str, text: str) -> None:
+    parser.add_argument(
+        "-o", "--output", metavar=metavar, required=True, default=SUPPRESS, help=text
+    )
+    parser.add_argument("--force", action="store_true", help="Replace an earlier output.")
+
+
+def add_options(parser: ArgumentParser, *titles: str) -> None:
     """Options that are not given stay out of the namespace, so the library's defaults hold."""
-    for title, options in (("detection", _OPTIONS), ("--model paper", _PAPER_OPTIONS)):
+    for title in titles:
         group = parser.add_argument_group(title)
-        for name, definition in options.items():
+        for name, definition in _GROUPS[title].items():
             group.add_argument("--" + name.replace("_", "-"), default=SUPPRESS, **definition)
+    parser.set_defaults(em_options=["output", "force", *(n for t in titles for n in _GROUPS[t])])
 
 
-def model_options(args: Namespace) -> dict[str, Any]:
-    return {name: getattr(args, name) for name in _OPTIONS | _PAPER_OPTIONS if name in args}
+def options(args: Namespace) -> dict[str, Any]:
+    """Those of `add_output` and `add_options` that were given, as the library's keywords."""
+    return {name: getattr(args, name) for name in args.em_options if name in args}
 
 
 def command(run: Callable[[Namespace], None]) -> Callable[[Namespace], int]:

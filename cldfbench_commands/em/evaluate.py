@@ -9,7 +9,7 @@ from argparse import SUPPRESS, ArgumentParser, Namespace
 
 from clldutils.clilib import Table, add_format
 
-from cldfbench_commands.em import DATASET_HELP, add_model_options, command, model_options
+from cldfbench_commands.em import DATASET_HELP, add_options, command, options
 
 HEADER = ("dataset", "method", "P", "R", "F", "LingPy P", "LingPy R", "LingPy F", "seconds")
 
@@ -24,7 +24,7 @@ def register(parser: ArgumentParser) -> None:
         help="Run LingPy's detectors too. LexStat takes minutes on a large list.",
     )
     add_format(parser, default="simple")
-    add_model_options(parser)
+    add_options(parser, "detection", "--model paper")
 
 
 @command
@@ -32,7 +32,7 @@ def run(args: Namespace) -> None:
     from lingpy_em import evaluate
 
     peers = getattr(args, "against", [])
-    rows = evaluate(args.datasets, against=peers, progress=True, **model_options(args))
+    rows = evaluate(args.datasets, against=peers, progress=True, **options(args))
     with Table(args, *HEADER) as table:
         for row in rows:
             scores = [f"{score:.3f}" for score in (*row.all_words, *row.lingpy)]

@@ -1,17 +1,11 @@
-"""B-cubed scores (Bagga & Baldwin 1998) of cognate sets against the experts'."""
+"""B-cubed scores of cognate sets against the experts'."""
 
-from collections import Counter
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Mapping
 from typing import NamedTuple
 
 from lingpy_em.errors import InputError
 from lingpy_em.lexicon import Lexicon, WordId
-
-
-class BCubed(NamedTuple):
-    precision: float
-    recall: float
-    f: float
+from lingpy_em.partitions import BCubed, compare
 
 
 class Scores(NamedTuple):
@@ -35,24 +29,4 @@ def bcubed(lexicon: Lexicon, sets: Mapping[WordId, Hashable]) -> Scores:
     gold = [(word.concept, label) for word, label in judged]
     test = [(word.concept, sets.get(word.id) or ("alone", word.id)) for word, _ in judged]
     languages = [word.language for word, _ in judged]
-    return Scores(score(test, gold, range(len(judged))), score(test, gold, languages))
-
-
-def score(test: Sequence[Hashable], gold: Sequence[Hashable], voters: Sequence[Hashable]) -> BCubed:
-    precision, recall = _purity(test, gold, voters), _purity(gold, test, voters)
-    return BCubed(precision, recall, 2 * precision * recall / (precision + recall))
-
-
-def _purity(
-    sets: Sequence[Hashable], other: Sequence[Hashable], voters: Sequence[Hashable]
-) -> float:
-    """The mean share of a word's set that is with it in the other partition too.
-
-    Only each voter's first word in a set counts.
-    """
-    counted: dict[tuple[Hashable, Hashable], Hashable] = {}
-    for label, other_label, voter in zip(sets, other, voters, strict=True):
-        counted.setdefault((label, voter), other_label)
-    sizes = Counter(label for label, _ in counted)
-    overlaps = Counter((label, other_label) for (label, _), other_label in counted.items())
-    return sum(n * n / sizes[label] for (label, _), n in overlaps.items()) / len(counted)
+    return Scores(compare(test, gold, range(len(judged))), compare(test, gold, languages))

@@ -1,10 +1,8 @@
 """What every model has: its settings, and what it hands back."""
 
-import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
-from numbers import Integral, Real
 from typing import ClassVar, NamedTuple
 
 import numpy as np
@@ -13,8 +11,8 @@ from numpy.typing import NDArray
 from lingpy_em.detect.clustering import LINKAGES
 from lingpy_em.detect.corpus import Corpus
 from lingpy_em.detect.known_sounds import KnownSounds
-from lingpy_em.errors import InputError
 from lingpy_em.parallel import Workers
+from lingpy_em.settings import MAX_SEED, Settings
 
 MAX_ITERATIONS = 100
 
@@ -42,7 +40,7 @@ class Fit(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Model(ABC):
+class Model(Settings, ABC):
     name: ClassVar[str]
 
     #: Words share a set where their probability of being cognate exceeds this.
@@ -55,24 +53,7 @@ class Model(ABC):
     def __post_init__(self) -> None:
         self._check_number("threshold", lambda value: 0 < value < 1, "above 0 and below 1")
         self._check_choice("cluster_method", list(LINKAGES))
-        self._check_whole("seed", 0, 2**32 - 1)
+        self._check_whole("seed", 0, MAX_SEED)
 
     @abstractmethod
     def fit(self, corpus: Corpus, known: KnownSounds, workers: Workers) -> Fit: ...
-
-    def _check_number(self, setting: str, allowed: Callable[[float], bool], rule: str) -> None:
-        value = getattr(self, setting)
-        if not (isinstance(value, Real) and math.isfinite(value) and allowed(float(value))):
-            raise InputError(f"{setting} must be a number {rule}, not {value!r}")
-
-    def _check_whole(self, setting: str, lowest: int, highest: int) -> None:
-        value = getattr(self, setting)
-        if not (isinstance(value, Integral) and lowest <= int(value) <= highest):
-            raise InputError(
-                f"{setting} must be a whole number from {lowest} to {highest}, not {value!r}"
-            )
-
-    def _check_choice(self, setting: str, choices: Sequence[str]) -> None:
-        value = getattr(self, setting)
-        if value not in choices:
-            raise InputError(f"{setting} must be one of {', '.join(choices)}, not {value!r}")

@@ -1,7 +1,5 @@
 """The one reader and the one writer of datasets. Each format has a module here."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
 from typing import TypeAlias
@@ -10,10 +8,11 @@ import lingpy
 import pycldf
 
 from lingpy_em.errors import InputError
+from lingpy_em.files import file_errors, staged
 from lingpy_em.formats.analysis import Analysis
 from lingpy_em.formats.cldf import read_cldf
 from lingpy_em.formats.cldf_output import write_cldf
-from lingpy_em.formats.destination import SCRATCH, check_destination, is_wordlist, staged
+from lingpy_em.formats.destination import check_destination, is_wordlist
 from lingpy_em.formats.locate import locate
 from lingpy_em.formats.wordlist import from_lingpy, read_wordlist
 from lingpy_em.formats.wordlist_output import write_wordlist
@@ -45,19 +44,6 @@ def read(source: Source) -> Lexicon:
 
 
 def write_analysis(analysis: Analysis, path: Path, force: bool) -> None:
-    with file_errors(path, "write"):
-        check_destination(path, force, analysis.lexicon.table)
-        with staged(path) as new:
-            (write_wordlist if is_wordlist(path) else write_cldf)(analysis, new)
-
-
-@contextmanager
-def file_errors(path: str | PathLike[str], verb: str) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        other = (
-            error.filename and error.filename != str(path) and SCRATCH not in str(error.filename)
-        )
-        culprit = f" ({error.filename})" if other else ""
-        raise InputError(f"{path}: cannot {verb}: {error.strerror or error}{culprit}") from error
+    check_destination(path, force, analysis.lexicon.table)
+    with staged(path) as new:
+        (write_wordlist if is_wordlist(path) else write_cldf)(analysis, new)

@@ -7,9 +7,6 @@ from itertools import count
 
 from lingpy_em.lexicon import Lexicon
 from lingpy_em.sounds import segment_ipa
-from lingpy_em.table import Table, clean
-
-JUDGEMENT = ("COGID", "COGNATESET_ID", "COGNATE_SET", "COGNACY", "COGIDS")
 
 # What people, R and spreadsheets write for "no word". In lower case, `na` is a word.
 _NO_WORD = re.compile(r"NA|NULL|NaN|None|(?i:n/a|n\.a\.|no data|missing|unknown)|#[A-Z/0]+[?!]?")
@@ -42,20 +39,6 @@ def unify_case(names: list[str], partners: list[str]) -> list[str]:
     distinct = {folded for (folded, _), found in spellings.items() if len(found) > 1}
     usual = {name.casefold(): name for name in sorted(uses, key=lambda name: (uses[name], name))}
     return [name if name.casefold() in distinct else usual[name.casefold()] for name in names]
-
-
-def judgements_in(table: Table) -> list[str]:
-    column = table.column(JUDGEMENT)
-    return [judgement(cell(row, column).split()) for row in table.rows]
-
-
-def judgement(set_ids: Sequence[str]) -> str:
-    """One label for a word's expert sets: words of several sets must agree in all of them.
-
-    A loan (a negative id) counts with its source; 0 and the signs for "missing" mean unjudged.
-    """
-    labels = [re.sub(r"^-?0*(\d+)(\.0+)?$", r"\1", clean(set_id)) for set_id in set_ids]
-    return " ".join(labels) if set(labels) - {"", "0", "?", "-", "NA", "None"} else ""
 
 
 def lingpy_id(text: str) -> int | None:

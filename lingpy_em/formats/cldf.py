@@ -8,15 +8,16 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from csv import Error as CsvError
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import csvw
 from pycldf import Dataset
 from pycldf.terms import term_uri
 
 from lingpy_em.errors import InputError
-from lingpy_em.formats.cells import cell, judgement, judgements_in, lingpy_id, segments_of
-from lingpy_em.lexicon import Columns, Lexicon, Word
+from lingpy_em.formats.cells import cell, lingpy_id, segments_of
+from lingpy_em.formats.judgements import judgement, loans_in, part_by_slice, parts_in, set_ids_in
+from lingpy_em.lexicon import Columns, Lexicon, Part, Word
 from lingpy_em.table import Table, clean, unused
 
 # A table or column that we moved aside keeps its former CLDF term under this property.
@@ -70,13 +71,31 @@ def read_cldf(metadata: Path) -> Lexicon:
             for row, meaning in zip(forms.rows, meanings, strict=True)
         ]
         sets = _expert_sets(dataset)
-    judgements = [judgement(sets.get(row[id_at], [])) for row in forms.rows]
-    if any(judgements):
-        forms = _with_cogid(forms, judgements)
+    memberships = [sets.get(row[id_at], []) for row in forms.rows]
+    set_ids = [[membership.set_id for membership in found] for found in memberships]
+    if any(m.slice for found in memberships for m in found):
+        parts = list(map(_parts, words, memberships))
     else:
-        judgements = judgements_in(forms)
+        parts = parts_in(forms, words)
+    if any(map(judgement, set_ids)):
+        forms = _with_cogid(forms, list(map(judgement, set_ids)))
+    else:
+        set_ids = set_ids_in(forms)
+    judged = list(map(judgement, set_ids)), parts, loans_in(forms, set_ids)
     columns = Columns(id_at, language_at, concept_at, segments_at, form_at)
-    return Lexicon(words, judgements, forms, columns, metadata.resolve())
+    return Lexicon(words, *judged, forms, columns, metadata.resolve())
+
+
+class Membership(NamedTuple):
+    set_id: str
+    slice: str
+    #: The ontology's slices count segments; Lexibank's, which only have that header, morphemes.
+    of_segments: bool
+
+
+def _parts(word: Word, memberships: list[Membership]) -> tuple[Part, ...]:
+    parts = (part_by_slice(word, *membership) for membership in memberships)
+    return tuple(sorted(filter(None, parts), key=lambda part: part.start))
 
 
 def find_column(table: csvw.Table, term: str) -> csvw.Column | None:
@@ -118,7 +137,7 @@ def _names(dataset: Dataset, component: str) -> dict[str, str]:
     return {key: name if uses[name] == 1 else f"{name} ({key})" for key, name in names.items()}
 
 
-def _expert_sets(dataset: Dataset) -> dict[str, list[str]]:
+def _expert_sets(dataset: Dataset) -> dict[str, list[Membership]]:
     """The experts' sets of each form, from the first table that holds any."""
     uri = term_uri("CognateTable")
     tables = [
@@ -127,19 +146,22 @@ def _expert_sets(dataset: Dataset) -> dict[str, list[str]]:
         for t in dataset.tables
         if t.common_props.get(key) == uri
     ]
-    sets: dict[str, list[str]] = defaultdict(list)
+    sets: dict[str, list[Membership]] = defaultdict(list)
     for table in [*tables, dataset["FormTable"]]:
         form = find_column(table, "id" if table is dataset["FormTable"] else "formReference")
         cognate_set = find_column(table, "cognatesetReference")
         if form is None or cognate_set is None:
             continue
+        slices = find_column(table, "segmentSlice")
         for row in table:
             method = str(row.get(METHOD_COLUMN) or "")
             if row[cognate_set.header] is not None and not _AUTOMATIC.search(method):
-                sets[str(row[form.header])].append(str(row[cognate_set.header]))
+                stretch = str(row.get(slices.header if slices else "Segment_Slice") or "")
+                membership = Membership(str(row[cognate_set.header]), stretch, bool(slices))
+                sets[str(row[form.header])].append(membership)
         if sets:
             break
-    return {form_id: sorted(set_ids) for form_id, set_ids in sets.items()}
+    return {form_id: sorted(found) for form_id, found in sets.items()}
 
 
 def _with_cogid(forms: Table, judgements: list[str]) -> Table:

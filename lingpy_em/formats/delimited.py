@@ -16,8 +16,11 @@ DELIMITERS = "\t,;"
 Required = Mapping[str, Sequence[str]]
 
 
-def read_table(path: Path, required: Required) -> Table:
-    """The header is the first line that names the required columns; it also gives the delimiter."""
+def read_table(path: Path, required: Required, *, wide: bool = False) -> Table:
+    """The header is the first line that names the required columns; it also gives the delimiter.
+
+    :param wide: Whether the columns look alike, so that a shifted cell would go unnoticed.
+    """
     lines = _read_lines(path)
     blocks = lingpy_blocks(lines)
     start, delimiter = _find_header(path, lines, blocks, required)
@@ -40,13 +43,33 @@ def read_table(path: Path, required: Required) -> Table:
                 "remove it, or save the table as 'CSV UTF-8'"
             )
         elif any(cell.strip() for cell in cells) and cells != header:
-            # Editors trim the tabs at the end of a line.
-            rows.append((cells + [""] * len(header))[: len(header)])
+            rows.append(cells)
             numbers.append(number)
+    if wide:
+        _check_lengths(path, header, rows, numbers)
+    # Editors trim the tabs at the end of a line.
+    rows = [(cells + [""] * len(header))[: len(header)] for cells in rows]
     remarks += [lines[i] for i in sorted(blocks) if i > start]
     kept = [i for i, name in enumerate(header) if clean(name) or any(r[i].strip() for r in rows)]
     names = [clean(header[i]) or f"COLUMN_{i + 1}" for i in kept]
     return Table(str(path), names, [[row[i] for i in kept] for row in rows], numbers, remarks)
+
+
+def _check_lengths(
+    path: Path, header: list[str], rows: list[list[str]], numbers: list[int]
+) -> None:
+    """Short rows pass only where it is plain that an editor trimmed every line."""
+    odd = [
+        (n, len(cells)) for n, cells in zip(numbers, rows, strict=True) if len(cells) != len(header)
+    ]
+    trimmed = len(odd) > 1 and all(cells[-1].strip() for cells in rows)
+    padded = all(len(cells) == len(rows[0]) > len(header) for cells in rows)
+    if odd and not trimmed and not padded:
+        number, length = odd[0]
+        raise InputError(
+            f"{path}, row {number}: {length} cells, but the header has {len(header)}; "
+            "a language without a word needs an empty cell"
+        )
 
 
 def _read_lines(path: Path) -> list[str]:

@@ -11,12 +11,12 @@ from lingpy_em.formats.analysis import SEGMENTED
 from lingpy_em.formats.cells import (
     cell,
     free_ids,
-    judgements_in,
     lingpy_id,
     segments_of,
     unify_case,
 )
 from lingpy_em.formats.delimited import read_table
+from lingpy_em.formats.judgements import judgement, loans_in, parts_in, set_ids_in
 from lingpy_em.lexicon import Columns, Lexicon, Word, WordId
 from lingpy_em.table import Table, clean, header_key
 
@@ -89,7 +89,9 @@ def from_table(
     concepts = unify_case(concepts, languages)
     forms = [segments_of(cell(r, columns.segments), cell(r, columns.form)) for r in table.rows]
     words = list(map(Word, _ids(table, columns.id), languages, concepts, forms))
-    return Lexicon(words, judgements_in(table), table, columns, notes=_notes(table, columns, words))
+    set_ids = set_ids_in(table)
+    judged = list(map(judgement, set_ids)), parts_in(table, words), loans_in(table, set_ids)
+    return Lexicon(words, *judged, table, columns, notes=_notes(table, columns, words))
 
 
 def _notes(table: Table, columns: Columns, words: list[Word]) -> list[str]:

@@ -1,0 +1,25 @@
+"""
+Predict the words that the languages of a wordlist lack: a list to take to the field.
+
+With --check, it predicts the recorded words instead, and lists the most surprising first: likely
+typos, loans and wrong judgements.
+"""
+
+from argparse import ArgumentParser, Namespace
+
+from cldfbench_commands.em import DATASET_HELP, add_options, add_output, command, options
+
+
+def register(parser: ArgumentParser) -> None:
+    parser.add_argument("dataset", metavar="DATASET", help=DATASET_HELP)
+    add_output(parser, "OUT", "The table to write: .tsv, or .csv for Excel.")
+    parser.add_argument("--check", action="store_true", help="Check the recorded words.")
+    add_options(parser, "the list", "sets")
+
+
+@command
+def run(args: Namespace) -> None:
+    from lingpy_em import check, fill
+
+    print((check if args.check else fill)(args.dataset, progress=True, **options(args)).summary())
+    print(f"Written to {args.output}")

@@ -1,0 +1,32 @@
+"""
+Make the training, test and solution files of the SIGTYP 2022 shared task from a dataset.
+
+The sets with the most languages become the test, once for each of their words.
+"""
+
+from argparse import ArgumentParser, Namespace
+
+from cldfbench_commands.em import DATASET_HELP, add_options, add_output, command, options
+
+
+def register(parser: ArgumentParser) -> None:
+    parser.add_argument("dataset", metavar="DATASET", help=DATASET_HELP)
+    add_output(parser, "FOLDER", "The folder for the files. Its other files are left as they are.")
+    parser.add_argument(
+        "--proportion",
+        type=float,
+        nargs="+",
+        default=[0.1],
+        metavar="P",
+        help="The share of the sets that become the test, or several.",
+    )
+    add_options(parser, "sets")
+
+
+@command
+def run(args: Namespace) -> None:
+    from lingpy_em import split
+
+    made = split(args.dataset, args.proportion, progress=True, **options(args))
+    print(made.summary())
+    print(f"Written to the folder {args.output}")

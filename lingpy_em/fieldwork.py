@@ -1,0 +1,115 @@
+"""Predicting the words that a wordlist lacks, and checking those that it has."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Generic, TypeVar
+
+from lingpy_em.errors import InputError
+from lingpy_em.field_list import Prediction, Surprise
+from lingpy_em.files import PathName, check_file
+from lingpy_em.formats import Source, read
+from lingpy_em.formats.field_tables import check_name, write_predictions, write_surprises
+from lingpy_em.lexicon import Lexicon
+from lingpy_em.parallel import Workers
+from lingpy_em.reflex.family import Family, chosen_languages
+from lingpy_em.reflex.gaps import fill_gaps
+from lingpy_em.reflex.surprises import find_surprises
+from lingpy_em.sets import choose_sets
+
+Item = TypeVar("Item")
+
+
+@dataclass(frozen=True)
+class FieldList(Generic[Item]):
+    rows: list[Item]
+    #: What was found, and what the user should know of the data, a sentence each.
+    notes: list[str]
+
+    def summary(self) -> str:
+        return "\n".join(self.notes)
+
+
+def fill(
+    source: Source,
+    *,
+    language: str | Sequence[str] = (),
+    top: int | None = None,
+    sets: str | None = None,
+    output: PathName | None = None,
+    force: bool = False,
+    jobs: int | None = None,
+    progress: bool = False,
+) -> FieldList[Prediction]:
+    """Predict each language's reflex of each cognate set in which it has no word.
+
+    :param language: Only this one, or these.
+    :param top: Only this many, from the likeliest down.
+    :param sets: "expert", "partial", "detected", or a column. By default, the first there is.
+    :param output: A table to write, `.tsv` or `.csv`.
+    """
+    workers = Workers(jobs, progress)
+    lexicon, languages, path = _prepare(source, language, top, output, force)
+    family, note = _family(lexicon, sets, workers)
+    rows = fill_gaps(lexicon, family, languages, top, workers)
+    if path:
+        write_predictions(path, rows)
+    replaced, similar = sum(bool(r.recorded) for r in rows), sum(bool(r.similar) for r in rows)
+    found = (
+        f"Predictions: {len(rows)}, of which {len(rows) - replaced} are for a missing concept, "
+        f"{replaced} for one with another word, and {similar} resemble a word of another meaning."
+    )
+    return FieldList(rows, [note, found, *lexicon.problems()])
+
+
+def check(
+    source: Source,
+    *,
+    language: str | Sequence[str] = (),
+    top: int | None = None,
+    sets: str | None = None,
+    output: PathName | None = None,
+    force: bool = False,
+    jobs: int | None = None,
+    progress: bool = False,
+) -> FieldList[Surprise]:
+    """Predict each recorded word from its cognates, and list them from the most surprising down.
+
+    The arguments are those of `fill`.
+    """
+    workers = Workers(jobs, progress)
+    lexicon, languages, path = _prepare(source, language, top, output, force)
+    family, note = _family(lexicon, sets, workers)
+    rows = find_surprises(family, languages, workers)
+    if path:
+        write_surprises(path, rows[:top])
+    found = (
+        f"Words checked: {len(rows)}, of which {sum(not r.bits for r in rows)} are as predicted."
+    )
+    return FieldList(rows[:top], [note, found, *lexicon.problems()])
+
+
+def _prepare(
+    source: Source,
+    language: str | Iterable[str],
+    top: int | None,
+    output: PathName | None,
+    force: bool,
+) -> tuple[Lexicon, list[str], Path | None]:
+    """All that can be refused before the work starts."""
+    if top is not None and not (isinstance(top, int) and top >= 1):
+        raise InputError(f"top must be a whole number, 1 or more, not {top!r}")
+    lexicon = read(source)
+    path = None if output is None else Path(output).expanduser()
+    if path:
+        check_name(path)
+        check_file(path, force, lexicon.files())
+    names = [language] if isinstance(language, str) else language
+    return lexicon, chosen_languages(lexicon, names), path
+
+
+def _family(lexicon: Lexicon, sets: str | None, workers: Workers) -> tuple[Family, str]:
+    origin, found = choose_sets(lexicon, sets, workers)
+    family = Family(lexicon, found)
+    shared = sum(len(reflexes) > 1 for reflexes in family.reflexes)
+    return family, f"Used {len(found)} {origin}, of which {shared} have two languages or more."

@@ -1,0 +1,63 @@
+"""The tables of the SIGTYP 2022 shared task: training, test, result, solution."""
+
+from pathlib import Path
+
+from lingpy_em.cognate_table import CognateTable, Row
+from lingpy_em.errors import InputError
+from lingpy_em.files import file_errors
+from lingpy_em.formats.cells import segments_of
+from lingpy_em.formats.delimited import read_table
+from lingpy_em.formats.wordlist import CONCEPT, LANGUAGE
+from lingpy_em.lexicon import MAX_SOUNDS_IN_WORD
+from lingpy_em.table import Table, clean
+
+SET_ID = "COGID"
+HIDDEN = "?"
+
+
+def read_cognate_table(path: Path) -> CognateTable:
+    with file_errors(path, "read"):
+        table = read_table(path, {"cognate set": [SET_ID]}, wide=True)
+    if table.column(LANGUAGE) is not None and table.column(CONCEPT) is not None:
+        raise InputError(f"{path}: this is a wordlist; make the task's files of it with em.split")
+    at = table.column([SET_ID])
+    assert at is not None
+    columns = {name: i for i, name in enumerate(table.header) if i != at}
+    for name in columns:
+        if table.header.count(name) > 1:
+            raise InputError(f"{path}: two columns are named {name!r}; rename one")
+    if len(columns) < 2 or not table.rows:
+        raise InputError(f"{path}: the table needs a row or more, and two languages or more")
+    rows = [_row(table, i, at, columns) for i in range(len(table.rows))]
+    first: dict[str, Row] = {}
+    for i, row in enumerate(rows):
+        if first.setdefault(row.id, row) is not row:
+            raise InputError(
+                f"{table.place(i)}: the id {row.id!r} is also that of row {first[row.id].number}; "
+                "give each row its own"
+            )
+    return CognateTable(str(path), tuple(columns), rows)
+
+
+def _row(table: Table, index: int, id_at: int, columns: dict[str, int]) -> Row:
+    cells = table.rows[index]
+    if not clean(cells[id_at]):
+        raise InputError(f"{table.place(index)}: the row has no {SET_ID}")
+    forms = {name: segments_of(cells[i].strip(), "") for name, i in columns.items()}
+    for name, form in forms.items():
+        if len(form) > MAX_SOUNDS_IN_WORD:
+            raise InputError(
+                f"{table.place(index)}: the word of {name} has {len(form)} segments; "
+                f"the limit is {MAX_SOUNDS_IN_WORD}"
+            )
+    hidden = tuple(name for name, form in forms.items() if form == (HIDDEN,))
+    known = {name: form for name, form in forms.items() if form and name not in hidden}
+    return Row(clean(cells[id_at]), known, hidden, table.row_numbers[index])
+
+
+def table_bytes(table: CognateTable) -> bytes:
+    lines = [[SET_ID, *table.languages]]
+    for row in table.rows:
+        forms = row.forms | dict.fromkeys(row.hidden, (HIDDEN,))
+        lines.append([row.id, *(" ".join(forms.get(name, ())) for name in table.languages)])
+    return "".join("\t".join(line) + "\n" for line in lines).encode()

@@ -1,0 +1,33 @@
+"""B-cubed scores (Bagga & Baldwin 1998) of one partition against another."""
+
+from collections import Counter
+from collections.abc import Hashable, Sequence
+from typing import NamedTuple
+
+
+class BCubed(NamedTuple):
+    precision: float
+    recall: float
+    f: float
+
+
+def compare(
+    test: Sequence[Hashable], gold: Sequence[Hashable], voters: Sequence[Hashable]
+) -> BCubed:
+    precision, recall = _purity(test, gold, voters), _purity(gold, test, voters)
+    return BCubed(precision, recall, 2 * precision * recall / (precision + recall))
+
+
+def _purity(
+    sets: Sequence[Hashable], other: Sequence[Hashable], voters: Sequence[Hashable]
+) -> float:
+    """The mean share of a word's set that is with it in the other partition too.
+
+    Only each voter's first word in a set counts.
+    """
+    counted: dict[tuple[Hashable, Hashable], Hashable] = {}
+    for label, other_label, voter in zip(sets, other, voters, strict=True):
+        counted.setdefault((label, voter), other_label)
+    sizes = Counter(label for label, _ in counted)
+    overlaps = Counter((label, other_label) for (label, _), other_label in counted.items())
+    return sum(n * n / sizes[label] for (label, _), n in overlaps.items()) / len(counted)

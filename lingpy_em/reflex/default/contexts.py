@@ -1,0 +1,129 @@
+"""The contexts in which a source's segment is counted against the target's label."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lingpy_em.kernel import kernel
+from lingpy_em.reflex.default.aligner import Words
+from lingpy_em.reflex.default.segments import (
+    BOUNDARY,
+    FIRST_SEGMENT,
+    GAP,
+    KIND,
+    LETTER,
+    MARKS,
+    SCA,
+    SELF,
+    TONE,
+    VOWEL,
+    Numbers,
+)
+from lingpy_em.reflex.default.tally import mix
+
+Keys = NDArray[np.int64]
+
+#: The segments that a context can look at. FAR_END is the first of the morpheme (which governs
+#: tones), or for that one itself the last. NEXT_VOWEL is in the next syllable, for umlaut.
+HERE, BEFORE, AFTER, FAR_END, NEXT_VOWEL, SECOND_BEFORE = range(6)
+#: In place of a segment: how many syllables go before and after, up to two.
+SYLLABLES = 6
+#: In place of a trait of the label: whether it is the same segment, a gap, or something else.
+RELATION = -1
+
+_KINDS = [(BEFORE, KIND), (AFTER, KIND)]
+# What is looked at, and which trait of the label is counted.
+_NARROW = [
+    [],
+    _KINDS,
+    [(BEFORE, SELF)],
+    [(AFTER, SELF)],
+    [(BEFORE, SELF), (AFTER, SELF)],
+    [(BEFORE, SCA)],
+    [(AFTER, SCA)],
+    [(FAR_END, SCA)],
+    [(FAR_END, SELF)],
+    [(NEXT_VOWEL, SCA)],
+    [(SYLLABLES, SELF), (AFTER, KIND)],
+    [(BEFORE, SELF), (SECOND_BEFORE, SELF)],
+]
+_CONTEXTS = [([(HERE, SELF), *more], SELF) for more in _NARROW] + [
+    ([(HERE, SCA), *_KINDS], SELF),
+    ([(HERE, KIND), (BEFORE, SELF), (AFTER, KIND)], SELF),
+    ([(HERE, LETTER)], LETTER),
+    ([(HERE, MARKS), (HERE, KIND), *_KINDS], MARKS),
+    ([(HERE, SCA)], SCA),
+    ([(HERE, SCA), *_KINDS], RELATION),
+    ([(HERE, KIND), *_KINDS, (SYLLABLES, SELF)], RELATION),
+]
+CONTEXTS, NARROW = len(_CONTEXTS), len(_NARROW)
+#: The contexts of the segment alone, and of both its neighbours.
+ALONE, BOTH_SIDES = 0, 4
+#: The first contexts are also counted for all sources together.
+POOLED = 5
+ALL_SOURCES = -1
+
+LOOKS = np.array([looks + [(-1, -1)] * (4 - len(looks)) for looks, _ in _CONTEXTS], np.int32)
+COUNTED = np.array([trait for _, trait in _CONTEXTS], np.int32)
+
+
+@kernel
+def context_keys(aligned: Words, traits: Numbers) -> Keys:
+    """For each cell, a key for each context."""
+    cells, word_start = aligned.segments, aligned.word_start
+    keys = np.empty((len(cells), CONTEXTS), np.int64)
+    seen = np.empty(SYLLABLES + 1, np.int32)
+    for word in range(len(word_start) - 1):
+        row = cells[word_start[word] : word_start[word + 1]]
+        for j in range(len(row)):
+            _look_around(row, j, traits, seen)
+            for context in range(CONTEXTS):
+                key = mix(0, context)
+                for k in range(LOOKS.shape[1]):
+                    where, trait = LOOKS[context, k, 0], LOOKS[context, k, 1]
+                    if where >= 0:
+                        key = mix(
+                            key, seen[where] if where == SYLLABLES else traits[seen[where], trait]
+                        )
+                keys[word_start[word] + j, context] = key
+    return keys
+
+
+@kernel
+def _look_around(row: Numbers, j: int, traits: Numbers, seen: Numbers) -> None:
+    seen[:] = GAP
+    seen[HERE] = first = last = row[j]
+    earlier = later = 0
+    within = True
+    for i in range(j - 1, -1, -1):
+        kind = traits[row[i], KIND]
+        if kind != GAP:
+            if seen[SECOND_BEFORE] == GAP:
+                seen[SECOND_BEFORE if seen[BEFORE] != GAP else BEFORE] = row[i]
+            within = within and kind >= FIRST_SEGMENT and kind != TONE and kind != BOUNDARY
+            first = row[i] if within else first
+            earlier += kind == VOWEL
+    within = True
+    for i in range(j + 1, len(row)):
+        kind = traits[row[i], KIND]
+        if kind != GAP:
+            if seen[AFTER] == GAP:
+                seen[AFTER] = row[i]
+            elif kind == VOWEL and seen[NEXT_VOWEL] == GAP:
+                seen[NEXT_VOWEL] = row[i]
+            within = within and kind >= FIRST_SEGMENT and kind != BOUNDARY
+            last = row[i] if within else last
+            within = within and kind != TONE
+            later += kind == VOWEL
+    seen[FAR_END] = last if first == row[j] else first
+    seen[SYLLABLES] = 3 * min(earlier, 2) + min(later, 2)
+
+
+@kernel
+def counted_trait(context: int, label: int, segment: int, traits: Numbers) -> int:
+    if COUNTED[context] != RELATION:
+        return traits[label, COUNTED[context]]
+    if label == GAP:
+        return 1
+    if label == segment:
+        return 0
+    return 2 + (traits[label, KIND] == traits[segment, KIND])

@@ -1,0 +1,121 @@
+"""Why each sound of a word was predicted, and where a recorded word departs from that."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from lingpy_em.cognate_table import Form
+from lingpy_em.reflex.default.segments import FIRST_SEGMENT, GAP
+from lingpy_em.reflex.default.sheet import Ranking, Sheet, TargetLanguage, places_of
+from lingpy_em.reflex.model import Candidate, Reflexes
+
+#: The sources that are named for each sound.
+WITNESSES = 3
+#: Of a column's probability for all labels that are no candidates, the share of any one segment.
+_UNLISTED = 0.03
+
+
+class Witness(NamedTuple):
+    source: int
+    #: Empty where its word has nothing.
+    segment: str
+    #: How often this segment has that reflex in the training sets, and how often it has any.
+    agreeing: int
+    total: int
+
+
+class Step(NamedTuple):
+    """One column of a prediction."""
+
+    #: As a rule one; none where the sources' sound is lost.
+    segments: Form
+    probability: float
+    witnesses: list[Witness]
+
+
+class Explained(NamedTuple):
+    candidates: list[Candidate]
+    #: Those of the first candidate.
+    steps: list[Step]
+    #: The languages that were used, the most reliable first.
+    sources: list[int]
+
+
+class Departure(NamedTuple):
+    recorded: Form
+    expected: Form
+    #: The log to base 2 of how much likelier the expected segments are.
+    bits: float
+
+
+class Checked(NamedTuple):
+    prediction: Candidate
+    departures: list[Departure]
+    sources: list[int]
+
+
+def explain(language: TargetLanguage, sheet: Sheet, ranking: Ranking) -> Iterator[Explained]:
+    shares = ranking.shares
+    columns, names = language.target.columns, language.dataset.segments.names
+    cells = language.dataset.aligned.segments[columns.cell].tolist()
+    labels = np.repeat(columns.label, np.diff(columns.cell_start)).tolist()
+    totals = Counter(zip(columns.language.tolist(), cells, strict=True))
+    agreeing = Counter(zip(columns.language.tolist(), cells, labels, strict=True))
+
+    def witnesses(column: list[tuple[int, int]], label: int) -> list[Witness]:
+        found = [
+            Witness(source, names[x], agreeing[source, x, label], totals[source, x])
+            for source, x in column
+            if x >= FIRST_SEGMENT or label != GAP
+        ]
+        found.sort(
+            key=lambda w: -(w.agreeing + ((w.segment,) == sheet.forms[label])) / (w.total + 2)
+        )
+        return found[:WITNESSES]
+
+    for span, (known, grid), words in zip(
+        sheet.columns(), sheet.grids(), ranking.words, strict=True
+    ):
+        path = words[0].labels
+        probabilities = shares[span][sheet.candidates[span] == np.array(path)[:, None]].tolist()
+        steps = [
+            Step(
+                sheet.forms[label],
+                probability,
+                witnesses(list(zip(known, column, strict=True)), label),
+            )
+            for label, probability, column in zip(path, probabilities, grid.T.tolist(), strict=True)
+            # A loss is worth telling only where most words have the sound.
+            if label != GAP or 2 * sum(x >= FIRST_SEGMENT for x in column) > len(column)
+        ]
+        yield Explained([Candidate(word.form, word.probability) for word in words], steps, known)
+
+
+def check(
+    language: TargetLanguage,
+    sheet: Sheet,
+    ranking: Ranking,
+    known: Sequence[Reflexes],
+    answers: Sequence[Form],
+) -> Iterator[Checked]:
+    recorded, shares = language.true_labels(known, answers), ranking.shares
+    # Any affix or second stem may be added, so there the surprise is only that something was.
+    added = np.array([len(label) > 1 for label in recorded])
+    for span in sheet.columns():
+        added[[span.start, span.stop - 1]] = True
+    unlisted = np.maximum(1 - shares.sum(1), 1e-5) * np.where(added, 1, _UNLISTED)
+    found = np.c_[shares, unlisted][np.arange(len(shares)), places_of(recorded, sheet)]
+    best = np.take_along_axis(sheet.candidates, shares.argmax(1)[:, None], 1)[:, 0]
+    odds = (shares.max(1) / found).tolist()
+    for span, (sources, _), words in zip(
+        sheet.columns(), sheet.grids(), ranking.words, strict=True
+    ):
+        departures = [
+            Departure(recorded[j], sheet.forms[best[j]], math.log2(max(odds[j], 1)))
+            for j in range(span.start, span.stop)
+            if recorded[j] != sheet.forms[best[j]]
+        ]
+        yield Checked(Candidate(words[0].form, words[0].probability), departures, sources)

@@ -1,0 +1,55 @@
+"""The rankers: fitted once, on other families, and shipped with the package."""
+
+import math
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from lingpy_em.kernel import kernel
+from lingpy_em.network import Floats, Network
+from lingpy_em.reflex.default.estimates import NONE
+from lingpy_em.reflex.default.segments import Numbers
+from lingpy_em.shipped import load_arrays, network_arrays, network_from, save_arrays
+
+SHIPPED = Path(__file__).with_name("parameters.npz")
+
+
+class Parameters(NamedTuple):
+    #: Gives each candidate's log odds against "none of these".
+    first: Network
+    #: Gives what the second pass adds to them.
+    second: Network
+    #: Corrects whole words' log odds, since the columns of a word are not independent.
+    words: Network
+
+    def save(self, path: Path) -> None:
+        named = (network_arrays(*item) for item in self._asdict().items())
+        save_arrays(path, {key: array for arrays in named for key, array in arrays.items()})
+
+
+@cache
+def load_parameters(path: Path = SHIPPED) -> Parameters:
+    arrays = load_arrays(path)
+    return Parameters(*(network_from(name, arrays) for name in Parameters._fields))
+
+
+def rank(network: Network, inputs: Floats) -> Floats:
+    """One number for each column and candidate."""
+    return network(inputs.reshape(-1, inputs.shape[-1])).reshape(inputs.shape[:2])
+
+
+@kernel
+def shares(log_odds: Floats, labels: Numbers) -> Floats:
+    """Each candidate's probability. What a column lacks of 1 is for labels that are not listed."""
+    result = np.zeros(log_odds.shape, np.float32)
+    for column in range(len(result)):
+        total = 1.0
+        for y in range(labels.shape[1]):
+            if labels[column, y] != NONE:
+                result[column, y] = math.exp(min(max(log_odds[column, y], -30.0), 30.0))
+                total += result[column, y]
+        for y in range(labels.shape[1]):
+            result[column, y] /= total
+    return result

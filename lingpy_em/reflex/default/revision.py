@@ -1,0 +1,200 @@
+"""Evidence for a second pass, which sees what the first predicted in the other columns.
+
+It asks whether the word is one that the target could have, and counts labels again in the context
+of the target's own segments.
+"""
+
+import math
+
+import numpy as np
+
+from lingpy_em.kernel import kernel
+from lingpy_em.network import Floats
+from lingpy_em.reflex.default.aligner import Words
+from lingpy_em.reflex.default.estimates import CANDIDATES, NONE, source_weights
+from lingpy_em.reflex.default.segments import (
+    BEGIN,
+    CONSONANT,
+    FINISH,
+    GAP,
+    KIND,
+    SCA,
+    SELF,
+    Numbers,
+)
+from lingpy_em.reflex.default.tally import ONE, Tally, add, count, mix
+from lingpy_em.reflex.default.target import Columns, Labels
+
+#: The n-gram models of the target's words: the trait, the longest history, and whether consonants
+#: are skipped, which brings out vowel harmony and the melody of tones.
+MODELS = np.array([[SELF, 1, 0], [SELF, 3, 0], [SCA, 2, 0], [KIND, 4, 0], [SELF, 2, 1]], np.int32)
+#: With a source's segment goes the target's segment before, after, or at the start of the word.
+NEIGHBOURS = 3
+_WHOLE_WORD, _NEIGHBOUR = -1, -2
+
+INPUTS = 2 * len(MODELS) + 2 + 3 * NEIGHBOURS + 9
+
+
+@kernel
+def count_words(tally: Tally, columns: Columns, cells: Numbers, labels: Labels) -> None:
+    word, ends = np.empty(len(cells), np.int32), np.empty(len(columns.label) + 1, np.int32)
+    first = 0
+    while first < len(columns.label):
+        stop = first + 1
+        while stop < len(columns.label) and columns.set[stop] == columns.set[first]:
+            stop += 1
+        length = spell(columns.label[first:stop], labels, word, ends)
+        add(tally, _word_key(word[:length]), ONE)
+        for model in range(len(MODELS)):
+            _n_grams(tally, word[:length], labels.traits, model, True)
+        for c in range(first, stop):
+            for i in range(columns.cell_start[c], columns.cell_start[c + 1]):
+                for side in range(NEIGHBOURS):
+                    neighbour = _neighbour(word, length, ends, c - first, side)
+                    key = _neighbour_key(
+                        side, neighbour, columns.language[i], cells[columns.cell[i]]
+                    )
+                    add(tally, key, ONE)
+                    add(tally, mix(key, columns.label[c]), ONE)
+        first = stop
+
+
+@kernel
+def spell(chosen: Numbers, labels: Labels, word: Numbers, ends: Numbers) -> int:
+    """Write the labels between BEGIN and FINISH. Label j fills `ends[j]` to `ends[j + 1]`."""
+    word[0], length = BEGIN, 1
+    for j in range(len(chosen)):
+        ends[j] = length
+        for i in range(labels.start[chosen[j]], labels.start[chosen[j] + 1]):
+            word[length] = labels.segments[i]
+            length += 1
+    word[length], ends[len(chosen)] = FINISH, length
+    return length + 1
+
+
+@kernel
+def _neighbour(word: Numbers, length: int, ends: Numbers, j: int, side: int) -> int:
+    if side == 2:
+        return word[1] if ends[j] > 1 else word[length - 2] if ends[j + 1] < length - 1 else GAP
+    return word[ends[j + 1]] if side else word[ends[j] - 1]
+
+
+@kernel
+def _neighbour_key(side: int, neighbour: int, source: int, segment: int) -> int:
+    return mix(mix(mix(mix(_NEIGHBOUR, side), neighbour), source), segment)
+
+
+@kernel
+def _word_key(word: Numbers) -> int:
+    key = mix(0, _WHOLE_WORD)
+    for segment in word:
+        key = mix(key, segment)
+    return key
+
+
+@kernel
+def _n_grams(
+    tally: Tally, word: Numbers, traits: Numbers, model: int, learn: bool
+) -> tuple[float, float]:
+    """Count the word; or give its log probability, and its log odds against having no history."""
+    trait, order, skips = MODELS[model, 0], MODELS[model, 1], MODELS[model, 2]
+    probability = odds = 1.0
+    for i in range(1, len(word)):
+        if skips and traits[word[i], KIND] == CONSONANT:
+            continue
+        key, back, p, alone = mix(mix(0, 0), model), i, 0.02, 1.0
+        for n in range(order + 1):
+            outcome = mix(mix(key, -1), traits[word[i], trait])
+            if learn:
+                add(tally, key, ONE)
+                add(tally, outcome, ONE)
+            else:
+                seen = count(tally, key)
+                if seen == 0:
+                    break
+                p = (count(tally, outcome) + 5 * p) / (seen + 5)
+                alone = alone if n else p
+            back -= 1
+            while skips and back > 0 and traits[word[back], KIND] == CONSONANT:
+                back -= 1
+            if back < 0:
+                break
+            key = mix(key, traits[word[back], trait])
+        probability *= 10 * p  # the factor keeps a long word from underflowing
+        odds *= p / alone
+    return math.log(probability + 1e-300) - (len(word) - 1) * math.log(10), math.log(odds + 1e-300)
+
+
+@kernel
+def revise(
+    questions: Words,
+    candidates: Numbers,
+    first_pass: Floats,
+    tally: Tally,
+    labels: Labels,
+    reliability: Floats,
+) -> Floats:
+    """For each candidate, with the likeliest labels of the first pass in the other columns."""
+    cells, word_start, language, set_start = questions
+    inputs = np.zeros((len(candidates), CANDIDATES, INPUTS), np.float32)
+    longest = 1
+    for label in range(len(labels.uses)):
+        longest = max(longest, labels.start[label + 1] - labels.start[label])
+    column = 0
+    for s in range(len(set_start) - 1):
+        sources = language[set_start[s] : set_start[s + 1]]
+        grid = cells[word_start[set_start[s]] : word_start[set_start[s + 1]]].reshape(
+            len(sources), -1
+        )
+        width, weights = grid.shape[1], source_weights(sources, reliability)[1]
+        best, sure, gap = np.zeros(width, np.int32), np.zeros(width + 2), np.zeros(width + 2)
+        doubt = 0.0
+        for j in range(width):
+            for y in range(CANDIDATES):
+                gap[j + 1] += first_pass[column + j, y] * (candidates[column + j, y] == GAP)
+                if first_pass[column + j, y] > sure[j + 1]:
+                    best[j], sure[j + 1] = candidates[column + j, y], first_pass[column + j, y]
+            doubt += 1 - sure[j + 1]
+        word, ends = np.empty(width * longest + 2, np.int32), np.empty(width + 1, np.int32)
+        usual = np.zeros(2 * len(MODELS) + 1, np.float32)
+        _fit(tally, word[: spell(best, labels, word, ends)], labels.traits, usual)
+        for j in range(width):
+            likeliest = best[j]
+            for y in range(CANDIDATES):
+                label, share, out = candidates[column, y], first_pass[column, y], inputs[column, y]
+                if label == NONE:
+                    continue
+                best[j] = label
+                length = spell(best, labels, word, ends)
+                _fit(tally, word[:length], labels.traits, out)
+                at = len(usual)
+                out[at] = usual[at - 1]
+                for i in range(at - 1):
+                    out[i] -= usual[i]
+                for side in range(NEIGHBOURS):
+                    neighbour = _neighbour(word, length, ends, j, side)
+                    mean = seen = 0.0
+                    for k in range(len(sources)):
+                        key = _neighbour_key(side, neighbour, sources[k], grid[k, j])
+                        total = count(tally, key)
+                        found = count(tally, mix(key, label)) if total else 0.0
+                        mean += weights[k] * (found + share) / (total + 1)
+                        seen += weights[k] * total
+                    rest = out[at + 1 + 3 * side :]
+                    rest[0], rest[1] = mean - share, math.log((mean + 0.002) / (share + 0.002))
+                    rest[2] = math.log1p(seen)
+                rest = out[at + 1 + 3 * NEIGHBOURS :]
+                rest[0], rest[1], rest[2] = share, math.log(share + 0.0005), sure[j + 1]
+                rest[3], rest[4], rest[5], rest[6] = sure[j], sure[j + 2], gap[j], gap[j + 2]
+                rest[7], rest[8] = doubt - 1 + sure[j + 1], math.log(length)
+            best[j] = likeliest
+            column += 1
+    return inputs
+
+
+@kernel
+def _fit(tally: Tally, word: Numbers, traits: Numbers, out: Floats) -> None:
+    """Two numbers for each model, and how often the target has this very word."""
+    for model in range(len(MODELS)):
+        out[2 * model], out[2 * model + 1] = _n_grams(tally, word, traits, model, False)
+    out[2 * len(MODELS)] = math.log1p(count(tally, _word_key(word)))

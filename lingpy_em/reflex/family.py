@@ -1,0 +1,53 @@
+"""A wordlist's cognate sets, in the terms of the default predictor."""
+
+from collections.abc import Collection, Iterable, Sequence
+
+from lingpy_em.cognacy import CognateSet, Member
+from lingpy_em.cognate_table import Form
+from lingpy_em.errors import InputError, did_you_mean
+from lingpy_em.lexicon import Lexicon
+from lingpy_em.parallel import Workers
+from lingpy_em.reflex.default import Counts, DefaultModel
+from lingpy_em.reflex.forms import Spellings, in_canonical_order, numbered
+from lingpy_em.table import clean
+
+
+def chosen_languages(lexicon: Lexicon, names: Iterable[str]) -> list[str]:
+    """These of the lexicon's languages, in whatever case they were typed; all, if none is named."""
+    known = sorted({word.language for word in lexicon.words if word.usable})
+    folded = {name.casefold(): name for name in known} | {name: name for name in known}
+    chosen = []
+    for name in map(clean, names):
+        if not (found := folded.get(name) or folded.get(name.casefold())):
+            hint = did_you_mean(name, known)
+            raise InputError(f"{lexicon.table.name}: no words of a language {name!r}{hint}")
+        chosen.append(found)
+    return sorted(set(chosen)) or known
+
+
+class Family:
+    def __init__(self, lexicon: Lexicon, sets: Sequence[CognateSet]) -> None:
+        self.languages, self.sets = chosen_languages(lexicon, []), sets
+        self._numbers = {name: number for number, name in enumerate(self.languages)}
+        self.reflexes = [numbered(cognates.forms(), self.languages) for cognates in sets]
+        if not any(len(reflexes) > 1 for reflexes in self.reflexes):
+            raise InputError(
+                f"{lexicon.table.name}: no set has words of two languages to learn from"
+            )
+        self._spellings = Spellings.of(m.form for cognates in sets for m in cognates.members)
+
+    def numbers(self, languages: Iterable[str]) -> list[int]:
+        return [self._numbers[name] for name in languages]
+
+    def counts(self, workers: Workers, without: Collection[int] = ()) -> Counts:
+        """:param without: The numbers of sets to leave out."""
+        sets = (reflexes for i, reflexes in enumerate(self.reflexes) if i not in without)
+        return DefaultModel().fit(in_canonical_order(sets), len(self.languages), workers)
+
+    def spelt(self, form: Form) -> Form:
+        return self._spellings.spell(form)
+
+    def members(self, cognates: CognateSet, sources: Iterable[int]) -> list[Member]:
+        """The word that stands for each of these languages."""
+        first = {member.word.language: member for member in reversed(cognates.members)}
+        return [first[self.languages[source]] for source in sources]

@@ -1,0 +1,36 @@
+"""From the user's words to those that the reflex models see, and back."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+
+from lingpy_em.cognate_table import Form, composed
+from lingpy_em.reflex.model import Reflexes
+from lingpy_em.sounds import GAP, NO_WORD
+
+
+def plain(form: Form) -> Form:
+    """In NFC, and without an alignment's gaps or a sign for "no word"."""
+    return composed(segment for segment in form if segment != GAP and segment not in NO_WORD)
+
+
+def numbered(forms: Mapping[str, Form], languages: Sequence[str]) -> Reflexes:
+    words = ((i, plain(forms[name])) for i, name in enumerate(languages) if name in forms)
+    return {language: word for language, word in words if word}
+
+
+def in_canonical_order(sets: Iterable[Reflexes]) -> list[Reflexes]:
+    """Those that can teach something, sorted so that the order of a file has no bearing."""
+    return sorted((one for one in sets if len(one) > 1), key=lambda one: list(one.items()))
+
+
+class Spellings(dict[str, str]):
+    """For each segment in NFC, how the user most often writes it."""
+
+    @classmethod
+    def of(cls, forms: Iterable[Form]) -> "Spellings":
+        uses = Counter(segment for form in forms for segment in form)
+        by_use = sorted(uses, key=lambda segment: (uses[segment], segment))
+        return cls(zip(composed(by_use), by_use, strict=True))
+
+    def spell(self, form: Form) -> Form:
+        return tuple(self.get(segment, segment) for segment in form)

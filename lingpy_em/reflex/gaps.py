@@ -1,0 +1,80 @@
+"""Predicting the reflexes that the languages of a wordlist lack."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection
+
+from lingpy_em.cognacy import CognateSet
+from lingpy_em.errors import InputError
+from lingpy_em.field_list import Correspondence, PredictedSound, Prediction
+from lingpy_em.lexicon import Lexicon, Word
+from lingpy_em.parallel import Workers
+from lingpy_em.reflex.default.explanation import Explained
+from lingpy_em.reflex.family import Family
+from lingpy_em.reflex.model import Question
+from lingpy_em.reflex.shifts import Vocabularies
+
+ALTERNATIVES = 4
+MAX_PREDICTIONS = 300_000
+
+
+def fill_gaps(
+    lexicon: Lexicon, family: Family, languages: Collection[str], top: int | None, workers: Workers
+) -> list[Prediction]:
+    """The likeliest first."""
+    gaps = [
+        (cognates, Question(reflexes, target))
+        for cognates, reflexes in zip(family.sets, family.reflexes, strict=True)
+        for target in family.numbers(languages)
+        if target not in reflexes
+    ]
+    if len(gaps) > MAX_PREDICTIONS:
+        raise InputError(
+            f"{lexicon.table.name}: {len(gaps)} words to predict; the limit is {MAX_PREDICTIONS}, "
+            "so name some languages with --language"
+        )
+    answers = family.counts(workers).explain([question for _, question in gaps], workers)
+    order = sorted(range(len(gaps)), key=lambda i: -answers[i].candidates[0].probability)
+
+    recorded: dict[tuple[str, str], list[Word]] = defaultdict(list)
+    for word in sorted((w for w in lexicon.words if w.usable), key=lambda word: word.segments):
+        recorded[word.language, word.concept].append(word)
+    shared = (one for one in family.sets if len(one.forms()) > 1)
+    explained = {member.word for one in shared for member in one.members}
+    vocabularies, predictions = Vocabularies(lexicon, explained), []
+    for i in order[:top]:
+        (cognates, question), answer = gaps[i], answers[i]
+        language, concepts = family.languages[question.target], _concepts(cognates)
+        best, *others = ((family.spelt(form), p) for form, p in answer.candidates)
+        predictions.append(
+            Prediction(
+                language,
+                concepts,
+                cognates.id,
+                *best,
+                others[:ALTERNATIVES],
+                [word for concept in concepts for word in recorded[language, concept]],
+                vocabularies.similar(language, answer.candidates, concepts),
+                family.members(cognates, answer.sources),
+                _sounds(answer, family),
+            )
+        )
+    return predictions
+
+
+def _concepts(cognates: CognateSet) -> list[str]:
+    uses = Counter(member.word.concept for member in cognates.members)
+    return sorted(uses, key=lambda concept: (-uses[concept], concept))
+
+
+def _sounds(answer: Explained, family: Family) -> list[PredictedSound]:
+    return [
+        PredictedSound(
+            family.spelt(segments),
+            probability,
+            [
+                Correspondence(family.languages[source], family.spelt((segment,))[0], *counts)
+                for source, segment, *counts in witnesses
+            ],
+        )
+        for segments, probability, witnesses in answer.steps
+    ]

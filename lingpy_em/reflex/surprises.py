@@ -1,0 +1,52 @@
+"""Predicting each recorded word from its cognates, to find those that do not fit."""
+
+from collections.abc import Collection, Iterator
+
+from lingpy_em.field_list import Surprise
+from lingpy_em.parallel import Workers, progress_bar
+from lingpy_em.reflex.family import Family
+from lingpy_em.reflex.forms import plain
+from lingpy_em.reflex.model import Question
+
+#: The sets are left out in this many parts, so that nothing of a word bears on its own prediction.
+FOLDS = 10
+
+
+def find_surprises(family: Family, languages: Collection[str], workers: Workers) -> list[Surprise]:
+    """Every word that has a cognate in another language, the most surprising first.
+
+    A word is as surprising as its oddest place: a sum would bury typos under long compounds.
+    """
+    shared = [i for i, reflexes in enumerate(family.reflexes) if len(reflexes) > 1]
+    folds = [shared[fold::FOLDS] for fold in range(min(FOLDS, len(shared)))]
+    found: list[Surprise] = []
+    with progress_bar("Checking", len(folds), workers.progress) as bar:
+        for fold in folds:
+            found += _check(family, fold, languages, workers.silent())
+            bar.update()
+    return sorted(found, key=lambda surprise: -surprise.bits)
+
+
+def _check(
+    family: Family, fold: list[int], languages: Collection[str], workers: Workers
+) -> Iterator[Surprise]:
+    words = [(i, m) for i in fold for m in family.sets[i].members if m.word.language in languages]
+    questions = []
+    for i, member in words:
+        (target,) = family.numbers([member.word.language])
+        questions.append(
+            Question({k: w for k, w in family.reflexes[i].items() if k != target}, target)
+        )
+    recorded = [plain(member.form) for _, member in words]
+    answers = family.counts(workers, without=set(fold)).check(questions, recorded, workers)
+    for (i, member), (prediction, departures, sources) in zip(words, answers, strict=True):
+        departures.sort(key=lambda departure: -departure.bits)
+        yield Surprise(
+            member,
+            family.sets[i].id,
+            departures[0].bits if departures else 0.0,
+            family.spelt(prediction.form),
+            prediction.probability,
+            [(family.spelt(d.recorded), family.spelt(d.expected)) for d in departures],
+            family.members(family.sets[i], sources),
+        )

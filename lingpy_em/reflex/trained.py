@@ -1,0 +1,152 @@
+"""A model that has learnt a table, with the table's own names for languages and segments."""
+
+import json
+import zipfile
+import zlib
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from lingpy_em.cognate_table import CognateTable, Row
+from lingpy_em.errors import InputError, did_you_mean
+from lingpy_em.files import PathName, check_file, file_errors
+from lingpy_em.parallel import Workers
+from lingpy_em.reflex import MODELS
+from lingpy_em.reflex.forms import Spellings, in_canonical_order, numbered
+from lingpy_em.reflex.model import Candidate, Model, Predictor, Question, Reflexes
+from lingpy_em.settings import configure
+from lingpy_em.shipped import FormatError, load_arrays, prefixed, save_arrays, under
+from lingpy_em.sounds import segment_ipa
+
+SUFFIX = ".npz"
+
+
+def settings_of(model: Model) -> dict[str, Any]:
+    return {"model": model.name, **asdict(model)}
+
+
+@dataclass(frozen=True, repr=False)
+class TrainedModel:
+    model: Model
+    #: In alphabetical order, so that the order of a table's columns has no bearing.
+    languages: tuple[str, ...]
+    spellings: Spellings
+    predictor: Predictor
+    workers: Workers = field(default_factory=Workers)
+
+    def __repr__(self) -> str:
+        return f"<TrainedModel {self.model.name!r} of {len(self.languages)} languages>"
+
+    def candidates(
+        self, words: Mapping[str, str | Sequence[str]], language: str
+    ) -> list[Candidate]:
+        """Forms for the language's reflex of these words, the best first.
+
+        :param words: By language: segments, in a sequence or between spaces.
+        """
+        for name in *words, language:
+            if name not in self.languages:
+                hint = did_you_mean(name, self.languages)
+                raise InputError(f"the model knows no language {name!r}{hint}")
+        forms = {k: tuple(w.split() if isinstance(w, str) else w) for k, w in words.items()}
+        known = numbered({k: form for k, form in forms.items() if k != language}, self.languages)
+        if not known:
+            raise InputError("a prediction needs a word of another language")
+        question = Question(known, self.languages.index(language))
+        return self._answer([question], self.workers.silent())[0]
+
+    def rank(self, test: CognateTable) -> list[list[Candidate]]:
+        """The candidates for each hidden word of the test in turn."""
+        check_test(test, self.languages, "the training data")
+        questions = [
+            Question(numbered(row.forms, self.languages), self.languages.index(language))
+            for row in test.rows
+            for language in row.hidden
+        ]
+        return self._answer(questions, self.workers)
+
+    def predict(self, test: CognateTable) -> CognateTable:
+        """The test's rows, each with nothing but the predictions for its hidden words."""
+        answers = iter(self.rank(test))
+        rows = [Row(r.id, {name: next(answers)[0].form for name in r.hidden}) for r in test.rows]
+        return replace(test, name=f"the result for {test.name}", rows=rows)
+
+    def _answer(self, questions: list[Question], workers: Workers) -> list[list[Candidate]]:
+        return [
+            [Candidate(self.spellings.spell(form), probability) for form, probability in candidates]
+            for candidates in self.predictor.predict(questions, workers)
+        ]
+
+    def save(self, path: PathName, *, force: bool = False) -> None:
+        """As plain arrays, which `lingpy_em.load_model` reads."""
+        path = check_model_file(path, force)
+        about = {"settings": settings_of(self.model), "languages": self.languages}
+        text = json.dumps(about | {"spellings": self.spellings}, default=float)
+        save_arrays(path, {"about": np.array(text), **prefixed("model", self.predictor.arrays())})
+
+
+def check_model_file(path: PathName, force: bool) -> Path:
+    path = Path(path).expanduser()
+    if path.suffix.lower() != SUFFIX:
+        raise InputError(f"{path}: the name of a saved model must end in {SUFFIX}")
+    check_file(path, force, [])
+    return path
+
+
+def load(path: Path, workers: Workers) -> TrainedModel:
+    with file_errors(path, "read"):
+        try:
+            arrays = load_arrays(path)
+            about = json.loads(str(arrays["about"]))
+            model = configure(MODELS, about["settings"].pop("model"), about["settings"])
+            languages, spellings = tuple(about["languages"]), Spellings(about["spellings"])
+            predictor = model.restore(under("model", arrays), len(languages))
+        except (InputError, FormatError) as error:
+            raise InputError(f"{path}: {error}") from error
+        except (ValueError, LookupError, TypeError, EOFError, zipfile.BadZipFile, zlib.error) as e:
+            raise InputError(f"{path}: not a saved model, or a damaged one") from e
+    return TrainedModel(model, languages, spellings, predictor, workers)
+
+
+def train_on(table: CognateTable, model: Model, workers: Workers) -> TrainedModel:
+    languages = tuple(sorted(table.languages))
+    spellings = Spellings.of(form for row in table.rows for form in row.forms.values())
+    predictor = model.fit(training_sets(table, model), len(languages), workers)
+    return TrainedModel(model, languages, spellings, predictor, workers)
+
+
+def training_sets(table: CognateTable, model: Model) -> list[Reflexes]:
+    """The sets that can teach something, in an order of their own."""
+    languages = sorted(table.languages)
+    sets = in_canonical_order(numbered(row.forms, languages) for row in table.rows)
+    if not sets:
+        raise InputError(f"{table.name}: no row has words of two languages to learn from")
+    _check_segmented(table, sets)
+    for row in table.rows:
+        if (size := sum(map(len, row.forms.values()))) > model.max_segments:
+            raise InputError(
+                f"{table.place(row)}: the words have {size} segments in all; "
+                f"the limit of the {model.name} model is {model.max_segments}"
+            )
+    return sets
+
+
+def check_test(test: CognateTable, languages: Sequence[str], source: str) -> None:
+    test.require_languages(languages, source)
+    for row in test.rows:
+        if not row.hidden:
+            raise InputError(f"{test.place(row)}: no cell holds ?, which marks the word to predict")
+        if not numbered(row.forms, languages):
+            raise InputError(f"{test.place(row)}: the row has no word to predict from")
+    _check_segmented(test, (numbered(row.forms, languages) for row in test.rows))
+
+
+def _check_segmented(table: CognateTable, sets: Iterable[Reflexes]) -> None:
+    forms = [form for reflexes in sets for form in reflexes.values()]
+    if all(len(form) == 1 for form in forms) and any(len(segment_ipa(f[0])) > 2 for f in forms):
+        raise InputError(
+            f"{table.name}: put spaces between the segments of a word, as in 'h a n t'"
+        )

@@ -1,0 +1,145 @@
+"""Splitting a dataset as the SIGTYP 2022 shared task did, and making a submission to it."""
+
+import time
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import ExitStack
+from numbers import Real
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from lingpy_em.cognate_table import CognateTable, Row
+from lingpy_em.errors import InputError
+from lingpy_em.files import PathName, check_file, file_errors, staged
+from lingpy_em.formats import Source, read
+from lingpy_em.formats.sigtyp import read_cognate_table, table_bytes
+from lingpy_em.formats.submission import Receipt, Task, find_tasks, proportion_name
+from lingpy_em.parallel import Workers
+from lingpy_em.reflex import MODELS
+from lingpy_em.reflex.model import Model
+from lingpy_em.reflex.split import Split, split_table
+from lingpy_em.reflex.trained import check_test, settings_of, train_on, training_sets
+from lingpy_em.sets import choose_sets
+from lingpy_em.settings import configure
+from lingpy_em.version import VERSION
+
+
+class Splits(NamedTuple):
+    #: Whose sets were used.
+    origin: str
+    #: All sets that have two languages or more.
+    cognates: CognateTable
+    by_proportion: dict[float, Split]
+    #: What the user should know of the data, a sentence each.
+    problems: list[str]
+
+    def summary(self) -> str:
+        rows, languages = len(self.cognates.rows), len(self.cognates.languages)
+        lines = [f"{rows} {self.origin} have words of two or more of {languages} languages."]
+        for proportion, (training, test, _) in self.by_proportion.items():
+            lines.append(
+                f"At {proportion_name(proportion)}: {len(training.rows)} sets to learn from, "
+                f"and {len(test.rows)} words to predict."
+            )
+        return "\n".join(lines + self.problems)
+
+
+def split(
+    source: Source,
+    proportion: float | Sequence[float] = 0.1,
+    *,
+    sets: str | None = None,
+    output: PathName | None = None,
+    force: bool = False,
+    jobs: int | None = None,
+    progress: bool = False,
+) -> Splits:
+    """Make training, test and solution tables of a dataset, by the task's rule.
+
+    :param proportion: The share of the sets that become the test, or several.
+    :param sets: "expert", "partial", "detected", or a column. By default, the first there is.
+    :param output: The folder to write to. Its other files are left as they are.
+    """
+    proportions = _proportions(proportion)
+    lexicon = read(source)
+    paths = []
+    if output is not None:
+        names = [f"{kind}-{proportion_name(p)}.tsv" for p in proportions for kind in Split._fields]
+        paths = [Path(output).expanduser() / name for name in names]
+    for path in paths:
+        check_file(path, force, lexicon.files())
+    origin, found = choose_sets(lexicon, sets, Workers(jobs, progress))
+    rows = [row for row in (Row(one.id, one.forms()) for one in found) if len(row.forms) > 1]
+    languages = tuple(sorted({language for row in rows for language in row.forms}))
+    table = CognateTable(lexicon.table.name, languages, rows)
+    splits = {proportion: split_table(table, proportion) for proportion in proportions}
+    with ExitStack() as stack:  # no file takes its place until all are written
+        for path, part in zip(paths, (t for one in splits.values() for t in one), strict=False):
+            stack.enter_context(staged(path)).write_bytes(table_bytes(part))
+    return Splits(origin, table, splits, lexicon.problems())
+
+
+def _proportions(given: float | Iterable[float]) -> list[float]:
+    proportions = list(given) if isinstance(given, Iterable) else [given]
+    for value in proportions:
+        if not (isinstance(value, Real) and 0 < value < 1 and abs(round(value, 2) - value) < 1e-9):
+            raise InputError(f"proportion must be one of 0.01, 0.02 … 0.99, not {value!r}")
+    return list(dict.fromkeys(round(value, 2) for value in proportions))
+
+
+def predict_submission(
+    data: PathName,
+    output: PathName,
+    model: str = "default",
+    *,
+    proportion: float | Sequence[float] = (),
+    force: bool = False,
+    jobs: int | None = None,
+    progress: bool = False,
+    report: Callable[[str], object] = lambda line: None,
+    **settings: Any,
+) -> list[Path]:
+    """Write a result for every test file in a folder of datasets, and return their paths.
+
+    Results that an earlier run made of the same files and settings are kept.
+
+    :param proportion: Only this one, or these.
+    :param force: Whether to replace other results.
+    :param report: Is given a line about each result.
+    """
+    chosen, submission = configure(MODELS, model, settings), Path(output).expanduser()
+    names = [proportion_name(value) for value in _proportions(proportion)]
+    tasks = find_tasks(Path(data).expanduser(), "test", names)
+    run_tasks(tasks, submission, chosen, Workers(jobs, progress), force, report)
+    return [task.result(submission) for task in tasks]
+
+
+def run_tasks(
+    tasks: Sequence[Task],
+    submission: Path,
+    model: Model,
+    workers: Workers,
+    force: bool,
+    report: Callable[[str], object],
+) -> list[Receipt]:
+    receipts = []
+    for task in tasks:  # a fault in the last file should not show only after hours
+        training_sets(_read_task(task)[0], model)
+        with file_errors(task.folder, "read"):
+            receipts.append(Receipt(task, submission, settings_of(model) | {"version": VERSION}))
+        if receipts[-1].seconds() is None:
+            receipts[-1].check(force)
+    for number, (task, receipt) in enumerate(zip(tasks, receipts, strict=True), 1):
+        done = receipt.seconds() is not None
+        if not done:
+            start = time.perf_counter()
+            training, test = _read_task(task)
+            result = train_on(training, model, workers).predict(test)
+            receipt.write(table_bytes(result), time.perf_counter() - start)
+        report(f"{number} of {len(tasks)}: {'kept' if done else 'wrote'} {receipt.result}")
+    return receipts
+
+
+def _read_task(task: Task) -> tuple[CognateTable, CognateTable]:
+    training, test = (read_cognate_table(task.file(kind)) for kind in ("training", "test"))
+    check_test(test, training.languages, training.name)
+    return training, test

@@ -1,0 +1,75 @@
+"""Scoring a result file, or a whole submission, as the SIGTYP 2022 shared task did."""
+
+from collections import defaultdict
+from pathlib import Path
+from typing import NamedTuple
+
+from lingpy_em.cognate_table import CognateTable
+from lingpy_em.errors import InputError
+from lingpy_em.formats.sigtyp import read_cognate_table
+from lingpy_em.formats.submission import Task, find_tasks
+from lingpy_em.prediction import TableSource, as_table
+from lingpy_em.reflex.scoring import Scores, score_table, total
+
+
+class ScoreRow(NamedTuple):
+    #: Empty for a single file. A submission's last rows are means over its datasets.
+    dataset: str
+    proportion: str
+    #: None for the total of all languages.
+    language: str | None
+    scores: Scores
+
+
+def score(result: TableSource, solutions: TableSource) -> list[ScoreRow]:
+    """Score a result against its solutions, or a submission's folder against the data folder."""
+    paths = [Path(x).expanduser() for x in (result, solutions) if not isinstance(x, CognateTable)]
+    folders = [path for path in paths if path.is_dir()]
+    if len(folders) == 2:
+        return _score_submission(*folders)
+    if folders and all(path.exists() for path in paths):
+        raise InputError(f"{folders[0]} is a folder; name two files, or two folders")
+    if folders:
+        raise InputError(f"{next(path for path in paths if not path.exists())}: no such folder")
+    return _score_file("", "", as_table(result), as_table(solutions))
+
+
+def _score_file(
+    dataset: str, proportion: str, result: CognateTable, solutions: CognateTable
+) -> list[ScoreRow]:
+    scores = score_table(result, solutions)
+    rows: list[tuple[str | None, Scores]] = [
+        *scores.items(),
+        (None, total(list(scores.values()), len(solutions.languages))),
+    ]
+    return [ScoreRow(dataset, proportion, *row) for row in rows]
+
+
+def _score_submission(submission: Path, data: Path) -> list[ScoreRow]:
+    solved = find_tasks(data, "solutions")
+    rows = []
+    totals: dict[tuple[Path, str], list[Scores]] = defaultdict(list)
+    for task in find_tasks(submission, "result"):
+        key = _solutions_of(task, solved, data)
+        tables = map(read_cognate_table, (task.file("result"), key.file("solutions")))
+        rows += _score_file(key.folder.resolve().name, task.proportion, *tables)
+        totals[key.dataset.parent, task.proportion].append(rows[-1].scores)
+    for (partition, proportion), scores in sorted(totals.items()):
+        size = sum((t.dataset.parent, t.proportion) == (partition, proportion) for t in solved)
+        name = f"mean of {len(scores)} of {size} {partition.name}".strip()
+        rows.append(ScoreRow(name, proportion, None, total(scores, len(scores))))
+    return rows
+
+
+def _solutions_of(result: Task, solved: list[Task], data: Path) -> Task:
+    """In the same place in the tree, or else in the one folder of the same name."""
+    candidates = [task for task in solved if task.proportion == result.proportion]
+    found = [task for task in candidates if task.dataset == result.dataset] or [
+        task for task in candidates if task.folder.resolve().name == result.folder.resolve().name
+    ]
+    if len(found) != 1:
+        raise InputError(
+            f"{result.file('result')}: {data} has {'more than one' if found else 'no'} "
+            f"{result.folder.resolve().name}/solutions-{result.proportion}.tsv"
+        )
+    return found[0]

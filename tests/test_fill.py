@@ -1,0 +1,122 @@
+import csv
+import random
+
+import pytest
+
+from benchmarks.data import lexicon_of
+from lingpy_em import InputError, check, fill, read
+from tests.helpers import EXAMPLE, family
+
+WORDS = family(80, replaced=0).words
+FORMS = {(word.language, word.concept): word.segments for word in WORDS}
+STRANGER = ("w", "ʊ", "z", "ʊ", "f")
+
+
+def edited(changes=(), added=(), judged=True):
+    """The family with other forms, which are in no set if unrelated; None removes a word."""
+    changes = dict(changes)
+    words = [w._replace(segments=changes.get(w[1:3], w.segments)) for w in WORDS]
+    labelled = [(w, "2" if w.segments == STRANGER else "1") for w in words if w.segments]
+    labelled += [(WORDS[0]._replace(language=a, concept=b, segments=c), "1") for a, b, c in added]
+    return lexicon_of("family", [(word, label * judged) for word, label in labelled])
+
+
+@pytest.mark.parametrize("judged", [True, False])
+def test_a_missing_word_is_predicted_with_its_reasons(judged):
+    (found,) = fill(edited({("Gamma", "c3"): None}, judged=judged)).rows
+    assert (found.language, found.concepts, found.form) == ("Gamma", ["c3"], FORMS["Gamma", "c3"])
+    assert found.probability > 0.7 > sum(p for _, p in found.alternatives) > 0
+    assert (found.recorded, found.similar) == ([], None)
+    assert {member.word.language for member in found.based_on} == {"Alpha", "Beta", "Delta"}
+    assert sum((sound.segments for sound in found.sounds), ()) == found.form
+    first = found.sounds[0].correspondences[0]
+    assert first.segment == FORMS[first.language, "c3"][0]
+    others = [form for (name, c), form in FORMS.items() if name == first.language and c != "c3"]
+    assert first.agreeing == first.total == sum(form.count(first.segment) for form in others)
+
+
+def test_a_replaced_word_and_a_shifted_meaning():
+    reflex = FORMS["Beta", "c5"]
+    lexicon = edited({("Beta", "c5"): STRANGER}, [("Beta", "new sense", (*reflex, "n"))])
+    (found,) = (row for row in fill(lexicon, language="beta").rows if row.concepts == ["c5"])
+    assert found.form == reflex
+    assert [word.segments for word in found.recorded] == [STRANGER]
+    assert found.similar.concept == "new sense"
+
+
+def test_a_proto_language_is_one_more_language():
+    given = [("Proto", f"c{n}", FORMS["Alpha", f"c{n}"]) for n in range(30)]
+    starred = [(name, concept, ("*" + form[0], *form[1:])) for name, concept, form in given]
+    rows = fill(edited({("Alpha", f"c{n}"): None for n in range(80)}, starred)).rows
+    assert len(rows) == 50
+    assert all(row.form == FORMS["Alpha", row.concepts[0]] for row in rows)
+
+
+def test_the_list_is_ordered_and_can_be_cut():
+    rows = fill(EXAMPLE).rows
+    assert [row.probability for row in rows] == sorted((r.probability for r in rows), reverse=True)
+    chosen = fill(EXAMPLE, language=["German", "Spanish"], top=7).rows
+    assert chosen == [row for row in rows if row.language in ("German", "Spanish")][:7]
+
+
+@pytest.mark.parametrize("work", [fill, check])
+def test_neither_row_order_nor_cores_have_a_bearing(work, save, tmp_path):
+    header, *rows = (line for line in EXAMPLE.read_text("utf-8").splitlines() if line[0] != "#")
+    random.Random(0).shuffle(rows)
+    work(EXAMPLE, output=tmp_path / "a.tsv", jobs=1)
+    work(save("\n".join([header, *rows])), output=tmp_path / "b.tsv", jobs=2)
+    assert (tmp_path / "a.tsv").read_bytes() == (tmp_path / "b.tsv").read_bytes()
+
+
+@pytest.mark.parametrize("work", [fill, check])
+def test_predictions_cannot_pass_for_records(work, save, tmp_path):
+    source = save(
+        EXAMPLE.read_text("utf-8").replace("\tblood\t", "\t=1+1\t").replace("German", "@G")
+    )
+    work(source, output=tmp_path / "list.csv")
+    with (tmp_path / "list.csv").open(encoding="utf-8-sig", newline="") as file:
+        rows = list(csv.DictReader(file))
+    assert all(row["PREDICTED"].startswith("?") for row in rows)
+    assert not any(cell.startswith(tuple("=+-@")) for row in rows for cell in row.values())
+    assert "'=1+1" in {row["CONCEPT"] for row in rows}
+    with pytest.raises(InputError, match="no column of forms"):
+        read(tmp_path / "list.csv")
+
+
+def test_a_typo_and_a_loan_head_the_check():
+    typo = ("w", *FORMS["Delta", "c7"][1:])
+    loan = next(f for (name, c), f in FORMS.items() if name == "Alpha" and {"k", "a"} <= set(f))
+    concept = next(c for (_, c), form in FORMS.items() if form == loan)
+    rows = check(edited({("Delta", "c7"): typo, ("Gamma", concept): loan})).rows
+    assert len(rows) == len(WORDS)
+    top = {row.member.word[1:3]: row for row in rows[:2]}
+    assert set(top) == {("Delta", "c7"), ("Gamma", concept)}
+    assert top["Delta", "c7"].departures == [(("w",), FORMS["Delta", "c7"][:1])]
+
+
+def test_a_word_has_no_bearing_on_its_own_prediction():
+    def prediction(lexicon):
+        (row,) = (r for r in check(lexicon, language="Delta").rows if r.member.word.concept == "c7")
+        return row.expected, row.probability
+
+    assert prediction(edited({("Delta", "c7"): ("ʘ", "ø", "ʘ")})) == prediction(edited())
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"language": "Germn"}, "no words of a language 'Germn' .did you mean 'German'"),
+        ({"top": 0}, "top must be"),
+        ({"output": "list.xlsx"}, r"end its name in \.tsv or \.csv"),
+        ({"output": EXAMPLE, "force": True}, "is the input"),
+    ],
+)
+def test_bad_options(options, message):
+    with pytest.raises(InputError, match=message):
+        fill(EXAMPLE, **options)
+
+
+def test_a_list_with_one_shared_set(save):
+    path = save("DOCULECT\tCONCEPT\tIPA\tCOGID\nA\tI\tmi\t1\nB\tI\tme\t1\nA\twe\tnu\t2\n")
+    assert [row.language for row in fill(path).rows] == ["B"]
+    assert len(check(path).rows) == 2
