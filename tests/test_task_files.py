@@ -28,6 +28,7 @@ def test_what_is_read_is_written_back(save):
         TRAINING.replace("\t\n", "\n"),
         TRAINING.replace("\t\t", "\tNA\t"),
         TRAINING.replace("\n", "\t\n"),
+        TRAINING.replace("\n", "\tNotes\n"),
         TRAINING.replace("\tB", "\t B ").replace("f a", " f  a "),
         "My sets\n\n" + TRAINING.replace("COGID", "cogid") + "\n\t\t\t\n",
     ],

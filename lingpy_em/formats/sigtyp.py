@@ -9,10 +9,12 @@ from lingpy_em.formats.cells import segments_of
 from lingpy_em.formats.delimited import read_table
 from lingpy_em.formats.wordlist import CONCEPT, LANGUAGE
 from lingpy_em.lexicon import MAX_SOUNDS_IN_WORD
-from lingpy_em.table import Table, clean
+from lingpy_em.table import Table, clean, header_key
 
 SET_ID = "COGID"
 HIDDEN = "?"
+_REMARKS = ("NOTE", "NOTES", "COMMENT", "COMMENTS", "REMARK", "REMARKS")
+_NOT_LANGUAGES = set(map(header_key, (SET_ID, *CONCEPT, *_REMARKS)))
 
 
 def read_cognate_table(path: Path) -> CognateTable:
@@ -22,7 +24,9 @@ def read_cognate_table(path: Path) -> CognateTable:
         raise InputError(f"{path}: this is a wordlist; make the task's files of it with em.split")
     at = table.column([SET_ID])
     assert at is not None
-    columns = {name: i for i, name in enumerate(table.header) if i != at}
+    columns = {
+        name: i for i, name in enumerate(table.header) if header_key(name) not in _NOT_LANGUAGES
+    }
     for name in columns:
         if table.header.count(name) > 1:
             raise InputError(f"{path}: two columns are named {name!r}; rename one")
