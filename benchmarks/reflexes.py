@@ -18,9 +18,8 @@ from lingpy_em import check, predict, score, train
 from lingpy_em.formats.sigtyp import read_cognate_table
 from lingpy_em.formats.submission import Task
 from lingpy_em.lexicon import Word
+from lingpy_em.reflex.default.segments import kind_of
 from lingpy_em.reflex.neural.settings import Inpainting
-from lingpy_em.sound_classes import sound_classes
-from lingpy_em.sounds import pronounce
 
 WINNER = "Mockingbird-I1"
 PLANTED, TOP = 0.01, 0.05
@@ -62,15 +61,15 @@ def planted_errors(task: Task) -> tuple[int, float]:
     """
     table, rng = read_cognate_table(task.file("training")), random.Random(0)
     words = [Word(0, name, row.id, form) for row in table.rows for name, form in row.forms.items()]
-    inventories: dict[tuple[str, str], set[str]] = {}
+    inventories: dict[tuple[str, int], set[str]] = {}
     for word in words:
         for segment in word.segments:
-            inventories.setdefault((word.language, _kind(segment)), set()).add(segment)
+            inventories.setdefault((word.language, kind_of(segment)), set()).add(segment)
     planted: set[tuple[str, str]] = set()
     for i in rng.sample(range(len(words)), len(words)):
         segments = list(words[i].segments)
         at = rng.randrange(len(segments))
-        others = sorted(inventories[words[i].language, _kind(segments[at])] - {segments[at]})
+        others = sorted(inventories[words[i].language, kind_of(segments[at])] - {segments[at]})
         if others and len(planted) < PLANTED * len(words):
             segments[at] = rng.choice(others)
             words[i] = words[i]._replace(segments=tuple(segments))
@@ -83,17 +82,6 @@ def planted_errors(task: Task) -> tuple[int, float]:
     return len(planted), len(planted & top) / len(planted)
 
 
-def _kind(segment: str) -> str:
-    sounds = pronounce((segment,)).sounds
-    return (
-        "other"
-        if not sounds
-        else "vowel"
-        if sound_classes(sounds[0]).dolgopolsky == "V"
-        else "consonant"
-    )
-
-
 def speed() -> None:
     rows: dict[str, Figures] = {}
     slow = kept_results(Inpainting(), "surprise", "0.10")
@@ -103,7 +91,7 @@ def speed() -> None:
         rows[task.dataset.name] = time.perf_counter() - start, slow[task.dataset.name].seconds
     rows[MEAN] = means(rows.values())
     show(
-        "Seconds on one core at 0.10, from the files to the result",
+        "Seconds on one core at 0.10, without imports; inpainting's are those kept with its results",
         ["dataset", "default", "inpainting", "ratio"],
         ([name, ours, theirs, theirs / ours] for name, (ours, theirs) in rows.items()),
         digits=1,

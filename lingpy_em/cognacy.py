@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from lingpy_em.cognate_table import Form
 from lingpy_em.lexicon import Lexicon, Part, Word
-from lingpy_em.sounds import pronounce
+from lingpy_em.sounds import GAP, NO_WORD, pronounce
 
 #: For each word of a lexicon, its parts. A whole-word judgement is one part, and none is unjudged.
 Cognacy = Sequence[tuple[Part, ...]]
@@ -57,10 +57,9 @@ def cognate_sets(lexicon: Lexicon, cognacy: Cognacy) -> list[CognateSet]:
 
 
 def spoken(word: Word, part: Part) -> Form:
-    segments = word.segments[part.start : part.stop]
-    return tuple(
-        filter(None, (segment.rstrip("/").rpartition("/")[2].lstrip("*") for segment in segments))
-    )
+    written = word.segments[part.start : part.stop]
+    segments = (segment.rstrip("/").rpartition("/")[2].lstrip("*") for segment in written)
+    return tuple(segment for segment in segments if segment not in ("", GAP, *NO_WORD))
 
 
 def _rank(member: Member) -> tuple:
@@ -68,9 +67,13 @@ def _rank(member: Member) -> tuple:
 
 
 def _numbered_within_concepts(labelled: list[tuple[str, Member]]) -> bool:
-    """Whether each concept counts its sets anew. No true set has words for most concepts."""
+    """Whether each concept counts its sets anew.
+
+    An affix may occur in most concepts; but then most words have some other part that does not.
+    """
     concepts: dict[str, set[str]] = defaultdict(set)
     for label, member in labelled:
         concepts[label].add(member.word.concept)
-    everything = {member.word.concept for _, member in labelled}
-    return any(len(found) > max(1, len(everything) / 2) for found in concepts.values())
+    half = max(1, len({member.word.concept for _, member in labelled}) / 2)
+    particular = {member.word for label, member in labelled if len(concepts[label]) <= half}
+    return len(particular) < len({member.word for _, member in labelled}) / 2

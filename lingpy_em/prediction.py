@@ -1,5 +1,6 @@
 """Training a reflex model, and predicting the words of a test file."""
 
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -84,10 +85,11 @@ def predict(
             v is not None for v in settings.values()
         ):
             raise InputError("a trained model keeps its settings; leave them out, or train anew")
-        trained = training
+        trained = replace(training, workers=workers)
+        check_test(questions, trained.languages, "the trained model", trained.model)
     else:
         chosen, table = configure(MODELS, model or "default", settings), as_table(training)
-        check_test(questions, table.languages, table.name)
+        check_test(questions, table.languages, table.name, chosen)
         trained = train_on(table, chosen, workers)
     if save_model is not None:
         trained.save(save_model, force=force)

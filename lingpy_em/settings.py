@@ -33,6 +33,7 @@ class Settings:
         value = getattr(self, setting)
         if not (isinstance(value, Real) and math.isfinite(value) and allowed(float(value))):
             raise InputError(f"{setting} must be a number {rule}, not {value!r}")
+        object.__setattr__(self, setting, float(value))  # JSON cannot hold NumPy's numbers
 
     def _check_whole(self, setting: str, lowest: int, highest: int) -> None:
         value = getattr(self, setting)
@@ -40,6 +41,7 @@ class Settings:
             raise InputError(
                 f"{setting} must be a whole number from {lowest} to {highest}, not {value!r}"
             )
+        object.__setattr__(self, setting, int(value))
 
     def _check_choice(self, setting: str, choices: Sequence[str]) -> None:
         value = getattr(self, setting)

@@ -123,7 +123,7 @@ def run_tasks(
 ) -> list[Receipt]:
     receipts = []
     for task in tasks:  # a fault in the last file should not show only after hours
-        training_sets(_read_task(task)[0], model)
+        training_sets(_read_task(task, model)[0], model)
         with file_errors(task.folder, "read"):
             receipts.append(Receipt(task, submission, settings_of(model) | {"version": VERSION}))
         if receipts[-1].seconds() is None:
@@ -132,14 +132,14 @@ def run_tasks(
         done = receipt.seconds() is not None
         if not done:
             start = time.perf_counter()
-            training, test = _read_task(task)
+            training, test = _read_task(task, model)
             result = train_on(training, model, workers).predict(test)
             receipt.write(table_bytes(result), time.perf_counter() - start)
         report(f"{number} of {len(tasks)}: {'kept' if done else 'wrote'} {receipt.result}")
     return receipts
 
 
-def _read_task(task: Task) -> tuple[CognateTable, CognateTable]:
+def _read_task(task: Task, model: Model) -> tuple[CognateTable, CognateTable]:
     training, test = (read_cognate_table(task.file(kind)) for kind in ("training", "test"))
-    check_test(test, training.languages, training.name)
+    check_test(test, training.languages, training.name, model)
     return training, test

@@ -120,3 +120,9 @@ def test_a_list_with_one_shared_set(save):
     path = save("DOCULECT\tCONCEPT\tIPA\tCOGID\nA\tI\tmi\t1\nB\tI\tme\t1\nA\twe\tnu\t2\n")
     assert [row.language for row in fill(path).rows] == ["B"]
     assert len(check(path).rows) == 2
+
+
+def test_a_word_that_is_as_predicted_is_no_surprise(data):
+    rows = check(data / "train" / "leekoreanic.tsv", language="Gangwon").rows
+    exact = [row for row in rows if row.expected == row.member.form]
+    assert exact and not any(row.bits or row.departures for row in exact)

@@ -1,4 +1,7 @@
 import math
+import os
+import subprocess
+import sys
 from collections import Counter
 from itertools import product
 
@@ -12,8 +15,8 @@ from lingpy_em.parallel import Workers
 from lingpy_em.reflex.default import DefaultModel
 from lingpy_em.reflex.default.dataset import Dataset
 from lingpy_em.reflex.default.estimates import CANDIDATES
+from lingpy_em.reflex.default.language import TargetLanguage
 from lingpy_em.reflex.default.segments import FIRST_SEGMENT, Segments
-from lingpy_em.reflex.default.sheet import TargetLanguage
 from lingpy_em.reflex.default.tally import ONE, add, count, fill, mix
 from lingpy_em.reflex.default.words import PATHS, best_paths, likeliest_words
 from lingpy_em.reflex.model import Question
@@ -134,3 +137,18 @@ def test_a_long_word_and_a_new_segment_are_carried_over():
 def test_too_many_different_segments_are_refused():
     with pytest.raises(InputError, match="2001 different segments; the limit is 2000"):
         Segments([]).extended([(f"a{n}",) for n in range(2001)])
+
+
+def test_no_kernel_reaches_outside_its_arrays(tmp_path):
+    script = """
+import numpy as np
+from lingpy_em.reflex.default.dataset import Dataset
+from lingpy_em.reflex.default.language import TargetLanguage
+sets = [{0: tuple("pata"), 1: tuple("a"), 2: tuple("ata+ta")}, {0: tuple("i"), 1: tuple("sikt")}]
+for target in range(4):
+    language = TargetLanguage(Dataset(sets, 5).with_room_for([("z",)]), target)
+    sheet = language.sheet([{4: ("z",)}, {k: w for k, w in sets[0].items() if k != target}])
+    assert np.isfinite(sheet.second_inputs(np.zeros(sheet.candidates.shape, "f4"))).all()
+"""
+    env = os.environ | {"NUMBA_BOUNDSCHECK": "1", "NUMBA_CACHE_DIR": str(tmp_path)}
+    subprocess.run([sys.executable, "-c", script], env=env, check=True)

@@ -38,15 +38,15 @@ def test_a_law_that_no_copying_gives(trained):
     assert 0.4 < best.probability <= 1
 
 
-def test_a_row_depends_on_no_other_row(trained, result):
-    # Strangers of new segments and lengths, and none of the rows that hold its answer.
-    strangers = [
-        Row(f"x{n}", {"Alpha": ("ʘ", "ø") * n, "Beta": ("ʕ",)}, ("Gamma",)) for n in (1, 6)
-    ]
-    for i in range(0, len(TEST.rows), 7):
-        for rows in [TEST.rows[i]], [*strangers, TEST.rows[i]]:
-            assert trained.predict(replace(TEST, rows=rows)).rows[-1] == result[i]
-    assert trained.predict(replace(TEST, rows=TEST.rows[::-1])).rows[::-1] == result
+def test_a_row_depends_on_no_other_row(trained):
+    # An irregular set, whose rows hold each other's answers; and strangers of new segments.
+    odd = {"Alpha": ("k", "ø"), "Beta": ("m", "ʕ", "i"), "Gamma": ("s", "ʘ")}
+    rows = [Row(t, {k: form for k, form in odd.items() if k != t}, (t,)) for t in odd]
+    rows += [Row(f"x{n}", {"Alpha": ("b", "æ") * n, "Beta": ("ʔ",)}, ("Gamma",)) for n in (1, 6)]
+    rows += TEST.rows[::7]
+    together = trained.rank(replace(TEST, rows=rows))
+    assert together == [trained.rank(replace(TEST, rows=[row]))[0] for row in rows]
+    assert together == trained.rank(replace(TEST, rows=rows[::-1]))[::-1]
 
 
 def test_the_order_of_rows_and_columns_and_the_cores_have_no_bearing(trained):

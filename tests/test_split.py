@@ -70,6 +70,17 @@ def test_ids_that_start_anew_for_each_concept():
     assert sorted(sets) == [f"c{number}:old" for number in range(10)]
 
 
+def test_an_affix_in_every_concept_does_not_break_up_the_sets(save):
+    rows = [f"{name}\tc{n}\tk u + p a\t100 {n}\n" for name in "AB" for n in range(1, 5)]
+    assert set(sets_of(save("DOCULECT\tCONCEPT\tTOKENS\tCOGIDS\n" + "".join(rows)))) == {
+        "1",
+        "2",
+        "3",
+        "4",
+        "100",
+    }
+
+
 def test_a_list_without_judgements_is_split_by_detected_sets():
     lexicon = lexicon_of("plain", [(word, "") for word in family(40, replaced=0).words])
     made = split(lexicon, 0.25)

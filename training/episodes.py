@@ -11,6 +11,7 @@ from benchmarks.sigtyp import tasks
 from lingpy_em import read, split
 from lingpy_em.cognate_table import CognateTable, Form
 from lingpy_em.formats.sigtyp import read_cognate_table
+from lingpy_em.reflex.forms import in_canonical_order, numbered
 from lingpy_em.reflex.masking import random_subsets
 from lingpy_em.reflex.model import Question, Reflexes
 
@@ -113,11 +114,7 @@ def _episode(
 
 
 def _numbered(table: CognateTable) -> list[Reflexes]:
-    sets = (
-        {i: row.forms[name] for i, name in enumerate(table.languages) if name in row.forms}
-        for row in table.rows
-    )
-    return [reflexes for reflexes in sets if len(reflexes) > 1]
+    return in_canonical_order(numbered(row.forms, table.languages) for row in table.rows)
 
 
 def _rng(name: str) -> np.random.Generator:

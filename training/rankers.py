@@ -9,9 +9,10 @@ from lingpy_em.cognate_table import Form
 from lingpy_em.network import Floats, Network
 from lingpy_em.reflex.default.dataset import Dataset
 from lingpy_em.reflex.default.estimates import CANDIDATES, NONE
+from lingpy_em.reflex.default.language import TargetLanguage
 from lingpy_em.reflex.default.parameters import Parameters, rank
 from lingpy_em.reflex.default.segments import Numbers
-from lingpy_em.reflex.default.sheet import Sheet, TargetLanguage, places_of
+from lingpy_em.reflex.default.sheet import Sheet, places_of
 from training.episodes import Episode
 from training.network import Adam, Learner
 

@@ -60,7 +60,7 @@ class Receipt:
         self._path = self.result.with_suffix(".json")
         self._inputs = {kind: task.file(kind) for kind in ("training", "test")}
         digests = {kind: _digest(path.read_bytes()) for kind, path in self._inputs.items()}
-        self._origin = json.loads(json.dumps({"settings": settings, **digests}, default=float))
+        self._origin = {"settings": settings, **digests}
 
     def seconds(self) -> float | None:
         """The time that the result took, or None if it is still to be made."""

@@ -39,7 +39,7 @@ class Predictor(ABC):
 @dataclass(frozen=True)
 class Model(Settings, ABC):
     name: ClassVar[str]
-    #: In all words of one training set together.
+    #: In all words of one row together.
     max_segments: ClassVar[int] = 100_000
 
     @abstractmethod

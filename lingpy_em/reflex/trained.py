@@ -60,7 +60,7 @@ class TrainedModel:
 
     def rank(self, test: CognateTable) -> list[list[Candidate]]:
         """The candidates for each hidden word of the test in turn."""
-        check_test(test, self.languages, "the training data")
+        check_test(test, self.languages, "the training data", self.model)
         questions = [
             Question(numbered(row.forms, self.languages), self.languages.index(language))
             for row in test.rows
@@ -84,7 +84,7 @@ class TrainedModel:
         """As plain arrays, which `lingpy_em.load_model` reads."""
         path = check_model_file(path, force)
         about = {"settings": settings_of(self.model), "languages": self.languages}
-        text = json.dumps(about | {"spellings": self.spellings}, default=float)
+        text = json.dumps(about | {"spellings": self.spellings})
         save_arrays(path, {"about": np.array(text), **prefixed("model", self.predictor.arrays())})
 
 
@@ -125,23 +125,30 @@ def training_sets(table: CognateTable, model: Model) -> list[Reflexes]:
     if not sets:
         raise InputError(f"{table.name}: no row has words of two languages to learn from")
     _check_segmented(table, sets)
+    _check_sizes(table, model)
+    return sets
+
+
+def check_test(test: CognateTable, languages: Sequence[str], source: str, model: Model) -> None:
+    test.require_languages(languages, source)
+    _check_sizes(test, model)
+    for row in test.rows:
+        if not row.hidden:
+            raise InputError(f"{test.place(row)}: no cell holds ?, which marks the word to predict")
+        if not row.forms.keys().isdisjoint(row.hidden):
+            raise InputError(f"{test.place(row)}: a word is both given and to be predicted")
+        if not numbered(row.forms, languages):
+            raise InputError(f"{test.place(row)}: the row has no word to predict from")
+    _check_segmented(test, (numbered(row.forms, languages) for row in test.rows))
+
+
+def _check_sizes(table: CognateTable, model: Model) -> None:
     for row in table.rows:
         if (size := sum(map(len, row.forms.values()))) > model.max_segments:
             raise InputError(
                 f"{table.place(row)}: the words have {size} segments in all; "
                 f"the limit of the {model.name} model is {model.max_segments}"
             )
-    return sets
-
-
-def check_test(test: CognateTable, languages: Sequence[str], source: str) -> None:
-    test.require_languages(languages, source)
-    for row in test.rows:
-        if not row.hidden:
-            raise InputError(f"{test.place(row)}: no cell holds ?, which marks the word to predict")
-        if not numbered(row.forms, languages):
-            raise InputError(f"{test.place(row)}: the row has no word to predict from")
-    _check_segmented(test, (numbered(row.forms, languages) for row in test.rows))
 
 
 def _check_segmented(table: CognateTable, sets: Iterable[Reflexes]) -> None:

@@ -3,8 +3,8 @@
 A set's known words are aligned (`aligner`). For each column, the target's likeliest labels are
 found, with evidence from each source's correspondences (`contexts`, `estimates`) and from like
 columns (`patterns`). One network ranks them (`evidence`); a second revises that in the light of the
-whole word (`revision`); a third gives the words their probabilities (`words`). `sheet` ties these
-steps together.
+whole word (`revision`); a third gives the words their probabilities (`words`). `language` and
+`sheet` tie these steps together.
 """
 
 import json
@@ -19,8 +19,9 @@ from lingpy_em.cognate_table import Form
 from lingpy_em.parallel import Workers
 from lingpy_em.reflex.default.dataset import Dataset
 from lingpy_em.reflex.default.explanation import Checked, Explained, check, explain
+from lingpy_em.reflex.default.language import TargetLanguage
 from lingpy_em.reflex.default.parameters import Parameters, load_parameters
-from lingpy_em.reflex.default.sheet import Ranking, Sheet, TargetLanguage
+from lingpy_em.reflex.default.sheet import Ranking, Sheet
 from lingpy_em.reflex.model import Candidate, Model, Predictor, Question, Reflexes
 from lingpy_em.shipped import Arrays
 

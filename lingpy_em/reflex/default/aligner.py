@@ -32,7 +32,7 @@ class Words(NamedTuple):
     set_start: Numbers
 
 
-class Scores(NamedTuple):
+class LogOdds(NamedTuple):
     """Log odds that two segments stand in one column. A *phone* is a segment of one language."""
 
     #: By segment, in any two languages.
@@ -57,7 +57,7 @@ def starts(lengths: Sequence[int] | np.ndarray) -> Numbers:
     return np.concatenate([[0], np.cumsum(lengths)]).astype(np.int32)
 
 
-def align(words: Words, scores: Scores, last_apart: bool = False) -> Words:
+def align(words: Words, scores: LogOdds, last_apart: bool = False) -> Words:
     """:param last_apart: Whether each set's last word joins the others without moving them."""
     columns, widths = _columns(words, scores, last_apart)
     word_start = starts(np.repeat(widths + 2, np.diff(words.set_start)))
@@ -67,7 +67,7 @@ def align(words: Words, scores: Scores, last_apart: bool = False) -> Words:
     return words._replace(segments=cells, word_start=word_start)
 
 
-def learn(words: Words, likeness: Floats, languages: int) -> tuple[Words, Scores]:
+def learn(words: Words, likeness: Floats, languages: int) -> tuple[Words, LogOdds]:
     """The sets aligned, and the scores that they give."""
     uses = np.zeros((languages, len(likeness)), np.int64)
     np.add.at(uses, (np.repeat(words.language, np.diff(words.word_start)), words.segments), 1)
@@ -77,22 +77,22 @@ def learn(words: Words, likeness: Floats, languages: int) -> tuple[Words, Scores
     phone.flat[order] = np.arange(len(order))
     owners, segments = np.divmod(order[:MAX_PHONES].astype(np.int32), len(likeness))
 
-    scores = Scores(likeness, phone, np.zeros((0, 0), np.float32))
+    scores = LogOdds(likeness, phone, np.zeros((0, 0), np.float32))
     for _ in range(LEARNING_ROUNDS):
         pooled, specific, shared = _count(align(words, scores), phone, len(segments))
         totals = pooled.sum(1)
         expected = totals[:, None] * totals / max(totals.sum(), 1)
         general = np.log((pooled + 2 * np.exp(likeness)) / (expected + 2)).astype(np.float32)
         _to_log_odds(specific, shared, general, owners, segments)
-        scores = Scores(general, phone, specific)
+        scores = LogOdds(general, phone, specific)
     return align(words, scores), scores
 
 
-def with_new_segments(scores: Scores, likeness: Floats) -> Scores:
+def with_new_segments(scores: LogOdds, likeness: Floats) -> LogOdds:
     general, known = likeness.copy(), len(scores.general)
     general[:known, :known] = scores.general
     phone = np.pad(scores.phone, ((0, 0), (0, len(general) - known)), constant_values=-1)
-    return Scores(general, phone, scores.specific)
+    return LogOdds(general, phone, scores.specific)
 
 
 @kernel
@@ -136,7 +136,7 @@ def _to_log_odds(
 
 
 @kernel
-def _columns(words: Words, scores: Scores, last_apart: bool) -> tuple[Numbers, Numbers]:
+def _columns(words: Words, scores: LogOdds, last_apart: bool) -> tuple[Numbers, Numbers]:
     """The column of each segment, and the number of columns of each set."""
     columns = np.zeros(len(words.segments), np.int32)
     widths = np.zeros(len(words.set_start) - 1, np.int32)
@@ -156,7 +156,7 @@ def _columns(words: Words, scores: Scores, last_apart: bool) -> tuple[Numbers, N
 @kernel
 def _place(
     words: Words,
-    scores: Scores,
+    scores: LogOdds,
     word: int,
     first: int,
     stop: int,

@@ -91,7 +91,8 @@ def context_keys(aligned: Words, traits: Numbers) -> Keys:
 @kernel
 def _look_around(row: Numbers, j: int, traits: Numbers, seen: Numbers) -> None:
     seen[:] = GAP
-    seen[HERE] = first = last = row[j]
+    seen[HERE] = row[j]
+    first = last = j
     earlier = later = 0
     within = True
     for i in range(j - 1, -1, -1):
@@ -100,7 +101,7 @@ def _look_around(row: Numbers, j: int, traits: Numbers, seen: Numbers) -> None:
             if seen[SECOND_BEFORE] == GAP:
                 seen[SECOND_BEFORE if seen[BEFORE] != GAP else BEFORE] = row[i]
             within = within and kind >= FIRST_SEGMENT and kind != TONE and kind != BOUNDARY
-            first = row[i] if within else first
+            first = i if within else first
             earlier += kind == VOWEL
     within = True
     for i in range(j + 1, len(row)):
@@ -111,10 +112,10 @@ def _look_around(row: Numbers, j: int, traits: Numbers, seen: Numbers) -> None:
             elif kind == VOWEL and seen[NEXT_VOWEL] == GAP:
                 seen[NEXT_VOWEL] = row[i]
             within = within and kind >= FIRST_SEGMENT and kind != BOUNDARY
-            last = row[i] if within else last
+            last = i if within else last
             within = within and kind != TONE
             later += kind == VOWEL
-    seen[FAR_END] = last if first == row[j] else first
+    seen[FAR_END] = row[last if first == j else first]
     seen[SYLLABLES] = 3 * min(earlier, 2) + min(later, 2)
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from lingpy_em.kernel import kernel
 from lingpy_em.network import Floats
-from lingpy_em.reflex.default.aligner import Scores, Words
+from lingpy_em.reflex.default.aligner import LogOdds, Words
 from lingpy_em.reflex.default.contexts import (
     ALONE,
     BOTH_SIDES,
@@ -59,7 +59,7 @@ class Evidence(NamedTuple):
 
 @kernel
 def gather(
-    questions: Words, keys: Keys, target: Target, scores: Scores, phone_segment: Numbers
+    questions: Words, keys: Keys, target: Target, scores: LogOdds, phone_segment: Numbers
 ) -> Evidence:
     """For all columns of all questions in turn. A question's words have their sources' order."""
     cells, word_start, language, set_start = questions

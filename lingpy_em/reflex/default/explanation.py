@@ -8,8 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from lingpy_em.cognate_table import Form
+from lingpy_em.reflex.default.language import TargetLanguage
 from lingpy_em.reflex.default.segments import FIRST_SEGMENT, GAP
-from lingpy_em.reflex.default.sheet import Ranking, Sheet, TargetLanguage, places_of
+from lingpy_em.reflex.default.sheet import Ranking, Sheet, places_of
 from lingpy_em.reflex.model import Candidate, Reflexes
 
 #: The sources that are named for each sound.
@@ -102,6 +103,10 @@ def check(
     answers: Sequence[Form],
 ) -> Iterator[Checked]:
     recorded, shares = language.true_labels(known, answers), ranking.shares
+    for span, words, answer in zip(sheet.columns(), ranking.words, answers, strict=True):
+        for word in words:
+            if word.form == answer:  # aligned anew, it might take a worse path to the same word
+                recorded[span] = [sheet.forms[label] for label in word.labels]
     # Any affix or second stem may be added, so there the surprise is only that something was.
     added = np.array([len(label) > 1 for label in recorded])
     for span in sheet.columns():
@@ -110,12 +115,12 @@ def check(
     found = np.c_[shares, unlisted][np.arange(len(shares)), places_of(recorded, sheet)]
     best = np.take_along_axis(sheet.candidates, shares.argmax(1)[:, None], 1)[:, 0]
     odds = (shares.max(1) / found).tolist()
-    for span, (sources, _), words in zip(
-        sheet.columns(), sheet.grids(), ranking.words, strict=True
+    for span, (sources, _), words, answer in zip(
+        sheet.columns(), sheet.grids(), ranking.words, answers, strict=True
     ):
         departures = [
             Departure(recorded[j], sheet.forms[best[j]], math.log2(max(odds[j], 1)))
             for j in range(span.start, span.stop)
-            if recorded[j] != sheet.forms[best[j]]
+            if recorded[j] != sheet.forms[best[j]] and answer != words[0].form
         ]
         yield Checked(Candidate(words[0].form, words[0].probability), departures, sources)

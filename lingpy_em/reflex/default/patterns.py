@@ -10,7 +10,7 @@ import numpy as np
 
 from lingpy_em.kernel import kernel
 from lingpy_em.network import Floats
-from lingpy_em.reflex.default.aligner import Scores
+from lingpy_em.reflex.default.aligner import LogOdds
 from lingpy_em.reflex.default.segments import BEGIN, FINISH, GAP, Numbers
 from lingpy_em.reflex.default.target import Columns
 
@@ -41,7 +41,7 @@ def compare(
     sources: Numbers,
     weights: Floats,
     columns: Columns,
-    scores: Scores,
+    scores: LogOdds,
     phone_segment: Numbers,
 ) -> Floats:
     """The four measures for each of a question's columns and each of the target's.

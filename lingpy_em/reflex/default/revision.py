@@ -30,7 +30,8 @@ from lingpy_em.reflex.default.target import Columns, Labels
 MODELS = np.array([[SELF, 1, 0], [SELF, 3, 0], [SCA, 2, 0], [KIND, 4, 0], [SELF, 2, 1]], np.int32)
 #: With a source's segment goes the target's segment before, after, or at the start of the word.
 NEIGHBOURS = 3
-_WHOLE_WORD, _NEIGHBOUR = -1, -2
+#: What the keys of the one tally start from.
+_WHOLE_WORD, _NEIGHBOUR, _N_GRAM = range(3)
 
 INPUTS = 2 * len(MODELS) + 2 + 3 * NEIGHBOURS + 9
 
@@ -81,7 +82,7 @@ def _neighbour(word: Numbers, length: int, ends: Numbers, j: int, side: int) -> 
 
 @kernel
 def _neighbour_key(side: int, neighbour: int, source: int, segment: int) -> int:
-    return mix(mix(mix(mix(_NEIGHBOUR, side), neighbour), source), segment)
+    return mix(mix(mix(mix(mix(0, _NEIGHBOUR), side), neighbour), source), segment)
 
 
 @kernel
@@ -102,7 +103,7 @@ def _n_grams(
     for i in range(1, len(word)):
         if skips and traits[word[i], KIND] == CONSONANT:
             continue
-        key, back, p, alone = mix(mix(0, 0), model), i, 0.02, 1.0
+        key, back, p, alone = mix(mix(0, _N_GRAM), model), i, 0.02, 1.0
         for n in range(order + 1):
             outcome = mix(mix(key, -1), traits[word[i], trait])
             if learn:

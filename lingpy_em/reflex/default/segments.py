@@ -72,6 +72,10 @@ class Segments:
         return odds.astype(np.float32)
 
 
+def kind_of(segment: str) -> int:
+    return _describe(segment)[-1]
+
+
 def _sound(segment: str) -> str:
     return next(iter(pronounce((segment,)).sounds), "")
 

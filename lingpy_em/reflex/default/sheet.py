@@ -1,4 +1,4 @@
-"""Questions about one target language: from their words to evidence, and on to probabilities."""
+"""Questions about one target language: from their evidence to words with probabilities."""
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
@@ -8,28 +8,22 @@ import numpy as np
 
 from lingpy_em.cognate_table import Form
 from lingpy_em.network import Floats, Network
-from lingpy_em.reflex.default.aligner import Words, align, number_words, starts
-from lingpy_em.reflex.default.contexts import context_keys
-from lingpy_em.reflex.default.dataset import Dataset
+from lingpy_em.reflex.default.aligner import Words, starts
 from lingpy_em.reflex.default.estimates import CANDIDATES, NONE
-from lingpy_em.reflex.default.evidence import DESCRIPTION, gather
+from lingpy_em.reflex.default.evidence import DESCRIPTION
 from lingpy_em.reflex.default.parameters import Parameters, rank, shares
-from lingpy_em.reflex.default.revision import count_words, revise
+from lingpy_em.reflex.default.revision import revise
 from lingpy_em.reflex.default.segments import GAP, Numbers
-from lingpy_em.reflex.default.tally import Tally, fill
-from lingpy_em.reflex.default.target import Labels, labelled, study
-from lingpy_em.reflex.default.words import Word, likeliest_words, word_evidence
-from lingpy_em.reflex.model import Reflexes
-
-#: A question is answered from this many of its words at most: those of the most reliable sources.
-MAX_SOURCES = 24
+from lingpy_em.reflex.default.tally import Tally
+from lingpy_em.reflex.default.target import Labels
+from lingpy_em.reflex.default.words import Guess, likeliest_words, word_evidence
 
 
 class Ranking(NamedTuple):
     #: The probabilities, by column and candidate.
     shares: Floats
     #: For each question, the best first.
-    words: list[list[Word]]
+    words: list[list[Guess]]
 
 
 class Sheet(NamedTuple):
@@ -56,7 +50,7 @@ class Sheet(NamedTuple):
         log_odds = rank(first, self.inputs)
         return shares(log_odds + rank(second, self.second_inputs(log_odds)), self.candidates)
 
-    def word_inputs(self, words: list[list[Word]]) -> tuple[Floats, Numbers]:
+    def word_inputs(self, words: list[list[Guess]]) -> tuple[Floats, Numbers]:
         """By question and word; and NONE where a question has too few words."""
         inputs = [
             word_evidence(found, grid.shape[1], len(sources), self.reliability[sources[0]])
@@ -71,9 +65,9 @@ class Sheet(NamedTuple):
         inputs, listed = self.word_inputs(words)
         by_word = shares(inputs[..., 0] + rank(parameters.words, inputs), listed)
         # The columns decide the order, since their best word has the fewest wrong segments.
-        in_order = (-np.sort(-by_word)).tolist()
+        in_order = np.minimum.accumulate(by_word, 1).tolist()
         corrected = [
-            [Word(word.form, p, word.labels) for word, p in zip(found, row, strict=False)]
+            [Guess(word.form, p, word.labels) for word, p in zip(found, row, strict=False)]
             for found, row in zip(words, in_order, strict=True)
         ]
         return Ranking(by_column, corrected)
@@ -90,43 +84,9 @@ class Sheet(NamedTuple):
             grid = cells[word_start[first] : word_start[stop]].reshape(stop - first, -1)
             yield sources[first:stop].tolist(), grid
 
-    def words(self, shares: Floats) -> Iterator[list[Word]]:
+    def words(self, shares: Floats) -> Iterator[list[Guess]]:
         for span in self.columns():
             yield likeliest_words(self.candidates[span], shares[span], self.forms)
-
-
-class TargetLanguage:
-    def __init__(self, dataset: Dataset, number: int) -> None:
-        self.dataset, self._number = dataset, number
-        aligned = dataset.aligned
-        self.target, self.forms = study(
-            number, aligned, dataset.keys, dataset.scores, dataset.segments
-        )
-        columns, labels = self.target.columns, self.target.labels
-        self._word_counts = fill(lambda t: count_words(t, columns, aligned.segments, labels), 2**15)
-        self._rank = (-self.target.reliability).argsort(kind="stable").argsort().tolist()
-
-    def sheet(self, questions: Sequence[Reflexes]) -> Sheet:
-        dataset, target = self.dataset, self.target
-        words = number_words(list(map(self._sources, questions)), dataset.segments)
-        aligned = align(words, dataset.scores)
-        keys = context_keys(aligned, dataset.traits)
-        evidence = gather(aligned, keys, target, dataset.scores, dataset.phone_segment)
-        return Sheet(
-            aligned, *evidence, target.labels, self.forms, self._word_counts, target.reliability
-        )
-
-    def true_labels(self, questions: Sequence[Reflexes], answers: Sequence[Form]) -> list[Form]:
-        """What each answer has in each column of its question's sheet."""
-        pairs = zip(questions, answers, strict=True)
-        sets = [self._sources(known) | {self._number: answer} for known, answer in pairs]
-        segments = self.dataset.segments
-        aligned = align(number_words(sets, segments), self.dataset.scores, last_apart=True)
-        _, labels = labelled(aligned, aligned.set_start[1:] - 1)
-        return [tuple(segments.names[s] for s in label) for label in labels]
-
-    def _sources(self, known: Reflexes) -> Reflexes:
-        return {k: known[k] for k in sorted(known, key=self._rank.__getitem__)[:MAX_SOURCES]}
 
 
 def places_of(labels: Sequence[Form], sheet: Sheet) -> Numbers:

@@ -26,6 +26,7 @@ def fill(count: Callable[[Tally], None], size: int = 2**17) -> Tally:
 
 @kernel
 def mix(key: int, value: int) -> int:
+    """`key` must be 0 or itself mixed: two small numbers would only be added."""
     key = (np.int64(key) + np.int64(value) + 0x3C6EF372FE94F82B) * 0x5851F42D4C957F2D  # type: ignore[assignment]
     return key ^ (key >> 31 & 0x1FFFFFFFF)
 

@@ -13,7 +13,7 @@ import numpy as np
 from lingpy_em.cognate_table import Form
 from lingpy_em.kernel import kernel
 from lingpy_em.network import Floats
-from lingpy_em.reflex.default.aligner import Scores, Words, starts
+from lingpy_em.reflex.default.aligner import LogOdds, Words, starts
 from lingpy_em.reflex.default.contexts import (
     ALL_SOURCES,
     ALONE,
@@ -99,7 +99,7 @@ def _shared_cells(aligned: Words, words: Numbers) -> Numbers:
 
 
 def study(
-    language: int, aligned: Words, keys: Keys, scores: Scores, segments: Segments
+    language: int, aligned: Words, keys: Keys, scores: LogOdds, segments: Segments
 ) -> tuple[Target, list[Form]]:
     """The target's tables, and the form of each label."""
     words = np.flatnonzero(aligned.language == language).astype(np.int32)

@@ -18,28 +18,28 @@ PATHS = 16
 WORD_INPUTS = 8
 
 
-class Word(NamedTuple):
+class Guess(NamedTuple):
     form: Form
     probability: float
     #: Its label in each column, on the likeliest path that spells it.
     labels: list[int]
 
 
-def likeliest_words(labels: Numbers, shares: Floats, forms: Sequence[Form]) -> list[Word]:
+def likeliest_words(labels: Numbers, shares: Floats, forms: Sequence[Form]) -> list[Guess]:
     """For one question's columns, the best first."""
     paths, products = best_paths(shares)
-    words: dict[Form, Word] = {}
+    words: dict[Form, Guess] = {}
     chosen = labels[np.arange(len(labels)), paths].tolist()
     for path, product in zip(chosen, products.tolist(), strict=True):
         form = _tidy(tuple(chain.from_iterable(map(forms.__getitem__, path))))
         if form in words:
             words[form] = words[form]._replace(probability=words[form].probability + product)
         elif form and product:
-            words[form] = Word(form, product, path)
+            words[form] = Guess(form, product, path)
     return sorted(words.values(), key=lambda word: -word.probability)[:CANDIDATES]
 
 
-def word_evidence(words: list[Word], width: int, sources: int, reliability: float) -> Floats:
+def word_evidence(words: list[Guess], width: int, sources: int, reliability: float) -> Floats:
     """A row for each of a question's words; the first number is the log odds by its columns."""
     rows = np.zeros((CANDIDATES, WORD_INPUTS), np.float32)
     rest = max(1 - sum(word.probability for word in words), 1e-3)

@@ -1,0 +1,51 @@
+"""One target language: from questions about it to their sheet of evidence."""
+
+from collections.abc import Sequence
+
+from lingpy_em.cognate_table import Form
+from lingpy_em.reflex.default.aligner import align, number_words
+from lingpy_em.reflex.default.contexts import context_keys
+from lingpy_em.reflex.default.dataset import Dataset
+from lingpy_em.reflex.default.evidence import gather
+from lingpy_em.reflex.default.revision import count_words
+from lingpy_em.reflex.default.sheet import Sheet
+from lingpy_em.reflex.default.tally import fill
+from lingpy_em.reflex.default.target import labelled, study
+from lingpy_em.reflex.model import Reflexes
+
+#: A question is answered from this many of its words at most: those of the most reliable sources.
+MAX_SOURCES = 24
+
+
+class TargetLanguage:
+    def __init__(self, dataset: Dataset, number: int) -> None:
+        self.dataset, self._number = dataset, number
+        aligned = dataset.aligned
+        self.target, self.forms = study(
+            number, aligned, dataset.keys, dataset.scores, dataset.segments
+        )
+        columns, labels = self.target.columns, self.target.labels
+        self._word_counts = fill(lambda t: count_words(t, columns, aligned.segments, labels), 2**15)
+        self._rank = (-self.target.reliability).argsort(kind="stable").argsort().tolist()
+
+    def sheet(self, questions: Sequence[Reflexes]) -> Sheet:
+        dataset, target = self.dataset, self.target
+        words = number_words(list(map(self._sources, questions)), dataset.segments)
+        aligned = align(words, dataset.scores)
+        keys = context_keys(aligned, dataset.traits)
+        evidence = gather(aligned, keys, target, dataset.scores, dataset.phone_segment)
+        return Sheet(
+            aligned, *evidence, target.labels, self.forms, self._word_counts, target.reliability
+        )
+
+    def true_labels(self, questions: Sequence[Reflexes], answers: Sequence[Form]) -> list[Form]:
+        """What each answer has in each column of its question's sheet."""
+        pairs = zip(questions, answers, strict=True)
+        sets = [self._sources(known) | {self._number: answer} for known, answer in pairs]
+        segments = self.dataset.segments
+        aligned = align(number_words(sets, segments), self.dataset.scores, last_apart=True)
+        _, labels = labelled(aligned, aligned.set_start[1:] - 1)
+        return [tuple(segments.names[s] for s in label) for label in labels]
+
+    def _sources(self, known: Reflexes) -> Reflexes:
+        return {k: known[k] for k in sorted(known, key=self._rank.__getitem__)[:MAX_SOURCES]}
