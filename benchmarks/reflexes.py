@@ -91,7 +91,7 @@ def speed() -> None:
         rows[task.dataset.name] = time.perf_counter() - start, slow[task.dataset.name].seconds
     rows[MEAN] = means(rows.values())
     show(
-        "Seconds on one core at 0.10, without imports; inpainting's are those kept with its results",
+        "Seconds on one core at 0.10, without imports; inpainting's are from its kept results",
         ["dataset", "default", "inpainting", "ratio"],
         ([name, ours, theirs, theirs / ours] for name, (ours, theirs) in rows.items()),
         digits=1,

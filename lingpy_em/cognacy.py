@@ -47,6 +47,7 @@ def cognate_sets(lexicon: Lexicon, cognacy: Cognacy) -> list[CognateSet]:
         for part in parts
         if word.usable and not loan and pronounce(form := spoken(word, part)).sounds
     ]
+    labelled = [(label, member) for label, member in labelled if not member.word.is_guess]
     local = _numbered_within_concepts(labelled)
     sets: dict[tuple[str, str], list[Member]] = defaultdict(list)
     for label, member in labelled:

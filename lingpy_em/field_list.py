@@ -5,6 +5,7 @@ from typing import NamedTuple
 from lingpy_em.cognacy import Member
 from lingpy_em.cognate_table import Form
 from lingpy_em.lexicon import Word
+from lingpy_em.sounds import pronounce
 
 
 class Correspondence(NamedTuple):
@@ -40,6 +41,13 @@ class Prediction(NamedTuple):
     sounds: list[PredictedSound]
 
     @property
+    def is_recorded(self) -> bool:
+        """Whether the language has this very word, though it is not in the set."""
+        return any(
+            pronounce(word.segments)[:2] == pronounce(self.form)[:2] for word in self.recorded
+        )
+
+    @property
     def is_morpheme(self) -> bool:
         return not any(member.whole for member in self.based_on)
 
@@ -51,6 +59,6 @@ class Surprise(NamedTuple):
     bits: float
     expected: Form
     probability: float
-    #: What was recorded and what was expected in each place that differs, the oddest first.
+    #: What was recorded and what was expected in each stretch that differs.
     departures: list[tuple[Form, Form]]
     based_on: list[Member]

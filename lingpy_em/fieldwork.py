@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Generic, TypeVar
 
-from lingpy_em.errors import InputError
+from lingpy_em.errors import InputError, some
 from lingpy_em.field_list import Prediction, Surprise
 from lingpy_em.files import PathName, check_file
 from lingpy_em.formats import Source, read
@@ -50,16 +50,18 @@ def fill(
     """
     workers = Workers(jobs, progress)
     lexicon, languages, path = _prepare(source, language, top, output, force)
-    family, note = _family(lexicon, sets, workers)
+    family, notes = _family(lexicon, sets, workers)
     rows = fill_gaps(lexicon, family, languages, top, workers)
     if path:
         write_predictions(path, rows)
-    replaced, similar = sum(bool(r.recorded) for r in rows), sum(bool(r.similar) for r in rows)
     found = (
-        f"Predictions: {len(rows)}, of which {len(rows) - replaced} are for a missing concept, "
-        f"{replaced} for one with another word, and {similar} resemble a word of another meaning."
+        f"Predictions: {len(rows)}; for concepts not recorded: {sum(not r.recorded for r in rows)}"
     )
-    return FieldList(rows, [note, found, *lexicon.problems()])
+    if alone := [
+        languages[i] for i, n in enumerate(family.numbers(languages)) if family.relatives[n] <= {n}
+    ]:
+        notes.insert(0, f"Not predicted, since they share too few sets with others: {some(alone)}")
+    return FieldList(rows, [found, *notes])
 
 
 def check(
@@ -79,14 +81,13 @@ def check(
     """
     workers = Workers(jobs, progress)
     lexicon, languages, path = _prepare(source, language, top, output, force)
-    family, note = _family(lexicon, sets, workers)
+    family, notes = _family(lexicon, sets, workers)
     rows = find_surprises(family, languages, workers)
     if path:
         write_surprises(path, rows[:top])
-    found = (
-        f"Words checked: {len(rows)}, of which {sum(not r.bits for r in rows)} are as predicted."
-    )
-    return FieldList(rows[:top], [note, found, *lexicon.problems()])
+    exact = sum(row.expected == row.member.form for row in rows)
+    found = f"Words checked: {len(rows)}; as predicted: {exact}"
+    return FieldList(rows[:top], [found, *notes])
 
 
 def _prepare(
@@ -108,8 +109,9 @@ def _prepare(
     return lexicon, chosen_languages(lexicon, names), path
 
 
-def _family(lexicon: Lexicon, sets: str | None, workers: Workers) -> tuple[Family, str]:
-    origin, found = choose_sets(lexicon, sets, workers)
+def _family(lexicon: Lexicon, sets: str | None, workers: Workers) -> tuple[Family, list[str]]:
+    origin, found, notes = choose_sets(lexicon, sets, workers)
     family = Family(lexicon, found)
     shared = sum(len(reflexes) > 1 for reflexes in family.reflexes)
-    return family, f"Used {len(found)} {origin}, of which {shared} have two languages or more."
+    used = f"Learnt from the {origin}: {shared} with two languages or more, of {len(found)}"
+    return family, [used, *notes, *lexicon.problems()]

@@ -23,11 +23,13 @@ def kernel(function: Function) -> Function:
 class _Cache(FunctionCache):
     """Numba's own cache misses a change to the kernels and constants of other files.
 
-    After an update of a clone, it would go on running the old ones.
+    After an update of a clone, it would go on running the old ones, or fail on a renamed class.
+    It reads nothing of another version, so our source counts as part of the version.
     """
 
-    def _index_key(self, *args: object) -> tuple:
-        return *super()._index_key(*args), _package_hash()
+    def __init__(self, function: Callable) -> None:
+        super().__init__(function)
+        self._cache_file._version += _package_hash()  # type: ignore[attr-defined]
 
 
 @cache

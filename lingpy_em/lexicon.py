@@ -38,6 +38,11 @@ class Word(NamedTuple):
         """Whether there is anything to compare. Other words stay unjudged."""
         return bool(self.language and self.concept and self.sounds)
 
+    @property
+    def is_guess(self) -> bool:
+        """Whether it is marked as a prediction, which must never count as a record."""
+        return self.usable and self.segments[0].startswith("?")
+
 
 class Part(NamedTuple):
     """A stretch of a word's segments, and the cognate set that it is in."""
@@ -150,7 +155,7 @@ class Lexicon:
         findings = {
             "Rows of the file left unjudged (no language, concept or sound)": unusable,
             "Symbols ignored": sorted(unread),
-            "Rows with ? in a word (was it not saved as 'CSV UTF-8'?)": damaged,
+            "Rows with ? in a word (a prediction, or not saved as 'CSV UTF-8'?)": damaged,
             "Letters that are not IPA, and so resemble no other sound": sorted(foreign),
             "Names that differ only in case, and were kept apart": sorted(twins),
         }

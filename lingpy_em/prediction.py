@@ -11,9 +11,11 @@ from lingpy_em.files import PathName, check_file, staged
 from lingpy_em.formats.sigtyp import read_cognate_table, table_bytes
 from lingpy_em.parallel import Workers
 from lingpy_em.reflex import MODELS
+from lingpy_em.reflex.split import Split
 from lingpy_em.reflex.trained import (
     SUFFIX,
     TrainedModel,
+    check_apart,
     check_model_file,
     check_test,
     load,
@@ -73,7 +75,7 @@ def predict(
     workers, questions = Workers(jobs, progress), as_table(test)
     paths = [Path(x).expanduser() for x in (training, test) if isinstance(x, str | PathLike)]
     if output is not None:
-        check_file(Path(output).expanduser(), force, paths)
+        _check_result(Path(output).expanduser(), force, paths)
     if save_model is not None:
         check_file(check_model_file(save_model, force), force, paths)
         if output is not None and Path(output).resolve() == Path(save_model).resolve():
@@ -90,6 +92,7 @@ def predict(
     else:
         chosen, table = configure(MODELS, model or "default", settings), as_table(training)
         check_test(questions, table.languages, table.name, chosen)
+        check_apart(table, questions)
         trained = train_on(table, chosen, workers)
     if save_model is not None:
         trained.save(save_model, force=force)
@@ -98,3 +101,11 @@ def predict(
         with staged(Path(output).expanduser()) as new:
             new.write_bytes(table_bytes(result))
     return result
+
+
+def _check_result(path: Path, force: bool, inputs: list[Path]) -> None:
+    check_file(path, force, inputs)
+    if path.suffix.lower() in (".csv", ".xlsx"):
+        raise InputError(f"{path}: the task's format is tab-separated, so end the name in .tsv")
+    if path.exists() and path.name.startswith(tuple(f"{kind}-" for kind in Split._fields)):
+        raise InputError(f"{path} is one of the task's own files; choose another name")

@@ -14,6 +14,8 @@ class ChosenSets(NamedTuple):
     #: Whose sets they are, as part of a sentence.
     origin: str
     sets: list[CognateSet]
+    #: On the words that were left out, a sentence each.
+    notes: list[str]
 
 
 def choose_sets(lexicon: Lexicon, choice: str | None, workers: Workers) -> ChosenSets:
@@ -25,7 +27,15 @@ def choose_sets(lexicon: Lexicon, choice: str | None, workers: Workers) -> Chose
     origin, cognacy = _cognacy(lexicon, choice, workers)
     if not any(cognacy):
         raise InputError(f"{lexicon.table.name}: there are no {origin}; try --sets detected")
-    return ChosenSets(origin, cognate_sets(lexicon, cognacy))
+    unjudged = sum(w.usable and not parts for w, parts in zip(lexicon.words, cognacy, strict=True))
+    counts = {
+        "Words left out as unjudged (--sets detected would use them)": unjudged,
+        "Words left out as predictions, since they begin with ?": sum(
+            w.is_guess for w in lexicon.words
+        ),
+    }
+    notes = [f"{what}: {count}" for what, count in counts.items() if count]
+    return ChosenSets(origin, cognate_sets(lexicon, cognacy), notes)
 
 
 def _cognacy(lexicon: Lexicon, choice: str, workers: Workers) -> tuple[str, Cognacy]:

@@ -17,7 +17,7 @@ from lingpy_em.parallel import Workers
 from lingpy_em.reflex import MODELS
 from lingpy_em.reflex.model import Model
 from lingpy_em.reflex.split import Split, split_table
-from lingpy_em.reflex.trained import check_test, settings_of, train_on, training_sets
+from lingpy_em.reflex.trained import check_apart, check_test, settings_of, train_on, training_sets
 from lingpy_em.sets import choose_sets
 from lingpy_em.settings import configure
 from lingpy_em.version import VERSION
@@ -37,8 +37,8 @@ class Splits(NamedTuple):
         lines = [f"{rows} {self.origin} have words of two or more of {languages} languages."]
         for proportion, (training, test, _) in self.by_proportion.items():
             lines.append(
-                f"At {proportion_name(proportion)}: {len(training.rows)} sets to learn from, "
-                f"and {len(test.rows)} words to predict."
+                f"At {proportion_name(proportion)}: sets to learn from, {len(training.rows)}; "
+                f"words to predict, {len(test.rows)}."
             )
         return "\n".join(lines + self.problems)
 
@@ -67,7 +67,7 @@ def split(
         paths = [Path(output).expanduser() / name for name in names]
     for path in paths:
         check_file(path, force, lexicon.files())
-    origin, found = choose_sets(lexicon, sets, Workers(jobs, progress))
+    origin, found, notes = choose_sets(lexicon, sets, Workers(jobs, progress))
     rows = [row for row in (Row(one.id, one.forms()) for one in found) if len(row.forms) > 1]
     languages = tuple(sorted({language for row in rows for language in row.forms}))
     table = CognateTable(lexicon.table.name, languages, rows)
@@ -75,7 +75,7 @@ def split(
     with ExitStack() as stack:  # no file takes its place until all are written
         for path, part in zip(paths, (t for one in splits.values() for t in one), strict=False):
             stack.enter_context(staged(path)).write_bytes(table_bytes(part))
-    return Splits(origin, table, splits, lexicon.problems())
+    return Splits(origin, table, splits, notes + lexicon.problems())
 
 
 def _proportions(given: float | Iterable[float]) -> list[float]:
@@ -142,4 +142,5 @@ def run_tasks(
 def _read_task(task: Task, model: Model) -> tuple[CognateTable, CognateTable]:
     training, test = (read_cognate_table(task.file(kind)) for kind in ("training", "test"))
     check_test(test, training.languages, training.name, model)
+    check_apart(training, test)
     return training, test

@@ -88,6 +88,14 @@ def segment_ipa(form: str) -> tuple[str, ...]:
     return tuple(unicodedata.normalize("NFC", " ".join(segments)).strip(_BOUNDARIES + " ").split())
 
 
+def segment_cell(text: str) -> tuple[str, ...]:
+    """Segments with spaces between; a word that was typed without any is cut as IPA."""
+    segments = tuple(text.split())
+    if len(segments) == 1 and not set(text) & set("./") and len(pronounce(segments).sounds) > 1:
+        return segment_ipa(text)
+    return segments
+
+
 @lru_cache(maxsize=2**17)
 def pronounce(segments: Sequence[str]) -> Pronunciation:
     """Normalise a word's segments, given as a tuple."""

@@ -67,6 +67,8 @@ def _solutions_of(result: Task, solved: list[Task], data: Path) -> Task:
     found = [task for task in candidates if task.dataset == result.dataset] or [
         task for task in candidates if task.folder.resolve().name == result.folder.resolve().name
     ]
+    if not found and result.dataset == Path():
+        raise InputError(f"{result.folder} holds one dataset's results; name that dataset's folder")
     if len(found) != 1:
         raise InputError(
             f"{result.file('result')}: {data} has {'more than one' if found else 'no'} "

@@ -79,7 +79,7 @@ def test_predictions_cannot_pass_for_records(work, save, tmp_path):
     assert all(row["PREDICTED"].startswith("?") for row in rows)
     assert not any(cell.startswith(tuple("=+-@")) for row in rows for cell in row.values())
     assert "'=1+1" in {row["CONCEPT"] for row in rows}
-    with pytest.raises(InputError, match="no column of forms"):
+    with pytest.raises(InputError, match="a list of predictions"):
         read(tmp_path / "list.csv")
 
 
@@ -126,3 +126,15 @@ def test_a_word_that_is_as_predicted_is_no_surprise(data):
     rows = check(data / "train" / "leekoreanic.tsv", language="Gangwon").rows
     exact = [row for row in rows if row.expected == row.member.form]
     assert exact and not any(row.bits or row.departures for row in exact)
+
+
+def test_a_pasted_prediction_is_no_record():
+    (found,) = fill(edited({("Gamma", "c3"): ("?", *FORMS["Gamma", "c3"])})).rows
+    assert (found.language, found.recorded) == ("Gamma", [])
+
+
+def test_nothing_is_predicted_for_an_unrelated_language():
+    stranger = [(w._replace(language="Far"), "2") for w in WORDS if w.language == "Alpha"]
+    result = fill(lexicon_of("family", [(word, "1") for word in WORDS] + stranger))
+    assert not result.rows
+    assert "share too few sets with others: Far" in result.summary()

@@ -25,6 +25,7 @@ def test_what_is_read_is_written_back(save):
         TRAINING.replace("\n", "\r\n").encode("utf-8-sig"),
         TRAINING.encode("utf-16"),
         TRAINING.replace("\t", ","),
+        TRAINING.replace("k i", "ki"),
         TRAINING.replace("\t\n", "\n"),
         TRAINING.replace("\t\t", "\tNA\t"),
         TRAINING.replace("\n", "\t\n"),
@@ -52,7 +53,7 @@ def test_files_as_people_save_them(save, variant):
         (TRAINING, TEST.replace("4-1", ""), "row 3: the row has no COGID"),
         (TRAINING.replace("\tC", "\tB"), TEST, "two columns are named 'B'"),
         (TRAINING.replace("k i", "k " * 101), TEST, "row 4: .* 101 segments; the limit is 100"),
-        (TRAINING.replace(" ", "at"), TEST, "put spaces between the segments"),
+        (TRAINING + "4\tp o\tf o\t\n", TEST, r"row 2: the answer is in .*a\.tsv, row 5"),
         ("COGID\tA\tB\tC\n1\ta\t\t\n", TEST, "no row has words of two languages"),
         ("COGID\tA\tB\tC\n", TEST, "needs a row or more"),
         ("DOCULECT\tCONCEPT\tIPA\tCOGID\nA\tI\tmi\t1\n", TEST, "this is a wordlist"),
@@ -72,6 +73,8 @@ def test_no_input_is_overwritten(save):
             predict(training, test, output=path, force=True)
     with pytest.raises(InputError, match="exists"):
         predict(training, test, output=save("mine", "c.tsv"))
+    with pytest.raises(InputError, match="the task's own files"):
+        predict(training, test, output=save("", "solutions-0.10.tsv"), force=True)
 
 
 def test_a_result_is_spelt_as_the_training_file_is(save):

@@ -6,6 +6,7 @@ neither a program nor a person takes it for a recorded one.
 
 import csv
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
@@ -45,6 +46,11 @@ def write_surprises(path: Path, surprises: Iterable[Surprise]) -> None:
 
 def _prediction_cells(found: Prediction) -> list[str]:
     status = "has another word" if found.recorded else "not recorded"
+    status = "recorded, but not in the set" if found.is_recorded else status
+    alternatives: dict[str, float] = defaultdict(float)
+    for form, probability in found.alternatives:  # two segmentations can look the same
+        alternatives[_predicted(form)] += probability
+    alternatives.pop(_predicted(found.form), None)
     return [
         found.language,
         "; ".join(found.concepts),
@@ -53,7 +59,7 @@ def _prediction_cells(found: Prediction) -> list[str]:
         status + (" (morpheme)" if found.is_morpheme else ""),
         "; ".join(word.spelling for word in found.recorded),
         _glossed(found.similar) if found.similar else "",
-        "; ".join(f"{_predicted(form)} {p:.2f}" for form, p in found.alternatives if p >= 0.005),
+        "; ".join(f"{form} {p:.2f}" for form, p in alternatives.items() if p >= 0.005),
         _sources(found.based_on),
         " | ".join(map(_reasons, found.sounds)),
         found.set_id,
@@ -94,10 +100,10 @@ def _sources(members: Iterable[Member]) -> str:
 
 def _reasons(sound: PredictedSound) -> str:
     witnesses = (
-        f"{language} {segment or NOTHING} ({agreeing} of {total})"
+        f"{language} {segment or NOTHING} ({f'{agreeing} of {total}' if total else 'no example'})"
         for language, segment, agreeing, total in sound.correspondences
     )
-    return f"{_sounds(sound.segments)} ← {', '.join(witnesses)}"
+    return f"{_sounds(sound.segments)} ← {', '.join(witnesses) or 'no example'}"
 
 
 def _write(path: Path, header: Sequence[str], rows: Iterable[list[str]]) -> None:

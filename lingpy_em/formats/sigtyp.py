@@ -9,6 +9,7 @@ from lingpy_em.formats.cells import segments_of
 from lingpy_em.formats.delimited import read_table
 from lingpy_em.formats.wordlist import CONCEPT, LANGUAGE
 from lingpy_em.lexicon import MAX_SOUNDS_IN_WORD
+from lingpy_em.sounds import segment_cell
 from lingpy_em.table import Table, clean, header_key
 
 SET_ID = "COGID"
@@ -47,7 +48,10 @@ def _row(table: Table, index: int, id_at: int, columns: dict[str, int]) -> Row:
     cells = table.rows[index]
     if not clean(cells[id_at]):
         raise InputError(f"{table.place(index)}: the row has no {SET_ID}")
-    forms = {name: segments_of(cells[i].strip(), "") for name, i in columns.items()}
+    forms = {
+        name: segment_cell(" ".join(segments_of(cells[i].strip(), "")))
+        for name, i in columns.items()
+    }
     for name, form in forms.items():
         if len(form) > MAX_SOUNDS_IN_WORD:
             raise InputError(

@@ -82,6 +82,8 @@ def from_table(
         table.column(["ID"]), language_at, concept_at, table.column(segments), table.column(form)
     )
     if columns.segments is None and columns.form is None:
+        if table.column(["PREDICTED"]) is not None:
+            raise InputError(f"{table.name}: this is a list of predictions, not of recorded words")
         raise InputError(f"{table.name}: no column of forms; name one IPA, or TOKENS if segmented")
     languages = [clean(row[language_at]) for row in table.rows]
     concepts = [clean(row[concept_at]) for row in table.rows]

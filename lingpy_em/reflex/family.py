@@ -1,6 +1,9 @@
 """A wordlist's cognate sets, in the terms of the default predictor."""
 
 from collections.abc import Collection, Iterable, Sequence
+from functools import cached_property
+
+import numpy as np
 
 from lingpy_em.cognacy import CognateSet, Member
 from lingpy_em.cognate_table import Form
@@ -10,6 +13,9 @@ from lingpy_em.parallel import Workers
 from lingpy_em.reflex.default import Counts, DefaultModel
 from lingpy_em.reflex.forms import Spellings, in_canonical_order, numbered
 from lingpy_em.table import clean
+
+#: Two languages that share no more of their sets than this may share them by chance or loan.
+KINSHIP = 0.05
 
 
 def chosen_languages(lexicon: Lexicon, names: Iterable[str]) -> list[str]:
@@ -35,6 +41,16 @@ class Family:
                 f"{lexicon.table.name}: no set has words of two languages to learn from"
             )
         self._spellings = Spellings.of(m.form for cognates in sets for m in cognates.members)
+
+    @cached_property
+    def relatives(self) -> list[set[int]]:
+        """For each language, those that it shares enough sets with to be predicted from."""
+        present = np.zeros((len(self.reflexes), len(self.languages)), np.float32)
+        for row, reflexes in zip(present, self.reflexes, strict=True):
+            row[list(reflexes)] = 1
+        shared = present.T @ present  # whole numbers, so exact
+        possible = np.minimum.outer(shared.diagonal(), shared.diagonal())
+        return [set(np.flatnonzero(row).tolist()) for row in shared > KINSHIP * possible]
 
     def numbers(self, languages: Iterable[str]) -> list[int]:
         return [self._numbers[name] for name in languages]

@@ -9,8 +9,9 @@ from lingpy_em.sounds import GAP, NO_WORD
 
 
 def plain(form: Form) -> Form:
-    """In NFC, and without an alignment's gaps or a sign for "no word"."""
-    return composed(segment for segment in form if segment != GAP and segment not in NO_WORD)
+    """In NFC, and without an asterisk, an alignment's gaps or a sign for "no word"."""
+    segments = (segment.lstrip("*") for segment in form)
+    return composed(segment for segment in segments if segment not in ("", GAP, *NO_WORD))
 
 
 def numbered(forms: Mapping[str, Form], languages: Sequence[str]) -> Reflexes:

@@ -25,7 +25,7 @@ def fill_gaps(
         (cognates, Question(reflexes, target))
         for cognates, reflexes in zip(family.sets, family.reflexes, strict=True)
         for target in family.numbers(languages)
-        if target not in reflexes
+        if target not in reflexes and not family.relatives[target].isdisjoint(reflexes)
     ]
     if len(gaps) > MAX_PREDICTIONS:
         raise InputError(
@@ -36,7 +36,9 @@ def fill_gaps(
     order = sorted(range(len(gaps)), key=lambda i: -answers[i].candidates[0].probability)
 
     recorded: dict[tuple[str, str], list[Word]] = defaultdict(list)
-    for word in sorted((w for w in lexicon.words if w.usable), key=lambda word: word.segments):
+    for word in sorted(
+        (w for w in lexicon.words if w.usable and not w.is_guess), key=lambda word: word.segments
+    ):
         recorded[word.language, word.concept].append(word)
     shared = (one for one in family.sets if len(one.forms()) > 1)
     explained = {member.word for one in shared for member in one.members}

@@ -26,7 +26,7 @@ class Vocabularies:
         self._explained = explained
         self._words: dict[str, list[Word]] = defaultdict(list)
         for word in sorted(lexicon.words, key=lambda word: (word.concept, word.segments)):
-            if word.usable:
+            if word.usable and not word.is_guess:
                 self._words[word.language].append(word)
         self._vocabularies: dict[str, _Vocabulary] = {}
 

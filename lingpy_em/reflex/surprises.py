@@ -1,7 +1,9 @@
 """Predicting each recorded word from its cognates, to find those that do not fit."""
 
 from collections.abc import Collection, Iterator
+from difflib import SequenceMatcher
 
+from lingpy_em.cognate_table import Form
 from lingpy_em.field_list import Surprise
 from lingpy_em.parallel import Workers, progress_bar
 from lingpy_em.reflex.family import Family
@@ -39,14 +41,19 @@ def _check(
         )
     recorded = [plain(member.form) for _, member in words]
     answers = family.counts(workers, without=set(fold)).check(questions, recorded, workers)
-    for (i, member), (prediction, departures, sources) in zip(words, answers, strict=True):
-        departures.sort(key=lambda departure: -departure.bits)
+    for (i, member), (prediction, bits, sources) in zip(words, answers, strict=True):
+        expected = family.spelt(prediction.form)
         yield Surprise(
             member,
             family.sets[i].id,
-            departures[0].bits if departures else 0.0,
-            family.spelt(prediction.form),
+            bits,
+            expected,
             prediction.probability,
-            [(family.spelt(d.recorded), family.spelt(d.expected)) for d in departures],
+            _differences(family.spelt(plain(member.form)), expected),
             family.members(family.sets[i], sources),
         )
+
+
+def _differences(recorded: Form, expected: Form) -> list[tuple[Form, Form]]:
+    stretches = SequenceMatcher(None, recorded, expected).get_opcodes()
+    return [(recorded[a:b], expected[c:d]) for kind, a, b, c, d in stretches if kind != "equal"]

@@ -3,7 +3,7 @@
 import json
 import zipfile
 import zlib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -19,7 +19,7 @@ from lingpy_em.reflex.forms import Spellings, in_canonical_order, numbered
 from lingpy_em.reflex.model import Candidate, Model, Predictor, Question, Reflexes
 from lingpy_em.settings import configure
 from lingpy_em.shipped import FormatError, load_arrays, prefixed, save_arrays, under
-from lingpy_em.sounds import segment_ipa
+from lingpy_em.sounds import segment_cell
 
 SUFFIX = ".npz"
 
@@ -51,7 +51,7 @@ class TrainedModel:
             if name not in self.languages:
                 hint = did_you_mean(name, self.languages)
                 raise InputError(f"the model knows no language {name!r}{hint}")
-        forms = {k: tuple(w.split() if isinstance(w, str) else w) for k, w in words.items()}
+        forms = {k: segment_cell(w) if isinstance(w, str) else tuple(w) for k, w in words.items()}
         known = numbered({k: form for k, form in forms.items() if k != language}, self.languages)
         if not known:
             raise InputError("a prediction needs a word of another language")
@@ -124,7 +124,6 @@ def training_sets(table: CognateTable, model: Model) -> list[Reflexes]:
     sets = in_canonical_order(numbered(row.forms, languages) for row in table.rows)
     if not sets:
         raise InputError(f"{table.name}: no row has words of two languages to learn from")
-    _check_segmented(table, sets)
     _check_sizes(table, model)
     return sets
 
@@ -139,7 +138,6 @@ def check_test(test: CognateTable, languages: Sequence[str], source: str, model:
             raise InputError(f"{test.place(row)}: a word is both given and to be predicted")
         if not numbered(row.forms, languages):
             raise InputError(f"{test.place(row)}: the row has no word to predict from")
-    _check_segmented(test, (numbered(row.forms, languages) for row in test.rows))
 
 
 def _check_sizes(table: CognateTable, model: Model) -> None:
@@ -151,9 +149,17 @@ def _check_sizes(table: CognateTable, model: Model) -> None:
             )
 
 
-def _check_segmented(table: CognateTable, sets: Iterable[Reflexes]) -> None:
-    forms = [form for reflexes in sets for form in reflexes.values()]
-    if all(len(form) == 1 for form in forms) and any(len(segment_ipa(f[0])) > 2 for f in forms):
-        raise InputError(
-            f"{table.name}: put spaces between the segments of a word, as in 'h a n t'"
-        )
+def check_apart(training: CognateTable, test: CognateTable) -> None:
+    """A training file of one proportion holds answers to the test file of another."""
+    sets = {row.id: row for row in training.rows}
+    for row in test.rows:
+        same = sets.get(row.id.rpartition("-")[0])
+        if (
+            same
+            and same.forms.keys() == {*row.forms, *row.hidden}
+            and row.forms.items() <= same.forms.items()
+        ):
+            raise InputError(
+                f"{test.place(row)}: the answer is in {training.place(same)}; "
+                "are the two files of different splits?"
+            )

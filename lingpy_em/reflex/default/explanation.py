@@ -45,16 +45,10 @@ class Explained(NamedTuple):
     sources: list[int]
 
 
-class Departure(NamedTuple):
-    recorded: Form
-    expected: Form
-    #: The log to base 2 of how much likelier the expected segments are.
-    bits: float
-
-
 class Checked(NamedTuple):
     prediction: Candidate
-    departures: list[Departure]
+    #: In the oddest column, the log to base 2 of how much likelier the best label is.
+    bits: float
     sources: list[int]
 
 
@@ -71,6 +65,10 @@ def explain(language: TargetLanguage, sheet: Sheet, ranking: Ranking) -> Iterato
             Witness(source, names[x], agreeing[source, x, label], totals[source, x])
             for source, x in column
             if x >= FIRST_SEGMENT or label != GAP
+        ]
+        # One with no example speaks only for its own segment.
+        found = [
+            w for w in found if w.agreeing or (not w.total and (w.segment,) == sheet.forms[label])
         ]
         found.sort(
             key=lambda w: -(w.agreeing + ((w.segment,) == sheet.forms[label])) / (w.total + 2)
@@ -113,14 +111,9 @@ def check(
         added[[span.start, span.stop - 1]] = True
     unlisted = np.maximum(1 - shares.sum(1), 1e-5) * np.where(added, 1, _UNLISTED)
     found = np.c_[shares, unlisted][np.arange(len(shares)), places_of(recorded, sheet)]
-    best = np.take_along_axis(sheet.candidates, shares.argmax(1)[:, None], 1)[:, 0]
-    odds = (shares.max(1) / found).tolist()
+    odds = shares.max(1) / found
     for span, (sources, _), words, answer in zip(
         sheet.columns(), sheet.grids(), ranking.words, answers, strict=True
     ):
-        departures = [
-            Departure(recorded[j], sheet.forms[best[j]], math.log2(max(odds[j], 1)))
-            for j in range(span.start, span.stop)
-            if recorded[j] != sheet.forms[best[j]] and answer != words[0].form
-        ]
-        yield Checked(Candidate(words[0].form, words[0].probability), departures, sources)
+        bits = 0.0 if answer == words[0].form else math.log2(max(odds[span].max(), 1))
+        yield Checked(Candidate(words[0].form, words[0].probability), bits, sources)
