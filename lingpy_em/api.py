@@ -7,11 +7,13 @@ from typing import Any
 
 from lingpy_em.detect import MODELS, detect
 from lingpy_em.detect.result import Detection
+from lingpy_em.detect.units import Units
 from lingpy_em.errors import InputError
 from lingpy_em.files import file_errors
 from lingpy_em.formats import Source, read, write_analysis
 from lingpy_em.formats.analysis import Analysis
 from lingpy_em.formats.destination import check_destination
+from lingpy_em.formats.judgements import known_in
 from lingpy_em.formats.weights import read_weights
 from lingpy_em.parallel import Workers
 from lingpy_em.settings import configure
@@ -25,9 +27,12 @@ def cognate_detect(
     source: Source,
     model: str = "default",
     *,
+    partial: bool = False,
+    known: str | bool | None = None,
     weights: Weights = None,
     output: str | PathLike[str] | None = None,
     force: bool = False,
+    align: bool = True,
     jobs: int | None = None,
     progress: bool = False,
     **settings: Any,
@@ -36,9 +41,12 @@ def cognate_detect(
 
     :param source: A `lingpy.Wordlist`, a `pycldf.Dataset`, a path, or an installed dataset's id.
     :param model: "default", or "paper" for that of MacSween & Caines (2020).
+    :param partial: Whether to find sets of morphemes, not of whole words.
+    :param known: A column of judgements to keep and learn from; True for the dataset's own.
     :param weights: Sound correspondences that you know of: see `Weight`.
     :param output: Where to `write` the result. It is checked before the work starts.
     :param force: Whether to replace an output that exists.
+    :param align: Whether the output holds alignments.
     :param jobs: The number of cores to use; all by default. The result does not depend on it.
     :param progress: Whether to show a progress bar.
     :param settings: The fields of the model's class, such as `threshold`, and no others.
@@ -48,16 +56,20 @@ def cognate_detect(
     lexicon = read(source)
     if output is not None:
         check_destination(Path(output).expanduser(), force, lexicon.table)
-    result = detect(lexicon, chosen, load_weights(weights), workers)
+    units = Units(
+        lexicon, bool(partial), known_in(lexicon, known, bool(partial)) if known else None
+    )
+    result = detect(units, chosen, load_weights(weights), workers)
     if output is not None:
-        write(result, output, force=force)
+        write(result, output, force=force, align=align)
     return result
 
 
-def write(result: Detection, output: str | PathLike[str], *, force: bool = False) -> None:
+def write(
+    result: Detection, output: str | PathLike[str], *, force: bool = False, align: bool = True
+) -> None:
     """Write the input with its sets: a wordlist if the name ends in `.tsv`, else a CLDF folder."""
-    sets, confidences = list(result.sets.values()), list(result.confidence.values())
-    analysis = Analysis(result.lexicon, sets, confidences, result.settings)
+    analysis = Analysis(result.lexicon, result.memberships(align), result.partial, result.settings)
     write_analysis(analysis, Path(output).expanduser(), force)
 
 

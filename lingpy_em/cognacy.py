@@ -6,10 +6,33 @@ from typing import NamedTuple
 
 from lingpy_em.cognate_table import Form
 from lingpy_em.lexicon import Lexicon, Part, Word
-from lingpy_em.sounds import GAP, NO_WORD, pronounce
+from lingpy_em.sounds import GAP, NO_WORD, morpheme_spans, pronounce
 
 #: For each word of a lexicon, its parts. A whole-word judgement is one part, and none is unjudged.
 Cognacy = Sequence[tuple[Part, ...]]
+
+
+class Membership(NamedTuple):
+    """What a detection found of one part of a word."""
+
+    part: Part
+    #: As it is written in a wordlist; "0" for none.
+    set_id: str
+    #: The same for all of a set, and for no other.
+    set_key: str
+    confidence: float | None
+    alignment: Form | None
+
+
+def whole_alignment(word: Word, memberships: Sequence[Membership]) -> Form:
+    """The alignments of the parts, with the word's other segments between them."""
+    segments: list[str] = []
+    done = 0
+    for part, *_, alignment in memberships:
+        if alignment is not None and part.start >= done:
+            segments += [*word.segments[done : part.start], *alignment]
+            done = part.stop
+    return (*segments, *word.segments[done:])
 
 
 class Member(NamedTuple):
@@ -39,16 +62,29 @@ def whole_words(lexicon: Lexicon, labels: Sequence[str]) -> Cognacy:
     return [(whole_word(word, label),) if label else () for word, label in pairs]
 
 
+def morphemes(words: Sequence[Word]) -> list[tuple[Part, ...]]:
+    """They end at boundaries; in a list that marks none, at tones. Every word has one at least."""
+    marked = any(len(morpheme_spans(word.segments, at_tones=False)) > 1 for word in words)
+    spans = (morpheme_spans(word.segments, at_tones=not marked) for word in words)
+    return [
+        tuple(Part("", *span) for span in found) or (whole_word(word),)
+        for word, found in zip(words, spans, strict=True)
+    ]
+
+
 def cognate_sets(lexicon: Lexicon, cognacy: Cognacy) -> list[CognateSet]:
     """The sets in the order of their ids. A loan is no reflex, and is left out."""
     labelled = [
         (part.label, Member(word, form, form == spoken(word, whole_word(word))))
         for word, parts, loan in zip(lexicon.words, cognacy, lexicon.loans, strict=True)
         for part in parts
-        if word.usable and not loan and pronounce(form := spoken(word, part)).sounds
+        if word.usable
+        and part.label
+        and not (loan or part.loan)
+        and pronounce(form := spoken(word, part)).sounds
     ]
     labelled = [(label, member) for label, member in labelled if not member.word.is_guess]
-    local = _numbered_within_concepts(labelled)
+    local = numbered_within_concepts([(label, member.word) for label, member in labelled])
     sets: dict[tuple[str, str], list[Member]] = defaultdict(list)
     for label, member in labelled:
         sets[member.word.concept if local else "", label].append(member)
@@ -67,14 +103,14 @@ def _rank(member: Member) -> tuple:
     return member.word.language, len(member.form), member.form, member.word.concept
 
 
-def _numbered_within_concepts(labelled: list[tuple[str, Member]]) -> bool:
+def numbered_within_concepts(labelled: list[tuple[str, Word]]) -> bool:
     """Whether each concept counts its sets anew.
 
     An affix may occur in most concepts; but then most words have some other part that does not.
     """
     concepts: dict[str, set[str]] = defaultdict(set)
-    for label, member in labelled:
-        concepts[label].add(member.word.concept)
-    half = max(1, len({member.word.concept for _, member in labelled}) / 2)
-    particular = {member.word for label, member in labelled if len(concepts[label]) <= half}
-    return len(particular) < len({member.word for _, member in labelled}) / 2
+    for label, word in labelled:
+        concepts[label].add(word.concept)
+    half = max(1, len({word.concept for _, word in labelled}) / 2)
+    particular = {word for label, word in labelled if len(concepts[label]) <= half}
+    return len(particular) < len({word for _, word in labelled}) / 2

@@ -1,14 +1,14 @@
 """Scoring our detector, and LingPy's beside it, against the experts."""
 
+import functools
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import partial
 from statistics import fmean
 from typing import Any, NamedTuple
 
 from lingpy_em.api import Weights, cognate_detect, load_weights
 from lingpy_em.detect.bcubed import bcubed, require_judgements
-from lingpy_em.detect.peers import PEERS, run_peer
+from lingpy_em.detect.peers import PEERS, run_partial_peer, run_peer
 from lingpy_em.errors import InputError
 from lingpy_em.formats import Source, read
 from lingpy_em.formats.wordlist import from_table
@@ -32,6 +32,7 @@ def evaluate(
     model: str = "default",
     *,
     against: Sequence[str] = (),
+    partial: bool = False,
     weights: Weights = None,
     jobs: int | None = None,
     progress: bool = False,
@@ -43,17 +44,23 @@ def evaluate(
 
     The other arguments are those of `cognate_detect`.
     """
+    if settings.pop("known", None):
+        raise InputError("a model must not know the judgements that it is scored against")
     peers = [against] if isinstance(against, str) else list(dict.fromkeys(against))
     for peer in peers:
         if peer not in PEERS:
             raise InputError(f"against must be among {', '.join(PEERS)}, not {peer!r}")
-    datasets = list(_read_all(sources if isinstance(sources, list | tuple) else [sources]))
+    datasets = list(_read_all(sources if isinstance(sources, list | tuple) else [sources], partial))
     known = load_weights(weights)
 
-    def ours(lexicon: Lexicon) -> dict[WordId, int]:
-        return cognate_detect(lexicon, model, weights=known, jobs=jobs, **settings).sets
+    def ours(lexicon: Lexicon) -> dict[WordId, Any]:
+        return cognate_detect(
+            lexicon, model, partial=partial, weights=known, jobs=jobs, **settings
+        ).sets
 
-    methods = {f"em ({model})": ours} | {peer: partial(run_peer, peer) for peer in peers}
+    methods = {f"em ({model})": ours} | {
+        peer: functools.partial(run_partial_peer if partial else run_peer, peer) for peer in peers
+    }
     rows = []
     cognate_detect(_tiny_lexicon(), model, jobs=jobs, **settings)  # compiles the kernels
     with progress_bar("Evaluating", len(datasets) * len(methods), progress) as bar:
@@ -65,10 +72,10 @@ def evaluate(
     return rows + ([_mean(rows, method) for method in methods] if len(datasets) > 1 else [])
 
 
-def _read_all(sources: Sequence[Source]) -> Iterator[tuple[str, Lexicon]]:
+def _read_all(sources: Sequence[Source], partial: bool) -> Iterator[tuple[str, Lexicon]]:
     for source in sources:
         lexicon = read(source)
-        require_judgements(lexicon)
+        require_judgements(lexicon, partial)
         yield (source if isinstance(source, str) else lexicon.table.name), lexicon
 
 
@@ -78,7 +85,7 @@ def _tiny_lexicon() -> Lexicon:
 
 
 def _measure(
-    name: str, method: str, lexicon: Lexicon, run: Callable[[Lexicon], Mapping[WordId, int]]
+    name: str, method: str, lexicon: Lexicon, run: Callable[[Lexicon], Mapping[WordId, Any]]
 ) -> Evaluation:
     start = time.perf_counter()
     sets = run(lexicon)

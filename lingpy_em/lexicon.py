@@ -50,6 +50,8 @@ class Part(NamedTuple):
     label: str
     start: int
     stop: int
+    #: Whether its id was negative.
+    loan: bool = False
 
 
 class Columns(NamedTuple):
@@ -69,7 +71,7 @@ class Lexicon:
     words: list[Word]
     #: The experts' cognate set for each word, or "". It holds within the word's concept.
     judgements: list[str]
-    #: The experts' partial sets of each word, where they gave any.
+    #: The experts' partial sets of each word, where they gave any; unjudged parts have no label.
     parts: list[tuple[Part, ...]]
     loans: list[bool]
     table: Table

@@ -10,15 +10,18 @@ class BCubed(NamedTuple):
     recall: float
     f: float
 
+    @classmethod
+    def of(cls, precision: float, recall: float) -> "BCubed":
+        return cls(precision, recall, 2 * precision * recall / (precision + recall))
+
 
 def compare(
     test: Sequence[Hashable], gold: Sequence[Hashable], voters: Sequence[Hashable]
 ) -> BCubed:
-    precision, recall = _purity(test, gold, voters), _purity(gold, test, voters)
-    return BCubed(precision, recall, 2 * precision * recall / (precision + recall))
+    return BCubed.of(purity(test, gold, voters), purity(gold, test, voters))
 
 
-def _purity(
+def purity(
     sets: Sequence[Hashable], other: Sequence[Hashable], voters: Sequence[Hashable]
 ) -> float:
     """The mean share of a word's set that is with it in the other partition too.

@@ -3,6 +3,7 @@
 import inspect
 from functools import wraps
 from itertools import count
+from operator import itemgetter
 from typing import Any
 
 from lingpy import LexStat, Wordlist
@@ -12,34 +13,37 @@ from lingpy_em.detect.result import Detection
 from lingpy_em.errors import InputError
 from lingpy_em.formats.analysis import STAMP, Analysis, stamp
 
-OWN_COLUMN, CONFIDENCE = Analysis.OWN_COLUMNS
+WHOLE, PARTIAL, CONFIDENCE = Analysis.OWN_COLUMNS[:3]
 
 
 def cognate_detect(
     self: Wordlist,
     model: str = "default",
     *,
-    ref: str = OWN_COLUMN,
+    ref: str = "",
     override: bool = False,
     **options: Any,
 ) -> Detection:
     """Add a column of cognate sets, and return all that was found.
 
-    :param ref: The column's name.
-    :param override: Whether to replace the column if it exists. "emid" is always replaced.
+    :param ref: The column's name: "emid", or "emids" with `partial=True`.
+    :param override: Whether to replace the column if it exists. Ours is always replaced.
     :param options: As for `lingpy_em.cognate_detect`.
     """
-    ref = (ref or OWN_COLUMN).lower()
+    own_column = PARTIAL if options.get("partial") else WHOLE
+    ref = (ref or own_column).lower()
     ref = self._alias.get(ref, ref)
     exists = ref in self.header
-    if exists and not override and ref != OWN_COLUMN:
+    if exists and not override and ref != own_column:
         raise InputError(f"the column {ref!r} exists; choose another ref, or pass override=True")
     result = api.cognate_detect(self, model, **options)
     # LingPy's distances would count all unjudged words of a concept as cognate if they shared 0.
-    free = count(max(result.sets.values()) + 1)
-    sets = {word_id: label or next(free) for word_id, label in result.sets.items()}
-    self.add_entries(ref, sets, int, override=exists)
-    if ref == OWN_COLUMN:
+    by_word = {i: found if result.partial else (found,) for i, found in result.sets.items()}
+    numbers = (abs(n) for found in by_word.values() for n in found if isinstance(n, int))
+    free = count(max(numbers, default=0) + 1)
+    sets = {i: [set_id or next(free) for set_id in found] for i, found in by_word.items()}
+    self.add_entries(ref, sets, list if result.partial else itemgetter(0), override=exists)
+    if ref == own_column:
         confidence = {
             word_id: round(value or 0.0, 2) for word_id, value in result.confidence.items()
         }

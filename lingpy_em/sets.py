@@ -51,7 +51,10 @@ def _cognacy(lexicon: Lexicon, choice: str, workers: Workers) -> tuple[str, Cogn
             f"{lexicon.table.name}: no column {choice!r}; "
             "sets must be expert, partial, detected or the name of a column"
         )
-    origin, set_ids = f"sets in the column {choice}", set_ids_in(lexicon.table, [choice])
+    origin, set_ids = (
+        f"sets in the column {choice}",
+        set_ids_in(lexicon.table, lexicon.words, [choice]),
+    )
     parts = parts_in(lexicon.table, lexicon.words, [choice])
     if any(len(found) > 1 for found in parts):
         return origin, parts

@@ -16,7 +16,7 @@ def commands_in(page):
     return [shlex.split(line, comments=True) for block in blocks for line in block.splitlines()]
 
 
-@pytest.mark.parametrize("page", ["shared-task.md", "fill.md"])
+@pytest.mark.parametrize("page", ["shared-task.md", "fill.md", "experts.md"])
 def test_the_commands_in_the_docs(tmp_path, page):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     for command in commands_in(page):

@@ -117,7 +117,7 @@ def test_the_output_keeps_the_input_and_reloads(save, tmp_path):
     source = save(SMALL.replace("mano", 'mano "x"') + "7\tDutch\t\t?\t\n")
     result = cognate_detect(source, "paper", output=tmp_path / "out.tsv")
     for before, after in zip(rows_of(source), rows_of(tmp_path / "out.tsv"), strict=True):
-        assert list(after) == [*before, "TOKENS", "EMID", "EM_CONFIDENCE"]
+        assert list(after) == [*before, "TOKENS", "EMID", "EM_CONFIDENCE", "EM_ALIGNMENT"]
         assert before.items() <= after.items()
     wordlist = lingpy.Wordlist(str(tmp_path / "out.tsv"))
     assert {i: int(wordlist[i, "emid"]) for i in wordlist} == result.sets

@@ -6,7 +6,7 @@ lives in this file, and `lingpy_em`, which takes seconds to import, is imported 
 
 import signal
 import sys
-from argparse import SUPPRESS, ArgumentParser, Namespace
+from argparse import SUPPRESS, ArgumentParser, BooleanOptionalAction, Namespace
 from collections.abc import Callable
 from functools import wraps
 from typing import Any
@@ -23,6 +23,7 @@ _WHOLE = {"type": int, "metavar": "N"}
 _JOBS = {"jobs": _WHOLE | {"help": "Cores to use (default: all)."}}
 _DETECTION: Options = {
     "model": {"choices": ["default", "paper"], "help": "paper is MacSween & Caines (2020)."},
+    "partial": {"action": "store_true", "help": "Find sets of morphemes, not of whole words."},
     "weights": {"metavar": "TABLE", "help": "Sound correspondences that you know of."},
     "threshold": {
         "type": float,
@@ -48,6 +49,15 @@ _PAPER: Options = {
         "metavar": "W",
         "help": "Initial weights: identical, one feature apart, two, same syllabicity, gap, other.",
     },
+}
+_OWN_WORK: Options = {
+    "known": {
+        "nargs": "?",
+        "const": True,
+        "metavar": "COLUMN",
+        "help": "Keep these judgements and learn from them; with no column, the dataset's own.",
+    },
+    "align": {"action": BooleanOptionalAction, "help": "Write alignments (default: yes)."},
 }
 _SETS: Options = {
     "sets": {
@@ -107,6 +117,7 @@ _NEIGHBOURS: Options = {
 _GROUPS = {
     "detection": _DETECTION,
     "--model paper": _PAPER,
+    "judgements and alignments": _OWN_WORK,
     "sets": _SETS,
     "the list": _LIST,
     "prediction": _PREDICTION,

@@ -12,6 +12,8 @@ from lingpy_em.kernel import kernel
 #: components.
 LINKAGES = ("single", "upgma", "complete")
 _SINGLE, _UPGMA = range(2)
+#: In place of a probability: two words that must share a set, and two that must not.
+TOGETHER, APART = 2.0, -math.inf
 
 
 def cluster(
@@ -67,7 +69,9 @@ def agglomerate(
                 a, b = min(a, b), max(a, b)
                 for other in range(size):
                     x, y = between[a, other], between[b, other]
-                    if linkage == _SINGLE:
+                    if min(x, y) == APART:
+                        merged = APART
+                    elif linkage == _SINGLE:
                         merged = max(x, y)
                     elif linkage == _UPGMA:
                         merged = (weights[a] * x + weights[b] * y) / (weights[a] + weights[b])

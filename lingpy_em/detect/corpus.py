@@ -1,7 +1,7 @@
 """The usable words as arrays, which is all that a model sees of the data.
 
 Words are numbered by language, concept and sounds, never by their place in the file, so that no
-result depends on the order of the rows. The experts' judgements are not here.
+result depends on the order of the rows. No judgement is here.
 """
 
 from collections import defaultdict
@@ -21,6 +21,9 @@ from lingpy_em.sounds import GAP, pronounce
 from lingpy_em.table import clean
 
 Indices = NDArray[np.int64]
+
+#: In place of the number of a word's set, where the user asks the model to learn from them.
+LOAN, UNJUDGED = -1, 0
 
 # Few enough to keep every core busy and the progress bar moving; enough to hide a task's cost.
 WORD_PAIRS_IN_BLOCK = 8_000

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lingpy_em.detect.clustering import LINKAGES
-from lingpy_em.detect.corpus import Corpus
+from lingpy_em.detect.corpus import Corpus, Indices
 from lingpy_em.detect.known_sounds import KnownSounds
 from lingpy_em.parallel import Workers
 from lingpy_em.settings import MAX_SEED, Settings
@@ -56,4 +56,7 @@ class Model(Settings, ABC):
         self._check_whole("seed", 0, MAX_SEED)
 
     @abstractmethod
-    def fit(self, corpus: Corpus, known: KnownSounds, workers: Workers) -> Fit: ...
+    def fit(
+        self, corpus: Corpus, known: KnownSounds, workers: Workers, judged: Indices | None = None
+    ) -> Fit:
+        """:param judged: If the user gives any, each word's set, or UNJUDGED, or LOAN."""

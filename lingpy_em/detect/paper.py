@@ -67,7 +67,11 @@ class PaperModel(Model):
             raise InputError(f"category_weights must be six numbers above 0, not {given!r}")
         object.__setattr__(self, "category_weights", CategoryWeights(*weights))
 
-    def fit(self, corpus: Corpus, known: KnownSounds, workers: Workers) -> Fit:
+    def fit(
+        self, corpus: Corpus, known: KnownSounds, workers: Workers, judged: Indices | None = None
+    ) -> Fit:
+        if judged is not None:
+            raise InputError("only the default model learns from known judgements")
         run = _Run(self, corpus, known, initial_weights(corpus.sounds, self.category_weights))
         probabilities = np.full((run.iterations, corpus.pair_count), np.nan, np.float32)
         blocks = corpus.language_pair_blocks()

@@ -9,8 +9,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from lingpy import LexStat, rc
+from lingpy.compare.partial import Partial
 from lingpy.sequence.sound_classes import token2class
 
+from lingpy_em.cognacy import morphemes
 from lingpy_em.detect.corpus import Corpus
 from lingpy_em.errors import InputError
 from lingpy_em.lexicon import Lexicon, Word, WordId
@@ -24,19 +26,40 @@ LEXSTAT_PERMUTATIONS = 1000
 def run_peer(name: str, lexicon: Lexicon) -> dict[WordId, int]:
     """The peer's sets for the words that it can read, as the user segmented them."""
     words = [word for word in Corpus(lexicon.words).words if _lingpy_reads(word)]
-    rows = {i: [w.language, w.concept, list(w.segments)] for i, w in enumerate(words, 1)}
     cluster_method, threshold = PEERS[name]
-    if not words:
-        raise InputError(f"{lexicon.table.name}: {name} knows none of the symbols")
     with no_log_or_bars(), _seeded():
-        try:
-            lexstat = LexStat({0: ["doculect", "concept", "tokens"], **rows})
-        except ValueError as error:
-            raise InputError(f"{lexicon.table.name}: {name} refuses the data: {error}") from error
+        lexstat = _load(LexStat, name, lexicon, words)
         if name == "lexstat":
             lexstat.get_scorer(runs=LEXSTAT_PERMUTATIONS)
         lexstat.cluster(name, cluster_method, threshold, ref="peer")
     return {word.id: lexstat[i, "peer"] for i, word in enumerate(words, 1)}
+
+
+def run_partial_peer(name: str, lexicon: Lexicon) -> dict[WordId, tuple[int, ...]]:
+    """The same by `partial_cluster` (List, Lopez & Bapteste 2016), on the morphemes that we see."""
+    cut = {}
+    for word, parts in zip(lexicon.words, morphemes(lexicon.words), strict=True):
+        pieces = [word._replace(segments=word.segments[p.start : p.stop]) for p in parts]
+        if all(map(_lingpy_reads, pieces)):
+            cut[word.id] = tuple(s for piece in pieces for s in ("+", *piece.segments))[1:]
+    words = [word for word in Corpus(lexicon.words).words if word.id in cut]
+    cluster_method, threshold = PEERS[name]
+    with no_log_or_bars(), _seeded():
+        partial = _load(Partial, name, lexicon, [w._replace(segments=cut[w.id]) for w in words])
+        if name == "lexstat":
+            partial.get_partial_scorer(runs=LEXSTAT_PERMUTATIONS)
+        partial.partial_cluster(name, threshold, cluster_method=cluster_method, ref="peer")
+    return {word.id: tuple(partial[i, "peer"]) for i, word in enumerate(words, 1)}
+
+
+def _load(kind: type[LexStat], name: str, lexicon: Lexicon, words: list[Word]) -> LexStat:
+    if not words:
+        raise InputError(f"{lexicon.table.name}: {name} knows none of the symbols")
+    rows = {i: [w.language, w.concept, list(w.segments)] for i, w in enumerate(words, 1)}
+    try:
+        return kind({0: ["doculect", "concept", "tokens"], **rows})
+    except ValueError as error:
+        raise InputError(f"{lexicon.table.name}: {name} refuses the data: {error}") from error
 
 
 def _lingpy_reads(word: Word) -> bool:

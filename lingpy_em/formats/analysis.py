@@ -4,6 +4,7 @@ import json
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
+from lingpy_em.cognacy import Membership, whole_alignment
 from lingpy_em.lexicon import Lexicon
 from lingpy_em.version import PROGRAM, VERSION
 
@@ -24,18 +25,24 @@ def stamp(settings: dict[str, Any]) -> str:
 @dataclass(frozen=True)
 class Analysis:
     #: In lower case. A run on our own output replaces these.
-    OWN_COLUMNS: ClassVar[tuple[str, ...]] = ("emid", "em_confidence")
+    OWN_COLUMNS: ClassVar[tuple[str, ...]] = ("emid", "emids", "em_confidence", "em_alignment")
 
     lexicon: Lexicon
-    #: The set of each word of the lexicon; 0 for unjudged.
-    sets: list[int]
-    confidences: list[float | None]
+    #: For each word of the lexicon.
+    memberships: list[tuple[Membership, ...]]
+    partial: bool
     settings: dict[str, Any]
 
-    def columns(self) -> dict[str, list[str]]:
-        return {
-            "EMID": [str(label) for label in self.sets],
-            "EM_CONFIDENCE": [
-                "" if value is None else f"{value:.2f}" for value in self.confidences
-            ],
-        }
+    def set_ids(self) -> list[str]:
+        return [" ".join(m.set_id for m in found) for found in self.memberships]
+
+    def confidences(self) -> list[str]:
+        known = (
+            [m.confidence for m in found if m.confidence is not None] for found in self.memberships
+        )
+        return [f"{min(values):.2f}" if values else "" for values in known]
+
+    def alignments(self) -> list[str] | None:
+        if self.memberships[0][0].alignment is None:
+            return None
+        return [" ".join(row) for row in map(whole_alignment, self.lexicon.words, self.memberships)]

@@ -16,6 +16,11 @@ def cell(row: list[str], column: int | None) -> str:
     return "" if column is None else row[column].strip()
 
 
+def is_marked(text: str) -> bool:
+    """Whether a cell of a yes-or-no column says yes."""
+    return text.casefold() not in ("", "0", "0.0", "?", "-", "na", "none", "false", "f", "no", "n")
+
+
 def segments_of(segments: str, form: str) -> tuple[str, ...]:
     segments, form = ("" if _NO_WORD.fullmatch(text) else text for text in (segments, form))
     return tuple(segments.split()) or segment_ipa(form)

@@ -71,30 +71,30 @@ def read_cldf(metadata: Path) -> Lexicon:
             for row, meaning in zip(forms.rows, meanings, strict=True)
         ]
         sets = _expert_sets(dataset)
-    memberships = [sets.get(row[id_at], []) for row in forms.rows]
-    set_ids = [[membership.set_id for membership in found] for found in memberships]
-    if any(m.slice for found in memberships for m in found):
-        parts = list(map(_parts, words, memberships))
+    cognates = [sets.get(row[id_at], []) for row in forms.rows]
+    set_ids = [[judged.set_id for judged in found] for found in cognates]
+    if any(m.slice for found in cognates for m in found):
+        parts = list(map(_parts, words, cognates))
     else:
         parts = parts_in(forms, words)
     if any(map(judgement, set_ids)):
         forms = _with_cogid(forms, list(map(judgement, set_ids)))
     else:
-        set_ids = set_ids_in(forms)
-    judged = list(map(judgement, set_ids)), parts, loans_in(forms, set_ids)
+        set_ids = set_ids_in(forms, words)
+    experts = list(map(judgement, set_ids)), parts, loans_in(forms, set_ids)
     columns = Columns(id_at, language_at, concept_at, segments_at, form_at)
-    return Lexicon(words, *judged, forms, columns, metadata.resolve())
+    return Lexicon(words, *experts, forms, columns, metadata.resolve())
 
 
-class Membership(NamedTuple):
+class Judgement(NamedTuple):
     set_id: str
     slice: str
     #: The ontology's slices count segments; Lexibank's, which only have that header, morphemes.
     of_segments: bool
 
 
-def _parts(word: Word, memberships: list[Membership]) -> tuple[Part, ...]:
-    parts = (part_by_slice(word, *membership) for membership in memberships)
+def _parts(word: Word, cognates: list[Judgement]) -> tuple[Part, ...]:
+    parts = (part_by_slice(word, *judged) for judged in cognates)
     return tuple(sorted(filter(None, parts), key=lambda part: part.start))
 
 
@@ -137,7 +137,7 @@ def _names(dataset: Dataset, component: str) -> dict[str, str]:
     return {key: name if uses[name] == 1 else f"{name} ({key})" for key, name in names.items()}
 
 
-def _expert_sets(dataset: Dataset) -> dict[str, list[Membership]]:
+def _expert_sets(dataset: Dataset) -> dict[str, list[Judgement]]:
     """The experts' sets of each form, from the first table that holds any."""
     uri = term_uri("CognateTable")
     tables = [
@@ -146,7 +146,7 @@ def _expert_sets(dataset: Dataset) -> dict[str, list[Membership]]:
         for t in dataset.tables
         if t.common_props.get(key) == uri
     ]
-    sets: dict[str, list[Membership]] = defaultdict(list)
+    sets: dict[str, list[Judgement]] = defaultdict(list)
     for table in [*tables, dataset["FormTable"]]:
         form = find_column(table, "id" if table is dataset["FormTable"] else "formReference")
         cognate_set = find_column(table, "cognatesetReference")
@@ -157,8 +157,8 @@ def _expert_sets(dataset: Dataset) -> dict[str, list[Membership]]:
             method = str(row.get(METHOD_COLUMN) or "")
             if row[cognate_set.header] is not None and not _AUTOMATIC.search(method):
                 stretch = str(row.get(slices.header if slices else "Segment_Slice") or "")
-                membership = Membership(str(row[cognate_set.header]), stretch, bool(slices))
-                sets[str(row[form.header])].append(membership)
+                judged = Judgement(str(row[cognate_set.header]), stretch, bool(slices))
+                sets[str(row[form.header])].append(judged)
         if sets:
             break
     return {form_id: sorted(found) for form_id, found in sets.items()}

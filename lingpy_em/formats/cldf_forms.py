@@ -21,7 +21,7 @@ _TERMS = {
     "Form": "form",
     "Segments": "segments",
 }
-_VALID_ID = re.compile(r"[a-zA-Z0-9_-]+")
+VALID_ID = re.compile(r"[a-zA-Z0-9_-]+")
 
 Cells = dict[str, list[str]]
 
@@ -62,7 +62,7 @@ def _column(name: str) -> dict[str, str]:
 def _from_words(dataset: Dataset, lexicon: Lexicon) -> Cells:
     words, at = lexicon.words, lexicon.columns
     ids = [str(word.id) for word in words]
-    ids_valid = all(map(_VALID_ID.fullmatch, ids))
+    ids_valid = all(map(VALID_ID.fullmatch, ids))
     languages = _add_names(dataset, "LanguageTable", (word.language for word in words))
     concepts = _add_names(dataset, "ParameterTable", (word.concept for word in words))
     forms = {
@@ -90,7 +90,7 @@ def _add_names(dataset: Dataset, component: str, names: Iterable[str]) -> dict[s
     """Write a table of languages or concepts, and return their ids by name."""
     ids: dict[str, str] = {}
     for name in sorted(set(names) - {""}):
-        plain = name if _VALID_ID.fullmatch(name) else slug(name, lowercase=False)
+        plain = name if VALID_ID.fullmatch(name) else slug(name, lowercase=False)
         ids[name] = unused(plain or str(len(ids) + 1), ids.values())
     dataset.add_component(component).write([{"ID": key, "Name": name} for name, key in ids.items()])
     return ids

@@ -4,8 +4,10 @@ Other tools cannot tell two analyses in one CognateTable apart, so the experts' 
 """
 
 import json
+import re
 import shutil
 import zipfile
+from collections import defaultdict
 from decimal import Decimal
 from pathlib import Path
 
@@ -14,9 +16,10 @@ from csvw.metadata import Link
 from pycldf import Dataset
 from pycldf.terms import term_uri
 
+from lingpy_em.cognacy import Membership
 from lingpy_em.formats.analysis import Analysis, settings_text
 from lingpy_em.formats.cldf import FORMERLY, METHOD_COLUMN, find_column, reading
-from lingpy_em.formats.cldf_forms import new_wordlist
+from lingpy_em.formats.cldf_forms import VALID_ID, new_wordlist
 from lingpy_em.table import unused
 from lingpy_em.version import PROGRAM, VERSION
 
@@ -25,6 +28,8 @@ _MADE_BY = "prov:wasGeneratedBy"
 _FILES = "dc:hasPart"
 #: Below this confidence, a judgement is marked as doubtful.
 DOUBT = 0.8
+#: The method of a judgement that the user gave as known.
+KEPT = "known"
 
 
 def write_cldf(analysis: Analysis, folder: Path) -> None:
@@ -91,7 +96,9 @@ def _make_room(dataset: Dataset) -> None:
 
 def _holds_only_our_rows(dataset: Dataset) -> bool:
     tables = [dataset[name] for name in _COMPONENTS if name in dataset]
-    return {row.get(METHOD_COLUMN) for table in tables for row in table} == {PROGRAM}
+    methods = {row.get(METHOD_COLUMN) for table in tables for row in table}
+    # Those that were kept are copies: their originals are in a column, or in a table moved aside.
+    return methods - {KEPT} == {PROGRAM}
 
 
 def _free_file(dataset: Dataset, stem: str) -> str:
@@ -116,7 +123,7 @@ def _rename(dataset: Dataset, table: csvw.Table, name: str) -> None:
 
 
 def _add_cognates(dataset: Dataset, analysis: Analysis, form_ids: list[str]) -> None:
-    description = f"Detected automatically by {PROGRAM} {VERSION}; no expert's judgement."
+    description = f"Detected automatically by {PROGRAM} {VERSION}, unless the method is '{KEPT}'."
     method = {"name": METHOD_COLUMN, "datatype": "string"}
     for component in ("CognatesetTable", "CognateTable"):
         url = _free_file(dataset, _COMPONENTS[component])
@@ -125,29 +132,58 @@ def _add_cognates(dataset: Dataset, analysis: Analysis, form_ids: list[str]) -> 
         "CognateTable",
         {"name": "Confidence", "datatype": "decimal", "dc:description": "That the set is right."},
         {"name": "Doubt", "datatype": "boolean", "dc:description": f"Confidence below {DOUBT}."},
+        {"name": "Alignment_Method", "datatype": "string"},
     )
     # A reference must have the type of the id that it refers to.
     if (form_id := dataset["FormTable", "id"]).datatype:
         dataset["CognateTable", "formReference"].datatype = form_id.datatype
 
     cognates: list[dict[str, object]] = []
-    concepts = {}
-    found = zip(analysis.sets, analysis.columns()["EM_CONFIDENCE"], strict=True)
-    for word, form_id, (label, confidence) in zip(
-        analysis.lexicon.words, form_ids, found, strict=True
+    concepts: dict[str, set[str]] = defaultdict(set)
+    for word, form_id, found in zip(
+        analysis.lexicon.words, form_ids, analysis.memberships, strict=True
     ):
-        if label:
-            concepts[label] = word.concept
-            cognates.append(
-                {"ID": f"em-{len(cognates) + 1}", "Form_ID": form_id, "Cognateset_ID": str(label)}
-                | {"Confidence": Decimal(confidence), "Doubt": float(confidence) < DOUBT}
-            )
+        for membership in found:
+            if membership.set_id != "0":
+                concepts[membership.set_key].add(word.concept)
+                row = {"ID": f"em-{len(cognates) + 1}", "Form_ID": form_id}
+                cognates.append(row | _cognate(membership, analysis.partial))
+    ids = _valid_ids(sorted(concepts, key=lambda key: (len(key), key)))
+    for cognate in cognates:
+        cognate["Cognateset_ID"] = ids[str(cognate["Cognateset_ID"])]
     sets: list[dict[str, object]] = [
-        {"ID": str(label), "Description": concepts[label]} for label in sorted(concepts)
+        {"ID": set_id, "Description": "; ".join(sorted(concepts[key]))}
+        for key, set_id in ids.items()
     ]
     for component, rows in (("CognateTable", cognates), ("CognatesetTable", sets)):
         table = dataset[component]
-        table.common_props["dc:extent"] = table.write([r | {METHOD_COLUMN: PROGRAM} for r in rows])
+        table.common_props["dc:extent"] = table.write([{METHOD_COLUMN: PROGRAM} | r for r in rows])
+
+
+def _cognate(membership: Membership, partial: bool) -> dict[str, object]:
+    part, _, key, confidence, alignment = membership
+    row: dict[str, object] = {"Cognateset_ID": key}
+    if part.label:
+        row[METHOD_COLUMN] = KEPT
+    if confidence is not None:
+        rounded = Decimal(f"{confidence:.2f}")
+        row |= {"Confidence": rounded, "Doubt": float(rounded) < DOUBT and not part.label}
+    if partial and part.stop:
+        row["Segment_Slice"] = [f"{part.start + 1}:{part.stop}"]
+    if alignment:
+        row |= {"Alignment": list(alignment), "Alignment_Method": "SCA"}
+    return row
+
+
+def _valid_ids(keys: list[str]) -> dict[str, str]:
+    ids: dict[str, str] = {}
+    taken = {key for key in keys if VALID_ID.fullmatch(key)}
+    for key in keys:
+        ids[key] = (
+            key if VALID_ID.fullmatch(key) else unused(re.sub(r"\W+", "-", key, flags=re.A), taken)
+        )
+        taken.add(ids[key])
+    return ids
 
 
 def _record(dataset: Dataset, analysis: Analysis) -> None:

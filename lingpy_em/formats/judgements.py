@@ -3,8 +3,11 @@
 import re
 from collections.abc import Sequence
 
-from lingpy_em.formats.cells import cell
-from lingpy_em.lexicon import Part, Word
+from lingpy_em.cognacy import Cognacy
+from lingpy_em.errors import InputError, did_you_mean
+from lingpy_em.formats.cells import cell, is_marked
+from lingpy_em.formats.proposals import guessed_columns, reviewed_concepts
+from lingpy_em.lexicon import Lexicon, Part, Word
 from lingpy_em.sounds import morpheme_spans
 from lingpy_em.table import Table, clean
 
@@ -13,12 +16,18 @@ JUDGEMENT = ("COGID", "COGNATESET_ID", "COGNATE_SET", "COGNACY", *PARTIAL)
 LOAN = ("LOAN", "BORROWED")
 
 _UNJUDGED = {"", "0", "?", "-", "NA", "None"}
-_NO = {"false", "f", "no", "n", "0.0", *(sign.casefold() for sign in _UNJUDGED)}
 
 
-def set_ids_in(table: Table, names: Sequence[str] = JUDGEMENT) -> list[list[str]]:
+def set_ids_in(
+    table: Table, words: list[Word], names: Sequence[str] = JUDGEMENT
+) -> list[list[str]]:
+    """Each word's ids. Guesses of ours count only where the linguist has reviewed them."""
     column = table.column(names)
-    return [cell(row, column).split() for row in table.rows]
+    set_ids = [cell(row, column).split() for row in table.rows]
+    if column not in guessed_columns(table):
+        return set_ids
+    reviewed = reviewed_concepts(table, [word.concept for word in words])
+    return [ids if w.concept in reviewed else [] for ids, w in zip(set_ids, words, strict=True)]
 
 
 def judgement(set_ids: Sequence[str]) -> str:
@@ -34,7 +43,7 @@ def loans_in(table: Table, set_ids: Sequence[Sequence[str]]) -> list[bool]:
     """The words that a column marks as loans, or whose set ids are all negative."""
     column = table.column(LOAN)
     return [
-        cell(row, column).casefold() not in _NO or (bool(ids) and all(map(_negative, ids)))
+        is_marked(cell(row, column)) or (bool(ids) and all(map(_negative, ids)))
         for row, ids in zip(table.rows, set_ids, strict=True)
     ]
 
@@ -46,7 +55,7 @@ def _negative(set_id: str) -> bool:
 def parts_in(
     table: Table, words: list[Word], names: Sequence[str] = PARTIAL
 ) -> list[tuple[Part, ...]]:
-    return list(map(parts_by_morpheme, words, set_ids_in(table, names)))
+    return list(map(parts_by_morpheme, words, set_ids_in(table, words, names)))
 
 
 def parts_by_morpheme(word: Word, set_ids: Sequence[str]) -> tuple[Part, ...]:
@@ -54,20 +63,58 @@ def parts_by_morpheme(word: Word, set_ids: Sequence[str]) -> tuple[Part, ...]:
     for at_tones in (False, True) if set_ids else ():
         spans = morpheme_spans(word.segments, at_tones)
         if len(spans) == len(set_ids):
-            parts = (Part(judgement([i]), *span) for i, span in zip(set_ids, spans, strict=True))
-            return tuple(part for part in parts if part.label)
+            parts = tuple(_part([i], *span) for i, span in zip(set_ids, spans, strict=True))
+            return parts if any(part.label for part in parts) else ()
     return ()
 
 
 def part_by_slice(word: Word, set_id: str, numbers: str, of_segments: bool) -> Part | None:
     """From CLDF's `1:3 5`, which counts segments or morphemes from 1. Empty means all."""
     places = [int(number) for number in re.findall(r"\d+", numbers)]
+    if not judgement([set_id]):
+        return None
     if not places:
-        return Part(judgement([set_id]), 0, len(word.segments)) if judgement([set_id]) else None
+        return _part([set_id], 0, len(word.segments))
     if of_segments:
         spans = [(i, i + 1) for i in range(len(word.segments))]
     else:
         spans = morpheme_spans(word.segments, at_tones=False)
-    if not judgement([set_id]) or not 1 <= min(places) <= max(places) <= len(spans):
+    if not 1 <= min(places) <= max(places) <= len(spans):
         return None
-    return Part(judgement([set_id]), spans[min(places) - 1][0], spans[max(places) - 1][1])
+    return _part([set_id], spans[min(places) - 1][0], spans[max(places) - 1][1])
+
+
+def _part(set_ids: Sequence[str], start: int, stop: int) -> Part:
+    """A word that is in several sets at once is in one of its own, with an id made of theirs."""
+    return Part(judgement(set_ids).replace(" ", "-"), start, stop, all(map(_negative, set_ids)))
+
+
+def known_in(lexicon: Lexicon, column: str | bool, partial: bool) -> Cognacy:
+    """The judgements that detection must keep. :param column: True for the dataset's own."""
+    table, words = lexicon.table, lexicon.words
+    if column is not True and table.column([str(column)]) is None:
+        hint = did_you_mean(str(column), table.header)
+        raise InputError(f"{table.name}: no column {column!r} of known judgements{hint}")
+    if column is True and lexicon.cldf_metadata and any(lexicon.judgements):
+        if partial and any(lexicon.parts):
+            return lexicon.parts
+        set_ids = [label.split() for label in lexicon.judgements]
+    else:
+        names = [str(column)] if column is not True else PARTIAL * partial + JUDGEMENT
+        if table.column(names) is None:
+            raise InputError(f"{table.name}: no known judgements; name their column")
+        set_ids = set_ids_in(table, words, names)
+    known = []
+    for row, (word, ids) in enumerate(zip(words, set_ids, strict=True)):
+        parts = parts_by_morpheme(word, ids) if partial or len(ids) > 1 else ()
+        if parts and not partial:
+            raise InputError(f"{table.place(row)}: an id for each morpheme needs --partial")
+        if judgement(ids) and not parts:
+            if partial and len(ids) > 1 and not lexicon.cldf_metadata:
+                raise InputError(
+                    f"{table.place(row)}: {len(ids)} set ids, but not as many morphemes; "
+                    "put + between them"
+                )
+            parts = (_part(ids, 0, len(word.segments)),)
+        known.append(parts)
+    return known

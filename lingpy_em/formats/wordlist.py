@@ -91,7 +91,7 @@ def from_table(
     concepts = unify_case(concepts, languages)
     forms = [segments_of(cell(r, columns.segments), cell(r, columns.form)) for r in table.rows]
     words = list(map(Word, _ids(table, columns.id), languages, concepts, forms))
-    set_ids = set_ids_in(table)
+    set_ids = set_ids_in(table, words)
     judged = list(map(judgement, set_ids)), parts_in(table, words), loans_in(table, set_ids)
     return Lexicon(words, *judged, table, columns, notes=_notes(table, columns, words))
 

@@ -9,18 +9,24 @@ from lingpy.util import data_path
 from lingpy_em.formats.analysis import SEGMENTED, STAMP, Analysis, stamp
 from lingpy_em.formats.cells import free_ids, lingpy_id, written_forms
 from lingpy_em.formats.delimited import lingpy_blocks
+from lingpy_em.formats.result_columns import result_columns
 from lingpy_em.lexicon import Lexicon
-from lingpy_em.table import unused
+from lingpy_em.table import header_key, unused
 
 # For each header that LingPy knows, the column that it takes it for. It refuses two of a kind.
 _LINGPY_NAMES = read_conf(data_path("conf", "wordlist.rc"))[0]
+
+# What EDICTOR saves of one sitting. It would hide a language that was added since.
+_EDICTOR_STATE = re.compile(r"#@(separator|filename|_selected_\w+|sorted_\w+)=")
 
 Column = tuple[str, list[str]]
 
 
 def write_wordlist(analysis: Analysis, path: Path) -> None:
     lexicon = analysis.lexicon
-    columns = [*_input_columns(lexicon), *analysis.columns().items()]
+    ours = result_columns(analysis)
+    replaced = {header_key(name) for name in ours if name.lower() not in Analysis.OWN_COLUMNS}
+    columns = [*_input_columns(lexicon, replaced), *ours.items()]
     rows = zip(*([name, *cells] for name, cells in columns), strict=True)
     # The format has no quoting, so a cell cannot hold a tab or a line break.
     lines = ["\t".join(re.sub(r"[\t\r\n]+", " ", text) for text in row) for row in rows]
@@ -32,7 +38,7 @@ def write_wordlist(analysis: Analysis, path: Path) -> None:
     path.write_text("\n".join(lines) + "\n", encoding="utf-8", newline="\n")
 
 
-def _input_columns(lexicon: Lexicon) -> list[Column]:
+def _input_columns(lexicon: Lexicon, replaced: set[str]) -> list[Column]:
     """ID, then every column of the input, with those that LingPy needs added where they lack."""
     table, at, words = lexicon.table, lexicon.columns, lexicon.words
     needed = {
@@ -49,7 +55,7 @@ def _input_columns(lexicon: Lexicon) -> list[Column]:
             serving[position] = cells
         else:
             (last if name == "tokens" else columns).append((name.upper(), cells))
-    taken = {"id", *needed}
+    taken = {"id", *needed, *replaced}
     for position, name in enumerate(table.header):
         cells = [row[position] for row in table.rows]
         if position in serving:
@@ -59,7 +65,7 @@ def _input_columns(lexicon: Lexicon) -> list[Column]:
             text.strip() in ("", i) for text, i in zip(cells, ids, strict=True)
         ):
             continue
-        elif name.lower() not in Analysis.OWN_COLUMNS:
+        elif name.lower() not in Analysis.OWN_COLUMNS and header_key(name) not in replaced:
             if _lingpy_name(name) in taken:
                 name = unused(f"ORIGINAL_{name.upper()}", [*table.header, *taken])
             taken.add(_lingpy_name(name))
@@ -87,6 +93,6 @@ def _remarks(remarks: list[str]) -> list[str]:
     for i, remark in enumerate(remarks):
         if i in blocks or re.match(r"@[^\t]*:[^\t]*$", remark):
             lines.append(remark)
-        elif not remark.startswith(STAMP):
+        elif not remark.startswith(STAMP) and not _EDICTOR_STATE.match(remark):
             lines.append(re.sub(r"\n|^(?!#)", lambda start: start[0] + "# ", remark))
     return lines

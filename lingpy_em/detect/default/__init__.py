@@ -11,17 +11,18 @@ from scipy.special import expit
 
 from lingpy_em.detect.corpus import Corpus, Indices
 from lingpy_em.detect.default.correspondences import sound_table
-from lingpy_em.detect.default.em import run_em
+from lingpy_em.detect.default.em import as_judged, run_em
 from lingpy_em.detect.default.evidence import POSTERIOR, Z_SCORE
 from lingpy_em.detect.default.family import Family
 from lingpy_em.detect.default.graph import Graphs
 from lingpy_em.detect.default.parameters import Parameters, load_parameters
+from lingpy_em.detect.default.style import in_users_style
 from lingpy_em.detect.known_sounds import KnownSounds
 from lingpy_em.detect.model import MAX_ITERATIONS, Fit, Model, SoundTable
 from lingpy_em.network import Floats
 from lingpy_em.parallel import Workers
 
-#: The rows of the probabilities: the steps of the model's history.
+#: The rows of the probabilities: the steps of the model's history. Known judgements add one.
 AFTER_EM, AFTER_PAIR_JUDGE, AFTER_GRAPH_JUDGE = range(3)
 
 
@@ -38,17 +39,27 @@ class DefaultModel(Model):
         super().__post_init__()
         self._check_whole("iterations", 1, MAX_ITERATIONS)
 
-    def fit(self, corpus: Corpus, known: KnownSounds, workers: Workers) -> Fit:
+    def fit(
+        self, corpus: Corpus, known: KnownSounds, workers: Workers, judged: Indices | None = None
+    ) -> Fit:
         parameters, iterations = load_parameters(), int(self.iterations)
-        family = Family(corpus, known, parameters.similarity, parameters.roles, self.seed, workers)
+        family = Family(
+            corpus, known, parameters.similarity, parameters.roles, self.seed, workers, judged
+        )
         family.survey(workers)
         probabilities = judge(family, iterations, parameters, workers)
+        if judged is not None:
+            probabilities = np.vstack(
+                [probabilities, in_users_style(corpus, probabilities, judged)]
+            )
 
         def table(a: int, b: int, step: int) -> SoundTable:
             comparison = family.compare(a, b)
             _, state = run_em(comparison, iterations)
             slots = corpus.slots_between(a, b, comparison.pairs)
-            return sound_table(comparison, state, probabilities[step, slots])
+            one, other, pairs = comparison[:3]
+            lessons = as_judged(probabilities[step, slots], one.judged, other.judged, pairs)
+            return sound_table(comparison, state, lessons)
 
         return Fit(probabilities, table)
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lingpy_em.detect.corpus import Indices, Spellings, candidate_pairs
+from lingpy_em.detect.corpus import LOAN, UNJUDGED, Indices, Spellings, candidate_pairs
 from lingpy_em.detect.default.chance import LEVEL, chance_levels
 from lingpy_em.detect.default.languages import Language
 from lingpy_em.kernel import kernel
@@ -51,6 +51,8 @@ class State(NamedTuple):
     #: For each pair: its log odds, and its probability of being cognate.
     scores: Floats
     posteriors: Floats
+    #: How much each pair counts in learning: its posterior, unless an expert has spoken.
+    lessons: Floats
     #: The `chance_levels` of each pair's two words.
     chance_a: Floats
     chance_b: Floats
@@ -90,10 +92,11 @@ def run_em(comparison: Comparison, iterations: int) -> tuple[State, State]:
             chance_b = chance_levels(b.words, b.roles, a.panel, transposed(table), pairs[1])
         scores, links = align(a.roles, b.roles, cells.spans, odds)
         posteriors = mixture_posteriors(scores, chance_a, chance_b)
+        lessons = as_judged(posteriors, a.judged, b.judged, pairs)
         if iteration in (0, last):
-            states.append(State(odds, links, scores, posteriors, chance_a, chance_b))
+            states.append(State(odds, links, scores, posteriors, lessons, chance_a, chance_b))
         if iteration < last:
-            own, counts = count_links(cells, odds, links, posteriors, *table.shape)
+            own, counts = count_links(cells, odds, links, lessons, *table.shape)
             odds, table = maximise(
                 cells, own, counts, comparison.prior, a.frequencies, b.frequencies
             )
@@ -104,6 +107,18 @@ def link_counts(comparison: Comparison, state: State, posteriors: Floats) -> Flo
     return count_links(
         comparison.cells, state.odds, state.links, posteriors, *comparison.prior.shape
     )[1]
+
+
+@kernel
+def as_judged(posteriors: Floats, judged_a: Indices, judged_b: Indices, pairs: Indices) -> Floats:
+    lessons = np.empty(len(posteriors), np.float32)
+    for pair in range(len(lessons)):
+        a, b = judged_a[pairs[0, pair]], judged_b[pairs[1, pair]]
+        if min(a, b) == LOAN:
+            lessons[pair] = 0
+        else:
+            lessons[pair] = posteriors[pair] if min(a, b) == UNJUDGED else a == b
+    return lessons
 
 
 @kernel

@@ -42,16 +42,16 @@ def gather_evidence(
     a: Language, b: Language, similarity: Floats, iterations: int, inputs: Floats
 ) -> Indices:
     """Run EM, and fill in a row of zeros for each pair of words. Returns those pairs."""
-    pairs, tones = _gather(a, b, similarity, iterations, inputs)
+    pairs, tones, lessons = _gather(a, b, similarity, iterations, inputs)
     if np.count_nonzero(tones):
-        inputs[:, TONES:LANGUAGES] = tone_evidence(tones, inputs[:, POSTERIOR])
+        inputs[:, TONES:LANGUAGES] = tone_evidence(tones, lessons)
     return pairs
 
 
 @kernel
 def _gather(
     a: Language, b: Language, similarity: Floats, iterations: int, inputs: Floats
-) -> tuple[Indices, Indices]:
+) -> tuple[Indices, Indices, Floats]:
     """One kernel for it all, since threads wait for each other at every return to Python."""
     comparison = compare(a, b, similarity)
     pairs, cells = comparison.pairs, comparison.cells
@@ -61,15 +61,15 @@ def _gather(
     matched_a, matched_b, tones = describe_links(
         a.labels, b.labels, cells, last.odds, last.links, inputs[:, LINKS:WORDS]
     )
-    of_a = describe_words(a.words, a.labels, a.roles, pairs[0], matched_a, last.posteriors)
-    of_b = describe_words(b.words, b.labels, b.roles, pairs[1], matched_b, last.posteriors)
+    of_a = describe_words(a.words, a.labels, a.roles, pairs[0], matched_a, last.lessons)
+    of_b = describe_words(b.words, b.labels, b.roles, pairs[1], matched_b, last.lessons)
     for pair in range(len(inputs)):
         for k in range(WORD_MEASURES):
             inputs[pair, WORDS + 2 * k] = min(of_a[pair, k], of_b[pair, k])
             inputs[pair, WORDS + 2 * k + 1] = max(of_a[pair, k], of_b[pair, k])
     edit_distances(a.labels, b.labels, cells.spans, inputs[:, DISTANCES:TONES])
     _describe_languages(inputs, a.number == b.number)
-    return pairs, tones
+    return pairs, tones, last.lessons
 
 
 @kernel

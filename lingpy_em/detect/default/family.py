@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lingpy_em.detect.corpus import Corpus, Indices
+from lingpy_em.detect.corpus import UNJUDGED, Corpus, Indices
 from lingpy_em.detect.default.em import Comparison, compare, link_counts, run_em
 from lingpy_em.detect.default.evidence import WIDTH, gather_evidence
 from lingpy_em.detect.default.known import with_known_sounds
@@ -28,10 +28,12 @@ class Family:
         roles: Network,
         seed: int,
         workers: Workers,
+        judged: Indices | None = None,
     ) -> None:
+        judged = np.full(len(corpus.words), UNJUDGED) if judged is None else judged
         self.corpus, self._known, self._seed = corpus, known, seed
         self.sounds = describe_sounds(corpus.sounds)
-        self.languages = prepare_languages(corpus, self.sounds, roles, seed, workers)
+        self.languages = prepare_languages(corpus, self.sounds, roles, judged, seed, workers)
         self._table = similarity.table(self.sounds)
 
     def compare(self, a: int, b: int) -> Comparison:
@@ -61,7 +63,7 @@ class Family:
             for a, b in language_pairs.tolist():
                 comparison = self.compare(a, b)
                 state, _ = run_em(comparison, 0)
-                _pool(comparison, link_counts(comparison, state, state.posteriors), classes, counts)
+                _pool(comparison, link_counts(comparison, state, state.lessons), classes, counts)
             return counts
 
         pairs = self.some_pairs(SURVEYED_PAIRS)

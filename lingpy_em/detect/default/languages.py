@@ -23,20 +23,22 @@ class Language(NamedTuple):
     roles: Floats
     labels: Floats
     panel: Panel
+    #: For each word, the set that the user has put it in, or UNJUDGED, or LOAN.
+    judged: Indices
 
 
 def prepare_languages(
-    corpus: Corpus, sounds: Sounds, network: Network, seed: int, workers: Workers
+    corpus: Corpus, sounds: Sounds, network: Network, judged: Indices, seed: int, workers: Workers
 ) -> list[Language]:
     tones = number_tones(corpus.spoken)
 
     def prepare(number: int) -> Language:
         words, inventory = corpus.spellings[number], corpus.inventories[number]
-        spoken = corpus.spoken[slice(*corpus.language_starts[number : number + 2])]
-        labels = label_sounds(spoken, inventory[words.sounds], sounds, tones)
+        own = slice(*corpus.language_starts[number : number + 2])
+        labels = label_sounds(corpus.spoken[own], inventory[words.sounds], sounds, tones)
         roles = roles_from(network(role_inputs(words, labels)), words.starts)
         frequencies = (np.bincount(words.sounds) / len(labels)).astype(np.float32)
         panel = choose_panel(words, roles, np.random.default_rng([seed, number]))
-        return Language(number, words, inventory, frequencies, roles, labels, panel)
+        return Language(number, words, inventory, frequencies, roles, labels, panel, judged[own])
 
     return list(workers.map(prepare, range(len(corpus.languages)), "Reading the words"))

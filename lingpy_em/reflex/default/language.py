@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from lingpy_em.cognate_table import Form
-from lingpy_em.reflex.default.aligner import align, number_words
+from lingpy_em.reflex.default.aligner import Words, align, number_words
 from lingpy_em.reflex.default.contexts import context_keys
 from lingpy_em.reflex.default.dataset import Dataset
 from lingpy_em.reflex.default.evidence import gather
@@ -30,8 +30,7 @@ class TargetLanguage:
 
     def sheet(self, questions: Sequence[Reflexes]) -> Sheet:
         dataset, target = self.dataset, self.target
-        words = number_words(list(map(self._sources, questions)), dataset.segments)
-        aligned = align(words, dataset.scores)
+        aligned = self._align(list(map(self._sources, questions)))
         keys = context_keys(aligned, dataset.traits)
         evidence = gather(aligned, keys, target, dataset.scores, dataset.phone_segment)
         return Sheet(
@@ -46,6 +45,9 @@ class TargetLanguage:
         aligned = align(number_words(sets, segments), self.dataset.scores, last_apart=True)
         _, labels = labelled(aligned, aligned.set_start[1:] - 1)
         return [tuple(segments.names[s] for s in label) for label in labels]
+
+    def _align(self, sets: Sequence[Reflexes]) -> Words:
+        return align(number_words(sets, self.dataset.segments), self.dataset.scores)
 
     def _sources(self, known: Reflexes) -> Reflexes:
         return {k: known[k] for k in sorted(known, key=self._rank.__getitem__)[:MAX_SOURCES]}

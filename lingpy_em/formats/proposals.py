@@ -1,0 +1,65 @@
+"""Our sets under the names that EDICTOR shows, and telling the linguist's work from them later.
+
+Beside `COGID` stands `EM_COGID`, with what we put there. Its presence marks the file as one of
+guesses, even after an editor has dropped the comments.
+"""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from lingpy_em.formats.cells import cell, is_marked
+from lingpy_em.table import Table
+
+CHECKED = "CHECKED"
+#: For each column that we may fill with guesses, the column that remembers them.
+GUESSES = {"COGID": "EM_COGID", "COGIDS": "EM_COGIDS"}
+ALIGNMENT, OUR_ALIGNMENT = "ALIGNMENT", "EM_ALIGNMENT"
+#: Remembers what we put under ALIGNMENT, and is there only if that column began as ours.
+GUESSED_ALIGNMENT = "EM_ALIGNED"
+
+
+def guessed_columns(table: Table) -> dict[int, int]:
+    """Where each column of guesses is, and the column that remembers them."""
+    pairs = ((table.column([name]), table.column([ours])) for name, ours in GUESSES.items())
+    return {at: ours for at, ours in pairs if at is not None and ours is not None}
+
+
+def reviewed_concepts(table: Table, concepts: Sequence[str]) -> set[str]:
+    """In a file of guesses, those that the linguist has changed, or marked as checked."""
+    checked = table.column([CHECKED])
+    reviewed = {
+        c for c, row in zip(concepts, table.rows, strict=True) if is_marked(cell(row, checked))
+    }
+    for columns in guessed_columns(table).items():
+        now, then = (_groupings([cell(row, at) for row in table.rows], concepts) for at in columns)
+        for concept, (pattern, others) in now.items():
+            if pattern != then[concept][0] or not others <= then[concept][1]:
+                reviewed.add(concept)
+    return reviewed | realigned_concepts(table, concepts)
+
+
+def realigned_concepts(table: Table, concepts: Sequence[str]) -> set[str]:
+    """Those in which the linguist has changed an alignment of ours."""
+    columns = table.column([ALIGNMENT]), table.column([GUESSED_ALIGNMENT])
+    cells = ([cell(row, at).split() for at in columns] for row in table.rows)
+    return {
+        c for c, (now, then) in zip(concepts, cells, strict=True) if now and then and now != then
+    }
+
+
+def _groupings(cells: list[str], concepts: Sequence[str]) -> dict[str, tuple[list, set[str]]]:
+    """For each concept: how its words are grouped, whatever the ids, and with what concepts."""
+    numbers: dict[str, dict[str, int]] = defaultdict(lambda: {"0": 0})
+    patterns: dict[str, list] = defaultdict(list)
+    spans: dict[str, set[str]] = defaultdict(set)
+    for text, concept in zip(cells, concepts, strict=True):
+        own, pattern = numbers[concept], []
+        for set_id in text.split():
+            label = set_id.lstrip("-").removesuffix(".0")
+            pattern.append((own.setdefault(label, len(own)), set_id.startswith("-")))
+            spans[label].add(concept)
+        patterns[concept].append(pattern if any(number for number, _ in pattern) else [])
+    return {
+        concept: (pattern, {c for label in numbers[concept].keys() - {"0"} for c in spans[label]})
+        for concept, pattern in patterns.items()
+    }

@@ -1,0 +1,100 @@
+"""Detect, correct, and detect again: our guesses must never come back as judgements."""
+
+import lingpy
+import pytest
+
+from lingpy_em import InputError, cognate_detect, evaluate, read
+from tests.helpers import ROOT, rows_of
+
+PLAIN = ROOT / "examples" / "polynesian.tsv"
+
+
+@pytest.fixture(scope="module")
+def first_output(tmp_path_factory):
+    path = tmp_path_factory.mktemp("loop") / "first.tsv"
+    cognate_detect(PLAIN, output=path)
+    return path
+
+
+@pytest.fixture
+def rows(first_output):
+    return rows_of(first_output)
+
+
+@pytest.fixture
+def edited(save, rows):
+    """Saves the rows as an editor would: without our comments."""
+    return lambda: save("\n".join("\t".join(row) for row in [rows[0], *(r.values() for r in rows)]))
+
+
+def row_of(rows, language, concept):
+    return next(row for row in rows if (row["DOCULECT"], row["CONCEPT"]) == (language, concept))
+
+
+def judged_concepts(path):
+    lexicon = read(path)
+    return {
+        word.concept for word, gold in zip(lexicon.words, lexicon.judgements, strict=True) if gold
+    }
+
+
+def test_the_guesses_show_at_once_but_count_for_nothing(first_output, rows):
+    assert all(row["COGID"] == row["EMID"] and not row["CHECKED"] for row in rows)
+    assert lingpy.Alignments(str(first_output), ref="cogid").msa["cogid"]
+    with pytest.raises(InputError, match="no expert judgements"):
+        evaluate(first_output)
+    assert "Known judgements kept: 0" in cognate_detect(first_output, known="COGID").summary()
+
+
+def test_renumbering_is_no_review(rows, edited):
+    for row in rows:
+        row["COGID"] = str(500 - int(row["COGID"]))
+    assert not judged_concepts(edited())
+
+
+def test_what_counts_as_a_review(rows, edited):
+    row_of(rows, "Tongan", "five")["COGID"] = "900"
+    row_of(rows, "Maori", "eye")["CHECKED"] = "x"
+    row_of(rows, "Maori", "sky")["CHECKED"] = "no"
+    row_of(rows, "Maori", "fire")["ALIGNMENT"] += " -"
+    row_of(rows, "Maori", "bird")["COGID"] = "-" + row_of(rows, "Samoan", "bird")["COGID"]
+    row_of(rows, "Hawaiian", "sound")["COGID"] = row_of(rows, "Maori", "cry")["COGID"]
+    assert judged_concepts(edited()) == {"five", "eye", "fire", "bird", "sound", "cry"}
+
+
+@pytest.mark.parametrize("options", [{"known": "COGID"}, {}, {"partial": True}, {"align": False}])
+def test_corrections_outlast_any_further_runs(rows, edited, options):
+    row_of(rows, "Tongan", "five")["COGID"] = "2"
+    row_of(rows, "Samoan", "five")["COGID"] = "0"
+    row_of(rows, "Maori", "fire")["ALIGNMENT"] = "a h - i"
+    path = edited()
+    before = read(path).judgements
+    for _ in range(2):
+        cognate_detect(path, output=path.with_name("next.tsv"), force=True, **options)
+        path = path.with_name("next.tsv")
+        assert read(path).judgements == before
+        assert not any(read(path).parts)
+    assert row_of(rows_of(path), "Samoan", "five")["COGID"] == "0"
+    assert row_of(rows_of(path), "Maori", "fire")["ALIGNMENT"] == "a h - i"
+
+
+def test_guesses_stay_guesses_through_cldf(rows, edited, tmp_path):
+    row_of(rows, "Maori", "eye")["CHECKED"] = "1"
+    cognate_detect(edited(), known="COGID", output=tmp_path / "cldf")
+    assert judged_concepts(tmp_path / "cldf") == {"eye"}
+
+
+def test_the_linguists_own_alignments_stay(save, tmp_path):
+    path = save("DOCULECT\tCONCEPT\tTOKENS\tALIGNMENT\nA\tI\tm i\tm i -\nB\tI\tm i\t- m i\n")
+    for name in "a.tsv", "b.tsv":
+        cognate_detect(path, output=(path := tmp_path / name))
+        row = rows_of(path)[0]
+        assert (row["ALIGNMENT"], row["EM_ALIGNMENT"]) == ("m i -", "m i")
+    assert not judged_concepts(path)
+
+
+def test_a_corrected_set_is_aligned_anew(rows, edited, tmp_path):
+    row_of(rows, "Hawaiian", "ear")["COGID"] = row_of(rows, "Maori", "ear")["COGID"]
+    cognate_detect(edited(), known="COGID", output=tmp_path / "next.tsv")
+    ears = [row for row in rows_of(tmp_path / "next.tsv") if row["CONCEPT"] == "ear"]
+    assert len({len(row["ALIGNMENT"].split()) for row in ears}) == 1

@@ -1,0 +1,148 @@
+from itertools import combinations
+
+import lingpy
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from pycldf import Dataset
+
+from benchmarks.data import lexicon_of
+from lingpy_em import InputError, cognate_detect, evaluate, read
+from lingpy_em.lexicon import Word
+from tests.helpers import EXAMPLE, SMALL, family, rows_of
+
+FORMS = st.sampled_from(["p a t", "p a t", "b a d", "k i", "k i + p a t", "m u ⁵⁵", "?"])
+ROWS = st.tuples(
+    st.sampled_from("ABC"), st.sampled_from("xy"), FORMS, st.sampled_from([0, 0, 1, 2, -2, 70])
+)
+ANCHOR = [("A", "z", "t a", 0), ("B", "z", "t a", 0)]
+
+
+@given(
+    st.lists(ROWS, max_size=12),
+    st.sampled_from(["single", "upgma", "complete"]),
+    st.booleans(),
+    st.sampled_from([0.01, 0.45, 0.99]),
+)
+def test_no_known_judgement_is_ever_changed(rows, method, partial, threshold):
+    rows = ANCHOR + rows
+    # In a partial detection, a compound's first morpheme is given set 1.
+    ids = [(1, n) if partial and "+" in form and n else (n,) for *_, form, n in rows]
+    words = [Word(0, language, concept, tuple(form.split())) for language, concept, form, _ in rows]
+    lexicon = lexicon_of(
+        "any", [(w, " ".join(map(str, n))) for w, n in zip(words, ids, strict=True)]
+    )
+    options = {"partial": partial, "cluster_method": method, "threshold": threshold}
+    sets = cognate_detect(lexicon, known="COGID", **options).sets.values()
+    found = [s if partial else (s,) for s in sets]
+    for word, given_ids, got in zip(words, ids, found, strict=True):
+        assert got == given_ids or not any(given_ids)
+        # An unjudged word joins a set of its concept, or gets an id that the expert never used.
+        theirs = {
+            abs(n)
+            for w, own in zip(words, ids, strict=True)
+            for n in own
+            if w.concept == word.concept
+        }
+        assert {abs(n) for n in got} & {abs(n) for own in ids for n in own} <= theirs | {0}
+
+
+def judged_family(label):
+    lexicon = family(60)
+    return lexicon_of(
+        "part",
+        [(w, label(w, gold)) for w, gold in zip(lexicon.words, lexicon.judgements, strict=True)],
+    )
+
+
+def test_a_new_language_joins_the_experts_sets():
+    lexicon = judged_family(lambda word, gold: "" if word.language == "Gamma" else gold)
+    sets, truth = cognate_detect(lexicon, known=True).sets, family(60).judgements
+    old = {
+        w.concept
+        for w, gold in zip(lexicon.words, lexicon.judgements, strict=True)
+        if gold == "old"
+    }
+    right = [
+        (sets[word.id] == "old") == (gold == "old" and word.concept in old)
+        for word, gold in zip(lexicon.words, truth, strict=True)
+        if word.language == "Gamma"
+    ]
+    assert sum(right) >= 57
+
+
+def test_it_learns_how_finely_the_expert_splits():
+    def joined(**options):
+        # This expert joins nothing, in the half of the concepts that they judged.
+        lexicon = judged_family(lambda w, gold: "" if int(w.concept[1:]) % 2 else w.language)
+        sets = cognate_detect(lexicon, **options).sets
+        rest = [w for w in lexicon.words if int(w.concept[1:]) % 2]
+        return sum(sets[a.id] == sets[b.id] for a, b in combinations(rest, 2))
+
+    assert joined(known=True) < joined() / 2
+
+
+def test_a_few_sure_judgements_do_not_make_it_join_everything():
+    lexicon = judged_family(
+        lambda w, gold: gold if gold == "old" and w.language in "AlphaBeta" else ""
+    )
+    known, plain = (len(cognate_detect(lexicon, known=k).cognate_sets()) for k in (True, None))
+    assert known >= 0.9 * plain
+
+
+@pytest.mark.parametrize("mark", ["-1\t", "1\tyes"])
+def test_a_loan_teaches_no_correspondences(save, mark):
+    rows = [f"A\tc{n}\tp {v} q\t1\t\nB\tc{n}\tp {v} q\t{mark}\n" for n, v in enumerate("aiuaiu")]
+    rows.append("A\tlast\tm a\t1\t\nB\tlast\tm a\t1\t\n")
+    result = cognate_detect(
+        save("DOCULECT\tCONCEPT\tTOKENS\tCOGID\tLOAN\n" + "".join(rows)), known=True
+    )
+    assert {found.sound_a for found in result.correspondences("A", "B")} <= {"m", "a", "-"}
+
+
+def test_a_wrong_judgement_is_doubted_and_kept(save):
+    path = save(EXAMPLE.read_text("utf-8").replace("mano\t2\n", "mano\t3000\n", 1))
+    result = cognate_detect(path, known="COGID")
+    assert result.sets[5] == 3000
+    assert 5 in [doubt.word.id for doubt in result.doubts()[:3]]
+    assert "Italian mano ‘hand’ (id 5) in set 3000" in result.summary()
+
+
+def test_a_cldf_datasets_own_sets_keep_their_ids(data, tmp_path):
+    source = data / "cldf" / "birchallchapacuran"
+    cognate_detect(source, known=True, output=tmp_path / "out")
+    pairs = []
+    for folder in source, tmp_path / "out":
+        dataset = Dataset.from_metadata(folder / "cldf-metadata.json")
+        pairs.append({(row["Form_ID"], row["Cognateset_ID"]) for row in dataset["CognateTable"]})
+    assert pairs[0] <= pairs[1] and dataset.validate()
+    assert read(tmp_path / "out").judgements == read(source).judgements
+
+
+def test_on_a_wordlist(save):
+    wordlist = lingpy.Wordlist(
+        str(save(SMALL.replace("hant\t1", "hant\t0").replace("hænd\t1", "hænd\t9")))
+    )
+    wordlist.cluster(method="em", known="cogid")
+    assert [wordlist[i, "emid"] for i in range(1, 7)] == [9, 9, 2, 3, 3, 3]
+
+
+def test_an_experts_columns_stay(save, tmp_path):
+    cognate_detect(save(SMALL), known=True, output=tmp_path / "out.tsv")
+    row = rows_of(tmp_path / "out.tsv")[2]
+    assert (row["COGID"], row["EMID"], row["EM_ALIGNMENT"]) == ("2", "2", "m a n o")
+    assert not {"ALIGNMENT", "CHECKED", "EM_COGID"} & row.keys()
+
+
+def test_what_cannot_be_known(save):
+    with pytest.raises(InputError, match=r"no column 'COGDI' .* .did you mean 'COGID'"):
+        cognate_detect(EXAMPLE, known="COGDI")
+    with pytest.raises(InputError, match="only the default model"):
+        cognate_detect(EXAMPLE, "paper", known=True)
+    with pytest.raises(InputError, match="must not know"):
+        evaluate(EXAMPLE, known="COGID")
+    compound = save(SMALL.replace("mano\t2", "ma-no\t2 4"))
+    with pytest.raises(InputError, match="row 4: an id for each morpheme needs --partial"):
+        cognate_detect(compound, known=True)
+    with pytest.raises(InputError, match="row 4: 2 set ids, but not as many morphemes"):
+        cognate_detect(save(SMALL.replace("mano\t2", "mano\t2 4")), known=True, partial=True)
