@@ -29,7 +29,7 @@ class _Cache(FunctionCache):
 
     def __init__(self, function: Callable) -> None:
         super().__init__(function)
-        self._cache_file._version += _package_hash()  # type: ignore[attr-defined]
+        self._cache_file._version += _package_hash()
 
 
 @cache

@@ -11,9 +11,7 @@ from lingpy import LexStat, Wordlist
 from lingpy_em import api
 from lingpy_em.detect.result import Detection
 from lingpy_em.errors import InputError
-from lingpy_em.formats.analysis import STAMP, Analysis, stamp
-
-WHOLE, PARTIAL, CONFIDENCE = Analysis.OWN_COLUMNS[:3]
+from lingpy_em.formats.analysis import CONFIDENCE, PARTIAL, STAMP, WHOLE, stamp
 
 
 def cognate_detect(
@@ -43,6 +41,10 @@ def cognate_detect(
     free = count(max(numbers, default=0) + 1)
     sets = {i: [set_id or next(free) for set_id in found] for i, found in by_word.items()}
     self.add_entries(ref, sets, list if result.partial else itemgetter(0), override=exists)
+    if f"em_{ref}" in self.header:  # or these guesses would pass for the linguist's changes
+        self.add_entries(f"em_{ref}", ref, lambda ids: ids, override=True)
+        for word_id in self if "checked" in self.header else ():
+            self[word_id, "checked"] = ""
     if ref == own_column:
         confidence = {
             word_id: round(value or 0.0, 2) for word_id, value in result.confidence.items()

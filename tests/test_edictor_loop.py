@@ -57,9 +57,10 @@ def test_what_counts_as_a_review(rows, edited):
     row_of(rows, "Maori", "eye")["CHECKED"] = "x"
     row_of(rows, "Maori", "sky")["CHECKED"] = "no"
     row_of(rows, "Maori", "fire")["ALIGNMENT"] += " -"
+    row_of(rows, "Maori", "leaf")["ALIGNMENT"] = "r a o"
     row_of(rows, "Maori", "bird")["COGID"] = "-" + row_of(rows, "Samoan", "bird")["COGID"]
     row_of(rows, "Hawaiian", "sound")["COGID"] = row_of(rows, "Maori", "cry")["COGID"]
-    assert judged_concepts(edited()) == {"five", "eye", "fire", "bird", "sound", "cry"}
+    assert judged_concepts(edited()) == {"five", "eye", "fire", "bird", "sound"}
 
 
 @pytest.mark.parametrize("options", [{"known": "COGID"}, {}, {"partial": True}, {"align": False}])
@@ -82,6 +83,27 @@ def test_guesses_stay_guesses_through_cldf(rows, edited, tmp_path):
     row_of(rows, "Maori", "eye")["CHECKED"] = "1"
     cognate_detect(edited(), known="COGID", output=tmp_path / "cldf")
     assert judged_concepts(tmp_path / "cldf") == {"eye"}
+    cognate_detect(tmp_path / "cldf", known=True, output=tmp_path / "back.tsv")
+    assert judged_concepts(tmp_path / "back.tsv") == {"eye"}
+
+
+def test_an_alignment_where_we_wrote_none_stays(rows, edited, tmp_path):
+    row_of(rows, "Maori", "eye").update(ALIGNMENT="- m a t a", EM_ALIGNED="")
+    cognate_detect(edited(), output=tmp_path / "next.tsv")
+    assert row_of(rows_of(tmp_path / "next.tsv"), "Maori", "eye")["ALIGNMENT"] == "- m a t a"
+
+
+def test_what_was_checked_before_any_guess_is_no_review(save, tmp_path):
+    path = save("DOCULECT\tCONCEPT\tIPA\tCHECKED\nA\tI\tmi\tyes\nB\tI\tmi\t\n")
+    cognate_detect(path, output=tmp_path / "out.tsv")
+    row = rows_of(tmp_path / "out.tsv")[0]
+    assert (row["COGID"], row["CHECKED"], row["ORIGINAL_CHECKED"]) == ("1", "", "yes")
+
+
+def test_new_guesses_in_a_wordlist_are_guesses_too(first_output):
+    wordlist = lingpy.Wordlist(str(first_output))
+    wordlist.cluster(method="em", threshold=0.999, ref="cogid", override=True)
+    assert not judged_concepts(wordlist)
 
 
 def test_the_linguists_own_alignments_stay(save, tmp_path):
@@ -98,3 +120,21 @@ def test_a_corrected_set_is_aligned_anew(rows, edited, tmp_path):
     cognate_detect(edited(), known="COGID", output=tmp_path / "next.tsv")
     ears = [row for row in rows_of(tmp_path / "next.tsv") if row["CONCEPT"] == "ear"]
     assert len({len(row["ALIGNMENT"].split()) for row in ears}) == 1
+
+
+def test_a_review_of_partial_sets_adopts_no_whole_word_guess(first_output, rows, edited, tmp_path):
+    cognate_detect(first_output, partial=True, output=tmp_path / "partial.tsv")
+    rows[:] = rows_of(tmp_path / "partial.tsv")
+    row_of(rows, "Tongan", "five")["COGIDS"] = "900"
+    lexicon = read(edited())
+    assert {gold for gold in lexicon.judgements if gold} == {
+        "900",
+        row_of(rows, "Maori", "five")["COGIDS"],
+    }
+
+
+def test_a_correction_outlasts_its_mark(rows, edited, tmp_path):
+    row_of(rows, "Tongan", "five")["COGID"] = "900"
+    cognate_detect(edited(), known="COGID", output=tmp_path / "next.tsv")
+    rows[:] = [row | {"CHECKED": ""} for row in rows_of(tmp_path / "next.tsv")]
+    assert judged_concepts(edited()) == {"five"}

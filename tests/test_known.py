@@ -11,7 +11,7 @@ from lingpy_em import InputError, cognate_detect, evaluate, read
 from lingpy_em.lexicon import Word
 from tests.helpers import EXAMPLE, SMALL, family, rows_of
 
-FORMS = st.sampled_from(["p a t", "p a t", "b a d", "k i", "k i + p a t", "m u ⁵⁵", "?"])
+FORMS = st.sampled_from(["p a t", "p a t", "b a d", "k i", "k i + p a t", "m u ⁵⁵", "?", ""])
 ROWS = st.tuples(
     st.sampled_from("ABC"), st.sampled_from("xy"), FORMS, st.sampled_from([0, 0, 1, 2, -2, 70])
 )
@@ -33,8 +33,13 @@ def test_no_known_judgement_is_ever_changed(rows, method, partial, threshold):
         "any", [(w, " ".join(map(str, n))) for w, n in zip(words, ids, strict=True)]
     )
     options = {"partial": partial, "cluster_method": method, "threshold": threshold}
-    sets = cognate_detect(lexicon, known="COGID", **options).sets.values()
-    found = [s if partial else (s,) for s in sets]
+    result = cognate_detect(lexicon, known="COGID", **options)
+    found = [s if partial else (s,) for s in result.sets.values()]
+    # The ids are copied, so ask the clusters themselves too.
+    units = zip(result._corpus.words, result._units.labels, result._labels, strict=True)
+    for (a, a_label, a_set), (b, b_label, b_set) in combinations(units, 2):
+        if a_label and b_label and a.concept == b.concept:
+            assert (a_label == b_label) == (a_set == b_set)
     for word, given_ids, got in zip(words, ids, found, strict=True):
         assert got == given_ids or not any(given_ids)
         # An unjudged word joins a set of its concept, or gets an id that the expert never used.
@@ -119,6 +124,16 @@ def test_a_cldf_datasets_own_sets_keep_their_ids(data, tmp_path):
     assert read(tmp_path / "out").judgements == read(source).judgements
 
 
+@pytest.mark.parametrize("partial", [False, True])
+def test_neither_row_order_nor_cores_have_a_bearing(partial):
+    lexicon = judged_family(lambda word, gold: gold * (word.language != "Gamma"))
+    rows = list(zip(lexicon.words, lexicon.judgements, strict=True))
+    one = cognate_detect(lexicon, known=True, partial=partial, jobs=1)
+    other = cognate_detect(lexicon_of("turned", rows[::-1]), known=True, partial=partial, jobs=2)
+    assert list(one.sets.values()) == list(other.sets.values())[::-1]
+    assert list(one.confidence.values()) == list(other.confidence.values())[::-1]
+
+
 def test_on_a_wordlist(save):
     wordlist = lingpy.Wordlist(
         str(save(SMALL.replace("hant\t1", "hant\t0").replace("hænd\t1", "hænd\t9")))
@@ -141,8 +156,10 @@ def test_what_cannot_be_known(save):
         cognate_detect(EXAMPLE, "paper", known=True)
     with pytest.raises(InputError, match="must not know"):
         evaluate(EXAMPLE, known="COGID")
+    with pytest.raises(InputError, match="EMID holds guesses"):
+        cognate_detect(save(SMALL.replace("COGID", "EMID")), known="EMID")
     compound = save(SMALL.replace("mano\t2", "ma-no\t2 4"))
     with pytest.raises(InputError, match="row 4: an id for each morpheme needs --partial"):
         cognate_detect(compound, known=True)
-    with pytest.raises(InputError, match="row 4: 2 set ids, but not as many morphemes"):
+    with pytest.raises(InputError, match="row 4: --partial needs a known id for each"):
         cognate_detect(save(SMALL.replace("mano\t2", "mano\t2 4")), known=True, partial=True)

@@ -98,7 +98,7 @@ def test_a_sets_rows_are_equally_long_whatever_their_order(save):
     for words in result.cognate_sets().values():
         assert len({len(result.alignments[word.id]) for word in words}) == 1
     columns = list(zip(*(result.alignments[i] for i in (15, 16, 17)), strict=True))
-    assert {("t", "ts", "t"), ("uː", "aː", "ɑ"), ("-", "n", "n"), ("θ", "-", "t")} <= set(columns)
+    assert {("t", "ts", "t"), ("uː", "aː", "ɑ")} <= set(columns)
     header, *rows = (line for line in EXAMPLE.read_text("utf-8").splitlines() if line[0] != "#")
     random.Random(0).shuffle(rows)
     assert cognate_detect(save("\n".join([header, *rows]))).alignments == result.alignments

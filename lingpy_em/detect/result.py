@@ -283,17 +283,18 @@ class Detection(Iteration):
         """A line on the data and the sets, then one for each problem in the data."""
         corpus = self._corpus
         sizes = Counter(map(self._set_key, corpus.rows))
+        unit = "morpheme" if self.partial else "word"
         alone = sum(size == 1 for size in sizes.values())
         numbers = (len(corpus.words), len(corpus.languages), len(corpus.concepts), len(sizes))
         words, languages, concepts, sets = (
             f"{number:,} {noun}{'s' * (number != 1)}"
             for number, noun in zip(
                 numbers,
-                ("morpheme" if self.partial else "word", "language", "concept", "cognate set"),
+                (unit, "language", "concept", "cognate set"),
                 strict=True,
             )
         )
-        found = f"{words}, {languages}, {concepts}: {sets} ({alone:,} with one word)"
+        found = f"{words}, {languages}, {concepts}: {sets} ({alone:,} with one {unit})"
         return "\n".join([found, *self._on_judgements(), *self.lexicon.problems()])
 
     def _on_judgements(self) -> list[str]:

@@ -49,7 +49,7 @@ class Units:
         return np.array([numbers[label] for label in self.labels], np.int64)
 
     @cached_property
-    def lessons(self) -> Indices | None:
+    def teaching(self) -> Indices | None:
         """The same with loans as LOAN, for a model to learn from."""
         if not self.guided:
             return None
@@ -67,9 +67,9 @@ class Units:
         names = {c: label for c, label in zip(clusters.tolist(), self.labels, strict=True) if label}
         last = max((int(p.label) for _, p in self.flat if p.label.isdecimal()), default=0)
         fresh = sorted(set(clusters.tolist()) - names.keys())
-        ids = {cluster: _set_id(Part(label, 0, 0)) for cluster, label in names.items()}
+        ids = {cluster: _set_id(label) for cluster, label in names.items()}
         ids.update(zip(fresh, range(last + 1, last + 1 + len(fresh)), strict=True))
-        found = [_set_id(part) for _, part in self.flat]
+        found = [_set_id(part.label, part.loan) for _, part in self.flat]
         for unit, cluster in zip(self.corpus.rows, clusters.tolist(), strict=True):
             found[unit] = found[unit] or ids[cluster]
         return found
@@ -81,15 +81,13 @@ class Units:
 
 def _overlay(ours: tuple[Part, ...], theirs: tuple[Part, ...]) -> tuple[Part, ...]:
     """The user's parts, and those of ours that lie outside them."""
+    if not theirs or not ours[0].stop:  # the second is a row without segments
+        return theirs or ours
     rest = [p for p in ours if all(p.stop <= t.start or t.stop <= p.start for t in theirs)]
-    return (
-        tuple(sorted({*rest, *theirs}, key=lambda p: (p.start, p.label)))
-        if theirs != ours
-        else ours
-    )
+    return tuple(sorted([*rest, *theirs], key=lambda part: (part.start, part.label)))
 
 
-def _set_id(part: Part) -> SetId:
-    if part.label.isdecimal():
-        return -int(part.label) if part.loan else int(part.label)
-    return part.label or 0
+def _set_id(label: str, loan: bool = False) -> SetId:
+    if label.isdecimal():
+        return -int(label) if loan else int(label)
+    return label or 0

@@ -8,6 +8,7 @@ from lingpy_em.cognacy import Membership, whole_alignment
 from lingpy_em.lexicon import Lexicon
 from lingpy_em.version import PROGRAM, VERSION
 
+WHOLE, PARTIAL, CONFIDENCE = "emid", "emids", "em_confidence"
 #: Opens the comment in which a wordlist records what made it.
 STAMP = f"# {PROGRAM}"
 #: The comment in a wordlist to which we added the segments.
@@ -25,7 +26,7 @@ def stamp(settings: dict[str, Any]) -> str:
 @dataclass(frozen=True)
 class Analysis:
     #: In lower case. A run on our own output replaces these.
-    OWN_COLUMNS: ClassVar[tuple[str, ...]] = ("emid", "emids", "em_confidence", "em_alignment")
+    OWN_COLUMNS: ClassVar[tuple[str, ...]] = (WHOLE, PARTIAL, CONFIDENCE, "em_alignment")
 
     lexicon: Lexicon
     #: For each word of the lexicon.

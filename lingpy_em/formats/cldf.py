@@ -23,6 +23,8 @@ from lingpy_em.table import Table, clean, unused
 # A table or column that we moved aside keeps its former CLDF term under this property.
 FORMERLY = "dc:relation"
 METHOD_COLUMN = "Cognate_Detection_Method"
+#: The method of our copy of a known judgement. Its original is in a column, or in another table.
+KEPT = "known"
 _AUTOMATIC = re.compile(
     r"\b(lingpy|(?<!semi-)automat\w+|lexstat|sca|turchin|edit.?dist\w*)\b", re.I
 )
@@ -155,7 +157,11 @@ def _expert_sets(dataset: Dataset) -> dict[str, list[Judgement]]:
         slices = find_column(table, "segmentSlice")
         for row in table:
             method = str(row.get(METHOD_COLUMN) or "")
-            if row[cognate_set.header] is not None and not _AUTOMATIC.search(method):
+            if (
+                row[cognate_set.header] is not None
+                and method != KEPT
+                and not _AUTOMATIC.search(method)
+            ):
                 stretch = str(row.get(slices.header if slices else "Segment_Slice") or "")
                 judged = Judgement(str(row[cognate_set.header]), stretch, bool(slices))
                 sets[str(row[form.header])].append(judged)

@@ -18,7 +18,7 @@ from pycldf.terms import term_uri
 
 from lingpy_em.cognacy import Membership
 from lingpy_em.formats.analysis import Analysis, settings_text
-from lingpy_em.formats.cldf import FORMERLY, METHOD_COLUMN, find_column, reading
+from lingpy_em.formats.cldf import FORMERLY, KEPT, METHOD_COLUMN, find_column, reading
 from lingpy_em.formats.cldf_forms import VALID_ID, new_wordlist
 from lingpy_em.table import unused
 from lingpy_em.version import PROGRAM, VERSION
@@ -28,8 +28,6 @@ _MADE_BY = "prov:wasGeneratedBy"
 _FILES = "dc:hasPart"
 #: Below this confidence, a judgement is marked as doubtful.
 DOUBT = 0.8
-#: The method of a judgement that the user gave as known.
-KEPT = "known"
 
 
 def write_cldf(analysis: Analysis, folder: Path) -> None:
@@ -97,7 +95,6 @@ def _make_room(dataset: Dataset) -> None:
 def _holds_only_our_rows(dataset: Dataset) -> bool:
     tables = [dataset[name] for name in _COMPONENTS if name in dataset]
     methods = {row.get(METHOD_COLUMN) for table in tables for row in table}
-    # Those that were kept are copies: their originals are in a column, or in a table moved aside.
     return methods - {KEPT} == {PROGRAM}
 
 

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from lingpy_em.cognacy import Cognacy
 from lingpy_em.errors import InputError, did_you_mean
 from lingpy_em.formats.cells import cell, is_marked
-from lingpy_em.formats.proposals import guessed_columns, reviewed_concepts
+from lingpy_em.formats.proposals import GUESSES, guessed_columns, reviewed_concepts
 from lingpy_em.lexicon import Lexicon, Part, Word
 from lingpy_em.sounds import morpheme_spans
-from lingpy_em.table import Table, clean
+from lingpy_em.table import Table, clean, header_key
 
 PARTIAL = ("COGIDS", "PARTIAL_COGNACY")
 JUDGEMENT = ("COGID", "COGNATESET_ID", "COGNATE_SET", "COGNACY", *PARTIAL)
@@ -21,13 +21,18 @@ _UNJUDGED = {"", "0", "?", "-", "NA", "None"}
 def set_ids_in(
     table: Table, words: list[Word], names: Sequence[str] = JUDGEMENT
 ) -> list[list[str]]:
-    """Each word's ids. Guesses of ours count only where the linguist has reviewed them."""
-    column = table.column(names)
-    set_ids = [cell(row, column).split() for row in table.rows]
-    if column not in guessed_columns(table):
-        return set_ids
-    reviewed = reviewed_concepts(table, [word.concept for word in words])
-    return [ids if w.concept in reviewed else [] for ids, w in zip(set_ids, words, strict=True)]
+    """Each word's ids, from the first of these columns that holds any.
+
+    Guesses of ours count only where the linguist has reviewed them.
+    """
+    for column in (table.column([name]) for name in names):
+        set_ids = [cell(row, column).split() for row in table.rows] if column is not None else []
+        if column in guessed_columns(table):
+            done = reviewed_concepts(table, [word.concept for word in words])
+            set_ids = [ids * (w.concept in done) for ids, w in zip(set_ids, words, strict=True)]
+        if any(map(judgement, set_ids)):
+            return set_ids
+    return [[] for _ in words]
 
 
 def judgement(set_ids: Sequence[str]) -> str:
@@ -95,10 +100,17 @@ def known_in(lexicon: Lexicon, column: str | bool, partial: bool) -> Cognacy:
     if column is not True and table.column([str(column)]) is None:
         hint = did_you_mean(str(column), table.header)
         raise InputError(f"{table.name}: no column {column!r} of known judgements{hint}")
+    if header_key(str(column)) in map(header_key, ("EMID", "EMIDS", *GUESSES.values())):
+        raise InputError(f"{table.name}: {column} holds guesses; name your own column, or COGID")
     if column is True and lexicon.cldf_metadata and any(lexicon.judgements):
         if partial and any(lexicon.parts):
             return lexicon.parts
-        set_ids = [label.split() for label in lexicon.judgements]
+        if any(len(parts) > 1 for parts in lexicon.parts):
+            raise InputError(
+                f"{table.name}: the known sets are of morphemes, which needs --partial"
+            )
+        # Without slices, nothing says which of a form's several sets is for which morpheme.
+        set_ids = [label.replace(" ", "-").split() for label in lexicon.judgements]
     else:
         names = [str(column)] if column is not True else PARTIAL * partial + JUDGEMENT
         if table.column(names) is None:
@@ -110,10 +122,10 @@ def known_in(lexicon: Lexicon, column: str | bool, partial: bool) -> Cognacy:
         if parts and not partial:
             raise InputError(f"{table.place(row)}: an id for each morpheme needs --partial")
         if judgement(ids) and not parts:
-            if partial and len(ids) > 1 and not lexicon.cldf_metadata:
+            if partial and word.usable:
                 raise InputError(
-                    f"{table.place(row)}: {len(ids)} set ids, but not as many morphemes; "
-                    "put + between them"
+                    f"{table.place(row)}: --partial needs a known id for each morpheme, "
+                    f"but {word.spelling!r} has {' '.join(ids)!r}"
                 )
             parts = (_part(ids, 0, len(word.segments)),)
         known.append(parts)

@@ -5,7 +5,7 @@ guesses, even after an editor has dropped the comments.
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from lingpy_em.formats.cells import cell, is_marked
 from lingpy_em.table import Table
@@ -31,20 +31,31 @@ def reviewed_concepts(table: Table, concepts: Sequence[str]) -> set[str]:
         c for c, row in zip(concepts, table.rows, strict=True) if is_marked(cell(row, checked))
     }
     for columns in guessed_columns(table).items():
-        now, then = (_groupings([cell(row, at) for row in table.rows], concepts) for at in columns)
-        for concept, (pattern, others) in now.items():
-            if pattern != then[concept][0] or not others <= then[concept][1]:
+        now, then = ([cell(row, at) for row in table.rows] for at in columns)
+        grouped, before = _groupings(now, concepts), _groupings(then, concepts)
+        for concept in {c for c, a, b in zip(concepts, now, then, strict=True) if a != b}:
+            (pattern, others), (old_pattern, old_others) = grouped[concept], before[concept]
+            if pattern != old_pattern or not others <= old_others:
                 reviewed.add(concept)
-    return reviewed | realigned_concepts(table, concepts)
+    # To move a gap is to work on the set; to mend a typo is not.
+    edits = edited_alignments(table, concepts)
+    return reviewed | {c for c, now, then in edits if _gapless(now) == _gapless(then)}
 
 
-def realigned_concepts(table: Table, concepts: Sequence[str]) -> set[str]:
-    """Those in which the linguist has changed an alignment of ours."""
+def edited_alignments(
+    table: Table, concepts: Sequence[str]
+) -> Iterator[tuple[str, list[str], list[str]]]:
+    """Where a column of our alignments holds another's: the concept, theirs, and ours if any."""
     columns = table.column([ALIGNMENT]), table.column([GUESSED_ALIGNMENT])
-    cells = ([cell(row, at).split() for at in columns] for row in table.rows)
-    return {
-        c for c, (now, then) in zip(concepts, cells, strict=True) if now and then and now != then
-    }
+    for concept, row in zip(concepts, table.rows, strict=True):
+        now, then = (cell(row, at).split() for at in columns)
+        if columns[1] is not None and now and now != then:
+            yield concept, now, then
+
+
+def _gapless(alignment: list[str]) -> list[str]:
+    """Without EDICTOR's brackets around what is unalignable, too."""
+    return [segment for segment in alignment if segment not in ("-", "(", ")")]
 
 
 def _groupings(cells: list[str], concepts: Sequence[str]) -> dict[str, tuple[list, set[str]]]:

@@ -1,6 +1,6 @@
 """The columns in which a wordlist holds a detection, without harm to anyone's judgements."""
 
-from lingpy_em.formats.analysis import Analysis
+from lingpy_em.formats.analysis import CONFIDENCE, PARTIAL, WHOLE, Analysis
 from lingpy_em.formats.cells import cell, is_marked
 from lingpy_em.formats.judgements import JUDGEMENT, judgement
 from lingpy_em.formats.proposals import (
@@ -9,13 +9,13 @@ from lingpy_em.formats.proposals import (
     GUESSED_ALIGNMENT,
     GUESSES,
     OUR_ALIGNMENT,
+    edited_alignments,
     guessed_columns,
-    realigned_concepts,
     reviewed_concepts,
 )
-from lingpy_em.table import Table
+from lingpy_em.table import Table, unused
 
-#: Put under CHECKED, so that a concept still counts as reviewed once our guesses agree with it.
+#: Put under CHECKED, so that the linguist sees which concepts count as theirs.
 CHANGED = "changed"
 
 
@@ -23,40 +23,62 @@ def result_columns(analysis: Analysis) -> dict[str, list[str]]:
     """By header. Each takes the place of the input's column of that name."""
     table, alignments = analysis.lexicon.table, analysis.alignments()
     columns = {
-        "EMIDS" if analysis.partial else "EMID": analysis.set_ids(),
-        "EM_CONFIDENCE": analysis.confidences(),
+        (PARTIAL if analysis.partial else WHOLE).upper(): analysis.set_ids(),
+        CONFIDENCE.upper(): analysis.confidences(),
     }
-    if _has_expert_sets(table):
-        return columns | ({OUR_ALIGNMENT: alignments} if alignments else {})
+    if not _has_expert_sets(table):
+        columns |= _for_edictor(analysis)
+    if alignments and ALIGNMENT not in columns:
+        columns[OUR_ALIGNMENT] = alignments
+    return columns
 
+
+def _for_edictor(analysis: Analysis) -> dict[str, list[str]]:
+    table = analysis.lexicon.table
     concepts = [word.concept for word in analysis.lexicon.words]
-    checked = _cells(table, CHECKED)
-    if guessed_columns(table):
-        done = reviewed_concepts(table, concepts)
-    else:
-        done = {concept for concept, mark in zip(concepts, checked, strict=True) if is_marked(mark)}
+    columns, checked = {}, _cells(table, CHECKED)
+    if not guessed_columns(table) and any(checked):  # it was not these sets that were checked
+        columns[unused(f"ORIGINAL_{CHECKED}", table.header)], checked = checked, [""] * len(checked)
+    done = reviewed_concepts(table, concepts) if guessed_columns(table) else set()
     reviewed = [concept in done for concept in concepts]
     name = "COGIDS" if analysis.partial else "COGID"
-    columns[name] = columns[GUESSES[name]] = _proposed(analysis, _cells(table, name), reviewed)
-    columns[CHECKED] = [
-        CHANGED if keep and not is_marked(mark) else mark
-        for mark, keep in zip(checked, reviewed, strict=True)
-    ]
-    theirs = _cells(table, ALIGNMENT)
-    if any(theirs) and table.column([GUESSED_ALIGNMENT]) is None:
-        return columns | ({OUR_ALIGNMENT: alignments} if alignments else {})
-    if alignments or any(theirs):
-        # Ours are of no use to a concept whose sets, as the linguist left them, are other sets.
-        ids = zip(concepts, reviewed, columns[name], analysis.set_ids(), strict=True)
-        kept = {concept for concept, keep, a, b in ids if keep and (a != b or not alignments)}
-        kept |= realigned_concepts(table, concepts)
-        for header in ALIGNMENT, GUESSED_ALIGNMENT:
-            rows = zip(
-                concepts, _cells(table, header), alignments or [""] * len(theirs), strict=True
-            )
+    for header, memory in GUESSES.items():
+        # Guesses of the other kind are dropped, or a review of these would adopt them too.
+        if header == name or table.column([memory]) is not None:
+            old = _cells(table, header)
+            new = _proposed(analysis, old, reviewed) if header == name else [""] * len(old)
             columns[header] = [
-                old if concept in kept and old else new for concept, old, new in rows
+                a if keep and a else b for a, b, keep in zip(old, new, reviewed, strict=True)
             ]
+            # Our first guess stays beside a correction, which so outlasts its mark.
+            rows = zip(_cells(table, memory), new, reviewed, strict=True)
+            columns[memory] = [a if keep and a else b for a, b, keep in rows]
+    unmarked = done - {
+        concept for concept, mark in zip(concepts, checked, strict=True) if is_marked(mark)
+    }
+    columns[CHECKED] = [
+        CHANGED if concept in unmarked else mark
+        for concept, mark in zip(concepts, checked, strict=True)
+    ]
+
+    shown, alignments = _cells(table, ALIGNMENT), analysis.alignments()
+    is_theirs = any(shown) and table.column([GUESSED_ALIGNMENT]) is None
+    if is_theirs or not (alignments or any(shown)):
+        return columns
+    # A reviewed concept is aligned anew only if its sets changed, and ours are now those sets.
+    ids = list(
+        zip(concepts, columns[name], _cells(table, GUESSES[name]), analysis.set_ids(), strict=True)
+    )
+    regrouped = {concept for concept, now, then, _ in ids if now != then}
+    ours_differ = {concept for concept, now, _, ours in ids if now != ours or not alignments}
+    kept = done - (regrouped - ours_differ) | {
+        edit[0] for edit in edited_alignments(table, concepts)
+    }
+    for header in ALIGNMENT, GUESSED_ALIGNMENT:
+        cells = zip(
+            concepts, shown, _cells(table, header), alignments or [""] * len(shown), strict=True
+        )
+        columns[header] = [old if c in kept and there else new for c, there, old, new in cells]
     return columns
 
 

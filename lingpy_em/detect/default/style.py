@@ -26,7 +26,7 @@ def in_users_style(corpus: Corpus, steps: Floats, judged: Indices) -> Floats:
             inputs.append(_inputs(corpus, steps, concept)[both])
             cognate.append((a == b)[both])
             weights.append(np.full(both.sum(), 1 / len(members)))  # each word counts once
-    factors = _regress(*map(np.concatenate, (inputs, cognate, weights)))
+    factors = _regress(np.concatenate(inputs), np.concatenate(cognate), np.concatenate(weights))
     found = [
         expit((_inputs(corpus, steps, concept) * factors).sum(1))
         for concept in range(len(corpus.concepts))

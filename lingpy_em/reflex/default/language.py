@@ -47,6 +47,7 @@ class TargetLanguage:
         return [tuple(segments.names[s] for s in label) for label in labels]
 
     def _align(self, sets: Sequence[Reflexes]) -> Words:
+        """A method, so that a benchmark can try other aligners."""
         return align(number_words(sets, self.dataset.segments), self.dataset.scores)
 
     def _sources(self, known: Reflexes) -> Reflexes:
