@@ -8,12 +8,13 @@ from lingpy_em.quiet import no_log
 with no_log():  # LingPy's first import on a machine logs thousands of lines
     from lingpy_em import plugin
 
-from lingpy_em.api import cognate_detect, write
+from lingpy_em.api import cognate_detect, make_report, write
 from lingpy_em.detect.bcubed import bcubed
 from lingpy_em.detect.paper import CategoryWeights
 from lingpy_em.detect.result import Detection
 from lingpy_em.errors import InputError
 from lingpy_em.evaluation import evaluate
+from lingpy_em.exports import export
 from lingpy_em.fieldwork import check, fill
 from lingpy_em.formats import read
 from lingpy_em.prediction import load_model, predict, train
@@ -34,8 +35,10 @@ __all__ = [
     "check",
     "cognate_detect",
     "evaluate",
+    "export",
     "fill",
     "load_model",
+    "make_report",
     "predict",
     "predict_submission",
     "read",

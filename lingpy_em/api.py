@@ -16,6 +16,7 @@ from lingpy_em.formats.destination import check_destination
 from lingpy_em.formats.judgements import known_in
 from lingpy_em.formats.weights import read_weights
 from lingpy_em.parallel import Workers
+from lingpy_em.report import check_report
 from lingpy_em.settings import configure
 from lingpy_em.weights import Weight
 
@@ -71,6 +72,17 @@ def write(
     """Write the input with its sets: a wordlist if the name ends in `.tsv`, else a CLDF folder."""
     analysis = Analysis(result.lexicon, result.memberships(align), result.partial, result.settings)
     write_analysis(analysis, Path(output).expanduser(), force)
+
+
+def make_report(
+    source: Source, output: str | PathLike[str], *, force: bool = False, **options: Any
+) -> Detection:
+    """Detect with the options of `cognate_detect`, and write the report."""
+    lexicon = read(source)
+    check_report(output, force, lexicon.files())
+    result = cognate_detect(lexicon, **options)
+    result.report(output, force=force)
+    return result
 
 
 def load_weights(weights: Weights) -> list[Weight]:

@@ -45,7 +45,7 @@ def fill(
 
     :param language: Only this one, or these.
     :param top: Only this many, from the likeliest down.
-    :param sets: "expert", "partial", "detected", or a column. By default, the first there is.
+    :param sets: "expert", "partial", "completed", "detected", or a column.
     :param output: A table to write, `.tsv` or `.csv`.
     """
     workers = Workers(jobs, progress)

@@ -1,11 +1,12 @@
 """A dataset's cognate sets: the experts', a column's, or detected ones."""
 
+from statistics import fmean
 from typing import NamedTuple
 
 from lingpy_em.api import cognate_detect
 from lingpy_em.cognacy import Cognacy, CognateSet, cognate_sets, whole_words
 from lingpy_em.errors import InputError
-from lingpy_em.formats.judgements import judgement, parts_in, set_ids_in
+from lingpy_em.formats.judgements import judgement, part_of, parts_in, set_ids_in
 from lingpy_em.lexicon import Lexicon
 from lingpy_em.parallel import Workers
 
@@ -18,18 +19,31 @@ class ChosenSets(NamedTuple):
     notes: list[str]
 
 
+#: A list is finished if no more of its words than this are unjudged.
+UNFINISHED = 0.1
+
+
+def default_choice(lexicon: Lexicon, partial: bool = False) -> str:
+    """The experts' sets if they are finished, else completed by detection, else detected."""
+    partial = partial or _only_partial(lexicon)
+    judged = lexicon.parts if partial else lexicon.judgements
+    lacking = [not found for word, found in zip(lexicon.words, judged, strict=True) if word.usable]
+    if all(lacking):
+        return "detected"
+    return "completed" if fmean(lacking) > UNFINISHED else "partial" if partial else "expert"
+
+
+def _only_partial(lexicon: Lexicon) -> bool:
+    # A word's judgement is then all its ids together.
+    return any(lexicon.parts) and any(" " in label for label in lexicon.judgements)
+
+
 def choose_sets(lexicon: Lexicon, choice: str | None, workers: Workers) -> ChosenSets:
-    """:param choice: "expert", "partial", "detected" or a column; else the first that there is."""
-    if choice is None:
-        # Where there are only partial sets, a word's judgement is all its ids together.
-        only_partial = any(lexicon.parts) and any(" " in label for label in lexicon.judgements)
-        choice = "partial" if only_partial else "expert" if any(lexicon.judgements) else "detected"
-    origin, cognacy = _cognacy(lexicon, choice, workers)
-    if not any(cognacy):
-        raise InputError(f"{lexicon.table.name}: there are no {origin}; try --sets detected")
+    """:param choice: "expert", "partial", "completed", "detected" or a column."""
+    origin, cognacy = choose_cognacy(lexicon, choice or default_choice(lexicon), False, workers)
     unjudged = sum(w.usable and not parts for w, parts in zip(lexicon.words, cognacy, strict=True))
     counts = {
-        "Words left out as unjudged (--sets detected would use them)": unjudged,
+        "Words left out as unjudged (--sets completed would use them)": unjudged,
         "Words left out as predictions, since they begin with ?": sum(
             w.is_guess for w in lexicon.words
         ),
@@ -38,18 +52,35 @@ def choose_sets(lexicon: Lexicon, choice: str | None, workers: Workers) -> Chose
     return ChosenSets(origin, cognate_sets(lexicon, cognacy), notes)
 
 
-def _cognacy(lexicon: Lexicon, choice: str, workers: Workers) -> tuple[str, Cognacy]:
-    if choice == "partial":
+def choose_cognacy(
+    lexicon: Lexicon, choice: str, partial: bool, workers: Workers
+) -> tuple[str, Cognacy]:
+    """Whose sets they are, and each word's. :param partial: Whether those of morphemes."""
+    origin, cognacy = _cognacy(lexicon, choice, partial, workers)
+    if not any(cognacy):
+        raise InputError(f"{lexicon.table.name}: there are no {origin}; try --sets detected")
+    return origin, cognacy
+
+
+def _cognacy(lexicon: Lexicon, choice: str, partial: bool, workers: Workers) -> tuple[str, Cognacy]:
+    if choice == "partial" or (partial and choice == "expert"):
         return "experts' partial sets", lexicon.parts
     if choice == "expert":
         return "experts' sets", whole_words(lexicon, lexicon.judgements)
-    if choice == "detected":
-        found = cognate_detect(lexicon, jobs=workers.jobs, progress=workers.progress).sets
-        return "detected sets", whole_words(lexicon, [str(n or "") for n in found.values()])
+    if choice in ("detected", "completed"):
+        known = choice == "completed"
+        partial = partial or (known and _only_partial(lexicon))
+        result = cognate_detect(
+            lexicon, partial=partial, known=known, jobs=workers.jobs, progress=workers.progress
+        )
+        return (
+            "experts' sets, completed by detection" if known else "detected sets",
+            result.cognacy(),
+        )
     if lexicon.table.column([choice]) is None:
         raise InputError(
             f"{lexicon.table.name}: no column {choice!r}; "
-            "sets must be expert, partial, detected or the name of a column"
+            "sets must be expert, partial, completed, detected or a column"
         )
     origin, set_ids = (
         f"sets in the column {choice}",
@@ -58,4 +89,7 @@ def _cognacy(lexicon: Lexicon, choice: str, workers: Workers) -> tuple[str, Cogn
     parts = parts_in(lexicon.table, lexicon.words, [choice])
     if any(len(found) > 1 for found in parts):
         return origin, parts
-    return origin, whole_words(lexicon, list(map(judgement, set_ids)))
+    return origin, [
+        (part_of(ids, 0, len(w.segments)),) * bool(judgement(ids))
+        for w, ids in zip(lexicon.words, set_ids, strict=True)
+    ]

@@ -56,7 +56,7 @@ def split(
     """Make training, test and solution tables of a dataset, by the task's rule.
 
     :param proportion: The share of the sets that become the test, or several.
-    :param sets: "expert", "partial", "detected", or a column. By default, the first there is.
+    :param sets: "expert", "partial", "completed", "detected", or a column.
     :param output: The folder to write to. Its other files are left as they are.
     """
     proportions = _proportions(proportion)

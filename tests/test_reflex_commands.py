@@ -16,13 +16,17 @@ def commands_in(page):
     return [shlex.split(line, comments=True) for block in blocks for line in block.splitlines()]
 
 
-@pytest.mark.parametrize("page", ["shared-task.md", "fill.md", "experts.md"])
+@pytest.mark.parametrize("page", ["shared-task.md", "fill.md", "experts.md", "tutorial.md"])
 def test_the_commands_in_the_docs(tmp_path, page):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     for command in commands_in(page):
         done = run(*command, cwd=tmp_path)
         assert done.returncode == 0, done.stderr
-        if "em.score" in command:
+        if "newick" in command:
+            assert re.search(
+                r"\(Dutch:[\d.]+,German:[\d.]+\)", (tmp_path / command[-1]).read_text()
+            )
+        elif "em.score" in command:
             assert re.search(r"TOTAL +(\d\.\d{4} +){4}\d+ +0", done.stdout)
         elif "em.fill" in command and (output := command[command.index("--output") + 1]).endswith(
             ".tsv"

@@ -57,12 +57,14 @@ _OWN_WORK: Options = {
         "metavar": "COLUMN",
         "help": "Keep these judgements and learn from them; with no column, the dataset's own.",
     },
+}
+_ALIGNMENTS: Options = {
     "align": {"action": BooleanOptionalAction, "help": "Write alignments (default: yes)."},
 }
 _SETS: Options = {
     "sets": {
-        "metavar": "expert|partial|detected|COLUMN",
-        "help": "Whose cognate sets to use (default: the first of these that the dataset has).",
+        "metavar": "WHOSE",
+        "help": "expert, partial, completed, detected or a column (default: what there is).",
     },
     **_JOBS,
 }
@@ -117,7 +119,8 @@ _NEIGHBOURS: Options = {
 _GROUPS = {
     "detection": _DETECTION,
     "--model paper": _PAPER,
-    "judgements and alignments": _OWN_WORK,
+    "your judgements": _OWN_WORK,
+    "alignments": _ALIGNMENTS,
     "sets": _SETS,
     "the list": _LIST,
     "prediction": _PREDICTION,

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lingpy_em.cognacy import Membership, whole_alignment
+from lingpy_em.cognacy import Cognacy, Membership, whole_alignment
 from lingpy_em.cognate_table import Form
 from lingpy_em.detect.alignments import align_forms
 from lingpy_em.detect.clustering import cluster
@@ -21,6 +21,7 @@ from lingpy_em.detect.corpus import UNJUDGED, Indices
 from lingpy_em.detect.model import Fit, Model, SoundTable
 from lingpy_em.detect.units import SetId, Units
 from lingpy_em.errors import InputError
+from lingpy_em.files import PathName
 from lingpy_em.lexicon import Word, WordId
 from lingpy_em.parallel import Workers
 from lingpy_em.weights import Weight
@@ -223,6 +224,25 @@ class Detection(Iteration):
             Iteration(self._units, self.model, self._fit, number)
             for number in range(1, self.number + 1)
         ]
+
+    def report(self, output: PathName | None = None, *, force: bool = False) -> str:
+        """The evidence as one HTML page, which is also written if a file is named."""
+        from lingpy_em.report import write_report  # which builds on this module
+
+        return write_report(self, output, force)
+
+    def _repr_html_(self) -> str:
+        from lingpy_em.report import notebook_view
+
+        return notebook_view(self)
+
+    def cognacy(self) -> Cognacy:
+        """Each word's parts, labelled with their sets; none where it is unjudged."""
+        labelled = (
+            tuple(m.part._replace(label=m.set_id.lstrip("-")) for m in found if m.set_id != "0")
+            for found in self.memberships(aligned=False)
+        )
+        return list(labelled)
 
     def doubts(self) -> list[Doubt]:
         """The known judgements that the model most doubts, the worst first. None was changed."""

@@ -68,7 +68,7 @@ def parts_by_morpheme(word: Word, set_ids: Sequence[str]) -> tuple[Part, ...]:
     for at_tones in (False, True) if set_ids else ():
         spans = morpheme_spans(word.segments, at_tones)
         if len(spans) == len(set_ids):
-            parts = tuple(_part([i], *span) for i, span in zip(set_ids, spans, strict=True))
+            parts = tuple(part_of([i], *span) for i, span in zip(set_ids, spans, strict=True))
             return parts if any(part.label for part in parts) else ()
     return ()
 
@@ -79,17 +79,17 @@ def part_by_slice(word: Word, set_id: str, numbers: str, of_segments: bool) -> P
     if not judgement([set_id]):
         return None
     if not places:
-        return _part([set_id], 0, len(word.segments))
+        return part_of([set_id], 0, len(word.segments))
     if of_segments:
         spans = [(i, i + 1) for i in range(len(word.segments))]
     else:
         spans = morpheme_spans(word.segments, at_tones=False)
     if not 1 <= min(places) <= max(places) <= len(spans):
         return None
-    return _part([set_id], spans[min(places) - 1][0], spans[max(places) - 1][1])
+    return part_of([set_id], spans[min(places) - 1][0], spans[max(places) - 1][1])
 
 
-def _part(set_ids: Sequence[str], start: int, stop: int) -> Part:
+def part_of(set_ids: Sequence[str], start: int, stop: int) -> Part:
     """A word that is in several sets at once is in one of its own, with an id made of theirs."""
     return Part(judgement(set_ids).replace(" ", "-"), start, stop, all(map(_negative, set_ids)))
 
@@ -127,6 +127,6 @@ def known_in(lexicon: Lexicon, column: str | bool, partial: bool) -> Cognacy:
                     f"{table.place(row)}: --partial needs a known id for each morpheme, "
                     f"but {word.spelling!r} has {' '.join(ids)!r}"
                 )
-            parts = (_part(ids, 0, len(word.segments)),)
+            parts = (part_of(ids, 0, len(word.segments)),)
         known.append(parts)
     return known

@@ -1,6 +1,7 @@
-"""Reading the user's table of sound correspondences."""
+"""Reading and writing the user's table of sound correspondences."""
 
 import re
+from collections.abc import Iterable
 from pathlib import Path
 
 from lingpy_em.errors import InputError
@@ -39,3 +40,13 @@ def _number(text: str, place: str) -> float:
         return float(text.replace(",", "."))
     except ValueError:
         raise InputError(f"{place}: the weight {text!r} is not a number") from None
+
+
+def weights_text(rows: Iterable[tuple[Weight, float, float]]) -> str:
+    """A table that `read_weights` takes back, with each row's count and strength."""
+    lines = ["LANGUAGE_A\tSOUND_A\tLANGUAGE_B\tSOUND_B\tWEIGHT\tCOUNT\tSTRENGTH"]
+    for (x, y, weight, a, b, *_), count, strength in rows:
+        # After a space, which is not read back, a spreadsheet sees no formula and no quotation.
+        a, b = (re.sub(r'^(?=[=+\-@"])', " ", name) for name in (a, b))
+        lines.append(f"{a}\t{x}\t{b}\t{y}\t{weight}\t{count:.1f}\t{strength:.2f}")
+    return "\n".join(lines) + "\n"

@@ -1,0 +1,70 @@
+"""How far trees from our sets, LexStat's and the experts' are from Glottolog's.
+
+python -m benchmarks.trees
+"""
+
+from collections.abc import Sequence
+from itertools import combinations
+from pathlib import Path
+
+import newick
+import numpy as np
+
+from benchmarks.data import folder
+from benchmarks.sigtyp import MEAN, means
+from benchmarks.tools import peer_sets, show
+from lingpy_em import cognate_detect, read
+from lingpy_em.characters import Characters
+from lingpy_em.cognacy import whole_words
+from lingpy_em.formats import nexus
+from lingpy_em.formats.delimited import read_table
+from lingpy_em.trees import build_tree
+
+
+def _pairings(tree: str, leaves: Sequence[str]) -> np.ndarray:
+    """For each four leaves, which of the three pairings the tree has; -1 if it leaves that open."""
+    steps = np.zeros((len(leaves), len(leaves)), int)
+    for node in newick.loads(tree)[0].walk():
+        below = np.isin(leaves, node.get_leaf_names())
+        steps += below[:, None] != below
+    a, b, c, d = np.array(list(combinations(range(len(leaves)), 4))).T
+    sums = np.stack(
+        [steps[a, b] + steps[c, d], steps[a, c] + steps[b, d], steps[a, d] + steps[b, c]]
+    )
+    return np.where(sums.min(0) < sums.max(0), sums.argmin(0), -1)
+
+
+def quartet_distance(
+    tree: str, leaves: Sequence[str], gold: str, gold_leaves: Sequence[str]
+) -> float:
+    """The generalised one of Pompei, Loreto & Tria (2011)."""
+    ours, theirs = _pairings(tree, leaves), _pairings(gold, gold_leaves)
+    return float(np.mean((ours != theirs)[theirs >= 0]))
+
+
+def main() -> None:
+    table = read_table(Path(__file__).with_name("glottocodes.tsv"), {"list": ["LIST"]})
+    rows: dict[str, tuple[float, ...]] = {}
+    for path in sorted(folder("suite").glob("trees/*.tre")):
+        lexicon, gold = read(folder("suite") / f"{path.stem}.tsv"), path.read_text("utf-8")
+        codes = {language: code for name, language, code in table.rows if name == path.stem}
+        found = cognate_detect(lexicon).sets, peer_sets("lexstat", lexicon)
+        labels = [[str(sets.get(word.id) or "") for word in lexicon.words] for sets in found]
+        distances = []
+        for sets in *labels, lexicon.judgements:
+            characters = Characters(lexicon, whole_words(lexicon, sets))
+            tree = nexus.newick(build_tree(characters, replicates=0), characters.languages)
+            names = dict(
+                zip(characters.languages, nexus.safe_names(characters.languages), strict=True)
+            )
+            distances.append(
+                quartet_distance(tree, [names[x] for x in codes], gold, list(codes.values()))
+            )
+        rows[f"{path.stem} ({len(codes)})"] = tuple(distances)
+    rows[MEAN] = means(rows.values())
+    header = ["list (leaves compared)", "ours", "LexStat", "experts"]
+    show("Generalised quartet distance to Glottolog", header, ([k, *v] for k, v in rows.items()))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,29 @@
+"""
+Write a dataset's cognate sets as NEXUS, as a tree, or as a table of sound correspondences.
+"""
+
+from argparse import SUPPRESS, ArgumentParser, Namespace
+
+from cldfbench_commands.em import DATASET_HELP, add_options, add_output, command, options
+
+
+def register(parser: ArgumentParser) -> None:
+    parser.add_argument("dataset", metavar="DATASET", help=DATASET_HELP)
+    parser.add_argument(
+        "--to",
+        required=True,
+        default=SUPPRESS,
+        choices=["beast", "mrbayes", "splitstree", "newick", "correspondences"],
+        help="NEXUS for one of three programs, a neighbour-joining tree, or a table.",
+    )
+    add_output(parser, "OUT", "The file to write.")
+    parser.add_argument("--partial", action="store_true", help="Use sets of morphemes.")
+    add_options(parser, "sets")
+
+
+@command
+def run(args: Namespace) -> None:
+    from lingpy_em import export
+
+    made = export(args.dataset, args.to, partial=args.partial, progress=True, **options(args))
+    print(*made.notes, f"Written to {args.output}", sep="\n")

@@ -1,0 +1,21 @@
+"""
+Detect cognates, and show the evidence in one HTML file that works offline.
+"""
+
+from argparse import ArgumentParser, Namespace
+
+from cldfbench_commands.em import DATASET_HELP, add_options, add_output, command, options
+
+
+def register(parser: ArgumentParser) -> None:
+    parser.add_argument("dataset", metavar="DATASET", help=DATASET_HELP)
+    add_output(parser, "REPORT.html", "The page to write.")
+    add_options(parser, "your judgements", "detection", "--model paper")
+
+
+@command
+def run(args: Namespace) -> None:
+    from lingpy_em import make_report
+
+    print(make_report(args.dataset, progress=True, **options(args)).summary())
+    print(f"Written to {args.output}; open it in a web browser")

@@ -1,0 +1,73 @@
+"""Cognate sets as the binary characters from which trees are built."""
+
+from collections import defaultdict
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lingpy_em.cognacy import Cognacy
+from lingpy_em.errors import InputError
+from lingpy_em.lexicon import Lexicon
+
+ABSENT, PRESENT, MISSING = 0, 1, -1
+
+
+class Concept(NamedTuple):
+    name: str
+    sets: list[str]
+    #: By language and set.
+    states: NDArray[np.int8]
+
+
+class Characters:
+    """A set is a character within one concept. A marked loan is a set of its own."""
+
+    def __init__(self, lexicon: Lexicon, cognacy: Cognacy) -> None:
+        members: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
+        unjudged: set[tuple[str, str]] = set()
+        for word, parts, loan in zip(lexicon.words, cognacy, lexicon.loans, strict=True):
+            if word.is_guess or not (word.language and word.concept):
+                continue
+            labels = [f"loan {word.language}" if loan or p.loan else p.label for p in parts]
+            labels = labels or [f"loan {word.language}" if loan else ""]
+            for label in filter(None, labels):
+                members[word.concept][label].add(word.language)
+            if word.usable and not all(labels):
+                unjudged.add((word.language, word.concept))
+        self.languages = sorted(
+            {x for sets in members.values() for one in sets.values() for x in one}
+        )
+        if len(self.languages) < 2:
+            raise InputError(f"{lexicon.table.name}: fewer than two languages have cognate sets")
+        self.concepts = []
+        for name, sets in sorted(members.items()):
+            labels = sorted(sets, key=lambda label: (len(label), label))
+            states = np.array(
+                [[x in sets[label] for label in labels] for x in self.languages], np.int8
+            )
+            # An unjudged synonym might be in any of the sets.
+            unsure = ~states.any(1) | [(language, name) in unjudged for language in self.languages]
+            states[unsure[:, None] & (states == ABSENT)] = MISSING
+            self.concepts.append(Concept(name, labels, states))
+
+    @cached_property
+    def _overlaps(self) -> tuple[NDArray[np.float32], NDArray[np.bool_]]:
+        """By concept and two languages: how far their sets are the same, and if both have any."""
+        shape = len(self.concepts), len(self.languages), len(self.languages)
+        shared, compared = np.empty(shape, np.float32), np.empty(shape, bool)
+        for i, concept in enumerate(self.concepts):
+            present = (concept.states == PRESENT).astype(np.float32)
+            fewer = np.minimum.outer(present.sum(1), present.sum(1))
+            shared[i], compared[i] = present @ present.T / np.maximum(fewer, 1), fewer > 0
+        return shared, compared
+
+    def shared(self, weights: NDArray | None = None) -> NDArray[np.float64]:
+        """For two languages, the share of their common concepts that are cognate; NaN for none.
+
+        :param weights: How often each concept counts.
+        """
+        times = np.ones(len(self.concepts)) if weights is None else weights.astype(float)
+        shared, compared = (np.einsum("c,cab->ab", times, table) for table in self._overlaps)
+        return np.divide(shared, compared, out=np.full(shared.shape, np.nan), where=compared > 0)

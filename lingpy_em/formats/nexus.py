@@ -1,0 +1,116 @@
+"""NEXUS (Maddison et al. 1997) in three programs' dialects, and Newick."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from lingpy_em.characters import ABSENT, MISSING, Characters, Concept
+from lingpy_em.table import unused
+from lingpy_em.trees import Node
+from lingpy_em.version import PROGRAM, VERSION
+
+
+def safe_names(names: Iterable[str]) -> list[str]:
+    """Distinct, and of ASCII letters, digits and `_`: MrBayes reads no quoted name."""
+    taken: list[str] = []
+    for name in names:
+        letters = (c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c))
+        plain = re.sub(r"[^A-Za-z0-9]+", "_", "".join(letters)).strip("_")[:60]
+        # A number would be read as a position, and these words as the end of something.
+        if not plain[:1].isalpha() or plain.lower() in ("end", "endblock", "matrix", "all"):
+            plain = f"x{plain}"
+        taken.append(unused(plain, taken))
+    return taken
+
+
+def for_beast(characters: Characters) -> str:
+    """Each concept is a partition, and opens with an all-zero column for ascertainment."""
+    concepts = []
+    for name, sets, states in characters.concepts:
+        zeros = np.where((states == MISSING).all(1), MISSING, ABSENT)
+        concepts.append(Concept(name, ["ascertainment", *sets], np.c_[zeros, states]))
+    ends = np.cumsum([len(concept.sets) for concept in concepts])
+    charsets = [
+        f"CHARSET {name} = {end - len(concept.sets) + 1}-{end};"
+        for name, concept, end in zip(
+            safe_names(c.name for c in concepts), concepts, ends, strict=True
+        )
+    ]
+    size = f"NTAX={len(characters.languages)} NCHAR={ends[-1]}"
+    return _file(
+        _block(
+            "DATA",
+            f"DIMENSIONS {size};",
+            _STANDARD,
+            *_labels(concepts),
+            *_matrix(characters, concepts),
+        ),
+        _block("ASSUMPTIONS", *charsets),
+    )
+
+
+def for_mrbayes(characters: Characters) -> str:
+    """No set is seen in no language, and `noabsencesites` corrects for that."""
+    size = f"NTAX={len(characters.languages)} NCHAR={_width(characters)}"
+    data = [f"DIMENSIONS {size};", "FORMAT DATATYPE=RESTRICTION MISSING=? GAP=-;"]
+    return _file(
+        _block("DATA", *data, *_matrix(characters, characters.concepts)),
+        _block("MRBAYES", "lset coding=noabsencesites;"),
+    )
+
+
+def for_splitstree(characters: Characters) -> str:
+    taxa, concepts = safe_names(characters.languages), characters.concepts
+    data = [f"DIMENSIONS NCHAR={_width(characters)};", _STANDARD, *_labels(concepts)]
+    return _file(
+        _block("TAXA", f"DIMENSIONS NTAX={len(taxa)};", "TAXLABELS", *taxa, ";"),
+        _block("CHARACTERS", *data, *_matrix(characters, concepts)),
+    )
+
+
+def newick(tree: Node, languages: Sequence[str]) -> str:
+    names = safe_names(languages)
+
+    def text(node: Node) -> str:
+        if node.leaf is not None:
+            return names[node.leaf]
+        children = ",".join(f"{text(child)}:{child.length:.5f}" for child in node.children)
+        return f"({children}){'' if node.support is None else node.support}"
+
+    return text(tree) + ";\n"
+
+
+_STANDARD = 'FORMAT DATATYPE=STANDARD SYMBOLS="01" MISSING=? GAP=-;'
+
+
+def _width(characters: Characters) -> int:
+    return sum(len(concept.sets) for concept in characters.concepts)
+
+
+def _labels(concepts: list[Concept]) -> list[str]:
+    names = safe_names(concept.name for concept in concepts)
+    labels = (
+        f"{name}__{label}"
+        for name, concept in zip(names, concepts, strict=True)
+        for label in safe_names(
+            f"set {label}" if label[0].isdigit() else label for label in concept.sets
+        )
+    )
+    return ["CHARSTATELABELS", ",\n    ".join(f"{i} {x}" for i, x in enumerate(labels, 1)), ";"]
+
+
+def _matrix(characters: Characters, concepts: list[Concept]) -> list[str]:
+    taxa, states = safe_names(characters.languages), np.hstack([c.states for c in concepts])
+    width = max(map(len, taxa))
+    rows = ("".join(row) for row in np.array(list("01?"))[states])
+    return ["MATRIX", *(f"{x:{width}} {row}" for x, row in zip(taxa, rows, strict=True)), ";"]
+
+
+def _block(name: str, *lines: str) -> str:
+    return "\n    ".join([f"BEGIN {name};", *lines]) + "\nEND;\n"
+
+
+def _file(*blocks: str) -> str:
+    return "\n".join([f"#NEXUS\n[Written by {PROGRAM} {VERSION}]\n", *blocks])

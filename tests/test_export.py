@@ -1,0 +1,124 @@
+import shutil
+import subprocess
+
+import newick
+import numpy as np
+import pytest
+from commonnexus import Nexus
+
+from benchmarks.trees import quartet_distance
+from lingpy_em import InputError, cognate_detect, export
+from lingpy_em.exports import KINDS
+from lingpy_em.trees import join_neighbours
+from tests.helpers import EXAMPLE, family
+
+WORDS = """DOCULECT\tCONCEPT\tIPA\tCOGID\tLOAN
+A (x)\thand\tmano\t1\t
+A x\thand\tmano\t1\t
+A x\thand\tkeir\t2\t
+Ñu; [end]\thand\tkeir\t2\t
+12\thand\tmano\t-1\t
+A (x)\t1 'eye'\toko\t1\t
+A x\t1 'eye'\toko\t1\tyes
+Ñu; [end]\t1 'eye'\tmata\t2\t
+Ñu; [end]\t1 'eye'\toko\t0\t
+"""
+#: eye: 1, 2, a loan; hand: 1, 2, a loan.
+STATES = {"x12": "???001", "A_x": "100100", "A_x_2": "001110", "Nu_end": "?1?010"}
+
+
+def states(text):
+    matrix = Nexus(text).characters.get_matrix()
+    return {taxon: "".join(s or "?" for s in row.values()) for taxon, row in matrix.items()}
+
+
+def test_splitstree_has_missing_data_synonyms_and_loans_right(save):
+    assert states(export(save(WORDS), "splitstree", sets="expert").text) == STATES
+
+
+def test_beast_has_an_ascertainment_column_for_each_concept(save):
+    text = export(save(WORDS), "beast", sets="expert").text
+    zero = {taxon: "?" if taxon == "x12" else "0" for taxon in STATES}
+    assert states(text) == {t: f"{zero[t]}{row[:3]}0{row[3:]}" for t, row in STATES.items()}
+    assert "CHARSET x1_eye = 1-4;" in text and "CHARSET hand = 5-8;" in text
+
+
+def test_a_marked_loan_is_not_shared_by_detection_either(save):
+    rows = states(export(save(WORDS), "splitstree", sets="detected").text)
+    assert not any(a == b == "1" for a, b in zip(rows["x12"], rows["A_x"], strict=True))
+
+
+def test_partial_sets_are_characters(save):
+    path = save("DOCULECT\tCONCEPT\tTOKENS\nA\tmoon\tm u n + l i\nB\tmoon\tl i\n")
+    assert sorted(states(export(path, "splitstree", partial=True).text)["B"]) == ["0", "1"]
+
+
+@pytest.mark.skipif(not shutil.which("mb"), reason="MrBayes is not installed")
+def test_mrbayes_runs_a_chain(save, tmp_path):
+    export(save(WORDS), "mrbayes", sets="expert", output=tmp_path / "sets.nex")
+    commands = "set autoclose=yes nowarn=yes\nexecute sets.nex\nmcmc ngen=200 samplefreq=50\nquit\n"
+    done = subprocess.run(
+        ["mb"], input=commands, cwd=tmp_path, capture_output=True, text=True, timeout=120
+    )
+    assert "Analysis completed" in done.stdout and "Error" not in done.stdout
+    assert "Defining new matrix with 4 taxa and 6 characters" in done.stdout
+    assert "noabsencesites" in done.stdout.lower()
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_neighbour_joining_recovers_an_additive_tree(seed):
+    rng, size = np.random.default_rng(seed), 9
+    groups = [frozenset([leaf]) for leaf in range(size)]
+    clades = list(groups)
+    while len(groups) > 2:
+        rng.shuffle(groups)
+        groups.append(groups.pop() | groups.pop())
+        clades.append(groups[-1])
+    inside = np.array([[leaf in clade for leaf in range(size)] for clade in clades])
+    distances = np.tensordot(
+        rng.uniform(0.1, 1, len(clades)), inside[:, :, None] != inside[:, None], 1
+    )
+    expected = {frozenset(range(size)) - clade if 0 in clade else clade for clade in clades}
+    assert join_neighbours(distances)[1] == expected
+
+
+def test_the_tree_has_the_families_with_support():
+    (tree,) = newick.loads(export(EXAMPLE, "newick", sets="detected").text)
+    assert {frozenset(child.get_leaf_names()): child.name for child in tree.descendants} == {
+        frozenset(["English", "German", "Dutch", "Swedish"]): "100",
+        frozenset(["Italian", "Spanish", "French"]): "100",
+    }
+
+
+@pytest.mark.parametrize("names", ["AB", "ABC", "ABCDE"])
+def test_trees_of_few_and_identical_languages(save, names):
+    path = save("DOCULECT,CONCEPT,IPA,COGID\n" + "".join(f"{name},I,mi,1\n" for name in names))
+    (tree,) = newick.loads(export(path, "newick").text)
+    assert sorted(tree.get_leaf_names()) == list(names)
+    assert "100" not in [node.name for node in tree.walk()]
+
+
+def test_the_quartet_distance_counts_what_the_gold_tree_resolves():
+    names = list("abcde")
+    assert quartet_distance("(((a,b),c),(d,e));", names, "((a,b),c,d,e);", names) == 0
+    assert quartet_distance("(((a,c),b),(d,e));", names, "((a,b),c,d,e);", names) == pytest.approx(
+        2 / 3
+    )
+
+
+def test_correspondences_go_back_in_as_weights(tmp_path):
+    export(family(), "correspondences", output=tmp_path / "weights.tsv")
+    weights = cognate_detect(family(), weights=tmp_path / "weights.tsv").weights
+    found = {(w.sound_a, w.sound_b): w.weight for w in weights if w[3:5] == ("Alpha", "Gamma")}
+    assert found["k", "r"] > 20_000 and ("k", "t") not in found
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_the_order_of_rows_has_no_bearing(save, kind):
+    header, *rows = (line for line in EXAMPLE.read_text("utf-8").splitlines() if line[0] != "#")
+    assert export(save("\n".join([header, *rows[::-1]])), kind).text == export(EXAMPLE, kind).text
+
+
+def test_the_input_is_spared():
+    with pytest.raises(InputError, match="is the input"):
+        export(EXAMPLE, "beast", output=EXAMPLE, force=True)
