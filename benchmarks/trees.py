@@ -53,10 +53,8 @@ def main() -> None:
         distances = []
         for sets in *labels, lexicon.judgements:
             characters = Characters(lexicon, whole_words(lexicon, sets))
-            tree = nexus.newick(build_tree(characters, replicates=0), characters.languages)
-            names = dict(
-                zip(characters.languages, nexus.safe_names(characters.languages), strict=True)
-            )
+            names = {name: f"L{i}" for i, name in enumerate(characters.languages)}
+            tree = nexus.newick(build_tree(characters, replicates=0), list(names.values()))
             distances.append(
                 quartet_distance(tree, [names[x] for x in codes], gold, list(codes.values()))
             )

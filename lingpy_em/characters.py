@@ -7,11 +7,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lingpy_em.cognacy import Cognacy
+from lingpy_em.cognacy import Cognacy, whole_word
 from lingpy_em.errors import InputError
 from lingpy_em.lexicon import Lexicon
 
 ABSENT, PRESENT, MISSING = 0, 1, -1
+#: Opens the name of a loan's set. No id has a space.
+LOAN = "loan "
 
 
 class Concept(NamedTuple):
@@ -27,11 +29,13 @@ class Characters:
     def __init__(self, lexicon: Lexicon, cognacy: Cognacy) -> None:
         members: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
         unjudged: set[tuple[str, str]] = set()
-        for word, parts, loan in zip(lexicon.words, cognacy, lexicon.loans, strict=True):
+        for row, (word, parts) in enumerate(zip(lexicon.words, cognacy, strict=True)):
             if word.is_guess or not (word.language and word.concept):
                 continue
-            labels = [f"loan {word.language}" if loan or p.loan else p.label for p in parts]
-            labels = labels or [f"loan {word.language}" if loan else ""]
+            labels = [
+                f"{LOAN}{word.language}" if lexicon.is_loan(row, part) else part.label
+                for part in parts or [whole_word(word)]
+            ]
             for label in filter(None, labels):
                 members[word.concept][label].add(word.language)
             if word.usable and not all(labels):
@@ -51,6 +55,10 @@ class Characters:
             unsure = ~states.any(1) | [(language, name) in unjudged for language in self.languages]
             states[unsure[:, None] & (states == ABSENT)] = MISSING
             self.concepts.append(Concept(name, labels, states))
+
+    @property
+    def sets(self) -> list[str]:
+        return [label for concept in self.concepts for label in concept.sets]
 
     @cached_property
     def _overlaps(self) -> tuple[NDArray[np.float32], NDArray[np.bool_]]:

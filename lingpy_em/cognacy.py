@@ -23,6 +23,11 @@ class Membership(NamedTuple):
     confidence: float | None
     alignment: Form | None
 
+    @property
+    def unsigned_id(self) -> str:
+        """A loan's is that of its source."""
+        return self.set_id[1:] if self.part.loan and self.set_id[:1] == "-" else self.set_id
+
 
 def whole_alignment(word: Word, memberships: Sequence[Membership]) -> Form:
     """The alignments of the parts, with the word's other segments between them."""

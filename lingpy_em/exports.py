@@ -1,33 +1,28 @@
 """Handing a dataset's cognate sets on: as NEXUS, as a tree, or as correspondences."""
 
-from collections import defaultdict
-from collections.abc import Iterator
-from itertools import combinations
 from pathlib import Path
 from typing import NamedTuple
 
-from lingpy_em.characters import Characters
+import numpy as np
+
+from lingpy_em.characters import LOAN, Characters
+from lingpy_em.cognacy import whole_word
 from lingpy_em.detect import detect
 from lingpy_em.detect.default import DefaultModel
-from lingpy_em.detect.default.known import IDENTICAL, POWER
-from lingpy_em.detect.result import Detection
+from lingpy_em.detect.recurrent import recurrent_weights
 from lingpy_em.detect.units import Units
 from lingpy_em.errors import InputError, some
 from lingpy_em.files import PathName, check_file, staged
 from lingpy_em.formats import Source, read
-from lingpy_em.formats.nexus import for_beast, for_mrbayes, for_splitstree, newick, safe_names
+from lingpy_em.formats.nexus import for_beast, for_mrbayes, for_splitstree, newick, renamed
 from lingpy_em.formats.weights import weights_text
 from lingpy_em.lexicon import Lexicon
-from lingpy_em.parallel import Workers, progress_bar
+from lingpy_em.parallel import Workers
 from lingpy_em.sets import choose_cognacy, default_choice
-from lingpy_em.sounds import pronounce
 from lingpy_em.trees import build_tree
-from lingpy_em.weights import Weight
 
 NEXUS = {"beast": for_beast, "mrbayes": for_mrbayes, "splitstree": for_splitstree}
 KINDS = (*NEXUS, "newick", "correspondences")
-#: A correspondence is exported if it is expected this often.
-RECURRENT = 1.5
 
 
 class Export(NamedTuple):
@@ -73,19 +68,19 @@ def export(
 def _characters(lexicon: Lexicon, choice: str, partial: bool, to: str, workers: Workers) -> Export:
     origin, cognacy = choose_cognacy(lexicon, choice, partial, workers)
     characters = Characters(lexicon, cognacy)
-    languages, size = (
-        characters.languages,
-        sum(len(concept.sets) for concept in characters.concepts),
-    )
+    languages, size = characters.languages, len(characters.sets)
     counts = f"{len(languages)} languages, {len(characters.concepts)} concepts, {size} sets"
     notes = [f"From the {origin}: {counts}"]
-    renamed = zip(languages, safe_names(languages), strict=True)
+    apart = np.argwhere(np.triu(np.isnan(characters.shared()))) if to == "newick" else []
     lists = {
-        "Renamed": [f"{a} → {b}" for a, b in renamed if a.replace(" ", "_") != b],
+        "Renamed": renamed(languages) if to in NEXUS else [],
+        "Without a common concept, so their distance is estimated": [
+            f"{languages[a]} and {languages[b]}" for a, b in apart
+        ],
         "Left out, without any set": sorted({w.language for w in lexicon.words} - {"", *languages}),
     }
-    notes += [f"{what}: {some(items, len(items))}" for what, items in lists.items() if items]
-    if loans := sum(lexicon.loans):
+    notes += [f"{what}: {some(items)}" for what, items in lists.items() if items]
+    if loans := sum(label.startswith(LOAN) for label in characters.sets):
         notes.append(f"Marked loans, each in a set of its own: {loans}")
     text = NEXUS[to](characters) if to in NEXUS else newick(build_tree(characters), languages)
     return Export(text, notes)
@@ -93,26 +88,15 @@ def _characters(lexicon: Lexicon, choice: str, partial: bool, to: str, workers: 
 
 def _correspondences(lexicon: Lexicon, choice: str, partial: bool, workers: Workers) -> Export:
     origin, cognacy = choose_cognacy(lexicon, choice, partial, workers)
-    units = Units(lexicon, any(len(parts) > 1 for parts in cognacy), cognacy)
-    rows = list(_weights(detect(units, DefaultModel(), [], workers), workers))
+    # As loans, predictions and unjudged words count for nothing.
+    known = [
+        tuple(
+            p._replace(loan=p.loan or w.is_guess or not p.label) for p in parts or [whole_word(w)]
+        )
+        for w, parts in zip(lexicon.words, cognacy, strict=True)
+    ]
+    units = Units(lexicon, any(len(parts) > 1 for parts in cognacy), known)
+    rows = list(recurrent_weights(detect(units, DefaultModel(), [], workers), workers))
     if not rows:
         raise InputError(f"{lexicon.table.name}: no correspondence recurs in the {origin}")
     return Export(weights_text(rows), [f"From the {origin}: {len(rows)} correspondences"])
-
-
-def _weights(result: Detection, workers: Workers) -> Iterator[tuple[Weight, float, float]]:
-    """Each with its count and strength. Sounds that always go together weigh as identical ones."""
-    pairs = list(combinations(sorted({w.language for w in result.lexicon.words if w.usable}), 2))
-    with progress_bar("Counting correspondences", len(pairs), workers.progress) as bar:
-        for a, b in pairs:
-            found = result.correspondences(a, b)
-            totals: dict[tuple[str, str], float] = defaultdict(float)
-            for x, y, count, _ in found:
-                totals[a, x] += count
-                totals[b, y] += count
-            for x, y, count, _ in found:
-                if count >= RECURRENT and all(pronounce((s,)).sounds == (s,) for s in (x, y)):
-                    strength = 2 * count / (totals[a, x] + totals[b, y])
-                    weight = max(round(IDENTICAL * strength ** (1 / POWER)), 1)
-                    yield Weight(x, y, weight, a, b), count, strength
-            bar.update()

@@ -90,6 +90,11 @@ class Lexicon:
     def __repr__(self) -> str:
         return f"<Lexicon of {len(self.words)} words from {self.table.name}>"
 
+    def is_loan(self, row: int, part: Part) -> bool:
+        """Whether any mark, of the word or of a morpheme within this part, says so."""
+        within = (p for p in self.parts[row] if p.start < part.stop and part.start < p.stop)
+        return self.loans[row] or part.loan or any(p.loan for p in within)
+
     def files(self) -> list[Path]:
         """Those that an output must not replace."""
         beside = self.cldf_metadata.parent.glob("*.csv") if self.cldf_metadata else []

@@ -6,7 +6,9 @@ from typing import NamedTuple
 from lingpy_em.api import cognate_detect
 from lingpy_em.cognacy import Cognacy, CognateSet, cognate_sets, whole_words
 from lingpy_em.errors import InputError
-from lingpy_em.formats.judgements import judgement, part_of, parts_in, set_ids_in
+from lingpy_em.formats.cells import cell
+from lingpy_em.formats.judgements import judgement, part_of, parts_by_morpheme
+from lingpy_em.formats.proposals import guessed_columns
 from lingpy_em.lexicon import Lexicon
 from lingpy_em.parallel import Workers
 
@@ -25,6 +27,17 @@ UNFINISHED = 0.1
 
 def default_choice(lexicon: Lexicon, partial: bool = False) -> str:
     """The experts' sets if they are finished, else completed by detection, else detected."""
+    table = lexicon.table
+    for at in guessed_columns(table):
+        # An output of ours, perhaps corrected: its sets are used as the user sees them.
+        if fmean(not judgement(cell(row, at).split()) for row in table.rows) <= UNFINISHED and (
+            not partial or table.header[at] == "COGIDS"
+        ):
+            return table.header[at]
+    if partial and any(lexicon.judgements) and not any(lexicon.parts):
+        raise InputError(
+            f"{table.name}: its sets are of whole words; for others, add --sets detected"
+        )
     partial = partial or _only_partial(lexicon)
     judged = lexicon.parts if partial else lexicon.judgements
     lacking = [not found for word, found in zip(lexicon.words, judged, strict=True) if word.usable]
@@ -82,11 +95,12 @@ def _cognacy(lexicon: Lexicon, choice: str, partial: bool, workers: Workers) -> 
             f"{lexicon.table.name}: no column {choice!r}; "
             "sets must be expert, partial, completed, detected or a column"
         )
+    at = lexicon.table.column([choice])
     origin, set_ids = (
         f"sets in the column {choice}",
-        set_ids_in(lexicon.table, lexicon.words, [choice]),
+        [cell(r, at).split() for r in lexicon.table.rows],
     )
-    parts = parts_in(lexicon.table, lexicon.words, [choice])
+    parts = list(map(parts_by_morpheme, lexicon.words, set_ids))
     if any(len(found) > 1 for found in parts):
         return origin, parts
     return origin, [

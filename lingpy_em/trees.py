@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 from lingpy_em.characters import Characters
 
 REPLICATES = 100
+#: Keeps the logarithm from magnifying the noise in low shares. Chosen on simulated families.
+DAMPING = 0.2
 
 #: An unrooted tree: each node's neighbours, with the branches' lengths. The leaves come first.
 Graph = dict[int, dict[int, float]]
@@ -54,8 +56,14 @@ def build_tree(characters: Characters, seed: int = 0, replicates: int = REPLICAT
 
 
 def _distances(characters: Characters, weights: NDArray | None) -> NDArray[np.float64]:
-    distances = 1 - np.nan_to_num(characters.shared(weights))
+    """A word may be replaced more than once, so the share of cognates decays exponentially."""
+    distances = np.log((1 + DAMPING) / (characters.shared(weights) + DAMPING))
     np.fill_diagonal(distances, 0)
+    # Two languages without a common concept are as far apart as a third is from the farther.
+    measured = np.nan_to_num(distances, nan=np.log(1 / DAMPING + 1))
+    for a in np.flatnonzero(np.isnan(distances).any(1)):
+        unknown = np.isnan(distances[a])
+        distances[a, unknown] = np.maximum(measured[a], measured[unknown]).min(1)
     return distances
 
 

@@ -122,3 +122,36 @@ def test_the_order_of_rows_has_no_bearing(save, kind):
 def test_the_input_is_spared():
     with pytest.raises(InputError, match="is the input"):
         export(EXAMPLE, "beast", output=EXAMPLE, force=True)
+
+
+def test_a_borrowed_morpheme_is_not_shared(save):
+    path = save("DOCULECT,CONCEPT,TOKENS,COGIDS\nA,moon,m u + l i,1 2\nB,moon,m u + l i,1 -2\n")
+    rows = states(export(path, "splitstree", sets="detected", partial=True).text)
+    assert sum(a == b == "1" for a, b in zip(rows["A"], rows["B"], strict=True)) == 1
+
+
+def test_missing_data_gives_no_support_and_names_stay(save):
+    words = ["A,x", "O'o,x", "A,y", "汉语,y", "D,x", "D,y"]
+    made = export(
+        save("DOCULECT,CONCEPT,IPA,COGID\n" + "".join(f"{w},mi,1\n" for w in words)), "newick"
+    )
+    (tree,) = newick.loads(made.text)
+    assert {leaf.unquoted_name for leaf in tree.get_leaves()} == {"A", "O'o", "汉语", "D"}
+    assert not any(int(node.name or 0) > 50 for node in tree.walk() if node.descendants)
+    assert any("estimated: O'o and 汉语" in note for note in made.notes)
+
+
+def test_an_output_of_ours_is_exported_as_it_stands(save, tmp_path):
+    plain = save(EXAMPLE.read_text("utf-8").replace("COGID", "OLD"))
+    result = cognate_detect(plain, threshold=0.95, output=tmp_path / "sets.tsv")
+    assert (
+        export(tmp_path / "sets.tsv", "mrbayes")
+        .notes[0]
+        .endswith(f" {len(result.cognate_sets())} sets")
+    )
+
+
+def test_an_unfinished_list_is_completed(save):
+    made = export(save(WORDS), "splitstree")
+    assert "completed by detection" in made.notes[0]
+    assert "?" not in states(made.text)["Nu_end"]

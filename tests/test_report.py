@@ -75,6 +75,7 @@ def test_markup_is_shown_as_text(show, save, options):
     expect(page.get_by_role("heading", level=1)).to_have_text("Cognates in <b>.tsv")
     expect(page.get_by_role("rowheader", name=name).first).to_be_visible()
     expect(page.locator("article")).to_have_count(2)
+    expect(page.locator("article").get_by_text("src=x>").first).to_be_visible()
     assert page.locator("img, b").count() == 0
 
 

@@ -239,7 +239,7 @@ class Detection(Iteration):
     def cognacy(self) -> Cognacy:
         """Each word's parts, labelled with their sets; none where it is unjudged."""
         labelled = (
-            tuple(m.part._replace(label=m.set_id.lstrip("-")) for m in found if m.set_id != "0")
+            tuple(m.part._replace(label=m.unsigned_id) for m in found if m.set_id != "0")
             for found in self.memberships(aligned=False)
         )
         return list(labelled)

@@ -11,12 +11,15 @@ from lingpy_em.table import unused
 from lingpy_em.trees import Node
 from lingpy_em.version import PROGRAM, VERSION
 
+_UNACCENTED = str.maketrans("øØłŁđĐðıŋəɛɔɨßæÆ", "oOlLdDdineeoisaA")
+
 
 def safe_names(names: Iterable[str]) -> list[str]:
     """Distinct, and of ASCII letters, digits and `_`: MrBayes reads no quoted name."""
     taken: list[str] = []
     for name in names:
-        letters = (c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c))
+        spelt = unicodedata.normalize("NFKD", name).translate(_UNACCENTED)
+        letters = (c for c in spelt if not unicodedata.combining(c))
         plain = re.sub(r"[^A-Za-z0-9]+", "_", "".join(letters)).strip("_")[:60]
         # A number would be read as a position, and these words as the end of something.
         if not plain[:1].isalpha() or plain.lower() in ("end", "endblock", "matrix", "all"):
@@ -40,6 +43,7 @@ def for_beast(characters: Characters) -> str:
     ]
     size = f"NTAX={len(characters.languages)} NCHAR={ends[-1]}"
     return _file(
+        characters,
         _block(
             "DATA",
             f"DIMENSIONS {size};",
@@ -53,25 +57,32 @@ def for_beast(characters: Characters) -> str:
 
 def for_mrbayes(characters: Characters) -> str:
     """No set is seen in no language, and `noabsencesites` corrects for that."""
-    size = f"NTAX={len(characters.languages)} NCHAR={_width(characters)}"
+    size = f"NTAX={len(characters.languages)} NCHAR={len(characters.sets)}"
     data = [f"DIMENSIONS {size};", "FORMAT DATATYPE=RESTRICTION MISSING=? GAP=-;"]
-    return _file(
+    text = _file(
+        characters,
         _block("DATA", *data, *_matrix(characters, characters.concepts)),
         _block("MRBAYES", "lset coding=noabsencesites;"),
     )
+    return text.encode("ascii", "backslashreplace").decode()  # it stops at others, even in comments
 
 
 def for_splitstree(characters: Characters) -> str:
     taxa, concepts = safe_names(characters.languages), characters.concepts
-    data = [f"DIMENSIONS NCHAR={_width(characters)};", _STANDARD, *_labels(concepts)]
+    data = [f"DIMENSIONS NCHAR={len(characters.sets)};", _STANDARD, *_labels(concepts)]
     return _file(
+        characters,
         _block("TAXA", f"DIMENSIONS NTAX={len(taxa)};", "TAXLABELS", *taxa, ";"),
         _block("CHARACTERS", *data, *_matrix(characters, concepts)),
     )
 
 
 def newick(tree: Node, languages: Sequence[str]) -> str:
-    names = safe_names(languages)
+    """A name that is not of plain letters and digits is quoted, and so kept as it is."""
+    names = [
+        x if re.fullmatch("[A-Za-z0-9]+", x) else "'" + x.replace("'", "''") + "'"
+        for x in languages
+    ]
 
     def text(node: Node) -> str:
         if node.leaf is not None:
@@ -79,14 +90,10 @@ def newick(tree: Node, languages: Sequence[str]) -> str:
         children = ",".join(f"{text(child)}:{child.length:.5f}" for child in node.children)
         return f"({children}){'' if node.support is None else node.support}"
 
-    return text(tree) + ";\n"
+    return text(tree) + ";"  # some readers take a last line break for a second tree
 
 
 _STANDARD = 'FORMAT DATATYPE=STANDARD SYMBOLS="01" MISSING=? GAP=-;'
-
-
-def _width(characters: Characters) -> int:
-    return sum(len(concept.sets) for concept in characters.concepts)
 
 
 def _labels(concepts: list[Concept]) -> list[str]:
@@ -112,5 +119,13 @@ def _block(name: str, *lines: str) -> str:
     return "\n    ".join([f"BEGIN {name};", *lines]) + "\nEND;\n"
 
 
-def _file(*blocks: str) -> str:
-    return "\n".join([f"#NEXUS\n[Written by {PROGRAM} {VERSION}]\n", *blocks])
+def renamed(languages: Sequence[str]) -> list[str]:
+    names = zip(languages, safe_names(languages), strict=True)
+    return [f"{new} is {old}" for old, new in names if old.replace(" ", "_") != new]
+
+
+def _file(characters: Characters, *blocks: str) -> str:
+    # Some readers look for the end of a command or a quotation even within a comment.
+    remarks = [f"Written by {PROGRAM} {VERSION}", *renamed(characters.languages)]
+    comments = "".join("[" + re.sub(r"[][;'\"]", " ", remark) + "]\n" for remark in remarks)
+    return "\n".join([f"#NEXUS\n{comments}", *blocks])

@@ -63,14 +63,15 @@ def has_experts(result: Detection) -> bool:
 
 
 def details(result: Detection) -> dict[str, Any]:
-    """For the script. A row is its language, confidence, cells, whole word, and experts' set."""
+    """For the script. A row is its language, confidence, cells, word, experts' set and remark."""
     lexicon, memberships = result.lexicon, result.memberships(aligned=True)
     characters = Characters(lexicon, result.cognacy())
     languages = {name: number for number, name in enumerate(characters.languages)}
     scored = has_experts(result)
     sets: dict[str, dict[str, list]] = defaultdict(lambda: defaultdict(list))
     for i, word in enumerate(lexicon.words):
-        for part, set_id, _, confidence, alignment in memberships[i]:
+        for found in memberships[i]:
+            part, _, _, confidence, alignment = found
             if confidence is not None and alignment and word.language in languages:
                 theirs = (
                     _experts_set(lexicon.parts[i], part)
@@ -78,7 +79,12 @@ def details(result: Detection) -> dict[str, Any]:
                     else lexicon.judgements[i]
                 )
                 row = [languages[word.language], round(confidence, 2), alignment, word.spelling]
-                sets[word.concept][set_id.lstrip("-")].append([*row, theirs if scored else ""])
+                remark = (
+                    "loan" if lexicon.is_loan(i, part) else "prediction" if word.is_guess else ""
+                )
+                sets[word.concept][found.unsigned_id].append(
+                    [*row, theirs if scored else "", remark]
+                )
     segments = {s for found in memberships for m in found for s in m.alignment or ()}
     return {
         "languages": characters.languages,

@@ -18,7 +18,7 @@ const fold = (text) => text.normalize("NFD").replace(/[\p{M}\s]/gu, "").toLowerC
 const concepts = data.concepts.map(([name, found]) => {
   const sets = found.map(([id, rows]) => ({
     id,
-    rows: rows.map(([language, confidence, cells, word, expert]) => ({ language, confidence, cells, word, expert })),
+    rows: rows.map(([language, confidence, cells, word, expert, remark]) => ({ language, confidence, cells, word, expert, remark })),
   }));
   const rows = sets.flatMap((set) => set.rows), judged = rows.filter((row) => row.expert);
   const theirs = [...new Set(judged.map((row) => row.expert))];
@@ -83,14 +83,14 @@ function drawMap() {
   const width = left + size * cell, height = top + size * cell;
   const about = "A tree of the languages, and their shares of cognates. Each share is also given under Sound correspondences.";
   byId("map").append(make("svg", { width, height, viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": about }, parts, supports));
-  return order;
 }
 
 // Correspondences
 
 function correspondences(a, b) {
   const found = new Map(), totals = [new Map(), new Map()];
-  for (const concept of concepts) for (const { rows } of concept.sets) {
+  for (const concept of concepts) for (const set of concept.sets) {
+    const rows = set.rows.filter((row) => !row.remark); // loans and predictions are no evidence
     for (const one of rows.filter((row) => row.language === a)) for (const other of rows.filter((row) => row.language === b)) {
       const example = { concept: concept.name, rows: [one, other] };
       one.cells.forEach((segment, i) => {
@@ -147,7 +147,7 @@ function conceptCard(concept, sets) {
       const doubtful = row.confidence < DOUBT;
       const confidence = make("td", { class: doubtful ? "note doubt" : "note" }, row.confidence.toFixed(2) + (doubtful ? " ?" : ""));
       const expert = concept.differs && row.expert ? [make("td", { class: "note expert", title: `the experts’ set ${row.expert}` }, letter(concept.theirs.indexOf(row.expert)))] : [];
-      return wordRow(row, [], confidence, expert);
+      return wordRow(row, [], confidence, expert, row.remark ? [make("td", { class: "note" }, row.remark)] : []);
     });
     return make("div", {}, make("h4", {}, `Set ${id}`), make("table", { class: "words" }, lines));
   });
@@ -186,12 +186,13 @@ function setFilters(query, differing) {
   listConcepts();
 }
 
-const order = drawMap();
+drawMap();
 for (const id of ["first", "second"]) {
   byId(id).append(...data.languages.map((name, i) => make("option", { value: i }, name)));
   byId(id).onchange = () => choosePair(+byId("first").value, +byId("second").value);
 }
-choosePair(order.at(-2), order.at(-1));
+const pairs = data.shared.flatMap((row, a) => row.slice(0, a).map((share, b) => [share, b, a]));
+choosePair(...pairs.reduce((x, y) => (y[0] > x[0] ? y : x)).slice(1));
 for (const id of ["search", "order", "differing"]) byId(id)?.addEventListener("input", listConcepts);
 byId("more").onclick = () => {
   const [first] = showMore(PAGE);
