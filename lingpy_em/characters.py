@@ -52,7 +52,8 @@ class Characters:
                 [[x in sets[label] for label in labels] for x in self.languages], np.int8
             )
             # An unjudged synonym might be in any of the sets.
-            unsure = ~states.any(1) | [(language, name) in unjudged for language in self.languages]
+            unsure = np.array([(language, name) in unjudged for language in self.languages])
+            unsure |= ~states.any(1)
             states[unsure[:, None] & (states == ABSENT)] = MISSING
             self.concepts.append(Concept(name, labels, states))
 

@@ -71,7 +71,7 @@ def _characters(lexicon: Lexicon, choice: str, partial: bool, to: str, workers: 
     languages, size = characters.languages, len(characters.sets)
     counts = f"{len(languages)} languages, {len(characters.concepts)} concepts, {size} sets"
     notes = [f"From the {origin}: {counts}"]
-    apart = np.argwhere(np.triu(np.isnan(characters.shared()))) if to == "newick" else []
+    apart = np.argwhere(np.triu(np.isnan(characters.shared()))).tolist() if to == "newick" else []
     lists = {
         "Renamed": renamed(languages) if to in NEXUS else [],
         "Without a common concept, so their distance is estimated": [
