@@ -15,8 +15,8 @@ import numpy as np
 from lingpy import Multiple, rc, tokens2class
 
 from benchmarks.data import lexicon_of
-from benchmarks.sigtyp import MEAN, means, tasks
-from benchmarks.tools import show
+from benchmarks.sigtyp import tasks
+from benchmarks.tools import MEAN, means, show
 from lingpy_em import cognate_detect
 from lingpy_em.cognate_table import Form
 from lingpy_em.detect.alignments import align_forms, stand_in, with_gaps_of

@@ -8,7 +8,7 @@ from statistics import fmean
 
 from benchmarks import data, hard_cases, overlap, speed
 from benchmarks.calibration import calibration_error, pair_outcomes, word_outcomes
-from benchmarks.tools import peer_sets, show
+from benchmarks.tools import means, peer_sets, show
 from lingpy_em import bcubed, cognate_detect
 from lingpy_em.detect.peers import PEERS
 from lingpy_em.formats.cldf_output import DOUBT
@@ -32,8 +32,8 @@ def accuracy(title: str, lists: dict[str, Lexicon]) -> None:
         words += zip(*placed, strict=True)
         errors = calibration_error(*pair_outcomes(result)), calibration_error(*placed)
         rows.append([name, *all_words, all_words[0] - all_words[1], *lingpy, *errors])
-    means = [fmean(column) for column in zip(*(row[1:] for row in rows), strict=True)]
-    show(f"B-cubed F over all words: {title}", HEADER, [*rows, ["mean", *means]], digits=4)
+    mean = means(row[1:] for row in rows)
+    show(f"B-cubed F over all words: {title}", HEADER, [*rows, ["mean", *mean]], digits=4)
     groups = {
         "doubted": [right for confidence, right in words if confidence < DOUBT],
         "not doubted": [right for confidence, right in words if confidence >= DOUBT],

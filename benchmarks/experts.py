@@ -10,7 +10,7 @@ from statistics import fmean
 
 from benchmarks.data import lexicon_of, wordlists
 from benchmarks.subsets import Judged, judged
-from benchmarks.tools import show
+from benchmarks.tools import means, show
 from lingpy_em import bcubed, cognate_detect, evaluate
 from lingpy_em.lexicon import Lexicon, WordId
 
@@ -72,7 +72,7 @@ def one_language(words: Judged, plain: Mapping[WordId, int]) -> list[float]:
         language = languages[(2 * k + 1) * len(languages) // (2 * NEW_LANGUAGES)]
         new = {i for i, (word, _) in enumerate(words) if word.language == language}
         rows.append([share_placed(words, sets, new) for sets in (plain, with_known(words, new))])
-    return [fmean(column) for column in zip(*rows, strict=True)]
+    return list(means(rows))
 
 
 def known_judgements() -> None:
@@ -82,7 +82,7 @@ def known_judgements() -> None:
         lexicon = lexicon_of(name, words)
         plain = cognate_detect(lexicon).sets
         rows[name] = every_other_concept(lexicon, words, plain) + one_language(words, plain)
-    rows["mean"] = [fmean(column) for column in zip(*rows.values(), strict=True)]
+    rows["mean"] = list(means(rows.values()))
     show(
         "F on the unjudged half of the concepts; and the share of a new language's words put right",
         ["list", "half: plain", "half: known", "language: plain", "language: known"],

@@ -9,8 +9,8 @@ stopped. Delete a model's folder there after a change to its code.
 from argparse import ArgumentParser
 from collections.abc import Collection
 
-from benchmarks.sigtyp import MEAN, MEASURES, kept_results, means, published
-from benchmarks.tools import show
+from benchmarks.sigtyp import MEASURES, kept_results, published
+from benchmarks.tools import MEAN, means, show
 from lingpy_em.reflex.model import Model
 from lingpy_em.reflex.neural.settings import Inpainting, Neighbours
 

@@ -12,8 +12,8 @@ from statistics import fmean
 
 from benchmarks.calibration import calibration_error
 from benchmarks.data import lexicon_of
-from benchmarks.sigtyp import MEAN, MEASURES, Figures, kept_results, means, published, tasks
-from benchmarks.tools import show
+from benchmarks.sigtyp import MEASURES, Figures, kept_results, published, tasks
+from benchmarks.tools import MEAN, means, show
 from lingpy_em import check, predict, score, train
 from lingpy_em.formats.sigtyp import read_cognate_table
 from lingpy_em.formats.submission import Task

@@ -2,11 +2,10 @@
 
 import re
 from collections.abc import Collection
-from statistics import fmean
 from typing import NamedTuple
 
 from benchmarks.data import folder
-from benchmarks.tools import CACHE
+from benchmarks.tools import CACHE, MEAN
 from lingpy_em import score
 from lingpy_em.formats.submission import Task, find_tasks
 from lingpy_em.parallel import Workers
@@ -14,7 +13,6 @@ from lingpy_em.reflex.model import Model
 from lingpy_em.shared_task import run_tasks
 
 MEASURES = ("ED", "NED", "B-cubed F", "BLEU")
-MEAN = "mean"
 
 Figures = tuple[float, ...]
 
@@ -55,7 +53,3 @@ def kept_results(
         )
         for task, receipt in zip(chosen, receipts, strict=True)
     }
-
-
-def means(rows: Collection[Figures]) -> Figures:
-    return tuple(map(fmean, zip(*rows, strict=True)))

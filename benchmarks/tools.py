@@ -5,7 +5,7 @@ import json
 import time
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from statistics import median
+from statistics import fmean, median
 
 import lingpy
 from tabulate import tabulate
@@ -15,6 +15,12 @@ from lingpy_em.files import staged
 from lingpy_em.lexicon import Lexicon, WordId
 
 CACHE = Path(__file__).parent / ".cache"
+MEAN = "mean"
+
+
+def means(rows: Iterable[Sequence[float]]) -> tuple[float, ...]:
+    """Of each column."""
+    return tuple(map(fmean, zip(*rows, strict=True)))
 
 
 def seconds(work: Callable[[], object], runs: int = 1) -> float:

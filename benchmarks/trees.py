@@ -11,8 +11,7 @@ import newick
 import numpy as np
 
 from benchmarks.data import folder
-from benchmarks.sigtyp import MEAN, means
-from benchmarks.tools import peer_sets, show
+from benchmarks.tools import MEAN, means, peer_sets, show
 from lingpy_em import cognate_detect, read
 from lingpy_em.characters import Characters
 from lingpy_em.cognacy import whole_words

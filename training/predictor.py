@@ -11,8 +11,8 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from benchmarks.calibration import calibration_error
-from benchmarks.sigtyp import MEAN, means, published
-from benchmarks.tools import show
+from benchmarks.sigtyp import published
+from benchmarks.tools import MEAN, means, show
 from lingpy_em.parallel import Workers
 from lingpy_em.reflex.default.parameters import SHIPPED, Parameters, rank, shares
 from lingpy_em.reflex.scoring import score_words

@@ -57,10 +57,8 @@ def _negative(set_id: str) -> bool:
     return re.fullmatch(r"-0*[1-9]\d*(\.0+)?", set_id) is not None
 
 
-def parts_in(
-    table: Table, words: list[Word], names: Sequence[str] = PARTIAL
-) -> list[tuple[Part, ...]]:
-    return list(map(parts_by_morpheme, words, set_ids_in(table, words, names)))
+def parts_in(table: Table, words: list[Word]) -> list[tuple[Part, ...]]:
+    return list(map(parts_by_morpheme, words, set_ids_in(table, words, PARTIAL)))
 
 
 def parts_by_morpheme(word: Word, set_ids: Sequence[str]) -> tuple[Part, ...]:

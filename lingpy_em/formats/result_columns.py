@@ -21,25 +21,28 @@ CHANGED = "changed"
 
 def result_columns(analysis: Analysis) -> dict[str, list[str]]:
     """By header. Each takes the place of the input's column of that name."""
-    table, alignments = analysis.lexicon.table, analysis.alignments()
+    table, set_ids, alignments = analysis.lexicon.table, analysis.set_ids(), analysis.alignments()
     columns = {
-        (PARTIAL if analysis.partial else WHOLE).upper(): analysis.set_ids(),
+        (PARTIAL if analysis.partial else WHOLE).upper(): set_ids,
         CONFIDENCE.upper(): analysis.confidences(),
     }
     if not _has_expert_sets(table):
-        columns |= _for_edictor(analysis)
+        columns |= _for_edictor(analysis, set_ids, alignments)
     if alignments and ALIGNMENT not in columns:
         columns[OUR_ALIGNMENT] = alignments
     return columns
 
 
-def _for_edictor(analysis: Analysis) -> dict[str, list[str]]:
+def _for_edictor(
+    analysis: Analysis, set_ids: list[str], alignments: list[str] | None
+) -> dict[str, list[str]]:
     table = analysis.lexicon.table
     concepts = [word.concept for word in analysis.lexicon.words]
     columns, checked = {}, _cells(table, CHECKED)
-    if not guessed_columns(table) and any(checked):  # it was not these sets that were checked
+    guessed = guessed_columns(table)
+    if not guessed and any(checked):  # it was not these sets that were checked
         columns[unused(f"ORIGINAL_{CHECKED}", table.header)], checked = checked, [""] * len(checked)
-    done = reviewed_concepts(table, concepts) if guessed_columns(table) else set()
+    done = reviewed_concepts(table, concepts) if guessed else set()
     reviewed = [concept in done for concept in concepts]
     name = "COGIDS" if analysis.partial else "COGID"
     for header, memory in GUESSES.items():
@@ -61,14 +64,12 @@ def _for_edictor(analysis: Analysis) -> dict[str, list[str]]:
         for concept, mark in zip(concepts, checked, strict=True)
     ]
 
-    shown, alignments = _cells(table, ALIGNMENT), analysis.alignments()
+    shown = _cells(table, ALIGNMENT)
     is_theirs = any(shown) and table.column([GUESSED_ALIGNMENT]) is None
     if is_theirs or not (alignments or any(shown)):
         return columns
     # A reviewed concept is aligned anew only if its sets changed, and ours are now those sets.
-    ids = list(
-        zip(concepts, columns[name], _cells(table, GUESSES[name]), analysis.set_ids(), strict=True)
-    )
+    ids = list(zip(concepts, columns[name], _cells(table, GUESSES[name]), set_ids, strict=True))
     regrouped = {concept for concept, now, then, _ in ids if now != then}
     ours_differ = {concept for concept, now, _, ours in ids if now != ours or not alignments}
     kept = done - (regrouped - ours_differ) | {
