@@ -7,10 +7,10 @@ from typing import NamedTuple
 from benchmarks.data import folder
 from benchmarks.tools import CACHE, MEAN
 from lingpy_em import score
+from lingpy_em.api.shared_task import run_tasks
 from lingpy_em.formats.submission import Task, find_tasks
 from lingpy_em.parallel import Workers
 from lingpy_em.reflex.model import Model
-from lingpy_em.shared_task import run_tasks
 
 MEASURES = ("ED", "NED", "B-cubed F", "BLEU")
 

@@ -8,19 +8,19 @@ from lingpy_em.quiet import no_log
 with no_log():  # LingPy's first import on a machine logs thousands of lines
     from lingpy_em import plugin
 
-from lingpy_em.api import cognate_detect, make_report, write
+from lingpy_em.api.detection import cognate_detect, make_report, write
+from lingpy_em.api.evaluation import evaluate
+from lingpy_em.api.exports import export
+from lingpy_em.api.fieldwork import check, fill
+from lingpy_em.api.prediction import load_model, predict, train
+from lingpy_em.api.shared_task import predict_submission, split
+from lingpy_em.api.task_scores import score
 from lingpy_em.detect.bcubed import bcubed
 from lingpy_em.detect.paper import CategoryWeights
 from lingpy_em.detect.result import Detection
 from lingpy_em.errors import InputError
-from lingpy_em.evaluation import evaluate
-from lingpy_em.exports import export
-from lingpy_em.fieldwork import check, fill
 from lingpy_em.formats import read
-from lingpy_em.prediction import load_model, predict, train
 from lingpy_em.reflex.trained import TrainedModel
-from lingpy_em.shared_task import predict_submission, split
-from lingpy_em.task_scores import score
 from lingpy_em.version import VERSION as __version__
 from lingpy_em.weights import Weight
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from lingpy import LexStat, Wordlist
 
-from lingpy_em import api
+from lingpy_em.api import detection
 from lingpy_em.detect.result import Detection
 from lingpy_em.errors import InputError
 from lingpy_em.formats.analysis import CONFIDENCE, PARTIAL, STAMP, WHOLE, stamp
@@ -34,7 +34,7 @@ def cognate_detect(
     exists = ref in self.header
     if exists and not override and ref != own_column:
         raise InputError(f"the column {ref!r} exists; choose another ref, or pass override=True")
-    result = api.cognate_detect(self, model, **options)
+    result = detection.cognate_detect(self, model, **options)
     # LingPy's distances would count all unjudged words of a concept as cognate if they shared 0.
     by_word = {i: found if result.partial else (found,) for i, found in result.sets.items()}
     numbers = (abs(n) for found in by_word.values() for n in found if isinstance(n, int))

@@ -8,7 +8,7 @@ from commonnexus import Nexus
 
 from benchmarks.trees import quartet_distance
 from lingpy_em import InputError, cognate_detect, export
-from lingpy_em.exports import KINDS
+from lingpy_em.api.exports import KINDS
 from lingpy_em.trees import join_neighbours
 from tests.helpers import EXAMPLE, family
 

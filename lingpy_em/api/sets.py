@@ -3,7 +3,7 @@
 from statistics import fmean
 from typing import NamedTuple
 
-from lingpy_em.api import cognate_detect
+from lingpy_em.api.detection import cognate_detect
 from lingpy_em.cognacy import Cognacy, CognateSet, cognate_sets, whole_words
 from lingpy_em.errors import InputError
 from lingpy_em.formats.cells import cell

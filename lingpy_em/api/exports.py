@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lingpy_em.api.sets import choose_cognacy, default_choice
 from lingpy_em.characters import LOAN, Characters
 from lingpy_em.cognacy import whole_word
 from lingpy_em.detect import detect
@@ -18,7 +19,6 @@ from lingpy_em.formats.nexus import for_beast, for_mrbayes, for_splitstree, newi
 from lingpy_em.formats.weights import weights_text
 from lingpy_em.lexicon import Lexicon
 from lingpy_em.parallel import Workers
-from lingpy_em.sets import choose_cognacy, default_choice
 from lingpy_em.trees import build_tree
 
 NEXUS = {"beast": for_beast, "mrbayes": for_mrbayes, "splitstree": for_splitstree}

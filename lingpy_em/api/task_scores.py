@@ -4,11 +4,11 @@ from collections import defaultdict
 from pathlib import Path
 from typing import NamedTuple
 
+from lingpy_em.api.prediction import TableSource, as_table
 from lingpy_em.cognate_table import CognateTable
 from lingpy_em.errors import InputError
 from lingpy_em.formats.sigtyp import read_cognate_table
 from lingpy_em.formats.submission import Task, find_tasks
-from lingpy_em.prediction import TableSource, as_table
 from lingpy_em.reflex.scoring import Scores, score_table, total
 
 

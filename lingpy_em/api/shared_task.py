@@ -7,6 +7,7 @@ from numbers import Real
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from lingpy_em.api.sets import choose_sets
 from lingpy_em.cognate_table import CognateTable, Row
 from lingpy_em.errors import InputError
 from lingpy_em.files import PathName, check_file, file_errors, staged
@@ -18,7 +19,6 @@ from lingpy_em.reflex import MODELS
 from lingpy_em.reflex.model import Model
 from lingpy_em.reflex.split import Split, split_table
 from lingpy_em.reflex.trained import check_apart, check_test, settings_of, train_on, training_sets
-from lingpy_em.sets import choose_sets
 from lingpy_em.settings import configure
 from lingpy_em.version import VERSION
 

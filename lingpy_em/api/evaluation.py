@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from statistics import fmean
 from typing import Any, NamedTuple
 
-from lingpy_em.api import Weights, cognate_detect, load_weights
+from lingpy_em.api.detection import Weights, cognate_detect, load_weights
 from lingpy_em.detect.bcubed import bcubed, require_judgements
 from lingpy_em.detect.peers import PEERS, run_partial_peer, run_peer
 from lingpy_em.errors import InputError

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Generic, TypeVar
 
+from lingpy_em.api.sets import choose_sets
 from lingpy_em.errors import InputError, some
 from lingpy_em.field_list import Prediction, Surprise
 from lingpy_em.files import PathName, check_file
@@ -15,7 +16,6 @@ from lingpy_em.parallel import Workers
 from lingpy_em.reflex.family import Family, chosen_languages
 from lingpy_em.reflex.gaps import fill_gaps
 from lingpy_em.reflex.surprises import find_surprises
-from lingpy_em.sets import choose_sets
 
 Item = TypeVar("Item")
 
