@@ -59,7 +59,7 @@ def kernels(lexicon: Lexicon) -> None:
     family = Family(corpus, KnownSounds(corpus, []), *parameters[:2], 0, Workers(1))
     a, b, pairs, cells, prior = comparison = family.compare(0, 1)
     odds = run_em(comparison, 0)[0].odds
-    _, evidence = family.evidence(corpus.language_pair_blocks()[0], 2)
+    evidence = family.evidence(corpus.language_pair_blocks()[0], 2)
     panel_cells = np.diff(a.words.starts)[np.unique(pairs[0])].sum() * b.panel.sounds.size
     # The operations of each one's formulas; a multiplication and an addition count as two.
     work: dict[str, tuple[Callable[[], object], int]] = {

@@ -1,13 +1,13 @@
 """How every kernel is compiled."""
 
-import hashlib
 from collections.abc import Callable
-from functools import cache
-from pathlib import Path
+from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 from numba import njit
 from numba.core.caching import FunctionCache
+
+from lingpy_em.version import source_hash
 
 Function = TypeVar("Function", bound=Callable)
 
@@ -29,10 +29,8 @@ class _Cache(FunctionCache):
 
     def __init__(self, function: Callable) -> None:
         super().__init__(function)
-        self._cache_file._version += _package_hash()
+        self._cache_file._version += source_hash()
 
-
-@cache
-def _package_hash() -> str:
-    paths = sorted(Path(__file__).parent.rglob("*.py"))
-    return hashlib.sha256(b"".join(path.read_bytes() for path in paths)).hexdigest()
+    def save_overload(self, sig: Any, data: Any) -> None:
+        with suppress(OSError):  # on a full disk, the next run compiles again
+            super().save_overload(sig, data)

@@ -49,12 +49,12 @@ def dense(inputs: Floats, layer: Floats, floor: float = -np.inf) -> Floats:
     padded = np.zeros((len(layer), width + -width % LANES), np.float32)
     padded[:, :width] = layer
     outputs = np.empty((len(inputs), padded.shape[1]), np.float32)
-    multiply(np.ascontiguousarray(inputs, np.float32), padded[:-1], padded[-1], floor, outputs)
+    _multiply(np.ascontiguousarray(inputs, np.float32), padded[:-1], padded[-1], floor, outputs)
     return outputs[:, :width]
 
 
 @kernel
-def multiply(left: Floats, right: Floats, bias: Floats, floor: float, out: Floats) -> None:
+def _multiply(left: Floats, right: Floats, bias: Floats, floor: float, out: Floats) -> None:
     """`out = max(left @ right + bias, floor)`, where the rows of `right` fill whole lanes."""
     rows, width = out.shape
     for column in range(0, width, LANES):  # this strip of `right` stays in the cache

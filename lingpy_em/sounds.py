@@ -96,7 +96,7 @@ def segment_cell(text: str) -> tuple[str, ...]:
     return segments
 
 
-@lru_cache(maxsize=2**17)
+@lru_cache(maxsize=2**21)
 def pronounce(segments: Sequence[str]) -> Pronunciation:
     """Normalise a word's segments, given as a tuple."""
     sounds: list[str] = []

@@ -1,6 +1,9 @@
 """Data and small tools that several test files use."""
 
 import random
+import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 from benchmarks.data import lexicon_of
@@ -59,3 +62,14 @@ def rows_of(path):
 
 def contents(folder):
     return {p.relative_to(folder): p.read_bytes() for p in folder.rglob("*") if p.is_file()}
+
+
+def program(name):
+    return shutil.which(name, path=Path(sys.executable).parent)
+
+
+def run(name, *args, **options):
+    command = [program(name), *map(str, args)]
+    return subprocess.run(
+        command, capture_output=True, encoding="utf-8", stdin=subprocess.DEVNULL, **options
+    )

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from scipy.cluster.hierarchy import fcluster, linkage
 
 from lingpy_em.detect.clustering import LINKAGES, agglomerate
-from lingpy_em.detect.confidence import concept_confidences
+from lingpy_em.detect.confidence import confidences
 
 
 @given(st.integers(2, 25), st.integers(0, 10**6), st.floats(0.05, 0.95), st.sampled_from(LINKAGES))
@@ -29,8 +29,8 @@ def test_with_ties_no_two_sets_are_left_that_belong_together(values):
 
 
 def test_confidence_weighs_a_words_set_against_its_other_choices():
-    found = concept_confidences(np.float32([0.9, 0.2, 0.4]), np.array([0, 0, 1]))
+    found = confidences(np.float32([0.9, 0.2, 0.4]), np.array([0, 0, 1]))
     own, rivals = 27, np.array([1 / 4, 2 / 3, 3 / 7]) ** 1.5
     assert found[:2] == pytest.approx(own / (1 + own + rivals[:2]))
     assert found[2] == pytest.approx(1 / (1 + rivals[2]))
-    assert concept_confidences(np.float32([np.nan]), np.array([0, 1])).tolist() == [1, 1]
+    assert confidences(np.float32([np.nan]), np.array([0, 1])).tolist() == [1, 1]

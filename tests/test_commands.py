@@ -6,22 +6,10 @@ import shutil
 import signal
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
-from tests.helpers import EXAMPLE, ROOT, SMALL, family, rows_of
-
-
-def program(name):
-    return shutil.which(name, path=Path(sys.executable).parent)
-
-
-def run(name, *args, cwd=None):
-    command = [program(name), *map(str, args)]
-    return subprocess.run(
-        command, capture_output=True, encoding="utf-8", cwd=cwd, stdin=subprocess.DEVNULL
-    )
+from tests.helpers import EXAMPLE, ROOT, SMALL, family, program, rows_of, run
 
 
 def test_the_readme_command(tmp_path, monkeypatch):

@@ -69,7 +69,7 @@ def test_the_m_step_leaves_out_a_concepts_own_counts(european):
 
 def test_edit_distances_are_lingpys(european):
     corpus = european.corpus
-    _, inputs = european.evidence(np.array([[0, 1]]), 1)
+    inputs = european.evidence(np.array([[0, 1]]), 1)
     for row, (i, j) in zip(inputs, european.compare(0, 1).pairs.T, strict=True):
         words = [corpus.words[i].sounds, corpus.words[corpus.language_starts[1] + j].sounds]
         letters = [[sound_classes(sound).letter for sound in word] for word in words]
@@ -116,12 +116,14 @@ def test_regular_tones_score_above_odd_ones():
     assert found[0] > found[21] == 0 > found[20]
 
 
-def test_the_graph_against_numpy_for_a_concept_of_several_parts():
-    corpus = Corpus([word._replace(concept="one") for word in family(35).words])
+def test_the_graph_against_numpy_for_a_concept_of_several_parts(monkeypatch):
+    monkeypatch.setattr(graph, "_PAIRS_AT_ONCE", 10_000)
+    corpus = Corpus([word._replace(concept="one") for word in family(30).words])
     p = np.random.default_rng(0).random(corpus.pair_count, np.float32)
-    parts = list(graph.Graphs(corpus, p, p - 1).inputs(np.array([0])))
-    found, pairs = np.vstack(parts), np.triu_indices(140, 1)
-    direct = squareform(p) + np.eye(140)
+    graphs = graph.graphs_of(corpus, p, p - 1)
+    parts = list(graph.graph_inputs(graphs, graph.describe_languages(graphs)))
+    found, pairs = np.vstack(parts), np.triu_indices(120, 1)
+    direct = squareform(p) + np.eye(120)
     circles = direct**3 / (direct**3).sum(1, keepdims=True)
     same = corpus.language_of[:, None] == corpus.language_of
     assert len(parts) == 2 and (found[:, graph.Z_SCORE] == p - 1).all()

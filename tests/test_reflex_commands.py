@@ -7,8 +7,7 @@ from importlib.util import find_spec
 
 import pytest
 
-from tests.helpers import EXAMPLE, ROOT, regular_split, rows_of
-from tests.test_commands import run
+from tests.helpers import EXAMPLE, ROOT, regular_split, rows_of, run
 
 
 def commands_in(page):

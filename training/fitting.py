@@ -8,7 +8,7 @@ from scipy.special import expit
 
 from lingpy_em.detect.default.evidence import Z_SCORE
 from lingpy_em.detect.default.family import Family
-from lingpy_em.detect.default.graph import Graphs
+from lingpy_em.detect.default.graph import describe_languages, graph_inputs, graphs_of
 from lingpy_em.detect.default.parameters import Parameters
 from lingpy_em.detect.default.similarity import Similarity
 from lingpy_em.detect.known_sounds import KnownSounds
@@ -54,8 +54,8 @@ def fit_and_align(samples: list[Sample], variant: Variant) -> Aligned:
     for sample in samples:
         family = prepare(sample, similarity, roles, variant)
         pairs = np.concatenate(sample.corpus.language_pair_blocks(synonyms=True))
-        slots, inputs = family.evidence(pairs, variant.iterations)
-        evidence.append(inputs[np.argsort(slots)])
+        inputs = family.evidence(pairs, variant.iterations)
+        evidence.append(inputs[np.argsort(sample.corpus.block_slots(pairs))])
     return Aligned(similarity, roles, samples, evidence)
 
 
@@ -66,8 +66,8 @@ def fit_judges(aligned: Aligned, variant: Variant) -> Parameters:
     )
     graphs = []
     for sample, inputs in zip(samples, evidence, strict=True):
-        found = Graphs(sample.corpus, expit(pair_judge(inputs)[:, 0]), inputs[:, Z_SCORE].copy())
-        graphs.append(np.vstack(list(found.inputs(np.arange(len(sample.corpus.concepts))))))
+        found = graphs_of(sample.corpus, expit(pair_judge(inputs)[:, 0]), inputs[:, Z_SCORE].copy())
+        graphs.append(np.vstack(list(graph_inputs(found, describe_languages(found)))))
     graph_judge = _fit_judge(
         samples, graphs, variant.hidden_from_graph, variant.varied, GRAPH_STYLE
     )

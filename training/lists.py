@@ -8,7 +8,7 @@ import numpy as np
 
 from benchmarks import data
 from benchmarks.subsets import Judged, judged
-from lingpy_em.detect.clustering import cluster
+from lingpy_em.detect.clustering import LINKAGES, agglomerate
 from lingpy_em.detect.corpus import Corpus, Indices
 from lingpy_em.detect.default import DefaultModel
 from lingpy_em.network import Floats
@@ -42,8 +42,13 @@ class Sample:
 
     def f(self, probabilities: Floats, threshold: float) -> float:
         """The all-words B-cubed F of the sets that these probabilities give."""
-        sets = cluster(self.corpus, probabilities, threshold, DefaultModel.cluster_method)
-        return compare(sets.tolist(), self.gold.tolist(), range(len(sets))).f
+        corpus, linkage = self.corpus, LINKAGES.index(DefaultModel.cluster_method)
+        labels = np.empty(len(corpus.words), np.int64)
+        for concept in range(len(corpus.concepts)):
+            members, values = corpus.members(concept), probabilities[corpus.pair_slots(concept)]
+            labels[members] = agglomerate(values, len(members), threshold, linkage)
+        sets = list(zip(corpus.concept_of.tolist(), labels.tolist(), strict=True))
+        return compare(sets, self.gold.tolist(), range(len(sets))).f
 
 
 def sources() -> list[Source]:

@@ -21,6 +21,9 @@ Options = dict[str, dict[str, Any]]
 
 _WHOLE = {"type": int, "metavar": "N"}
 _JOBS = {"jobs": _WHOLE | {"help": "Cores to use (default: all)."}}
+_CLUSTER = {
+    "scheduler": {"metavar": "ADDRESS", "help": "Send the work to a Dask cluster's workers."}
+}
 _DETECTION: Options = {
     "model": {"choices": ["default", "paper"], "help": "paper is MacSween & Caines (2020)."},
     "partial": {"action": "store_true", "help": "Find sets of morphemes, not of whole words."},
@@ -37,6 +40,7 @@ _DETECTION: Options = {
     "iterations": _WHOLE | {"help": "The number of EM iterations."},
     "seed": _WHOLE | {"help": "Draws the samples that measure chance."},
     **_JOBS,
+    **_CLUSTER,
 }
 _PAPER: Options = {
     "prior": {"choices": ["dynamic", "fixed"], "help": "Whether the baseline is re-estimated."},
@@ -90,6 +94,7 @@ _PREDICTION: Options = {
     },
     "seed": _WHOLE | {"help": "For all that a neural model draws at random."},
     **_JOBS,
+    **_CLUSTER,
 }
 _INPAINTING: Options = {
     "members": _WHOLE | {"help": "The networks that vote (default: 10)."},

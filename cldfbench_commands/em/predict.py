@@ -35,8 +35,8 @@ def run(args: Namespace) -> None:
         predict_submission(args.training, progress=True, report=print, **given)
     elif "test" not in args:
         raise InputError(f"{args.training} is not a folder of datasets, so name a TEST file too")
-    elif "proportion" in given:
-        raise InputError("--proportion chooses among the files of a folder; leave it out")
+    elif extra := sorted(given.keys() & {"proportion", "scheduler"}):
+        raise InputError(f"--{extra[0]} is for a folder of datasets; leave it out")
     else:
         result = predict(args.training, args.test, progress=True, **given)
         print(f"Words predicted: {sum(len(row.forms) for row in result.rows)}")

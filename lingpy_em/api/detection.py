@@ -35,6 +35,7 @@ def cognate_detect(
     force: bool = False,
     align: bool = True,
     jobs: int | None = None,
+    scheduler: str | None = None,
     progress: bool = False,
     **settings: Any,
 ) -> Detection:
@@ -49,18 +50,22 @@ def cognate_detect(
     :param force: Whether to replace an output that exists.
     :param align: Whether the output holds alignments.
     :param jobs: The number of cores to use; all by default. The result does not depend on it.
+    :param scheduler: The address of a Dask scheduler, whose workers then do most of the work.
     :param progress: Whether to show a progress bar.
     :param settings: The fields of the model's class, such as `threshold`, and no others.
     :raises InputError: With one line that names the cause.
     """
-    chosen, workers = configure(MODELS, model, settings), Workers(jobs, progress)
+    chosen, workers = configure(MODELS, model, settings), Workers(jobs, progress, scheduler)
     lexicon = read(source)
     if output is not None:
         check_destination(Path(output).expanduser(), force, lexicon.table)
     units = Units(
         lexicon, bool(partial), known_in(lexicon, known, bool(partial)) if known else None
     )
+    workers.check()
     result = detect(units, chosen, load_weights(weights), workers)
+    if scheduler and align:  # while the cluster is there
+        result.align(workers)
     if output is not None:
         write(result, output, force=force, align=align)
     return result

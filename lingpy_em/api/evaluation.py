@@ -35,6 +35,7 @@ def evaluate(
     partial: bool = False,
     weights: Weights = None,
     jobs: int | None = None,
+    scheduler: str | None = None,
     progress: bool = False,
     **settings: Any,
 ) -> list[Evaluation]:
@@ -55,7 +56,14 @@ def evaluate(
 
     def ours(lexicon: Lexicon) -> dict[WordId, Any]:
         return cognate_detect(
-            lexicon, model, partial=partial, weights=known, jobs=jobs, **settings
+            lexicon,
+            model,
+            partial=partial,
+            weights=known,
+            align=False,
+            jobs=jobs,
+            scheduler=scheduler,
+            **settings,
         ).sets
 
     methods = {f"em ({model})": ours} | {

@@ -2,7 +2,8 @@
 
 import time
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
+from functools import partial
 from numbers import Real
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -94,6 +95,7 @@ def predict_submission(
     proportion: float | Sequence[float] = (),
     force: bool = False,
     jobs: int | None = None,
+    scheduler: str | None = None,
     progress: bool = False,
     report: Callable[[str], object] = lambda line: None,
     **settings: Any,
@@ -104,12 +106,13 @@ def predict_submission(
 
     :param proportion: Only this one, or these.
     :param force: Whether to replace other results.
+    :param scheduler: The address of a Dask scheduler, whose workers then take a file each.
     :param report: Is given a line about each result.
     """
     chosen, submission = configure(MODELS, model, settings), Path(output).expanduser()
     names = [proportion_name(value) for value in _proportions(proportion)]
     tasks = find_tasks(Path(data).expanduser(), "test", names)
-    run_tasks(tasks, submission, chosen, Workers(jobs, progress), force, report)
+    run_tasks(tasks, submission, chosen, Workers(jobs, progress, scheduler), force, report)
     return [task.result(submission) for task in tasks]
 
 
@@ -121,22 +124,34 @@ def run_tasks(
     force: bool,
     report: Callable[[str], object],
 ) -> list[Receipt]:
-    receipts = []
+    receipts, undone = [], {}
     for task in tasks:  # a fault in the last file should not show only after hours
-        training_sets(_read_task(task, model)[0], model)
+        tables = _read_task(task, model)
+        training_sets(tables[0], model)
         with file_errors(task.folder, "read"):
             receipts.append(Receipt(task, submission, settings_of(model) | {"version": VERSION}))
         if receipts[-1].seconds() is None:
             receipts[-1].check(force)
-    for number, (task, receipt) in enumerate(zip(tasks, receipts, strict=True), 1):
-        done = receipt.seconds() is not None
-        if not done:
-            start = time.perf_counter()
-            training, test = _read_task(task, model)
-            result = train_on(training, model, workers).predict(test)
-            receipt.write(table_bytes(result), time.perf_counter() - start)
-        report(f"{number} of {len(tasks)}: {'kept' if done else 'wrote'} {receipt.result}")
+            undone[task] = tables
+    # Here, the cores share each file's work. On a cluster, each thread has a file of its own.
+    solve = partial(_solve, model, Workers(1) if workers.scheduler else workers)
+    with closing(workers.serial().silent().map(solve, list(undone.values()), "")) as solved:
+        for number, (task, receipt) in enumerate(zip(tasks, receipts, strict=True), 1):
+            if task in undone:
+                receipt.write(*next(solved))
+            verb = "wrote" if task in undone else "kept"
+            report(f"{number} of {len(tasks)}: {verb} {receipt.result}")
     return receipts
+
+
+def _solve(
+    model: Model, workers: Workers, tables: tuple[CognateTable, CognateTable]
+) -> tuple[bytes, float]:
+    """The result file, and the seconds that it took."""
+    (training, test), start = tables, time.perf_counter()
+    return table_bytes(
+        train_on(training, model, workers).predict(test)
+    ), time.perf_counter() - start
 
 
 def _read_task(task: Task, model: Model) -> tuple[CognateTable, CognateTable]:

@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from lingpy_em.detect.corpus import Corpus, Indices
+from lingpy_em.detect.corpus import Indices
 from lingpy_em.kernel import kernel
 
 #: Under LingPy's names: by the best pair, the mean, or the worst. The first gives the connected
@@ -14,20 +14,6 @@ LINKAGES = ("single", "upgma", "complete")
 _SINGLE, _UPGMA = range(2)
 #: In place of a probability: two words that must share a set, and two that must not.
 TOGETHER, APART = 2.0, -math.inf
-
-
-def cluster(
-    corpus: Corpus, probabilities: NDArray[np.float32], threshold: float, method: str
-) -> Indices:
-    """Each word's set, numbered from 1 by concept and then by the set's first word."""
-    sets, linkage = np.zeros(len(corpus.words), np.int64), LINKAGES.index(method)
-    count = 0
-    for concept in range(len(corpus.concepts)):
-        members, values = corpus.members(concept), probabilities[corpus.pair_slots(concept)]
-        labels = agglomerate(values, len(members), float(threshold), linkage)
-        sets[members] = count + 1 + labels
-        count += labels.max() + 1
-    return sets
 
 
 @kernel

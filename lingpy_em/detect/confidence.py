@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from lingpy_em.detect.corpus import Corpus, Indices
+from lingpy_em.detect.corpus import Indices
 from lingpy_em.kernel import kernel
 
 #: The power of the odds: a whole set is better evidence than its mean pair. Chosen by the
@@ -13,19 +13,8 @@ from lingpy_em.kernel import kernel
 SHARPNESS = 1.5
 
 
-def confidences(
-    corpus: Corpus, probabilities: NDArray[np.float32], sets: Indices
-) -> NDArray[np.float64]:
-    found = np.empty(len(sets))
-    for concept in range(len(corpus.concepts)):
-        members = corpus.members(concept)
-        labels = sets[members] - sets[members].min()
-        found[members] = concept_confidences(probabilities[corpus.pair_slots(concept)], labels)
-    return found
-
-
 @kernel
-def concept_confidences(probabilities: NDArray[np.float32], labels: Indices) -> NDArray[np.float64]:
+def confidences(probabilities: NDArray[np.float32], labels: Indices) -> NDArray[np.float64]:
     """The share of its own set among the odds of all that a word could do.
 
     It could join any set, with the odds of its mean probability with that set's words, or stand

@@ -3,33 +3,29 @@
 import numpy as np
 
 from lingpy_em.detect.clustering import APART, TOGETHER
-from lingpy_em.detect.corpus import UNJUDGED
+from lingpy_em.detect.corpus import UNJUDGED, Indices
 from lingpy_em.detect.units import Units
 from lingpy_em.network import Floats
 
 
-def constrained(units: Units, probabilities: Floats) -> Floats:
-    """With TOGETHER or APART for each pair that is settled."""
-    if not (units.partial or units.guided):
-        return probabilities
-    corpus, result = units.corpus, probabilities.copy()
-    for concept in range(len(corpus.concepts)):
-        members, values = corpus.members(concept), result[corpus.pair_slots(concept)]
-        a, b = np.triu_indices(len(members), 1)
-        sets, rows = units.judged[members], units.rows[members]
-        open_a, open_b = sets[a] == UNJUDGED, sets[b] == UNJUDGED
+def constrained(units: Units, members: Indices, probabilities: Floats) -> Floats:
+    """Those of one concept's pairs, with TOGETHER or APART for each that is settled."""
+    values = probabilities.copy()
+    a, b = np.triu_indices(len(members), 1)
+    sets, rows = units.judged[members], units.rows[members]
+    open_a, open_b = sets[a] == UNJUDGED, sets[b] == UNJUDGED
 
-        # The expert vouches for a set, so a word need be recognised by only one of its members.
-        joining = np.flatnonzero(open_a != open_b)
-        keys = np.where(open_a, a, b) * (sets.max() + 1) + np.maximum(sets[a], sets[b])
-        groups = np.unique(keys[joining], return_inverse=True)[1]
-        best = np.zeros(len(joining), np.float32)
-        np.fmax.at(best, groups, values[joining])
-        values[joining] = best[groups]
+    # The expert vouches for a set, so a word need be recognised by only one of its members.
+    joining = np.flatnonzero(open_a != open_b)
+    keys = np.where(open_a, a, b) * (sets.max() + 1) + np.maximum(sets[a], sets[b])
+    groups = np.unique(keys[joining], return_inverse=True)[1]
+    best = np.zeros(len(joining), np.float32)
+    np.fmax.at(best, groups, values[joining])
+    values[joining] = best[groups]
 
-        for pair in np.flatnonzero(rows[a] == rows[b]):
-            one, other = (corpus.spoken[members[side[pair]]].sounds for side in (a, b))
-            values[pair] = 1 if one == other else APART  # a reduplication, whatever its tones
-        settled = ~(open_a | open_b)
-        values[settled] = np.where(sets[a] == sets[b], TOGETHER, APART)[settled]
-    return result
+    for pair in np.flatnonzero(rows[a] == rows[b]):
+        one, other = (units.corpus.spoken[members[side[pair]]].sounds for side in (a, b))
+        values[pair] = 1 if one == other else APART  # a reduplication, whatever its tones
+    settled = ~(open_a | open_b)
+    values[settled] = np.where(sets[a] == sets[b], TOGETHER, APART)[settled]
+    return values

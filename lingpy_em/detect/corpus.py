@@ -83,6 +83,10 @@ class Corpus:
         self._rank = rank
         self._first_slot = self.pair_starts[self.concept_of] + rank * (2 * size - rank - 3) // 2 - 1
 
+    def __getstate__(self) -> dict[str, object]:
+        """A cluster's workers need only the arrays, and would take seconds to unpack the words."""
+        return {k: v for k, v in vars(self).items() if k not in ("rows", "words", "spoken")}
+
     @property
     def pair_count(self) -> int:
         return int(self.pair_starts[-1])
@@ -90,8 +94,9 @@ class Corpus:
     def members(self, concept: int) -> Indices:
         return self._by_concept[self._concept_starts[concept] : self._concept_starts[concept + 1]]
 
-    def pair_slots(self, concept: int) -> slice:
-        return slice(self.pair_starts[concept], self.pair_starts[concept + 1])
+    def pair_slots(self, concept: int, count: int = 1) -> slice:
+        """Those of this concept, or of so many from it on."""
+        return slice(self.pair_starts[concept], self.pair_starts[concept + count])
 
     def slots(self, first: Indices | int, second: Indices | int) -> Indices:
         """Where the values for pairs of words are kept. Each first word precedes its second."""
@@ -100,6 +105,13 @@ class Corpus:
     def slots_between(self, a: int, b: int, pairs: Indices) -> Indices:
         """The same for the `candidate_pairs` of two languages."""
         return self.slots(pairs[0] + self.language_starts[a], pairs[1] + self.language_starts[b])
+
+    def block_slots(self, language_pairs: Indices) -> Indices:
+        """The same for several pairs of languages, one after another."""
+        slots = np.empty(self.word_pairs[tuple(language_pairs.T)].sum(), np.int64)
+        places = self.language_starts, self.concept_of, self._first_slot, self._rank
+        _fill_slots(np.ascontiguousarray(language_pairs), *places, slots)
+        return slots
 
     def twin_slots(self) -> Indices:
         """The slots of the pairs that are one word given twice."""
@@ -124,10 +136,11 @@ class Corpus:
         :param synonyms: Whether a language that has any is paired with itself too.
         """
         pairs = np.argwhere(np.triu(self.word_pairs, 0 if synonyms else 1))
-        return split_by_work(pairs, self.word_pairs[tuple(pairs.T)])
+        return _split_by_work(pairs, self.word_pairs[tuple(pairs.T)])
 
-    def concept_blocks(self) -> list[Indices]:
-        return split_by_work(np.arange(len(self.concepts)), np.diff(self.pair_starts))
+    def concept_blocks(self) -> list[range]:
+        blocks = _split_by_work(np.arange(len(self.concepts)), np.diff(self.pair_starts))
+        return [range(block[0], block[-1] + 1) for block in blocks]
 
     def language_number(self, name: str, place: str) -> int:
         if clean(name) not in self.languages:
@@ -140,7 +153,7 @@ class Corpus:
         return [self.sounds[sound] for sound in self.inventories[language]] + [GAP]
 
 
-def split_by_work(items: Indices, word_pairs: Indices) -> list[Indices]:
+def _split_by_work(items: Indices, word_pairs: Indices) -> list[Indices]:
     block = (np.cumsum(word_pairs) - word_pairs) // WORD_PAIRS_IN_BLOCK
     return np.split(items, np.flatnonzero(np.diff(block)) + 1)
 
@@ -176,6 +189,25 @@ def candidate_pairs(concepts_a: Indices, concepts_b: Indices, same: bool) -> Ind
         if not fill:
             pairs = np.empty((2, count), np.int64)
     return pairs
+
+
+@kernel
+def _fill_slots(
+    language_pairs: Indices,
+    starts: Indices,
+    concepts: Indices,
+    first_slots: Indices,
+    ranks: Indices,
+    slots: Indices,
+) -> None:
+    at = 0
+    for k in range(len(language_pairs)):
+        a, b = language_pairs[k, 0], language_pairs[k, 1]
+        of_a, of_b = concepts[starts[a] : starts[a + 1]], concepts[starts[b] : starts[b + 1]]
+        pairs = candidate_pairs(of_a, of_b, a == b)
+        for pair in range(pairs.shape[1]):
+            slots[at] = first_slots[starts[a] + pairs[0, pair]] + ranks[starts[b] + pairs[1, pair]]
+            at += 1
 
 
 def sums_around(values: NDArray, starts: Indices) -> tuple[NDArray, NDArray]:

@@ -32,8 +32,8 @@ class SoundTable(NamedTuple):
 
 
 class Fit(NamedTuple):
-    #: A row for each iteration, of a value for each of `Corpus.slots`; NaN where not compared.
-    probabilities: NDArray[np.float32]
+    #: For each iteration, a value for each of `Corpus.slots`; NaN where not compared.
+    probabilities: list[NDArray[np.float32]]
     #: The table of two languages (the lower number first) after an iteration (from 0). It is
     #: worked out when asked for, since all tables together would outgrow the data.
     sound_table: Callable[[int, int, int], SoundTable]
@@ -57,6 +57,6 @@ class Model(Settings, ABC):
 
     @abstractmethod
     def fit(
-        self, corpus: Corpus, known: KnownSounds, workers: Workers, judged: Indices | None = None
+        self, corpus: Corpus, sounds: KnownSounds, workers: Workers, judged: Indices | None = None
     ) -> Fit:
         """:param judged: If the user gives any, each word's set, or UNJUDGED, or LOAN."""

@@ -68,16 +68,17 @@ class PaperModel(Model):
         object.__setattr__(self, "category_weights", CategoryWeights(*weights))
 
     def fit(
-        self, corpus: Corpus, known: KnownSounds, workers: Workers, judged: Indices | None = None
+        self, corpus: Corpus, sounds: KnownSounds, workers: Workers, judged: Indices | None = None
     ) -> Fit:
         if judged is not None:
             raise InputError("only the default model learns from known judgements")
-        run = _Run(self, corpus, known, initial_weights(corpus.sounds, self.category_weights))
+        run = _Run(self, corpus, sounds, initial_weights(corpus.sounds, self.category_weights))
         probabilities = np.full((run.iterations, corpus.pair_count), np.nan, np.float32)
         blocks = corpus.language_pair_blocks()
-        for slots, values in workers.map(run.block, blocks, "Comparing languages"):
-            probabilities[:, slots] = values
-        return Fit(probabilities, run.sound_table)
+        found = workers.map(run.block, blocks, "Comparing languages")
+        for values, block in zip(found, blocks, strict=True):
+            probabilities[:, corpus.block_slots(block)] = values
+        return Fit(list(probabilities), run.sound_table)
 
 
 def initial_weights(sounds: list[str], weights: CategoryWeights) -> NDArray[np.float64]:
@@ -124,18 +125,14 @@ class _Run:
         assert self.model.iterations is not None
         return int(self.model.iterations)
 
-    def block(self, language_pairs: Indices) -> tuple[Indices, NDArray[np.float64]]:
-        slots, probabilities = [], []
-        for a, b in language_pairs:
-            pairs, values, _ = self._em(a, b, self.iterations)
-            slots.append(self.corpus.slots_between(a, b, pairs))
-            probabilities.append(values)
-        return np.concatenate(slots), np.concatenate(probabilities, axis=1)
+    def block(self, language_pairs: Indices) -> NDArray[np.float32]:
+        found = [self._em(a, b, self.iterations)[0] for a, b in language_pairs]
+        return np.concatenate(found, axis=1, dtype=np.float32)
 
     def sound_table(self, a: int, b: int, iteration: int) -> SoundTable:
-        return self._em(a, b, iteration + 1)[2]
+        return self._em(a, b, iteration + 1)[1]
 
-    def _em(self, a: int, b: int, iterations: int) -> tuple[Indices, NDArray, SoundTable]:
+    def _em(self, a: int, b: int, iterations: int) -> tuple[NDArray, SoundTable]:
         words_a, words_b = self.corpus.spellings[a], self.corpus.spellings[b]
         symbols_a, symbols_b = (np.append(self.corpus.inventories[x], -1) for x in (a, b))
         weights = self.weights[np.ix_(symbols_a, symbols_b)]
@@ -152,4 +149,4 @@ class _Run:
             float(self.model.smoothing),
             iterations,
         )
-        return pairs, found[0], SoundTable(*found[1:])
+        return found[0], SoundTable(*found[1:])

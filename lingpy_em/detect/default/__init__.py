@@ -4,6 +4,7 @@ docs/default-model.md explains the steps, and gives what each contributes.
 """
 
 from dataclasses import dataclass
+from functools import partial
 from typing import ClassVar
 
 import numpy as np
@@ -14,16 +15,13 @@ from lingpy_em.detect.default.correspondences import sound_table
 from lingpy_em.detect.default.em import as_judged, run_em
 from lingpy_em.detect.default.evidence import POSTERIOR, Z_SCORE
 from lingpy_em.detect.default.family import Family
-from lingpy_em.detect.default.graph import Graphs
+from lingpy_em.detect.default.graph import Graph, describe_languages, graph_inputs, graphs_of
 from lingpy_em.detect.default.parameters import Parameters, load_parameters
 from lingpy_em.detect.default.style import in_users_style
 from lingpy_em.detect.known_sounds import KnownSounds
 from lingpy_em.detect.model import MAX_ITERATIONS, Fit, Model, SoundTable
-from lingpy_em.network import Floats
+from lingpy_em.network import Floats, Network
 from lingpy_em.parallel import Workers
-
-#: The rows of the probabilities: the steps of the model's history. Known judgements add one.
-AFTER_EM, AFTER_PAIR_JUDGE, AFTER_GRAPH_JUDGE = range(3)
 
 
 @dataclass(frozen=True)
@@ -40,52 +38,61 @@ class DefaultModel(Model):
         self._check_whole("iterations", 1, MAX_ITERATIONS)
 
     def fit(
-        self, corpus: Corpus, known: KnownSounds, workers: Workers, judged: Indices | None = None
+        self, corpus: Corpus, sounds: KnownSounds, workers: Workers, judged: Indices | None = None
     ) -> Fit:
         parameters, iterations = load_parameters(), int(self.iterations)
-        family = Family(
-            corpus, known, parameters.similarity, parameters.roles, self.seed, workers, judged
-        )
-        family.survey(workers)
+        # A cluster would take longer to receive the first two steps than they take here.
+        here, (similarity, roles, *_) = workers.local(), parameters
+        family = Family(corpus, sounds, similarity, roles, self.seed, here, judged)
+        family.survey(here)
         probabilities = judge(family, iterations, parameters, workers)
         if judged is not None:
-            probabilities = np.vstack(
-                [probabilities, in_users_style(corpus, probabilities, judged)]
-            )
+            probabilities.append(in_users_style(corpus, probabilities, judged))
 
         def table(a: int, b: int, step: int) -> SoundTable:
             comparison = family.compare(a, b)
             _, state = run_em(comparison, iterations)
             slots = corpus.slots_between(a, b, comparison.pairs)
             one, other, pairs = comparison[:3]
-            lessons = as_judged(probabilities[step, slots], one.judged, other.judged, pairs)
+            lessons = as_judged(probabilities[step][slots], one.judged, other.judged, pairs)
             return sound_table(comparison, state, lessons)
 
         return Fit(probabilities, table)
 
 
-def judge(family: Family, iterations: int, parameters: Parameters, workers: Workers) -> Floats:
+def judge(
+    family: Family, iterations: int, parameters: Parameters, workers: Workers
+) -> list[Floats]:
     """Each pair's probability after each step. Only a block's evidence is held at a time."""
     corpus = family.corpus
-    probabilities = np.empty((3, corpus.pair_count), np.float32)
-    z_scores = np.empty(corpus.pair_count, np.float32)
-
-    def judge_pairs(language_pairs: Indices) -> tuple[Indices, Floats]:
-        slots, evidence = family.evidence(language_pairs, iterations)
-        verdicts = expit(parameters.pair_judge(evidence)[:, 0])
-        return slots, np.stack([evidence[:, POSTERIOR], verdicts, evidence[:, Z_SCORE]])
+    # The last row holds the z-scores until the graph judge has read them.
+    steps = after_em, after_pairs, last = list(np.empty((3, corpus.pair_count), np.float32))
 
     blocks = corpus.language_pair_blocks(synonyms=True)
-    for slots, found in workers.map(judge_pairs, blocks, "Comparing languages"):
-        probabilities[:AFTER_GRAPH_JUDGE, slots], z_scores[slots] = found[:-1], found[-1]
+    work = partial(_judge_pairs, family, iterations, parameters.pair_judge)
+    for found, block in zip(workers.map(work, blocks, "Comparing languages"), blocks, strict=True):
+        slots = corpus.block_slots(block)
+        after_em[slots], after_pairs[slots], last[slots] = found
 
-    graphs = Graphs(corpus, probabilities[AFTER_PAIR_JUDGE], z_scores)
+    graphs, concepts = graphs_of(corpus, after_pairs, last), corpus.concept_blocks()
+    verdicts = workers.map(
+        partial(_judge_graphs, describe_languages(graphs), parameters.graph_judge),
+        [graphs[block.start : block.stop] for block in concepts],
+        "Weighing the sets",
+    )
+    for found, these in zip(verdicts, concepts, strict=True):
+        last[corpus.pair_slots(these.start, len(these))] = found
 
-    def judge_graphs(concepts: Indices) -> Floats:
-        parts = [parameters.graph_judge(inputs)[:, 0] for inputs in graphs.inputs(concepts)]
-        return expit(np.concatenate(parts))
+    twins = corpus.twin_slots()
+    after_em[twins] = after_pairs[twins] = last[twins] = 1
+    return steps
 
-    verdicts = workers.map(judge_graphs, corpus.concept_blocks(), "Weighing the sets")
-    np.concatenate(list(verdicts), out=probabilities[AFTER_GRAPH_JUDGE])
-    probabilities[:, corpus.twin_slots()] = 1
-    return probabilities
+
+def _judge_pairs(family: Family, iterations: int, network: Network, pairs: Indices) -> Floats:
+    evidence = family.evidence(pairs, iterations)
+    return np.stack([evidence[:, POSTERIOR], expit(network(evidence)[:, 0]), evidence[:, Z_SCORE]])
+
+
+def _judge_graphs(of_languages: Floats, network: Network, graphs: list[Graph]) -> Floats:
+    parts = graph_inputs(graphs, of_languages)
+    return np.concatenate([expit(network(inputs)[:, 0]) for inputs in parts])

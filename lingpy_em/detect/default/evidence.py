@@ -40,18 +40,17 @@ _ENOUGH_PAIRS = 150
 
 def gather_evidence(
     a: Language, b: Language, similarity: Floats, iterations: int, inputs: Floats
-) -> Indices:
-    """Run EM, and fill in a row of zeros for each pair of words. Returns those pairs."""
-    pairs, tones, lessons = _gather(a, b, similarity, iterations, inputs)
+) -> None:
+    """Run EM, and fill in a row of zeros for each pair of words."""
+    tones, lessons = _gather(a, b, similarity, iterations, inputs)
     if np.count_nonzero(tones):
         inputs[:, TONES:LANGUAGES] = tone_evidence(tones, lessons)
-    return pairs
 
 
 @kernel
 def _gather(
     a: Language, b: Language, similarity: Floats, iterations: int, inputs: Floats
-) -> tuple[Indices, Indices, Floats]:
+) -> tuple[Indices, Floats]:
     """One kernel for it all, since threads wait for each other at every return to Python."""
     comparison = compare(a, b, similarity)
     pairs, cells = comparison.pairs, comparison.cells
@@ -69,7 +68,7 @@ def _gather(
             inputs[pair, WORDS + 2 * k + 1] = max(of_a[pair, k], of_b[pair, k])
     edit_distances(a.labels, b.labels, cells.spans, inputs[:, DISTANCES:TONES])
     _describe_languages(inputs, a.number == b.number)
-    return pairs, tones, last.lessons
+    return tones, last.lessons
 
 
 @kernel

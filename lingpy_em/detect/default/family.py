@@ -73,17 +73,14 @@ class Family:
         seen, foreseen = counts + counts.transpose(0, 2, 1) + SURVEY_SHRINKAGE * partners
         self._table *= (seen / foreseen)[classes[:, None], classes]
 
-    def evidence(self, language_pairs: Indices, iterations: int) -> tuple[Indices, Floats]:
-        """Run EM on these pairs of languages: the slot and the evidence of each pair of words."""
-        inputs = np.zeros(
-            (self.corpus.word_pairs[tuple(language_pairs.T)].sum(), WIDTH), np.float32
-        )
-        slots, end = np.empty(len(inputs), np.int64), 0
-        for a, b in language_pairs.tolist():
-            start, end = end, end + self.corpus.word_pairs[a, b]
-            pairs = gather_evidence(*self._pair(a, b), iterations, inputs[start:end])
-            slots[start:end] = self.corpus.slots_between(a, b, pairs)
-        return slots, inputs
+    def evidence(self, language_pairs: Indices, iterations: int) -> Floats:
+        """Run EM on these pairs of languages: a row for each of their `block_slots`."""
+        sizes = self.corpus.word_pairs[tuple(language_pairs.T)]
+        inputs = np.zeros((sizes.sum(), WIDTH), np.float32)
+        parts = np.split(inputs, np.cumsum(sizes[:-1]))
+        for (a, b), rows in zip(language_pairs.tolist(), parts, strict=True):
+            gather_evidence(*self._pair(a, b), iterations, rows)
+        return inputs
 
 
 @kernel

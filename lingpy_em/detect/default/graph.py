@@ -5,16 +5,23 @@ the cube of that probability. Most inputs are means over the two words' circles.
 """
 
 import math
-from collections.abc import Iterator
-from functools import partial
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from lingpy_em.detect.corpus import Corpus, Indices
 from lingpy_em.detect.default.evidence import below_chance, steadied
+from lingpy_em.detect.default.neighbours import (
+    Neighbours,
+    choose_neighbours,
+    means_of_rows,
+    no_neighbours,
+    transpose,
+)
 from lingpy_em.kernel import kernel
 from lingpy_em.lanes import LANES
-from lingpy_em.network import Floats, multiply
+from lingpy_em.network import Floats
 
 #: Tables with a value for every two words. The first probability and its log odds; the languages'
 #: share of cognates; whether the language is the same.
@@ -42,48 +49,58 @@ CONCEPT = SELVES + 6
 LANGUAGES = CONCEPT + CONCEPT_MEASURES
 WIDTH = LANGUAGES + 2
 
-# The weights that a word gives to the others in a mean.
-_CIRCLE, _CIRCLE_TURNED, _KIN, _SYNONYMS = range(4)
 # Of two languages: their kinship, and then their `steadied` means.
 _KINSHIP = 0
 # Bounds the inputs that are held at once for a concept of very many words.
-_ROWS_AT_ONCE = 128
+_PAIRS_AT_ONCE = 16_384
 
 
-class Graphs:
-    def __init__(self, corpus: Corpus, probabilities: Floats, z_scores: Floats) -> None:
-        self._corpus, self._probabilities, self._z_scores = corpus, probabilities, z_scores
-        sums = np.zeros((4, len(corpus.languages), len(corpus.languages)), np.float32)
-        for concept in range(len(corpus.concepts)):
-            _add_concept(*self._concept(concept), sums)
-        pairs, cognates, below, z_sum = sums + sums.transpose(0, 2, 1)
-        kinship = (cognates + 0.3) / (pairs + 1)
-        np.fill_diagonal(kinship, 0)
-        np.fill_diagonal(kinship, kinship.max(1))
-        steady = steadied.py_func(below, z_sum, pairs)  # type: ignore[attr-defined]
-        self._languages = np.stack([kinship, *steady])
+class Graph(NamedTuple):
+    """A concept: each word's language, and each pair's first probability and z-score."""
 
-    def inputs(self, concepts: Indices) -> Iterator[Floats]:
-        """The inputs for these concepts' pairs, in the order of their slots, a part at a time."""
-        parts = [np.empty((0, WIDTH), np.float32)]
-        for concept in concepts.tolist():
-            languages, probabilities, z_scores = self._concept(concept)
-            measures = _measure(languages, probabilities, z_scores, self._languages)
-            pair_inputs = partial(_pair_inputs, languages, z_scores, self._languages, *measures)
-            for first in range(0, len(languages) - 1, _ROWS_AT_ONCE):
-                if first:
-                    yield np.concatenate(parts)
-                    parts = []
-                parts.append(pair_inputs(first, first + _ROWS_AT_ONCE))
-        yield np.concatenate(parts)
+    languages: Indices
+    probabilities: Floats
+    z_scores: Floats
 
-    def _concept(self, concept: int) -> tuple[Indices, Floats, Floats]:
-        corpus, slots = self._corpus, self._corpus.pair_slots(concept)
-        return (
-            corpus.language_of[corpus.members(concept)],
-            self._probabilities[slots],
-            self._z_scores[slots],
-        )
+
+def graphs_of(corpus: Corpus, probabilities: Floats, z_scores: Floats) -> list[Graph]:
+    slots = map(corpus.pair_slots, range(len(corpus.concepts)))
+    return [
+        Graph(corpus.language_of[corpus.members(concept)], probabilities[own], z_scores[own])
+        for concept, own in enumerate(slots)
+    ]
+
+
+def describe_languages(graphs: Sequence[Graph]) -> Floats:
+    """For each two languages, their kinship and their `steadied` means."""
+    size = max(graph.languages.max() for graph in graphs) + 1
+    sums = np.zeros((4, size, size), np.float32)
+    for graph in graphs:
+        _add_concept(*graph, sums)
+    pairs, cognates, below, z_sum = sums + sums.transpose(0, 2, 1)
+    kinship = (cognates + 0.3) / (pairs + 1)
+    np.fill_diagonal(kinship, 0)
+    np.fill_diagonal(kinship, kinship.max(1))
+    return np.stack([kinship, *steadied.py_func(below, z_sum, pairs)])  # type: ignore[attr-defined]
+
+
+def graph_inputs(graphs: Sequence[Graph], of_languages: Floats) -> Iterator[Floats]:
+    """The inputs for these concepts' pairs, in the order of their slots, a part at a time."""
+    parts = [np.empty((0, WIDTH), np.float32)]
+    for graph in graphs:
+        size = len(graph.languages)
+        tables = np.zeros((TABLES, size, size + -size % LANES), np.float32)
+        neighbours = no_neighbours(size), no_neighbours(size), no_neighbours(size)
+        words, concept = _first_tables(*graph, of_languages, tables, *neighbours)
+        _spread(tables, *neighbours)
+        measures = graph.languages, graph.z_scores, of_languages, tables, words, concept
+        rows = max(_PAIRS_AT_ONCE // size, 1)
+        for first in range(0, size - 1, rows):
+            if first:
+                yield np.concatenate(parts)
+                parts = []
+            parts.append(_pair_inputs(*measures, first, first + rows))
+    yield np.concatenate(parts)
 
 
 @kernel
@@ -108,19 +125,6 @@ def _log_odds(probability: float) -> float:
     return math.log(np.float32((probability + 0.003) / (1.003 - probability)))
 
 
-def _measure(
-    languages: Indices, probabilities: Floats, z_scores: Floats, of_languages: Floats
-) -> tuple[Floats, Floats, Floats]:
-    size = len(languages)
-    tables = np.zeros((TABLES, size, size + -size % LANES), np.float32)
-    weights = np.zeros((4, *tables.shape[1:]), np.float32)
-    words, concept = _first_tables(
-        languages, probabilities, z_scores, of_languages, tables, weights
-    )
-    _spread(tables, weights)
-    return tables, words, concept
-
-
 @kernel
 def _first_tables(
     languages: Indices,
@@ -128,7 +132,9 @@ def _first_tables(
     z_scores: Floats,
     of_languages: Floats,
     tables: Floats,
-    weights: Floats,
+    circles: Neighbours,
+    kin_words: Neighbours,
+    own_synonyms: Neighbours,
 ) -> tuple[Floats, Floats]:
     size, pair = len(languages), 0
     summed = surplus = far = far_summed = below = z_sum = sets = 0.0
@@ -148,6 +154,8 @@ def _first_tables(
             pair += 1
 
     words = np.empty((size, WORD_MEASURES), np.float32)
+    in_circle, in_kin = np.empty(size, np.float32), np.empty(size, np.float32)
+    in_synonyms = np.empty(size, np.float32)
     for i in range(size):
         circle = kin = best = degree = synonyms = log_odds = squares = 0.0
         for j in range(size):
@@ -155,18 +163,14 @@ def _first_tables(
             same, other = languages[i] == languages[j], i != j
             tables[KINSHIP, i, j], tables[SAME_LANGUAGE, i, j] = kinship, same
             tables[NEAREST_KIN, i, j] = kinship**6
-            weights[_CIRCLE, i, j], weights[_KIN, i, j], weights[_SYNONYMS, i, j] = (
-                p**3,
-                kinship**6 * other,
-                same and other,
-            )
-            circle, kin, best = circle + p**3, kin + weights[_KIN, i, j], max(best, p * other)
+            in_circle[j], in_kin[j], in_synonyms[j] = p**3, kinship**6 * other, same and other
+            circle, kin, best = circle + p**3, kin + in_kin[j], max(best, p * other)
             degree, synonyms, squares = degree + p, synonyms + same, squares + p * p
             log_odds += tables[LOG_ODDS, i, j]
+        choose_neighbours(circles, i, in_circle, circle)
+        choose_neighbours(kin_words, i, in_kin, kin + 1e-20)
+        choose_neighbours(own_synonyms, i, in_synonyms, 1.0)
         for j in range(size):
-            weights[_CIRCLE, i, j] /= circle
-            weights[_CIRCLE_TURNED, j, i] = weights[_CIRCLE, i, j]
-            weights[_KIN, i, j] /= kin + 1e-20
             tables[STANDING, i, j] = tables[LOG_ODDS, i, j] - log_odds / size
         for k, value in enumerate((math.log(circle), best, degree / size, math.log(synonyms))):
             words[i, k] = value
@@ -188,16 +192,16 @@ def _first_tables(
 
 
 @kernel
-def _spread(tables: Floats, weights: Floats) -> None:
+def _spread(tables: Floats, circles: Neighbours, kin: Neighbours, synonyms: Neighbours) -> None:
     """Fill in the tables that are weighted means of the first ones."""
-    no_bias = np.zeros(tables.shape[2], np.float32)
-    half = tables[WITH_CIRCLE]  # holds that of DIRECT in the end
+    half, turned = tables[WITH_CIRCLE], tables[WITH_KIN]  # the first holds DIRECT's in the end
     for source in (NEAREST_KIN, SAME_LANGUAGE, KINSHIP, LOG_ODDS, DIRECT):
-        target = min(source + BETWEEN_CIRCLES, NEAREST_KIN)
-        multiply(weights[_CIRCLE], tables[source], no_bias, -np.inf, half)
-        multiply(half, weights[_CIRCLE_TURNED], no_bias, -np.inf, tables[target])
-    multiply(weights[_KIN], tables[DIRECT], no_bias, -np.inf, tables[WITH_KIN])
-    multiply(weights[_SYNONYMS], tables[DIRECT], no_bias, -np.inf, tables[WITH_SYNONYMS])
+        # The tables are symmetric, so with the circles as C, C·T·Cᵀ is C·(C·T)ᵀ.
+        means_of_rows(circles, tables[source], half)
+        transpose(half, turned)
+        means_of_rows(circles, turned, tables[min(source + BETWEEN_CIRCLES, NEAREST_KIN)])
+    means_of_rows(kin, tables[DIRECT], tables[WITH_KIN])
+    means_of_rows(synonyms, tables[DIRECT], tables[WITH_SYNONYMS])
 
 
 @kernel

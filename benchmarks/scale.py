@@ -1,0 +1,137 @@
+"""Time and memory from real lists to a thousand languages, and what a cluster would give.
+
+All parts together take about half an hour. They need Linux, and the extra `cluster`.
+"""
+
+import subprocess
+import sys
+import time
+from argparse import ArgumentParser
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from unittest import mock
+
+import numpy as np
+import psutil
+
+from benchmarks import data
+from benchmarks.loopback import loopback_cluster
+from benchmarks.simulation import write_family
+from benchmarks.tools import seconds, show
+from lingpy_em import bcubed, cognate_detect, dask_pool, read
+from lingpy_em.detect.corpus import Corpus
+from lingpy_em.detect.default import neighbours
+from lingpy_em.lexicon import Lexicon
+
+EXAMPLE = Path(__file__).parents[1] / "examples" / "european.tsv"
+LANGUAGES = (100, 300, 1000)
+BYTES_A_SECOND = 1e9 / 8  # gigabit Ethernet
+# A child's peak memory begins at its parent's, so a small process stands between.
+_MEASURED = (
+    "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True); "
+    "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+)
+
+
+def whole_command(source: Path, output: Path) -> tuple[float, float]:
+    """The seconds and the peak gigabytes of `em.detect`, whose progress is shown."""
+    command = [sys.executable, "-m", "cldfbench", "em.detect", source, "-o", output, "--force"]
+    start = time.perf_counter()
+    printed = subprocess.check_output([sys.executable, "-c", _MEASURED, *map(str, command)])
+    return time.perf_counter() - start, int(printed.split()[-1]) * 1024 / 1e9
+
+
+def show_commands(title: str, sources: list[Path], folder: Path) -> None:
+    output, rows = folder / "output.tsv", []
+    whole_command(EXAMPLE, output)  # compiles the kernels
+    for source in sources:
+        taken, memory = whole_command(source, output)
+        lexicon = read(output)
+        at, pairs = lexicon.table.header.index("EMID"), Corpus(lexicon.words).pair_count / 1e6
+        sets = {
+            w.id: int(row[at]) for w, row in zip(lexicon.words, lexicon.table.rows, strict=True)
+        }
+        score = bcubed(lexicon, sets).all_words.f
+        rows.append([source.stem, len(sets), pairs, taken, taken / pairs, memory, score])
+    show(title, ["list", "words", "million pairs", "seconds", "µs a pair", "GB", "F"], rows, 2)
+
+
+def real_lists(folder: Path) -> None:
+    sources = [data.folder("suite") / "pamanyungan.tsv", data.folder("large") / "bowernpny.tsv"]
+    show_commands("The whole command on real lists", sources, folder)
+
+    def per_pair(lexicon: Lexicon) -> float:
+        return (
+            1e6 * seconds(lambda: cognate_detect(lexicon).sets) / Corpus(lexicon.words).pair_count
+        )
+
+    lexicons = list(map(read, sources))
+    # In turns, so that a machine whose speed drifts treats both alike.
+    small, large = np.median([list(map(per_pair, lexicons)) for _ in range(5)], axis=0)
+    header = [*(source.stem for source in sources), "ratio"]
+    show("µs a pair, from the words to their sets", header, [[small, large, large / small]], 2)
+
+
+def simulated(folder: Path) -> None:
+    sources = [folder / f"{languages}.tsv" for languages in LANGUAGES]
+    for source, languages in zip(sources, LANGUAGES, strict=True):
+        write_family(source, languages)
+    show_commands("The whole command on simulated families", sources, folder)
+
+
+def cap(_: Path) -> None:
+    """What the cap on neighbours costs, on the training lists with the largest concepts."""
+    caps, rows = (16, 32, neighbours.NEIGHBOURS, 1000), []
+    for name in "tuled", "mixtecansubgrouping":
+        lexicon, scores = read(data.folder("train") / f"{name}.tsv"), []
+        for most in caps:
+            with mock.patch.object(neighbours, "NEIGHBOURS", most):
+                scores.append(bcubed(lexicon, cognate_detect(lexicon).sets).all_words.f)
+        rows.append([name, *scores])
+    show("B-cubed F by the cap on neighbours", ["list", *map(str, caps)], rows, 4)
+
+
+def cluster(folder: Path) -> None:
+    source = folder / "family.tsv"
+    write_family(source, LANGUAGES[-1])
+    with loopback_cluster(2) as (address, scheduler, workers):
+        detect = partial(cognate_detect, output=folder / "out.tsv", force=True, scheduler=address)
+        detect(data.folder("suite") / "pamanyungan.tsv")  # has both workers load the kernels
+        processes = [psutil.Process(), *(psutil.Process(p.pid) for p in (scheduler, *workers))]
+
+        def counters() -> np.ndarray:
+            sent = psutil.net_io_counters(pernic=True)["lo"].bytes_sent
+            return np.array([sent, *(sum(process.cpu_times()[:2]) for process in processes)])
+
+        before = counters()
+        with mock.patch.object(dask_pool, "_packed", wraps=dask_pool._packed) as packed:
+            taken = seconds(lambda: detect(source))
+        sent, own, scheduling, *working = counters() - before
+    shared = sum(len(dask_pool._packed(*call.args)) for call in packed.call_args_list)
+    # Each byte passes loopback twice, into the scheduler and out, as it would use its link.
+    transfer, for_a_worker = sent / 2 / BYTES_A_SECOND, shared / BYTES_A_SECOND
+    measured = [taken, own, scheduling, sum(working), sent / 2e9, shared / 1e6]
+    header = ["seconds", "CPU: command", "scheduler", "workers", "GB moved", "MB for each worker"]
+    show(f"{LANGUAGES[-1]} languages on two workers", header, [measured], 2)
+    rows = [
+        [size, own + max(sum(working) / size, scheduling, transfer + size * for_a_worker)]
+        for size in (2, 10, 100)
+    ]
+    show("Estimated on a gigabit network", ["workers of one core", "seconds"], rows, 0)
+
+
+PARTS = {"real": real_lists, "simulated": simulated, "cap": cap, "cluster": cluster}
+
+
+def main() -> None:
+    parser = ArgumentParser(description=__doc__)
+    parser.add_argument("--only", choices=list(PARTS))
+    only = parser.parse_args().only
+    with TemporaryDirectory() as folder:
+        for name in [only] if only else PARTS:
+            PARTS[name](Path(folder))
+
+
+if __name__ == "__main__":
+    main()

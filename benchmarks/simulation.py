@@ -1,0 +1,72 @@
+"""A made-up family of any size: a random tree, regular sound changes, and replaced words."""
+
+import random
+from collections.abc import Iterator
+from itertools import count
+from pathlib import Path
+
+#: A sound changes only into another of its row.
+SOUNDS = [
+    row.split()
+    for row in (
+        "p b f v pʰ w", "t d θ tʰ r s", "k g x kʰ ʔ h", "s ʃ z ts tʃ h", "m n ŋ ɲ", "l r n j",
+        "i e ɪ ə", "u o ʊ y", "a ɛ ɔ aː",
+    )
+]  # fmt: skip
+CONSONANTS, VOWELS = "p b t d k g s m n ŋ l r w j".split(), "i e u o a a".split()  # noqa: SIM905
+#: From the root to a language: the sound changes, and how often an average word is replaced.
+CHANGES, REPLACEMENTS = 30, 0.8
+#: The share of the words that a sound change misses.
+EXCEPTIONS = 0.1
+
+#: Each concept's cognate set and sounds.
+Words = list[tuple[int, list[str]]]
+
+
+def write_family(path: Path, languages: int, concepts: int = 200, seed: int = 0) -> None:
+    """A wordlist with the true sets under COGID."""
+    rng, sets = random.Random(seed), count(1)
+    rates = [REPLACEMENTS * rng.gammavariate(2, 0.5) for _ in range(concepts)]
+
+    def new_word() -> tuple[int, list[str]]:
+        syllables = (CONSONANTS, VOWELS) * rng.choice((2, 2, 3, 3, 4))
+        return next(sets), list(map(rng.choice, syllables))
+
+    def changed(words: Words, time: float) -> Words:
+        words = [
+            new_word() if rng.expovariate(rate) < time else word
+            for word, rate in zip(words, rates, strict=True)
+        ]
+        for _ in range(int(CHANGES * time + rng.random())):
+            old, new = rng.sample(rng.choice(SOUNDS), 2)
+            lost_at_end = rng.random() < 0.3
+            words = [
+                (n, sounds if rng.random() < EXCEPTIONS else _after(sounds, old, new, lost_at_end))
+                for n, sounds in words
+            ]
+        return words
+
+    def descendants(words: Words, size: int, age: float) -> Iterator[Words]:
+        split = age * rng.random() ** (1 / (size - 1) ** 0.3) if size > 1 else 0.0
+        words = changed(words, age - split)
+        if size == 1:
+            yield words
+        else:
+            left = rng.randint(1, size - 1)
+            for branch in (left, size - left):
+                yield from descendants(words, branch, split)
+
+    family = list(descendants([new_word() for _ in range(concepts)], languages, 1.0))
+    rng.shuffle(family)  # real names say nothing of the tree
+    rows = (
+        f"L{language:04}\tc{concept:03}\t{' '.join(sounds)}\t{number}\n"
+        for language, words in enumerate(family)
+        for concept, (number, sounds) in enumerate(words)
+    )
+    path.write_text("DOCULECT\tCONCEPT\tTOKENS\tCOGID\n" + "".join(rows), "utf-8")
+
+
+def _after(sounds: list[str], old: str, new: str, lost_at_end: bool) -> list[str]:
+    if lost_at_end and sounds[-1] == old and len(sounds) > 2:
+        sounds = sounds[:-1]
+    return [new if sound == old else sound for sound in sounds]
