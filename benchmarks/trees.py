@@ -16,7 +16,8 @@ from lingpy_em import cognate_detect, read
 from lingpy_em.characters import Characters
 from lingpy_em.cognacy import whole_words
 from lingpy_em.formats import nexus
-from lingpy_em.formats.delimited import read_table
+from lingpy_em.formats.table_file import read_table
+from lingpy_em.formats.tables import Shape
 from lingpy_em.trees import build_tree
 
 
@@ -42,7 +43,7 @@ def quartet_distance(
 
 
 def main() -> None:
-    table = read_table(Path(__file__).with_name("glottocodes.tsv"), {"list": ["LIST"]})
+    table = read_table(Path(__file__).with_name("glottocodes.tsv"), Shape({"list": ["LIST"]}))
     rows: dict[str, tuple[float, ...]] = {}
     for path in sorted(folder("suite").glob("trees/*.tre")):
         lexicon, gold = read(folder("suite") / f"{path.stem}.tsv"), path.read_text("utf-8")

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from lingpy_em.cognacy import Cognacy, whole_word
 from lingpy_em.errors import InputError
-from lingpy_em.lexicon import Lexicon
+from lingpy_em.lexicon import ExcludedWord, Lexicon
 
 ABSENT, PRESENT, MISSING = 0, 1, -1
 #: Opens the name of a loan's set. No id has a space.
@@ -30,7 +30,11 @@ class Characters:
         members: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
         unjudged: set[tuple[str, str]] = set()
         for row, (word, parts) in enumerate(zip(lexicon.words, cognacy, strict=True)):
-            if word.is_guess or not (word.language and word.concept):
+            if (
+                word.is_guess
+                or isinstance(word, ExcludedWord)
+                or not (word.language and word.concept)
+            ):
                 continue
             labels = [
                 f"{LOAN}{word.language}" if lexicon.is_loan(row, part) else part.label

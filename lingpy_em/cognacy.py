@@ -81,11 +81,11 @@ def cognate_sets(lexicon: Lexicon, cognacy: Cognacy) -> list[CognateSet]:
     """The sets in the order of their ids. A loan is no reflex, and is left out."""
     labelled = [
         (part.label, Member(word, form, form == spoken(word, whole_word(word))))
-        for word, parts, loan in zip(lexicon.words, cognacy, lexicon.loans, strict=True)
+        for row, (word, parts) in enumerate(zip(lexicon.words, cognacy, strict=True))
         for part in parts
         if word.usable
         and part.label
-        and not (loan or part.loan)
+        and not lexicon.is_loan(row, part)
         and pronounce(form := spoken(word, part)).sounds
     ]
     labelled = [(label, member) for label, member in labelled if not member.word.is_guess]

@@ -1,18 +1,21 @@
 """Putting an output in place whole, or not at all."""
 
+import ctypes
+import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from os import PathLike
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TypeAlias
 
 from lingpy_em.errors import InputError
 
-PathName: TypeAlias = str | PathLike[str]
+PathName: TypeAlias = str | os.PathLike[str]
 
 #: Opens the name of the folder in which an output is put together.
 SCRATCH = ".lingpy-em-"
+# AT_FDCWD; and RENAME_EXCHANGE, which macOS calls RENAME_SWAP.
+_CURRENT_FOLDER, _SWAP = -100, 2
 
 
 @contextmanager
@@ -56,10 +59,25 @@ def staged(path: Path) -> Iterator[Path]:
         with TemporaryDirectory(dir=path.parent, prefix=SCRATCH) as scratch:
             new, old = Path(scratch, "new"), Path(scratch, "old")
             yield new
-            try:
-                if path.is_dir():  # only a file can be replaced in one step
-                    path.rename(old)
+            for file in filter(Path.is_file, [new, *new.rglob("*")]):
+                with file.open("rb+") as written:  # a full disk may show only now
+                    os.fsync(written.fileno())
+            if not path.is_dir():
                 new.replace(path)
-            finally:
-                if old.exists() and not path.exists():
-                    old.rename(path)
+            elif not _exchange(new, path):
+                try:
+                    path.rename(old)
+                    new.rename(path)
+                finally:
+                    if old.exists() and not path.exists():
+                        old.rename(path)
+
+
+def _exchange(one: Path, other: Path) -> bool:
+    """Swap two folders in one step, so that a kill finds one of them in place. Windows cannot."""
+    if os.name != "posix":
+        return False
+    system, a, b = ctypes.CDLL(None), os.fsencode(one), os.fsencode(other)
+    if hasattr(system, "renameat2"):  # Linux
+        return system.renameat2(_CURRENT_FOLDER, a, _CURRENT_FOLDER, b, _SWAP) == 0
+    return hasattr(system, "renamex_np") and system.renamex_np(a, b, _SWAP) == 0  # macOS

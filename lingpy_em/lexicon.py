@@ -1,21 +1,18 @@
 """The words of a dataset, whatever format they came in."""
 
 from collections import Counter
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from lingpy_em.errors import InputError, some
+from lingpy_em.errors import InputError, did_you_mean, some
 from lingpy_em.features import features
+from lingpy_em.limits import MAX_DISTINCT_SOUNDS, MAX_SOUNDS_IN_WORD, check_limit
 from lingpy_em.sounds import pronounce
-from lingpy_em.table import Table
+from lingpy_em.table import Table, clean
 
 WordId = int | str
-
-MAX_SOUNDS_IN_WORD = 100
-# Time grows with the cube of the first, and memory with the square of the second.
-MAX_WORDS_IN_CONCEPT = 3_000
-MAX_SYNONYMS = 100
 
 
 class Word(NamedTuple):
@@ -42,6 +39,14 @@ class Word(NamedTuple):
     def is_guess(self) -> bool:
         """Whether it is marked as a prediction, which must never count as a record."""
         return self.usable and self.segments[0].startswith("?")
+
+
+class ExcludedWord(Word):
+    """One of a language that the user wants left unjudged."""
+
+    @property
+    def usable(self) -> bool:
+        return False
 
 
 class Part(NamedTuple):
@@ -80,15 +85,47 @@ class Lexicon:
     cldf_metadata: Path | None = None
     #: What the user should know of how the file was read, a sentence each.
     notes: list[str] = field(default_factory=list)
+    #: The options that decided what its words are, for the record of a run's settings.
+    reading: dict[str, Any] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         self._check_ids()
         cells = Counter((word.language, word.concept) for word in self.words if word.usable)
-        self._check_limits(cells)
+        self._check_sounds()
         self._check_comparable(cells)
 
     def __repr__(self) -> str:
         return f"<Lexicon of {len(self.words)} words from {self.table.name}>"
+
+    @property
+    def in_ipa(self) -> bool:
+        return self.reading.keys().isdisjoint(("asjp", "profile"))
+
+    def languages_named(self, names: str | Iterable[str]) -> list[str]:
+        """These of the languages, in whatever case they were typed."""
+        known = sorted({word.language for word in self.words} - {""})
+        folded = {name.casefold(): name for name in known} | {name: name for name in known}
+        chosen = set()
+        for name in map(clean, [names] if isinstance(names, str) else names):
+            if not (found := folded.get(name) or folded.get(name.casefold())):
+                hint = did_you_mean(name, known)
+                raise InputError(f"{self.table.name}: no words of a language {name!r}{hint}")
+            chosen.add(found)
+        return sorted(chosen)
+
+    def without(self, languages: str | Iterable[str]) -> "Lexicon":
+        """With these languages' words kept for the output, but neither compared nor judged."""
+        if not (names := self.languages_named(languages)):
+            return self
+        out = [word.language in names for word in self.words]
+        return replace(
+            self,
+            words=[ExcludedWord(*w) if x else w for w, x in zip(self.words, out, strict=True)],
+            judgements=["" if x else j for j, x in zip(self.judgements, out, strict=True)],
+            parts=[() if x else parts for parts, x in zip(self.parts, out, strict=True)],
+            notes=[*self.notes, f"Languages left unjudged, as asked: {some(names)}"],
+            reading=self.reading | {"exclude_language": names},
+        )
 
     def is_loan(self, row: int, part: Part) -> bool:
         """Whether any mark, of the word or of a morpheme within this part, says so."""
@@ -110,25 +147,15 @@ class Lexicon:
                     "give each word its own"
                 )
 
-    def _check_limits(self, cells: Counter[tuple[str, str]]) -> None:
-        for row, word in enumerate(self.words):
-            if len(word.sounds) > MAX_SOUNDS_IN_WORD:
-                raise InputError(
-                    f"{self.table.place(row)}: a word of {len(word.sounds)} sounds; "
-                    f"the limit is {MAX_SOUNDS_IN_WORD}"
-                )
-        for concept, size in Counter(word.concept for word in self.words).items():
-            if concept and size > MAX_WORDS_IN_CONCEPT:
-                raise InputError(
-                    f"{self.table.name}: {size} words for the concept {concept!r}; "
-                    f"the limit is {MAX_WORDS_IN_CONCEPT}"
-                )
-        for (language, concept), size in cells.items():
-            if size > MAX_SYNONYMS:
-                raise InputError(
-                    f"{self.table.name}: {language} has {size} words for the concept {concept!r}; "
-                    f"the limit is {MAX_SYNONYMS}"
-                )
+    def _check_sounds(self) -> None:
+        sounds = [word.sounds for word in self.words]
+        if sounds:
+            row = max(range(len(sounds)), key=lambda row: len(sounds[row]))
+            check_limit(
+                self.table.place(row), len(sounds[row]), "sounds in a word", MAX_SOUNDS_IN_WORD
+            )
+        distinct = len({sound for word in sounds for sound in word})
+        check_limit(self.table.name, distinct, "different sounds", MAX_DISTINCT_SOUNDS)
 
     def _check_comparable(self, cells: Counter[tuple[str, str]]) -> None:
         languages = {language for language, _ in cells}
@@ -144,17 +171,14 @@ class Lexicon:
 
     def problems(self) -> list[str]:
         """What the user should know of the data, a sentence each."""
-        unusable = [
-            str(self.table.row_numbers[i]) for i, w in enumerate(self.words) if not w.usable
-        ]
-        spoken = [pronounce(word.segments) for word in self.words]
-        unread = {segment for word in spoken for segment in word.unread}
-        foreign = {s for s in {s for word in spoken for s in word.sounds} if features(s) is None}
-        damaged = [
-            str(n)
-            for n, w in zip(self.table.row_numbers, spoken, strict=True)
-            if w.sounds and "?" in w.unread
-        ]
+        asked = {i: w for i, w in enumerate(self.words) if not isinstance(w, ExcludedWord)}
+        unusable = self.table.numbers_of(i for i, word in asked.items() if not word.usable)
+        spoken = {i: pronounce(word.segments) for i, word in asked.items()}
+        unread = {segment for word in spoken.values() for segment in word.unread}
+        foreign = {s for word in spoken.values() for s in word.sounds if features(s) is None}
+        damaged = self.table.numbers_of(
+            i for i, w in spoken.items() if w.sounds and "?" in w.unread
+        )
         twins = []
         for names in ({w.language for w in self.words}, {w.concept for w in self.words}):
             spellings = Counter(name.casefold() for name in names)

@@ -16,7 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lingpy_em.kernel import kernel
-from lingpy_em.lexicon import MAX_SOUNDS_IN_WORD
+from lingpy_em.limits import MAX_SOUNDS_IN_WORD
 from lingpy_em.network import Floats
 
 #: The columns of an array of roles, which has a row for each sound of each word.

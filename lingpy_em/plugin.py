@@ -12,6 +12,8 @@ from lingpy_em.api import detection
 from lingpy_em.detect.result import Detection
 from lingpy_em.errors import InputError
 from lingpy_em.formats.analysis import CONFIDENCE, PARTIAL, STAMP, WHOLE, stamp
+from lingpy_em.formats.cells import is_marked
+from lingpy_em.formats.result_columns import CHANGED
 
 
 def cognate_detect(
@@ -43,8 +45,10 @@ def cognate_detect(
     self.add_entries(ref, sets, list if result.partial else itemgetter(0), override=exists)
     if f"em_{ref}" in self.header:  # or these guesses would pass for the linguist's changes
         self.add_entries(f"em_{ref}", ref, lambda ids: ids, override=True)
-        for word_id in self if "checked" in self.header else ():
-            self[word_id, "checked"] = ""
+        found = zip(result.lexicon.words, result.memberships(aligned=False), strict=True)
+        for word, memberships in found if "checked" in self.header else ():
+            kept, mark = any(m.part.label for m in memberships), self[word.id, "checked"]
+            self[word.id, "checked"] = (mark if is_marked(str(mark)) else CHANGED) if kept else ""
     if ref == own_column:
         confidence = {
             word_id: round(value or 0.0, 2) for word_id, value in result.confidence.items()

@@ -10,6 +10,8 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
 
+from lingpy_em.variants import bare, variants
+
 GAP = "-"
 NO_WORD = ("Ø", "∅")
 VOWELS = frozenset("aeiouyæøœɐɑɒɔɘəɚɛɜɝɞɤɨɪɯɵɶʉʊʌʏɿʅʮʯᴀᴇǝεıɩɷ")
@@ -31,8 +33,10 @@ _SEGMENT = re.compile(
     rf"|[{_TIES}]{_LETTER})*"
     rf"|[{_TONE_LETTERS}]+|[{_BOUNDARIES}]"
 )
+_PUNCTUATION = r".,;*\"“”„«»()\[\]{}<>|/~—…·‿¿¡‘\u00ad\u200b-\u200f\u2060\ufeff"
+_SEGMENT_OR_SYMBOL = re.compile(rf"{_SEGMENT.pattern}|[^\w\s{_MARKS}{_TIES}{_PUNCTUATION}]")
 # An ʻokina, or an apostrophe after a vowel. ASCII's may mark stress if a consonant follows.
-_GLOTTAL_STOP = re.compile(rf"(^(?=[ʻ‘ʼ])|{_VOWEL}[\u0300-\u036fː]*)(?:[ʻ‘’ʼ]|'(?={_VOWEL}|$))")
+_GLOTTAL_STOP = re.compile(rf"(^(?=[ʻ‘ʼ`])|{_VOWEL}[\u0300-\u036fː]*)(?:[ʻ‘’ʼ`]|'(?={_VOWEL}|$))")
 _TONE = re.compile(f"[{_TONE_LETTERS}]+")
 # Acute, grave, circumflex, macron, caron, their doubled and contour forms, Vietnamese hook.
 _TONE_ACCENTS = re.compile("[\u0300\u0301\u0302\u0304\u030c\u030b\u030f\u0309\u1dc4-\u1dc9]")
@@ -71,20 +75,30 @@ def is_letter(char: str) -> bool:
 def segment_ipa(form: str) -> tuple[str, ...]:
     """Cut a form into segments: `[ˈtsaːn]` gives `ˈts aː n`.
 
-    Of several variants (`mitu, metu`) the first is taken; remarks and punctuation are dropped. A
-    space becomes the boundary `_`, and a hyphen `+`. Other symbols stay, so that they get reported.
+    Of several variants (`mitu, metu`) the first is taken, and remarks are dropped.
     """
-    form = unicodedata.normalize("NFD", form).strip(" /[]")
-    # Optional sounds, as in (mi)tu, mi(t)u and mit(u), are kept.
-    form = re.sub(r"\(([^\s()]+)\)(?=\w)|(?<=\S)\((\w\W?)\)", r"\1\2", form)
-    form = _GLOTTAL_STOP.sub(r"\1ʔ", form)
-    form = re.sub(r"\(.*?\)", "", form).strip() or form
-    form = re.split(r"[,;/~]|\s(?:or\s|[<\[])", form.lstrip("~"))[0].strip()
+    form = unicodedata.normalize("NFD", form)
+    form = _GLOTTAL_STOP.sub(r"\1ʔ", bare(next(iter(variants(form)), "")))
     if form[:1].isupper() and form[1:].islower():  # as spreadsheets capitalise
         form = form.lower()
-    if not all(map(_SEGMENT.fullmatch, form.split())):  # else it is segmented already
-        form = re.sub(r"\s+", "_", re.sub(r"\s*[-‐–+]\s*", "+", form))
-    segments = re.findall(rf"{_SEGMENT.pattern}|[?!@$%&^\\]", form) if _SEGMENT.search(form) else []
+    if all(map(_SEGMENT.fullmatch, form.split())):  # it is segmented already
+        return without_outer_boundaries(form.split())
+    return without_outer_boundaries(continued([], form)) if form.strip("?-‐–— ") else ()
+
+
+def continued(segments: list[str], ipa: str) -> list[str]:
+    """The segments with those of a further stretch, whose first marks go to the last of them.
+
+    A space becomes the boundary `_`, and a hyphen `+`. Punctuation is dropped, but other symbols
+    stay, so that they get reported.
+    """
+    ipa = re.sub(r"\s+", "_", re.sub(r"\s*[-‐–+]\s*", "+", unicodedata.normalize("NFD", ipa)))
+    if segments and (marks := re.match(f"[{_MARKS}]+", ipa)):
+        segments, ipa = [*segments[:-1], segments[-1] + marks[0]], ipa[marks.end() :]
+    return segments + _SEGMENT_OR_SYMBOL.findall(ipa)
+
+
+def without_outer_boundaries(segments: list[str]) -> tuple[str, ...]:
     return tuple(unicodedata.normalize("NFC", " ".join(segments)).strip(_BOUNDARIES + " ").split())
 
 

@@ -10,7 +10,7 @@ from lingpy_em.errors import InputError
 
 def header_key(name: str) -> str:
     """What is left of a header once case and separators are ignored."""
-    return re.sub(r"[\s_-]+", "", name).casefold()
+    return re.sub(r"[\s_\ufeff-]+|[:*]$", "", name).casefold()
 
 
 def clean(text: str) -> str:
@@ -49,6 +49,15 @@ class Table:
             if name in keys:
                 return keys.index(name)
         return None
+
+    def numbers_of(self, rows: Iterable[int]) -> list[str]:
+        """Each once, though a wide table's row gave several."""
+        return list(dict.fromkeys(str(self.row_numbers[row]) for row in rows))
+
+    def cells(self, name: str) -> list[str]:
+        """Without the spaces around them; all empty if there is no such column."""
+        at = self.column([name])
+        return ["" if at is None else row[at].strip() for row in self.rows]
 
     def place(self, row: int) -> str:
         return f"{self.name}, row {self.row_numbers[row]}"

@@ -60,6 +60,13 @@ def rows_of(path):
     return [dict(zip(header, row, strict=True)) for row in rows]
 
 
+def shuffled_text(text):
+    """The same table, with its rows in another order."""
+    header, *rows = (line for line in text.splitlines() if not line.startswith("#"))
+    random.Random(0).shuffle(rows)
+    return "\n".join([header, *rows])
+
+
 def contents(folder):
     return {p.relative_to(folder): p.read_bytes() for p in folder.rglob("*") if p.is_file()}
 

@@ -199,3 +199,32 @@ def test_lexibank_datasets(data, tmp_path, name):
         assert (tmp_path / "out" / new).read_bytes() == (data / "cldf" / name / old).read_bytes()
     write(result, tmp_path / "out.tsv")
     assert len(lingpy.Wordlist(str(tmp_path / "out.tsv"))) == len(result.sets)
+
+
+def test_a_dataset_as_others_make_them(tmp_path):
+    dataset = pycldf.Wordlist.in_dir(tmp_path / "in")
+    for component in "LanguageTable", "ParameterTable", "CognateTable":
+        dataset.add_component(component)
+    for old, new in ("Language_ID", "Lect"), ("Form", "Wort"), ("Segments", "Laute"):
+        dataset.rename_column("FormTable", old, new)
+    forms = [
+        ("a", "p1", "mitu", ["m", "i", "t", "u"]),
+        ("b", "p1", "midu", []),
+        ("a", "p2", "ko", []),
+    ]
+    dataset.write(
+        LanguageTable=[{"ID": x, "Name": "Kulon"} for x in "ab"],
+        ParameterTable=[{"ID": x, "Name": "fly"} for x in ("p1", "p2")],
+        FormTable=[
+            dict(zip(("ID", "Lect", "Parameter_ID", "Wort", "Laute"), (f"f{i}", *row), strict=True))
+            for i, row in enumerate(forms)
+        ],
+        CognateTable=[{"ID": i, "Form_ID": f"f{i}", "Cognateset_ID": "fly-A"} for i in "01"],
+    )
+    with (tmp_path / "in" / "forms.csv").open("a") as file:
+        file.write("f3,b,,ko\nf4,b,p2,\n")
+    result = cognate_detect(tmp_path / "in", output=tmp_path / "out")
+    assert result.lexicon.words[1] == ("f1", "Kulon (b)", "fly (p1)", ("m", "i", "d", "u"))
+    assert result.lexicon.judgements == ["fly-A", "fly-A", "", "", ""]
+    assert list(result.sets.values()) == [1, 1, 2, 0, 0]
+    assert read(tmp_path / "out").words == result.lexicon.words

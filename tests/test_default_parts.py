@@ -7,7 +7,7 @@ from scipy.spatial.distance import squareform
 
 from lingpy_em import read
 from lingpy_em.detect.corpus import Corpus
-from lingpy_em.detect.default import em, evidence, graph, roles
+from lingpy_em.detect.default import em, evidence, graph, neighbours, roles
 from lingpy_em.detect.default.family import Family
 from lingpy_em.detect.default.links import tone_evidence
 from lingpy_em.detect.default.parameters import load_parameters
@@ -134,3 +134,17 @@ def test_the_graph_against_numpy_for_a_concept_of_several_parts(monkeypatch):
     assert found[:, graph.ONE_SIDED] == pytest.approx(
         np.minimum(with_circle, with_circle.T)[pairs], abs=1e-5
     )
+
+
+@pytest.mark.parametrize(("size", "error"), [(5, 1e-6), (128, 1e-6), (700, 0.02)])
+def test_means_over_neighbours_are_exact_up_to_the_cap_and_then_unbiased(size, error):
+    rng = np.random.default_rng(size)
+    weights = rng.random((size, size), np.float32) ** 3
+    table = np.sort(rng.random((size, size + -size % 16), np.float32), axis=0)
+    found, means = neighbours.no_neighbours(size), np.empty_like(table)
+    for word, row in enumerate(weights):
+        neighbours.choose_neighbours(found, word, row, float(row.sum()))
+    neighbours.means_of_rows(found, table, means)
+    errors = means - weights @ table / weights.sum(1, keepdims=True)
+    assert found.counts.max() <= neighbours.NEIGHBOURS
+    assert np.abs(errors).max() < error and abs(errors.mean()) < error / 10

@@ -1,13 +1,15 @@
 """What holds for every model."""
 
 import random
+from collections import Counter
 
 import pytest
 
 from benchmarks.data import lexicon_of
 from benchmarks.subsets import judged
 from lingpy_em import InputError, Weight, bcubed, cognate_detect
-from tests.helpers import EXAMPLE, SMALL, family
+from lingpy_em.detect.alignments import align_forms
+from tests.helpers import EXAMPLE, SMALL, family, shuffled_text
 
 
 def test_sound_laws_and_sets_are_found(model):
@@ -20,11 +22,8 @@ def test_sound_laws_and_sets_are_found(model):
 
 
 def test_row_order_does_not_matter(model, save):
-    header, *rows = (x for x in EXAMPLE.read_text("utf-8").splitlines() if x[0] != "#")
-    rows += ["900\tEnglish\tdog\thaʊnd\t", "901\tEnglish\tdog\tdɒg\t"]
-    before = cognate_detect(save("\n".join([header, *rows])), model)
-    random.Random(0).shuffle(rows)
-    after = cognate_detect(save("\n".join([header, *rows])), model)
+    text = EXAMPLE.read_text("utf-8") + "900\tEnglish\tdog\thaʊnd\t\n901\tEnglish\tdog\tdɒg\t"
+    before, after = (cognate_detect(save(x), model) for x in (text, shuffled_text(text)))
     assert after.sets == before.sets
     assert list(after.pairs()) == list(before.pairs())
 
@@ -111,3 +110,14 @@ def test_bad_weights(save, row, message):
 def test_bad_settings(options):
     with pytest.raises(InputError, match=next(iter(options))):
         cognate_detect(EXAMPLE, **options)
+
+
+def test_a_large_set_is_aligned_in_any_order():
+    rng = random.Random(0)
+    pieces = [("", "a", "so"), "ptkm", "aiu", ("l", "n", "j", ""), "aeo", ("", "", "r", "ʔ")]
+    forms = [tuple("".join(map(rng.choice, pieces))) for _ in range(300)]
+    rows = align_forms(forms)
+    assert [tuple(s for s in row if s != "-") for row in rows] == forms
+    assert len(set(map(len, rows))) == 1 and align_forms(forms[::-1]) == rows[::-1]
+    stops = Counter(i for row in rows for i, sound in enumerate(row) if sound in "ptk")
+    assert max(stops.values()) > 0.9 * stops.total()

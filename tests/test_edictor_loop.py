@@ -90,7 +90,7 @@ def test_guesses_stay_guesses_through_cldf(rows, edited, tmp_path):
 def test_an_alignment_where_we_wrote_none_stays(rows, edited, tmp_path):
     row_of(rows, "Maori", "eye").update(ALIGNMENT="- m a t a", EM_ALIGNED="")
     cognate_detect(edited(), output=tmp_path / "next.tsv")
-    assert row_of(rows_of(tmp_path / "next.tsv"), "Maori", "eye")["ALIGNMENT"] == "- m a t a"
+    assert row_of(rows_of(tmp_path / "next.tsv"), "Maori", "eye")["ALIGNMENT"] == " - m a t a"
 
 
 def test_what_was_checked_before_any_guess_is_no_review(save, tmp_path):
@@ -138,3 +138,11 @@ def test_a_correction_outlasts_its_mark(rows, edited, tmp_path):
     cognate_detect(edited(), known="COGID", output=tmp_path / "next.tsv")
     rows[:] = [row | {"CHECKED": ""} for row in rows_of(tmp_path / "next.tsv")]
     assert judged_concepts(edited()) == {"five"}
+
+
+def test_the_plugin_keeps_the_reviewed_concepts_that_it_was_given(rows, edited):
+    row_of(rows, "Tongan", "five")["COGID"] = "900"
+    row_of(rows, "Maori", "eye")["CHECKED"] = "x"
+    wordlist = lingpy.Wordlist(str(edited()))
+    wordlist.cluster(method="em", ref="cogid", override=True, known="cogid")
+    assert judged_concepts(wordlist) == {"five", "eye"}

@@ -1,11 +1,10 @@
 import csv
-import random
 
 import pytest
 
 from benchmarks.data import lexicon_of
 from lingpy_em import InputError, check, fill, read
-from tests.helpers import EXAMPLE, family
+from tests.helpers import EXAMPLE, family, shuffled_text
 
 WORDS = family(80, replaced=0).words
 FORMS = {(word.language, word.concept): word.segments for word in WORDS}
@@ -61,10 +60,8 @@ def test_the_list_is_ordered_and_can_be_cut():
 
 @pytest.mark.parametrize("work", [fill, check])
 def test_neither_row_order_nor_cores_have_a_bearing(work, save, tmp_path):
-    header, *rows = (line for line in EXAMPLE.read_text("utf-8").splitlines() if line[0] != "#")
-    random.Random(0).shuffle(rows)
     work(EXAMPLE, output=tmp_path / "a.tsv", jobs=1)
-    work(save("\n".join([header, *rows])), output=tmp_path / "b.tsv", jobs=2)
+    work(save(shuffled_text(EXAMPLE.read_text("utf-8"))), output=tmp_path / "b.tsv", jobs=2)
     assert (tmp_path / "a.tsv").read_bytes() == (tmp_path / "b.tsv").read_bytes()
 
 

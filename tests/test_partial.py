@@ -1,12 +1,10 @@
-import random
-
 import lingpy
 import pytest
 from lingpy.evaluate.acd import partial_bcubes
 from pycldf import Dataset
 
 from lingpy_em import bcubed, cognate_detect, evaluate, read
-from tests.helpers import EXAMPLE, rows_of
+from tests.helpers import EXAMPLE, rows_of, shuffled_text
 
 COMPOUNDS = """ID\tDOCULECT\tCONCEPT\tTOKENS
 1\tA\tmoon\tm u n ⁵⁵ + l i ŋ ³¹
@@ -99,6 +97,7 @@ def test_a_sets_rows_are_equally_long_whatever_their_order(save):
         assert len({len(result.alignments[word.id]) for word in words}) == 1
     columns = list(zip(*(result.alignments[i] for i in (15, 16, 17)), strict=True))
     assert {("t", "ts", "t"), ("uː", "aː", "ɑ")} <= set(columns)
-    header, *rows = (line for line in EXAMPLE.read_text("utf-8").splitlines() if line[0] != "#")
-    random.Random(0).shuffle(rows)
-    assert cognate_detect(save("\n".join([header, *rows]))).alignments == result.alignments
+    assert (
+        cognate_detect(save(shuffled_text(EXAMPLE.read_text("utf-8")))).alignments
+        == result.alignments
+    )

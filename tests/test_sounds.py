@@ -24,7 +24,13 @@ from lingpy_em.sounds import pronounce, segment_ipa
         ("k@t", "k @ t"),
         ("h æ n d", "h æ n d"),
         *((form, "m i t u") for form in ("mi(t)u", "(mi)tu", "m(it)u", "mit(u)", "mitu(pl)")),
-        *((form, "i ʔ a") for form in ("iʻa", "i'a", "i’a")),
+        *((form, "i ʔ a") for form in ("iʻa", "i'a", "i’a", "i`a")),
+        ("☃", "☃"),
+        ("mi\u200btu.", "m i t u"),
+        *(
+            (form, "m i t u")
+            for form in ("/mitu/ (a, b)", "[mitu, metu]", 'mitu "a, b"', "*[mitu]")
+        ),
         ("ʻāk'a'na", "ʔ ā k' a' n a"),
         *((form, "m i t u") for form in ("mitu~metu", "mitu [loan]", "mitu or metu", "Mitu < Sp.")),
     ],

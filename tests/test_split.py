@@ -1,4 +1,3 @@
-import random
 from dataclasses import replace
 
 import pytest
@@ -9,7 +8,7 @@ from lingpy_em import InputError, read, split
 from lingpy_em.cognate_table import Row
 from lingpy_em.formats.sigtyp import read_cognate_table, table_bytes
 from lingpy_em.reflex.split import Split, split_table
-from tests.helpers import EXAMPLE, contents, family
+from tests.helpers import EXAMPLE, contents, family, shuffled_text
 
 
 def test_it_makes_the_tasks_own_files(data):
@@ -99,10 +98,8 @@ def test_lexibanks_slices_give_the_same_parts_as_a_column(data):
 
 
 def test_the_order_of_rows_has_no_bearing(save, tmp_path):
-    header, *rows = (line for line in EXAMPLE.read_text("utf-8").splitlines() if line[0] != "#")
-    random.Random(0).shuffle(rows)
     split(EXAMPLE, [0.1, 0.5], output=tmp_path / "a")
-    split(save("\n".join([header, *rows])), [0.1, 0.5], output=tmp_path / "b")
+    split(save(shuffled_text(EXAMPLE.read_text("utf-8"))), [0.1, 0.5], output=tmp_path / "b")
     assert len(contents(tmp_path / "a")) == 6
     assert contents(tmp_path / "a") == contents(tmp_path / "b")
 

@@ -52,7 +52,11 @@ def test_files_as_people_save_them(save, variant):
         (TRAINING, TEST.replace("4-1", "4-2"), "row 3: the id '4-2' is also that of row 2"),
         (TRAINING, TEST.replace("4-1", ""), "row 3: the row has no COGID"),
         (TRAINING.replace("\tC", "\tB"), TEST, "two columns are named 'B'"),
-        (TRAINING.replace("k i", "k " * 101), TEST, "row 4: .* 101 segments; the limit is 100"),
+        (
+            TRAINING.replace("k i", "k " * 101),
+            TEST,
+            "row 4: 101 segments in the word of A; the limit is 100",
+        ),
         (TRAINING + "4\tp o\tf o\t\n", TEST, r"row 2: the answer is in .*a\.tsv, row 5"),
         ("COGID\tA\tB\tC\n1\ta\t\t\n", TEST, "no row has words of two languages"),
         ("COGID\tA\tB\tC\n", TEST, "needs a row or more"),

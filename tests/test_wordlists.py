@@ -20,6 +20,8 @@ SAVED_AS = {
     "semicolons, quoted": quoted(SMALL, ";"),
     "tabs, quoted": quoted(SMALL, "\t"),
     "mark and CRLF": SMALL.replace("\n", "\r\n").encode("utf-8-sig"),
+    "tabs, a cell quoted by a spreadsheet": SMALL.replace("mano", '"mano, ""mani""\nx"'),
+    "ditto marks are no quotation": SMALL.replace("\n", '\t"\n').replace('D\t"', "D\tNOTE"),
     "CR": SMALL.replace("\n", "\r"),
     "ids as decimals": re.sub(r"\n(\d)", r"\n\1.0", SMALL),
     "UTF-16": SMALL.encode("utf-16"),
@@ -98,12 +100,19 @@ def test_force_spares_the_input_unless_we_wrote_it(save, tmp_path):
         ("DOCULECT\tCONCEPT\tIPA\nA\tx\ta\nB\ty\ta\n", "no concept has forms in two languages"),
         (SMALL.replace("\n5", "\n2"), "row 6: the id 2 is also that of row 3"),
         (SMALL.replace("mano", "mano\tmani"), "row 4: 6 cells, but the header has 5"),
-        (SMALL.replace("mano", '"mano\nmani"'), "row 4: a cell seems to hold a line break"),
-        (SMALL + "\tA\tx\ta\n" * 101, "A has 101 words for the concept 'x'; the limit is 100"),
-        pytest.param(
-            SMALL + "".join(f"\t{n}\tx\ta\n" for n in range(3001)), "limit is 3000", id="many"
+        (SMALL.replace("mano", '"mano\nmani'), "row 4: a cell seems to hold a line break"),
+        (SMALL + "\tA\tx\ta\n" * 101, "101 words of A for the concept 'x'; the limit is 100"),
+        (
+            SMALL.replace("mano", "(" * 2001),
+            "row 4: 2,001 characters in a form; the limit is 2,000",
         ),
-        (SMALL.replace("mano", "ma" * 51), "row 4: a word of 102 sounds; the limit is 100"),
+        (SMALL.encode("utf-16-le"), "not Unicode text"),
+        (SMALL.replace("IPA", "ASJP"), "add --asjp"),
+        ("CONCEPT\tA\tB\nhand\ta\tb\n", "add --layout wide"),
+        pytest.param(
+            SMALL + "".join(f"\t{n}\tx\ta\n" for n in range(5001)), "limit is 5,000", id="many"
+        ),
+        (SMALL.replace("mano", "ma" * 51), "row 4: 102 sounds in a word; the limit is 100"),
         (SMALL.encode("cp1252", "replace"), "row 2: not Unicode text"),
         (SMALL.replace("\t", ",").replace("mano", '"mano'), "row 4: cannot read the row"),
     ],

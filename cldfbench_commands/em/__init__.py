@@ -12,7 +12,7 @@ from functools import wraps
 from typing import Any
 
 DATASET_HELP = (
-    "A wordlist table (.tsv, .csv), or CLDF: a metadata file, its folder, a Lexibank "
+    "A wordlist table (.tsv, .csv, .xlsx), or CLDF: a metadata file, its folder, a Lexibank "
     "repository's folder, a forms.csv, a cldfbench module or an installed dataset's id."
 )
 INTERRUPTED = 130  # the shells' code for Ctrl-C
@@ -23,6 +23,23 @@ _WHOLE = {"type": int, "metavar": "N"}
 _JOBS = {"jobs": _WHOLE | {"help": "Cores to use (default: all)."}}
 _CLUSTER = {
     "scheduler": {"metavar": "ADDRESS", "help": "Send the work to a Dask cluster's workers."}
+}
+_READING: Options = {
+    "layout": {
+        "choices": ["long", "wide"],
+        "help": "wide: a row for each concept, and a column for each language (default: long).",
+    },
+    "sheet": {"metavar": "NAME", "help": "Of a workbook with several tables."},
+    "asjp": {"action": "store_true", "help": "The forms are in ASJP code."},
+    "profile": {
+        "metavar": "TABLE",
+        "help": "An orthography profile, or a folder with one for each language.",
+    },
+    "exclude_language": {
+        "action": "append",
+        "metavar": "NAME",
+        "help": "Leave this language unjudged. Give it again for each further one.",
+    },
 }
 _DETECTION: Options = {
     "model": {"choices": ["default", "paper"], "help": "paper is MacSween & Caines (2020)."},
@@ -122,6 +139,7 @@ _NEIGHBOURS: Options = {
     "steps": _WHOLE | {"help": "The training steps, in place of the preset's."},
 }
 _GROUPS = {
+    "reading": _READING,
     "detection": _DETECTION,
     "--model paper": _PAPER,
     "your judgements": _OWN_WORK,
@@ -160,6 +178,8 @@ def command(run: Callable[[Namespace], None]) -> Callable[[Namespace], int]:
 
     @wraps(run)
     def guarded(args: Namespace) -> int:
+        # A plain `kill`, as from a batch system, then leaves no half-written file either.
+        signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
         try:
             _import_library()
             from lingpy_em import InputError
@@ -169,6 +189,9 @@ def command(run: Callable[[Namespace], None]) -> Callable[[Namespace], int]:
             except InputError as error:
                 print("Error:", *str(error).splitlines(), file=sys.stderr)
                 return 1
+        except MemoryError:
+            print("Error: out of memory; try fewer cores with --jobs", file=sys.stderr)
+            return 1
         except KeyboardInterrupt:
             print("Interrupted.", file=sys.stderr)
             return INTERRUPTED

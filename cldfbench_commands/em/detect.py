@@ -13,7 +13,7 @@ from cldfbench_commands.em import DATASET_HELP, add_options, add_output, command
 def register(parser: ArgumentParser) -> None:
     parser.add_argument("dataset", metavar="DATASET", help=DATASET_HELP)
     add_output(parser, "OUT", "A name ending in .tsv gives a wordlist; any other, a CLDF folder.")
-    add_options(parser, "your judgements", "alignments", "detection", "--model paper")
+    add_options(parser, "reading", "your judgements", "alignments", "detection", "--model paper")
 
 
 @command

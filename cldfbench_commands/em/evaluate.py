@@ -24,7 +24,7 @@ def register(parser: ArgumentParser) -> None:
         help="Run LingPy's detectors too. LexStat takes minutes on a large list.",
     )
     add_format(parser, default="simple")
-    add_options(parser, "detection", "--model paper")
+    add_options(parser, "reading", "detection", "--model paper")
 
 
 @command

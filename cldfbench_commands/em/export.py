@@ -18,7 +18,7 @@ def register(parser: ArgumentParser) -> None:
     )
     add_output(parser, "OUT", "The file to write.")
     parser.add_argument("--partial", action="store_true", help="Use sets of morphemes.")
-    add_options(parser, "sets")
+    add_options(parser, "reading", "sets")
 
 
 @command

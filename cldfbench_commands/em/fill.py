@@ -14,7 +14,7 @@ def register(parser: ArgumentParser) -> None:
     parser.add_argument("dataset", metavar="DATASET", help=DATASET_HELP)
     add_output(parser, "OUT", "The table to write: .tsv, or .csv for Excel.")
     parser.add_argument("--check", action="store_true", help="Check the recorded words.")
-    add_options(parser, "the list", "sets")
+    add_options(parser, "reading", "the list", "sets")
 
 
 @command

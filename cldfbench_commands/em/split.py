@@ -20,7 +20,7 @@ def register(parser: ArgumentParser) -> None:
         metavar="P",
         help="The share of the sets that become the test, or several.",
     )
-    add_options(parser, "sets")
+    add_options(parser, "reading", "sets")
 
 
 @command

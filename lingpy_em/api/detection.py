@@ -9,11 +9,11 @@ from lingpy_em.detect import MODELS, detect
 from lingpy_em.detect.result import Detection
 from lingpy_em.detect.units import Units
 from lingpy_em.errors import InputError
-from lingpy_em.files import file_errors
 from lingpy_em.formats import Source, read, write_analysis
 from lingpy_em.formats.analysis import Analysis
 from lingpy_em.formats.destination import check_destination
 from lingpy_em.formats.judgements import known_in
+from lingpy_em.formats.reading import take_reading
 from lingpy_em.formats.weights import read_weights
 from lingpy_em.parallel import Workers
 from lingpy_em.report import check_report
@@ -52,11 +52,12 @@ def cognate_detect(
     :param jobs: The number of cores to use; all by default. The result does not depend on it.
     :param scheduler: The address of a Dask scheduler, whose workers then do most of the work.
     :param progress: Whether to show a progress bar.
-    :param settings: The fields of the model's class, such as `threshold`, and no others.
+    :param settings: The fields of the model's class, such as `threshold`; and `read`'s options.
     :raises InputError: With one line that names the cause.
     """
+    reading = take_reading(settings)
     chosen, workers = configure(MODELS, model, settings), Workers(jobs, progress, scheduler)
-    lexicon = read(source)
+    lexicon = read(source, **reading)
     if output is not None:
         check_destination(Path(output).expanduser(), force, lexicon.table)
     units = Units(
@@ -83,7 +84,7 @@ def make_report(
     source: Source, output: str | PathLike[str], *, force: bool = False, **options: Any
 ) -> Detection:
     """Detect with the options of `cognate_detect`, and write the report."""
-    lexicon = read(source)
+    lexicon = read(source, **take_reading(options))
     check_report(output, force, lexicon.files())
     result = cognate_detect(lexicon, **options)
     result.report(output, force=force)
@@ -92,8 +93,7 @@ def make_report(
 
 def load_weights(weights: Weights) -> list[Weight]:
     if isinstance(weights, str | PathLike):
-        with file_errors(weights, "read"):
-            return read_weights(Path(weights).expanduser())
+        return read_weights(Path(weights).expanduser())
     try:
         return [Weight(*weight) for weight in weights or ()]
     except TypeError:

@@ -11,6 +11,7 @@ from lingpy_em.detect.bcubed import bcubed, require_judgements
 from lingpy_em.detect.peers import PEERS, run_partial_peer, run_peer
 from lingpy_em.errors import InputError
 from lingpy_em.formats import Source, read
+from lingpy_em.formats.reading import take_reading
 from lingpy_em.formats.wordlist import from_table
 from lingpy_em.lexicon import Lexicon, WordId
 from lingpy_em.parallel import progress_bar
@@ -51,7 +52,8 @@ def evaluate(
     for peer in peers:
         if peer not in PEERS:
             raise InputError(f"against must be among {', '.join(PEERS)}, not {peer!r}")
-    datasets = list(_read_all(sources if isinstance(sources, list | tuple) else [sources], partial))
+    listed = sources if isinstance(sources, list | tuple) else [sources]
+    datasets = list(_read_all(listed, partial, take_reading(settings)))
     known = load_weights(weights)
 
     def ours(lexicon: Lexicon) -> dict[WordId, Any]:
@@ -80,9 +82,11 @@ def evaluate(
     return rows + ([_mean(rows, method) for method in methods] if len(datasets) > 1 else [])
 
 
-def _read_all(sources: Sequence[Source], partial: bool) -> Iterator[tuple[str, Lexicon]]:
+def _read_all(
+    sources: Sequence[Source], partial: bool, reading: dict[str, Any]
+) -> Iterator[tuple[str, Lexicon]]:
     for source in sources:
-        lexicon = read(source)
+        lexicon = read(source, **reading)
         require_judgements(lexicon, partial)
         yield (source if isinstance(source, str) else lexicon.table.name), lexicon
 

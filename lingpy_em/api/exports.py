@@ -1,7 +1,7 @@
 """Handing a dataset's cognate sets on: as NEXUS, as a tree, or as correspondences."""
 
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -41,16 +41,18 @@ def export(
     force: bool = False,
     jobs: int | None = None,
     progress: bool = False,
+    **reading: Any,
 ) -> Export:
     """Make the text of a file for another program, and write it if an output is named.
 
     :param to: "beast", "mrbayes", "splitstree", "newick" or "correspondences".
     :param sets: As for `split`.
     :param partial: Whether sets that are detected are those of morphemes.
+    :param reading: The options of `read`.
     """
     if to not in KINDS:
         raise InputError(f"to must be one of {', '.join(KINDS)}, not {to!r}")
-    lexicon, workers = read(source), Workers(jobs, progress)
+    lexicon, workers = read(source, **reading), Workers(jobs, progress)
     path = None if output is None else Path(output).expanduser()
     if path:
         check_file(path, force, lexicon.files())

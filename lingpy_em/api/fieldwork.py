@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from lingpy_em.api.sets import choose_sets
 from lingpy_em.errors import InputError, some
@@ -40,6 +40,7 @@ def fill(
     force: bool = False,
     jobs: int | None = None,
     progress: bool = False,
+    **reading: Any,
 ) -> FieldList[Prediction]:
     """Predict each language's reflex of each cognate set in which it has no word.
 
@@ -47,9 +48,10 @@ def fill(
     :param top: Only this many, from the likeliest down.
     :param sets: "expert", "partial", "completed", "detected", or a column.
     :param output: A table to write, `.tsv` or `.csv`.
+    :param reading: The options of `read`.
     """
-    workers = Workers(jobs, progress)
-    lexicon, languages, path = _prepare(source, language, top, output, force)
+    lexicon, workers = read(source, **reading), Workers(jobs, progress)
+    languages, path = _prepare(lexicon, language, top, output, force)
     family, notes = _family(lexicon, sets, workers)
     rows = fill_gaps(lexicon, family, languages, top, workers)
     if path:
@@ -74,13 +76,14 @@ def check(
     force: bool = False,
     jobs: int | None = None,
     progress: bool = False,
+    **reading: Any,
 ) -> FieldList[Surprise]:
     """Predict each recorded word from its cognates, and list them from the most surprising down.
 
     The arguments are those of `fill`.
     """
-    workers = Workers(jobs, progress)
-    lexicon, languages, path = _prepare(source, language, top, output, force)
+    lexicon, workers = read(source, **reading), Workers(jobs, progress)
+    languages, path = _prepare(lexicon, language, top, output, force)
     family, notes = _family(lexicon, sets, workers)
     rows = find_surprises(family, languages, workers)
     if path:
@@ -91,22 +94,20 @@ def check(
 
 
 def _prepare(
-    source: Source,
+    lexicon: Lexicon,
     language: str | Iterable[str],
     top: int | None,
     output: PathName | None,
     force: bool,
-) -> tuple[Lexicon, list[str], Path | None]:
+) -> tuple[list[str], Path | None]:
     """All that can be refused before the work starts."""
     if top is not None and not (isinstance(top, int) and top >= 1):
         raise InputError(f"top must be a whole number, 1 or more, not {top!r}")
-    lexicon = read(source)
     path = None if output is None else Path(output).expanduser()
     if path:
         check_name(path)
         check_file(path, force, lexicon.files())
-    names = [language] if isinstance(language, str) else language
-    return lexicon, chosen_languages(lexicon, names), path
+    return chosen_languages(lexicon, language), path
 
 
 def _family(lexicon: Lexicon, sets: str | None, workers: Workers) -> tuple[Family, list[str]]:

@@ -28,10 +28,12 @@ UNFINISHED = 0.1
 def default_choice(lexicon: Lexicon, partial: bool = False) -> str:
     """The experts' sets if they are finished, else completed by detection, else detected."""
     table = lexicon.table
-    for at in guessed_columns(table):
+    for at, memory in guessed_columns(table).items():
         # An output of ours, perhaps corrected: its sets are used as the user sees them.
-        if fmean(not judgement(cell(row, at).split()) for row in table.rows) <= UNFINISHED and (
-            not partial or table.header[at] == "COGIDS"
+        rows = (row for row in table.rows if set(cell(row, memory).split()) != {"0"})
+        unjudged = [not judgement(cell(row, at).split()) for row in rows]
+        if sum(unjudged) <= UNFINISHED * len(unjudged) and (
+            not partial or at == table.column(["COGIDS"])
         ):
             return table.header[at]
     if partial and any(lexicon.judgements) and not any(lexicon.parts):
@@ -95,11 +97,8 @@ def _cognacy(lexicon: Lexicon, choice: str, partial: bool, workers: Workers) -> 
             f"{lexicon.table.name}: no column {choice!r}; "
             "sets must be expert, partial, completed, detected or a column"
         )
-    at = lexicon.table.column([choice])
-    origin, set_ids = (
-        f"sets in the column {choice}",
-        [cell(r, at).split() for r in lexicon.table.rows],
-    )
+    origin = f"sets in the column {choice}"
+    set_ids = [text.split() for text in lexicon.table.cells(choice)]
     parts = list(map(parts_by_morpheme, lexicon.words, set_ids))
     if any(len(found) > 1 for found in parts):
         return origin, parts

@@ -53,15 +53,17 @@ def split(
     force: bool = False,
     jobs: int | None = None,
     progress: bool = False,
+    **reading: Any,
 ) -> Splits:
     """Make training, test and solution tables of a dataset, by the task's rule.
 
     :param proportion: The share of the sets that become the test, or several.
     :param sets: "expert", "partial", "completed", "detected", or a column.
     :param output: The folder to write to. Its other files are left as they are.
+    :param reading: The options of `read`.
     """
     proportions = _proportions(proportion)
-    lexicon = read(source)
+    lexicon = read(source, **reading)
     paths = []
     if output is not None:
         names = [f"{kind}-{proportion_name(p)}.tsv" for p in proportions for kind in Split._fields]

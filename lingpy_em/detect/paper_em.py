@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from lingpy_em.alignment import needleman_wunsch
 from lingpy_em.detect.corpus import Indices, Spellings
 from lingpy_em.kernel import kernel
-from lingpy_em.lexicon import MAX_SOUNDS_IN_WORD
+from lingpy_em.limits import MAX_SOUNDS_IN_WORD
 
 Doubles = NDArray[np.float64]
 

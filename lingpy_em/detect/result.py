@@ -122,6 +122,7 @@ class Detection(Iteration):
         settings = {"model": self.model.name, **asdict(self.model)}
         settings |= {"partial": True} if self.partial else {}
         settings |= {"known": True} if self._units.guided else {}
+        settings |= self.lexicon.reading
         if self.weights:
             settings["weights"] = sorted(weight[:5] for weight in self.weights)
         return settings

@@ -1,6 +1,5 @@
 """What is compared: words, or their morphemes; and what the user has said of each."""
 
-from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -8,8 +7,8 @@ import numpy as np
 
 from lingpy_em.cognacy import Cognacy, morphemes, numbered_within_concepts, whole_word
 from lingpy_em.detect.corpus import LOAN, UNJUDGED, Corpus, Indices
-from lingpy_em.errors import InputError
-from lingpy_em.lexicon import MAX_WORDS_IN_CONCEPT, Lexicon, Part, Word
+from lingpy_em.lexicon import Lexicon, Part, Word
+from lingpy_em.limits import check_counts
 
 #: A set's id: a number, unless the user's own is text. 0 is none, and a loan's is negative.
 SetId = int | str
@@ -34,12 +33,7 @@ class Units:
             for word, parts in zip(self.lexicon.words, self.parts, strict=True)
             for place, part in enumerate(parts, 1)
         ]
-        for concept, size in Counter(word.concept for word in found if word.usable).items():
-            if size > MAX_WORDS_IN_CONCEPT:
-                raise InputError(
-                    f"{self.lexicon.table.name}: {size} morphemes for the concept {concept!r}; "
-                    f"the limit is {MAX_WORDS_IN_CONCEPT}"
-                )
+        check_counts(self.lexicon.table.name, (w[1:3] for w in found if w.usable), "morphemes")
         return found
 
     @cached_property
@@ -54,7 +48,7 @@ class Units:
         if not self.guided:
             return None
         parts = (self.flat[unit] for unit in self.corpus.rows)
-        return np.where([p.loan or self.lexicon.loans[row] for row, p in parts], LOAN, self.judged)
+        return np.where([self.lexicon.is_loan(*part) for part in parts], LOAN, self.judged)
 
     @cached_property
     def ids_are_local(self) -> bool:

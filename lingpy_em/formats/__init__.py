@@ -1,8 +1,9 @@
 """The one reader and the one writer of datasets. Each format has a module here."""
 
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import lingpy
 import pycldf
@@ -14,21 +15,33 @@ from lingpy_em.formats.cldf import read_cldf
 from lingpy_em.formats.cldf_output import write_cldf
 from lingpy_em.formats.destination import check_destination, is_wordlist
 from lingpy_em.formats.locate import locate
+from lingpy_em.formats.reading import Reading, take_reading
 from lingpy_em.formats.wordlist import from_lingpy, read_wordlist
 from lingpy_em.formats.wordlist_output import write_wordlist
 from lingpy_em.lexicon import Lexicon
 
 Source: TypeAlias = str | PathLike[str] | lingpy.Wordlist | pycldf.Dataset | Lexicon
 
-_SPREADSHEETS = (".xlsx", ".xls", ".ods", ".numbers")
+
+def read(source: Source, **options: Any) -> Lexicon:
+    """The words of a Wordlist, a CLDF dataset, a path or an installed dataset's id.
+
+    :param options: `layout`, `sheet`, `asjp`, `profile` and `exclude_language`: see `Reading`.
+    """
+    given = {name: value for name, value in options.items() if value is not None}
+    reading = Reading(**take_reading(given))
+    for name in given:
+        raise InputError(f"there is no option {name!r}")
+    return _read(source, reading).without(reading.exclude_language)
 
 
-def read(source: Source) -> Lexicon:
-    """The words of a Wordlist, a CLDF dataset, a path or an installed dataset's id."""
+def _read(source: Source, reading: Reading) -> Lexicon:
     if isinstance(source, Lexicon):
+        if replace(reading, exclude_language=()) != Reading():
+            raise InputError(f"{source.table.name} has been read; give these options to `read`")
         return source
     if isinstance(source, lingpy.Wordlist):
-        return from_lingpy(source)
+        return from_lingpy(source, reading)
     if isinstance(source, pycldf.Dataset):
         metadata = Path(source.directory, source.filename)
         source = metadata if metadata.exists() else Path(source.directory, "forms.csv")
@@ -38,9 +51,7 @@ def read(source: Source) -> Lexicon:
         )
     with file_errors(source, "read"):
         path = locate(Path(source))
-        if path.suffix.lower() in _SPREADSHEETS:
-            raise InputError(f"{path}: save the sheet as 'CSV UTF-8', and name that file")
-        return read_cldf(path) if path.suffix.lower() == ".json" else read_wordlist(path)
+        return (read_cldf if path.suffix.lower() == ".json" else read_wordlist)(path, reading)
 
 
 def write_analysis(analysis: Analysis, path: Path, force: bool) -> None:

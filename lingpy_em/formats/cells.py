@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from itertools import count
 
 from lingpy_em.lexicon import Lexicon
-from lingpy_em.sounds import segment_ipa
 
 # What people, R and spreadsheets write for "no word". In lower case, `na` is a word.
 _NO_WORD = re.compile(r"NA|NULL|NaN|None|(?i:n/a|n\.a\.|no data|missing|unknown)|#[A-Z/0]+[?!]?")
@@ -21,9 +20,13 @@ def is_marked(text: str) -> bool:
     return text.casefold() not in ("", "0", "0.0", "?", "-", "na", "none", "false", "f", "no", "n")
 
 
-def segments_of(segments: str, form: str) -> tuple[str, ...]:
-    segments, form = ("" if _NO_WORD.fullmatch(text) else text for text in (segments, form))
-    return tuple(segments.split()) or segment_ipa(form)
+def is_no_word(text: str) -> bool:
+    return _NO_WORD.fullmatch(text) is not None
+
+
+def as_text(cell: str, mark: str = " ") -> str:
+    """So that a spreadsheet sees no formula and no quotation. LingPy and EDICTOR drop the space."""
+    return mark + cell if re.match(r'[=+\-@"]', cell) and cell.strip("-0123456789. ") else cell
 
 
 def written_forms(lexicon: Lexicon) -> list[str]:

@@ -15,9 +15,12 @@ from pycldf import Dataset
 from pycldf.terms import term_uri
 
 from lingpy_em.errors import InputError
-from lingpy_em.formats.cells import cell, lingpy_id, segments_of
+from lingpy_em.formats.cells import lingpy_id
 from lingpy_em.formats.judgements import judgement, loans_in, part_by_slice, parts_in, set_ids_in
+from lingpy_em.formats.reading import Reading
+from lingpy_em.formats.words import words_of
 from lingpy_em.lexicon import Columns, Lexicon, Part, Word
+from lingpy_em.limits import check_file_size
 from lingpy_em.table import Table, clean, unused
 
 # A table or column that we moved aside keeps its former CLDF term under this property.
@@ -31,7 +34,7 @@ _AUTOMATIC = re.compile(
 
 
 @contextmanager
-def reading(path: Path) -> Iterator[None]:
+def cldf_errors(path: Path) -> Iterator[None]:
     """Turn whatever pycldf and csvw raise on a damaged dataset into one line."""
     try:
         with warnings.catch_warnings():
@@ -44,11 +47,31 @@ def reading(path: Path) -> Iterator[None]:
         raise InputError(f"{path}: cannot read this CLDF dataset: {cause}") from e
 
 
-def read_cldf(metadata: Path) -> Lexicon:
-    with reading(metadata):
-        dataset = Dataset.from_metadata(metadata)
+def open_dataset(metadata: Path) -> Dataset:
+    """With no table that is too large, or that reading would fetch from a network."""
+    check_file_size(metadata, metadata.stat().st_size)
+    dataset = Dataset.from_metadata(metadata)
+    for table in dataset.tables:
+        url = table.url.string
+        if "://" in url or Path(url).is_absolute() or ".." in Path(url).parts:
+            raise InputError(f"{metadata}: the table {url} is not within the dataset's folder")
+        path, archive = (metadata.parent / name for name in (url, f"{url}.zip"))
+        if path.is_file():
+            check_file_size(path, path.stat().st_size)
+        elif archive.is_file():
+            with zipfile.ZipFile(archive) as zipped:
+                check_file_size(archive, sum(member.file_size for member in zipped.infolist()))
+    return dataset
+
+
+def read_cldf(metadata: Path, reading: Reading) -> Lexicon:
+    with cldf_errors(metadata):
+        dataset = open_dataset(metadata)
         if "FormTable" not in dataset:
             raise InputError(f"{metadata}: not a CLDF Wordlist: it has no FormTable")
+        # A row without a concept or a form is invalid CLDF, but can stay unjudged.
+        for column in dataset["FormTable"].tableSchema.columns:
+            column.required = column is dataset.get(("FormTable", "id"))
         forms = _as_text(dataset["FormTable"])
         id_at, language_at, concept_at, form_at = (
             _required(dataset, forms, term)
@@ -63,29 +86,30 @@ def read_cldf(metadata: Path) -> Lexicon:
         # A form may have several meanings; it is compared under the first.
         between = dataset["FormTable", "parameterReference"].inherit("separator") or "\0"
         meanings = [row[concept_at].partition(between)[0] for row in forms.rows]
-        words = [
-            Word(
+        labels = [
+            (
                 row[id_at],
                 languages.get(row[language_at], clean(row[language_at])),
                 concepts.get(meaning, clean(meaning)),
-                segments_of(cell(row, segments_at).replace(separator, " "), row[form_at]),
             )
             for row, meaning in zip(forms.rows, meanings, strict=True)
         ]
         sets = _expert_sets(dataset)
+    columns = Columns(id_at, language_at, concept_at, segments_at, form_at)
+    words, notes = words_of(forms, columns, labels, reading.spelling(), separator)
     cognates = [sets.get(row[id_at], []) for row in forms.rows]
     set_ids = [[judged.set_id for judged in found] for found in cognates]
     if any(m.slice for found in cognates for m in found):
         parts = list(map(_parts, words, cognates))
     else:
         parts = parts_in(forms, words)
-    if any(map(judgement, set_ids)):
-        forms = _with_cogid(forms, list(map(judgement, set_ids)))
+    if any(judgements := list(map(judgement, set_ids))):
+        forms = _with_cogid(forms, judgements)
     else:
         set_ids = set_ids_in(forms, words)
-    experts = list(map(judgement, set_ids)), parts, loans_in(forms, set_ids)
-    columns = Columns(id_at, language_at, concept_at, segments_at, form_at)
-    return Lexicon(words, *experts, forms, columns, metadata.resolve())
+        judgements = list(map(judgement, set_ids))
+    experts = judgements, parts, loans_in(forms, set_ids)
+    return Lexicon(words, *experts, forms, columns, metadata.resolve(), notes, reading.recorded())
 
 
 class Judgement(NamedTuple):

@@ -18,7 +18,7 @@ from pycldf.terms import term_uri
 
 from lingpy_em.cognacy import Membership
 from lingpy_em.formats.analysis import Analysis, settings_text
-from lingpy_em.formats.cldf import FORMERLY, KEPT, METHOD_COLUMN, find_column, reading
+from lingpy_em.formats.cldf import FORMERLY, KEPT, METHOD_COLUMN, cldf_errors, find_column
 from lingpy_em.formats.cldf_forms import VALID_ID, new_wordlist
 from lingpy_em.table import unused
 from lingpy_em.version import PROGRAM, VERSION
@@ -34,7 +34,7 @@ def write_cldf(analysis: Analysis, folder: Path) -> None:
     lexicon = analysis.lexicon
     folder.mkdir()
     if lexicon.cldf_metadata:
-        with reading(lexicon.cldf_metadata):
+        with cldf_errors(lexicon.cldf_metadata):
             dataset = _copy(lexicon.cldf_metadata, folder)
             _make_room(dataset)
         form_ids = [str(word.id) for word in lexicon.words]

@@ -5,7 +5,6 @@ neither a program nor a person takes it for a recorded one.
 """
 
 import csv
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -15,6 +14,7 @@ from lingpy_em.cognate_table import Form
 from lingpy_em.errors import InputError
 from lingpy_em.field_list import PredictedSound, Prediction, Surprise
 from lingpy_em.files import staged
+from lingpy_em.formats.cells import as_text
 from lingpy_em.lexicon import Word
 
 #: The delimiter and encoding. Excel shows IPA in a .csv file only after a byte-order mark.
@@ -111,5 +111,4 @@ def _write(path: Path, header: Sequence[str], rows: Iterable[list[str]]) -> None
     with staged(path) as new, new.open("w", encoding=encoding, newline="") as file:
         writer = csv.writer(file, delimiter=delimiter, lineterminator="\n")
         writer.writerow(header)
-        # A spreadsheet would take these cells for formulas.
-        writer.writerows([re.sub(r"^(?=[=+\-@])", "'", cell) for cell in row] for row in rows)
+        writer.writerows([as_text(cell, "'") for cell in row] for row in rows)

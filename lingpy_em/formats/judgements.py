@@ -7,7 +7,7 @@ from lingpy_em.cognacy import Cognacy
 from lingpy_em.errors import InputError, did_you_mean
 from lingpy_em.formats.cells import cell, is_marked
 from lingpy_em.formats.proposals import GUESSES, guessed_columns, reviewed_concepts
-from lingpy_em.lexicon import Lexicon, Part, Word
+from lingpy_em.lexicon import ExcludedWord, Lexicon, Part, Word
 from lingpy_em.sounds import morpheme_spans
 from lingpy_em.table import Table, clean, header_key
 
@@ -116,6 +116,7 @@ def known_in(lexicon: Lexicon, column: str | bool, partial: bool) -> Cognacy:
         set_ids = set_ids_in(table, words, names)
     known = []
     for row, (word, ids) in enumerate(zip(words, set_ids, strict=True)):
+        ids = [] if isinstance(word, ExcludedWord) else ids
         parts = parts_by_morpheme(word, ids) if partial or len(ids) > 1 else ()
         if parts and not partial:
             raise InputError(f"{table.place(row)}: an id for each morpheme needs --partial")

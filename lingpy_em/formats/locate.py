@@ -8,7 +8,8 @@ from cldfbench.dataset import dataset_from_module
 from pycldf import Dataset, sniff
 
 from lingpy_em.errors import InputError
-from lingpy_em.formats.cldf import reading
+from lingpy_em.formats.cldf import cldf_errors
+from lingpy_em.limits import MAX_MEGABYTES
 
 _ENTRY_POINTS = ("lexibank.dataset", "cldfbench.dataset")
 
@@ -27,8 +28,8 @@ def _wordlists_in(folder: Path) -> dict[Path, Path]:
     """The folder's CLDF Wordlists: the file of forms for each metadata file."""
     found = {}
     for path in sorted(folder.glob("*.json")):
-        if b"cldf.clld.org" in path.read_bytes():
-            with reading(path):
+        if path.stat().st_size < MAX_MEGABYTES * 10**6 and b"cldf.clld.org" in path.read_bytes():
+            with cldf_errors(path):
                 dataset = Dataset.from_metadata(path)
                 if sniff(path) and "FormTable" in dataset:
                     found[path] = folder / dataset["FormTable"].url.string

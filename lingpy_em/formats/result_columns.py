@@ -38,7 +38,7 @@ def _for_edictor(
 ) -> dict[str, list[str]]:
     table = analysis.lexicon.table
     concepts = [word.concept for word in analysis.lexicon.words]
-    columns, checked = {}, _cells(table, CHECKED)
+    columns, checked = {}, table.cells(CHECKED)
     guessed = guessed_columns(table)
     if not guessed and any(checked):  # it was not these sets that were checked
         columns[unused(f"ORIGINAL_{CHECKED}", table.header)], checked = checked, [""] * len(checked)
@@ -48,13 +48,13 @@ def _for_edictor(
     for header, memory in GUESSES.items():
         # Guesses of the other kind are dropped, or a review of these would adopt them too.
         if header == name or table.column([memory]) is not None:
-            old = _cells(table, header)
+            old = table.cells(header)
             new = _proposed(analysis, old, reviewed) if header == name else [""] * len(old)
             columns[header] = [
                 a if keep and a else b for a, b, keep in zip(old, new, reviewed, strict=True)
             ]
             # Our first guess stays beside a correction, which so outlasts its mark.
-            rows = zip(_cells(table, memory), new, reviewed, strict=True)
+            rows = zip(table.cells(memory), new, reviewed, strict=True)
             columns[memory] = [a if keep and a else b for a, b, keep in rows]
     unmarked = done - {
         concept for concept, mark in zip(concepts, checked, strict=True) if is_marked(mark)
@@ -64,12 +64,12 @@ def _for_edictor(
         for concept, mark in zip(concepts, checked, strict=True)
     ]
 
-    shown = _cells(table, ALIGNMENT)
+    shown = table.cells(ALIGNMENT)
     is_theirs = any(shown) and table.column([GUESSED_ALIGNMENT]) is None
     if is_theirs or not (alignments or any(shown)):
         return columns
     # A reviewed concept is aligned anew only if its sets changed, and ours are now those sets.
-    ids = list(zip(concepts, columns[name], _cells(table, GUESSES[name]), set_ids, strict=True))
+    ids = list(zip(concepts, columns[name], table.cells(GUESSES[name]), set_ids, strict=True))
     regrouped = {concept for concept, now, then, _ in ids if now != then}
     ours_differ = {concept for concept, now, _, ours in ids if now != ours or not alignments}
     kept = done - (regrouped - ours_differ) | {
@@ -77,15 +77,10 @@ def _for_edictor(
     }
     for header in ALIGNMENT, GUESSED_ALIGNMENT:
         cells = zip(
-            concepts, shown, _cells(table, header), alignments or [""] * len(shown), strict=True
+            concepts, shown, table.cells(header), alignments or [""] * len(shown), strict=True
         )
         columns[header] = [old if c in kept and there else new for c, there, old, new in cells]
     return columns
-
-
-def _cells(table: Table, name: str) -> list[str]:
-    at = table.column([name])
-    return [cell(row, at) for row in table.rows]
 
 
 def _has_expert_sets(table: Table) -> bool:

@@ -4,29 +4,29 @@ from pathlib import Path
 
 from lingpy_em.cognate_table import CognateTable, Row
 from lingpy_em.errors import InputError
-from lingpy_em.files import file_errors
-from lingpy_em.formats.cells import segments_of
-from lingpy_em.formats.delimited import read_table
-from lingpy_em.formats.wordlist import CONCEPT, LANGUAGE
-from lingpy_em.lexicon import MAX_SOUNDS_IN_WORD
+from lingpy_em.formats.cells import is_no_word
+from lingpy_em.formats.headers import CONCEPT, LANGUAGE, NOT_A_LANGUAGE
+from lingpy_em.formats.table_file import read_table
+from lingpy_em.formats.tables import Shape
+from lingpy_em.limits import MAX_CHARACTERS_IN_FORM, MAX_SOUNDS_IN_WORD, check_limit
 from lingpy_em.sounds import segment_cell
-from lingpy_em.table import Table, clean, header_key
+from lingpy_em.table import Table, clean
 
 SET_ID = "COGID"
 HIDDEN = "?"
-_REMARKS = ("NOTE", "NOTES", "COMMENT", "COMMENTS", "REMARK", "REMARKS")
-_NOT_LANGUAGES = set(map(header_key, (SET_ID, *CONCEPT, *_REMARKS)))
+_SET_ID = (SET_ID, "COGNATESET_ID", "COGNATE_SET")
 
 
 def read_cognate_table(path: Path) -> CognateTable:
-    with file_errors(path, "read"):
-        table = read_table(path, {"cognate set": [SET_ID]}, wide=True)
+    table = read_table(path, Shape({"cognate set": _SET_ID}, wide=True))
     if table.column(LANGUAGE) is not None and table.column(CONCEPT) is not None:
         raise InputError(f"{path}: this is a wordlist; make the task's files of it with em.split")
-    at = table.column([SET_ID])
+    at = table.column(_SET_ID)
     assert at is not None
     columns = {
-        name: i for i, name in enumerate(table.header) if header_key(name) not in _NOT_LANGUAGES
+        name: i
+        for i, name in enumerate(table.header)
+        if i != at and not NOT_A_LANGUAGE.search(name)
     }
     for name in columns:
         if table.header.count(name) > 1:
@@ -48,16 +48,12 @@ def _row(table: Table, index: int, id_at: int, columns: dict[str, int]) -> Row:
     cells = table.rows[index]
     if not clean(cells[id_at]):
         raise InputError(f"{table.place(index)}: the row has no {SET_ID}")
-    forms = {
-        name: segment_cell(" ".join(segments_of(cells[i].strip(), "")))
-        for name, i in columns.items()
-    }
-    for name, form in forms.items():
-        if len(form) > MAX_SOUNDS_IN_WORD:
-            raise InputError(
-                f"{table.place(index)}: the word of {name} has {len(form)} segments; "
-                f"the limit is {MAX_SOUNDS_IN_WORD}"
-            )
+    forms = {}
+    for name, i in columns.items():
+        place, text = table.place(index), cells[i].strip()
+        check_limit(place, len(text), f"characters in the word of {name}", MAX_CHARACTERS_IN_FORM)
+        forms[name] = () if is_no_word(text) else segment_cell(text)
+        check_limit(place, len(forms[name]), f"segments in the word of {name}", MAX_SOUNDS_IN_WORD)
     hidden = tuple(name for name, form in forms.items() if form == (HIDDEN,))
     known = {name: form for name, form in forms.items() if form and name not in hidden}
     return Row(clean(cells[id_at]), known, hidden, table.row_numbers[index])

@@ -5,8 +5,9 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from lingpy_em.errors import InputError
-from lingpy_em.formats.cells import cell
-from lingpy_em.formats.delimited import read_table
+from lingpy_em.formats.cells import as_text, cell
+from lingpy_em.formats.table_file import read_table
+from lingpy_em.formats.tables import Shape
 from lingpy_em.weights import Weight
 
 _REQUIRED = ("SOUND_A", "SOUND_B", "WEIGHT")
@@ -14,7 +15,7 @@ _OPTIONAL = ("LANGUAGE_A", "LANGUAGE_B")
 
 
 def read_weights(path: Path) -> list[Weight]:
-    table = read_table(path, {name: [name] for name in _REQUIRED})
+    table = read_table(path, Shape({name: [name] for name in _REQUIRED}))
     columns = [table.column([name]) for name in _REQUIRED + _OPTIONAL]
     for at, name in enumerate(table.header):
         if at not in columns and re.match("lang|doculect|taxon", name, re.I):
@@ -46,7 +47,5 @@ def weights_text(rows: Iterable[tuple[Weight, float, float]]) -> str:
     """A table that `read_weights` takes back, with each row's count and strength."""
     lines = ["LANGUAGE_A\tSOUND_A\tLANGUAGE_B\tSOUND_B\tWEIGHT\tCOUNT\tSTRENGTH"]
     for (x, y, weight, a, b, *_), count, strength in rows:
-        # After a space, which is not read back, a spreadsheet sees no formula and no quotation.
-        a, b = (re.sub(r'^(?=[=+\-@"])', " ", name) for name in (a, b))
-        lines.append(f"{a}\t{x}\t{b}\t{y}\t{weight}\t{count:.1f}\t{strength:.2f}")
+        lines.append(f"{as_text(a)}\t{x}\t{as_text(b)}\t{y}\t{weight}\t{count:.1f}\t{strength:.2f}")
     return "\n".join(lines) + "\n"

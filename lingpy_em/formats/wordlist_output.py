@@ -7,7 +7,7 @@ from lingpy.basic.parser import read_conf
 from lingpy.util import data_path
 
 from lingpy_em.formats.analysis import SEGMENTED, STAMP, Analysis, stamp
-from lingpy_em.formats.cells import free_ids, lingpy_id, written_forms
+from lingpy_em.formats.cells import as_text, free_ids, lingpy_id, written_forms
 from lingpy_em.formats.delimited import lingpy_blocks
 from lingpy_em.formats.result_columns import result_columns
 from lingpy_em.lexicon import Lexicon
@@ -29,10 +29,10 @@ def write_wordlist(analysis: Analysis, path: Path) -> None:
     columns = [*_input_columns(lexicon, replaced), *ours.items()]
     rows = zip(*([name, *cells] for name, cells in columns), strict=True)
     # The format has no quoting, so a cell cannot hold a tab or a line break.
-    lines = ["\t".join(re.sub(r"[\t\r\n]+", " ", text) for text in row) for row in rows]
+    lines = ["\t".join(as_text(re.sub(r"[\t\r\n]+", " ", text)) for text in row) for row in rows]
     # Remarks go last, since spreadsheets and scripts expect the header on the first line.
     lines += _remarks(lexicon.table.remarks)
-    if lexicon.columns.segments is None and SEGMENTED not in lines:
+    if lexicon.columns.segments is None and lexicon.in_ipa and SEGMENTED not in lines:
         lines.append(SEGMENTED)
     lines.append(stamp(analysis.settings))
     path.write_text("\n".join(lines) + "\n", encoding="utf-8", newline="\n")
@@ -71,7 +71,9 @@ def _input_columns(lexicon: Lexicon, replaced: set[str]) -> list[Column]:
             taken.add(_lingpy_name(name))
             columns.append((name, cells))
     if "ipa" not in taken:  # LingPy's Alignments needs it
-        last.insert(0, ("IPA", written_forms(lexicon)))
+        last.insert(
+            0, ("IPA", written_forms(lexicon) if lexicon.in_ipa else [w.spelling for w in words])
+        )
     return columns + last
 
 

@@ -7,28 +7,23 @@ import numpy as np
 
 from lingpy_em.cognacy import CognateSet, Member
 from lingpy_em.cognate_table import Form
-from lingpy_em.errors import InputError, did_you_mean
+from lingpy_em.errors import InputError
 from lingpy_em.lexicon import Lexicon
 from lingpy_em.parallel import Workers
 from lingpy_em.reflex.default import Counts, DefaultModel
 from lingpy_em.reflex.forms import Spellings, in_canonical_order, numbered
-from lingpy_em.table import clean
 
 #: Two languages that share no more of their sets than this may share them by chance or loan.
 KINSHIP = 0.05
 
 
-def chosen_languages(lexicon: Lexicon, names: Iterable[str]) -> list[str]:
-    """These of the lexicon's languages, in whatever case they were typed; all, if none is named."""
-    known = sorted({word.language for word in lexicon.words if word.usable})
-    folded = {name.casefold(): name for name in known} | {name: name for name in known}
-    chosen = []
-    for name in map(clean, names):
-        if not (found := folded.get(name) or folded.get(name.casefold())):
-            hint = did_you_mean(name, known)
-            raise InputError(f"{lexicon.table.name}: no words of a language {name!r}{hint}")
-        chosen.append(found)
-    return sorted(set(chosen)) or known
+def chosen_languages(lexicon: Lexicon, names: str | Iterable[str]) -> list[str]:
+    """These, or else all that have words."""
+    usable = sorted({word.language for word in lexicon.words if word.usable})
+    chosen = lexicon.languages_named(names)
+    for name in sorted(set(chosen) - set(usable)):
+        raise InputError(f"{lexicon.table.name}: {name} is excluded, or has no word to learn from")
+    return chosen or usable
 
 
 class Family:

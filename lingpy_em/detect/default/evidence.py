@@ -16,7 +16,7 @@ from lingpy_em.detect.default.similarity import LEVELS
 from lingpy_em.detect.default.words import WORD_MEASURES, describe_words
 from lingpy_em.kernel import kernel
 from lingpy_em.lanes import LANES, differs, load, smaller, spread, store
-from lingpy_em.lexicon import MAX_SOUNDS_IN_WORD
+from lingpy_em.limits import MAX_SOUNDS_IN_WORD
 from lingpy_em.network import Floats
 from lingpy_em.pair_hmm import FIRST_A, FIRST_B, LENGTH_A, LENGTH_B
 

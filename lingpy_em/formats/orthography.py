@@ -1,0 +1,111 @@
+"""Practical spellings, read through orthography profiles (Moran & Cysouw 2018: chapter 7)."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from itertools import groupby
+from pathlib import Path
+
+from segments import Profile
+
+from lingpy_em.errors import InputError, did_you_mean, some
+from lingpy_em.formats import headers
+from lingpy_em.formats.spelling import Segments, Spelling
+from lingpy_em.formats.table_file import read_table
+from lingpy_em.formats.tables import Shape
+from lingpy_em.limits import MAX_SOUNDS_IN_WORD, check_limit
+from lingpy_em.sounds import continued, is_letter, without_outer_boundaries
+from lingpy_em.table import clean
+from lingpy_em.variants import SEPARATORS, bare
+
+_GRAPHEME, _SOUNDS = ("Grapheme", "Graphemes"), ("IPA", "Segments", "Mapping")
+#: Lexibank's marks for the two ends of a word.
+_START, _END = "^", "$"
+_EVERY_LANGUAGE = ""
+
+
+class Orthography(Spelling):
+    """One profile for all languages, or a folder with one for each that is not in IPA."""
+
+    headers = headers.FORM[:1] + headers.ORTHOGRAPHY + headers.FORM[1:] + headers.IPA
+    must_apply = True
+
+    def __init__(self, path: Path) -> None:
+        files = {_EVERY_LANGUAGE: path}
+        if path.is_dir():
+            tables = (x for x in sorted(path.iterdir()) if x.suffix in (".tsv", ".csv", ".xlsx"))
+            if not (files := {clean(x.stem).casefold(): x for x in tables}):
+                raise InputError(f"{path}: no profile, such as German.tsv, in this folder")
+        self._profiles = {language: _Profile(file) for language, file in files.items()}
+        letters = {c for profile in self._profiles.values() for c in profile.sounds}
+        self.separators = "".join(c for c in SEPARATORS if c not in letters)
+
+    def segment(self, variant: str, language: str) -> Segments:
+        profile = self._profiles.get(language.casefold()) or self._profiles.get(_EVERY_LANGUAGE)
+        return profile.segment(variant) if profile else super().segment(variant, language)
+
+    def check_languages(self, languages: set[str]) -> None:
+        for name in sorted(
+            self._profiles.keys() - {_EVERY_LANGUAGE, *map(str.casefold, languages)}
+        ):
+            file = self._profiles[name].path
+            hint = did_you_mean(name, languages)
+            raise InputError(f"{file}: the data has no language {file.stem!r}{hint}")
+
+    def notes(self) -> list[str]:
+        return [
+            f"Letters that {profile.path.name} lacks, so read as IPA: {some(lacking, 40)}"
+            for profile in self._profiles.values()
+            if (lacking := sorted(filter(is_letter, profile.lacking)))
+        ]
+
+
+class _Profile:
+    def __init__(self, path: Path) -> None:
+        self.path, self.lacking = path, set[str]()
+        self.sounds = _read_profile(path)
+        self._tree = Profile(*({Profile.GRAPHEME_COL: g} for g in self.sounds)).tree
+        self._longest, self._alphabet = max(map(len, self.sounds)), set("".join(self.sounds))
+
+    def segment(self, variant: str) -> Segments:
+        form = unicodedata.normalize("NFC", bare(variant))
+        # A capital that the profile does not know opens a name, or was put there by a spreadsheet.
+        form = "".join(c if c in self._alphabet else c.lower() for c in form)
+        if not re.search(r"\w", form) and form not in self.sounds:
+            return ()
+        segments: list[str] = []
+        for known, run in groupby(self._graphemes(_START + form + _END), self.sounds.__contains__):
+            if known:
+                segments += [sound for grapheme in run for sound in self.sounds[grapheme]]
+            else:
+                text = "".join(run).strip(_START + _END)
+                self.lacking.update(text)
+                segments = continued(segments, text)
+        return without_outer_boundaries(segments)
+
+    def _graphemes(self, form: str) -> Iterator[str]:
+        """One at a time: on a whole form, the library's time doubles with each digraph."""
+        while form:
+            grapheme = self._tree.parse(form[: self._longest], error=str)[0]
+            yield grapheme
+            form = form[len(grapheme) :]
+
+
+def _read_profile(path: Path) -> dict[str, Segments]:
+    table = read_table(path, Shape({"grapheme": _GRAPHEME, "IPA": _SOUNDS}))
+    grapheme_at, sounds_at = table.column(_GRAPHEME), table.column(_SOUNDS)
+    assert grapheme_at is not None and sounds_at is not None
+    found: dict[str, Segments] = {}
+    for i, row in enumerate(table.rows):
+        grapheme = clean(row[grapheme_at]) or " "
+        check_limit(table.place(i), len(grapheme), "letters in a grapheme", MAX_SOUNDS_IN_WORD)
+        sounds = tuple(sound for sound in clean(row[sounds_at]).split() if sound != Profile.NULL)
+        if not row[sounds_at].strip():
+            raise InputError(
+                f"{table.place(i)}: {grapheme!r} has no IPA; if it is silent, write NULL"
+            )
+        if found.setdefault(grapheme, sounds) != sounds:
+            raise InputError(f"{table.place(i)}: {grapheme!r} already stands for other sounds")
+    if not found:
+        raise InputError(f"{path}: the profile has a header, but no graphemes")
+    return found

@@ -1,0 +1,23 @@
+"""The one way from a file to a table, whatever is in it."""
+
+from pathlib import Path
+
+from lingpy_em.errors import InputError
+from lingpy_em.files import file_errors
+from lingpy_em.formats.delimited import read_delimited
+from lingpy_em.formats.tables import Shape
+from lingpy_em.formats.workbook import SUFFIXES, read_workbook
+from lingpy_em.table import Table
+
+_OTHER_SPREADSHEETS = (".xls", ".xlsb", ".ods", ".numbers")
+
+
+def read_table(path: Path, shape: Shape, sheet: str | None = None) -> Table:
+    with file_errors(path, "read"):
+        if path.suffix.lower() in SUFFIXES:
+            return read_workbook(path, shape, sheet)
+        if path.suffix.lower() in _OTHER_SPREADSHEETS:
+            raise InputError(f"{path}: save the sheet as .xlsx or 'CSV UTF-8', and name that file")
+        if sheet is not None:
+            raise InputError(f"{path}: only an .xlsx workbook has sheets; leave out --sheet")
+        return read_delimited(path, shape)

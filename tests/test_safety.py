@@ -1,0 +1,99 @@
+"""Limits, and outputs that survive a full disk or a kill."""
+
+import json
+import signal
+import sys
+
+import pytest
+
+from lingpy_em import InputError, cognate_detect, read
+from lingpy_em.limits import check_counts
+from tests.helpers import EXAMPLE, SMALL, contents, run
+
+posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX's limits and signals")
+
+
+def test_a_huge_file_is_refused_unread(save):
+    path = save(SMALL)
+    with path.open("ab") as file:
+        file.truncate(501 * 10**6)
+    with pytest.raises(InputError, match="501 MB of data; the limit is 500"):
+        read(path)
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (((str(n), str(n)) for n in range(10_001)), "10,001 languages"),
+        (((str(n), str(c)) for n in range(5_000) for c in range(81)), "pairs of words to compare"),
+    ],
+)
+def test_the_limits_on_the_whole_list(words, message):
+    with pytest.raises(InputError, match=message):
+        check_counts("words.tsv", words)
+
+
+def test_characters_in_place_of_sounds_are_refused(save):
+    rows = "".join(f"\tA\tc{n}\t{chr(0x4E00 + n)}\n" for n in range(5_000))
+    with pytest.raises(InputError, match="different sounds; the limit is 5,000"):
+        read(save(SMALL + rows))
+
+
+def test_nothing_in_a_file_is_evaluated(save, tmp_path):
+    code = f"open({str(tmp_path / 'ran')!r},'w')"
+    lexicon = read(save(f'<csv id="x" dtype="{code}">\na\t1\n</csv>\n{SMALL}'))
+    assert len(lexicon.words) == 6 and not (tmp_path / "ran").exists()
+
+
+def test_a_dataset_reaches_no_file_outside_its_folder(save, tmp_path):
+    cognate_detect(save(SMALL), output=tmp_path / "out")
+    path = tmp_path / "out" / "cldf-metadata.json"
+    metadata = json.loads(path.read_bytes())
+    metadata["tables"][0]["url"] = "../words.tsv"
+    path.write_text(json.dumps(metadata))
+    with pytest.raises(InputError, match="not within the dataset's folder"):
+        read(path)
+
+
+@posix
+@pytest.mark.parametrize("name", ["out.tsv", "out"])
+def test_a_full_disk_leaves_the_earlier_output(tmp_path, name):
+    import resource
+
+    cognate_detect(EXAMPLE, output=tmp_path / name)
+    before = contents(tmp_path)
+    done = run(
+        *("cldfbench", "em.detect", EXAMPLE, "-o", tmp_path / name, "--force", "--seed", 1),
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096)),
+    )
+    assert done.returncode == 1 and "cannot write" in done.stderr.splitlines()[-1]
+    assert contents(tmp_path) == before
+
+
+KILLED = """
+import os, signal, sys
+from cldfbench.__main__ import main
+
+def kill(event, arguments):
+    if event == sys.argv[1] and ".lingpy-em-" in str(arguments[0]):
+        sys.argv[1] = ""
+        os.kill(os.getpid(), int(sys.argv[2]))
+
+sys.addaudithook(kill)
+main(sys.argv[3:])
+"""
+
+
+@posix
+@pytest.mark.parametrize(
+    ("name", "event", "sent"),
+    [("out.tsv", "os.rename", "SIGKILL"), ("out", "open", "SIGKILL"), ("out", "open", "SIGTERM")],
+)
+def test_a_kill_while_writing_leaves_the_earlier_output(tmp_path, name, event, sent):
+    cognate_detect(EXAMPLE, output=tmp_path / name)
+    before, number = contents(tmp_path), getattr(signal, sent).value
+    command = "em.detect", EXAMPLE, "-o", tmp_path / name, "--force", "--seed", 1
+    done = run("python", "-c", KILLED, event, number, *command)
+    assert done.returncode in (-number, 128 + number)
+    assert before.items() <= contents(tmp_path).items()
+    assert sent == "SIGKILL" or list(tmp_path.iterdir()) == [tmp_path / name]
