@@ -18,6 +18,7 @@ from lingpy_em.cognacy import whole_words
 from lingpy_em.formats import nexus
 from lingpy_em.formats.table_file import read_table
 from lingpy_em.formats.tables import Shape
+from lingpy_em.parallel import Workers
 from lingpy_em.trees import build_tree
 
 
@@ -54,7 +55,9 @@ def main() -> None:
         for sets in *labels, lexicon.judgements:
             characters = Characters(lexicon, whole_words(lexicon, sets))
             names = {name: f"L{i}" for i, name in enumerate(characters.languages)}
-            tree = nexus.newick(build_tree(characters, replicates=0), list(names.values()))
+            tree = nexus.newick(
+                build_tree(characters, Workers(), replicates=0), list(names.values())
+            )
             distances.append(
                 quartet_distance(tree, [names[x] for x in codes], gold, list(codes.values()))
             )

@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from lingpy_em.arrays import Doubles
 from lingpy_em.kernel import kernel
 
 
@@ -10,8 +11,8 @@ from lingpy_em.kernel import kernel
 def needleman_wunsch(
     a: NDArray[np.int32],
     b: NDArray[np.int32],
-    scores: NDArray[np.float64],
-    best: NDArray[np.float64],
+    scores: Doubles,
+    best: Doubles,
     columns: NDArray[np.int32],
 ) -> int:
     """Find the global alignment of highest score (Needleman & Wunsch 1970); return its length.

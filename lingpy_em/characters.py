@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from lingpy_em.arrays import Doubles, Floats
 from lingpy_em.cognacy import Cognacy, whole_word
 from lingpy_em.errors import InputError
 from lingpy_em.lexicon import ExcludedWord, Lexicon
@@ -66,7 +67,7 @@ class Characters:
         return [label for concept in self.concepts for label in concept.sets]
 
     @cached_property
-    def _overlaps(self) -> tuple[NDArray[np.float32], NDArray[np.bool_]]:
+    def _overlaps(self) -> tuple[Floats, NDArray[np.bool_]]:
         """By concept and two languages: how far their sets are the same, and if both have any."""
         shape = len(self.concepts), len(self.languages), len(self.languages)
         shared, compared = np.empty(shape, np.float32), np.empty(shape, bool)
@@ -76,7 +77,7 @@ class Characters:
             shared[i], compared[i] = present @ present.T / np.maximum(fewer, 1), fewer > 0
         return shared, compared
 
-    def shared(self, weights: NDArray | None = None) -> NDArray[np.float64]:
+    def shared(self, weights: NDArray | None = None) -> Doubles:
         """For two languages, the share of their common concepts that are cognate; NaN for none.
 
         :param weights: How often each concept counts.

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from lingpy_em.cognate_table import Form
 from lingpy_em.lexicon import Lexicon, Part, Word
-from lingpy_em.sounds import GAP, NO_WORD, morpheme_spans, pronounce
+from lingpy_em.sounds import morpheme_spans, pronounce, without_signs
 
 #: For each word of a lexicon, its parts. A whole-word judgement is one part, and none is unjudged.
 Cognacy = Sequence[tuple[Part, ...]]
@@ -53,9 +53,12 @@ class CognateSet(NamedTuple):
     #: By language, and a language's shortest first, so that the file's order has no bearing.
     members: list[Member]
 
+    def firsts(self) -> dict[str, Member]:
+        """The member that stands for each language."""
+        return {member.word.language: member for member in reversed(self.members)}
+
     def forms(self) -> dict[str, Form]:
-        """Each language's first."""
-        return {member.word.language: member.form for member in reversed(self.members)}
+        return {language: member.form for language, member in self.firsts().items()}
 
 
 def whole_word(word: Word, label: str = "") -> Part:
@@ -100,8 +103,7 @@ def cognate_sets(lexicon: Lexicon, cognacy: Cognacy) -> list[CognateSet]:
 
 def spoken(word: Word, part: Part) -> Form:
     written = word.segments[part.start : part.stop]
-    segments = (segment.rstrip("/").rpartition("/")[2].lstrip("*") for segment in written)
-    return tuple(segment for segment in segments if segment not in ("", GAP, *NO_WORD))
+    return without_signs(segment.rstrip("/").rpartition("/")[2] for segment in written)
 
 
 def _rank(member: Member) -> tuple:

@@ -10,7 +10,7 @@ from lingpy_em.errors import InputError, did_you_mean, some
 from lingpy_em.features import features
 from lingpy_em.limits import MAX_DISTINCT_SOUNDS, MAX_SOUNDS_IN_WORD, check_limit
 from lingpy_em.sounds import pronounce
-from lingpy_em.table import Table, clean
+from lingpy_em.table import Table, clean, name_key
 
 WordId = int | str
 
@@ -181,13 +181,13 @@ class Lexicon:
         )
         twins = []
         for names in ({w.language for w in self.words}, {w.concept for w in self.words}):
-            spellings = Counter(name.casefold() for name in names)
-            twins += [name for name in names if spellings[name.casefold()] > 1]
+            spellings = Counter(map(name_key, names))
+            twins += [name for name in names if spellings[name_key(name)] > 1]
         findings = {
             "Rows of the file left unjudged (no language, concept or sound)": unusable,
             "Symbols ignored": sorted(unread),
             "Rows with ? in a word (a prediction, or not saved as 'CSV UTF-8'?)": damaged,
             "Letters that are not IPA, and so resemble no other sound": sorted(foreign),
-            "Names that differ only in case, and were kept apart": sorted(twins),
+            "Names that differ only in case or a stop, and were kept apart": sorted(twins),
         }
         return self.notes + [f"{what}: {some(items)}" for what, items in findings.items() if items]

@@ -3,12 +3,10 @@
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from lingpy_em.arrays import Floats
 from lingpy_em.kernel import kernel
 from lingpy_em.lanes import LANES, larger, load, store
-
-Floats = NDArray[np.float32]
 
 
 class Network(NamedTuple):

@@ -13,19 +13,16 @@ sounds. Its odds are the product of these factors:
 import math
 
 import numpy as np
-from numpy.typing import NDArray
 
+from lingpy_em.arrays import Doubles, Floats, Indices
 from lingpy_em.kernel import kernel
 from lingpy_em.limits import MAX_SOUNDS_IN_WORD
-from lingpy_em.network import Floats
 
 #: The columns of an array of roles, which has a row for each sound of each word.
 WEIGHT, GAP, START, END = range(4)
 #: Bounds the odds of a link, so that the longest words cannot overflow.
 MAX_ODDS = 200.0
 
-Doubles = NDArray[np.float64]
-Indices = NDArray[np.int64]
 
 #: The columns of an array of spans, which has a row for each pair of words: where each word starts
 #: in its roles, their lengths, and where the pair's table of cells starts in a flat array.

@@ -42,11 +42,11 @@ def under(name: str, arrays: Arrays) -> Arrays:
 
 
 def network_arrays(name: str, network: Network) -> Arrays:
-    layers = {f"{name}.layer{i}": layer for i, layer in enumerate(network.layers)}
-    return {f"{name}.lowest": network.lowest, f"{name}.highest": network.highest, **layers}
+    layers = {f"layer{i}": layer for i, layer in enumerate(network.layers)}
+    return prefixed(name, {"lowest": network.lowest, "highest": network.highest, **layers})
 
 
 def network_from(name: str, arrays: Arrays) -> Network:
-    depth = sum(key.startswith(f"{name}.layer") for key in arrays)
-    layers = tuple(arrays[f"{name}.layer{i}"] for i in range(depth))
-    return Network(arrays[f"{name}.lowest"], arrays[f"{name}.highest"], layers)
+    own = under(name, arrays)
+    layers = tuple(own[f"layer{i}"] for i in range(sum(key.startswith("layer") for key in own)))
+    return Network(own["lowest"], own["highest"], layers)

@@ -6,7 +6,7 @@ form (`a`, `ts`). Only the models see sounds; outputs keep the segments.
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -100,6 +100,12 @@ def continued(segments: list[str], ipa: str) -> list[str]:
 
 def without_outer_boundaries(segments: list[str]) -> tuple[str, ...]:
     return tuple(unicodedata.normalize("NFC", " ".join(segments)).strip(_BOUNDARIES + " ").split())
+
+
+def without_signs(segments: Iterable[str]) -> tuple[str, ...]:
+    """Without an asterisk, an alignment's gaps or a sign for "no word"."""
+    unstarred = (segment.lstrip("*") for segment in segments)
+    return tuple(segment for segment in unstarred if segment not in ("", GAP, *NO_WORD))
 
 
 def segment_cell(text: str) -> tuple[str, ...]:

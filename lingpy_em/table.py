@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 
 from lingpy_em.errors import InputError
 
+_NARROW = {code + 0xFEE0: code for code in range(0x21, 0x7F)}
+
 
 def header_key(name: str) -> str:
     """What is left of a header once case and separators are ignored."""
@@ -16,6 +18,11 @@ def header_key(name: str) -> str:
 def clean(text: str) -> str:
     """A name without the differences that its writer cannot see."""
     return " ".join(unicodedata.normalize("NFC", re.sub("[\u200b\ufeff]", "", text)).split())
+
+
+def name_key(name: str) -> str:
+    """What is left of a name once case, full-width letters and a final stop are ignored."""
+    return (name.translate(_NARROW).rstrip(".") or name).casefold()
 
 
 def unused(name: str, taken: Iterable[str]) -> str:

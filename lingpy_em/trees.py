@@ -1,13 +1,17 @@
 """Neighbour joining (Saitou & Nei 1987), supported by resampled concepts (Felsenstein 1985)."""
 
+import sys
 from collections import Counter
 from collections.abc import Iterator
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from lingpy_em.arrays import Doubles
 from lingpy_em.characters import Characters
+from lingpy_em.parallel import Workers
 
 REPLICATES = 100
 #: Keeps the logarithm from magnifying the noise in low shares. Chosen on simulated families.
@@ -26,20 +30,24 @@ class Node(NamedTuple):
     support: int | None = None
 
     def leaves(self) -> Iterator[int]:
-        if self.leaf is not None:
-            yield self.leaf
-        for child in self.children:
-            yield from child.leaves()
+        nodes = [self]
+        for node in nodes:
+            nodes += node.children
+        return (node.leaf for node in nodes if node.leaf is not None)
 
 
-def build_tree(characters: Characters, seed: int = 0, replicates: int = REPLICATES) -> Node:
+def build_tree(characters: Characters, workers: Workers, replicates: int = REPLICATES) -> Node:
     """Rooted at the midpoint of its longest path, which is a guess: the method gives no root."""
     size, concepts = len(characters.languages), len(characters.concepts)
-    draws = np.random.default_rng(seed).multinomial(concepts, [1 / concepts] * concepts, replicates)
-    seen: Counter[frozenset[int]] = Counter()
-    for weights in draws:
-        seen.update(join_neighbours(_distances(characters, weights))[1])
+    # The tree of many like dialects can be as deep as it is wide, and its writers recurse.
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), 8 * size))
     graph, _ = join_neighbours(_distances(characters, None))
+    draws = np.random.default_rng(0).multinomial(concepts, [1 / concepts] * concepts, replicates)
+
+    def branches(weights: NDArray) -> set[frozenset[int]]:
+        return join_neighbours(_distances(characters, weights))[1]
+
+    seen = Counter(chain.from_iterable(workers.map(branches, list(draws), "Testing the tree")))
 
     def subtree(node: int, parent: int, length: float) -> Node:
         if node < size:
@@ -55,7 +63,7 @@ def build_tree(characters: Characters, seed: int = 0, replicates: int = REPLICAT
     return Node(None, 0.0, (subtree(a, b, from_a), subtree(b, a, graph[a][b] - from_a)))
 
 
-def _distances(characters: Characters, weights: NDArray | None) -> NDArray[np.float64]:
+def _distances(characters: Characters, weights: NDArray | None) -> Doubles:
     """A word may be replaced more than once, so the share of cognates decays exponentially."""
     distances = np.log((1 + DAMPING) / (characters.shared(weights) + DAMPING))
     np.fill_diagonal(distances, 0)
@@ -72,7 +80,7 @@ def _side(leaves: frozenset[int], size: int) -> frozenset[int]:
     return frozenset(range(size)) - leaves if 0 in leaves else leaves
 
 
-def join_neighbours(distances: NDArray[np.float64]) -> tuple[Graph, set[frozenset[int]]]:
+def join_neighbours(distances: Doubles) -> tuple[Graph, set[frozenset[int]]]:
     """The tree, and the `_side` of each inner branch that has any length."""
     size = len(distances)
     graph: Graph = {leaf: {} for leaf in range(size)}

@@ -7,9 +7,13 @@ import pytest
 from commonnexus import Nexus
 
 from benchmarks.trees import quartet_distance
-from lingpy_em import InputError, cognate_detect, export
+from lingpy_em import InputError, cognate_detect, export, read
 from lingpy_em.api.exports import KINDS
-from lingpy_em.trees import join_neighbours
+from lingpy_em.characters import Characters
+from lingpy_em.cognacy import whole_words
+from lingpy_em.formats import nexus
+from lingpy_em.parallel import Workers
+from lingpy_em.trees import build_tree, join_neighbours
 from tests.helpers import EXAMPLE, family
 
 WORDS = """DOCULECT\tCONCEPT\tIPA\tCOGID\tLOAN
@@ -155,3 +159,10 @@ def test_an_unfinished_list_is_completed(save):
     made = export(save(WORDS), "splitstree")
     assert "completed by detection" in made.notes[0]
     assert "?" not in states(made.text)["Nu_end"]
+
+
+def test_a_tree_as_deep_as_it_is_wide(save):
+    lexicon = read(save("DOCULECT,CONCEPT,IPA\n" + "".join(f"L{n},I,mi\n" for n in range(600))))
+    characters = Characters(lexicon, whole_words(lexicon, ["1"] * 600))
+    tree = build_tree(characters, Workers(), replicates=0)
+    assert nexus.newick(tree, characters.languages).count("L") == 600

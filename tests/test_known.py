@@ -36,7 +36,7 @@ def test_no_known_judgement_is_ever_changed(rows, method, partial, threshold):
     result = cognate_detect(lexicon, known="COGID", **options)
     found = [s if partial else (s,) for s in result.sets.values()]
     # The ids are copied, so ask the clusters themselves too.
-    units = zip(result._corpus.words, result._units.labels, result._labels, strict=True)
+    units = zip(result._corpus.words, result._units.labels, result._assignment.sets, strict=True)
     for (a, a_label, a_set), (b, b_label, b_set) in combinations(units, 2):
         if a_label and b_label and a.concept == b.concept:
             assert (a_label == b_label) == (a_set == b_set)

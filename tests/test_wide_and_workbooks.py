@@ -112,6 +112,7 @@ def test_no_cell_of_a_wide_table_is_lost(save, tmp_path):
         (WIDE.replace("\tItalian", "\t"), "column 4 has words but no header"),
         (WIDE.replace("\thant", ""), "row 2: 3 cells, but the header has 4"),
         (WIDE.replace("CONCEPT", "Language"), "a row for each concept, not for each language"),
+        ("A\tB\tC\nfɪʃ\tfɪʃ\tpeʃːe\n", "the column 'A' seems to hold forms"),
         ("CONCEPT\tA\nhand\tma\n", "needs a column of concepts, and two languages"),
     ],
 )

@@ -29,6 +29,7 @@ SAVED_AS = {
     "LingPy's remarks": "# DOCULECT, CONCEPT\n@author: me\n" + SMALL.replace("\n4", "\n#\n4"),
     "other headers": SMALL.replace("DOCULECT\tCONCEPT\tIPA", "Language\t gloss\tForm"),
     "stray spaces": SMALL.replace("German\thand", " German\xa0\thand "),
+    "a stop, and full-width letters": SMALL.replace("German\thand", "Ｇerman\thand."),
     "slips of case": SMALL.replace("German\thand\th", "German\tHand\tH"),
     "spelling beside the transcription": SMALL.replace("\n", "\tx\n").replace(
         "IPA\tCOGID\tx", "Phonetic\tCOGID\tWord"

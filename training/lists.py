@@ -8,10 +8,10 @@ import numpy as np
 
 from benchmarks import data
 from benchmarks.subsets import Judged, judged
+from lingpy_em.arrays import Floats, Indices
 from lingpy_em.detect.clustering import LINKAGES, agglomerate
-from lingpy_em.detect.corpus import Corpus, Indices
+from lingpy_em.detect.corpus import Corpus
 from lingpy_em.detect.default import DefaultModel
-from lingpy_em.network import Floats
 from lingpy_em.partitions import compare
 
 

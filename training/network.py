@@ -6,7 +6,8 @@ from itertools import pairwise
 import numpy as np
 from scipy.special import expit
 
-from lingpy_em.network import Floats, Network
+from lingpy_em.arrays import Floats
+from lingpy_em.network import Network
 
 HIDDEN = (32, 16)
 TEACHERS = 3

@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lingpy_em.arrays import Floats
 from lingpy_em.cognate_table import Form
-from lingpy_em.network import Floats, Network
+from lingpy_em.network import Network
 from lingpy_em.reflex.default.dataset import Dataset
 from lingpy_em.reflex.default.estimates import CANDIDATES, NONE
 from lingpy_em.reflex.default.language import TargetLanguage

@@ -7,7 +7,8 @@ import numpy as np
 from scipy.special import expit, logit
 
 from lingpy_em import pair_hmm as hmm
-from lingpy_em.detect.corpus import Indices, sums_around
+from lingpy_em.arrays import Floats, Indices
+from lingpy_em.detect.corpus import sums_around
 from lingpy_em.detect.default.em import run_em
 from lingpy_em.detect.default.family import Family
 from lingpy_em.detect.default.roles import (
@@ -22,7 +23,7 @@ from lingpy_em.detect.default.roles import (
     roles_from,
 )
 from lingpy_em.kernel import kernel
-from lingpy_em.network import Floats, Network
+from lingpy_em.network import Network
 from training.network import Adam, Learner
 
 #: Outputs that treat all sounds alike: a gap costs 0.12 inside a word, 0.16 before it, 0.45 after.

@@ -84,7 +84,9 @@ def _characters(lexicon: Lexicon, choice: str, partial: bool, to: str, workers: 
     notes += [f"{what}: {some(items)}" for what, items in lists.items() if items]
     if loans := sum(label.startswith(LOAN) for label in characters.sets):
         notes.append(f"Marked loans, each in a set of its own: {loans}")
-    text = NEXUS[to](characters) if to in NEXUS else newick(build_tree(characters), languages)
+    text = (
+        NEXUS[to](characters) if to in NEXUS else newick(build_tree(characters, workers), languages)
+    )
     return Export(text, notes)
 
 

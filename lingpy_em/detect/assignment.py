@@ -3,15 +3,14 @@
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from lingpy_em.arrays import Doubles, Floats, Indices
 from lingpy_em.detect.clustering import LINKAGES, agglomerate
 from lingpy_em.detect.confidence import confidences
 from lingpy_em.detect.constraints import constrained
-from lingpy_em.detect.corpus import UNJUDGED, Indices
+from lingpy_em.detect.corpus import UNJUDGED
 from lingpy_em.detect.model import Model
 from lingpy_em.detect.units import Units
-from lingpy_em.network import Floats
 from lingpy_em.parallel import Workers
 
 
@@ -21,7 +20,7 @@ class Assignment(NamedTuple):
     #: Numbered from 1, by concept and then by the set's first word.
     sets: Indices
     #: Of a known judgement, it is what the model would say without it.
-    confidences: NDArray[np.float64]
+    confidences: Doubles
 
 
 def assign(units: Units, probabilities: Floats, model: Model, workers: Workers) -> Assignment:

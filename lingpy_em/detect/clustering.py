@@ -3,9 +3,8 @@
 import math
 
 import numpy as np
-from numpy.typing import NDArray
 
-from lingpy_em.detect.corpus import Indices
+from lingpy_em.arrays import Floats, Indices
 from lingpy_em.kernel import kernel
 
 #: Under LingPy's names: by the best pair, the mean, or the worst. The first gives the connected
@@ -17,9 +16,7 @@ TOGETHER, APART = 2.0, -math.inf
 
 
 @kernel
-def agglomerate(
-    probabilities: NDArray[np.float32], size: int, threshold: float, linkage: int
-) -> Indices:
+def agglomerate(probabilities: Floats, size: int, threshold: float, linkage: int) -> Indices:
     """Labels from 0 for the words of one condensed matrix. Uncompared pairs count as unrelated.
 
     This follows chains of nearest neighbours (Müllner 2011), and stops at the threshold. SciPy's

@@ -3,9 +3,8 @@
 import math
 
 import numpy as np
-from numpy.typing import NDArray
 
-from lingpy_em.detect.corpus import Indices
+from lingpy_em.arrays import Doubles, Floats, Indices
 from lingpy_em.kernel import kernel
 
 #: The power of the odds: a whole set is better evidence than its mean pair. Chosen by the
@@ -14,7 +13,7 @@ SHARPNESS = 1.5
 
 
 @kernel
-def confidences(probabilities: NDArray[np.float32], labels: Indices) -> NDArray[np.float64]:
+def confidences(probabilities: Floats, labels: Indices) -> Doubles:
     """The share of its own set among the odds of all that a word could do.
 
     It could join any set, with the odds of its mean probability with that set's words, or stand

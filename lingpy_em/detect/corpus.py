@@ -14,13 +14,12 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from lingpy_em.arrays import Indices, starts_of
 from lingpy_em.errors import InputError, did_you_mean
 from lingpy_em.kernel import kernel
 from lingpy_em.lexicon import Word
 from lingpy_em.sounds import GAP, pronounce
 from lingpy_em.table import clean
-
-Indices = NDArray[np.int64]
 
 #: In place of the number of a word's set, where the user asks the model to learn from them.
 LOAN, UNJUDGED = -1, 0
@@ -54,10 +53,10 @@ class Corpus:
         self.sounds, sounds = _number(
             list(chain.from_iterable(word.sounds for word in self.spoken))
         )
-        starts = _starts(np.array([len(word.sounds) for word in self.spoken]))
+        starts = starts_of(np.array([len(word.sounds) for word in self.spoken]))
 
         #: The first word of each language, and the end of the last.
-        self.language_starts = _starts(np.bincount(self.language_of))
+        self.language_starts = starts_of(np.bincount(self.language_of))
         #: Each language's sounds, as places in `sounds`.
         self.inventories: list[Indices] = []
         self.spellings: list[Spellings] = []
@@ -75,11 +74,11 @@ class Corpus:
         # A value for each pair of words of one concept is kept in one flat array: concept after
         # concept, each as SciPy's condensed matrix.
         self._sizes = np.bincount(self.concept_of)
-        self._concept_starts = _starts(self._sizes)
+        self._concept_starts = starts_of(self._sizes)
         self._by_concept = np.argsort(self.concept_of, kind="stable")
         rank = np.argsort(self._by_concept) - self._concept_starts[self.concept_of]
         size = self._sizes[self.concept_of]
-        self.pair_starts = _starts(self._sizes * (self._sizes - 1) // 2)
+        self.pair_starts = starts_of(self._sizes * (self._sizes - 1) // 2)
         self._rank = rank
         self._first_slot = self.pair_starts[self.concept_of] + rank * (2 * size - rank - 3) // 2 - 1
 
@@ -162,10 +161,6 @@ def _number(names: list[str]) -> tuple[list[str], Indices]:
     distinct = sorted(set(names))
     number = {name: i for i, name in enumerate(distinct)}
     return distinct, np.fromiter(map(number.get, names), np.int64, len(names))
-
-
-def _starts(sizes: Indices) -> Indices:
-    return np.concatenate(([0], np.cumsum(sizes)))
 
 
 @kernel

@@ -7,8 +7,8 @@ from itertools import combinations
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from lingpy_em.arrays import Floats
 from lingpy_em.detect.assignment import Assignment, assign
 from lingpy_em.detect.model import Fit, Model, SoundTable
 from lingpy_em.detect.units import SetId, Units
@@ -52,13 +52,13 @@ class Iteration:
         self.number = number
         self._units, self._corpus = units, units.corpus
         # A result outlives the cluster that it came from.
-        self._fit, self._workers = fit, workers.local()
+        self._fit, self.workers = fit, workers.local()
 
     def __repr__(self) -> str:
         return f"<Iteration {self.number} on {self.lexicon.table.name}>"
 
     @property
-    def _probabilities(self) -> NDArray[np.float32]:
+    def _probabilities(self) -> Floats:
         return self._fit.probabilities[self.number - 1]
 
     @cached_property
@@ -71,7 +71,7 @@ class Iteration:
 
     @cached_property
     def _assignment(self) -> Assignment:
-        return assign(self._units, self._probabilities, self.model, self._workers)
+        return assign(self._units, self._probabilities, self.model, self.workers)
 
     @cached_property
     def _set_ids(self) -> list[SetId]:

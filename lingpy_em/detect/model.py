@@ -8,8 +8,9 @@ from typing import ClassVar, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from lingpy_em.arrays import Floats, Indices
 from lingpy_em.detect.clustering import LINKAGES
-from lingpy_em.detect.corpus import Corpus, Indices
+from lingpy_em.detect.corpus import Corpus
 from lingpy_em.detect.known_sounds import KnownSounds
 from lingpy_em.parallel import Workers
 from lingpy_em.settings import MAX_SEED, Settings
@@ -33,7 +34,7 @@ class SoundTable(NamedTuple):
 
 class Fit(NamedTuple):
     #: For each iteration, a value for each of `Corpus.slots`; NaN where not compared.
-    probabilities: list[NDArray[np.float32]]
+    probabilities: list[Floats]
     #: The table of two languages (the lower number first) after an iteration (from 0). It is
     #: worked out when asked for, since all tables together would outgrow the data.
     sound_table: Callable[[int, int, int], SoundTable]

@@ -14,7 +14,8 @@ from unicodedata import normalize
 import numpy as np
 from numpy.typing import NDArray
 
-from lingpy_em.detect.corpus import Corpus, Indices, candidate_pairs
+from lingpy_em.arrays import Doubles, Floats, Indices
+from lingpy_em.detect.corpus import Corpus, candidate_pairs
 from lingpy_em.detect.known_sounds import KnownSounds
 from lingpy_em.detect.model import MAX_ITERATIONS, Fit, Model, SoundTable
 from lingpy_em.detect.paper_em import run_em
@@ -81,7 +82,7 @@ class PaperModel(Model):
         return Fit(list(probabilities), run.sound_table)
 
 
-def initial_weights(sounds: list[str], weights: CategoryWeights) -> NDArray[np.float64]:
+def initial_weights(sounds: list[str], weights: CategoryWeights) -> Doubles:
     """The weight of every pair of sounds (section 4.1.2), with the gap as the last symbol.
 
     Sounds that PanPhon does not tell apart count as identical, as in the authors' program.
@@ -118,14 +119,14 @@ class _Run:
     model: PaperModel
     corpus: Corpus
     known: KnownSounds
-    weights: NDArray[np.float64]
+    weights: Doubles
 
     @property
     def iterations(self) -> int:
         assert self.model.iterations is not None
         return int(self.model.iterations)
 
-    def block(self, language_pairs: Indices) -> NDArray[np.float32]:
+    def block(self, language_pairs: Indices) -> Floats:
         found = [self._em(a, b, self.iterations)[0] for a, b in language_pairs]
         return np.concatenate(found, axis=1, dtype=np.float32)
 

@@ -7,14 +7,12 @@ of x in an unrelated word. The last symbol of each language is the gap.
 import math
 
 import numpy as np
-from numpy.typing import NDArray
 
 from lingpy_em.alignment import needleman_wunsch
-from lingpy_em.detect.corpus import Indices, Spellings
+from lingpy_em.arrays import Doubles, Indices
+from lingpy_em.detect.corpus import Spellings
 from lingpy_em.kernel import kernel
 from lingpy_em.limits import MAX_SOUNDS_IN_WORD
-
-Doubles = NDArray[np.float64]
 
 # Keeps logarithms finite where an expected count underflows, or the user turns smoothing off.
 TINY = 1e-300

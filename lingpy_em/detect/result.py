@@ -46,10 +46,8 @@ class Detection(Iteration):
 
     @cached_property
     def history(self) -> list[Iteration]:
-        return [
-            Iteration(self._units, self.model, self._fit, number, self._workers)
-            for number in range(1, self.number + 1)
-        ]
+        parts = self._units, self.model, self._fit
+        return [*(Iteration(*parts, n, self.workers) for n in range(1, self.number)), self]
 
     def report(self, output: PathName | None = None, *, force: bool = False) -> str:
         """The evidence as one HTML page, which is also written if a file is named."""
@@ -103,7 +101,7 @@ class Detection(Iteration):
     def memberships(self, aligned: bool) -> list[tuple[Membership, ...]]:
         """For each word, all that was found of each of its parts."""
         if aligned and not self._aligned:
-            self.align(self._workers)
+            self.align(self.workers)
         found = [
             Membership(
                 part,

@@ -5,8 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
+from lingpy_em.arrays import Indices
 from lingpy_em.cognacy import Cognacy, morphemes, numbered_within_concepts, whole_word
-from lingpy_em.detect.corpus import LOAN, UNJUDGED, Corpus, Indices
+from lingpy_em.detect.corpus import LOAN, UNJUDGED, Corpus
 from lingpy_em.lexicon import Lexicon, Part, Word
 from lingpy_em.limits import check_counts
 

@@ -3,8 +3,9 @@
 import re
 import unicodedata
 
+from lingpy_em.cognate_table import Form
 from lingpy_em.formats import headers
-from lingpy_em.formats.spelling import Segments, Spelling
+from lingpy_em.formats.spelling import Spelling
 from lingpy_em.variants import bare
 
 #: Each symbol stands for a class of sounds, and is read as a common one of them.
@@ -26,7 +27,7 @@ class Asjp(Spelling):
     headers = headers.ASJP + headers.FORM + headers.IPA
     separators = ",;/"
 
-    def segment(self, variant: str, language: str) -> Segments:
+    def segment(self, variant: str, language: str) -> Form:
         form = bare(variant).lstrip(_LOAN)
         if form == _MISSING:
             return ()
@@ -37,7 +38,7 @@ class Asjp(Spelling):
             codes[start:] = ["".join(codes[start:]) + symbol]
         return tuple(map(_segment, ["?"] * (form[:1] == "?" and bool(codes)) + codes))
 
-    def given(self, column: list[Segments]) -> list[Segments]:
+    def given(self, column: list[Form]) -> list[Form]:
         """Lexibank has IPA segments beside ASJP forms."""
         if all(s.isascii() or "/" in s for segments in column for s in segments):
             return [tuple(s if "/" in s else _segment(s) for s in word) for word in column]

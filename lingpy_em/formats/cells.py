@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from itertools import count
 
 from lingpy_em.lexicon import Lexicon
+from lingpy_em.table import name_key
 
 # What people, R and spreadsheets write for "no word". In lower case, `na` is a word.
 _NO_WORD = re.compile(r"NA|NULL|NaN|None|(?i:n/a|n\.a\.|no data|missing|unknown)|#[A-Z/0]+[?!]?")
@@ -35,18 +36,19 @@ def written_forms(lexicon: Lexicon) -> list[str]:
     return [cell(row, lexicon.columns.form) or word.spelling for row, word in rows]
 
 
-def unify_case(names: list[str], partners: list[str]) -> list[str]:
-    """Names that differ only in case, in their commonest spelling.
+def unify_names(names: list[str], partners: list[str]) -> list[str]:
+    """Names that differ only by a slip of typing, in their commonest spelling.
 
     They stay apart if both occur with one partner, as the concepts "Essen" and "essen" would.
     """
     uses = Counter(names)
+    keys = {name: name_key(name) for name in uses}
     spellings: dict[tuple[str, str], set[str]] = defaultdict(set)
     for name, partner in set(zip(names, partners, strict=True)):
-        spellings[name.casefold(), partner].add(name)
-    distinct = {folded for (folded, _), found in spellings.items() if len(found) > 1}
-    usual = {name.casefold(): name for name in sorted(uses, key=lambda name: (uses[name], name))}
-    return [name if name.casefold() in distinct else usual[name.casefold()] for name in names]
+        spellings[keys[name], partner].add(name)
+    distinct = {key for (key, _), found in spellings.items() if len(found) > 1}
+    usual = {keys[name]: name for name in sorted(uses, key=lambda name: (uses[name], name))}
+    return [name if keys[name] in distinct else usual[keys[name]] for name in names]
 
 
 def lingpy_id(text: str) -> int | None:

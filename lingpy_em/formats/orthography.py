@@ -8,9 +8,10 @@ from pathlib import Path
 
 from segments import Profile
 
+from lingpy_em.cognate_table import Form
 from lingpy_em.errors import InputError, did_you_mean, some
 from lingpy_em.formats import headers
-from lingpy_em.formats.spelling import Segments, Spelling
+from lingpy_em.formats.spelling import Spelling
 from lingpy_em.formats.table_file import read_table
 from lingpy_em.formats.tables import Shape
 from lingpy_em.limits import MAX_SOUNDS_IN_WORD, check_limit
@@ -40,7 +41,7 @@ class Orthography(Spelling):
         letters = {c for profile in self._profiles.values() for c in profile.sounds}
         self.separators = "".join(c for c in SEPARATORS if c not in letters)
 
-    def segment(self, variant: str, language: str) -> Segments:
+    def segment(self, variant: str, language: str) -> Form:
         profile = self._profiles.get(language.casefold()) or self._profiles.get(_EVERY_LANGUAGE)
         return profile.segment(variant) if profile else super().segment(variant, language)
 
@@ -67,7 +68,7 @@ class _Profile:
         self._tree = Profile(*({Profile.GRAPHEME_COL: g} for g in self.sounds)).tree
         self._longest, self._alphabet = max(map(len, self.sounds)), set("".join(self.sounds))
 
-    def segment(self, variant: str) -> Segments:
+    def segment(self, variant: str) -> Form:
         form = unicodedata.normalize("NFC", bare(variant))
         # A capital that the profile does not know opens a name, or was put there by a spreadsheet.
         form = "".join(c if c in self._alphabet else c.lower() for c in form)
@@ -91,11 +92,11 @@ class _Profile:
             form = form[len(grapheme) :]
 
 
-def _read_profile(path: Path) -> dict[str, Segments]:
+def _read_profile(path: Path) -> dict[str, Form]:
     table = read_table(path, Shape({"grapheme": _GRAPHEME, "IPA": _SOUNDS}))
     grapheme_at, sounds_at = table.column(_GRAPHEME), table.column(_SOUNDS)
     assert grapheme_at is not None and sounds_at is not None
-    found: dict[str, Segments] = {}
+    found: dict[str, Form] = {}
     for i, row in enumerate(table.rows):
         grapheme = clean(row[grapheme_at]) or " "
         check_limit(table.place(i), len(grapheme), "letters in a grapheme", MAX_SOUNDS_IN_WORD)

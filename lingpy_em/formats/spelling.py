@@ -1,10 +1,9 @@
 """How a wordlist's forms are written. This is IPA; `asjp` and `orthography` have the others."""
 
+from lingpy_em.cognate_table import Form
 from lingpy_em.formats import headers
 from lingpy_em.sounds import segment_ipa
 from lingpy_em.variants import SEPARATORS, variants
-
-Segments = tuple[str, ...]
 
 
 class Spelling:
@@ -20,10 +19,10 @@ class Spelling:
     def variants(self, cell: str) -> list[str]:
         return variants(cell, self.separators)
 
-    def segment(self, variant: str, language: str) -> Segments:
+    def segment(self, variant: str, language: str) -> Form:
         return segment_ipa(variant)
 
-    def given(self, column: list[Segments]) -> list[Segments]:
+    def given(self, column: list[Form]) -> list[Form]:
         """The segments that the file itself has."""
         return column
 

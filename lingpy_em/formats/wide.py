@@ -13,6 +13,8 @@ from lingpy_em.table import Table, header_key, unused
 
 SHAPE = Shape({"concept": headers.CONCEPT}, wide=True, loose=True)
 
+_IPA_LETTER = re.compile("[\u0250-\u02b8ˈː]")
+
 
 def lengthen(table: Table, spelling: Spelling) -> tuple[Table, list[str]]:
     """The long table, which keeps every cell; and notes on how the columns were taken."""
@@ -66,6 +68,11 @@ def _roles(table: Table) -> tuple[int, list[int]]:
                 "name the column of concepts CONCEPT"
             )
         concept_at = wordy[0] if wordy else 0
+        if sum(bool(_IPA_LETTER.search(r[concept_at])) for r in table.rows) > len(table.rows) / 5:
+            raise InputError(
+                f"{table.name}: the column {table.header[concept_at]!r} seems to hold forms; "
+                "name the column of concepts CONCEPT"
+            )
     languages = [at for at in wordy if at != concept_at]
     for at in languages:
         name = table.header[at]

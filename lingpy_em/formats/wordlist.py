@@ -8,7 +8,7 @@ from lingpy import Wordlist
 
 from lingpy_em.errors import InputError
 from lingpy_em.formats import headers, wide
-from lingpy_em.formats.cells import cell, free_ids, lingpy_id, unify_case
+from lingpy_em.formats.cells import cell, free_ids, lingpy_id, unify_names
 from lingpy_em.formats.judgements import judgement, loans_in, parts_in, set_ids_in
 from lingpy_em.formats.reading import Reading
 from lingpy_em.formats.spelling import Spelling
@@ -84,8 +84,8 @@ def from_table(
     columns = Columns(table.column(headers.ID), language_at, concept_at, segments_at, form_at)
     languages = [clean(row[language_at]) for row in table.rows]
     concepts = [clean(row[concept_at]) for row in table.rows]
-    languages = unify_case(languages, concepts)
-    concepts = unify_case(concepts, languages)
+    languages = unify_names(languages, concepts)
+    concepts = unify_names(concepts, languages)
     labels = list(zip(_ids(table, columns.id), languages, concepts, strict=True))
     words, notes = words_of(table, columns, labels, spelling)
     set_ids = set_ids_in(table, words)

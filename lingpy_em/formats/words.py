@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
+from lingpy_em.cognate_table import Form
 from lingpy_em.errors import InputError, some
 from lingpy_em.formats.analysis import PARTIAL, SEGMENTED, WHOLE
 from lingpy_em.formats.asjp import Asjp, looks_like_asjp
 from lingpy_em.formats.cells import cell, is_no_word
-from lingpy_em.formats.spelling import Segments, Spelling
+from lingpy_em.formats.spelling import Spelling
 from lingpy_em.lexicon import Columns, Word, WordId
 from lingpy_em.limits import MAX_CHARACTERS_IN_FORM, check_counts, check_limit
 from lingpy_em.table import Table
@@ -32,7 +33,7 @@ def words_of(
             "leave it out, or remove that column"
         )
 
-    def from_form(i: int) -> Segments:
+    def from_form(i: int) -> Form:
         return spelling.segment(next(iter(spelling.variants(forms[i])), ""), languages[i])
 
     words = [

@@ -60,5 +60,5 @@ class Family:
 
     def members(self, cognates: CognateSet, sources: Iterable[int]) -> list[Member]:
         """The word that stands for each of these languages."""
-        first = {member.word.language: member for member in reversed(cognates.members)}
+        first = cognates.firsts()
         return [first[self.languages[source]] for source in sources]

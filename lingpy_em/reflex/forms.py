@@ -5,13 +5,11 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from lingpy_em.cognate_table import Form, composed
 from lingpy_em.reflex.model import Reflexes
-from lingpy_em.sounds import GAP, NO_WORD
+from lingpy_em.sounds import without_signs
 
 
 def plain(form: Form) -> Form:
-    """In NFC, and without an asterisk, an alignment's gaps or a sign for "no word"."""
-    segments = (segment.lstrip("*") for segment in form)
-    return composed(segment for segment in segments if segment not in ("", GAP, *NO_WORD))
+    return composed(without_signs(form))
 
 
 def numbered(forms: Mapping[str, Form], languages: Sequence[str]) -> Reflexes:

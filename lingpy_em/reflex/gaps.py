@@ -21,10 +21,11 @@ def fill_gaps(
     lexicon: Lexicon, family: Family, languages: Collection[str], top: int | None, workers: Workers
 ) -> list[Prediction]:
     """The likeliest first."""
+    targets = family.numbers(languages)
     gaps = [
         (cognates, Question(reflexes, target))
         for cognates, reflexes in zip(family.sets, family.reflexes, strict=True)
-        for target in family.numbers(languages)
+        for target in targets
         if target not in reflexes and not family.relatives[target].isdisjoint(reflexes)
     ]
     if len(gaps) > MAX_PREDICTIONS:

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lingpy_em.alignment import needleman_wunsch
+from lingpy_em.arrays import Doubles
 from lingpy_em.cognacy import spoken
 from lingpy_em.cognate_table import Form
 from lingpy_em.kernel import kernel
@@ -91,9 +92,9 @@ def _distances(
     word: NDArray[np.int32],
     sounds: NDArray[np.int32],
     starts: NDArray[np.int64],
-    scores: NDArray[np.float64],
+    scores: Doubles,
     most: int,
-) -> NDArray[np.float64]:
+) -> Doubles:
     """The edit distance to each other word whose length lets it be `most` or less."""
     distances = np.full(len(starts) - 1, np.inf)
     best = np.empty((len(word) + 1, len(word) + most + 1))

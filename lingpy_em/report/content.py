@@ -30,14 +30,15 @@ _DEFAULT_STEPS = (
 def overview(result: Detection) -> dict[str, Any]:
     """What the page shows without its script."""
     headline, *notes = result.summary().splitlines()
-    path = Path(result.lexicon.table.name)
+    path, steps = Path(result.lexicon.table.name), result.history
     scored = has_experts(result)
+    scores = [bcubed(result.lexicon, step.sets).all_words if scored else None for step in steps]
     return {
         "name": (result.lexicon.cldf_metadata and _dataset_folder(path)) or path.name,
         "headline": headline,
         "notes": notes,
         "settings": result.settings,
-        "scores": bcubed(result.lexicon, result.sets).all_words if scored else None,
+        "scores": scores[-1],
         "steps": [
             {
                 "name": _DEFAULT_STEPS[i]
@@ -45,9 +46,9 @@ def overview(result: Detection) -> dict[str, Any]:
                 else f"iteration {i + 1}",
                 "sets": len(step.cognate_sets()),
                 "confidence": np.mean([x for x in step.confidence.values() if x is not None]),
-                "f": bcubed(result.lexicon, step.sets).all_words.f if scored else None,
+                "f": score and score.f,
             }
-            for i, step in enumerate(result.history)
+            for i, (step, score) in enumerate(zip(steps, scores, strict=True))
         ],
     }
 
@@ -89,7 +90,7 @@ def details(result: Detection) -> dict[str, Any]:
     return {
         "languages": characters.languages,
         "shared": np.nan_to_num(100 * characters.shared(), nan=-1).round().astype(int).tolist(),
-        "tree": _nested(build_tree(characters)),
+        "tree": _nested(build_tree(characters, result.workers)),
         "segments": {segment: _describe(segment) for segment in sorted(segments)},
         "concepts": [
             [

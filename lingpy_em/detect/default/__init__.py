@@ -10,7 +10,8 @@ from typing import ClassVar
 import numpy as np
 from scipy.special import expit
 
-from lingpy_em.detect.corpus import Corpus, Indices
+from lingpy_em.arrays import Floats, Indices
+from lingpy_em.detect.corpus import Corpus
 from lingpy_em.detect.default.correspondences import sound_table
 from lingpy_em.detect.default.em import as_judged, run_em
 from lingpy_em.detect.default.evidence import POSTERIOR, Z_SCORE
@@ -20,7 +21,7 @@ from lingpy_em.detect.default.parameters import Parameters, load_parameters
 from lingpy_em.detect.default.style import in_users_style
 from lingpy_em.detect.known_sounds import KnownSounds
 from lingpy_em.detect.model import MAX_ITERATIONS, Fit, Model, SoundTable
-from lingpy_em.network import Floats, Network
+from lingpy_em.network import Network
 from lingpy_em.parallel import Workers
 
 

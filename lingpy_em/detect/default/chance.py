@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lingpy_em.detect.corpus import Indices, Spellings
+from lingpy_em.arrays import Floats, Indices
+from lingpy_em.detect.corpus import Spellings
 from lingpy_em.kernel import kernel
 from lingpy_em.lanes import LANES, differs, larger, load, root, rough_log, spread, store, total
-from lingpy_em.network import Floats
 from lingpy_em.pair_hmm import END, GAP, START, WEIGHT
 
 PANEL_WORDS = 2 * LANES

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from lingpy_em.arrays import Floats
 from lingpy_em.detect.default.em import SHRINKAGE, Comparison, State
 from lingpy_em.detect.model import SoundTable
-from lingpy_em.network import Floats
 from lingpy_em.pair_hmm import LENGTH_A, LENGTH_B
 
 

@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lingpy_em.detect.corpus import LOAN, UNJUDGED, Indices, Spellings, candidate_pairs
+from lingpy_em.arrays import Floats, Indices
+from lingpy_em.detect.corpus import LOAN, UNJUDGED, Spellings, candidate_pairs
 from lingpy_em.detect.default.chance import LEVEL, chance_levels
 from lingpy_em.detect.default.languages import Language
 from lingpy_em.kernel import kernel
-from lingpy_em.network import Floats
 from lingpy_em.pair_hmm import (
     FIRST_A,
     FIRST_B,

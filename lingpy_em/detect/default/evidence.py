@@ -7,7 +7,7 @@ import math
 
 import numpy as np
 
-from lingpy_em.detect.corpus import Indices
+from lingpy_em.arrays import Floats, Indices
 from lingpy_em.detect.default.chance import DEVIATION, LEVEL, MEAN
 from lingpy_em.detect.default.em import State, compare, run_em
 from lingpy_em.detect.default.languages import Language
@@ -17,7 +17,6 @@ from lingpy_em.detect.default.words import WORD_MEASURES, describe_words
 from lingpy_em.kernel import kernel
 from lingpy_em.lanes import LANES, differs, load, smaller, spread, store
 from lingpy_em.limits import MAX_SOUNDS_IN_WORD
-from lingpy_em.network import Floats
 from lingpy_em.pair_hmm import FIRST_A, FIRST_B, LENGTH_A, LENGTH_B
 
 #: The first column of each group of inputs, and their number.

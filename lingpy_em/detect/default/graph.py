@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lingpy_em.detect.corpus import Corpus, Indices
+from lingpy_em.arrays import Floats, Indices
+from lingpy_em.detect.corpus import Corpus
 from lingpy_em.detect.default.evidence import below_chance, steadied
 from lingpy_em.detect.default.neighbours import (
     Neighbours,
@@ -21,7 +22,6 @@ from lingpy_em.detect.default.neighbours import (
 )
 from lingpy_em.kernel import kernel
 from lingpy_em.lanes import LANES
-from lingpy_em.network import Floats
 
 #: Tables with a value for every two words. The first probability and its log odds; the languages'
 #: share of cognates; whether the language is the same.

@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from lingpy_em.arrays import Floats
 from lingpy_em.detect.corpus import sums_around
 from lingpy_em.detect.default.languages import Language
 from lingpy_em.detect.known_sounds import KnownSounds
-from lingpy_em.network import Floats
 from lingpy_em.pair_hmm import END, GAP, START
 
 # The paper's weights for identical sounds and for a gap.

@@ -4,12 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lingpy_em.detect.corpus import Corpus, Indices, Spellings
+from lingpy_em.arrays import Floats, Indices
+from lingpy_em.detect.corpus import Corpus, Spellings
 from lingpy_em.detect.default.chance import Panel, choose_panel
 from lingpy_em.detect.default.labels import label_sounds, number_tones
 from lingpy_em.detect.default.roles import role_inputs, roles_from
 from lingpy_em.detect.default.similarity import Sounds
-from lingpy_em.network import Floats, Network
+from lingpy_em.network import Network
 from lingpy_em.parallel import Workers
 
 

@@ -4,13 +4,12 @@ import math
 
 import numpy as np
 
-from lingpy_em.detect.corpus import Indices
+from lingpy_em.arrays import Floats, Indices
 from lingpy_em.detect.default.em import Cells
 from lingpy_em.detect.default.labels import TONE, VOWEL
 from lingpy_em.detect.default.similarity import LEVELS
 from lingpy_em.kernel import kernel
 from lingpy_em.lanes import LANES, differs, load, spread, store
-from lingpy_em.network import Floats
 from lingpy_em.pair_hmm import FIRST_A, FIRST_B, FIRST_CELL, LENGTH_A, LENGTH_B
 
 #: Each of the first three is for consonants, and its next column for vowels. The links' log odds;

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.special import expit, logit
 
-from lingpy_em.detect.corpus import UNJUDGED, Corpus, Indices
-from lingpy_em.network import Floats
+from lingpy_em.arrays import Floats, Indices
+from lingpy_em.detect.corpus import UNJUDGED, Corpus
 
 #: A concept shows the user's style if they judged this share of it. If they marked only the words
 #: that they were sure of, it would seem that they join everything.

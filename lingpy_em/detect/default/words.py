@@ -4,10 +4,10 @@ import math
 
 import numpy as np
 
-from lingpy_em.detect.corpus import Indices, Spellings
+from lingpy_em.arrays import Floats, Indices
+from lingpy_em.detect.corpus import Spellings
 from lingpy_em.detect.default.labels import MORPHEME, VOWEL
 from lingpy_em.kernel import kernel
-from lingpy_em.network import Floats
 from lingpy_em.pair_hmm import WEIGHT
 
 #: Its length; the sum of its sounds' weights; the share of that which is matched; the consonants

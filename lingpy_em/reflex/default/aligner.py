@@ -11,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 
 from lingpy_em.alignment import needleman_wunsch
+from lingpy_em.arrays import Floats, starts_of
 from lingpy_em.kernel import kernel
-from lingpy_em.network import Floats
 from lingpy_em.reflex.default.segments import BEGIN, FINISH, GAP, Numbers, Segments
 from lingpy_em.reflex.model import Reflexes
 
@@ -54,7 +54,7 @@ def number_words(sets: Sequence[Reflexes], segments: Segments) -> Words:
 
 
 def starts(lengths: Sequence[int] | np.ndarray) -> Numbers:
-    return np.concatenate([[0], np.cumsum(lengths)]).astype(np.int32)
+    return starts_of(lengths, np.int32)
 
 
 def align(words: Words, scores: LogOdds, last_apart: bool = False) -> Words:

@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
+from lingpy_em.arrays import Floats
 from lingpy_em.kernel import kernel
-from lingpy_em.network import Floats
 from lingpy_em.reflex.default.contexts import (
     ALL_SOURCES,
     ALONE,

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lingpy_em.arrays import Floats
 from lingpy_em.kernel import kernel
-from lingpy_em.network import Floats
 from lingpy_em.reflex.default.aligner import LogOdds, Words
 from lingpy_em.reflex.default.contexts import (
     ALONE,

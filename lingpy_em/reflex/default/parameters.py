@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lingpy_em.arrays import Floats
 from lingpy_em.kernel import kernel
-from lingpy_em.network import Floats, Network
+from lingpy_em.network import Network
 from lingpy_em.reflex.default.estimates import NONE
 from lingpy_em.reflex.default.segments import Numbers
 from lingpy_em.shipped import load_arrays, network_arrays, network_from, save_arrays

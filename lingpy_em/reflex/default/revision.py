@@ -8,8 +8,8 @@ import math
 
 import numpy as np
 
+from lingpy_em.arrays import Floats
 from lingpy_em.kernel import kernel
-from lingpy_em.network import Floats
 from lingpy_em.reflex.default.aligner import Words
 from lingpy_em.reflex.default.estimates import CANDIDATES, NONE, source_weights
 from lingpy_em.reflex.default.segments import (

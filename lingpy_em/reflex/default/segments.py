@@ -8,10 +8,10 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
+from lingpy_em.arrays import Floats
 from lingpy_em.cognate_table import Form
 from lingpy_em.errors import InputError
 from lingpy_em.features import feature_matrix
-from lingpy_em.network import Floats
 from lingpy_em.sound_classes import UNKNOWN, sound_classes
 from lingpy_em.sounds import is_letter, pronounce, tone_or_boundary
 

@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lingpy_em.arrays import Floats
 from lingpy_em.cognate_table import Form
 from lingpy_em.kernel import kernel
-from lingpy_em.network import Floats
 from lingpy_em.reflex.default.aligner import LogOdds, Words, starts
 from lingpy_em.reflex.default.contexts import (
     ALL_SOURCES,

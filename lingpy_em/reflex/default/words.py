@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lingpy_em.arrays import Floats
 from lingpy_em.cognate_table import Form
 from lingpy_em.kernel import kernel
-from lingpy_em.network import Floats
 from lingpy_em.reflex.default.estimates import CANDIDATES
 from lingpy_em.reflex.default.segments import Numbers
 from lingpy_em.sounds import tone_or_boundary

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from lingpy_em.arrays import Doubles
 from lingpy_em.errors import needs_extra
 from lingpy_em.parallel import Workers, progress_bar
 from lingpy_em.reflex.masking import random_subsets
@@ -95,7 +96,7 @@ def inventory_of(grids: Grids, symbols: int) -> NDArray[np.bool_]:
     return inventory
 
 
-def macro_word_error_rate(restored: Grids, grids: Grids) -> NDArray[np.float64]:
+def macro_word_error_rate(restored: Grids, grids: Grids) -> Doubles:
     """For each member, the mean over languages of the share of words that are not exactly right."""
     attested = grids[:, :, 0] != BLANK
     wrong = (words_in(restored) != words_in(grids)).any(2) & attested

@@ -1,0 +1,15 @@
+"""The kinds of array that the models pass around."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float32]
+Doubles = NDArray[np.float64]
+Indices = NDArray[np.int64]
+
+
+def starts_of(sizes: Sequence[int] | NDArray, dtype: type = np.int64) -> NDArray:
+    """Where each of these stretches starts in a flat array, and where the last ends."""
+    return np.concatenate(([0], np.cumsum(sizes))).astype(dtype)
