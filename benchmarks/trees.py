@@ -16,8 +16,8 @@ from lingpy_em import cognate_detect, read
 from lingpy_em.characters import Characters
 from lingpy_em.cognacy import whole_words
 from lingpy_em.formats import nexus
+from lingpy_em.formats.rows import Shape
 from lingpy_em.formats.table_file import read_table
-from lingpy_em.formats.tables import Shape
 from lingpy_em.parallel import Workers
 from lingpy_em.trees import build_tree
 

@@ -72,7 +72,9 @@ def whole_words(lexicon: Lexicon, labels: Sequence[str]) -> Cognacy:
 
 def morphemes(words: Sequence[Word]) -> list[tuple[Part, ...]]:
     """They end at boundaries; in a list that marks none, at tones. Every word has one at least."""
-    marked = any(len(morpheme_spans(word.segments, at_tones=False)) > 1 for word in words)
+    marked = any(
+        len(morpheme_spans(word.segments, at_tones=False)) > 1 for word in words if word.usable
+    )
     spans = (morpheme_spans(word.segments, at_tones=not marked) for word in words)
     return [
         tuple(Part("", *span) for span in found) or (whole_word(word),)

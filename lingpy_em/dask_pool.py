@@ -9,14 +9,15 @@ import pickle
 import warnings
 import zlib
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import CancelledError
-from contextlib import ExitStack, contextmanager
+from concurrent.futures import CancelledError, ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property
+from threading import Event
 from uuid import uuid4
 
 from dask.utils import apply
-from distributed import Client, Future, KilledWorker
+from distributed import Client, Future, KilledWorker, Security, rpc
 
 from lingpy_em.errors import InputError
 from lingpy_em.quiet import no_log
@@ -35,6 +36,8 @@ def connect(address: str, work: Callable) -> Iterator["DaskPool"]:
     with no_log(), warnings.catch_warnings(), ExitStack() as stack:
         warnings.simplefilter("ignore")
         try:
+            with ThreadPoolExecutor(1) as thread:  # a notebook's own thread has an event loop
+                thread.submit(asyncio.run, asyncio.wait_for(_greet(address), CONNECTING)).result()
             client = stack.enter_context(Client(address, timeout=CONNECTING, set_as_default=False))
         except Exception as error:  # whatever listens there may answer anything
             raise InputError(
@@ -43,6 +46,12 @@ def connect(address: str, work: Callable) -> Iterator["DaskPool"]:
             ) from error
         with _failures(address):
             yield DaskPool(client, address, work)
+
+
+async def _greet(address: str) -> None:
+    """A Client would wait for ever at the dashboard's port, and fails noisily at others."""
+    async with rpc(address, connection_args=Security().get_connection_args("client")) as other:
+        await other.identity()
 
 
 @contextmanager
@@ -89,11 +98,13 @@ class DaskPool:
         return self._submit("batch", apply, self._job, (pickle.dumps(batch),))
 
     def results(self, submitted: Future) -> list:
+        done = Event()
+        submitted.add_done_callback(lambda _: done.set())
         while True:
-            try:
-                return pickle.loads(submitted.result(timeout=PATIENCE))
-            except _TIMEOUT:
-                self.threads()  # Dask would wait for ever if no worker is left
+            if done.wait(1):
+                with suppress(*_TIMEOUT):  # its worker may have died just now
+                    return pickle.loads(submitted.result(timeout=PATIENCE))
+            self.threads()  # Dask would wait for ever if no worker is left
 
 
 def _packed(work: Callable) -> bytes:

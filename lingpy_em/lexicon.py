@@ -49,6 +49,19 @@ class ExcludedWord(Word):
         return False
 
 
+def languages_named(place: str, languages: Iterable[str], names: str | Iterable[str]) -> list[str]:
+    """These of the languages, in whatever case they were typed."""
+    known = sorted(set(languages) - {""})
+    folded = {name.casefold(): name for name in known} | {name: name for name in known}
+    several = isinstance(names, Iterable) and not isinstance(names, str)
+    chosen = set()
+    for name in map(clean, map(str, names if several else [names])):
+        if not (found := folded.get(name) or folded.get(name.casefold())):
+            raise InputError(f"{place}: no words of a language {name!r}{did_you_mean(name, known)}")
+        chosen.add(found)
+    return sorted(chosen)
+
+
 class Part(NamedTuple):
     """A stretch of a word's segments, and the cognate set that it is in."""
 
@@ -101,21 +114,11 @@ class Lexicon:
     def in_ipa(self) -> bool:
         return self.reading.keys().isdisjoint(("asjp", "profile"))
 
-    def languages_named(self, names: str | Iterable[str]) -> list[str]:
-        """These of the languages, in whatever case they were typed."""
-        known = sorted({word.language for word in self.words} - {""})
-        folded = {name.casefold(): name for name in known} | {name: name for name in known}
-        chosen = set()
-        for name in map(clean, [names] if isinstance(names, str) else names):
-            if not (found := folded.get(name) or folded.get(name.casefold())):
-                hint = did_you_mean(name, known)
-                raise InputError(f"{self.table.name}: no words of a language {name!r}{hint}")
-            chosen.add(found)
-        return sorted(chosen)
-
     def without(self, languages: str | Iterable[str]) -> "Lexicon":
         """With these languages' words kept for the output, but neither compared nor judged."""
-        if not (names := self.languages_named(languages)):
+        if not (
+            names := languages_named(self.table.name, (w.language for w in self.words), languages)
+        ):
             return self
         out = [word.language in names for word in self.words]
         return replace(
@@ -148,7 +151,7 @@ class Lexicon:
                 )
 
     def _check_sounds(self) -> None:
-        sounds = [word.sounds for word in self.words]
+        sounds = [word.sounds if word.usable else () for word in self.words]
         if sounds:
             row = max(range(len(sounds)), key=lambda row: len(sounds[row]))
             check_limit(
@@ -167,6 +170,11 @@ class Lexicon:
             problem = "no concept has forms in two languages, so there is nothing to compare"
         else:
             return
+        nameless = (
+            i for i, w in enumerate(self.words) if w.sounds and not (w.language and w.concept)
+        )
+        if rows := self.table.numbers_of(nameless):
+            problem += f"; fill in the language and concept of rows {some(rows, 3)}"
         raise InputError(f"{self.table.name}: {problem}")
 
     def problems(self) -> list[str]:

@@ -34,7 +34,7 @@ def check_counts(place: str, words: Iterable[tuple[str, str]], noun: str = "word
         concepts[concept] += size
     for concept, size in concepts.most_common(1):
         check_limit(place, size, f"{noun} for the concept {concept!r}", MAX_WORDS_IN_CONCEPT)
-    for (language, concept), size in cells.most_common(noun == "words"):
+    for (language, concept), size in cells.most_common(1) if noun == "words" else ():
         check_limit(place, size, f"words of {language} for the concept {concept!r}", MAX_SYNONYMS)
     check_limit(place, len({language for language, _ in cells}), "languages", MAX_LANGUAGES)
     pairs = sum(size * (size - 1) // 2 for size in concepts.values())

@@ -36,7 +36,9 @@ _SEGMENT = re.compile(
 _PUNCTUATION = r".,;*\"“”„«»()\[\]{}<>|/~—…·‿¿¡‘\u00ad\u200b-\u200f\u2060\ufeff"
 _SEGMENT_OR_SYMBOL = re.compile(rf"{_SEGMENT.pattern}|[^\w\s{_MARKS}{_TIES}{_PUNCTUATION}]")
 # An ʻokina, or an apostrophe after a vowel. ASCII's may mark stress if a consonant follows.
-_GLOTTAL_STOP = re.compile(rf"(^(?=[ʻ‘ʼ`])|{_VOWEL}[\u0300-\u036fː]*)(?:[ʻ‘’ʼ`]|'(?={_VOWEL}|$))")
+_GLOTTAL_STOP = re.compile(
+    rf"((?<!\S)(?=[ʻ‘ʼ`])|{_VOWEL}[\u0300-\u036fː]*)(?:[ʻ‘’ʼ`]|'(?={_VOWEL}|$))"
+)
 _TONE = re.compile(f"[{_TONE_LETTERS}]+")
 # Acute, grave, circumflex, macron, caron, their doubled and contour forms, Vietnamese hook.
 _TONE_ACCENTS = re.compile("[\u0300\u0301\u0302\u0304\u030c\u030b\u030f\u0309\u1dc4-\u1dc9]")

@@ -12,7 +12,7 @@ _NARROW = {code + 0xFEE0: code for code in range(0x21, 0x7F)}
 
 def header_key(name: str) -> str:
     """What is left of a header once case and separators are ignored."""
-    return re.sub(r"[\s_\ufeff-]+|[:*]$", "", name).casefold()
+    return re.sub(r"[\s_()\ufeff-]+|[:*]$", "", name).casefold()
 
 
 def clean(text: str) -> str:

@@ -222,7 +222,7 @@ def test_a_dataset_as_others_make_them(tmp_path):
         CognateTable=[{"ID": i, "Form_ID": f"f{i}", "Cognateset_ID": "fly-A"} for i in "01"],
     )
     with (tmp_path / "in" / "forms.csv").open("a") as file:
-        file.write("f3,b,,ko\nf4,b,p2,\n")
+        file.write("f3,b,,ko\nf4,b,p2,\n,,,\n")
     result = cognate_detect(tmp_path / "in", output=tmp_path / "out")
     assert result.lexicon.words[1] == ("f1", "Kulon (b)", "fly (p1)", ("m", "i", "d", "u"))
     assert result.lexicon.judgements == ["fly-A", "fly-A", "", "", ""]

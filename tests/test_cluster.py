@@ -89,9 +89,12 @@ def test_a_worker_that_lacks_a_library(address):
         list(Workers(scheduler=address).map(__import__, ["absent_library"], ""))
 
 
-def test_an_unreachable_scheduler_gets_one_line(tmp_path):
+@pytest.mark.parametrize("silent_listener", [False, True])
+def test_an_unreachable_scheduler_gets_one_line(tmp_path, silent_listener):
     with socket.socket() as unheard:
         unheard.bind(("127.0.0.1", 0))
+        if silent_listener:  # as at the dashboard's port
+            unheard.listen()
         address = f"127.0.0.1:{unheard.getsockname()[1]}"
         done = run("cldfbench", "em.detect", EXAMPLE, "-o", tmp_path / "o", "--scheduler", address)
     (line,) = (done.stdout + done.stderr).splitlines()

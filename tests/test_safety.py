@@ -3,10 +3,11 @@
 import json
 import signal
 import sys
+from pathlib import Path
 
 import pytest
 
-from lingpy_em import InputError, cognate_detect, read
+from lingpy_em import InputError, cognate_detect, files, read
 from lingpy_em.limits import check_counts
 from tests.helpers import EXAMPLE, SMALL, contents, run
 
@@ -45,14 +46,15 @@ def test_nothing_in_a_file_is_evaluated(save, tmp_path):
     assert len(lexicon.words) == 6 and not (tmp_path / "ran").exists()
 
 
-def test_a_dataset_reaches_no_file_outside_its_folder(save, tmp_path):
+@pytest.mark.parametrize(("key", "link"), [("url", "../words.tsv"), ("tableSchema", "file:///a")])
+def test_a_dataset_reaches_nothing_outside_its_folder(save, tmp_path, key, link):
     cognate_detect(save(SMALL), output=tmp_path / "out")
     path = tmp_path / "out" / "cldf-metadata.json"
     metadata = json.loads(path.read_bytes())
-    metadata["tables"][0]["url"] = "../words.tsv"
+    metadata["tables"][0][key] = link
     path.write_text(json.dumps(metadata))
     with pytest.raises(InputError, match="not within the dataset's folder"):
-        read(path)
+        read(path.parent)
 
 
 @posix
@@ -97,3 +99,25 @@ def test_a_kill_while_writing_leaves_the_earlier_output(tmp_path, name, event, s
     assert done.returncode in (-number, 128 + number)
     assert before.items() <= contents(tmp_path).items()
     assert sent == "SIGKILL" or list(tmp_path.iterdir()) == [tmp_path / name]
+
+
+def test_where_folders_cannot_be_swapped_a_failure_puts_the_earlier_back(save, monkeypatch):
+    folder, rename = save("earlier", "out/a.txt").parent, Path.rename
+
+    def fail_for_new(source, target):
+        if source.name == "new":
+            raise OSError(5, "Input/output error")
+        return rename(source, target)
+
+    def write():
+        with files.staged(folder) as new:
+            new.mkdir()
+            (new / "b.txt").write_text("later")
+
+    monkeypatch.setattr(files, "_exchange", lambda *_: False)
+    with monkeypatch.context() as failing, pytest.raises(InputError, match="cannot write"):
+        failing.setattr(Path, "rename", fail_for_new)
+        write()
+    assert contents(folder) == {Path("a.txt"): b"earlier"}
+    write()
+    assert contents(folder) == {Path("b.txt"): b"later"}

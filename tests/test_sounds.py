@@ -26,6 +26,11 @@ from lingpy_em.sounds import pronounce, segment_ipa
         *((form, "m i t u") for form in ("mi(t)u", "(mi)tu", "m(it)u", "mit(u)", "mitu(pl)")),
         *((form, "i ʔ a") for form in ("iʻa", "i'a", "i’a", "i`a")),
         ("☃", "☃"),
+        *(
+            (f"mitu {x}", "m i t u")
+            for x in ("'old'", "«a»", "{a}", "– old", "(old", "cf. a", "| a")
+        ),
+        *((f"{label} mitu", "m i t u") for label in ("1)", "pl.")),
         ("mi\u200btu.", "m i t u"),
         *(
             (form, "m i t u")

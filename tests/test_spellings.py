@@ -56,7 +56,7 @@ def test_a_profile(save, tmp_path):
     assert "p.tsv lacks, so read as IPA: e, f, p" in result.summary()
     assert read(output, profile=profile).words == read(output).words == result.lexicon.words
     assert "no longer" not in str(read(output).problems())
-    assert " ".join(Orthography(profile).segment("Hax'aː-ha", "")) == "a k s ʔ aː + h a"
+    assert " ".join(Orthography(profile).segment("Hax’aː-ha", "")) == "a k s ʔ aː + h a"
 
 
 def test_a_profile_for_each_language(save):
@@ -140,3 +140,11 @@ def test_odd_words_neither_stop_the_run_nor_get_lost(save, tmp_path, model, colu
         assert len(read(tmp_path / name).words) == 11
     found = [row["EMIDS" if partial else "EMID"] for row in rows_of(tmp_path / "out.tsv")]
     assert [set(ids.split()) != {"0"} for ids in found[6:]] == [False, False, False, True, False]
+
+
+def test_an_excluded_language_sets_neither_limits_nor_morphemes(save):
+    rows = f"A,I,ma⁵ko³\nB,I,ma⁵ku³\nP,I,ma+{'ko' * 60}\n"
+    result = cognate_detect(
+        save("LANGUAGE,CONCEPT,IPA\n" + rows), partial=True, exclude_language="P"
+    )
+    assert len(result.sets[1]) == 2

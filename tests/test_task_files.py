@@ -88,3 +88,7 @@ def test_a_result_is_spelt_as_the_training_file_is(save):
     result = predict(training, test)
     assert result.languages == ("B", "A")
     assert result.rows[0].forms["B"][-1] == "a\u0303"
+
+
+def test_languages_may_go_by_their_codes(save):
+    assert content(save("COGID\ten\tno\tid\n1\ta\te\ti\n"))[0] == ("en", "no", "id")

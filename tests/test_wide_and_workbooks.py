@@ -15,7 +15,7 @@ WIDE = "CONCEPT\tEnglish\tGerman\tItalian\nhand\thænd\thant\tmano\nfish\tfɪʃ\
 
 
 def words(lexicon):
-    return [word[1:] for word in lexicon.words]
+    return sorted(word[1:] for word in lexicon.words)
 
 
 def with_column(name, *cells, first=False):
@@ -51,6 +51,11 @@ def workbook(tmp_path):
         "\tGermanic\tGermanic\tRomance\n" + WIDE,
         with_column("No.", "1", "2", first=True).replace("CONCEPT", "Item"),
         with_column("Liste", "1", "2a", first=True),
+        with_column("Nr", "A1", "A2", first=True).replace("CONCEPT", "Item"),
+        with_column("Gloss (Spanish)", "mano", "pez"),
+        with_column("Dialect", "north", ""),
+        with_column("German IPA", "hant", "fɪʃ").replace("\thant\tm", "\tHand\tm"),
+        "List,2019,J. Smith,draft\n".replace(",", "\t") + WIDE.replace("CONCEPT", "Word"),
         with_column("Notes", "ask again", ""),
         with_column("Semantic field", "body", "animals"),
     ],
@@ -88,14 +93,14 @@ def test_a_concept_called_meaning_is_no_header(save):
 def test_no_cell_of_a_wide_table_is_lost(save, tmp_path):
     text = (
         "ID,Gloss,A,COGID,B,COGID,B notes,Source\n"
-        "7,hand,ma (old),1,ma; mo,2,rare,p. 4\n8,eye,,,,,ask,\n9,ear,,,,,,p. 5\n10,,ko,,?,,,\n"
+        "7,hand,ma (old),1,ma; mo,2; 3,rare,p. 4\n8,eye,,,,,ask,\n9,ear,,,,,,p. 5\n10,,ko,,?,,,\n"
     )
     result = cognate_detect(save(text, "a.csv"), layout="wide", output=tmp_path / "out.tsv")
     columns = "DOCULECT", "CONCEPT", "IPA", "ORIGINAL_ID", "COGID", "notes", "Source"
     assert [[row[name] for name in columns] for row in rows_of(tmp_path / "out.tsv")] == [
         ["A", "hand", "ma (old)", "7", "1", "", "p. 4"],
         ["B", "hand", "ma", "7", "2", "rare", "p. 4"],
-        ["B", "hand", "mo", "7", "2", "rare", "p. 4"],
+        ["B", "hand", "mo", "7", "3", "rare", "p. 4"],
         ["B", "eye", "", "8", "", "ask", ""],
         ["A", "ear", "", "9", "", "", "p. 5"],
         ["A", "", "ko", "10", "", "", ""],
@@ -111,7 +116,7 @@ def test_no_cell_of_a_wide_table_is_lost(save, tmp_path):
         (WIDE.replace("Italian", "German"), "two columns are named 'German'"),
         (WIDE.replace("\tItalian", "\t"), "column 4 has words but no header"),
         (WIDE.replace("\thant", ""), "row 2: 3 cells, but the header has 4"),
-        (WIDE.replace("CONCEPT", "Language"), "a row for each concept, not for each language"),
+        (WIDE.replace("CONCEPT", "Language"), "each concept needs a row, not each language"),
         ("A\tB\tC\nfɪʃ\tfɪʃ\tpeʃːe\n", "the column 'A' seems to hold forms"),
         ("CONCEPT\tA\nhand\tma\n", "needs a column of concepts, and two languages"),
     ],
@@ -180,3 +185,8 @@ def test_the_command_on_a_wide_workbook(workbook, tmp_path):
     long = cognate_detect(EXAMPLE, exclude_language="English")
     expected = {word[1:3]: str(long.sets[word.id]) for word in long.lexicon.words}
     assert {(r["DOCULECT"], r["CONCEPT"]): r["EMID"] for r in rows_of(output)} == expected
+
+
+def test_languages_may_go_by_their_codes(save):
+    lexicon = read(save(WIDE.replace("German\tItalian", "no\tid")), layout="wide")
+    assert {word.language for word in lexicon.words} == {"English", "no", "id"}

@@ -22,6 +22,11 @@ SAVED_AS = {
     "mark and CRLF": SMALL.replace("\n", "\r\n").encode("utf-8-sig"),
     "tabs, a cell quoted by a spreadsheet": SMALL.replace("mano", '"mano, ""mani""\nx"'),
     "ditto marks are no quotation": SMALL.replace("\n", '\t"\n').replace('D\t"', "D\tNOTE"),
+    "ditto marks between commas": SMALL.replace("\t", ",").replace("n,hand", 'n,"'),
+    "a quotation between commas": SMALL.replace("\t", ",").replace("\n", ',"big" one\n'),
+    "a line break between commas": SMALL.replace("\t", ",").replace("mano", '"mano\nmani"'),
+    "remarks with commas": SMALL.replace("\t", ",") + "# by A, B, C\n@taxa: A, B, C, D, E, F\n",
+    "headers with brackets": SMALL.replace("CONCEPT\tIPA", "Gloss (English)\tForm (IPA)"),
     "CR": SMALL.replace("\n", "\r"),
     "ids as decimals": re.sub(r"\n(\d)", r"\n\1.0", SMALL),
     "UTF-16": SMALL.encode("utf-16"),
@@ -60,7 +65,9 @@ def test_concepts_that_one_language_tells_apart_by_case_stay_apart(save):
     assert lexicon.problems()[-1].endswith("kept apart: Hand, hand")
 
 
-@pytest.mark.parametrize("mark", ["NA", "n/a", "no data", "#NAME?", "#N/A", "?", "-"])
+@pytest.mark.parametrize(
+    "mark", ["NA", "n/a", "no data", "#NAME?", "#N/A", "(none)", "[no entry]", "xxx", "?", "-"]
+)
 def test_marks_for_no_word(save, mark):
     assert read(save(SMALL.replace("mano", mark))).words[2].segments == ()
 
@@ -115,7 +122,8 @@ def test_force_spares_the_input_unless_we_wrote_it(save, tmp_path):
         ),
         (SMALL.replace("mano", "ma" * 51), "row 4: 102 sounds in a word; the limit is 100"),
         (SMALL.encode("cp1252", "replace"), "row 2: not Unicode text"),
-        (SMALL.replace("\t", ",").replace("mano", '"mano'), "row 4: cannot read the row"),
+        (SMALL.replace("\t", ",").replace("mano", '"ma,no'), "row 4: cannot read the row"),
+        ("LANGUAGE,GLOSS,IPA\nA,I,mi\nB,,me\n", "fill in the language and concept of rows 3"),
     ],
 )
 def test_bad_input_is_named(save, content, message):
@@ -161,3 +169,26 @@ def test_an_output_is_replaced_only_by_force(save):
     assert output.read_text() == "mine"
     write(result, output, force=True)
     assert len(rows_of(output)) == 6
+
+
+@pytest.mark.parametrize(("other", "sounds"), [("fa'a 'ulu", "ʔ a t e"), ("'mitu", "a t e")])
+def test_an_opening_apostrophe_is_a_glottal_stop_unless_it_marks_stress(save, other, sounds):
+    lexicon = read(save(SMALL.replace("mano", "'ate").replace("peʃːe", other)))
+    assert lexicon.words[2].sounds == tuple(sounds.split())
+
+
+def test_a_remark_can_mark_a_loan(save):
+    text = SMALL.replace("mano", "mano (loan from Latin)").replace("hant", "hant (loan?)")
+    assert read(save(text)).loans == [False, False, True, False, False, False]
+
+
+def test_what_may_have_been_meant_otherwise_is_reported(save):
+    rows = "".join(f"{x},{y},c{n},x\n" for x in "AB" for y in "12" for n in range(2))
+    problems = str(read(save(f"Language,Dialect,Gloss,IPA\n{rows}#A,1,c9\n")).problems())
+    for finding in "DIALECT was not used", "write ?): x", "begin with #: 1":
+        assert finding in problems
+
+
+def test_a_table_of_another_kind_is_not_made_a_folder(save, tmp_path):
+    with pytest.raises(InputError, match=r"end a table's name in \.tsv"):
+        cognate_detect(save(SMALL), output=tmp_path / "out.xlsx")

@@ -5,7 +5,7 @@ import unicodedata
 
 from lingpy_em.cognate_table import Form
 from lingpy_em.formats import headers
-from lingpy_em.formats.spelling import Spelling
+from lingpy_em.formats.transcription import Transcription
 from lingpy_em.variants import bare
 
 #: Each symbol stands for a class of sounds, and is read as a common one of them.
@@ -21,7 +21,7 @@ _JOINS = {"~": 2, "$": 3}
 _MISSING, _LOAN = "XXX", "%"
 
 
-class Asjp(Spelling):
+class Asjp(Transcription):
     """Segments are written as Lexibank's `source/sound`, and so keep the user's spelling."""
 
     headers = headers.ASJP + headers.FORM + headers.IPA
@@ -44,8 +44,8 @@ class Asjp(Spelling):
             return [tuple(s if "/" in s else _segment(s) for s in word) for word in column]
         return column
 
-    def is_loan(self, cell: str) -> bool:
-        return cell.startswith(_LOAN)
+    def is_loan(self, variant: str) -> bool:
+        return variant.startswith(_LOAN) or super().is_loan(variant)
 
 
 def _segment(code: str) -> str:

@@ -6,10 +6,15 @@ from collections.abc import Sequence
 from itertools import count
 
 from lingpy_em.lexicon import Lexicon
-from lingpy_em.table import name_key
+from lingpy_em.table import clean, name_key
 
 # What people, R and spreadsheets write for "no word". In lower case, `na` is a word.
-_NO_WORD = re.compile(r"NA|NULL|NaN|None|(?i:n/a|n\.a\.|no data|missing|unknown)|#[A-Z/0]+[?!]?")
+_NO_WORD = re.compile(
+    r"NA|NULL|NaN|None|#[A-Z/0]+[?!]?|(?i:\(none\)|xxx+|[(\[]?"
+    r"(n/a|n\.[ad]\.|no (data|word|entry|form)|not (known|elicited|recorded|attested)"
+    r"|missing|unknown)[)\]]?)"
+)
+_DITTO = re.compile(r"""[- ]*(["”“〃]|''|,,)[- ]*""")
 
 
 def cell(row: list[str], column: int | None) -> str:
@@ -36,6 +41,15 @@ def written_forms(lexicon: Lexicon) -> list[str]:
     return [cell(row, lexicon.columns.form) or word.spelling for row, word in rows]
 
 
+def names_in(rows: list[list[str]], column: int) -> list[str]:
+    """Those of languages or concepts. A ditto mark repeats the one above."""
+    names = [clean(row[column]) for row in rows]
+    for i in range(1, len(names)):
+        if _DITTO.fullmatch(names[i]):
+            names[i] = names[i - 1]
+    return names
+
+
 def unify_names(names: list[str], partners: list[str]) -> list[str]:
     """Names that differ only by a slip of typing, in their commonest spelling.
 
@@ -47,7 +61,10 @@ def unify_names(names: list[str], partners: list[str]) -> list[str]:
     for name, partner in set(zip(names, partners, strict=True)):
         spellings[keys[name], partner].add(name)
     distinct = {key for (key, _), found in spellings.items() if len(found) > 1}
-    usual = {keys[name]: name for name in sorted(uses, key=lambda name: (uses[name], name))}
+    usual = {
+        keys[name]: name
+        for name in sorted(uses, key=lambda name: (uses[name], -len(name), name.isascii(), name))
+    }
     return [name if keys[name] in distinct else usual[keys[name]] for name in names]
 
 

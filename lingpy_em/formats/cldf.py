@@ -1,5 +1,6 @@
 """Reading a CLDF Wordlist."""
 
+import json
 import re
 import warnings
 import zipfile
@@ -18,7 +19,7 @@ from lingpy_em.errors import InputError
 from lingpy_em.formats.cells import lingpy_id
 from lingpy_em.formats.judgements import judgement, loans_in, part_by_slice, parts_in, set_ids_in
 from lingpy_em.formats.reading import Reading
-from lingpy_em.formats.words import words_of
+from lingpy_em.formats.words import columns_read, words_of
 from lingpy_em.lexicon import Columns, Lexicon, Part, Word
 from lingpy_em.limits import check_file_size
 from lingpy_em.table import Table, clean, unused
@@ -28,6 +29,7 @@ FORMERLY = "dc:relation"
 METHOD_COLUMN = "Cognate_Detection_Method"
 #: The method of our copy of a known judgement. Its original is in a column, or in another table.
 KEPT = "known"
+_LEADS_OUT = re.compile(r"^\w+:|^[/\\]|(^|[/\\])\.\.[/\\]")
 _AUTOMATIC = re.compile(
     r"\b(lingpy|(?<!semi-)automat\w+|lexstat|sca|turchin|edit.?dist\w*)\b", re.I
 )
@@ -48,13 +50,15 @@ def cldf_errors(path: Path) -> Iterator[None]:
 
 
 def open_dataset(metadata: Path) -> Dataset:
-    """With no table that is too large, or that reading would fetch from a network."""
+    """With no table that is too large, and nothing that reading would fetch from elsewhere."""
     check_file_size(metadata, metadata.stat().st_size)
+    description = json.loads(metadata.read_bytes())
+    for entry in description, *description.get("tables", ()):
+        for link in map(entry.get, ("url", "tableSchema", "dialect")):
+            if isinstance(link, str) and _LEADS_OUT.search(link):
+                raise InputError(f"{metadata}: {link} is not within the dataset's folder")
     dataset = Dataset.from_metadata(metadata)
-    for table in dataset.tables:
-        url = table.url.string
-        if "://" in url or Path(url).is_absolute() or ".." in Path(url).parts:
-            raise InputError(f"{metadata}: the table {url} is not within the dataset's folder")
+    for url in (table.url.string for table in dataset.tables):
         path, archive = (metadata.parent / name for name in (url, f"{url}.zip"))
         if path.is_file():
             check_file_size(path, path.stat().st_size)
@@ -65,18 +69,22 @@ def open_dataset(metadata: Path) -> Dataset:
 
 
 def read_cldf(metadata: Path, reading: Reading) -> Lexicon:
+    if reading.sheet is not None:
+        raise InputError(f"{metadata}: only an .xlsx workbook has sheets; leave out --sheet")
     with cldf_errors(metadata):
         dataset = open_dataset(metadata)
         if "FormTable" not in dataset:
             raise InputError(f"{metadata}: not a CLDF Wordlist: it has no FormTable")
         # A row without a concept or a form is invalid CLDF, but can stay unjudged.
         for column in dataset["FormTable"].tableSchema.columns:
-            column.required = column is dataset.get(("FormTable", "id"))
+            column.required = False
         forms = _as_text(dataset["FormTable"])
         id_at, language_at, concept_at, form_at = (
             _required(dataset, forms, term)
             for term in ("id", "languageReference", "parameterReference", "form")
         )
+        for i in (i for i, row in enumerate(forms.rows) if not row[id_at]):
+            raise InputError(f"{forms.place(i)}: the form has no id")
         segments = dataset.get(("FormTable", "segments"))
         segments_at = (
             forms.header.index(segments.header) if segments else forms.column(["Segments"])
@@ -96,7 +104,8 @@ def read_cldf(metadata: Path, reading: Reading) -> Lexicon:
         ]
         sets = _expert_sets(dataset)
     columns = Columns(id_at, language_at, concept_at, segments_at, form_at)
-    words, notes = words_of(forms, columns, labels, reading.spelling(), separator)
+    words, marked, notes = words_of(forms, columns, labels, reading, separator)
+    notes = [columns_read(forms, columns), *notes]
     cognates = [sets.get(row[id_at], []) for row in forms.rows]
     set_ids = [[judged.set_id for judged in found] for found in cognates]
     if any(m.slice for found in cognates for m in found):
@@ -108,7 +117,7 @@ def read_cldf(metadata: Path, reading: Reading) -> Lexicon:
     else:
         set_ids = set_ids_in(forms, words)
         judgements = list(map(judgement, set_ids))
-    experts = judgements, parts, loans_in(forms, set_ids)
+    experts = judgements, parts, loans_in(forms, set_ids, marked)
     return Lexicon(words, *experts, forms, columns, metadata.resolve(), notes, reading.recorded())
 
 
@@ -136,12 +145,15 @@ def _required(dataset: Dataset, forms: Table, term: str) -> int:
     column = dataset.get(("FormTable", term))
     if column is None:
         raise InputError(f"{forms.name}: the metadata marks no column as CLDF's {term}")
+    if column.header not in forms.header:
+        raise InputError(f"{forms.name}: no column {column.header}; are commas between the cells?")
     return forms.header.index(column.header)
 
 
 def _as_text(table: csvw.Table) -> Table:
     columns = {column.header: column for column in table.tableSchema.columns}
-    read = [(number, row) for _, number, row in table.iterdicts(with_metadata=True)]
+    every = table.iterdicts(with_metadata=True)
+    read = [(number, row) for _, number, row in every if any(row.values())]
     header = list(read[0][1] if read else columns)
 
     def text(name: str, value: Any) -> str:

@@ -9,7 +9,7 @@ from pathlib import Path
 import webencodings
 
 from lingpy_em.errors import InputError
-from lingpy_em.formats.tables import HEADER_WITHIN, Record, Shape, is_comment, tabulate
+from lingpy_em.formats.rows import HEADER_WITHIN, Record, Shape, is_comment, tabulate
 from lingpy_em.limits import check_file_size
 from lingpy_em.table import Table
 
@@ -79,14 +79,22 @@ def _find_header(path: Path, lines: list[str], blocks: set[int], shape: Shape) -
 def _records(path: Path, lines: list[str], first: int, delimiter: str) -> Iterator[Record]:
     """Each row's cells, with the number of the line on which it starts."""
     quoted = delimiter != "\t" or _is_quoted(lines)
+    number, width = first, lines[0].count(delimiter) + 1
+
+    def feed() -> Iterator[str]:
+        for i, line in enumerate(lines):
+            opens_row = quoted and first + i == number
+            literal = opens_row and '"' in line and _has_literal_quote(lines, i, delimiter, width)
+            cells = ('"' + cell.replace('"', '""') + '"' for cell in line.split(delimiter))
+            yield (delimiter.join(cells) if literal else line) + "\n"
+
     reader = csv.reader(
-        (line + "\n" for line in lines),
+        feed(),
         delimiter=delimiter,
         quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
         skipinitialspace=delimiter != "\t",
         strict=True,
     )
-    number, width = first, lines[0].count(delimiter) + 1
     try:
         for cells in reader:
             if not quoted and 0 < len(cells) < width and re.fullmatch(r'"[^"]+', cells[-1]):
@@ -99,6 +107,17 @@ def _records(path: Path, lines: list[str], first: int, delimiter: str) -> Iterat
     except csv.Error as error:
         hint = '; is a " unpaired?' if quoted else ""
         raise InputError(f"{path}, row {number}: cannot read the row ({error}){hint}") from None
+
+
+def _has_literal_quote(lines: list[str], i: int, delimiter: str, width: int) -> bool:
+    """Whether a whole row has a `"` that quotes no cell, and might swallow the next row."""
+    try:
+        next(csv.reader([lines[i]], delimiter=delimiter, skipinitialspace=True, strict=True))
+    except csv.Error:
+        following = (lines[k] for k in range(i + 1, len(lines)) if lines[k].strip())
+        after = next((line for line in following if not is_comment(line)), lines[i])
+        return lines[i].count(delimiter) == width - 1 <= after.count(delimiter)
+    return False
 
 
 def _is_quoted(lines: list[str]) -> bool:

@@ -18,6 +18,8 @@ def is_wordlist(path: Path) -> bool:
 
 def check_destination(path: Path, force: bool, source: Table) -> None:
     """Even `force` spares the input and any folder, unless they are an earlier output."""
+    if path.suffix.lower() in (".csv", ".xlsx", ".xls", ".ods"):
+        raise InputError(f"{path}: end a table's name in .tsv, which spreadsheets open too")
     own_output = any(remark.startswith(STAMP) for remark in source.remarks)
     with file_errors(path, "write"):
         check_free(path, force, [] if own_output else [source.name])

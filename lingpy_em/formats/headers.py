@@ -9,20 +9,26 @@ LANGUAGE = (
 )  # fmt: skip
 CONCEPT = (
     "CONCEPT", "GLOSS", "CONCEPTS", "PARAMETER_ID", "MEANING", "CONCEPT_ID", "CONCEPT_NAME",
-    "PARAMETER", "CONCEPTICON_GLOSS", "ENGLISH_GLOSS", "GLOSSES", "MEANINGS",
+    "PARAMETER", "CONCEPTICON_GLOSS", "ENGLISH_GLOSS", "GLOSSES", "MEANINGS", "GLOSS_ENGLISH",
 )  # fmt: skip
 #: Only in a table with a column of languages is this surely not one of them.
 GLOSS_LANGUAGE = ("ENGLISH",)
 SEGMENTS = ("TOKENS", "IPATOKENS", "TOKENIZED_COUNTERPART", "SEGMENTS")
-IPA = ("IPA", "PHONETIC", "PHONEMIC", "PRONUNCIATION", "TRANSCRIPTION", "IPA_FORM")
+IPA = (
+    "IPA", "PHONETIC", "PHONEMIC", "PRONUNCIATION", "TRANSCRIPTION", "IPA_FORM", "FORM_IPA",
+    "IPA_TRANSCRIPTION", "PHONETIC_FORM", "PHONETIC_TRANSCRIPTION",
+)  # fmt: skip
 FORM = ("FORM", "WORD", "COUNTERPART", "VALUE", "LEXEME", "FORMS", "WORDS")
 ASJP = ("ASJP", "ASJP_CODE")
 ORTHOGRAPHY = ("ORTHOGRAPHY", "SPELLING")
 
-#: Ends the header of a column that is no language, in a table with a column for each.
+#: In a table with a column for each language, the headers of other columns. Those of the second
+#: kind count only alone or at the end, and short ones not at all: `no` and `id` are languages too.
 NOT_A_LANGUAGE = re.compile(
-    r"(?:^|[\W_])(notes?|comments?|remarks?|sources?|references?|pages?|cogids?|cognacy|loans?"
-    r"|borrowed|gloss(?:es)?|concepts?|meanings?|(?:semantic.)?(?:fields?|domains?)|category|pos"
-    r"|part.of.speech|word.class|concepticon.*|id|number|swadesh.*)\W*\d*$|^(?:#|no?\.|no|nr\.?|№)$",
+    r"(?<![^\W_])(not[ea]s?|comments?|remarks?|gloss(es)?|meanings?|concept(s|icon)?|cogids?|cognacy"
+    r"|swadesh|semantic)(?![^\W\d_])"
+    r"|(?<![^\W_])(sources?|references?|pages?|loans?|borrowed|domain|category|part.of.speech|class"
+    r"|spelling|orthography|examples?|date|speaker|audio|checked)\W*\d*$"
+    r"|^((?-i:ID|POS)|.*_id|dialect|lang)$",
     re.IGNORECASE,
 )

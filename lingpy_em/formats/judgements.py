@@ -44,12 +44,12 @@ def judgement(set_ids: Sequence[str]) -> str:
     return " ".join(labels) if set(labels) - _UNJUDGED else ""
 
 
-def loans_in(table: Table, set_ids: Sequence[Sequence[str]]) -> list[bool]:
-    """The words that a column marks as loans, or whose set ids are all negative."""
+def loans_in(table: Table, set_ids: Sequence[Sequence[str]], marked: Sequence[bool]) -> list[bool]:
+    """Those already marked, those that a column marks, and those with only negative set ids."""
     column = table.column(LOAN)
     return [
-        is_marked(cell(row, column)) or (bool(ids) and all(map(_negative, ids)))
-        for row, ids in zip(table.rows, set_ids, strict=True)
+        is_loan or is_marked(cell(row, column)) or (bool(ids) and all(map(_negative, ids)))
+        for row, ids, is_loan in zip(table.rows, set_ids, marked, strict=True)
     ]
 
 

@@ -5,10 +5,10 @@ from pathlib import Path
 
 from cldfbench.dataset import Dataset as BenchDataset
 from cldfbench.dataset import dataset_from_module
-from pycldf import Dataset, sniff
+from pycldf import sniff
 
 from lingpy_em.errors import InputError
-from lingpy_em.formats.cldf import cldf_errors
+from lingpy_em.formats.cldf import cldf_errors, open_dataset
 from lingpy_em.limits import MAX_MEGABYTES
 
 _ENTRY_POINTS = ("lexibank.dataset", "cldfbench.dataset")
@@ -30,8 +30,7 @@ def _wordlists_in(folder: Path) -> dict[Path, Path]:
     for path in sorted(folder.glob("*.json")):
         if path.stat().st_size < MAX_MEGABYTES * 10**6 and b"cldf.clld.org" in path.read_bytes():
             with cldf_errors(path):
-                dataset = Dataset.from_metadata(path)
-                if sniff(path) and "FormTable" in dataset:
+                if sniff(path) and "FormTable" in (dataset := open_dataset(path)):
                     found[path] = folder / dataset["FormTable"].url.string
     return found
 

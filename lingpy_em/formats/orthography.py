@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
 
@@ -11,21 +11,23 @@ from segments import Profile
 from lingpy_em.cognate_table import Form
 from lingpy_em.errors import InputError, did_you_mean, some
 from lingpy_em.formats import headers
-from lingpy_em.formats.spelling import Spelling
+from lingpy_em.formats.rows import Shape
 from lingpy_em.formats.table_file import read_table
-from lingpy_em.formats.tables import Shape
+from lingpy_em.formats.transcription import Transcription
 from lingpy_em.limits import MAX_SOUNDS_IN_WORD, check_limit
-from lingpy_em.sounds import continued, is_letter, without_outer_boundaries
+from lingpy_em.sounds import GAP, NO_WORD, continued, is_letter, without_outer_boundaries
 from lingpy_em.table import clean
 from lingpy_em.variants import SEPARATORS, bare
 
 _GRAPHEME, _SOUNDS = ("Grapheme", "Graphemes"), ("IPA", "Segments", "Mapping")
 #: Lexibank's marks for the two ends of a word.
 _START, _END = "^", "$"
+_APOSTROPHES = "'’‘"
+_SILENT = (Profile.NULL, GAP, *NO_WORD)
 _EVERY_LANGUAGE = ""
 
 
-class Orthography(Spelling):
+class Orthography(Transcription):
     """One profile for all languages, or a folder with one for each that is not in IPA."""
 
     headers = headers.FORM[:1] + headers.ORTHOGRAPHY + headers.FORM[1:] + headers.IPA
@@ -38,14 +40,16 @@ class Orthography(Spelling):
             if not (files := {clean(x.stem).casefold(): x for x in tables}):
                 raise InputError(f"{path}: no profile, such as German.tsv, in this folder")
         self._profiles = {language: _Profile(file) for language, file in files.items()}
-        letters = {c for profile in self._profiles.values() for c in profile.sounds}
+        graphemes = {x for profile in self._profiles.values() for x in profile.sounds}
+        letters = graphemes | {"~" for grapheme in graphemes if "~" in grapheme}
         self.separators = "".join(c for c in SEPARATORS if c not in letters)
 
     def segment(self, variant: str, language: str) -> Form:
         profile = self._profiles.get(language.casefold()) or self._profiles.get(_EVERY_LANGUAGE)
         return profile.segment(variant) if profile else super().segment(variant, language)
 
-    def check_languages(self, languages: set[str]) -> None:
+    def survey(self, forms: Sequence[str], languages: Sequence[str]) -> None:
+        super().survey(forms, languages)
         for name in sorted(
             self._profiles.keys() - {_EVERY_LANGUAGE, *map(str.casefold, languages)}
         ):
@@ -70,8 +74,13 @@ class _Profile:
 
     def segment(self, variant: str) -> Form:
         form = unicodedata.normalize("NFC", bare(variant))
-        # A capital that the profile does not know opens a name, or was put there by a spreadsheet.
+        # A capital that the profile does not know opens a name, or was put there by a spreadsheet,
+        # which also curls apostrophes.
         form = "".join(c if c in self._alphabet else c.lower() for c in form)
+        if own := next((c for c in _APOSTROPHES if c in self._alphabet), ""):
+            form = "".join(
+                own if c in _APOSTROPHES and c not in self._alphabet else c for c in form
+            )
         if not re.search(r"\w", form) and form not in self.sounds:
             return ()
         segments: list[str] = []
@@ -100,8 +109,8 @@ def _read_profile(path: Path) -> dict[str, Form]:
     for i, row in enumerate(table.rows):
         grapheme = clean(row[grapheme_at]) or " "
         check_limit(table.place(i), len(grapheme), "letters in a grapheme", MAX_SOUNDS_IN_WORD)
-        sounds = tuple(sound for sound in clean(row[sounds_at]).split() if sound != Profile.NULL)
-        if not row[sounds_at].strip():
+        sounds = tuple(sound for sound in clean(row[sounds_at]).split() if sound not in _SILENT)
+        if not row[sounds_at].strip() or "(" in row[sounds_at]:
             raise InputError(
                 f"{table.place(i)}: {grapheme!r} has no IPA; if it is silent, write NULL"
             )

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
+from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -10,7 +11,7 @@ from lingpy_em.errors import InputError
 from lingpy_em.files import PathName, file_errors
 from lingpy_em.formats.asjp import Asjp
 from lingpy_em.formats.orthography import Orthography
-from lingpy_em.formats.spelling import Spelling
+from lingpy_em.formats.transcription import Transcription
 from lingpy_em.settings import Settings
 
 
@@ -34,9 +35,10 @@ class Reading(Settings):
         if not isinstance(self.profile, str | PathLike | None):
             raise InputError(f"profile must be the path of a table, not {self.profile!r}")
 
-    def spelling(self) -> Spelling:
+    @cached_property
+    def transcription(self) -> Transcription:
         if self.profile is None:
-            return Asjp() if self.asjp else Spelling()
+            return Asjp() if self.asjp else Transcription()
         with file_errors(self.profile, "read"):
             return Orthography(Path(self.profile).expanduser())
 

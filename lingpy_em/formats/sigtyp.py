@@ -5,16 +5,18 @@ from pathlib import Path
 from lingpy_em.cognate_table import CognateTable, Row
 from lingpy_em.errors import InputError
 from lingpy_em.formats.cells import is_no_word
-from lingpy_em.formats.headers import CONCEPT, LANGUAGE, NOT_A_LANGUAGE
+from lingpy_em.formats.headers import CONCEPT, LANGUAGE
+from lingpy_em.formats.rows import UNNAMED, Shape
 from lingpy_em.formats.table_file import read_table
-from lingpy_em.formats.tables import Shape
 from lingpy_em.limits import MAX_CHARACTERS_IN_FORM, MAX_SOUNDS_IN_WORD, check_limit
 from lingpy_em.sounds import segment_cell
-from lingpy_em.table import Table, clean
+from lingpy_em.table import Table, clean, header_key
 
 SET_ID = "COGID"
 HIDDEN = "?"
 _SET_ID = (SET_ID, "COGNATESET_ID", "COGNATE_SET")
+_REMARKS = ("NOTE", "NOTES", "COMMENT", "COMMENTS", "REMARK", "REMARKS")
+_NOT_LANGUAGES = set(map(header_key, (*_SET_ID, *CONCEPT, *_REMARKS)))
 
 
 def read_cognate_table(path: Path) -> CognateTable:
@@ -24,11 +26,11 @@ def read_cognate_table(path: Path) -> CognateTable:
     at = table.column(_SET_ID)
     assert at is not None
     columns = {
-        name: i
-        for i, name in enumerate(table.header)
-        if i != at and not NOT_A_LANGUAGE.search(name)
+        name: i for i, name in enumerate(table.header) if header_key(name) not in _NOT_LANGUAGES
     }
     for name in columns:
+        if name.startswith(UNNAMED):
+            raise InputError(f"{path}: column {name.removeprefix(UNNAMED)} has no header; name it")
         if table.header.count(name) > 1:
             raise InputError(f"{path}: two columns are named {name!r}; rename one")
     if len(columns) < 2 or not table.rows:

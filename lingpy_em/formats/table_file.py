@@ -5,7 +5,7 @@ from pathlib import Path
 from lingpy_em.errors import InputError
 from lingpy_em.files import file_errors
 from lingpy_em.formats.delimited import read_delimited
-from lingpy_em.formats.tables import Shape
+from lingpy_em.formats.rows import Shape
 from lingpy_em.formats.workbook import SUFFIXES, read_workbook
 from lingpy_em.table import Table
 
@@ -18,6 +18,8 @@ def read_table(path: Path, shape: Shape, sheet: str | None = None) -> Table:
             return read_workbook(path, shape, sheet)
         if path.suffix.lower() in _OTHER_SPREADSHEETS:
             raise InputError(f"{path}: save the sheet as .xlsx or 'CSV UTF-8', and name that file")
+        if path.suffix.lower() == ".zip":
+            raise InputError(f"{path}: unpack it, and name the table or the folder within")
         if sheet is not None:
             raise InputError(f"{path}: only an .xlsx workbook has sheets; leave out --sheet")
         return read_delimited(path, shape)

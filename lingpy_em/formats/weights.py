@@ -6,8 +6,8 @@ from pathlib import Path
 
 from lingpy_em.errors import InputError
 from lingpy_em.formats.cells import as_text, cell
+from lingpy_em.formats.rows import Shape
 from lingpy_em.formats.table_file import read_table
-from lingpy_em.formats.tables import Shape
 from lingpy_em.weights import Weight
 
 _REQUIRED = ("SOUND_A", "SOUND_B", "WEIGHT")

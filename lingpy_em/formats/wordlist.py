@@ -1,20 +1,19 @@
 """Reading wordlists: a row for each word, in a file or a `lingpy.Wordlist`."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from lingpy import Wordlist
 
 from lingpy_em.errors import InputError
 from lingpy_em.formats import headers, wide
-from lingpy_em.formats.cells import cell, free_ids, lingpy_id, unify_names
+from lingpy_em.formats.cells import cell, free_ids, lingpy_id, names_in, unify_names
 from lingpy_em.formats.judgements import judgement, loans_in, parts_in, set_ids_in
 from lingpy_em.formats.reading import Reading
-from lingpy_em.formats.spelling import Spelling
+from lingpy_em.formats.rows import Shape
 from lingpy_em.formats.table_file import read_table
-from lingpy_em.formats.tables import Shape
-from lingpy_em.formats.words import words_of
+from lingpy_em.formats.words import columns_read, words_of
 from lingpy_em.lexicon import Columns, Lexicon, WordId
 from lingpy_em.table import Table, clean, header_key
 
@@ -26,17 +25,17 @@ _LONG = Shape({"language": headers.LANGUAGE, "concept": _CONCEPT})
 
 
 def read_wordlist(path: Path, reading: Reading) -> Lexicon:
-    is_wide, spelling = reading.layout == "wide", reading.spelling()
+    is_wide = reading.layout == "wide"
     table = read_table(path, wide.SHAPE if is_wide else _LONG, reading.sheet)
     # Our outputs are long, and get run again with the options that made them.
-    if is_wide and None in (table.column(headers.LANGUAGE), table.column(headers.CONCEPT)):
-        table, notes = wide.lengthen(table, spelling)
-        lexicon = from_table(table, reading, spelling)
-        lexicon.notes[:1] = notes
-        return lexicon
+    forms = headers.SEGMENTS + reading.transcription.headers
+    long = Shape({"language": headers.LANGUAGE, "concept": headers.CONCEPT, "form": forms})
+    if is_wide and long.lacking(table.header):
+        table, notes = wide.lengthen(table, reading.transcription)
+        return from_table(table, reading, columns_notes=notes)
     if is_form_table(table):
-        return from_table(table, reading, spelling, ["Language_ID"], ["Parameter_ID"])
-    return from_table(table, reading, spelling)
+        return from_table(table, reading, ["Language_ID"], ["Parameter_ID"])
+    return from_table(table, reading)
 
 
 def is_form_table(table: Table) -> bool:
@@ -53,11 +52,9 @@ def from_lingpy(wordlist: Wordlist, reading: Reading) -> Lexicon:
     # `Wordlist.from_cldf` can have a column "id" besides LingPy's own ids.
     header = ["ID", *("FORM_ID" if header_key(name) == "id" else name for name in names)]
     rows = [[str(i), *map(text, wordlist[i])] for i in wordlist]
-    spelling = reading.spelling()
     return from_table(
         Table("the Wordlist", header, rows, list(wordlist)),
         reading,
-        spelling,
         language=[wordlist._col_name],
         concept=[wordlist._row_name],
         # LexStat and Alignments can be told to use other columns.
@@ -68,31 +65,35 @@ def from_lingpy(wordlist: Wordlist, reading: Reading) -> Lexicon:
 
 def from_table(
     table: Table,
-    reading: Reading = Reading(),  # noqa: B008 (frozen)
-    spelling: Spelling = Spelling(),  # noqa: B008
+    reading: Reading | None = None,
     language: Sequence[str] = headers.LANGUAGE,
     concept: Sequence[str] = _CONCEPT,
     segments: Sequence[str] = headers.SEGMENTS,
     form: Sequence[str] = (),
+    columns_notes: Sequence[str] = (),
 ) -> Lexicon:
+    """:param columns_notes: On how the columns were taken, if the file had others."""
+    reading = reading or Reading()
     language_at, concept_at = table.column(language), table.column(concept)
     if language_at is None or concept_at is None:
         raise _LONG.no_header(table.name, [(1, table.header)])
-    segments_at, form_at = table.column(segments), table.column([*form, *spelling.headers])
+    segments_at = table.column(segments)
+    form_at = table.column([*form, *reading.transcription.headers])
     if segments_at is None and form_at is None:
         raise InputError(f"{table.name}: {_why_no_forms(table)}")
     columns = Columns(table.column(headers.ID), language_at, concept_at, segments_at, form_at)
-    languages = [clean(row[language_at]) for row in table.rows]
-    concepts = [clean(row[concept_at]) for row in table.rows]
+    languages, concepts = names_in(table.rows, language_at), names_in(table.rows, concept_at)
     languages = unify_names(languages, concepts)
     concepts = unify_names(concepts, languages)
     labels = list(zip(_ids(table, columns.id), languages, concepts, strict=True))
-    words, notes = words_of(table, columns, labels, spelling)
+    words, marked, on_forms = words_of(table, columns, labels, reading)
     set_ids = set_ids_in(table, words)
-    marked = (spelling.is_loan(cell(row, form_at)) for row in table.rows)
-    loans = list(map(max, loans_in(table, set_ids), marked))
-    judged = list(map(judgement, set_ids)), parts_in(table, words), loans
-    notes = _notes(table, columns) + notes
+    judged = list(map(judgement, set_ids)), parts_in(table, words), loans_in(table, set_ids, marked)
+    notes = [
+        *(columns_notes or [columns_read(table, columns)]),
+        *_notes(table, languages),
+        *on_forms,
+    ]
     return Lexicon(words, *judged, table, columns, notes=notes, reading=reading.recorded())
 
 
@@ -106,12 +107,15 @@ def _why_no_forms(table: Table) -> str:
     return next(found, "no column of forms; name one IPA, or TOKENS if segmented")
 
 
-def _notes(table: Table, columns: Columns) -> list[str]:
-    read = [table.header[at] for at in columns[1:] if at is not None]
-    notes = [f"Columns read: {', '.join(read)}"]
-    if hidden := sum(line.startswith("#") and line.count("\t") > 1 for line in table.remarks):
-        notes.append(f"Rows skipped because they begin with #: {hidden}")
-    return notes
+def _notes(table: Table, languages: list[str]) -> Iterator[str]:
+    for name in "DIALECT", "VARIETY":
+        if len(set(zip(languages, map(clean, table.cells(name)), strict=True))) > 1.5 * len(
+            set(languages)
+        ):
+            yield f"The column {name} was not used; to compare its varieties, name it DOCULECT"
+    is_row = re.compile(r"#\S*[,;].*[,;]|#.*\t.*\t").match
+    if hidden := sum(is_row(line) is not None and line[1] != "@" for line in table.remarks):
+        yield f"Rows skipped because they begin with #: {hidden}"
 
 
 def _ids(table: Table, column: int | None) -> list[WordId]:

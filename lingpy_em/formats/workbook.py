@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from lingpy_em.errors import InputError, did_you_mean, some
-from lingpy_em.formats.tables import HEADER_WITHIN, Record, Shape, is_comment, tabulate
+from lingpy_em.formats.rows import HEADER_WITHIN, Record, Shape, is_comment, tabulate
 from lingpy_em.limits import MAX_WORKBOOK_MEGABYTES, check_file_size
 from lingpy_em.table import Table, clean
 
@@ -29,6 +29,11 @@ def read_workbook(path: Path, shape: Shape, sheet: str | None) -> Table:
     }
     found = [name for name in names if shape.named_header(tops[name])]
     found = found or [name for name in names if shape.header(tops[name])]
+    if not found and len(names) > 1 and "language" in shape.required:
+        raise InputError(
+            f"{path}: no sheet has columns named LANGUAGE and CONCEPT; if each language has a "
+            "column, add --layout wide; if each has a sheet, put their words on one"
+        )
     if not found:
         raise shape.no_header(str(path), (row for top in tops.values() for row in top))
     if len(found) > 1:

@@ -8,7 +8,7 @@ import numpy as np
 from lingpy_em.cognacy import CognateSet, Member
 from lingpy_em.cognate_table import Form
 from lingpy_em.errors import InputError
-from lingpy_em.lexicon import Lexicon
+from lingpy_em.lexicon import Lexicon, languages_named
 from lingpy_em.parallel import Workers
 from lingpy_em.reflex.default import Counts, DefaultModel
 from lingpy_em.reflex.forms import Spellings, in_canonical_order, numbered
@@ -20,7 +20,7 @@ KINSHIP = 0.05
 def chosen_languages(lexicon: Lexicon, names: str | Iterable[str]) -> list[str]:
     """These, or else all that have words."""
     usable = sorted({word.language for word in lexicon.words if word.usable})
-    chosen = lexicon.languages_named(names)
+    chosen = languages_named(lexicon.table.name, (w.language for w in lexicon.words), names)
     for name in sorted(set(chosen) - set(usable)):
         raise InputError(f"{lexicon.table.name}: {name} is excluded, or has no word to learn from")
     return chosen or usable

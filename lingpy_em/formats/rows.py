@@ -123,7 +123,7 @@ def _is_remark(cells: list[str], header: list[str]) -> bool:
     """LingPy's comments (`#`, which also hides a row) and metadata (`@key: value`)."""
     if not cells or not cells[0].startswith(("#", "@")):
         return False
-    if not filled(cells[1:]):
+    if not filled(cells[1:]) or re.match(r"# \S|@\w+:", cells[0]):
         return True
     # In a column of forms or concepts, a full row may well begin with `#`.
     numbered = header_key(header[0]) in ("id", "#")
