@@ -1,6 +1,6 @@
 """Time and memory from real lists to a thousand languages, and what a cluster would give.
 
-All parts together take about half an hour. They need Linux, and the extra `cluster`.
+All parts together take a quarter of an hour. They need Linux, and the extra `cluster`.
 """
 
 import subprocess
@@ -26,7 +26,7 @@ from lingpy_em.lexicon import Lexicon
 
 EXAMPLE = Path(__file__).parents[1] / "examples" / "european.tsv"
 LANGUAGES = (100, 300, 1000)
-BYTES_A_SECOND = 1e9 / 8  # gigabit Ethernet
+GIGABITS = (1, 10)
 # A child's peak memory begins at its parent's, so a small process stands between.
 _MEASURED = (
     "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True); "
@@ -109,16 +109,17 @@ def cluster(folder: Path) -> None:
             taken = seconds(lambda: detect(source))
         sent, own, scheduling, *working = counters() - before
     shared = sum(len(dask_pool._packed(*call.args)) for call in packed.call_args_list)
-    # Each byte passes loopback twice, into the scheduler and out, as it would use its link.
-    transfer, for_a_worker = sent / 2 / BYTES_A_SECOND, shared / BYTES_A_SECOND
     measured = [taken, own, scheduling, sum(working), sent / 2e9, shared / 1e6]
     header = ["seconds", "CPU: command", "scheduler", "workers", "GB moved", "MB for each worker"]
     show(f"{LANGUAGES[-1]} languages on two workers", header, [measured], 2)
-    rows = [
-        [size, own + max(sum(working) / size, scheduling, transfer + size * for_a_worker)]
-        for size in (2, 10, 100)
-    ]
-    show("Estimated on a gigabit network", ["workers of one core", "seconds"], rows, 0)
+
+    def estimate(size: int, gigabits: int) -> float:
+        # Each byte passed loopback twice, into the scheduler and out, as it would use its link.
+        transfer = (sent / 2 + size * shared) * 8 / (gigabits * 1e9)
+        return own + max(sum(working) / size, scheduling, transfer)
+
+    rows = [[size, *(estimate(size, speed) for speed in GIGABITS)] for size in (2, 10, 100)]
+    show("Estimated seconds", ["workers", *(f"{speed} Gbit/s" for speed in GIGABITS)], rows, 0)
 
 
 PARTS = {"real": real_lists, "simulated": simulated, "cap": cap, "cluster": cluster}
