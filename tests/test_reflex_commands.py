@@ -15,16 +15,17 @@ def commands_in(page):
     return [shlex.split(line, comments=True) for block in blocks for line in block.splitlines()]
 
 
-@pytest.mark.parametrize("page", ["shared-task.md", "fill.md", "experts.md", "tutorial.md"])
+@pytest.mark.parametrize(
+    "page", ["shared-task.md", "fill.md", "experts.md", "tutorial.md", "input.md"]
+)
 def test_the_commands_in_the_docs(tmp_path, page):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     for command in commands_in(page):
         done = run(*command, cwd=tmp_path)
         assert done.returncode == 0, done.stderr
         if "newick" in command:
-            assert re.search(
-                r"\(Dutch:[\d.]+,German:[\d.]+\)", (tmp_path / command[-1]).read_text()
-            )
+            leaves = re.findall(r"[(,]'?([A-Z][\w-]+)", (tmp_path / command[-1]).read_text())
+            assert sorted(leaves) == ["Hawaiian", "Maori", "Proto-Polynesian", "Samoan", "Tongan"]
         elif "em.score" in command:
             assert re.search(r"TOTAL +(\d\.\d{4} +){4}\d+ +0", done.stdout)
         elif "em.fill" in command and (output := command[command.index("--output") + 1]).endswith(
