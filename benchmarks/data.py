@@ -9,6 +9,7 @@ from lingpy_em.formats.wordlist import from_table
 from lingpy_em.lexicon import Lexicon, Word
 from lingpy_em.table import Table
 
+EXAMPLE = Path(__file__).parents[1] / "examples" / "european.tsv"
 VARIABLE = "LINGPY_EM_SHARED"
 DATA = Path(os.environ.get(VARIABLE) or Path(__file__).parents[2] / "shared") / "data"
 MISSING = f"{DATA} is missing; set {VARIABLE} to the folder that holds data/"

@@ -41,7 +41,6 @@ def loopback_cluster(size: int) -> Iterator[Cluster]:
             time.sleep(0.05)
         address = json.loads(card.read_text())["address"]
         workers = [dask("worker", address, "--nthreads", "1", "--no-nanny") for _ in range(size)]
-        if workers:
-            with Client(address, set_as_default=False) as client:
-                client.wait_for_workers(size, timeout=120)
+        with Client(address, set_as_default=False) as client:
+            client.wait_for_workers(size, timeout=120)
         yield Cluster(address, scheduler, workers)

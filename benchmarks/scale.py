@@ -24,7 +24,6 @@ from lingpy_em.detect.corpus import Corpus
 from lingpy_em.detect.default import neighbours
 from lingpy_em.lexicon import Lexicon
 
-EXAMPLE = Path(__file__).parents[1] / "examples" / "european.tsv"
 LANGUAGES = (100, 300, 1000)
 GIGABITS = (1, 10)
 # A child's peak memory begins at its parent's, so a small process stands between.
@@ -44,14 +43,13 @@ def whole_command(source: Path, output: Path) -> tuple[float, float]:
 
 def show_commands(title: str, sources: list[Path], folder: Path) -> None:
     output, rows = folder / "output.tsv", []
-    whole_command(EXAMPLE, output)  # compiles the kernels
+    whole_command(data.EXAMPLE, output)  # compiles the kernels
     for source in sources:
         taken, memory = whole_command(source, output)
         lexicon = read(output)
-        at, pairs = lexicon.table.header.index("EMID"), Corpus(lexicon.words).pair_count / 1e6
-        sets = {
-            w.id: int(row[at]) for w, row in zip(lexicon.words, lexicon.table.rows, strict=True)
-        }
+        pairs = Corpus(lexicon.words).pair_count / 1e6
+        found = zip(lexicon.words, lexicon.table.cells("EMID"), strict=True)
+        sets = {word.id: int(set_id) for word, set_id in found}
         score = bcubed(lexicon, sets).all_words.f
         rows.append([source.stem, len(sets), pairs, taken, taken / pairs, memory, score])
     show(title, ["list", "words", "million pairs", "seconds", "µs a pair", "GB", "F"], rows, 2)

@@ -84,7 +84,6 @@ def kernels(lexicon: Lexicon) -> None:
 
 def first_run() -> None:
     """With nothing compiled, by Numba or by LingPy."""
-    example = Path(__file__).parents[1] / "examples" / "european.tsv"
     with TemporaryDirectory() as folder:
         output = Path(folder, "cognates.tsv")
         command = [
@@ -92,7 +91,7 @@ def first_run() -> None:
             "-m",
             "cldfbench",
             "em.detect",
-            str(example),
+            str(data.EXAMPLE),
             "-o",
             str(output),
             "--force",

@@ -2,6 +2,7 @@
 
 import ctypes
 import os
+import zipfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -28,6 +29,11 @@ def file_errors(path: PathName, verb: str) -> Iterator[None]:
         )
         culprit = f" ({error.filename})" if other else ""
         raise InputError(f"{path}: cannot {verb}: {error.strerror or error}{culprit}") from error
+
+
+def unpacked_size(archive: Path) -> int:
+    with zipfile.ZipFile(archive) as zipped:
+        return sum(member.file_size for member in zipped.infolist())
 
 
 def check_free(path: Path, force: bool, inputs: Iterable[PathName]) -> None:

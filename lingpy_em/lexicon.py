@@ -183,7 +183,8 @@ class Lexicon:
         unusable = self.table.numbers_of(i for i, word in asked.items() if not word.usable)
         spoken = {i: pronounce(word.segments) for i, word in asked.items()}
         unread = {segment for word in spoken.values() for segment in word.unread}
-        foreign = {s for word in spoken.values() for s in word.sounds if features(s) is None}
+        sounds = {sound for word in spoken.values() for sound in word.sounds}
+        foreign = {sound for sound in sounds if features(sound) is None}
         damaged = self.table.numbers_of(
             i for i, w in spoken.items() if w.sounds and "?" in w.unread
         )

@@ -82,7 +82,7 @@ def _side(leaves: frozenset[int], size: int) -> frozenset[int]:
 
 def join_neighbours(distances: Doubles) -> tuple[Graph, set[frozenset[int]]]:
     """The tree, and the `_side` of each inner branch that has any length."""
-    size = len(distances)
+    size, distances = len(distances), distances.copy()
     graph: Graph = {leaf: {} for leaf in range(size)}
     nodes, below = list(graph), {leaf: frozenset([leaf]) for leaf in graph}
     sides = set()
@@ -103,7 +103,6 @@ def join_neighbours(distances: Doubles) -> tuple[Graph, set[frozenset[int]]]:
         connect(nodes[i], new, to_i)
         connect(nodes[j], new, distances[i, j] - to_i)
         joined = (distances[i] + distances[j] - distances[i, j]) / 2
-        distances = distances.copy()
         distances[i], distances[:, i], nodes[i] = joined, joined, new
         distances = np.delete(np.delete(distances, j, 0), j, 1)
         del nodes[j]

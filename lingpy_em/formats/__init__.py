@@ -30,8 +30,8 @@ def read(source: Source, **options: Any) -> Lexicon:
     """
     given = {name: value for name, value in options.items() if value is not None}
     reading = Reading(**take_reading(given))
-    for name in given:
-        raise InputError(f"there is no option {name!r}")
+    if given:
+        raise InputError(f"there is no option {next(iter(given))!r}")
     return _read(source, reading).without(reading.exclude_language)
 
 

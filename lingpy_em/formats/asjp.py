@@ -59,7 +59,9 @@ def _segment(code: str) -> str:
 
 def looks_like_asjp(forms: list[str]) -> bool:
     """Whether all are ASCII, and many have its digits or capitals where no tone would stand."""
+    if not all(map(str.isascii, forms)):
+        return False
     odd = sum(
         re.search(r"[578][aeiouE3]|[a-z][SZCNEX3][a-z]|\w[~$]\w", x) is not None for x in forms
     )
-    return all(map(str.isascii, forms)) and odd > len(forms) / 10
+    return odd > len(forms) / 10

@@ -16,6 +16,7 @@ from pycldf import Dataset
 from pycldf.terms import term_uri
 
 from lingpy_em.errors import InputError
+from lingpy_em.files import unpacked_size
 from lingpy_em.formats.cells import lingpy_id
 from lingpy_em.formats.judgements import judgement, loans_in, part_by_slice, parts_in, set_ids_in
 from lingpy_em.formats.reading import Reading
@@ -63,8 +64,7 @@ def open_dataset(metadata: Path) -> Dataset:
         if path.is_file():
             check_file_size(path, path.stat().st_size)
         elif archive.is_file():
-            with zipfile.ZipFile(archive) as zipped:
-                check_file_size(archive, sum(member.file_size for member in zipped.infolist()))
+            check_file_size(archive, unpacked_size(archive))
     return dataset
 
 
@@ -83,8 +83,9 @@ def read_cldf(metadata: Path, reading: Reading) -> Lexicon:
             _required(dataset, forms, term)
             for term in ("id", "languageReference", "parameterReference", "form")
         )
-        for i in (i for i, row in enumerate(forms.rows) if not row[id_at]):
-            raise InputError(f"{forms.place(i)}: the form has no id")
+        for i, row in enumerate(forms.rows):
+            if not row[id_at]:
+                raise InputError(f"{forms.place(i)}: the form has no id")
         segments = dataset.get(("FormTable", "segments"))
         segments_at = (
             forms.header.index(segments.header) if segments else forms.column(["Segments"])

@@ -84,9 +84,11 @@ def _records(path: Path, lines: list[str], first: int, delimiter: str) -> Iterat
     def feed() -> Iterator[str]:
         for i, line in enumerate(lines):
             opens_row = quoted and first + i == number
-            literal = opens_row and '"' in line and _has_literal_quote(lines, i, delimiter, width)
-            cells = ('"' + cell.replace('"', '""') + '"' for cell in line.split(delimiter))
-            yield (delimiter.join(cells) if literal else line) + "\n"
+            if opens_row and '"' in line and _has_literal_quote(lines, i, delimiter, width):
+                cells = line.replace('"', '""').split(delimiter)
+                yield delimiter.join(f'"{cell}"' for cell in cells) + "\n"
+            else:
+                yield line + "\n"
 
     reader = csv.reader(
         feed(),

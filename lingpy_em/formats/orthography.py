@@ -50,9 +50,8 @@ class Orthography(Transcription):
 
     def survey(self, forms: Sequence[str], languages: Sequence[str]) -> None:
         super().survey(forms, languages)
-        for name in sorted(
-            self._profiles.keys() - {_EVERY_LANGUAGE, *map(str.casefold, languages)}
-        ):
+        if strangers := self._profiles.keys() - {_EVERY_LANGUAGE, *map(str.casefold, languages)}:
+            name = min(strangers)
             file = self._profiles[name].path
             hint = did_you_mean(name, languages)
             raise InputError(f"{file}: the data has no language {file.stem!r}{hint}")

@@ -26,10 +26,8 @@ def guessed_columns(table: Table) -> dict[int, int]:
 
 def reviewed_concepts(table: Table, concepts: Sequence[str]) -> set[str]:
     """In a file of guesses, those that the linguist has changed, or marked as checked."""
-    checked = table.column([CHECKED])
-    reviewed = {
-        c for c, row in zip(concepts, table.rows, strict=True) if is_marked(cell(row, checked))
-    }
+    marks = zip(concepts, table.cells(CHECKED), strict=True)
+    reviewed = {concept for concept, mark in marks if is_marked(mark)}
     for columns in guessed_columns(table).items():
         now, then = ([cell(row, at) for row in table.rows] for at in columns)
         grouped, before = _groupings(now, concepts), _groupings(then, concepts)

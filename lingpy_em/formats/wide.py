@@ -27,9 +27,10 @@ def lengthen(table: Table, transcription: Transcription) -> tuple[Table, list[st
     table = _with_ipa_for_spelling(table)
     concept_at, languages = _roles(table)
     beside = _other_columns(table, concept_at, languages)
+    shared = {name for name, source in beside.items() if len(set(source.values())) < len(source)}
     rows, numbers = [], []
     for i, number in enumerate(table.row_numbers):
-        for language, *cells in _words(table, i, languages, beside, transcription):
+        for language, *cells in _words(table, i, languages, beside, shared, transcription):
             rows.append([language, table.rows[i][concept_at], *cells])
             numbers.append(number)
     header = ["DOCULECT", "CONCEPT", transcription.headers[0]]
@@ -39,7 +40,8 @@ def lengthen(table: Table, transcription: Transcription) -> tuple[Table, list[st
         header.append(unused(f"ORIGINAL_{name.upper()}", header) if taken else name)
     names = [table.header[at] for at in languages]
     notes = [f"Concepts read from the column {table.header[concept_at]}; words from: {some(names)}"]
-    if others := [x for at, x in enumerate(table.header) if at not in {concept_at, *languages}]:
+    read = {concept_at, *languages}
+    if others := [name for at, name in enumerate(table.header) if at not in read]:
         notes.append(f"Columns kept, but not read as languages: {some(others)}")
     return Table(table.name, header, rows, numbers, table.remarks), notes
 
@@ -49,11 +51,11 @@ def _words(
     index: int,
     languages: list[int],
     beside: dict[str, dict[int, int]],
+    shared: set[str],
     transcription: Transcription,
 ) -> list[list[str]]:
     """For each word of one row: its language, its form, and its cells of the other columns."""
     row, found = table.rows[index], []
-    shared = {name for name, source in beside.items() if len(set(source.values())) < len(source)}
     for at in languages:
         text = row[at].strip()
         others = {name: row[source[at]] if at in source else "" for name, source in beside.items()}

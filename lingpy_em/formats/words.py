@@ -32,8 +32,8 @@ def words_of(
     transcription, languages = reading.transcription, [language for _, language, _ in labels]
     excluded = set(languages_named(table.name, languages, reading.exclude_language))
     check_counts(table.name, (label[1:] for label in labels if label[1] not in excluded))
-    cells = _texts(table, columns.form)
-    forms = [next(iter(transcription.variants(text)), "") if text else "" for text in cells]
+    cells = [transcription.variants(text) if text else [] for text in _texts(table, columns.form)]
+    forms = [variants[0] if variants else "" for variants in cells]
     transcription.survey(forms, languages)
     given = [tuple(text.replace(between, " ").split()) for text in _texts(table, columns.segments)]
     given = transcription.given(given)
@@ -59,7 +59,7 @@ def words_of(
         corrected = []  # the segments are not ours
     findings = {
         "Rows with several forms in a cell, of which the first was used (give each a row)": (
-            table.numbers_of(i for i in unsegmented if len(transcription.variants(cells[i])) > 1)
+            table.numbers_of(i for i in unsegmented if len(cells[i]) > 1)
         ),
         "Rows where TOKENS was used, but no longer matches the form (empty it to use the form)": (
             table.numbers_of(corrected)

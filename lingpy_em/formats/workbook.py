@@ -2,12 +2,14 @@
 
 import datetime
 import warnings
-import zipfile
 from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
+import openpyxl
+
 from lingpy_em.errors import InputError, did_you_mean, some
+from lingpy_em.files import unpacked_size
 from lingpy_em.formats.rows import HEADER_WITHIN, Record, Shape, is_comment, tabulate
 from lingpy_em.limits import MAX_WORKBOOK_MEGABYTES, check_file_size
 from lingpy_em.table import Table, clean
@@ -49,12 +51,8 @@ def read_workbook(path: Path, shape: Shape, sheet: str | None) -> Table:
 
 
 def _load(path: Path) -> list[Any]:
-    import openpyxl  # which takes a fifth of a second
-
     try:
-        with zipfile.ZipFile(path) as archive:
-            size = sum(member.file_size for member in archive.infolist())
-        check_file_size(path, size, MAX_WORKBOOK_MEGABYTES)
+        check_file_size(path, unpacked_size(path), MAX_WORKBOOK_MEGABYTES)
         with warnings.catch_warnings():  # of the styles and extensions that it passes over
             warnings.simplefilter("ignore")
             return openpyxl.load_workbook(path, data_only=True, keep_links=False).worksheets

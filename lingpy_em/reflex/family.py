@@ -21,8 +21,11 @@ def chosen_languages(lexicon: Lexicon, names: str | Iterable[str]) -> list[str]:
     """These, or else all that have words."""
     usable = sorted({word.language for word in lexicon.words if word.usable})
     chosen = languages_named(lexicon.table.name, (w.language for w in lexicon.words), names)
-    for name in sorted(set(chosen) - set(usable)):
-        raise InputError(f"{lexicon.table.name}: {name} is excluded, or has no word to learn from")
+    for name in chosen:
+        if name not in usable:
+            raise InputError(
+                f"{lexicon.table.name}: {name} is excluded, or has no word to learn from"
+            )
     return chosen or usable
 
 
