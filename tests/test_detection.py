@@ -28,6 +28,21 @@ def test_row_order_does_not_matter(model, save):
     assert list(after.pairs()) == list(before.pairs())
 
 
+def test_names_do_not_matter(model):
+    words = judged(family(60, syllables=2))  # 20 languages are more than the survey takes
+    words = [
+        (w._replace(language=f"{w.language}{n}", segments=w.segments[n % 2 :]), gold)
+        for n in range(5)
+        for i, (w, gold) in enumerate(words)
+        if i % 7 != n
+    ]
+    renamed = [
+        (w._replace(language=w.language[::-1], concept=w.concept[::-1]), gold) for w, gold in words
+    ]
+    one, other = (cognate_detect(lexicon_of("x", x), model) for x in (words, renamed))
+    assert one.sets == other.sets and one.confidence == other.confidence
+
+
 def test_the_number_of_cores_does_not_matter(model):
     words = judged(family(200))  # twelve languages are enough for several blocks at each step
     lexicon = lexicon_of(

@@ -64,7 +64,9 @@ def test_chance_is_measured_against_the_words_for_other_concepts(size):
 
     (a, roles_a), (b, roles_b) = language(4), language(size)
     table, chosen = rng.lognormal(0, 1, (4, 4)).astype(np.float32), np.array([3, 0, 3])
-    found = chance_levels(a, roles_a, choose_panel(b, roles_b, rng), table, chosen)
+    found = chance_levels(
+        a, roles_a, choose_panel(b, roles_b, rng.permutation(len(b.concepts))), table, chosen
+    )
     for word, levels in zip(chosen, found, strict=True):
         own, odds = slice(*a.starts[word : word + 2]), []
         for other in np.flatnonzero(b.concepts != a.concepts[word]):

@@ -69,7 +69,8 @@ def test_an_iteration_follows_the_equations(prior):
     result = cognate_detect(family(12, syllables=2), "paper", prior=prior, smoothing=0.01)
     first, second = result.history[:2]
     theta, alpha_a, alpha_b, baseline = first.parameters("Alpha", "Beta")
-    pairs = [p for p in second.pairs() if (p[0].language, p[1].language) == ("Alpha", "Beta")]
+    pairs = [(*sorted(p[:2], key=lambda word: word.language), p[2]) for p in second.pairs()]
+    pairs = [p for p in pairs if (p[0].language, p[1].language) == ("Alpha", "Beta")]
     counts, unrelated = Counter(), Counter()
     for a, b, found in pairs:
         best = max(alignments(a.sounds, b.sounds, "-"), key=lambda c: math.prod(map(theta.get, c)))
@@ -87,7 +88,7 @@ def test_an_iteration_follows_the_equations(prior):
         p_y = sum(n for column, n in counts.items() if column[1] == y) / total
         assert value == pytest.approx((counts[x, y] + added * p_x * p_y) / (total + added))
     assert after.alpha_a == pytest.approx({x: unrelated[x] / unrelated.total() for x in alpha_a})
-    share = sum(pair.probability for pair in pairs) / len(pairs)
+    share = sum(found for *_, found in pairs) / len(pairs)
     assert after.prior == pytest.approx(share if prior == "dynamic" else 0.005)
 
 

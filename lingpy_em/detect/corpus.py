@@ -1,7 +1,7 @@
 """The usable words as arrays, which is all that a model sees of the data.
 
-Words are numbered by language, concept and sounds, never by their place in the file, so that no
-result depends on the order of the rows. No judgement is here.
+Words are numbered by language, concept and sounds, all in an order that depends on neither the
+rows' places nor the names. No judgement is here.
 """
 
 from collections import defaultdict
@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from lingpy_em.arrays import Indices, starts_of
+from lingpy_em.content_order import content_order
 from lingpy_em.errors import InputError, did_you_mean
 from lingpy_em.kernel import kernel
 from lingpy_em.lexicon import Word
@@ -40,19 +41,22 @@ class Spellings(NamedTuple):
 class Corpus:
     def __init__(self, words: Sequence[Word]) -> None:
         spoken = [pronounce(word.segments) for word in words]
-        keys = [
-            (word.language, word.concept, said.sounds, word.segments, str(word.id))
-            for word, said in zip(words, spoken, strict=True)
-        ]
+        usable = {i: word for i, word in enumerate(words) if word.usable}
+        self.languages, self.concepts = content_order(list(usable.values()))
+        language, concept = _places(self.languages), _places(self.concepts)
+        keys = {
+            i: (language[w.language], concept[w.concept], spoken[i].sounds, w.segments, str(w.id))
+            for i, w in usable.items()
+        }
         #: For each word here, its place among the words given.
-        self.rows = sorted((i for i, word in enumerate(words) if word.usable), key=keys.__getitem__)
+        self.rows = sorted(keys, key=keys.__getitem__)
         self.words = [words[row] for row in self.rows]
         self.spoken = [spoken[row] for row in self.rows]
-        self.languages, self.language_of = _number([word.language for word in self.words])
-        self.concepts, self.concept_of = _number([word.concept for word in self.words])
-        self.sounds, sounds = _number(
-            list(chain.from_iterable(word.sounds for word in self.spoken))
-        )
+        self.language_of = np.array([keys[row][0] for row in self.rows], np.int64)
+        self.concept_of = np.array([keys[row][1] for row in self.rows], np.int64)
+        every_sound = list(chain.from_iterable(word.sounds for word in self.spoken))
+        self.sounds = sorted(set(every_sound))
+        sounds = np.fromiter(map(_places(self.sounds).get, every_sound), np.int64, len(every_sound))
         starts = starts_of(np.array([len(word.sounds) for word in self.spoken]))
 
         #: The first word of each language, and the end of the last.
@@ -157,10 +161,8 @@ def _split_by_work(items: Indices, word_pairs: Indices) -> list[Indices]:
     return np.split(items, np.flatnonzero(np.diff(block)) + 1)
 
 
-def _number(names: list[str]) -> tuple[list[str], Indices]:
-    distinct = sorted(set(names))
-    number = {name: i for i, name in enumerate(distinct)}
-    return distinct, np.fromiter(map(number.get, names), np.int64, len(names))
+def _places(names: list[str]) -> dict[str, int]:
+    return {name: i for i, name in enumerate(names)}
 
 
 @kernel

@@ -13,7 +13,6 @@ from lingpy.compare.partial import Partial
 from lingpy.sequence.sound_classes import token2class
 
 from lingpy_em.cognacy import morphemes
-from lingpy_em.detect.corpus import Corpus
 from lingpy_em.errors import InputError
 from lingpy_em.lexicon import Lexicon, Word, WordId
 from lingpy_em.quiet import no_log_or_bars
@@ -25,7 +24,7 @@ LEXSTAT_PERMUTATIONS = 1000
 
 def run_peer(name: str, lexicon: Lexicon) -> dict[WordId, int]:
     """The peer's sets for the words that it can read, as the user segmented them."""
-    words = [word for word in Corpus(lexicon.words).words if _lingpy_reads(word)]
+    words = [word for word in _in_order(lexicon) if _lingpy_reads(word)]
     cluster_method, threshold = PEERS[name]
     with no_log_or_bars(), _seeded():
         lexstat = _load(LexStat, name, lexicon, words)
@@ -42,7 +41,7 @@ def run_partial_peer(name: str, lexicon: Lexicon) -> dict[WordId, tuple[int, ...
         pieces = [word._replace(segments=word.segments[p.start : p.stop]) for p in parts]
         if all(map(_lingpy_reads, pieces)):
             cut[word.id] = tuple(s for piece in pieces for s in ("+", *piece.segments))[1:]
-    words = [word for word in Corpus(lexicon.words).words if word.id in cut]
+    words = [word for word in _in_order(lexicon) if word.id in cut]
     cluster_method, threshold = PEERS[name]
     with no_log_or_bars(), _seeded():
         partial = _load(Partial, name, lexicon, [w._replace(segments=cut[w.id]) for w in words])
@@ -50,6 +49,12 @@ def run_partial_peer(name: str, lexicon: Lexicon) -> dict[WordId, tuple[int, ...
             partial.get_partial_scorer(runs=LEXSTAT_PERMUTATIONS)
         partial.partial_cluster(name, threshold, cluster_method=cluster_method, ref="peer")
     return {word.id: tuple(partial[i, "peer"]) for i, word in enumerate(words, 1)}
+
+
+def _in_order(lexicon: Lexicon) -> list[Word]:
+    """The peers' sets depend on the order of the rows."""
+    usable = (word for word in lexicon.words if word.usable)
+    return sorted(usable, key=lambda w: (w.language, w.concept, w.sounds, w.segments, str(w.id)))
 
 
 def _load(kind: type[LexStat], name: str, lexicon: Lexicon, words: list[Word]) -> LexStat:

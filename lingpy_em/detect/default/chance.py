@@ -36,12 +36,18 @@ class Panel(NamedTuple):
     concepts: Floats
 
 
-def choose_panel(words: Spellings, roles: Floats, rng: np.random.Generator) -> Panel:
-    """Words at even steps from the shortest to the longest, so that lanes are of like length."""
+def choose_panel(words: Spellings, roles: Floats, lots: Indices) -> Panel:
+    """Lengths at even steps from the shortest to the longest, so that lanes are of like length.
+
+    Of each length, the words with the lowest lots are taken. So a word that is added or mended
+    leaves the rest of the panel as it was.
+    """
     lengths = np.minimum(np.diff(words.starts), PANEL_SOUNDS)
     size = min(PANEL_WORDS, len(lengths))
-    order = np.argsort(lengths + rng.random(len(lengths)))
-    chosen = order[((np.arange(size) + 0.5) * len(lengths) / size).astype(int)]
+    order = np.lexsort((lots, lengths))
+    wanted = lengths[order][((np.arange(size) + 0.5) * len(lengths) / size).astype(int)]
+    rank = np.arange(size) - np.searchsorted(wanted, wanted)
+    chosen = order[np.searchsorted(lengths[order], wanted) + rank]
     groups = np.append(chosen, [-1] * (-size % LANES)).astype(int).reshape(-1, LANES)
     lengths = np.where(groups < 0, 0, lengths[groups])
     group, offset = np.nonzero(np.arange(PANEL_SOUNDS) < lengths.max(1)[:, None])

@@ -32,7 +32,7 @@ class Family:
         judged: Indices | None = None,
     ) -> None:
         judged = np.full(len(corpus.words), UNJUDGED) if judged is None else judged
-        self.corpus, self._known, self._seed = corpus, known, seed
+        self.corpus, self._known = corpus, known
         self.sounds = describe_sounds(corpus.sounds)
         self.languages = prepare_languages(corpus, self.sounds, roles, judged, seed, workers)
         self._table = similarity.table(self.sounds)
@@ -49,7 +49,9 @@ class Family:
 
     def some_pairs(self, most: int) -> Indices:
         pairs = np.concatenate(self.corpus.language_pair_blocks())
-        return np.random.default_rng(self._seed).permutation(pairs)[:most]
+        lots = np.array([language.lot for language in self.languages], np.uint64)
+        # The product wraps around, and is as random as its factors.
+        return pairs[np.argsort((lots[pairs] | 1).prod(1), kind="stable")[:most]]
 
     def survey(self, workers: Workers) -> None:
         """One EM iteration for the family as a whole, over sound classes.

@@ -1,10 +1,13 @@
 """Each language's words, with all that the default model needs to know of them."""
 
+from collections import Counter
 from typing import NamedTuple
 
 import numpy as np
 
 from lingpy_em.arrays import Floats, Indices
+from lingpy_em.cognate_table import Form
+from lingpy_em.content_order import digest
 from lingpy_em.detect.corpus import Corpus, Spellings
 from lingpy_em.detect.default.chance import Panel, choose_panel
 from lingpy_em.detect.default.labels import label_sounds, number_tones
@@ -12,6 +15,7 @@ from lingpy_em.detect.default.roles import role_inputs, roles_from
 from lingpy_em.detect.default.similarity import Sounds
 from lingpy_em.network import Network
 from lingpy_em.parallel import Workers
+from lingpy_em.sounds import Pronunciation
 
 
 class Language(NamedTuple):
@@ -24,6 +28,8 @@ class Language(NamedTuple):
     roles: Floats
     labels: Floats
     panel: Panel
+    #: A random number, drawn by so few of its words that most edits leave it as it is.
+    lot: int
     #: For each word, the set that the user has put it in, or UNJUDGED, or LOAN.
     judged: Indices
 
@@ -39,7 +45,18 @@ def prepare_languages(
         labels = label_sounds(corpus.spoken[own], inventory[words.sounds], sounds, tones)
         roles = roles_from(network(role_inputs(words, labels)), words.starts)
         frequencies = (np.bincount(words.sounds) / len(labels)).astype(np.float32)
-        panel = choose_panel(words, roles, np.random.default_rng([seed, number]))
-        return Language(number, words, inventory, frequencies, roles, labels, panel, judged[own])
+        lots = _lots(corpus.spoken[own], seed)
+        drawn = choose_panel(words, roles, lots), digest(*np.sort(lots)[:8].tolist()) >> 1
+        return Language(number, words, inventory, frequencies, roles, labels, *drawn, judged[own])
 
     return list(workers.map(prepare, range(len(corpus.languages)), "Reading the words"))
+
+
+def _lots(words: list[Pronunciation], seed: int) -> Indices:
+    """A random number for each word, drawn by its sounds. Homonyms each have their own."""
+    seen: Counter[Form] = Counter()
+    lots = []
+    for word in words:
+        seen[word.sounds] += 1
+        lots.append(digest(seed, "".join(word.sounds), seen[word.sounds]) >> 1)
+    return np.array(lots, np.int64)
