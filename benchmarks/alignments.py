@@ -21,7 +21,6 @@ from lingpy_em import cognate_detect
 from lingpy_em.cognate_table import Form
 from lingpy_em.detect.alignments import align_forms, stand_in, with_gaps_of
 from lingpy_em.formats.sigtyp import read_cognate_table
-from lingpy_em.lexicon import Word
 from lingpy_em.reflex.default import segments as cells
 from lingpy_em.reflex.default.aligner import Words, starts
 from lingpy_em.reflex.default.contexts import context_keys
@@ -32,6 +31,7 @@ from lingpy_em.reflex.forms import in_canonical_order, numbered
 from lingpy_em.reflex.model import Reflexes
 from lingpy_em.reflex.scoring import score_words
 from lingpy_em.sounds import pronounce
+from lingpy_em.word import Word
 
 LANGUAGES, SETS, QUESTIONS = 7, 250, 200
 

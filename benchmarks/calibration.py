@@ -1,13 +1,12 @@
 """How far probabilities are from the frequencies that they promise."""
 
-from collections import Counter
-
 import numpy as np
 from numpy.typing import ArrayLike
 
 from benchmarks.subsets import judged
 from lingpy_em import Detection
-from lingpy_em.lexicon import WordId
+from lingpy_em.partitions import well_placed
+from lingpy_em.word import WordId
 
 
 def calibration_error(probabilities: ArrayLike, outcomes: ArrayLike, bins: int = 10) -> float:
@@ -30,20 +29,18 @@ def pair_outcomes(result: Detection) -> tuple[list[float], list[bool]]:
     return [p for p, _ in pairs], [cognate for _, cognate in pairs]
 
 
-def word_outcomes(result: Detection) -> tuple[list[float], list[bool]]:
-    """Each word's confidence, and whether it is in the right set.
+def most_confident_errors(confidences: ArrayLike, outcomes: ArrayLike) -> float:
+    """The share that is wrong among the most confident fifth."""
+    order = np.argsort(-np.asarray(confidences, float), kind="stable")
+    return float(1 - np.asarray(outcomes)[order[: len(order) // 5]].mean())
 
-    A word in a set is right if at least half of the others there are its cognates. A word alone is
-    right if it has none.
-    """
-    gold, sets = _gold(result), result.sets
-    words = [
-        (w.id, (w.concept, gold[w.id]), sets[w.id]) for w in result.lexicon.words if w.id in gold
-    ]
-    experts, ours = Counter(word[1] for word in words), Counter(word[2] for word in words)
-    both = Counter(word[1:] for word in words)
-    right = [
-        2 * (both[expert, own] - 1) >= ours[own] - 1 if ours[own] > 1 else experts[expert] == 1
-        for _, expert, own in words
-    ]
-    return [result.confidence[word_id] or 0.0 for word_id, _, _ in words], right
+
+def word_outcomes(result: Detection) -> tuple[list[float], list[bool]]:
+    """Each word's confidence, and whether it is well placed."""
+    gold = _gold(result)
+    words = [word for word in result.lexicon.words if word.id in gold]
+    ours, theirs = (
+        np.unique([f"{w.concept}\t{sets[w.id]}" for w in words], return_inverse=True)[1]
+        for sets in (result.sets, gold)
+    )
+    return [result.confidence[w.id] or 0.0 for w in words], well_placed(ours, theirs).tolist()

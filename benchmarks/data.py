@@ -6,8 +6,9 @@ from pathlib import Path
 
 from lingpy_em import read
 from lingpy_em.formats.wordlist import from_table
-from lingpy_em.lexicon import Lexicon, Word
+from lingpy_em.lexicon import Lexicon
 from lingpy_em.table import Table
+from lingpy_em.word import Word
 
 EXAMPLE = Path(__file__).parents[1] / "examples" / "european.tsv"
 VARIABLE = "LINGPY_EM_SHARED"

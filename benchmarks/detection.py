@@ -11,7 +11,7 @@ from benchmarks.calibration import calibration_error, pair_outcomes, word_outcom
 from benchmarks.tools import means, peer_sets, show
 from lingpy_em import bcubed, cognate_detect
 from lingpy_em.detect.peers import PEERS
-from lingpy_em.formats.cldf_output import DOUBT
+from lingpy_em.formats.cldf_cognates import DOUBT
 from lingpy_em.lexicon import Lexicon
 
 HEADER = (
@@ -39,7 +39,7 @@ def accuracy(title: str, lists: dict[str, Lexicon]) -> None:
         "not doubted": [right for confidence, right in words if confidence >= DOUBT],
     }
     shares = [[name, len(group) / len(words), fmean(group)] for name, group in groups.items()]
-    show(f"Confidence: {title}", ["words", "share", "in the right set"], shares)
+    show(f"Confidence: {title}", ["words", "share", "well placed"], shares)
 
 
 def test_sets() -> None:

@@ -5,14 +5,13 @@ python -m benchmarks.experts
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping
-from dataclasses import replace
 from statistics import fmean
 
 from benchmarks.data import lexicon_of, wordlists
 from benchmarks.subsets import Judged, judged
 from benchmarks.tools import means, show
 from lingpy_em import bcubed, cognate_detect, evaluate
-from lingpy_em.lexicon import Lexicon, WordId
+from lingpy_em.word import WordId
 
 #: So many languages of each list are left unjudged in turn, evenly spread over the alphabet.
 NEW_LANGUAGES = 3
@@ -35,14 +34,10 @@ def with_known(words: Judged, hidden: Collection[int]) -> dict[WordId, int]:
     return cognate_detect(lexicon_of("part", shown), known=True).sets
 
 
-def every_other_concept(
-    lexicon: Lexicon, words: Judged, plain: Mapping[WordId, int]
-) -> list[float]:
+def every_other_concept(words: Judged, plain: Mapping[WordId, int]) -> list[float]:
     rest = set(sorted({word.concept for word, _ in words})[1::2])
     hidden = {i for i, (word, _) in enumerate(words) if word.concept in rest}
-    scored = replace(
-        lexicon, judgements=[gold * (i in hidden) for i, (_, gold) in enumerate(words)]
-    )
+    scored = lexicon_of("rest", [(w, gold * (i in hidden)) for i, (w, gold) in enumerate(words)])
     return [bcubed(scored, sets).all_words.f for sets in (plain, with_known(words, hidden))]
 
 
@@ -81,7 +76,7 @@ def known_judgements() -> None:
         words = judged(source)
         lexicon = lexicon_of(name, words)
         plain = cognate_detect(lexicon).sets
-        rows[name] = every_other_concept(lexicon, words, plain) + one_language(words, plain)
+        rows[name] = every_other_concept(words, plain) + one_language(words, plain)
     rows["mean"] = list(means(rows.values()))
     show(
         "F on the unjudged half of the concepts; and the share of a new language's words put right",

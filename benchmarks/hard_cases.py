@@ -11,7 +11,8 @@ from benchmarks import data
 from benchmarks.subsets import Judged, judged, pick, shuffled
 from benchmarks.tools import peer_sets, show
 from lingpy_em import bcubed, cognate_detect
-from lingpy_em.lexicon import Lexicon, WordId
+from lingpy_em.lexicon import Lexicon
+from lingpy_em.word import WordId
 
 #: Lists of eight families in train/ that name their concepts in plain English.
 UNRELATED = (

@@ -8,7 +8,8 @@ from benchmarks import data
 from benchmarks.tools import peer_sets, seconds, show
 from lingpy_em import CategoryWeights, Weight, bcubed, cognate_detect, read
 from lingpy_em.detect.peers import run_peer
-from lingpy_em.lexicon import Lexicon, WordId
+from lingpy_em.lexicon import Lexicon
+from lingpy_em.word import WordId
 
 TABLE_2 = {
     "fixed": (0.83, 0.96, 0.94, 0.95, 0.93, 0.90, 0.88, 0.90, 0.77, 0.80),
@@ -72,7 +73,7 @@ def correspondences(pie: Lexicon) -> None:
 def pair_accuracies(lexicon: Lexicon, sets: dict[WordId, int]) -> tuple[float, float, float]:
     """The share of pairs judged rightly: of cognates, of the others, and of all."""
     right: dict[bool, list[bool]] = {True: [], False: []}
-    judged = zip(lexicon.words, lexicon.judgements, strict=True)
+    judged = zip(lexicon.words, lexicon.judgements().labels(), strict=True)
     for (a, gold_a), (b, gold_b) in combinations(judged, 2):
         if a.concept == b.concept and a.language != b.language:
             right[gold_a == gold_b].append((sets[a.id] == sets[b.id]) == (gold_a == gold_b))

@@ -17,9 +17,9 @@ from benchmarks.tools import MEAN, means, show
 from lingpy_em import check, predict, score, train
 from lingpy_em.formats.sigtyp import read_cognate_table
 from lingpy_em.formats.submission import Task
-from lingpy_em.lexicon import Word
 from lingpy_em.reflex.default.segments import kind_of
 from lingpy_em.reflex.neural.settings import Inpainting
+from lingpy_em.word import Word
 
 WINNER = "Mockingbird-I1"
 PLANTED, TOP = 0.01, 0.05

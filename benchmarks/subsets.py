@@ -2,14 +2,15 @@
 
 import numpy as np
 
-from lingpy_em.lexicon import Lexicon, Word
+from lingpy_em.lexicon import Lexicon
+from lingpy_em.word import Word
 
 #: Words, each with the experts' set.
 Judged = list[tuple[Word, str]]
 
 
 def judged(lexicon: Lexicon) -> Judged:
-    words = zip(lexicon.words, lexicon.judgements, strict=True)
+    words = zip(lexicon.words, lexicon.judgements().labels(), strict=True)
     return [(word, gold) for word, gold in words if gold and word.usable]
 
 

@@ -12,7 +12,8 @@ from tabulate import tabulate
 
 from lingpy_em.detect.peers import LEXSTAT_PERMUTATIONS, PEERS, run_peer
 from lingpy_em.files import staged
-from lingpy_em.lexicon import Lexicon, WordId
+from lingpy_em.lexicon import Lexicon
+from lingpy_em.word import WordId
 
 CACHE = Path(__file__).parent / ".cache"
 MEAN = "mean"

@@ -4,17 +4,17 @@ python -m benchmarks.trees
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import combinations
 from pathlib import Path
 
 import newick
 import numpy as np
 
-from benchmarks.data import folder
+from benchmarks.data import folder, lexicon_of
 from benchmarks.tools import MEAN, means, peer_sets, show
 from lingpy_em import cognate_detect, read
 from lingpy_em.characters import Characters
-from lingpy_em.cognacy import whole_words
 from lingpy_em.formats import nexus
 from lingpy_em.formats.rows import Shape
 from lingpy_em.formats.table_file import read_table
@@ -52,8 +52,9 @@ def main() -> None:
         found = cognate_detect(lexicon).sets, peer_sets("lexstat", lexicon)
         labels = [[str(sets.get(word.id) or "") for word in lexicon.words] for sets in found]
         distances = []
-        for sets in *labels, lexicon.judgements:
-            characters = Characters(lexicon, whole_words(lexicon, sets))
+        for sets in *labels, lexicon.judgements().labels():
+            analysis = lexicon_of(path.stem, list(zip(lexicon.words, sets, strict=True))).analysis()
+            characters = Characters(replace(analysis, loans=lexicon.loans()), path.stem)
             names = {name: f"L{i}" for i, name in enumerate(characters.languages)}
             tree = nexus.newick(
                 build_tree(characters, Workers(), replicates=0), list(names.values())

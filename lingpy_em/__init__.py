@@ -8,6 +8,7 @@ from lingpy_em.quiet import no_log
 with no_log():  # LingPy's first import on a machine logs thousands of lines
     from lingpy_em import plugin
 
+from lingpy_em.analysis import Analysis, Origin
 from lingpy_em.api.detection import cognate_detect, make_report, write
 from lingpy_em.api.evaluation import evaluate
 from lingpy_em.api.exports import export
@@ -25,9 +26,11 @@ from lingpy_em.version import VERSION as __version__
 from lingpy_em.weights import Weight
 
 __all__ = [
+    "Analysis",
     "CategoryWeights",
     "Detection",
     "InputError",
+    "Origin",
     "TrainedModel",
     "Weight",
     "__version__",

@@ -7,10 +7,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from lingpy_em.analysis import Analysis, label_of
 from lingpy_em.arrays import Doubles, Floats
-from lingpy_em.cognacy import Cognacy, whole_word
 from lingpy_em.errors import InputError
-from lingpy_em.lexicon import ExcludedWord, Lexicon
+from lingpy_em.sounds import pronounce
+from lingpy_em.word import ExcludedWord
 
 ABSENT, PRESENT, MISSING = 0, 1, -1
 #: Opens the name of a loan's set. No id has a space.
@@ -27,19 +28,25 @@ class Concept(NamedTuple):
 class Characters:
     """A set is a character within one concept. A marked loan is a set of its own."""
 
-    def __init__(self, lexicon: Lexicon, cognacy: Cognacy) -> None:
+    def __init__(self, analysis: Analysis, place: str) -> None:
+        """:param place: How messages refer to the dataset."""
         members: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
         unjudged: set[tuple[str, str]] = set()
-        for row, (word, parts) in enumerate(zip(lexicon.words, cognacy, strict=True)):
+        for row, (word, found) in enumerate(zip(analysis.words, analysis.stretches, strict=True)):
             if (
-                word.is_guess
+                word.is_prediction
                 or isinstance(word, ExcludedWord)
                 or not (word.language and word.concept)
             ):
                 continue
             labels = [
-                f"{LOAN}{word.language}" if lexicon.is_loan(row, part) else part.label
-                for part in parts or [whole_word(word)]
+                f"{LOAN}{word.language}"
+                if analysis.is_loan(row, span)
+                else label_of(m.set_id)
+                if m
+                else ""
+                for span, m in found
+                if m or pronounce(word.stretch(span)).sounds or not analysis.partial
             ]
             for label in filter(None, labels):
                 members[word.concept][label].add(word.language)
@@ -49,7 +56,7 @@ class Characters:
             {x for sets in members.values() for one in sets.values() for x in one}
         )
         if len(self.languages) < 2:
-            raise InputError(f"{lexicon.table.name}: fewer than two languages have cognate sets")
+            raise InputError(f"{place}: fewer than two languages have cognate sets")
         self.concepts = []
         for name, sets in sorted(members.items()):
             labels = sorted(sets, key=lambda label: (len(label), label))

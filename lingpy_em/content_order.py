@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from hashlib import blake2b
 from typing import NamedTuple
 
-from lingpy_em.lexicon import Word
+from lingpy_em.word import Word
 
 _MASK = 2**64 - 1
 

@@ -21,6 +21,10 @@ def some(items: list[str], shown: int = 12) -> str:
     return ", ".join(items[:shown]) + more
 
 
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
 @contextmanager
 def needs_extra(extra: str) -> Iterator[None]:
     """Around the import of a library that only one of the package's extras installs."""

@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from lingpy_em.cognacy import Member
+from lingpy_em.analysis import Member
 from lingpy_em.cognate_table import Form
-from lingpy_em.lexicon import Word
 from lingpy_em.sounds import pronounce
+from lingpy_em.word import Word
 
 
 class Correspondence(NamedTuple):

@@ -1,52 +1,22 @@
-"""The words of a dataset, whatever format they came in."""
+"""The words of a dataset, and what it says of their cognate sets, whatever format it came in."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from lingpy_em.analysis import Analysis
 from lingpy_em.errors import InputError, did_you_mean, some
 from lingpy_em.features import features
 from lingpy_em.limits import MAX_DISTINCT_SOUNDS, MAX_SOUNDS_IN_WORD, check_limit
+from lingpy_em.set_ids import completed
 from lingpy_em.sounds import pronounce
 from lingpy_em.table import Table, clean, name_key
+from lingpy_em.word import ExcludedWord, Span, Word, WordId
 
-WordId = int | str
-
-
-class Word(NamedTuple):
-    id: WordId
-    language: str
-    concept: str
-    #: In the user's spelling.
-    segments: tuple[str, ...]
-
-    @property
-    def sounds(self) -> tuple[str, ...]:
-        return pronounce(self.segments).sounds
-
-    @property
-    def spelling(self) -> str:
-        return "".join(segment.rpartition("/")[2] for segment in self.segments)
-
-    @property
-    def usable(self) -> bool:
-        """Whether there is anything to compare. Other words stay unjudged."""
-        return bool(self.language and self.concept and self.sounds)
-
-    @property
-    def is_guess(self) -> bool:
-        """Whether it is marked as a prediction, which must never count as a record."""
-        return self.usable and self.segments[0].startswith("?")
-
-
-class ExcludedWord(Word):
-    """One of a language that the user wants left unjudged."""
-
-    @property
-    def usable(self) -> bool:
-        return False
+#: Of whole words, and of morphemes. `partial` picks one.
+ByKind = tuple[Analysis, Analysis]
 
 
 def languages_named(place: str, languages: Iterable[str], names: str | Iterable[str]) -> list[str]:
@@ -62,14 +32,37 @@ def languages_named(place: str, languages: Iterable[str], names: str | Iterable[
     return sorted(chosen)
 
 
-class Part(NamedTuple):
-    """A stretch of a word's segments, and the cognate set that it is in."""
+class Given(NamedTuple):
+    """The sets that the linguist brought along, in a column or a table of their own."""
 
-    label: str
-    start: int
-    stop: int
-    #: Whether its id was negative.
-    loan: bool = False
+    sets: ByKind
+    #: Whether a word's set is only made of the ids of its morphemes.
+    of_morphemes: bool = False
+    #: For either kind of detection, why it cannot keep them as known; or nothing.
+    objections: tuple[str, str] = ("", "")
+    #: The header of the column with the sets of whole words, even if it is empty.
+    column: str = ""
+    #: Whether there is any id at all, also one that fits no word that is compared.
+    filled: bool = False
+
+
+class Output(NamedTuple):
+    """What an output of ours holds besides its input."""
+
+    #: As we wrote it.
+    written: Analysis
+    #: As the linguist has left it. Of the kind that was not written, only their own work is kept.
+    sets: ByKind
+    #: For each word, its text under CHECKED, and whether that checks its concept.
+    marks: Sequence[tuple[str, bool]]
+    #: Whether our sets stand under COGID or COGIDS.
+    in_cogid: bool
+    #: Whether the run kept the linguist's own sets as known.
+    kept_known: bool
+    #: Whether nothing but its sets and alignments can show that it was edited: see `api.recovery`.
+    unrecorded: bool = False
+    #: The languages that the run left unjudged, as it was asked to.
+    excluded: frozenset[str] = frozenset()
 
 
 class Columns(NamedTuple):
@@ -87,19 +80,22 @@ class Lexicon:
     """One word for each row of the table, in the table's order."""
 
     words: list[Word]
-    #: The experts' cognate set for each word, or "". It holds within the word's concept.
-    judgements: list[str]
-    #: The experts' partial sets of each word, where they gave any; unjudged parts have no label.
-    parts: list[tuple[Part, ...]]
-    loans: list[bool]
+    given: Given
+    #: If the dataset is one of our outputs.
+    output: Output | None
     table: Table
     columns: Columns
+    #: For each word, the `Transcription.name` by which we cut it; empty if it came in segments.
+    transcriptions: Sequence[str]
     #: The metadata file, where the words come from a CLDF dataset that has one.
     cldf_metadata: Path | None = None
     #: What the user should know of how the file was read, a sentence each.
     notes: list[str] = field(default_factory=list)
     #: The options that decided what its words are, for the record of a run's settings.
     reading: dict[str, Any] = field(default_factory=dict)
+    #: Of an output's files when they were read, and whether they held anyone's edits.
+    checksum: str = ""
+    edited: bool = False
 
     def __post_init__(self) -> None:
         self._check_ids()
@@ -114,26 +110,44 @@ class Lexicon:
     def in_ipa(self) -> bool:
         return self.reading.keys().isdisjoint(("asjp", "profile"))
 
-    def without(self, languages: str | Iterable[str]) -> "Lexicon":
-        """With these languages' words kept for the output, but neither compared nor judged."""
-        if not (
-            names := languages_named(self.table.name, (w.language for w in self.words), languages)
+    @property
+    def partial(self) -> bool:
+        """Whether the sets that the dataset is about are those of morphemes."""
+        if self.output and (
+            self.output.in_cogid or self.output.kept_known or not self.given.filled
         ):
-            return self
-        out = [word.language in names for word in self.words]
-        return replace(
-            self,
-            words=[ExcludedWord(*w) if x else w for w, x in zip(self.words, out, strict=True)],
-            judgements=["" if x else j for j, x in zip(self.judgements, out, strict=True)],
-            parts=[() if x else parts for parts, x in zip(self.parts, out, strict=True)],
-            notes=[*self.notes, f"Languages left unjudged, as asked: {some(names)}"],
-            reading=self.reading | {"exclude_language": names},
+            return self.output.written.partial
+        return self.given.of_morphemes
+
+    def analysis(self, partial: bool = False) -> Analysis:
+        """All that the dataset says: the linguist's own sets, and ours for the other words."""
+        given = self.given.sets[partial]
+        found = completed(given, self.output.sets[partial]) if self.output else given
+        return replace(found, loans=self.loans())
+
+    def ours(self, partial: bool = False) -> Analysis:
+        """The sets of an earlier run with the linguist's corrections, and without their own."""
+        found = self.output.sets[partial] if self.output else Analysis.empty(self.words, partial)
+        return replace(found, loans=self.loans())
+
+    def judgements(self, partial: bool = False) -> Analysis:
+        """The linguist's alone, to score against."""
+        return self.analysis(partial).revised(
+            lambda row, m: (
+                m
+                if m.origin.is_linguists and not isinstance(self.words[row], ExcludedWord)
+                else None
+            )
         )
 
-    def is_loan(self, row: int, part: Part) -> bool:
-        """Whether any mark, of the word or of a morpheme within this part, says so."""
-        within = (p for p in self.parts[row] if p.start < part.stop and part.start < p.stop)
-        return self.loans[row] or part.loan or any(p.loan for p in within)
+    def loans(self) -> dict[int, list[Span]]:
+        """A mark holds whichever sets are used."""
+        found = {row: list(spans) for row, spans in self.given.sets[0].loans.items()}
+        for analysis in (*self.given.sets, *(self.output.sets if self.output else ())):
+            for row, membership in analysis:
+                if membership.loan:
+                    found.setdefault(row, []).append(membership.span)
+        return found
 
     def files(self) -> list[Path]:
         """Those that an output must not replace."""

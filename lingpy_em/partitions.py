@@ -4,6 +4,10 @@ from collections import Counter
 from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
+import numpy as np
+
+from lingpy_em.arrays import Doubles, Indices
+
 
 class BCubed(NamedTuple):
     precision: float
@@ -19,6 +23,23 @@ def compare(
     test: Sequence[Hashable], gold: Sequence[Hashable], voters: Sequence[Hashable]
 ) -> BCubed:
     return BCubed.of(purity(test, gold, voters), purity(gold, test, voters))
+
+
+def word_scores(test: Indices, gold: Indices) -> tuple[Doubles, Doubles]:
+    """Each word's precision and recall."""
+
+    def sizes(labels: Indices) -> Indices:
+        _, places, counts = np.unique(labels, return_inverse=True, return_counts=True)
+        return counts[places]
+
+    both = sizes(test * (gold.max(initial=0) + 1) + gold)
+    return both / sizes(test), both / sizes(gold)
+
+
+def well_placed(test: Indices, gold: Indices) -> np.ndarray:
+    """Whether over half of a word's set are its cognates, and over half of them are in it."""
+    precision, recall = word_scores(test, gold)
+    return (precision > 0.5) & (recall > 0.5)
 
 
 def purity(

@@ -1,9 +1,9 @@
 """All that touches LingPy's classes: `cluster(method="em")` and `cognate_detect()`."""
 
 import inspect
+from collections.abc import Callable, Mapping
 from functools import wraps
 from itertools import count
-from operator import itemgetter
 from typing import Any
 
 from lingpy import LexStat, Wordlist
@@ -11,9 +11,10 @@ from lingpy import LexStat, Wordlist
 from lingpy_em.api import detection
 from lingpy_em.detect.result import Detection
 from lingpy_em.errors import InputError
-from lingpy_em.formats.analysis import CONFIDENCE, PARTIAL, STAMP, WHOLE, stamp
-from lingpy_em.formats.cells import is_marked
-from lingpy_em.formats.result_columns import CHANGED
+from lingpy_em.formats.own_columns import COGID, CONFIDENCE, EMID, STAMP, own_positions, stamp
+from lingpy_em.formats.result_columns import result_columns
+from lingpy_em.formats.wordlist import table_of
+from lingpy_em.word import WordId
 
 
 def cognate_detect(
@@ -30,30 +31,24 @@ def cognate_detect(
     :param override: Whether to replace the column if it exists. Ours is always replaced.
     :param options: As for `lingpy_em.cognate_detect`.
     """
-    own_column = PARTIAL if options.get("partial") else WHOLE
+    own_column = EMID[bool(options.get("partial"))].lower()
     ref = (ref or own_column).lower()
     ref = self._alias.get(ref, ref)
-    exists = ref in self.header
-    if exists and not override and ref != own_column:
+    if ref in self.header and not override and ref != own_column:
         raise InputError(f"the column {ref!r} exists; choose another ref, or pass override=True")
     result = detection.cognate_detect(self, model, **options)
-    # LingPy's distances would count all unjudged words of a concept as cognate if they shared 0.
-    by_word = {i: found if result.partial else (found,) for i, found in result.sets.items()}
-    numbers = (abs(n) for found in by_word.values() for n in found if isinstance(n, int))
-    free = count(max(numbers, default=0) + 1)
-    sets = {i: [set_id or next(free) for set_id in found] for i, found in by_word.items()}
-    self.add_entries(ref, sets, list if result.partial else itemgetter(0), override=exists)
-    if f"em_{ref}" in self.header:  # or these guesses would pass for the linguist's changes
-        self.add_entries(f"em_{ref}", ref, lambda ids: ids, override=True)
-        found = zip(result.lexicon.words, result.memberships(aligned=False), strict=True)
-        for word, memberships in found if "checked" in self.header else ():
-            kept, mark = any(m.part.label for m in memberships), self[word.id, "checked"]
-            self[word.id, "checked"] = (mark if is_marked(str(mark)) else CHANGED) if kept else ""
+    ours = own_positions(table_of(self))
+    # In an output of ours, new guesses would pass for the linguist's edits without their record.
+    if ours.keys() - {*EMID, CONFIDENCE} and ref.upper() in (
+        own_column.upper(),
+        *ours.keys() & COGID,
+    ):
+        _renew_columns(self, result, list(ours))
+    else:
+        _add_sets(self, result, ref)
     if ref == own_column:
-        confidence = {
-            word_id: round(value or 0.0, 2) for word_id, value in result.confidence.items()
-        }
-        self.add_entries(CONFIDENCE, confidence, float, override=CONFIDENCE in self.header)
+        confidence = {key: round(value or 0.0, 2) for key, value in result.confidence.items()}
+        _set_column(self, CONFIDENCE, confidence)
 
     # As LexStat.cluster does; LingPy's output ends with the stamp.
     settings = result.model
@@ -65,6 +60,51 @@ def cognate_detect(
     ]
     self._stamp = "\n".join([*others, stamp(result.settings), ""])
     return result
+
+
+def _add_sets(wordlist: Wordlist, result: Detection, ref: str) -> None:
+    # LingPy's distances would count all unjudged words of a concept as cognate if they shared 0.
+    free = count(result.analysis.last_id + 1)
+    if result.partial:
+        sets: dict[WordId, Any] = {
+            key: [x or next(free) for x in found] for key, found in result.sets.items()
+        }
+    else:
+        sets = {key: found or next(free) for key, found in result.sets.items()}
+    _set_column(wordlist, ref, sets)
+
+
+def _renew_columns(wordlist: Wordlist, result: Detection, earlier: list[str]) -> None:
+    lexicon, analysis = result.lexicon, result.finished(align=False)
+    ids, table = [word.id for word in lexicon.words], lexicon.table
+    theirs = {name: [row[at] for row in table.rows] for at, name in enumerate(table.header)}
+    columns = result_columns(lexicon, analysis, list(map(str, ids)), theirs)
+    if lexicon.columns.segments is not None:  # a form may have been mended
+        columns[table.header[lexicon.columns.segments]] = [
+            " ".join(w.segments) for w in lexicon.words
+        ]
+    for name, cells in (dict.fromkeys(earlier, [""] * len(ids)) | columns).items():
+        _set_column(
+            wordlist, name, dict(zip(ids, map(_converter(wordlist, name), cells), strict=True))
+        )
+
+
+def _converter(wordlist: Wordlist, name: str) -> Callable[[str], Any]:
+    """To the type that LingPy gives the column when it reads a file; and numbers for our sets."""
+    if name in (EMID[True], COGID[True]):
+        return lambda text: [_as_id(item) for item in text.split()]
+    if name in (EMID[False], COGID[False]):
+        return lambda text: _as_id(text or "0")
+    return wordlist._class.get(name.lower(), str) if name.lower() in wordlist.header else str
+
+
+def _as_id(text: str) -> int | str:
+    return int(text) if text.removeprefix("-").isdecimal() else text
+
+
+def _set_column(wordlist: Wordlist, name: str, values: Mapping[WordId, Any]) -> None:
+    name = name.lower()
+    wordlist.add_entries(name, dict(values), lambda value: value, override=name in wordlist.header)
 
 
 def cluster(

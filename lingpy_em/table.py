@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from lingpy_em.errors import InputError
 
@@ -65,6 +65,10 @@ class Table:
         """Without the spaces around them; all empty if there is no such column."""
         at = self.column([name])
         return ["" if at is None else row[at].strip() for row in self.rows]
+
+    def with_column(self, name: str, cells: Iterable[str]) -> "Table":
+        rows = [[*row, text] for row, text in zip(self.rows, cells, strict=True)]
+        return replace(self, header=[*self.header, name], rows=rows)
 
     def place(self, row: int) -> str:
         return f"{self.name}, row {self.row_numbers[row]}"

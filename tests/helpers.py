@@ -8,7 +8,7 @@ from pathlib import Path
 
 from benchmarks.data import lexicon_of
 from lingpy_em import split
-from lingpy_em.lexicon import Word
+from lingpy_em.word import Word
 
 ROOT = Path(__file__).parents[1]
 EXAMPLE = ROOT / "examples" / "european.tsv"
@@ -55,7 +55,7 @@ def regular_split(concepts=150, **options):
 
 
 def rows_of(path):
-    lines = path.read_text(encoding="utf-8").splitlines()
+    lines = path.read_text(encoding="utf-8-sig").splitlines()
     header, *rows = (line.split("\t") for line in lines if not line.startswith(("#", "@")))
     return [dict(zip(header, row, strict=True)) for row in rows]
 

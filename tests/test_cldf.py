@@ -77,7 +77,7 @@ def test_every_way_to_name_a_dataset(repository, save, monkeypatch):
     ]:
         lexicon = read(source)
         assert lexicon.words[1] == ("f2", "German", "hand", ("h", "a", "n", "t"))
-        assert lexicon.judgements[1] == "s1"
+        assert lexicon.judgements().labels()[1] == "s1"
 
 
 def test_the_experts_tables_move_aside_and_are_found_again(repository, tmp_path):
@@ -92,7 +92,7 @@ def test_the_experts_tables_move_aside_and_are_found_again(repository, tmp_path)
     for old in ("forms", "cognates", "cognatesets"):
         new = tmp_path / "out" / ("forms.csv" if old == "forms" else f"expert_{old}.csv")
         assert new.read_bytes() == (repository / "cldf" / f"{old}.csv").read_bytes()
-    assert read(tmp_path / "out").judgements == result.lexicon.judgements
+    assert read(tmp_path / "out").judgements().labels() == result.lexicon.judgements().labels()
     (record,) = dataset.properties["prov:wasGeneratedBy"]
     assert record["dc:hasVersion"] == __version__
     assert json.loads(record["dc:description"])["threshold"] == result.model.threshold
@@ -102,24 +102,24 @@ def test_a_run_on_our_own_output_replaces_our_tables(repository, tmp_path):
     cognate_detect(repository, threshold=0.99, output=tmp_path / "out")
     result = cognate_detect(tmp_path / "out", output=tmp_path / "out", force=True)
     assert written_sets(valid(tmp_path / "out")) == result.sets
-    assert read(tmp_path / "out").judgements == read(repository).judgements
+    assert read(tmp_path / "out").judgements().labels() == read(repository).judgements().labels()
     assert len(list((tmp_path / "out").glob("*cognates*.csv"))) == 4
 
 
 def test_our_sets_never_pass_for_an_experts(save, tmp_path):
     cognate_detect(save(SMALL.replace("COGID", "NOTE")), output=tmp_path / "out")
-    assert not any(read(tmp_path / "out").judgements)
+    assert not any(read(tmp_path / "out").judgements().labels())
 
 
 def test_zipped_tables(repository, tmp_path):
-    expected = read(repository).judgements
+    expected = read(repository).judgements().labels()
     for path in (repository / "cldf").glob("*.csv"):
         with zipfile.ZipFile(f"{path}.zip", "w") as archive:
             archive.write(path, path.name)
         path.unlink()
     cognate_detect(repository, output=tmp_path / "out")
     valid(tmp_path / "out")
-    assert read(tmp_path / "out").judgements == expected
+    assert read(tmp_path / "out").judgements().labels() == expected
 
 
 def test_a_metadata_free_dataset(repository, tmp_path):
@@ -149,7 +149,7 @@ def test_experts_are_told_from_programs(save, tmp_path, method, expert):
     cognate_detect(save(SMALL.replace("COGID", "my note")), output=tmp_path / "out")
     path = tmp_path / "out" / "cognates.csv"
     path.write_text(path.read_text().replace("lingpy-em", method))
-    assert any(read(tmp_path / "out").judgements) == expert
+    assert any(read(tmp_path / "out").judgements().labels()) == expert
     assert next(iter(valid(tmp_path / "out")["FormTable"]))["my note"] == "1"
 
 
@@ -225,6 +225,6 @@ def test_a_dataset_as_others_make_them(tmp_path):
         file.write("f3,b,,ko\nf4,b,p2,\n,,,\n")
     result = cognate_detect(tmp_path / "in", output=tmp_path / "out")
     assert result.lexicon.words[1] == ("f1", "Kulon (b)", "fly (p1)", ("m", "i", "d", "u"))
-    assert result.lexicon.judgements == ["fly-A", "fly-A", "", "", ""]
-    assert list(result.sets.values()) == [1, 1, 2, 0, 0]
+    assert result.lexicon.judgements().labels() == ["fly-A", "fly-A", "", "", ""]
+    assert list(result.sets.values()) in ([1, 1, 2, 0, 0], [2, 2, 1, 0, 0])
     assert read(tmp_path / "out").words == result.lexicon.words

@@ -5,7 +5,8 @@ from hypothesis import strategies as st
 from scipy.cluster.hierarchy import fcluster, linkage
 
 from lingpy_em.detect.clustering import LINKAGES, agglomerate
-from lingpy_em.detect.confidence import confidences
+from lingpy_em.detect.confidence import NO_SET, confidences, placement
+from lingpy_em.partitions import well_placed
 
 
 @given(st.integers(2, 25), st.integers(0, 10**6), st.floats(0.05, 0.95), st.sampled_from(LINKAGES))
@@ -28,9 +29,38 @@ def test_with_ties_no_two_sets_are_left_that_belong_together(values):
             assert (table + table.T)[np.ix_(labels == a, labels == b)].mean() <= 0.5 + 1e-6
 
 
-def test_confidence_weighs_a_words_set_against_its_other_choices():
-    found = confidences(np.float32([0.9, 0.2, 0.4]), np.array([0, 0, 1]))
-    own, rivals = 27, np.array([1 / 4, 2 / 3, 3 / 7]) ** 1.5
-    assert found[:2] == pytest.approx(own / (1 + own + rivals[:2]))
-    assert found[2] == pytest.approx(1 / (1 + rivals[2]))
-    assert confidences(np.float32([np.nan]), np.array([0, 1])).tolist() == [1, 1]
+@given(st.integers(1, 12), st.integers(0, 10**6), st.floats(0.2, 0.8))
+def test_a_placement_is_that_of_brute_force(size, seed, threshold):
+    values = np.random.default_rng(seed).random(size * (size - 1) // 2, np.float32)
+    labels, table = agglomerate(values, size, threshold, 1), np.eye(size)
+    table[np.triu_indices(size, 1)] = values
+    table = np.maximum(table, table.T)
+    found, sets = placement(values, labels), range(labels.max() + 1)
+    for word, own in enumerate(labels):
+        means = {k: table[word, labels == k].mean() for k in sets if k != own}
+        assert found.next_sets[word] == max(means, key=means.get, default=NO_SET)
+        assert found.next_probabilities[word] == pytest.approx(max(means.values(), default=0), 1e-4)
+        assert found.precision[word] == pytest.approx(table[word, labels == own].mean(), 1e-4)
+        recall = table[word, labels == own].sum() / table[word].sum()
+        assert found.recall[word] == pytest.approx(recall, 1e-4)
+    for own in sets:
+        means = {k: table[np.ix_(labels == own, labels == k)].mean() for k in sets if k != own}
+        assert found.mergers[own] == max(means, key=means.get, default=NO_SET)
+        assert found.merger_probabilities[own] == pytest.approx(
+            max(means.values(), default=0), 1e-4
+        )
+
+
+def test_a_tight_set_is_doubtful_if_it_may_be_a_third_of_a_larger_one():
+    labels = np.repeat([0, 1, 2], 3)
+    together = (labels[:, None] == labels)[np.triu_indices(9, 1)]
+    clear, unclear = (
+        confidences(placement(np.float32(np.where(together, 0.98, across)), labels).inputs)
+        for across in (0.02, 0.35)
+    )
+    assert clear.min() > 0.9 and unclear.max() < 0.7
+
+
+def test_a_word_is_badly_placed_at_one_half():
+    ours, theirs = np.array([0, 0, 0, 1, 1, 2, 3, 4]), np.array([0, 0, 1, 2, 3, 4, 4, 5])
+    assert well_placed(ours, theirs).tolist() == [1, 1, 0, 0, 0, 0, 0, 1]

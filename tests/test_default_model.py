@@ -7,7 +7,7 @@ from benchmarks.data import lexicon_of
 from benchmarks.subsets import judged, shuffled
 from lingpy_em import Weight, bcubed, cognate_detect, read
 from lingpy_em.detect.default import judge
-from lingpy_em.lexicon import Word
+from lingpy_em.word import Word
 from tests.helpers import EXAMPLE, SMALL, family
 from training.fitting import WORKERS, fit_parameters, prepare
 from training.lists import Sample, Source
@@ -112,7 +112,7 @@ def test_a_known_loss_raises_the_pair_that_shows_it(save):
 
 def test_confidence_is_lower_where_we_are_wrong():
     result = cognate_detect(EXAMPLE)
-    gold = dict(zip(result.sets, result.lexicon.judgements, strict=True))
+    gold = dict(zip(result.sets, result.lexicon.judgements().labels(), strict=True))
     found = {True: [], False: []}
     for words in result.cognate_sets().values():
         for word in words:

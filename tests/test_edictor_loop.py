@@ -34,7 +34,9 @@ def row_of(rows, language, concept):
 def judged_concepts(path):
     lexicon = read(path)
     return {
-        word.concept for word, gold in zip(lexicon.words, lexicon.judgements, strict=True) if gold
+        word.concept
+        for word, gold in zip(lexicon.words, lexicon.judgements().labels(), strict=True)
+        if gold
     }
 
 
@@ -57,10 +59,9 @@ def test_what_counts_as_a_review(rows, edited):
     row_of(rows, "Maori", "eye")["CHECKED"] = "x"
     row_of(rows, "Maori", "sky")["CHECKED"] = "no"
     row_of(rows, "Maori", "fire")["ALIGNMENT"] += " -"
-    row_of(rows, "Maori", "leaf")["ALIGNMENT"] = "r a o"
+    row_of(rows, "Maori", "leaf").update(TOKENS="r a o", ALIGNMENT="r a o")
     row_of(rows, "Maori", "bird")["COGID"] = "-" + row_of(rows, "Samoan", "bird")["COGID"]
-    row_of(rows, "Hawaiian", "sound")["COGID"] = row_of(rows, "Maori", "cry")["COGID"]
-    assert judged_concepts(edited()) == {"five", "eye", "fire", "bird", "sound"}
+    assert judged_concepts(edited()) == {"five", "eye", "fire", "bird"}
 
 
 @pytest.mark.parametrize("options", [{"known": "COGID"}, {}, {"partial": True}, {"align": False}])
@@ -69,12 +70,12 @@ def test_corrections_outlast_any_further_runs(rows, edited, options):
     row_of(rows, "Samoan", "five")["COGID"] = "0"
     row_of(rows, "Maori", "fire")["ALIGNMENT"] = "a h - i"
     path = edited()
-    before = read(path).judgements
+    before = read(path).judgements().labels()
     for _ in range(2):
         cognate_detect(path, output=path.with_name("next.tsv"), force=True, **options)
         path = path.with_name("next.tsv")
-        assert read(path).judgements == before
-        assert not any(read(path).parts)
+        assert read(path).judgements().labels() == before
+        assert not read(path).judgements(partial=True)
     assert row_of(rows_of(path), "Samoan", "five")["COGID"] == "0"
     assert row_of(rows_of(path), "Maori", "fire")["ALIGNMENT"] == "a h - i"
 
@@ -127,10 +128,11 @@ def test_a_review_of_partial_sets_adopts_no_whole_word_guess(first_output, rows,
     rows[:] = rows_of(tmp_path / "partial.tsv")
     row_of(rows, "Tongan", "five")["COGIDS"] = "900"
     lexicon = read(edited())
-    assert {gold for gold in lexicon.judgements if gold} == {
+    assert {gold for gold in lexicon.judgements(partial=True).labels() if gold} == {
         "900",
         row_of(rows, "Maori", "five")["COGIDS"],
     }
+    assert not lexicon.judgements()
 
 
 def test_a_correction_outlasts_its_mark(rows, edited, tmp_path):

@@ -10,7 +10,6 @@ from benchmarks.trees import quartet_distance
 from lingpy_em import InputError, cognate_detect, export, read
 from lingpy_em.api.exports import KINDS
 from lingpy_em.characters import Characters
-from lingpy_em.cognacy import whole_words
 from lingpy_em.formats import nexus
 from lingpy_em.parallel import Workers
 from lingpy_em.trees import build_tree, join_neighbours
@@ -162,7 +161,9 @@ def test_an_unfinished_list_is_completed(save):
 
 
 def test_a_tree_as_deep_as_it_is_wide(save):
-    lexicon = read(save("DOCULECT,CONCEPT,IPA\n" + "".join(f"L{n},I,mi\n" for n in range(600))))
-    characters = Characters(lexicon, whole_words(lexicon, ["1"] * 600))
+    lexicon = read(
+        save("DOCULECT,CONCEPT,IPA,COGID\n" + "".join(f"L{n},I,mi,1\n" for n in range(600)))
+    )
+    characters = Characters(lexicon.analysis(), "dialects")
     tree = build_tree(characters, Workers(), replicates=0)
     assert nexus.newick(tree, characters.languages).count("L") == 600

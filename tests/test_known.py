@@ -8,7 +8,7 @@ from pycldf import Dataset
 
 from benchmarks.data import lexicon_of
 from lingpy_em import InputError, cognate_detect, evaluate, read
-from lingpy_em.lexicon import Word
+from lingpy_em.word import Word
 from tests.helpers import EXAMPLE, SMALL, family, rows_of
 
 FORMS = st.sampled_from(["p a t", "p a t", "b a d", "k i", "k i + p a t", "m u ⁵⁵", "?", ""])
@@ -36,7 +36,8 @@ def test_no_known_judgement_is_ever_changed(rows, method, partial, threshold):
     result = cognate_detect(lexicon, known="COGID", **options)
     found = [s if partial else (s,) for s in result.sets.values()]
     # The ids are copied, so ask the clusters themselves too.
-    units = zip(result._corpus.words, result._units.labels, result._assignment.sets, strict=True)
+    kept = [unit.kept and unit.kept.set_id for unit in result._units.units]
+    units = zip(result._corpus.words, kept, result._labels, strict=True)
     for (a, a_label, a_set), (b, b_label, b_set) in combinations(units, 2):
         if a_label and b_label and a.concept == b.concept:
             assert (a_label == b_label) == (a_set == b_set)
@@ -56,16 +57,19 @@ def judged_family(label):
     lexicon = family(60)
     return lexicon_of(
         "part",
-        [(w, label(w, gold)) for w, gold in zip(lexicon.words, lexicon.judgements, strict=True)],
+        [
+            (w, label(w, gold))
+            for w, gold in zip(lexicon.words, lexicon.judgements().labels(), strict=True)
+        ],
     )
 
 
 def test_a_new_language_joins_the_experts_sets():
     lexicon = judged_family(lambda word, gold: "" if word.language == "Gamma" else gold)
-    sets, truth = cognate_detect(lexicon, known=True).sets, family(60).judgements
+    sets, truth = cognate_detect(lexicon, known=True).sets, family(60).judgements().labels()
     old = {
         w.concept
-        for w, gold in zip(lexicon.words, lexicon.judgements, strict=True)
+        for w, gold in zip(lexicon.words, lexicon.judgements().labels(), strict=True)
         if gold == "old"
     }
     right = [
@@ -121,13 +125,13 @@ def test_a_cldf_datasets_own_sets_keep_their_ids(data, tmp_path):
         dataset = Dataset.from_metadata(folder / "cldf-metadata.json")
         pairs.append({(row["Form_ID"], row["Cognateset_ID"]) for row in dataset["CognateTable"]})
     assert pairs[0] <= pairs[1] and dataset.validate()
-    assert read(tmp_path / "out").judgements == read(source).judgements
+    assert read(tmp_path / "out").judgements().labels() == read(source).judgements().labels()
 
 
 @pytest.mark.parametrize("partial", [False, True])
 def test_neither_row_order_nor_cores_have_a_bearing(partial):
     lexicon = judged_family(lambda word, gold: gold * (word.language != "Gamma"))
-    rows = list(zip(lexicon.words, lexicon.judgements, strict=True))
+    rows = list(zip(lexicon.words, lexicon.judgements().labels(), strict=True))
     one = cognate_detect(lexicon, known=True, partial=partial, jobs=1)
     other = cognate_detect(lexicon_of("turned", rows[::-1]), known=True, partial=partial, jobs=2)
     assert list(one.sets.values()) == list(other.sets.values())[::-1]
@@ -152,8 +156,6 @@ def test_an_experts_columns_stay(save, tmp_path):
 def test_what_cannot_be_known(save):
     with pytest.raises(InputError, match=r"no column 'COGDI' .* .did you mean 'COGID'"):
         cognate_detect(EXAMPLE, known="COGDI")
-    with pytest.raises(InputError, match="only the default model"):
-        cognate_detect(EXAMPLE, "paper", known=True)
     with pytest.raises(InputError, match="must not know"):
         evaluate(EXAMPLE, known="COGID")
     with pytest.raises(InputError, match="EMID holds guesses"):

@@ -12,7 +12,7 @@ MAY_IMPORT = {
     "formats": set(),
     "detect": {"report"},  # for `Detection.report`
     "reflex": set(),
-    "report": {"detect"},
+    "report": set(),
     "api": {"formats", "detect", "reflex", "report"},
     "plugin": {"api", "formats", "detect"},
 }

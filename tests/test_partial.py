@@ -55,19 +55,20 @@ def test_cldf_slices_count_segments_and_read_back(save, tmp_path):
     rows = [row for row in dataset["CognateTable"] if row["Form_ID"] == "1"]
     assert [row["Segment_Slice"] for row in rows] == [["1:4"], ["6:9"]]
     assert [row["Alignment"] for row in rows] == [["m", "u", "n", "⁵⁵"], ["l", "i", "ŋ", "³¹"]]
-    assert not any(read(tmp_path / "out").parts)  # guesses are no judgements
+    assert not read(tmp_path / "out").judgements(partial=True)  # guesses are no judgements
     cognates = tmp_path / "out" / "cognates.csv"
     cognates.write_text(cognates.read_text("utf-8").replace("lingpy-em", "expert"), "utf-8")
-    first, second = map(str, result.sets[1])
-    assert [part[:3] for part in read(tmp_path / "out").parts[0]] == [(first, 0, 4), (second, 5, 9)]
+    first, second = result.sets[1]
+    found = read(tmp_path / "out").judgements(partial=True).memberships[0]
+    assert [m[:2] for m in found] == [((0, 4), first), ((5, 9), second)]
 
 
 def test_a_partial_cognacy_column(save):
     rows = "1,A,moon,x,m u + l i,1 2\n2,B,moon,x,l i,2\n"
     path = save("ID,Language_ID,Parameter_ID,Form,Segments,Partial_Cognacy\n" + rows, "forms.csv")
-    assert [[p[:3] for p in parts] for parts in read(path).parts] == [
-        [("1", 0, 2), ("2", 3, 5)],
-        [("2", 0, 2)],
+    assert [[m[:2] for m in found] for found in read(path).analysis(True).memberships] == [
+        [((0, 2), 1), ((3, 5), 2)],
+        [((0, 2), 2)],
     ]
 
 

@@ -46,7 +46,7 @@ def test_asjp_is_noticed_and_its_loans_are_marked(save):
     path = save("LANGUAGE,CONCEPT,FORM\nA,I,%Nu7a\nB,I,m3n\n", "a.csv")
     assert "add --asjp" in str(read(path).problems())
     assert "add --asjp" not in str(read(EXAMPLE).problems())
-    assert read(path, asjp=True).loans == [True, False]
+    assert read(path, asjp=True).loans().keys() == {0}
 
 
 def test_a_profile(save, tmp_path):
@@ -124,7 +124,7 @@ def test_an_excluded_language_is_as_if_absent_but_stays_in_the_output(save, tmp_
 def test_an_output_with_an_excluded_language_is_exported_as_it_stands(save, tmp_path):
     source, output = save(SMALL.replace("COGID", "NOTE")), tmp_path / "out.tsv"
     cognate_detect(source, exclude_language="Italian", output=output)
-    assert export(output, "newick").notes[0].startswith("From the sets in the column COGID: 2 lang")
+    assert export(output, "newick").notes[0].startswith("From the sets in the file: 2 lang")
 
 
 @pytest.mark.parametrize("column", ["TOKENS", "IPA"])

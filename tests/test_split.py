@@ -91,8 +91,7 @@ def test_a_list_without_judgements_is_split_by_detected_sets():
 
 def test_lexibanks_slices_give_the_same_parts_as_a_column(data):
     def parts(lexicon):
-        pairs = zip(lexicon.words, lexicon.parts, strict=True)
-        return sorted(w.segments[p.start : p.stop] for w, found in pairs for p in found)
+        return sorted(lexicon.words[row].stretch(m.span) for row, m in lexicon.analysis(True))
 
     assert parts(read(data / "cldf" / "kahd")) == parts(read(data / "train" / "kahd.tsv")) != []
 

@@ -134,7 +134,7 @@ def test_a_workbook_is_read_as_its_text(save, workbook):
 
     clean = read(save(SMALL))
     found = read(workbook(decorate, About="By us\nin 2019", Words="My words\n\n" + SMALL))
-    assert (found.words, found.judgements) == (clean.words, clean.judgements)
+    assert (found.words, found.judgements().labels()) == (clean.words, clean.judgements().labels())
     assert found.table.row_numbers[0] == 4 and found.table.remarks == ["My words"]
 
 

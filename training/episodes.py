@@ -63,7 +63,9 @@ def episodes() -> Iterator[Episode]:
             lexicon = read(path)
             yield from _of_wordlist(
                 path.stem,
-                split(lexicon, sets="partial" if any(lexicon.parts) else "expert").cognates,
+                split(
+                    lexicon, sets="partial" if lexicon.judgements(partial=True) else "expert"
+                ).cognates,
             )
 
 

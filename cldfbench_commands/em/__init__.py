@@ -76,7 +76,14 @@ _OWN_WORK: Options = {
         "nargs": "?",
         "const": True,
         "metavar": "COLUMN",
-        "help": "Keep these judgements and learn from them; with no column, the dataset's own.",
+        "help": "Keep the sets of this column; with no column, the dataset's own. "
+        "Your corrections of an earlier output are always kept.",
+    },
+}
+_CHANGES: Options = {
+    "changes": {
+        "metavar": "FILE",
+        "help": "List each merge, split and moved word since the earlier output in this table.",
     },
 }
 _ALIGNMENTS: Options = {
@@ -143,6 +150,7 @@ _GROUPS = {
     "detection": _DETECTION,
     "--model paper": _PAPER,
     "your judgements": _OWN_WORK,
+    "changes": _CHANGES,
     "alignments": _ALIGNMENTS,
     "sets": _SETS,
     "the list": _LIST,
@@ -156,7 +164,11 @@ def add_output(parser: ArgumentParser, metavar: str, text: str) -> None:
     parser.add_argument(
         "-o", "--output", metavar=metavar, required=True, default=SUPPRESS, help=text
     )
-    parser.add_argument("--force", action="store_true", help="Replace an earlier output.")
+    parser.add_argument(
+        "--force",
+        action="store_true",
+        help="Replace an earlier output, unless it holds your edits.",
+    )
 
 
 def add_options(parser: ArgumentParser, *titles: str) -> None:

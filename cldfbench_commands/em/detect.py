@@ -1,7 +1,8 @@
 """
 Detect cognate sets in a wordlist or a CLDF dataset.
 
-The input is never changed: the output is a copy of it, with the sets added.
+The input is never changed: the output is a copy of it, with the sets added. Correct that
+copy, and run this command on it: your corrections stay, and the sets keep their ids.
 """
 
 from argparse import ArgumentParser, Namespace
@@ -13,7 +14,9 @@ from cldfbench_commands.em import DATASET_HELP, add_options, add_output, command
 def register(parser: ArgumentParser) -> None:
     parser.add_argument("dataset", metavar="DATASET", help=DATASET_HELP)
     add_output(parser, "OUT", "A name ending in .tsv gives a wordlist; any other, a CLDF folder.")
-    add_options(parser, "reading", "your judgements", "alignments", "detection", "--model paper")
+    add_options(
+        parser, "reading", "your judgements", "changes", "alignments", "detection", "--model paper"
+    )
 
 
 @command
@@ -26,3 +29,5 @@ def run(args: Namespace) -> None:
         print(f"Written to the CLDF folder {args.output} (for a table, end the name in .tsv)")
     else:
         print(f"Written to {args.output}")
+    if "changes" in args:
+        print(f"The changes are listed in {args.changes}")

@@ -1,20 +1,25 @@
 """Detection from a source to an output."""
 
 from collections.abc import Iterable
+from contextlib import ExitStack
+from dataclasses import fields
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from lingpy_em.api.outputs import analysis_path, file_path
+from lingpy_em.api.recovery import with_recovered_edits
 from lingpy_em.detect import MODELS, detect
-from lingpy_em.detect.result import Detection
+from lingpy_em.detect.result import Detection, require_earlier
 from lingpy_em.detect.units import Units
 from lingpy_em.errors import InputError
-from lingpy_em.formats import Source, read, write_analysis
-from lingpy_em.formats.analysis import Analysis
-from lingpy_em.formats.destination import check_destination
-from lingpy_em.formats.judgements import known_in
+from lingpy_em.files import PathName, staged
+from lingpy_em.formats import Source, change_log, read, write_analysis
 from lingpy_em.formats.reading import take_reading
+from lingpy_em.formats.set_columns import known_sets
+from lingpy_em.formats.spreadsheet import check_name, sheet_bytes
 from lingpy_em.formats.weights import read_weights
+from lingpy_em.lexicon import Lexicon
 from lingpy_em.parallel import Workers
 from lingpy_em.report import check_report
 from lingpy_em.settings import configure
@@ -22,6 +27,9 @@ from lingpy_em.weights import Weight
 
 #: A table's path, or `Weight`s, or plain tuples in their order.
 Weights = str | PathLike[str] | Iterable[Weight | tuple] | None
+
+#: The options that have no bearing on a result.
+_ON_WORK = "jobs", "progress", "scheduler"
 
 
 def cognate_detect(
@@ -32,6 +40,7 @@ def cognate_detect(
     known: str | bool | None = None,
     weights: Weights = None,
     output: str | PathLike[str] | None = None,
+    changes: PathName | None = None,
     force: bool = False,
     align: bool = True,
     jobs: int | None = None,
@@ -41,13 +50,16 @@ def cognate_detect(
 ) -> Detection:
     """Find the cognate sets in a wordlist. The source is left as it is.
 
+    If it is an earlier output, its corrections are kept, and its sets pass on their ids.
+
     :param source: A `lingpy.Wordlist`, a `pycldf.Dataset`, a path, or an installed dataset's id.
     :param model: "default", or "paper" for that of MacSween & Caines (2020).
     :param partial: Whether to find sets of morphemes, not of whole words.
     :param known: A column of judgements to keep and learn from; True for the dataset's own.
     :param weights: Sound correspondences that you know of: see `Weight`.
     :param output: Where to `write` the result. It is checked before the work starts.
-    :param force: Whether to replace an output that exists.
+    :param changes: A table to write, of what changed since the earlier output.
+    :param force: Whether to replace an output that exists, unless it holds anyone's edits.
     :param align: Whether the output holds alignments.
     :param jobs: The number of cores to use; all by default. The result does not depend on it.
     :param scheduler: The address of a Dask scheduler, whose workers then do most of the work.
@@ -57,38 +69,73 @@ def cognate_detect(
     """
     reading = take_reading(settings)
     chosen, workers = configure(MODELS, model, settings), Workers(jobs, progress, scheduler)
-    lexicon = read(source, **reading)
+    lexicon, partial = with_recovered_edits(read(source, **reading), workers.local()), bool(partial)
     if output is not None:
-        check_destination(Path(output).expanduser(), force, lexicon.table)
+        analysis_path(output, force, lexicon)
     units = Units(
-        lexicon, bool(partial), known_in(lexicon, known, bool(partial)) if known else None
+        lexicon,
+        known_sets(lexicon, known, partial) if known else lexicon.ours(partial),
+        bool(known),
     )
+    log = None if changes is None else _log_path(changes, output, force, units)
     workers.check()
     result = detect(units, chosen, load_weights(weights), workers)
     if scheduler and align:  # while the cluster is there
-        result.align(workers)
-    if output is not None:
-        write(result, output, force=force, align=align)
+        result.finished(workers=workers)
+    with ExitStack() as stack:  # the list of changes takes its place only with the output
+        if log:
+            rows = change_log.change_cells(result.changes())
+            stack.enter_context(staged(log)).write_bytes(sheet_bytes(log, change_log.HEADER, rows))
+        if output is not None:
+            write(result, output, force=force, align=align)
     return result
+
+
+def _log_path(changes: PathName, output: PathName | None, force: bool, units: Units) -> Path:
+    require_earlier(units)
+    check_name(Path(changes))
+    path = file_path(changes, force, units.lexicon)
+    if output is not None and path.resolve().is_relative_to(Path(output).expanduser().resolve()):
+        raise InputError(f"{path}: the list of changes needs a place of its own, beside the output")
+    return path
 
 
 def write(
     result: Detection, output: str | PathLike[str], *, force: bool = False, align: bool = True
 ) -> None:
     """Write the input with its sets: a wordlist if the name ends in `.tsv`, else a CLDF folder."""
-    analysis = Analysis(result.lexicon, result.memberships(align), result.partial, result.settings)
-    write_analysis(analysis, Path(output).expanduser(), force)
+    analysis = result.finished(align)  # first, since the linguist may save edits meanwhile
+    write_analysis(result.lexicon, analysis, analysis_path(output, force, result.lexicon))
 
 
 def make_report(
     source: Source, output: str | PathLike[str], *, force: bool = False, **options: Any
 ) -> Detection:
-    """Detect with the options of `cognate_detect`, and write the report."""
+    """Detect with the options of `cognate_detect`, and write the report.
+
+    Without any option for the model, an earlier output's sets are shown as they stand.
+    """
     lexicon = read(source, **take_reading(options))
     check_report(output, force, lexicon.files())
-    result = cognate_detect(lexicon, **options)
+    on_work = {name: options.pop(name) for name in _ON_WORK if name in options}
+    if lexicon.output and all(value in (None, False) for value in options.values()):
+        result = _as_it_stands(lexicon, Workers(**on_work))
+    else:
+        result = cognate_detect(lexicon, **on_work, **options)
     result.report(output, force=force)
     return result
+
+
+def _as_it_stands(lexicon: Lexicon, workers: Workers) -> Detection:
+    """The model only weighs the sets, with the settings that made them, and places new words."""
+    lexicon = with_recovered_edits(lexicon, workers.local())
+    assert lexicon.output
+    written, known = lexicon.output.written, lexicon.output.kept_known
+    name = written.settings.get("model", "default")
+    names = {field.name for field in fields(MODELS[name])} if name in MODELS else set()
+    model = configure(MODELS, name, {k: v for k, v in written.settings.items() if k in names})
+    start = (lexicon.analysis if known else lexicon.ours)(written.partial)
+    return detect(Units.holding(lexicon, start, known), model, [], workers)
 
 
 def load_weights(weights: Weights) -> list[Weight]:

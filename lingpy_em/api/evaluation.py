@@ -3,20 +3,23 @@
 import functools
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from statistics import fmean
 from typing import Any, NamedTuple
 
 from lingpy_em.api.detection import Weights, cognate_detect, load_weights
+from lingpy_em.api.recovery import with_recovered_edits
 from lingpy_em.detect.bcubed import bcubed, require_judgements
 from lingpy_em.detect.peers import PEERS, run_partial_peer, run_peer
 from lingpy_em.errors import InputError
 from lingpy_em.formats import Source, read
 from lingpy_em.formats.reading import take_reading
 from lingpy_em.formats.wordlist import from_table
-from lingpy_em.lexicon import Lexicon, WordId
-from lingpy_em.parallel import progress_bar
+from lingpy_em.lexicon import Lexicon
+from lingpy_em.parallel import Workers, progress_bar
 from lingpy_em.partitions import BCubed
 from lingpy_em.table import Table
+from lingpy_em.word import WordId
 
 
 class Evaluation(NamedTuple):
@@ -75,9 +78,10 @@ def evaluate(
     cognate_detect(_tiny_lexicon(), model, jobs=jobs, **settings)  # compiles the kernels
     with progress_bar("Evaluating", len(datasets) * len(methods), progress) as bar:
         for name, lexicon in datasets:
+            blind = replace(lexicon, output=None)  # a run would keep an output's corrections
             for method, run in methods.items():
                 bar.set_description_str(f"{method} on {name}")
-                rows.append(_measure(name, method, lexicon, run))
+                rows.append(_measure(name, method, lexicon, functools.partial(run, blind)))
                 bar.update()
     return rows + ([_mean(rows, method) for method in methods] if len(datasets) > 1 else [])
 
@@ -86,7 +90,7 @@ def _read_all(
     sources: Sequence[Source], partial: bool, reading: dict[str, Any]
 ) -> Iterator[tuple[str, Lexicon]]:
     for source in sources:
-        lexicon = read(source, **reading)
+        lexicon = with_recovered_edits(read(source, **reading), Workers())
         require_judgements(lexicon, partial)
         yield (source if isinstance(source, str) else lexicon.table.name), lexicon
 
@@ -97,10 +101,10 @@ def _tiny_lexicon() -> Lexicon:
 
 
 def _measure(
-    name: str, method: str, lexicon: Lexicon, run: Callable[[Lexicon], Mapping[WordId, Any]]
+    name: str, method: str, lexicon: Lexicon, run: Callable[[], Mapping[WordId, Any]]
 ) -> Evaluation:
     start = time.perf_counter()
-    sets = run(lexicon)
+    sets = run()
     seconds = time.perf_counter() - start
     return Evaluation(name, method, *bcubed(lexicon, sets), seconds)
 

@@ -1,21 +1,23 @@
 """Handing a dataset's cognate sets on: as NEXUS, as a tree, or as correspondences."""
 
-from pathlib import Path
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from lingpy_em.api.sets import choose_cognacy, default_choice
+from lingpy_em.analysis import Origin
+from lingpy_em.api.outputs import file_path
+from lingpy_em.api.sets import ChosenSets, choose_sets
 from lingpy_em.characters import LOAN, Characters
-from lingpy_em.cognacy import whole_word
 from lingpy_em.detect import detect
 from lingpy_em.detect.default import DefaultModel
 from lingpy_em.detect.recurrent import recurrent_weights
 from lingpy_em.detect.units import Units
 from lingpy_em.errors import InputError, some
-from lingpy_em.files import PathName, check_file, staged
+from lingpy_em.files import PathName, staged
 from lingpy_em.formats import Source, read
 from lingpy_em.formats.nexus import for_beast, for_mrbayes, for_splitstree, newick, renamed
+from lingpy_em.formats.spreadsheet import ENCODING
 from lingpy_em.formats.weights import weights_text
 from lingpy_em.lexicon import Lexicon
 from lingpy_em.parallel import Workers
@@ -53,26 +55,23 @@ def export(
     if to not in KINDS:
         raise InputError(f"to must be one of {', '.join(KINDS)}, not {to!r}")
     lexicon, workers = read(source, **reading), Workers(jobs, progress)
-    path = None if output is None else Path(output).expanduser()
-    if path:
-        check_file(path, force, lexicon.files())
-    choice = sets or default_choice(lexicon, partial)
-    if to == "correspondences":
-        made = _correspondences(lexicon, choice, partial, workers)
+    path = None if output is None else file_path(output, force, lexicon)
+    chosen = choose_sets(lexicon, sets, partial, workers)
+    if is_table := to == "correspondences":
+        made = _correspondences(lexicon, chosen, workers)
     else:
-        made = _characters(lexicon, choice, partial, to, workers)
+        made = _characters(lexicon, chosen, to, workers)
     if path:
         with staged(path) as new:
-            new.write_bytes(made.text.encode())
-    return made._replace(notes=made.notes + lexicon.problems())
+            new.write_bytes(made.text.encode(ENCODING if is_table else "utf-8"))
+    return made._replace(notes=made.notes + chosen.notes + lexicon.problems())
 
 
-def _characters(lexicon: Lexicon, choice: str, partial: bool, to: str, workers: Workers) -> Export:
-    origin, cognacy = choose_cognacy(lexicon, choice, partial, workers)
-    characters = Characters(lexicon, cognacy)
+def _characters(lexicon: Lexicon, chosen: ChosenSets, to: str, workers: Workers) -> Export:
+    characters = Characters(chosen.analysis, lexicon.table.name)
     languages, size = characters.languages, len(characters.sets)
     counts = f"{len(languages)} languages, {len(characters.concepts)} concepts, {size} sets"
-    notes = [f"From the {origin}: {counts}"]
+    notes = [f"From the {chosen.whose}: {counts}"]
     apart = np.argwhere(np.triu(np.isnan(characters.shared()))).tolist() if to == "newick" else []
     lists = {
         "Renamed": renamed(languages) if to in NEXUS else [],
@@ -90,17 +89,16 @@ def _characters(lexicon: Lexicon, choice: str, partial: bool, to: str, workers: 
     return Export(text, notes)
 
 
-def _correspondences(lexicon: Lexicon, choice: str, partial: bool, workers: Workers) -> Export:
-    origin, cognacy = choose_cognacy(lexicon, choice, partial, workers)
+def _correspondences(lexicon: Lexicon, chosen: ChosenSets, workers: Workers) -> Export:
+    """The model only counts here: every set is given to it as known."""
+    known = chosen.analysis.revised(lambda _, m: m._replace(origin=Origin.KNOWN))
     # As loans, predictions and unjudged words count for nothing.
-    known = [
-        tuple(
-            p._replace(loan=p.loan or w.is_guess or not p.label) for p in parts or [whole_word(w)]
-        )
-        for w, parts in zip(lexicon.words, cognacy, strict=True)
-    ]
-    units = Units(lexicon, any(len(parts) > 1 for parts in cognacy), known)
+    loans = {
+        row: [span for span, m in found if not m or word.is_prediction or known.is_loan(row, span)]
+        for row, (word, found) in enumerate(zip(known.words, known.stretches, strict=True))
+    }
+    units = Units(lexicon, replace(known, loans=loans), known=True)
     rows = list(recurrent_weights(detect(units, DefaultModel(), [], workers), workers))
     if not rows:
-        raise InputError(f"{lexicon.table.name}: no correspondence recurs in the {origin}")
-    return Export(weights_text(rows), [f"From the {origin}: {len(rows)} correspondences"])
+        raise InputError(f"{lexicon.table.name}: no correspondence recurs in the {chosen.whose}")
+    return Export(weights_text(rows), [f"From the {chosen.whose}: {len(rows)} correspondences"])

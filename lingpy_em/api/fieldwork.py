@@ -5,12 +5,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
+from lingpy_em.api.outputs import file_path
+from lingpy_em.api.recovery import with_recovered_edits
 from lingpy_em.api.sets import choose_sets
 from lingpy_em.errors import InputError, some
 from lingpy_em.field_list import Prediction, Surprise
-from lingpy_em.files import PathName, check_file
+from lingpy_em.files import PathName
 from lingpy_em.formats import Source, read
-from lingpy_em.formats.field_tables import check_name, write_predictions, write_surprises
+from lingpy_em.formats.field_tables import write_predictions, write_surprises
+from lingpy_em.formats.spreadsheet import check_name
 from lingpy_em.lexicon import Lexicon
 from lingpy_em.parallel import Workers
 from lingpy_em.reflex.family import Family, chosen_languages
@@ -103,16 +106,16 @@ def _prepare(
     """All that can be refused before the work starts."""
     if top is not None and not (isinstance(top, int) and top >= 1):
         raise InputError(f"top must be a whole number, 1 or more, not {top!r}")
-    path = None if output is None else Path(output).expanduser()
-    if path:
-        check_name(path)
-        check_file(path, force, lexicon.files())
+    if output is not None:
+        check_name(Path(output))
+    path = None if output is None else file_path(output, force, lexicon)
     return chosen_languages(lexicon, language), path
 
 
 def _family(lexicon: Lexicon, sets: str | None, workers: Workers) -> tuple[Family, list[str]]:
-    origin, found, notes = choose_sets(lexicon, sets, workers)
-    family = Family(lexicon, found)
+    lexicon = with_recovered_edits(lexicon, workers, moves=sets in ("expert", "partial"))
+    whose, analysis, notes = choose_sets(lexicon, sets, False, workers)
+    family = Family(lexicon, analysis)
     shared = sum(len(reflexes) > 1 for reflexes in family.reflexes)
-    used = f"Learnt from the {origin}: {shared} with two languages or more, of {len(found)}"
+    used = f"Learnt from the {whose}: {shared} with two languages or more, of {len(family.sets)}"
     return family, [used, *notes, *lexicon.problems()]

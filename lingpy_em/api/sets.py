@@ -1,108 +1,101 @@
-"""A dataset's cognate sets: the experts', a column's, or detected ones."""
+"""A dataset's cognate sets: the experts', a column's, those of an earlier run, or detected ones."""
 
-from statistics import fmean
+from dataclasses import replace
 from typing import NamedTuple
 
-from lingpy_em.api.detection import cognate_detect
-from lingpy_em.cognacy import Cognacy, CognateSet, cognate_sets, whole_words
+from lingpy_em.analysis import Analysis
+from lingpy_em.api.recovery import with_recovered_edits
+from lingpy_em.detect import detect
+from lingpy_em.detect.default import DefaultModel
+from lingpy_em.detect.units import Units
 from lingpy_em.errors import InputError
-from lingpy_em.formats.cells import cell
-from lingpy_em.formats.judgements import judgement, part_of, parts_by_morpheme
-from lingpy_em.formats.proposals import guessed_columns
+from lingpy_em.formats.set_columns import given_under, known_sets, ours_named
 from lingpy_em.lexicon import Lexicon
 from lingpy_em.parallel import Workers
-
-
-class ChosenSets(NamedTuple):
-    #: Whose sets they are, as part of a sentence.
-    origin: str
-    sets: list[CognateSet]
-    #: On the words that were left out, a sentence each.
-    notes: list[str]
-
 
 #: A list is finished if no more of its words than this are unjudged.
 UNFINISHED = 0.1
 
 
-def default_choice(lexicon: Lexicon, partial: bool = False) -> str:
-    """The experts' sets if they are finished, else completed by detection, else detected."""
-    table = lexicon.table
-    for at, memory in guessed_columns(table).items():
-        # An output of ours, perhaps corrected: its sets are used as the user sees them.
-        rows = (row for row in table.rows if set(cell(row, memory).split()) != {"0"})
-        unjudged = [not judgement(cell(row, at).split()) for row in rows]
-        if sum(unjudged) <= UNFINISHED * len(unjudged) and (
-            not partial or at == table.column(["COGIDS"])
-        ):
-            return table.header[at]
-    if partial and any(lexicon.judgements) and not any(lexicon.parts):
-        raise InputError(
-            f"{table.name}: its sets are of whole words; for others, add --sets detected"
-        )
-    partial = partial or _only_partial(lexicon)
-    judged = lexicon.parts if partial else lexicon.judgements
-    lacking = [not found for word, found in zip(lexicon.words, judged, strict=True) if word.usable]
-    if all(lacking):
-        return "detected"
-    return "completed" if fmean(lacking) > UNFINISHED else "partial" if partial else "expert"
+class ChosenSets(NamedTuple):
+    #: Whose sets they are, as part of a sentence.
+    whose: str
+    analysis: Analysis
+    #: On the words that were left out, a sentence each.
+    notes: list[str]
 
 
-def _only_partial(lexicon: Lexicon) -> bool:
-    # A word's judgement is then all its ids together.
-    return any(lexicon.parts) and any(" " in label for label in lexicon.judgements)
+def choose_sets(
+    lexicon: Lexicon, choice: str | None, partial: bool, workers: Workers
+) -> ChosenSets:
+    """Sets that the dataset has are never detected again; words that have none may be placed.
 
-
-def choose_sets(lexicon: Lexicon, choice: str | None, workers: Workers) -> ChosenSets:
-    """:param choice: "expert", "partial", "completed", "detected" or a column."""
-    origin, cognacy = choose_cognacy(lexicon, choice or default_choice(lexicon), False, workers)
-    unjudged = sum(w.usable and not parts for w, parts in zip(lexicon.words, cognacy, strict=True))
+    :param choice: "expert", "partial", "completed", "detected" or a column; None for what there is.
+    :param partial: Whether sets of morphemes are asked for.
+    """
+    whose, found = _chosen(lexicon, choice or _default_choice(lexicon, partial), partial, workers)
+    if not (analysis := found.exported()):
+        raise InputError(f"{lexicon.table.name}: there are no {whose}; try --sets detected")
+    words = list(zip(lexicon.words, found.memberships, analysis.memberships, strict=True))
     counts = {
-        "Words left out as unjudged (--sets completed would use them)": unjudged,
+        "Words left out as unjudged (--sets completed would use them)": sum(
+            word.usable and not any_set for word, any_set, _ in words
+        ),
+        "Words left out, since you took them out of their set": sum(a != b for _, a, b in words),
         "Words left out as predictions, since they begin with ?": sum(
-            w.is_guess for w in lexicon.words
+            word.is_prediction for word in lexicon.words
         ),
     }
-    notes = [f"{what}: {count}" for what, count in counts.items() if count]
-    return ChosenSets(origin, cognate_sets(lexicon, cognacy), notes)
+    return ChosenSets(whose, analysis, [f"{what}: {n}" for what, n in counts.items() if n])
 
 
-def choose_cognacy(
-    lexicon: Lexicon, choice: str, partial: bool, workers: Workers
-) -> tuple[str, Cognacy]:
-    """Whose sets they are, and each word's. :param partial: Whether those of morphemes."""
-    origin, cognacy = _cognacy(lexicon, choice, partial, workers)
-    if not any(cognacy):
-        raise InputError(f"{lexicon.table.name}: there are no {origin}; try --sets detected")
-    return origin, cognacy
+def _default_choice(lexicon: Lexicon, partial: bool) -> str:
+    """The experts' sets if they are finished, else completed by ours, else ours."""
+    given, output = lexicon.given, lexicon.output
+    kind = partial or lexicon.partial
+    if not (theirs := given.sets[kind]):
+        if kind and given.sets[False] and not lexicon.ours(kind):
+            raise InputError(
+                f"{lexicon.table.name}: its sets are of whole words; "
+                "for others, add --sets detected"
+            )
+        return "detected"
+    usable = [
+        found for word, found in zip(lexicon.words, theirs.memberships, strict=True) if word.usable
+    ]
+    ours = lexicon.ours(kind)
+    continued = ours and output and (output.kept_known or ours.judged())
+    if continued or usable.count(()) > UNFINISHED * len(usable):
+        return "completed"
+    return "partial" if kind else "expert"
 
 
-def _cognacy(lexicon: Lexicon, choice: str, partial: bool, workers: Workers) -> tuple[str, Cognacy]:
-    if choice == "partial" or (partial and choice == "expert"):
-        return "experts' partial sets", lexicon.parts
-    if choice == "expert":
-        return "experts' sets", whole_words(lexicon, lexicon.judgements)
-    if choice in ("detected", "completed"):
-        known = choice == "completed"
-        partial = partial or (known and _only_partial(lexicon))
-        result = cognate_detect(
-            lexicon, partial=partial, known=known, jobs=workers.jobs, progress=workers.progress
-        )
-        return (
-            "experts' sets, completed by detection" if known else "detected sets",
-            result.cognacy(),
-        )
+def _chosen(lexicon: Lexicon, choice: str, partial: bool, workers: Workers) -> tuple[str, Analysis]:
+    if choice in ("expert", "partial"):
+        kind = partial or choice == "partial"
+        whose = "experts' partial sets" if kind else "experts' sets"
+        return whose, with_recovered_edits(lexicon, workers).judgements(kind)
+    if choice == "completed":
+        start = known_sets(lexicon, True, partial or lexicon.partial)
+        return "experts' sets, completed by detection", _placed(lexicon, start, workers)
+    if choice == "detected":
+        start = lexicon.ours(partial or bool(lexicon.output and lexicon.output.written.partial))
+        whose = "sets in the file, with your corrections" if start.judged() else "sets in the file"
+        return whose if start else "detected sets", _placed(lexicon, start, workers)
+    whose = f"sets in the column {choice}"
+    if (ours := ours_named(lexicon, choice)) is not None:
+        return whose, lexicon.ours(ours)
     if lexicon.table.column([choice]) is None:
         raise InputError(
             f"{lexicon.table.name}: no column {choice!r}; "
             "sets must be expert, partial, completed, detected or a column"
         )
-    origin = f"sets in the column {choice}"
-    set_ids = [text.split() for text in lexicon.table.cells(choice)]
-    parts = list(map(parts_by_morpheme, lexicon.words, set_ids))
-    if any(len(found) > 1 for found in parts):
-        return origin, parts
-    return origin, [
-        (part_of(ids, 0, len(w.segments)),) * bool(judgement(ids))
-        for w, ids in zip(lexicon.words, set_ids, strict=True)
-    ]
+    given = given_under(lexicon, choice)
+    return whose, replace(given.sets[given.of_morphemes], loans=lexicon.loans())
+
+
+def _placed(lexicon: Lexicon, start: Analysis, workers: Workers) -> Analysis:
+    excluded = lexicon.output.excluded if lexicon.output else ()
+    if all(lexicon.words[row].language in excluded for row in start.unplaced()):
+        return start
+    return detect(Units.holding(lexicon, start), DefaultModel(), [], workers).analysis

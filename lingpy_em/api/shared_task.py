@@ -8,10 +8,12 @@ from numbers import Real
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from lingpy_em.analysis import by_language
+from lingpy_em.api.outputs import file_path
 from lingpy_em.api.sets import choose_sets
 from lingpy_em.cognate_table import CognateTable, Row
 from lingpy_em.errors import InputError
-from lingpy_em.files import PathName, check_file, file_errors, staged
+from lingpy_em.files import PathName, file_errors, staged
 from lingpy_em.formats import Source, read
 from lingpy_em.formats.sigtyp import read_cognate_table, table_bytes
 from lingpy_em.formats.submission import Receipt, Task, find_tasks, proportion_name
@@ -67,11 +69,13 @@ def split(
     paths = []
     if output is not None:
         names = [f"{kind}-{proportion_name(p)}.tsv" for p in proportions for kind in Split._fields]
-        paths = [Path(output).expanduser() / name for name in names]
-    for path in paths:
-        check_file(path, force, lexicon.files())
-    origin, found, notes = choose_sets(lexicon, sets, Workers(jobs, progress))
-    rows = [row for row in (Row(one.id, one.forms()) for one in found) if len(row.forms) > 1]
+        paths = [file_path(Path(output, name), force, lexicon) for name in names]
+    origin, analysis, notes = choose_sets(lexicon, sets, False, Workers(jobs, progress))
+    rows = [
+        Row(str(set_id), {language: member.form for language, member in firsts.items()})
+        for set_id, members in analysis.reflexes().items()
+        if len(firsts := by_language(members)) > 1
+    ]
     languages = tuple(sorted({language for row in rows for language in row.forms}))
     table = CognateTable(lexicon.table.name, languages, rows)
     splits = {proportion: split_table(table, proportion) for proportion in proportions}

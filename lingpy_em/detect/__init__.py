@@ -16,5 +16,5 @@ MODELS: dict[str, type[Model]] = {"default": DefaultModel, "paper": PaperModel}
 
 def detect(units: Units, model: Model, weights: Sequence[Weight], workers: Workers) -> Detection:
     corpus = units.corpus
-    fit = model.fit(corpus, KnownSounds(corpus, weights), workers, units.teaching)
+    fit = model.fit(corpus, KnownSounds(corpus, weights), workers, units.judged)
     return Detection(units, model, fit, weights, workers)

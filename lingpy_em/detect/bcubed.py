@@ -4,10 +4,11 @@ from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from lingpy_em.cognacy import morphemes
+from lingpy_em.analysis import Analysis, label_of
 from lingpy_em.errors import InputError
-from lingpy_em.lexicon import Lexicon, Word, WordId
+from lingpy_em.lexicon import Lexicon
 from lingpy_em.partitions import BCubed, compare, purity
+from lingpy_em.word import Word, WordId, morphemes
 
 
 class Scores(NamedTuple):
@@ -16,17 +17,18 @@ class Scores(NamedTuple):
     lingpy: BCubed
 
 
-def require_judgements(lexicon: Lexicon, partial: bool = False) -> None:
-    if partial and not any(lexicon.parts):
+def require_judgements(lexicon: Lexicon, partial: bool = False) -> Analysis:
+    if found := lexicon.judgements(partial):
+        return found
+    if partial:
         raise InputError(
             f"{lexicon.table.name}: no experts' partial sets to compare with "
             "(a COGIDS column, or slices in CLDF)"
         )
-    if not any(lexicon.judgements):
-        raise InputError(
-            f"{lexicon.table.name}: no expert judgements to compare with "
-            "(a COGID column, or a CognateTable in CLDF)"
-        )
+    raise InputError(
+        f"{lexicon.table.name}: no expert judgements to compare with "
+        "(a COGID column, or a CognateTable in CLDF)"
+    )
 
 
 def bcubed(lexicon: Lexicon, sets: Mapping[WordId, Any]) -> Scores:
@@ -35,29 +37,34 @@ def bcubed(lexicon: Lexicon, sets: Mapping[WordId, Any]) -> Scores:
     Where a word has a tuple of sets, their morphemes are scored.
     """
     if any(isinstance(found, tuple | list) for found in sets.values()):
-        return _partial_bcubed(lexicon, sets)
-    require_judgements(lexicon)
-    judged = [(w, gold) for w, gold in zip(lexicon.words, lexicon.judgements, strict=True) if gold]
-    gold = [(word.concept, label) for word, label in judged]
-    test = [(word.concept, sets.get(word.id) or ("alone", word.id)) for word, _ in judged]
+        return _partial_bcubed(require_judgements(lexicon, partial=True), sets)
+    judged = [(lexicon.words[row], m.set_id) for row, m in require_judgements(lexicon)]
+    gold = [(word.concept, set_id) for word, set_id in judged]
+    test = [
+        (word.concept, _unsigned(sets.get(word.id)) or ("alone", word.id)) for word, _ in judged
+    ]
     languages = [word.language for word, _ in judged]
     return Scores(compare(test, gold, range(len(judged))), compare(test, gold, languages))
 
 
-def _partial_bcubed(lexicon: Lexicon, sets: Mapping[WordId, Sequence]) -> Scores:
+def _unsigned(set_id: Any) -> Any:
+    """A loan counts with its source."""
+    return abs(set_id) if isinstance(set_id, int) else set_id
+
+
+def _partial_bcubed(experts: Analysis, sets: Mapping[WordId, Sequence]) -> Scores:
     """Within concepts; and as LingPy's `partial_bcubes`, for which an id holds across them."""
-    require_judgements(lexicon, partial=True)
     test, gold, words = [], [], []
     for word, theirs, ours in zip(
-        lexicon.words, lexicon.parts, morphemes(lexicon.words), strict=True
+        experts.words, experts.stretches, morphemes(experts.words), strict=True
     ):
         found = sets.get(word.id, ())
-        spans = theirs if len(found) == len(theirs) else ours
-        for part in (part for part in theirs if part.label):
+        spans = [span for span, _ in theirs] if len(found) == len(theirs) else ours
+        for m in filter(None, (m for _, m in theirs)):
             # If the two cut the word differently, the morpheme in which the expert's starts.
-            ids = [i for i, span in zip(found, spans, strict=False) if span.stop > part.start]
-            test.append(next(iter(ids), 0) or ("alone", word.id, part.start))
-            gold.append(part.label)
+            ids = [i for i, span in zip(found, spans, strict=False) if span[1] > m.span[0]]
+            test.append(_unsigned(next(iter(ids), 0)) or ("alone", word.id, m.span))
+            gold.append(label_of(m.set_id))
             words.append(word)
     within = ([(w.concept, label) for w, label in zip(words, x, strict=True)] for x in (test, gold))
     lingpy = BCubed.of(_as_lingpy(test, gold, words), _as_lingpy(gold, test, words))

@@ -1,41 +1,101 @@
-"""How sure it is that a word is in the right set."""
+"""How sure it is that a word is well placed, and where else it or its set might go.
 
-import math
+A word is *badly placed* if half or less of its set are its cognates, or its set holds half or less
+of them; the word counts as one of its own. Its confidence is the chance that it is not. So a word
+that fits its set well is still doubtful if that set may be half of a larger one.
+"""
+
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
+from scipy.spatial.distance import squareform
+from scipy.special import expit
 
-from lingpy_em.arrays import Doubles, Floats, Indices
-from lingpy_em.kernel import kernel
+from lingpy_em.arrays import Floats, Indices, starts_of
+from lingpy_em.network import Network
+from lingpy_em.shipped import load_arrays, network_from
 
-#: The power of the odds: a whole set is better evidence than its mean pair. Chosen by the
-#: calibration on held-out training families.
-SHARPNESS = 1.5
+#: `training.confidence` fits it.
+SHIPPED, NETWORK = Path(__file__).with_name("confidence.npz"), "confidence"
+#: Where a concept has only one set.
+NO_SET = -1
 
 
-@kernel
-def confidences(probabilities: Floats, labels: Indices) -> Doubles:
-    """The share of its own set among the odds of all that a word could do.
+class Placement(NamedTuple):
+    """How a concept's words sit in its sets. The probability of a set is the mean of its pairs'."""
 
-    It could join any set, with the odds of its mean probability with that set's words, or stand
-    alone, with odds 1. Pairs that were not compared are left out.
-    """
-    size = len(labels)
-    found, sums, counts = np.empty(size), np.empty(size), np.empty(size)
-    for word in range(size):
-        for label in range(size):
-            sums[label] = counts[label] = 0
-        for other in range(size):
-            i, j = min(word, other), max(word, other)
-            slot = i * (2 * size - i - 3) // 2 + j - 1
-            if i != j and not math.isnan(probabilities[slot]):
-                sums[labels[other]] += probabilities[slot]
-                counts[labels[other]] += 1
-        own = summed = 1.0
-        for label in range(size):
-            if counts[label]:
-                odds = (sums[label] / (counts[label] - sums[label] + 1e-9)) ** SHARPNESS
-                summed += odds
-                if label == labels[word]:
-                    own = odds
-        found[word] = own / summed
-    return found
+    #: For each word: the B-cubed precision and recall to be expected of it.
+    precision: Floats
+    recall: Floats
+    #: For each word: the network's inputs; its next-best set; and that set's probability.
+    inputs: Floats
+    next_sets: Indices
+    next_probabilities: Floats
+    #: For each set: its likeliest merger, and the probability of that.
+    mergers: Indices
+    merger_probabilities: Floats
+
+
+def placement(probabilities: Floats, labels: Indices) -> Placement:
+    """:param probabilities: Condensed. A pair that was not compared is taken to be as it is set."""
+    size, words = len(labels), np.arange(len(labels))
+    together = labels[:, None] == labels
+    pairs = squareform(probabilities, checks=False) if size > 1 else np.zeros((1, 1), np.float32)
+    pairs = np.where(np.isnan(pairs), together, pairs)
+    pairs[words, words] = 1
+
+    sizes, order = np.bincount(labels), np.argsort(labels, kind="stable")
+    starts, own = starts_of(sizes)[:-1], sizes[labels]
+    sums = np.add.reduceat(pairs[:, order], starts, axis=1)  # BLAS's sums vary with the cores
+    inside, everywhere = sums[words, labels], sums.sum(1)
+    precision, recall = (inside / own).astype(np.float32), inside / everywhere
+
+    def set_means(values: np.ndarray) -> np.ndarray:
+        return np.add.reduceat(values[order], starts) / sizes.reshape(-1, *[1] * (values.ndim - 1))
+
+    with_sets = sums / sizes
+    with_sets[words, labels] = -1
+    between_sets = set_means(with_sets)
+    next_probabilities, merger_probabilities = (x.max(1).clip(0) for x in (with_sets, between_sets))
+
+    # From the highest down: the word's own set, and then the rest. It is badly placed if the middle
+    # of the first is no cognate, or if as many of the rest are cognates as its set has words.
+    ranked = np.sort(np.where(together, pairs + 2, pairs), axis=1)[:, ::-1]
+    ranked = np.c_[ranked, np.zeros(size, np.float32)]
+    shares = (
+        np.where(own > 1, (inside - 1) / np.maximum(own - 1, 1), 0.5),
+        precision,
+        recall,
+        set_means(precision)[labels],
+        set_means(recall)[labels],
+        next_probabilities,
+        merger_probabilities[labels],
+        ranked[words, own // 2] - 2,
+        ranked[words, own - 1] - 2,
+        ranked[words, own],
+        ranked[words, np.minimum(2 * own - 1, size)],
+    )
+    log_odds = [np.log((share + 0.003) / (1.003 - share)) for share in shares]
+    inputs = np.stack([*log_odds, np.log(own), own == 1, np.full(size, np.log(size))], 1)
+    alone = len(sizes) == 1
+    return Placement(
+        precision,
+        recall,
+        inputs.astype(np.float32),
+        np.full(size, NO_SET) if alone else with_sets.argmax(1),
+        next_probabilities,
+        np.full(1, NO_SET) if alone else between_sets.argmax(1),
+        merger_probabilities,
+    )
+
+
+def confidences(inputs: Floats) -> Floats:
+    """From `Placement.inputs`. The only word for a concept cannot be badly placed."""
+    return np.where(inputs[:, -1] == 0, 1, expit(_network()(inputs)[:, 0]))
+
+
+@cache
+def _network() -> Network:
+    return network_from(NETWORK, load_arrays(SHIPPED))

@@ -1,4 +1,4 @@
-"""What clustering must respect: the user's judgements, and that a word's morphemes differ."""
+"""What clustering must respect: the sets that are kept, and that a word's morphemes differ."""
 
 import numpy as np
 
@@ -10,13 +10,16 @@ from lingpy_em.detect.units import Units
 
 def constrained(units: Units, members: Indices, probabilities: Floats) -> Floats:
     """Those of one concept's pairs, with TOGETHER or APART for each that is settled."""
+    sets, rows = units.settled[members], units.rows[members]
+    if not (units.partial or sets.any()):
+        return probabilities
     values = probabilities.copy()
     a, b = np.triu_indices(len(members), 1)
-    sets, rows = units.judged[members], units.rows[members]
     open_a, open_b = sets[a] == UNJUDGED, sets[b] == UNJUDGED
 
     # The expert vouches for a set, so a word need be recognised by only one of its members.
-    joining = np.flatnonzero(open_a != open_b)
+    judged = units.is_judged[members]
+    joining = np.flatnonzero((open_a & judged[b]) | (open_b & judged[a]))
     keys = np.where(open_a, a, b) * (sets.max() + 1) + np.maximum(sets[a], sets[b])
     groups = np.unique(keys[joining], return_inverse=True)[1]
     best = np.zeros(len(joining), np.float32)

@@ -1,20 +1,30 @@
 """What a model had found after one of its iterations."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from itertools import combinations
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from lingpy_em.arrays import Floats
-from lingpy_em.detect.assignment import Assignment, assign
+from lingpy_em.analysis import (
+    Alternative,
+    Analysis,
+    Membership,
+    SetId,
+    id_order,
+    label_of,
+    set_id_of,
+)
+from lingpy_em.arrays import Floats, Indices
+from lingpy_em.detect.assignment import cluster, complete, name_sets
 from lingpy_em.detect.model import Fit, Model, SoundTable
-from lingpy_em.detect.units import SetId, Units
+from lingpy_em.detect.units import Units
 from lingpy_em.errors import InputError
-from lingpy_em.lexicon import Word, WordId
 from lingpy_em.parallel import Workers
+from lingpy_em.word import Word, WordId
 
 
 class Pair(NamedTuple):
@@ -39,6 +49,12 @@ class Parameters(NamedTuple):
     alpha_a: dict[str, float]
     alpha_b: dict[str, float]
     prior: float
+
+
+def shown_id(membership: Membership) -> SetId:
+    """As in a wordlist: without its concept, and negative for a loan."""
+    set_id = set_id_of(label_of(membership.set_id))
+    return -set_id if membership.loan and isinstance(set_id, int) else set_id
 
 
 class Iteration:
@@ -70,21 +86,20 @@ class Iteration:
         }
 
     @cached_property
-    def _assignment(self) -> Assignment:
-        return assign(self._units, self._probabilities, self.model, self.workers)
+    def _labels(self) -> Indices:
+        return cluster(self._units, self._probabilities, self.model, self.workers)
 
     @cached_property
-    def _set_ids(self) -> list[SetId]:
-        return self._units.name(self._assignment.sets)
+    def analysis(self) -> Analysis:
+        """The sets, with whose they are and how sure. The members below are views of it."""
+        ids = name_sets(self._units, self._labels)
+        return complete(self._units, self._probabilities, self._labels, ids, self.workers)
 
-    @cached_property
-    def _confidences(self) -> list[float | None]:
-        """For each unit."""
-        found = dict(zip(self._corpus.rows, self._assignment.confidences.tolist(), strict=True))
-        return [found.get(unit) for unit in range(len(self._units.flat))]
-
-    def _by_id(self, values: Iterable) -> dict[WordId, Any]:
-        return dict(zip((word.id for word in self.lexicon.words), values, strict=True))
+    def _by_word(self, value: Callable[[Membership | None], Any]) -> dict[WordId, Any]:
+        """In a partial detection, a tuple with a value for each morpheme."""
+        found = (tuple(value(m) for _, m in own) for own in self.analysis.stretches)
+        words = zip(self.lexicon.words, found, strict=True)
+        return {word.id: values if self.partial else values[0] for word, values in words}
 
     @cached_property
     def sets(self) -> dict[WordId, Any]:
@@ -92,32 +107,41 @@ class Iteration:
 
         In a partial detection it is a tuple, with a set for each morpheme.
         """
-        return self._by_id(self._units.by_word(self._set_ids) if self.partial else self._set_ids)
+        return self._by_word(lambda m: shown_id(m) if m else 0)
 
     @cached_property
     def confidence(self) -> dict[WordId, float | None]:
-        """How likely each word is to be in the right set, or rightly alone. None if unjudged.
+        """The chance that each word is not badly placed. None if unjudged.
 
         In a partial detection it is that of its least certain morpheme.
         """
-        by_word = self._units.by_word(self._confidences)
-        return self._by_id(min((x for x in one if x is not None), default=None) for one in by_word)
+        words = zip(self.lexicon.words, self.analysis.memberships, strict=True)
+        return {
+            word.id: min((m.confidence for m in found if m.confidence is not None), default=None)
+            for word, found in words
+        }
+
+    @cached_property
+    def next_best(self) -> dict[WordId, Any]:
+        """Each word's next-best set, as an `Alternative`; None if its concept has no other.
+
+        In a partial detection it is a tuple, with one for each morpheme.
+        """
+        return self._by_word(lambda m: m and m.next_best)
+
+    @property
+    def mergers(self) -> dict[SetId, Alternative]:
+        """Each set's likeliest merger, if its concept has another set."""
+        return dict(self.analysis.mergers)
 
     def cognate_sets(self) -> dict[SetId, list[Word]]:
         """The words or morphemes of each set, by the set's id."""
-        members: dict[SetId, list[Word]] = {}
-        for i in np.argsort(self._assignment.sets, kind="stable").tolist():
-            members.setdefault(self._set_key(self._corpus.rows[i]), []).append(
-                self._corpus.words[i]
-            )
-        return members
-
-    def _set_key(self, unit: int) -> SetId:
-        """Without a loan's sign; and with the concept, where the user's ids start anew for each."""
-        set_id = self._set_ids[unit]
-        set_id = abs(set_id) if isinstance(set_id, int) else set_id
-        concept = self.lexicon.words[self._units.flat[unit][0]].concept
-        return f"{concept}:{set_id}" if set_id and self._units.ids_are_local else set_id
+        placed, members = self.analysis.by_place(), defaultdict(list)
+        for unit, word in zip(self._units.units, self._corpus.words, strict=True):
+            members[placed[unit.row, unit.span[0]].set_id].append(word)
+        return {
+            key: sorted(members[key], key=lambda w: w[1:]) for key in sorted(members, key=id_order)
+        }
 
     def probability(self, id_a: WordId, id_b: WordId) -> float | None:
         """The probability that two words are cognate; None if they were not compared."""

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lingpy_em.arrays import Floats, Indices
-from lingpy_em.detect.clustering import LINKAGES
+from lingpy_em.detect.clustering import LINKAGES, agglomerate
 from lingpy_em.detect.corpus import Corpus
 from lingpy_em.detect.known_sounds import KnownSounds
 from lingpy_em.parallel import Workers
@@ -38,6 +38,8 @@ class Fit(NamedTuple):
     #: The table of two languages (the lower number first) after an iteration (from 0). It is
     #: worked out when asked for, since all tables together would outgrow the data.
     sound_table: Callable[[int, int, int], SoundTable]
+    #: Whether there were judgements, but they had no bearing on the concepts that have none.
+    spared: bool = False
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,14 @@ class Model(Settings, ABC):
         self._check_number("threshold", lambda value: 0 < value < 1, "above 0 and below 1")
         self._check_choice("cluster_method", list(LINKAGES))
         self._check_whole("seed", 0, MAX_SEED)
+
+    def step_name(self, number: int) -> str:
+        """That of one of `Fit.probabilities`, counted from 1."""
+        return f"iteration {number}"
+
+    def cluster(self, probabilities: Floats, size: int) -> Indices:
+        """Labels from 0 for one concept's words."""
+        return agglomerate(probabilities, size, self.threshold, LINKAGES.index(self.cluster_method))
 
     @abstractmethod
     def fit(

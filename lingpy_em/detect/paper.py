@@ -71,8 +71,7 @@ class PaperModel(Model):
     def fit(
         self, corpus: Corpus, sounds: KnownSounds, workers: Workers, judged: Indices | None = None
     ) -> Fit:
-        if judged is not None:
-            raise InputError("only the default model learns from known judgements")
+        """It learns nothing from judgements, though the clustering keeps them."""
         run = _Run(self, corpus, sounds, initial_weights(corpus.sounds, self.category_weights))
         probabilities = np.full((run.iterations, corpus.pair_count), np.nan, np.float32)
         blocks = corpus.language_pair_blocks()

@@ -12,10 +12,10 @@ from lingpy import LexStat, rc
 from lingpy.compare.partial import Partial
 from lingpy.sequence.sound_classes import token2class
 
-from lingpy_em.cognacy import morphemes
 from lingpy_em.errors import InputError
-from lingpy_em.lexicon import Lexicon, Word, WordId
+from lingpy_em.lexicon import Lexicon
 from lingpy_em.quiet import no_log_or_bars
+from lingpy_em.word import Word, WordId, morphemes
 
 #: Each peer's clustering method and distance threshold.
 PEERS = {"lexstat": ("infomap", 0.55), "sca": ("upgma", 0.45)}
@@ -37,8 +37,8 @@ def run_peer(name: str, lexicon: Lexicon) -> dict[WordId, int]:
 def run_partial_peer(name: str, lexicon: Lexicon) -> dict[WordId, tuple[int, ...]]:
     """The same by `partial_cluster` (List, Lopez & Bapteste 2016), on the morphemes that we see."""
     cut = {}
-    for word, parts in zip(lexicon.words, morphemes(lexicon.words), strict=True):
-        pieces = [word._replace(segments=word.segments[p.start : p.stop]) for p in parts]
+    for word, spans in zip(lexicon.words, morphemes(lexicon.words), strict=True):
+        pieces = [word._replace(segments=word.stretch(span)) for span in spans]
         if all(map(_lingpy_reads, pieces)):
             cut[word.id] = tuple(s for piece in pieces for s in ("+", *piece.segments))[1:]
     words = [word for word in _in_order(lexicon) if word.id in cut]

@@ -2,22 +2,27 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import cached_property
+from statistics import fmean
 from typing import Any, NamedTuple
 
-import numpy as np
-
-from lingpy_em.cognacy import Cognacy, Membership, whole_alignment
+from lingpy_em import report
+from lingpy_em.analysis import Analysis, SetId
+from lingpy_em.changes import Change, compare, summarise
 from lingpy_em.cognate_table import Form
-from lingpy_em.detect.alignments import align_forms
-from lingpy_em.detect.iteration import Iteration
+from lingpy_em.detect.alignments import aligned
+from lingpy_em.detect.bcubed import bcubed
+from lingpy_em.detect.default.sample import FEWEST_CONCEPTS
+from lingpy_em.detect.iteration import Iteration, shown_id
 from lingpy_em.detect.model import Fit, Model
-from lingpy_em.detect.units import SetId, Units
+from lingpy_em.detect.units import Units
+from lingpy_em.errors import InputError, counted
 from lingpy_em.files import PathName
-from lingpy_em.lexicon import Word, WordId
+from lingpy_em.gapped import whole_alignment
 from lingpy_em.parallel import Workers
 from lingpy_em.weights import Weight
+from lingpy_em.word import Word, WordId
 
 #: A known judgement is doubted below this confidence. The summary shows so many.
 DOUBTFUL, DOUBTS_SHOWN = 0.2, 10
@@ -38,7 +43,7 @@ class Detection(Iteration):
         self, units: Units, model: Model, fit: Fit, weights: Sequence[Weight], workers: Workers
     ) -> None:
         super().__init__(units, model, fit, len(fit.probabilities), workers)
-        self._aligned: list[Form] = []
+        self._aligned: Analysis | None = None
         self.weights = tuple(weights)
 
     def __repr__(self) -> str:
@@ -51,75 +56,58 @@ class Detection(Iteration):
 
     def report(self, output: PathName | None = None, *, force: bool = False) -> str:
         """The evidence as one HTML page, which is also written if a file is named."""
-        from lingpy_em.report import write_report  # which builds on this module
-
-        return write_report(self, output, force)
+        path = None if output is None else report.check_report(output, force, self.lexicon.files())
+        # Experts' sets can only be compared with ours if the model has not seen them.
+        experts = self.lexicon.given.sets[self.partial]
+        experts = experts if not self._units.known else Analysis.empty(self.lexicon.words)
+        steps = [
+            report.Step(
+                self.model.step_name(step.number),
+                len(step.cognate_sets()),
+                fmean(x for x in step.confidence.values() if x is not None),
+                bcubed(self.lexicon, step.sets).all_words if experts else None,
+            )
+            for step in ([self] if self._units.hold else self.history)
+        ]
+        about = report.About(self.lexicon, self.summary().splitlines(), steps, experts)
+        return report.write_report(self.finished(), about, path, self.workers)
 
     def _repr_html_(self) -> str:
-        from lingpy_em.report import notebook_view
+        return report.notebook_view(self.analysis, self.summary().splitlines())
 
-        return notebook_view(self)
-
-    def cognacy(self) -> Cognacy:
-        """Each word's parts, labelled with their sets; none where it is unjudged."""
-        labelled = (
-            tuple(m.part._replace(label=m.unsigned_id) for m in found if m.set_id != "0")
-            for found in self.memberships(aligned=False)
-        )
-        return list(labelled)
-
-    def doubts(self) -> list[Doubt]:
-        """The known judgements that the model most doubts, the worst first. None was changed."""
-        known = zip(self._corpus.words, self._corpus.rows, self._units.labels, strict=True)
-        found = [
-            Doubt(w, self._set_ids[unit], self._confidences[unit] or 0.0)
-            for w, unit, label in known
-            if label
-        ]
-        return sorted((d for d in found if d.confidence < DOUBTFUL), key=lambda d: d.confidence)
-
-    def align(self, workers: Workers) -> None:
-        """Work out the alignments now, and not when they are first asked for."""
-        words = self.lexicon.words
-        forms = [words[row].segments[part.start : part.stop] for row, part in self._units.flat]
-        sets: dict[SetId, list[int]] = {}
-        for unit in self._corpus.rows:
-            sets.setdefault(self._set_key(unit), []).append(unit)
-        tasks = [[forms[unit] for unit in members] for members in sets.values()]
-        # LingPy holds the interpreter's lock, so more threads would gain nothing.
-        aligned = workers.serial().map(align_forms, tasks, "Aligning")
-        for rows, members in zip(aligned, sets.values(), strict=True):
-            for unit, row in zip(members, rows, strict=True):
-                forms[unit] = row
-        self._aligned = forms
+    def finished(self, align: bool = True, workers: Workers | None = None) -> Analysis:
+        """The analysis as it is written: with the settings, and with alignments if asked for."""
+        if align and self._aligned is None:
+            self._aligned = aligned(self.analysis, workers or self.workers)
+        found = self._aligned if align and self._aligned is not None else self.analysis
+        return replace(found, settings=self.settings)
 
     @cached_property
     def alignments(self) -> dict[WordId, Form]:
         """Each word's own segments, with the gaps (`-`) that align it with its set."""
-        return self._by_id(map(whole_alignment, self.lexicon.words, self.memberships(aligned=True)))
+        words = zip(self.lexicon.words, self.finished().memberships, strict=True)
+        return {word.id: whole_alignment(word, found) for word, found in words}
 
-    def memberships(self, aligned: bool) -> list[tuple[Membership, ...]]:
-        """For each word, all that was found of each of its parts."""
-        if aligned and not self._aligned:
-            self.align(self.workers)
-        found = [
-            Membership(
-                part,
-                str(self._set_ids[unit]),
-                str(self._set_key(unit)),
-                self._confidences[unit],
-                self._aligned[unit] if aligned else None,
-            )
-            for unit, (_, part) in enumerate(self._units.flat)
-        ]
-        return self._units.by_word(found)
+    def doubts(self) -> list[Doubt]:
+        """The linguist's judgements that the model doubts, the worst first. None was changed."""
+        placed = self.analysis.by_place()
+        units = zip(self._corpus.words, self._units.units, self._units.is_judged, strict=True)
+        judged = ((word, placed[unit.row, unit.span[0]]) for word, unit, yes in units if yes)
+        found = (Doubt(word, shown_id(m), m.confidence or 0.0) for word, m in judged)
+        return sorted((d for d in found if d.confidence < DOUBTFUL), key=lambda d: d.confidence)
+
+    def changes(self) -> list[Change]:
+        """Each merge, split and moved word since the output that this run has read."""
+        require_earlier(self._units)
+        assert self.lexicon.output
+        return compare(self.lexicon.output.written, self.analysis)
 
     @property
     def settings(self) -> dict[str, Any]:
         """All that decided the result besides the data and the version."""
         settings = {"model": self.model.name, **asdict(self.model)}
         settings |= {"partial": True} if self.partial else {}
-        settings |= {"known": True} if self._units.guided else {}
+        settings |= {"known": True} if self._units.known else {}
         settings |= self.lexicon.reading
         if self.weights:
             settings["weights"] = sorted(weight[:5] for weight in self.weights)
@@ -127,31 +115,45 @@ class Detection(Iteration):
 
     def summary(self) -> str:
         """A line on the data and the sets, then one for each problem in the data."""
-        corpus = self._corpus
-        sizes = Counter(map(self._set_key, corpus.rows))
-        unit = "morpheme" if self.partial else "word"
-        alone = sum(size == 1 for size in sizes.values())
-        numbers = (len(corpus.words), len(corpus.languages), len(corpus.concepts), len(sizes))
-        words, languages, concepts, sets = (
-            f"{number:,} {noun}{'s' * (number != 1)}"
-            for number, noun in zip(
-                numbers,
-                (unit, "language", "concept", "cognate set"),
-                strict=True,
-            )
+        corpus, unit = self._corpus, "morpheme" if self.partial else "word"
+        sizes = Counter(map(len, self.cognate_sets().values()))
+        found = (
+            f"{counted(len(corpus.words), unit)}, {counted(len(corpus.languages), 'language')}, "
+            f"{counted(len(corpus.concepts), 'concept')}: {counted(sizes.total(), 'cognate set')} "
+            f"({sizes[1]:,} with one {unit})"
         )
-        found = f"{words}, {languages}, {concepts}: {sets} ({alone:,} with one {unit})"
-        return "\n".join([found, *self._on_judgements(), *self.lexicon.problems()])
+        lines = [found]
+        if _has_earlier(self._units):
+            lines.append(f"Since this file was written: {summarise(self.changes())}")
+        return "\n".join([*lines, *self._on_judgements(), *self.lexicon.problems()])
 
     def _on_judgements(self) -> list[str]:
-        if not self._units.guided:
+        if self._units.judged is None:
             return []
-        doubts = self.doubts()
-        kept = np.count_nonzero(self._units.judged)
-        lines = [f"Known judgements kept: {kept:,}; doubted: {len(doubts)}"]
+        doubts, kept = self.doubts(), self._units.is_judged
+        concepts = counted(len(set(self._corpus.concept_of[kept].tolist())), "concept")
+        lines = [f"Known judgements kept: {kept.sum():,}, in {concepts}; doubted: {len(doubts)}"]
         for word, set_id, confidence in doubts[:DOUBTS_SHOWN]:
             lines.append(
                 f"  {word.language} {word.spelling} ‘{word.concept}’ (id {word.id}) "
                 f"in set {set_id}: confidence {confidence:.2f}"
             )
+        if self._fit.spared and kept.any() and not self._units.hold:
+            lines.append(
+                "They did not change the other concepts. To teach the model your way of judging, "
+                f"check {FEWEST_CONCEPTS} concepts or more in a row, the right ones too."
+            )
         return lines
+
+
+def _has_earlier(units: Units) -> bool:
+    output = units.lexicon.output
+    return bool(output and output.written and output.written.partial == units.partial)
+
+
+def require_earlier(units: Units) -> None:
+    if not _has_earlier(units):
+        raise InputError(
+            f"{units.lexicon.table.name}: changes can only be listed in a run on an earlier output "
+            f"of em.detect, made {'with' if units.partial else 'without'} --partial"
+        )

@@ -8,14 +8,15 @@ from typing import Any, TypeAlias
 import lingpy
 import pycldf
 
+from lingpy_em.analysis import Analysis
 from lingpy_em.errors import InputError
 from lingpy_em.files import file_errors, staged
-from lingpy_em.formats.analysis import Analysis
 from lingpy_em.formats.cldf import read_cldf
 from lingpy_em.formats.cldf_output import write_cldf
-from lingpy_em.formats.destination import check_destination, is_wordlist
+from lingpy_em.formats.destination import is_wordlist, seal_for
 from lingpy_em.formats.locate import locate
 from lingpy_em.formats.reading import Reading, take_reading
+from lingpy_em.formats.seal import COPY, read_seal
 from lingpy_em.formats.wordlist import from_lingpy, read_wordlist
 from lingpy_em.formats.wordlist_output import write_wordlist
 from lingpy_em.lexicon import Lexicon
@@ -32,12 +33,8 @@ def read(source: Source, **options: Any) -> Lexicon:
     reading = Reading(**take_reading(given))
     if given:
         raise InputError(f"there is no option {next(iter(given))!r}")
-    return _read(source, reading).without(reading.exclude_language)
-
-
-def _read(source: Source, reading: Reading) -> Lexicon:
     if isinstance(source, Lexicon):
-        if replace(reading, exclude_language=()) != Reading():
+        if reading != Reading():
             raise InputError(f"{source.table.name} has been read; give these options to `read`")
         return source
     if isinstance(source, lingpy.Wordlist):
@@ -51,10 +48,16 @@ def _read(source: Source, reading: Reading) -> Lexicon:
         )
     with file_errors(source, "read"):
         path = locate(Path(source))
-        return (read_cldf if path.suffix.lower() == ".json" else read_wordlist)(path, reading)
+        is_cldf = path.suffix.lower() == ".json"
+        lexicon = (read_cldf if is_cldf else read_wordlist)(path, reading)
+        if not lexicon.output:
+            return lexicon
+        seal = read_seal(path.parent if is_cldf else path)
+        return replace(lexicon, checksum=seal.checksum, edited=seal.kind != COPY)
 
 
-def write_analysis(analysis: Analysis, path: Path, force: bool) -> None:
-    check_destination(path, force, analysis.lexicon.table)
+def write_analysis(lexicon: Lexicon, analysis: Analysis, path: Path) -> None:
+    """As a wordlist if the name ends in `.tsv`, and else as a CLDF folder."""
     with staged(path) as new:
-        (write_wordlist if is_wordlist(path) else write_cldf)(analysis, new)
+        writer = write_wordlist if is_wordlist(path) else write_cldf
+        writer(lexicon, analysis, new, seal_for(path, lexicon))

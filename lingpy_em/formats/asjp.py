@@ -24,6 +24,7 @@ _MISSING, _LOAN = "XXX", "%"
 class Asjp(Transcription):
     """Segments are written as Lexibank's `source/sound`, and so keep the user's spelling."""
 
+    name = "asjp"
     headers = headers.ASJP + headers.FORM + headers.IPA
     separators = ",;/"
 

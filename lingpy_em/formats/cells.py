@@ -21,11 +21,6 @@ def cell(row: list[str], column: int | None) -> str:
     return "" if column is None else row[column].strip()
 
 
-def is_marked(text: str) -> bool:
-    """Whether a cell of a yes-or-no column says yes."""
-    return text.casefold() not in ("", "0", "0.0", "?", "-", "na", "none", "false", "f", "no", "n")
-
-
 def is_no_word(text: str) -> bool:
     return _NO_WORD.fullmatch(text) is not None
 

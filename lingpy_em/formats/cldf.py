@@ -9,31 +9,42 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from csv import Error as CsvError
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import csvw
 from pycldf import Dataset
 from pycldf.terms import term_uri
 
+from lingpy_em.analysis import Membership, Origin
 from lingpy_em.errors import InputError
 from lingpy_em.files import unpacked_size
 from lingpy_em.formats.cells import lingpy_id
-from lingpy_em.formats.judgements import judgement, loans_in, part_by_slice, parts_in, set_ids_in
+from lingpy_em.formats.cldf_edits import read_cldf_edits, read_cldf_version1
+from lingpy_em.formats.cldf_tables import (
+    FORMERLY,
+    METHOD,
+    METHODS,
+    SLICE,
+    OurTables,
+    as_text,
+    is_automatic,
+    is_ours,
+    our_tables,
+)
+from lingpy_em.formats.edits import Records
+from lingpy_em.formats.judgements import given_in, in_set, label_from, span_of_slice
+from lingpy_em.formats.own_columns import COGID, parted, settings_from
 from lingpy_em.formats.reading import Reading
+from lingpy_em.formats.record import Record, read_record
+from lingpy_em.formats.seal import our_entry
+from lingpy_em.formats.version1 import read_version1
 from lingpy_em.formats.words import columns_read, words_of
-from lingpy_em.lexicon import Columns, Lexicon, Part, Word
+from lingpy_em.lexicon import Columns, Given, Lexicon
 from lingpy_em.limits import check_file_size
 from lingpy_em.table import Table, clean, unused
+from lingpy_em.word import Word
 
-# A table or column that we moved aside keeps its former CLDF term under this property.
-FORMERLY = "dc:relation"
-METHOD_COLUMN = "Cognate_Detection_Method"
-#: The method of our copy of a known judgement. Its original is in a column, or in another table.
-KEPT = "known"
 _LEADS_OUT = re.compile(r"^\w+:|^[/\\]|(^|[/\\])\.\.[/\\]")
-_AUTOMATIC = re.compile(
-    r"\b(lingpy|(?<!semi-)automat\w+|lexstat|sca|turchin|edit.?dist\w*)\b", re.I
-)
 
 
 @contextmanager
@@ -78,7 +89,7 @@ def read_cldf(metadata: Path, reading: Reading) -> Lexicon:
         # A row without a concept or a form is invalid CLDF, but can stay unjudged.
         for column in dataset["FormTable"].tableSchema.columns:
             column.required = False
-        forms = _as_text(dataset["FormTable"])
+        forms, own = parted(as_text(dataset["FormTable"]))
         id_at, language_at, concept_at, form_at = (
             _required(dataset, forms, term)
             for term in ("id", "languageReference", "parameterReference", "form")
@@ -103,23 +114,41 @@ def read_cldf(metadata: Path, reading: Reading) -> Lexicon:
             )
             for row, meaning in zip(forms.rows, meanings, strict=True)
         ]
-        sets = _expert_sets(dataset)
+        sets, ours = _expert_sets(dataset), our_tables(dataset)
     columns = Columns(id_at, language_at, concept_at, segments_at, form_at)
-    words, marked, notes = words_of(forms, columns, labels, reading, separator)
+    records = _records(ours, [row[id_at] for row in forms.rows]) if ours else None
+    words, loans, transcriptions, forms, notes = words_of(
+        forms, columns, labels, reading, records, separator
+    )
     notes = [columns_read(forms, columns), *notes]
-    cognates = [sets.get(row[id_at], []) for row in forms.rows]
-    set_ids = [[judged.set_id for judged in found] for found in cognates]
-    if any(m.slice for found in cognates for m in found):
-        parts = list(map(_parts, words, cognates))
+    forms, given = _given(forms, words, loans, [sets.get(row[id_at], []) for row in forms.rows])
+    settings = settings_from([str(our_entry(metadata.parent).get("dc:description"))])
+    output, on_edits = None, list[str]()
+    if ours and records and any(records):
+        output, on_edits = read_cldf_edits(forms, ours, given, Records(words, records, settings))
     else:
-        parts = parts_in(forms, words)
-    if any(judgements := list(map(judgement, set_ids))):
-        forms = _with_cogid(forms, judgements)
-    else:
-        set_ids = set_ids_in(forms, words)
-        judgements = list(map(judgement, set_ids))
-    experts = judgements, parts, loans_in(forms, set_ids, marked)
-    return Lexicon(words, *experts, forms, columns, metadata.resolve(), notes, reading.recorded())
+        if not own.keys().isdisjoint(COGID):
+            forms, output, on_edits = read_version1(forms, own, given, settings)
+        output = read_cldf_version1(ours, given, output, settings) if ours else output
+    return Lexicon(
+        words,
+        given,
+        output,
+        forms,
+        columns,
+        transcriptions,
+        metadata.resolve(),
+        notes + on_edits,
+        reading.recorded(words),
+    )
+
+
+def _records(ours: OurTables, form_ids: list[str]) -> list[Record | None]:
+    found = {}
+    if table := ours.records:
+        cells = zip(table.cells("Form_ID"), table.cells("Record"), strict=True)
+        found = {key: read_record(text, table.place(i)) for i, (key, text) in enumerate(cells)}
+    return [found.get(form_id) for form_id in form_ids]
 
 
 class Judgement(NamedTuple):
@@ -129,9 +158,25 @@ class Judgement(NamedTuple):
     of_segments: bool
 
 
-def _parts(word: Word, cognates: list[Judgement]) -> tuple[Part, ...]:
-    parts = (part_by_slice(word, *judged) for judged in cognates)
-    return tuple(sorted(filter(None, parts), key=lambda part: part.start))
+def _given(
+    forms: Table, words: list[Word], loans: list[bool], cognates: list[list[Judgement]]
+) -> tuple[Table, Given]:
+    """From the experts' table if there is one, which the forms then get as a column."""
+    ids = [[judged.set_id for judged in found] for found in cognates]
+    if not any(map(label_from, ids)):
+        return forms, given_in(forms, words, loans)
+    sliced = any(judged.slice for found in cognates for judged in found)
+    slices = list(map(_slices, words, cognates)) if sliced else None
+    given = given_in(forms, words, loans, whole_ids=ids, slices=slices)._replace(column="")
+    if not sliced:  # nothing says which of a form's several sets is for which morpheme
+        given = given._replace(objections=("", given.objections[1]))
+    return _with_cogid(forms, list(map(label_from, ids))), given
+
+
+def _slices(word: Word, cognates: list[Judgement]) -> tuple[Membership, ...]:
+    spans = ((x.set_id, span_of_slice(word, x.slice, x.of_segments)) for x in cognates)
+    found = (m for set_id, span in spans if span for m in in_set([set_id], span))
+    return tuple(sorted(found, key=lambda m: m.span[0]))
 
 
 def find_column(table: csvw.Table, term: str) -> csvw.Column | None:
@@ -151,21 +196,6 @@ def _required(dataset: Dataset, forms: Table, term: str) -> int:
     return forms.header.index(column.header)
 
 
-def _as_text(table: csvw.Table) -> Table:
-    columns = {column.header: column for column in table.tableSchema.columns}
-    every = table.iterdicts(with_metadata=True)
-    read = [(number, row) for _, number, row in every if any(row.values())]
-    header = list(read[0][1] if read else columns)
-
-    def text(name: str, value: Any) -> str:
-        if value is None or isinstance(value, str):
-            return value or ""
-        return columns[name].write(value)
-
-    rows = [[text(name, row.get(name)) for name in header] for _, row in read]
-    return Table(str(table.url.resolve(table.base)), header, rows, [number for number, _ in read])
-
-
 def _names(dataset: Dataset, component: str) -> dict[str, str]:
     """A distinct name for each language or concept, by id."""
     if (component, "name") not in dataset or (component, "id") not in dataset:
@@ -183,7 +213,7 @@ def _expert_sets(dataset: Dataset) -> dict[str, list[Judgement]]:
         t
         for key in (FORMERLY, "dc:conformsTo")
         for t in dataset.tables
-        if t.common_props.get(key) == uri
+        if t.common_props.get(key) == uri and not is_ours(t)
     ]
     sets: dict[str, list[Judgement]] = defaultdict(list)
     for table in [*tables, dataset["FormTable"]]:
@@ -193,13 +223,13 @@ def _expert_sets(dataset: Dataset) -> dict[str, list[Judgement]]:
             continue
         slices = find_column(table, "segmentSlice")
         for row in table:
-            method = str(row.get(METHOD_COLUMN) or "")
+            method = str(row.get(METHOD) or "")
             if (
                 row[cognate_set.header] is not None
-                and method != KEPT
-                and not _AUTOMATIC.search(method)
+                and method != METHODS[Origin.KNOWN]
+                and not is_automatic(method)
             ):
-                stretch = str(row.get(slices.header if slices else "Segment_Slice") or "")
+                stretch = str(row.get(slices.header if slices else SLICE) or "")
                 judged = Judgement(str(row[cognate_set.header]), stretch, bool(slices))
                 sets[str(row[form.header])].append(judged)
         if sets:

@@ -8,8 +8,9 @@ from clldutils.misc import slug
 from pycldf import Dataset, Wordlist
 from pycldf.terms import term_uri
 
-from lingpy_em.formats.analysis import STAMP, Analysis
 from lingpy_em.formats.cells import written_forms
+from lingpy_em.formats.cldf_tables import write_table
+from lingpy_em.formats.own_columns import SEGMENTED, STAMP
 from lingpy_em.formats.wordlist import is_form_table
 from lingpy_em.lexicon import Lexicon
 from lingpy_em.table import unused
@@ -26,12 +27,12 @@ VALID_ID = re.compile(r"[a-zA-Z0-9_-]+")
 Cells = dict[str, list[str]]
 
 
-def new_wordlist(lexicon: Lexicon, folder: Path) -> tuple[Dataset, list[str]]:
-    """Write all but the metadata. Returns the dataset and the id of each word in it."""
+def new_wordlist(lexicon: Lexicon, folder: Path) -> tuple[Dataset, Cells]:
+    """Write all but the metadata. Returns the dataset and the columns of its forms."""
     dataset = Wordlist.from_metadata(folder)
     dataset.tablegroup._fname = folder / "cldf-metadata.json"
     dataset.properties.pop("dc:source", None)
-    remarks = [r for r in lexicon.table.remarks if not r.startswith(STAMP)]
+    remarks = [r for r in lexicon.table.remarks if not r.startswith((STAMP, SEGMENTED))]
     if remarks:
         dataset.properties["rdfs:comment"] = "\n".join(remarks)
     if is_form_table(lexicon.table):
@@ -47,13 +48,20 @@ def new_wordlist(lexicon: Lexicon, folder: Path) -> tuple[Dataset, list[str]]:
     rows = [dict(zip(forms, cells, strict=True)) for cells in zip(*forms.values(), strict=True)]
     for row in rows:
         row["Segments"] = row.get("Segments", "").split()
-    table.write([{name: row[name] for name in forms} for row in rows])
-    return dataset, forms["ID"]
+    write = (
+        type(table).write if is_form_table(lexicon.table) else write_table
+    )  # a copy stays as it is
+    write(table, [{name: row[name] for name in forms} for row in rows])
+    return dataset, forms
+
+
+def column_spec(name: str) -> dict[str, str]:
+    """CSVW restricts a column's name, but not its title, which then serves as the header."""
+    return {"name" if re.fullmatch(r"[A-Za-z]\w*", name, re.ASCII) else "titles": name}
 
 
 def _column(name: str) -> dict[str, str]:
-    # CSVW restricts a column's name, but not its title, which then serves as the header.
-    column = {"name" if re.fullmatch(r"[A-Za-z]\w*", name, re.ASCII) else "titles": name}
+    column = column_spec(name)
     if name in _TERMS:
         column["propertyUrl"] = term_uri(_TERMS[name])
     return column | {"separator": " "} if name == "Segments" else column
@@ -79,7 +87,7 @@ def _from_words(dataset: Dataset, lexicon: Lexicon) -> Cells:
 def _with_columns(forms: Cells, lexicon: Lexicon, used: list[int | None]) -> Cells:
     """The forms with the table's other columns."""
     for position, name in enumerate(lexicon.table.header):
-        if position not in used and name.lower() not in Analysis.OWN_COLUMNS:
+        if position not in used:
             if unused(name, forms) != name:
                 name = unused(f"ORIGINAL_{name.upper()}", forms)
             forms[name] = [row[position] for row in lexicon.table.rows]
@@ -92,5 +100,7 @@ def _add_names(dataset: Dataset, component: str, names: Iterable[str]) -> dict[s
     for name in sorted(set(names) - {""}):
         plain = name if VALID_ID.fullmatch(name) else slug(name, lowercase=False)
         ids[name] = unused(plain or str(len(ids) + 1), ids.values())
-    dataset.add_component(component).write([{"ID": key, "Name": name} for name, key in ids.items()])
+    write_table(
+        dataset.add_component(component), [{"ID": x, "Name": name} for name, x in ids.items()]
+    )
     return ids

@@ -3,12 +3,8 @@
 Other tools cannot tell two analyses in one CognateTable apart, so the experts' tables move aside.
 """
 
-import json
-import re
 import shutil
 import zipfile
-from collections import defaultdict
-from decimal import Decimal
 from pathlib import Path
 
 import csvw
@@ -16,49 +12,32 @@ from csvw.metadata import Link
 from pycldf import Dataset
 from pycldf.terms import term_uri
 
-from lingpy_em.cognacy import Membership
-from lingpy_em.formats.analysis import Analysis, settings_text
-from lingpy_em.formats.cldf import FORMERLY, KEPT, METHOD_COLUMN, cldf_errors, find_column
-from lingpy_em.formats.cldf_forms import VALID_ID, new_wordlist
-from lingpy_em.table import unused
+from lingpy_em.analysis import Analysis
+from lingpy_em.formats import seal
+from lingpy_em.formats.cldf import cldf_errors, find_column
+from lingpy_em.formats.cldf_cognates import FILES, add_cognates, free_file
+from lingpy_em.formats.cldf_forms import Cells, column_spec, new_wordlist
+from lingpy_em.formats.cldf_tables import FORMERLY, as_text, is_ours, our_tables, write_table
+from lingpy_em.formats.own_columns import parted, settings_text
+from lingpy_em.lexicon import Lexicon
 from lingpy_em.version import PROGRAM, VERSION
 
-_COMPONENTS = {"CognateTable": "cognates", "CognatesetTable": "cognatesets"}
-_MADE_BY = "prov:wasGeneratedBy"
-_FILES = "dc:hasPart"
-#: Below this confidence, a judgement is marked as doubtful.
-DOUBT = 0.8
 
-
-def write_cldf(analysis: Analysis, folder: Path) -> None:
-    lexicon = analysis.lexicon
+def write_cldf(lexicon: Lexicon, analysis: Analysis, folder: Path, kind: str) -> None:
+    """:param kind: Of its seal."""
     folder.mkdir()
     if lexicon.cldf_metadata:
         with cldf_errors(lexicon.cldf_metadata):
             dataset = _copy(lexicon.cldf_metadata, folder)
+            earlier = our_tables(dataset)
             _make_room(dataset)
+            forms = _updated_forms(dataset, lexicon)
         form_ids = [str(word.id) for word in lexicon.words]
     else:
-        dataset, form_ids = new_wordlist(lexicon, folder)
-    _add_cognates(dataset, analysis, form_ids)
-    _record(dataset, analysis)
-
-
-def files_written(folder: Path) -> set[Path]:
-    """The files in a folder that an earlier `write_cldf` put there."""
-    for path in folder.glob("*.json"):
-        try:
-            records = json.loads(path.read_bytes())[_MADE_BY]
-            return {
-                folder / name for record in records if _is_ours(record) for name in record[_FILES]
-            }
-        except (ValueError, LookupError, TypeError):
-            continue
-    return set()
-
-
-def _is_ours(record: object) -> bool:
-    return isinstance(record, dict) and record.get("dc:title") == PROGRAM
+        (dataset, forms), earlier = new_wordlist(lexicon, folder), None
+        form_ids = forms["ID"]
+    add_cognates(dataset, lexicon, analysis, forms, form_ids, earlier)
+    _record(dataset, analysis, kind)
 
 
 def _copy(metadata: Path, folder: Path) -> Dataset:
@@ -74,17 +53,13 @@ def _copy(metadata: Path, folder: Path) -> Dataset:
 
 def _make_room(dataset: Dataset) -> None:
     """Drop our earlier tables, or move anyone else's aside."""
-    tables = {dataset[name].url.string: name for name in _COMPONENTS if name in dataset}
-    ours = _holds_only_our_rows(dataset)
-    for url, component in tables.items():
-        table = dataset[url]
-        if ours:
-            dataset.remove_table(table)
-            for path in (dataset.directory / url, dataset.directory / f"{url}.zip"):
-                path.unlink(missing_ok=True)
-        else:
-            table.common_props[FORMERLY] = table.common_props.pop("dc:conformsTo")
-            _rename(dataset, table, _free_file(dataset, f"expert_{_COMPONENTS[component]}"))
+    for table in list(filter(is_ours, dataset.tables)):
+        dataset.remove_table(table)
+        _delete(dataset, table)
+    for component in filter(dataset.__contains__, FILES):
+        table = dataset[component]
+        table.common_props[FORMERLY] = table.common_props.pop("dc:conformsTo")
+        _rename(dataset, table, free_file(dataset, f"expert_{FILES[component]}"))
     # pycldf would tie any column with this property to our CognatesetTable.
     for table in dataset.tables:
         if column := find_column(table, "cognatesetReference"):
@@ -92,14 +67,40 @@ def _make_room(dataset: Dataset) -> None:
             column.common_props[FORMERLY] = term_uri("cognatesetReference")
 
 
-def _holds_only_our_rows(dataset: Dataset) -> bool:
-    tables = [dataset[name] for name in _COMPONENTS if name in dataset]
-    methods = {row.get(METHOD_COLUMN) for table in tables for row in table}
-    return methods - {KEPT} == {PROGRAM}
+def _delete(dataset: Dataset, table: csvw.Table) -> None:
+    for name in table.url.string, f"{table.url.string}.zip":
+        (dataset.directory / name).unlink(missing_ok=True)
 
 
-def _free_file(dataset: Dataset, stem: str) -> str:
-    return unused(stem, (path.name.split(".")[0] for path in dataset.directory.iterdir())) + ".csv"
+def _updated_forms(dataset: Dataset, lexicon: Lexicon) -> Cells:
+    """The columns of the forms. Their file is written anew only if reading has changed them."""
+    now, table = lexicon.table, dataset["FormTable"]
+    forms = {name: [row[at] for row in now.rows] for at, name in enumerate(now.header)}
+    if not lexicon.output:
+        return forms
+    columns = {column.header: column for column in table.tableSchema.columns}
+    required = {name: column.required for name, column in columns.items()}
+    for column in columns.values():
+        column.required = False
+    saved = as_text(table)
+    theirs, own = parted(saved)
+    segments = [] if lexicon.columns.segments is None else [now.header[lexicon.columns.segments]]
+    if own or any(now.cells(name) != theirs.cells(name) for name in segments):
+        cells = {name: [row[at] for row in theirs.rows] for at, name in enumerate(theirs.header)}
+        # Version 1 left our columns of a wordlist here. Reading has set aside what fits no word.
+        added = [name for name in forms if own and name.startswith("ORIGINAL_")]
+        cells |= {name: forms[name] for name in (*segments, *added)}
+        table.tableSchema.columns = [c for name, c in columns.items() if name in cells]
+        dataset.add_columns(table, *(column_spec(name) for name in cells if name not in columns))
+        read = {column.header: column.read for column in table.tableSchema.columns}
+        _delete(dataset, table)
+        write_table(
+            table,
+            [{name: read[name](x[i]) for name, x in cells.items()} for i in range(len(now.rows))],
+        )
+    for name, column in columns.items():
+        column.required = required[name]
+    return forms
 
 
 def _rename(dataset: Dataset, table: csvw.Table, name: str) -> None:
@@ -119,81 +120,18 @@ def _rename(dataset: Dataset, table: csvw.Table, name: str) -> None:
     table.url = Link(name)
 
 
-def _add_cognates(dataset: Dataset, analysis: Analysis, form_ids: list[str]) -> None:
-    description = f"Detected automatically by {PROGRAM} {VERSION}, unless the method is '{KEPT}'."
-    method = {"name": METHOD_COLUMN, "datatype": "string"}
-    for component in ("CognatesetTable", "CognateTable"):
-        url = _free_file(dataset, _COMPONENTS[component])
-        dataset.add_component(component, dict(method), url=url, description=description)
-    dataset.add_columns(
-        "CognateTable",
-        {"name": "Confidence", "datatype": "decimal", "dc:description": "That the set is right."},
-        {"name": "Doubt", "datatype": "boolean", "dc:description": f"Confidence below {DOUBT}."},
-        {"name": "Alignment_Method", "datatype": "string"},
-    )
-    # A reference must have the type of the id that it refers to.
-    if (form_id := dataset["FormTable", "id"]).datatype:
-        dataset["CognateTable", "formReference"].datatype = form_id.datatype
-
-    cognates: list[dict[str, object]] = []
-    concepts: dict[str, set[str]] = defaultdict(set)
-    for word, form_id, found in zip(
-        analysis.lexicon.words, form_ids, analysis.memberships, strict=True
-    ):
-        for membership in found:
-            if membership.set_id != "0":
-                concepts[membership.set_key].add(word.concept)
-                row = {"ID": f"em-{len(cognates) + 1}", "Form_ID": form_id}
-                cognates.append(row | _cognate(membership, analysis.partial))
-    ids = _valid_ids(sorted(concepts, key=lambda key: (len(key), key)))
-    for cognate in cognates:
-        cognate["Cognateset_ID"] = ids[str(cognate["Cognateset_ID"])]
-    sets: list[dict[str, object]] = [
-        {"ID": set_id, "Description": "; ".join(sorted(concepts[key]))}
-        for key, set_id in ids.items()
-    ]
-    for component, rows in (("CognateTable", cognates), ("CognatesetTable", sets)):
-        table = dataset[component]
-        table.common_props["dc:extent"] = table.write([{METHOD_COLUMN: PROGRAM} | r for r in rows])
-
-
-def _cognate(membership: Membership, partial: bool) -> dict[str, object]:
-    part, _, key, confidence, alignment = membership
-    row: dict[str, object] = {"Cognateset_ID": key}
-    if part.label:
-        row[METHOD_COLUMN] = KEPT
-    if confidence is not None:
-        rounded = Decimal(f"{confidence:.2f}")
-        row |= {"Confidence": rounded, "Doubt": float(rounded) < DOUBT and not part.label}
-    if partial and part.stop:
-        row["Segment_Slice"] = [f"{part.start + 1}:{part.stop}"]
-    if alignment:
-        row |= {"Alignment": list(alignment), "Alignment_Method": "SCA"}
-    return row
-
-
-def _valid_ids(keys: list[str]) -> dict[str, str]:
-    ids: dict[str, str] = {}
-    taken = {key for key in keys if VALID_ID.fullmatch(key)}
-    for key in keys:
-        ids[key] = (
-            key if VALID_ID.fullmatch(key) else unused(re.sub(r"\W+", "-", key, flags=re.A), taken)
-        )
-        taken.add(ids[key])
-    return ids
-
-
-def _record(dataset: Dataset, analysis: Analysis) -> None:
+def _record(dataset: Dataset, analysis: Analysis, kind: str) -> None:
     """Write the metadata, with the version, the settings and the files that made up this output."""
     folder = dataset.directory
     files = {path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file()}
-    earlier = dataset.properties.get(_MADE_BY, [])
-    others = [r for r in (earlier if isinstance(earlier, list) else [earlier]) if not _is_ours(r)]
+    earlier = dataset.properties.get(seal.MADE_BY, [])
+    others = earlier if isinstance(earlier, list) else [earlier]
     ours = {
         "dc:title": PROGRAM,
         "dc:hasVersion": VERSION,
         "dc:description": settings_text(analysis.settings),
-        _FILES: sorted(files | {dataset.filename}),
+        seal.FILES: sorted(files | {dataset.filename}),
+        seal.SEAL: f"{seal.folder_checksum(folder, list(files))} {kind}".strip(),
     }
-    dataset.properties[_MADE_BY] = [*others, ours]
+    dataset.properties[seal.MADE_BY] = [*(x for x in others if not seal.is_our_entry(x)), ours]
     dataset.write_metadata()

@@ -1,30 +1,61 @@
-"""Whether the output of a detection may be written."""
+"""Whether an output may be written. Even `force` spares the input, and anyone's edits."""
 
+from collections.abc import Callable
 from pathlib import Path
 
-from lingpy_em.errors import InputError
-from lingpy_em.files import check_free, file_errors
-from lingpy_em.formats.analysis import STAMP
-from lingpy_em.formats.cldf_output import files_written
-from lingpy_em.table import Table
+from lingpy_em.errors import InputError, some
+from lingpy_em.files import check_file, check_free, file_errors
+from lingpy_em.formats.form_edits import UNDECIDED
+from lingpy_em.formats.own_columns import COGID_COPY, RECORD, STAMP
+from lingpy_em.formats.seal import COPY, EDITED, FILES, SEAL, our_entry, read_seal
+from lingpy_em.lexicon import Lexicon
 
 # Left by file managers in any folder that they show.
 _LITTER = (".DS_Store", "Thumbs.db", "desktop.ini")
+_ADVICE = "choose another name for the output, or remove it yourself"
+
+#: Reads an output of ours, with all the edits that can be found in it.
+Reader = Callable[[Path], Lexicon]
 
 
 def is_wordlist(path: Path) -> bool:
     return path.suffix.lower() == ".tsv"
 
 
-def check_destination(path: Path, force: bool, source: Table) -> None:
-    """Even `force` spares the input and any folder, unless they are an earlier output."""
+def is_source(path: Path, source: Lexicon) -> bool:
+    """Whether it is the output of ours that was read, and nobody has changed it since."""
+    home = source.cldf_metadata.parent if source.cldf_metadata else Path(source.table.name)
+    same = bool(source.checksum) and path.exists() and home.exists() and path.samefile(home)
+    return same and read_seal(path).checksum == source.checksum
+
+
+def seal_for(path: Path, source: Lexicon) -> str:
+    """No seal if the output takes the place of the only copy of some edits."""
+    if source.edited and is_source(path, source):
+        return read_seal(path).kind
+    return EDITED if source.edited else COPY
+
+
+def check_destination(path: Path, force: bool, source: Lexicon, read: Reader) -> None:
+    """For the output of a detection, which may take the place of the earlier one that it read."""
     if path.suffix.lower() in (".csv", ".xlsx", ".xls", ".ods"):
         raise InputError(f"{path}: end a table's name in .tsv, which spreadsheets open too")
-    own_output = any(remark.startswith(STAMP) for remark in source.remarks)
     with file_errors(path, "write"):
-        check_free(path, force, [] if own_output else [source.name])
+        check_free(path, force, [] if source.checksum else [source.table.name])
         if path.exists():
             _check_replaceable(path)
+            if not is_source(path, source):
+                _check_edits(path, source, read)
+
+
+def check_other_output(path: Path, force: bool, source: Lexicon, read: Reader) -> None:
+    """For any other file that a command writes."""
+    check_file(path, force, source.files())
+    with file_errors(path, "write"):
+        if path.exists() and path.name in our_entry(path.parent).get(FILES, ()):
+            raise InputError(f"{path} is part of a CLDF output; choose another name")
+        if path.exists():
+            _check_edits(path, None, read)
 
 
 def _check_replaceable(path: Path) -> None:
@@ -32,10 +63,50 @@ def _check_replaceable(path: Path) -> None:
         kind = "a file" if is_wordlist(path) else "a folder (a wordlist's name ends in .tsv)"
         raise InputError(f"{path} exists, and is not {kind}; choose another name")
     if path.is_dir():
-        ours = files_written(path)
+        ours = {path / name for name in our_entry(path).get(FILES, ())}
         for file in path.rglob("*"):
             if not file.is_dir() and file not in ours and file.name not in _LITTER:
                 raise InputError(
                     f"{path} holds {file.relative_to(path)}, which is not from an earlier run; "
                     "choose another name, or remove the folder yourself"
                 )
+
+
+def _check_edits(path: Path, source: Lexicon | None, read: Reader) -> None:
+    """:param source: The input of the detection whose output would replace it."""
+    if path.is_dir():
+        entry = our_entry(path)
+        is_ours, is_sealed = bool(entry), SEAL in entry
+    else:
+        content = path.read_bytes().replace(b"\0", b"")  # Excel may have saved it as UTF-16
+        is_sealed = RECORD.encode() in content
+        is_ours = is_sealed or any(x.encode() in content for x in (COGID_COPY[0], f"{STAMP} "))
+    if not is_ours or (kind := read_seal(path).kind) == COPY:
+        return
+    if is_sealed and not (kind == EDITED and source and source.edited):
+        raise InputError(f"{path} holds edits, which would be lost; run on that file, or {_ADVICE}")
+    try:
+        earlier = read(path)
+    except InputError:
+        raise InputError(f"{path} was changed after it was written; {_ADVICE}") from None
+    lost = _edited_concepts(earlier) - (_edited_concepts(source) if source else set())
+    if not is_sealed:  # format version 1 has no checksum, and only its contents can tell
+        forms = {word[1:] for word in source.words} if source else set()
+        added = earlier.ours(earlier.partial).unplaced()
+        rows = [row for row in added if earlier.words[row][1:] not in forms]
+        rows += [row for row, name in enumerate(earlier.transcriptions) if name == UNDECIDED]
+        lost |= {earlier.words[row].concept for row in rows}
+    if lost:
+        raise InputError(
+            f"{path} holds your edits of {some(sorted(lost), 3)}, which would be lost; "
+            f"run on that file, or {_ADVICE}"
+        )
+
+
+def _edited_concepts(lexicon: Lexicon) -> set[str]:
+    return {
+        lexicon.words[row].concept
+        for analysis in (lexicon.output.sets if lexicon.output else ())
+        for row, m in analysis
+        if m.is_edited
+    }

@@ -4,21 +4,17 @@ No column has a name under which forms are read, and each predicted form begins 
 neither a program nor a person takes it for a recorded one.
 """
 
-import csv
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from lingpy_em.cognacy import Member
+from lingpy_em.analysis import Member
 from lingpy_em.cognate_table import Form
-from lingpy_em.errors import InputError
 from lingpy_em.field_list import PredictedSound, Prediction, Surprise
 from lingpy_em.files import staged
-from lingpy_em.formats.cells import as_text
-from lingpy_em.lexicon import Word
+from lingpy_em.formats.spreadsheet import sheet_bytes
+from lingpy_em.word import Word
 
-#: The delimiter and encoding. Excel shows IPA in a .csv file only after a byte-order mark.
-_KINDS = {".tsv": ("\t", "utf-8"), ".csv": (",", "utf-8-sig")}
 NOTHING = "∅"
 
 PREDICTIONS = (
@@ -29,11 +25,6 @@ SURPRISES = (
     "LANGUAGE", "CONCEPT", "RECORDED", "SURPRISE", "PREDICTED", "PROBABILITY", "DIFFERENCES",
     "BASED_ON", "SET", "WORD_ID",
 )  # fmt: skip
-
-
-def check_name(path: Path) -> None:
-    if path.suffix.lower() not in _KINDS:
-        raise InputError(f"{path}: the output is a table, so end its name in .tsv or .csv")
 
 
 def write_predictions(path: Path, predictions: Iterable[Prediction]) -> None:
@@ -107,8 +98,5 @@ def _reasons(sound: PredictedSound) -> str:
 
 
 def _write(path: Path, header: Sequence[str], rows: Iterable[list[str]]) -> None:
-    delimiter, encoding = _KINDS[path.suffix.lower()]
-    with staged(path) as new, new.open("w", encoding=encoding, newline="") as file:
-        writer = csv.writer(file, delimiter=delimiter, lineterminator="\n")
-        writer.writerow(header)
-        writer.writerows([as_text(cell, "'") for cell in row] for row in rows)
+    with staged(path) as new:
+        new.write_bytes(sheet_bytes(path, header, rows))

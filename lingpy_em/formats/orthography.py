@@ -30,6 +30,7 @@ _EVERY_LANGUAGE = ""
 class Orthography(Transcription):
     """One profile for all languages, or a folder with one for each that is not in IPA."""
 
+    name = "profile"
     headers = headers.FORM[:1] + headers.ORTHOGRAPHY + headers.FORM[1:] + headers.IPA
     must_apply = True
 

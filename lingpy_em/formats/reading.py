@@ -13,6 +13,7 @@ from lingpy_em.formats.asjp import Asjp
 from lingpy_em.formats.orthography import Orthography
 from lingpy_em.formats.transcription import Transcription
 from lingpy_em.settings import Settings
+from lingpy_em.word import ExcludedWord, Word
 
 
 @dataclass(frozen=True)
@@ -42,10 +43,12 @@ class Reading(Settings):
         with file_errors(self.profile, "read"):
             return Orthography(Path(self.profile).expanduser())
 
-    def recorded(self) -> dict[str, Any]:
+    def recorded(self, words: Sequence[Word] = ()) -> dict[str, Any]:
         """Those that an output's own rows do not show, for its record of the settings."""
         profile = self.profile and Path(self.profile).name
-        return {k: v for k, v in {"asjp": bool(self.asjp), "profile": profile}.items() if v}
+        excluded = sorted({word.language for word in words if isinstance(word, ExcludedWord)})
+        found = {"asjp": bool(self.asjp), "profile": profile, "exclude_language": excluded}
+        return {name: value for name, value in found.items() if value}
 
 
 def take_reading(options: dict[str, Any]) -> dict[str, Any]:

@@ -1,116 +1,118 @@
-"""The columns in which a wordlist holds a detection, without harm to anyone's judgements."""
+"""The columns in which a wordlist holds an analysis."""
 
-from lingpy_em.formats.analysis import CONFIDENCE, PARTIAL, WHOLE, Analysis
-from lingpy_em.formats.cells import cell, is_marked
-from lingpy_em.formats.judgements import JUDGEMENT, judgement
-from lingpy_em.formats.proposals import (
-    ALIGNMENT,
+from collections.abc import Iterable, Mapping, Sequence
+
+from lingpy_em.analysis import Alternative, Analysis, Membership, Origin, label_of
+from lingpy_em.formats.judgements import ALIGNMENT
+from lingpy_em.formats.marks import CHANGED
+from lingpy_em.formats.own_columns import (
+    ALIGNMENT_COPY,
     CHECKED,
-    GUESSED_ALIGNMENT,
-    GUESSES,
+    COGID,
+    COGID_COPY,
+    CONFIDENCE,
+    EMID,
+    MERGER,
+    NEXT_BEST,
+    ORIGIN,
     OUR_ALIGNMENT,
-    edited_alignments,
-    guessed_columns,
-    reviewed_concepts,
+    RECORD,
+    OwnColumns,
 )
-from lingpy_em.table import Table, unused
+from lingpy_em.formats.record import other_kind, records_of
+from lingpy_em.gapped import whole_alignment
+from lingpy_em.lexicon import Lexicon
+from lingpy_em.table import header_key
+from lingpy_em.word import Span
 
-#: Put under CHECKED, so that the linguist sees which concepts count as theirs.
-CHANGED = "changed"
+Stretches = Iterable[tuple[Span, Membership | None]]
 
 
-def result_columns(analysis: Analysis) -> dict[str, list[str]]:
-    """By header. Each takes the place of the input's column of that name."""
-    table, set_ids, alignments = analysis.lexicon.table, analysis.set_ids(), analysis.alignments()
+def result_columns(
+    lexicon: Lexicon, analysis: Analysis, ids: Sequence[str], others: Mapping[str, Sequence[str]]
+) -> OwnColumns:
+    """:param ids: The words' ids in the wordlist; and `others`, its other columns."""
+    partial, stretches = analysis.partial, analysis.stretches
     columns = {
-        (PARTIAL if analysis.partial else WHOLE).upper(): set_ids,
-        CONFIDENCE.upper(): analysis.confidences(),
+        EMID[partial]: [id_cell(found, withheld=True) for found in stretches],
+        CONFIDENCE: list(map(_confidence_cell, analysis.memberships)),
     }
-    if not _has_expert_sets(table):
-        columns |= _for_edictor(analysis, set_ids, alignments)
-    if alignments and ALIGNMENT not in columns:
-        columns[OUR_ALIGNMENT] = alignments
-    return columns
+    copies = {}
+    if fills_cogid(lexicon):
+        columns[COGID[partial]] = copies[COGID_COPY[partial]] = list(map(id_cell, stretches))
+        if other := other_kind(lexicon, analysis):
+            cells = (
+                id_cell(x) * bool(m)
+                for x, m in zip(other.stretches, other.memberships, strict=True)
+            )
+            columns[COGID[not partial]] = copies[COGID_COPY[not partial]] = list(cells)
+        columns[CHECKED] = mark_cells(lexicon, analysis)
+    if any(m.alignment for _, m in analysis):
+        # Without our alignments, only the linguist's are written.
+        every = all(m.alignment is not None for _, m in analysis)
+        aligned = [
+            " ".join(whole_alignment(word, found)) * (every or any(m.alignment for m in found))
+            for word, found in zip(analysis.words, analysis.memberships, strict=True)
+        ]
+        if header_key(ALIGNMENT) in replaced_columns(lexicon, analysis):
+            columns[ALIGNMENT] = copies[ALIGNMENT_COPY] = aligned
+        else:
+            columns[OUR_ALIGNMENT] = aligned
+    columns[ORIGIN] = list(map(origin_cell, stretches))
+    columns |= _alternatives(NEXT_BEST, [[m and m.next_best for _, m in x] for x in stretches])
+    mergers = [[m and analysis.mergers.get(m.set_id) for _, m in x] for x in stretches]
+    columns |= _alternatives(MERGER, mergers)
+    return columns | copies | {RECORD: list(records_of(lexicon, analysis, ids, others))}
 
 
-def _for_edictor(
-    analysis: Analysis, set_ids: list[str], alignments: list[str] | None
-) -> dict[str, list[str]]:
-    table = analysis.lexicon.table
-    concepts = [word.concept for word in analysis.lexicon.words]
-    columns, checked = {}, table.cells(CHECKED)
-    guessed = guessed_columns(table)
-    if not guessed and any(checked):  # it was not these sets that were checked
-        columns[unused(f"ORIGINAL_{CHECKED}", table.header)], checked = checked, [""] * len(checked)
-    done = reviewed_concepts(table, concepts) if guessed else set()
-    reviewed = [concept in done for concept in concepts]
-    name = "COGIDS" if analysis.partial else "COGID"
-    for header, memory in GUESSES.items():
-        # Guesses of the other kind are dropped, or a review of these would adopt them too.
-        if header == name or table.column([memory]) is not None:
-            old = table.cells(header)
-            new = _proposed(analysis, old, reviewed) if header == name else [""] * len(old)
-            columns[header] = [
-                a if keep and a else b for a, b, keep in zip(old, new, reviewed, strict=True)
-            ]
-            # Our first guess stays beside a correction, which so outlasts its mark.
-            rows = zip(table.cells(memory), new, reviewed, strict=True)
-            columns[memory] = [a if keep and a else b for a, b, keep in rows]
-    unmarked = done - {
-        concept for concept, mark in zip(concepts, checked, strict=True) if is_marked(mark)
-    }
-    columns[CHECKED] = [
-        CHANGED if concept in unmarked else mark
-        for concept, mark in zip(concepts, checked, strict=True)
-    ]
-
-    shown = table.cells(ALIGNMENT)
-    is_theirs = any(shown) and table.column([GUESSED_ALIGNMENT]) is None
-    if is_theirs or not (alignments or any(shown)):
-        return columns
-    # A reviewed concept is aligned anew only if its sets changed, and ours are now those sets.
-    ids = list(zip(concepts, columns[name], table.cells(GUESSES[name]), set_ids, strict=True))
-    regrouped = {concept for concept, now, then, _ in ids if now != then}
-    ours_differ = {concept for concept, now, _, ours in ids if now != ours or not alignments}
-    kept = done - (regrouped - ours_differ) | {
-        edit[0] for edit in edited_alignments(table, concepts)
-    }
-    for header in ALIGNMENT, GUESSED_ALIGNMENT:
-        cells = zip(
-            concepts, shown, table.cells(header), alignments or [""] * len(shown), strict=True
-        )
-        columns[header] = [old if c in kept and there else new for c, there, old, new in cells]
-    return columns
+def replaced_columns(lexicon: Lexicon, analysis: Analysis) -> set[str]:
+    """By `header_key`, those of the input whose place ours take. Only CHECKED can hold anything."""
+    if not fills_cogid(lexicon):
+        return set()
+    names = [CHECKED, COGID[analysis.partial]]
+    names += [COGID[not analysis.partial]] * bool(other_kind(lexicon, analysis))
+    names += [ALIGNMENT] * (not any(lexicon.table.cells(ALIGNMENT)))
+    return set(map(header_key, names))
 
 
-def _has_expert_sets(table: Table) -> bool:
-    theirs = {table.column([name]) for name in JUDGEMENT} - {None, *guessed_columns(table)}
-    return any(judgement(cell(row, at).split()) for at in theirs for row in table.rows)
+def fills_cogid(lexicon: Lexicon) -> bool:
+    """EDICTOR shows only that column, so our sets go there unless it holds the linguist's own."""
+    return bool(lexicon.output and lexicon.output.in_cogid) or not lexicon.given.filled
 
 
-def _proposed(analysis: Analysis, old: list[str], reviewed: list[bool]) -> list[str]:
-    """The linguist's ids in reviewed concepts, even where they gave none; and elsewhere ours."""
-    kept = {
-        i.lstrip("-")
-        for text, keep in zip(old, reviewed, strict=True)
-        if keep
-        for i in text.split()
-    }
-    ours = {
-        m.set_id
-        for found, keep in zip(analysis.memberships, reviewed, strict=True)
-        if not keep
-        for m in found
-    }
-    clash = kept & ours - {"0"}
-    offset = max((int(i) for i in kept if i.isdecimal()), default=0) if clash else 0
+def id_cell(stretches: Stretches, withheld: bool = False) -> str:
+    """:param withheld: Whether to show our guess where the linguist has put 0."""
+    return " ".join(
+        m.label if m and (withheld or m.origin != Origin.WITHHELD) else "0" for _, m in stretches
+    )
 
-    def shifted(set_id: str) -> str:
-        return str(int(set_id) + offset) if set_id.isdecimal() and int(set_id) else set_id
 
+def origin_cell(stretches: Stretches) -> str:
+    cell = " ".join(m.origin.value if m else "none" for _, m in stretches)
+    return "" if cell == "none" else cell
+
+
+def mark_cells(lexicon: Lexicon, analysis: Analysis) -> list[str]:
+    marks = (
+        [text for text, _ in lexicon.output.marks] if lexicon.output else [""] * len(lexicon.words)
+    )
     return [
-        (text or " ".join("0" for _ in found))
-        if keep
-        else " ".join(shifted(m.set_id) for m in found)
-        for text, found, keep in zip(old, analysis.memberships, reviewed, strict=True)
+        text or CHANGED * any(m.origin == Origin.CHANGED for m in found)
+        for text, found in zip(marks, analysis.memberships, strict=True)
     ]
+
+
+def _confidence_cell(memberships: Iterable[Membership]) -> str:
+    values = [m.confidence for m in memberships if m.confidence is not None]
+    return f"{min(values):.2f}" if values else ""
+
+
+def _alternatives(headers: tuple[str, str], rows: list[list[Alternative | None]]) -> OwnColumns:
+    """A morpheme without one has 0 in both cells."""
+    rows = [found if any(found) else [] for found in rows]
+    return {
+        headers[0]: [" ".join(label_of(x.set_id) if x else "0" for x in found) for found in rows],
+        headers[1]: [
+            " ".join(f"{x.probability:.2f}" if x else "0" for x in found) for found in rows
+        ],
+    }

@@ -14,6 +14,8 @@ _LOAN_REMARK = re.compile(r"[(\[]\s*(loan(word)?|borrow(ed|ing))\b[^?]*$", re.IG
 
 
 class Transcription:
+    #: Outputs record it. That of any other is also its option.
+    name = "ipa"
     #: Those of the column of forms, the preferred first.
     headers: tuple[str, ...] = headers.IPA + headers.FORM
     separators = SEPARATORS

@@ -9,13 +9,19 @@ from lingpy import Wordlist
 from lingpy_em.errors import InputError
 from lingpy_em.formats import headers, wide
 from lingpy_em.formats.cells import cell, free_ids, lingpy_id, names_in, unify_names
-from lingpy_em.formats.judgements import judgement, loans_in, parts_in, set_ids_in
+from lingpy_em.formats.edits import Records
+from lingpy_em.formats.judgements import given_in
+from lingpy_em.formats.own_columns import COGID, EMID, RECORD, STAMP, parted, settings_from
 from lingpy_em.formats.reading import Reading
+from lingpy_em.formats.record import read_record
 from lingpy_em.formats.rows import Shape
 from lingpy_em.formats.table_file import read_table
+from lingpy_em.formats.version1 import read_version1
+from lingpy_em.formats.wordlist_edits import read_edits
 from lingpy_em.formats.words import columns_read, words_of
-from lingpy_em.lexicon import Columns, Lexicon, WordId
+from lingpy_em.lexicon import Columns, Lexicon
 from lingpy_em.table import Table, clean, header_key
+from lingpy_em.word import WordId
 
 #: With these, a `forms.csv` is a CLDF Wordlist even without metadata.
 FORM_TABLE = ("ID", "Language_ID", "Parameter_ID", "Form")
@@ -42,7 +48,7 @@ def is_form_table(table: Table) -> bool:
     return Path(table.name).name == "forms.csv" and set(FORM_TABLE) <= set(table.header)
 
 
-def from_lingpy(wordlist: Wordlist, reading: Reading) -> Lexicon:
+def table_of(wordlist: Wordlist) -> Table:
     def text(value: object) -> str:
         if isinstance(value, list | tuple):
             return " ".join(map(str, value))
@@ -52,8 +58,12 @@ def from_lingpy(wordlist: Wordlist, reading: Reading) -> Lexicon:
     # `Wordlist.from_cldf` can have a column "id" besides LingPy's own ids.
     header = ["ID", *("FORM_ID" if header_key(name) == "id" else name for name in names)]
     rows = [[str(i), *map(text, wordlist[i])] for i in wordlist]
+    return Table("the Wordlist", header, rows, list(wordlist))
+
+
+def from_lingpy(wordlist: Wordlist, reading: Reading) -> Lexicon:
     return from_table(
-        Table("the Wordlist", header, rows, list(wordlist)),
+        table_of(wordlist),
         reading,
         language=[wordlist._col_name],
         concept=[wordlist._row_name],
@@ -73,7 +83,7 @@ def from_table(
     columns_notes: Sequence[str] = (),
 ) -> Lexicon:
     """:param columns_notes: On how the columns were taken, if the file had others."""
-    reading = reading or Reading()
+    reading, (table, own) = reading or Reading(), parted(table)
     language_at, concept_at = table.column(language), table.column(concept)
     if language_at is None or concept_at is None:
         raise _LONG.no_header(table.name, [(1, table.header)])
@@ -86,15 +96,34 @@ def from_table(
     languages = unify_names(languages, concepts)
     concepts = unify_names(concepts, languages)
     labels = list(zip(_ids(table, columns.id), languages, concepts, strict=True))
-    words, marked, on_forms = words_of(table, columns, labels, reading)
-    set_ids = set_ids_in(table, words)
-    judged = list(map(judgement, set_ids)), parts_in(table, words), loans_in(table, set_ids, marked)
+    cells = own.get(RECORD) or [""] * len(labels)
+    records = [read_record(text, table.place(row)) for row, text in enumerate(cells)]
+    is_output = any(records) or not own.keys().isdisjoint((*EMID, *COGID))
+    words, loans, transcriptions, table, on_forms = words_of(
+        table, columns, labels, reading, records if is_output else None
+    )
     notes = [
         *(columns_notes or [columns_read(table, columns)]),
         *_notes(table, languages),
         *on_forms,
     ]
-    return Lexicon(words, *judged, table, columns, notes=notes, reading=reading.recorded())
+    given, output, on_edits = given_in(table, words, loans), None, list[str]()
+    settings = settings_from(line for line in table.remarks if line.startswith(STAMP))
+    if any(records):
+        output, on_edits = read_edits(table, own, given, Records(words, records, settings))
+    elif is_output:
+        table, output, on_edits = read_version1(table, own, given, settings)
+    return Lexicon(
+        words,
+        given,
+        output,
+        table,
+        columns,
+        transcriptions,
+        notes=notes + on_edits,
+        reading=reading.recorded(words),
+        edited=any(records) or not own.keys().isdisjoint(COGID),
+    )
 
 
 def _why_no_forms(table: Table) -> str:

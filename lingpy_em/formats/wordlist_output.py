@@ -6,10 +6,13 @@ from pathlib import Path
 from lingpy.basic.parser import read_conf
 from lingpy.util import data_path
 
-from lingpy_em.formats.analysis import SEGMENTED, STAMP, Analysis, stamp
+from lingpy_em.analysis import Analysis
 from lingpy_em.formats.cells import as_text, free_ids, lingpy_id, written_forms
 from lingpy_em.formats.delimited import lingpy_blocks
-from lingpy_em.formats.result_columns import result_columns
+from lingpy_em.formats.own_columns import CHECKED, SEGMENTED, STAMP, stamp
+from lingpy_em.formats.result_columns import replaced_columns, result_columns
+from lingpy_em.formats.seal import SEAL_LINE, checksum
+from lingpy_em.formats.spreadsheet import ENCODING
 from lingpy_em.lexicon import Lexicon
 from lingpy_em.table import header_key, unused
 
@@ -22,23 +25,21 @@ _EDICTOR_STATE = re.compile(r"#@(separator|filename|_selected_\w+|sorted_\w+)=")
 Column = tuple[str, list[str]]
 
 
-def write_wordlist(analysis: Analysis, path: Path) -> None:
-    lexicon = analysis.lexicon
-    ours = result_columns(analysis)
-    replaced = {header_key(name) for name in ours if name.lower() not in Analysis.OWN_COLUMNS}
-    columns = [*_input_columns(lexicon, replaced), *ours.items()]
+def write_wordlist(lexicon: Lexicon, analysis: Analysis, path: Path, seal: str) -> None:
+    ids, replaced = _lingpy_ids(lexicon), replaced_columns(lexicon, analysis)
+    columns = _input_columns(lexicon, ids, replaced)
+    columns += result_columns(lexicon, analysis, ids, dict(columns)).items()
     rows = zip(*([name, *cells] for name, cells in columns), strict=True)
     # The format has no quoting, so a cell cannot hold a tab or a line break.
     lines = ["\t".join(as_text(re.sub(r"[\t\r\n]+", " ", text)) for text in row) for row in rows]
     # Remarks go last, since spreadsheets and scripts expect the header on the first line.
-    lines += _remarks(lexicon.table.remarks)
-    if lexicon.columns.segments is None and lexicon.in_ipa and SEGMENTED not in lines:
-        lines.append(SEGMENTED)
-    lines.append(stamp(analysis.settings))
-    path.write_text("\n".join(lines) + "\n", encoding="utf-8", newline="\n")
+    body = ("\n".join(lines + _remarks(lexicon.table.remarks)) + "\n").encode(ENCODING)
+    last = f"{stamp(analysis.settings)}\n".encode()
+    sealed = f"{SEAL_LINE} {checksum(body + last)} {seal}\n".encode() if seal else b""
+    path.write_bytes(body + sealed + last)
 
 
-def _input_columns(lexicon: Lexicon, replaced: set[str]) -> list[Column]:
+def _input_columns(lexicon: Lexicon, ids: list[str], replaced: set[str]) -> list[Column]:
     """ID, then every column of the input, with those that LingPy needs added where they lack."""
     table, at, words = lexicon.table, lexicon.columns, lexicon.words
     needed = {
@@ -46,7 +47,6 @@ def _input_columns(lexicon: Lexicon, replaced: set[str]) -> list[Column]:
         "concept": (at.concept, [word.concept for word in words]),
         "tokens": (at.segments, [" ".join(word.segments) for word in words]),
     }
-    ids = _lingpy_ids(lexicon)
     columns: list[Column] = [("ID", ids)]
     last: list[Column] = []
     serving = {}  # the input's columns that LingPy will read as we did
@@ -65,8 +65,11 @@ def _input_columns(lexicon: Lexicon, replaced: set[str]) -> list[Column]:
             text.strip() in ("", i) for text, i in zip(cells, ids, strict=True)
         ):
             continue
-        elif name.lower() not in Analysis.OWN_COLUMNS and header_key(name) not in replaced:
-            if _lingpy_name(name) in taken:
+        elif header_key(name) not in replaced or (
+            header_key(name) == header_key(CHECKED) and any(cells)
+        ):
+            # In the second case, it was not our sets that were checked.
+            if _lingpy_name(name) in taken or header_key(name) in replaced:
                 name = unused(f"ORIGINAL_{name.upper()}", [*table.header, *taken])
             taken.add(_lingpy_name(name))
             columns.append((name, cells))
@@ -95,6 +98,6 @@ def _remarks(remarks: list[str]) -> list[str]:
     for i, remark in enumerate(remarks):
         if i in blocks or re.match(r"@[^\t]*:[^\t]*$", remark):
             lines.append(remark)
-        elif not remark.startswith(STAMP) and not _EDICTOR_STATE.match(remark):
+        elif not remark.startswith((STAMP, SEGMENTED)) and not _EDICTOR_STATE.match(remark):
             lines.append(re.sub(r"\n|^(?!#)", lambda start: start[0] + "# ", remark))
     return lines

@@ -6,13 +6,15 @@ from typing import NamedTuple
 
 from lingpy_em.cognate_table import Form
 from lingpy_em.errors import InputError, some
-from lingpy_em.formats.analysis import PARTIAL, SEGMENTED, WHOLE
 from lingpy_em.formats.asjp import looks_like_asjp
 from lingpy_em.formats.cells import cell, is_no_word
+from lingpy_em.formats.form_edits import Segmented, with_form_edits
 from lingpy_em.formats.reading import Reading
-from lingpy_em.lexicon import Columns, ExcludedWord, Word, WordId, languages_named
+from lingpy_em.formats.record import Record
+from lingpy_em.lexicon import Columns, languages_named
 from lingpy_em.limits import MAX_CHARACTERS_IN_FORM, check_counts, check_limit
 from lingpy_em.table import Table
+from lingpy_em.word import ExcludedWord, Word, WordId
 
 #: A word's id, language and concept.
 Label = tuple[WordId, str, str]
@@ -22,13 +24,25 @@ class Words(NamedTuple):
     words: list[Word]
     #: Whether each form is itself marked as a loan.
     loans: list[bool]
+    #: As `Lexicon.transcriptions`.
+    transcriptions: list[str]
+    #: With the segments that follow from forms that were mended in an output of ours.
+    table: Table
     notes: list[str]
 
 
 def words_of(
-    table: Table, columns: Columns, labels: Sequence[Label], reading: Reading, between: str = " "
+    table: Table,
+    columns: Columns,
+    labels: Sequence[Label],
+    reading: Reading,
+    records: Sequence[Record | None] | None,
+    between: str = " ",
 ) -> Words:
-    """:param between: What separates segments."""
+    """:param records: None, unless the table is from an output of ours.
+
+    :param between: What separates segments.
+    """
     transcription, languages = reading.transcription, [language for _, language, _ in labels]
     excluded = set(languages_named(table.name, languages, reading.exclude_language))
     check_counts(table.name, (label[1:] for label in labels if label[1] not in excluded))
@@ -38,40 +52,48 @@ def words_of(
     given = [tuple(text.replace(between, " ").split()) for text in _texts(table, columns.segments)]
     given = transcription.given(given)
     unsegmented = [i for i, form in enumerate(forms) if form and not given[i]]
-    is_output = any(name.lower() in (WHOLE, PARTIAL) for name in table.header)
-    if transcription.must_apply and not unsegmented and not is_output:
+    if transcription.must_apply and not unsegmented and records is None:
         raise InputError(
             f"{table.name}: every word has segments, so the profile would change nothing; "
             "leave it out, or remove that column"
         )
 
-    def from_form(i: int) -> Form:
-        return transcription.segment(forms[i], languages[i]) if forms[i] else ()
+    def cut(row: int, text: str) -> Form:
+        check_limit(table.place(row), len(text), "characters in a form", MAX_CHARACTERS_IN_FORM)
+        variants = [] if not text or is_no_word(text) else transcription.variants(text)
+        return transcription.segment(variants[0], languages[row]) if variants else ()
 
+    found = Segmented(
+        table,
+        [
+            x or (transcription.segment(form, language) if form else ())
+            for x, form, language in zip(given, forms, languages, strict=True)
+        ],
+        ["" if x else transcription.name for x in given],
+        [],
+    )
+    if records is not None:
+        found = with_form_edits(found, columns, records, transcription.name, cut, between)
     words = [
-        (ExcludedWord if label[1] in excluded else Word)(*label, given[i] or from_form(i))
-        for i, label in enumerate(labels)
+        (ExcludedWord if label[1] in excluded else Word)(*label, segments)
+        for label, segments in zip(labels, found.segments, strict=True)
     ]
-    # In our own output, one of the two was corrected since, and we cannot tell which.
-    compared = range(len(words)) if is_output and any(forms) else []
-    corrected = [i for i in compared if words[i].segments != from_form(i)]
-    if SEGMENTED not in table.remarks and len(corrected) > len(words) / 20:
-        corrected = []  # the segments are not ours
     findings = {
         "Rows with several forms in a cell, of which the first was used (give each a row)": (
             table.numbers_of(i for i in unsegmented if len(cells[i]) > 1)
         ),
-        "Rows where TOKENS was used, but no longer matches the form (empty it to use the form)": (
-            table.numbers_of(corrected)
-        ),
         "Read as words, but suspiciously frequent (for no word, write ?)": _placeholders(words),
     }
     notes = [f"{what}: {some(items)}" for what, items in findings.items() if items]
+    if excluded:
+        notes.append(f"Languages left unjudged, as asked: {some(sorted(excluded))}")
     if not reading.asjp and looks_like_asjp(
         ["".join(x) or y for x, y in zip(given, forms, strict=True)]
     ):
         notes.append("The forms look like ASJP code; if they are, add --asjp")
-    return Words(words, list(map(transcription.is_loan, forms)), notes + transcription.notes())
+    loans = list(map(transcription.is_loan, forms))
+    notes += found.notes + transcription.notes()
+    return Words(words, loans, found.transcriptions, found.table, notes)
 
 
 def columns_read(table: Table, columns: Columns) -> str:

@@ -1,17 +1,20 @@
 """A wordlist's cognate sets, in the terms of the default predictor."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable
 from functools import cached_property
 
 import numpy as np
 
-from lingpy_em.cognacy import CognateSet, Member
+from lingpy_em.analysis import Analysis, Member, by_language
 from lingpy_em.cognate_table import Form
 from lingpy_em.errors import InputError
+from lingpy_em.gapped import SEGMENT, pattern_of
 from lingpy_em.lexicon import Lexicon, languages_named
 from lingpy_em.parallel import Workers
 from lingpy_em.reflex.default import Counts, DefaultModel
-from lingpy_em.reflex.forms import Spellings, in_canonical_order, numbered
+from lingpy_em.reflex.forms import Spellings, in_canonical_order, plain
+from lingpy_em.reflex.model import AlignedForm
+from lingpy_em.word import spoken
 
 #: Two languages that share no more of their sets than this may share them by chance or loan.
 KINSHIP = 0.05
@@ -29,16 +32,33 @@ def chosen_languages(lexicon: Lexicon, names: str | Iterable[str]) -> list[str]:
     return chosen or usable
 
 
+def reflex(member: Member) -> Form:
+    """The form as the models see it, with its columns if the linguist gave them."""
+    form, row = plain(member.form), member.membership.given_alignment
+    segments = member.word.stretch(member.membership.span)
+    if not row or not (pattern := pattern_of(row, segments)):
+        return form
+    columns = (i for i, sign in enumerate(pattern) if sign == SEGMENT)
+    found = AlignedForm(form)
+    found.columns = [i for i, segment in zip(columns, segments, strict=True) if spoken([segment])]
+    return found
+
+
 class Family:
-    def __init__(self, lexicon: Lexicon, sets: Sequence[CognateSet]) -> None:
-        self.languages, self.sets = chosen_languages(lexicon, []), sets
+    def __init__(self, lexicon: Lexicon, analysis: Analysis) -> None:
+        self.languages, sets = chosen_languages(lexicon, []), analysis.reflexes()
+        #: These two, and `reflexes`, have an entry for each set.
+        self.ids, self.sets = list(map(str, sets)), list(sets.values())
         self._numbers = {name: number for number, name in enumerate(self.languages)}
-        self.reflexes = [numbered(cognates.forms(), self.languages) for cognates in sets]
+        self.reflexes = [
+            {self._numbers[name]: reflex(member) for name, member in by_language(members).items()}
+            for members in self.sets
+        ]
         if not any(len(reflexes) > 1 for reflexes in self.reflexes):
             raise InputError(
                 f"{lexicon.table.name}: no set has words of two languages to learn from"
             )
-        self._spellings = Spellings.of(m.form for cognates in sets for m in cognates.members)
+        self._spellings = Spellings.of(m.form for members in self.sets for m in members)
 
     @cached_property
     def relatives(self) -> list[set[int]]:
@@ -61,7 +81,7 @@ class Family:
     def spelt(self, form: Form) -> Form:
         return self._spellings.spell(form)
 
-    def members(self, cognates: CognateSet, sources: Iterable[int]) -> list[Member]:
-        """The word that stands for each of these languages."""
-        first = cognates.firsts()
+    def members(self, number: int, sources: Iterable[int]) -> list[Member]:
+        """The word that stands for each of these languages in the set of this number."""
+        first = by_language(self.sets[number])
         return [first[self.languages[source]] for source in sources]

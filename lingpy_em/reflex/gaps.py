@@ -3,15 +3,16 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection
 
-from lingpy_em.cognacy import CognateSet
+from lingpy_em.analysis import Member
 from lingpy_em.errors import InputError
 from lingpy_em.field_list import Correspondence, PredictedSound, Prediction
-from lingpy_em.lexicon import Lexicon, Word
+from lingpy_em.lexicon import Lexicon
 from lingpy_em.parallel import Workers
 from lingpy_em.reflex.default.explanation import Explained
 from lingpy_em.reflex.family import Family
 from lingpy_em.reflex.model import Question
 from lingpy_em.reflex.shifts import Vocabularies
+from lingpy_em.word import Word
 
 ALTERNATIVES = 4
 MAX_PREDICTIONS = 300_000
@@ -23,8 +24,8 @@ def fill_gaps(
     """The likeliest first."""
     targets = family.numbers(languages)
     gaps = [
-        (cognates, Question(reflexes, target))
-        for cognates, reflexes in zip(family.sets, family.reflexes, strict=True)
+        (number, Question(reflexes, target))
+        for number, reflexes in enumerate(family.reflexes)
         for target in targets
         if target not in reflexes and not family.relatives[target].isdisjoint(reflexes)
     ]
@@ -38,34 +39,35 @@ def fill_gaps(
 
     recorded: dict[tuple[str, str], list[Word]] = defaultdict(list)
     for word in sorted(
-        (w for w in lexicon.words if w.usable and not w.is_guess), key=lambda word: word.segments
+        (w for w in lexicon.words if w.usable and not w.is_prediction),
+        key=lambda word: word.segments,
     ):
         recorded[word.language, word.concept].append(word)
-    shared = (one for one in family.sets if len(one.forms()) > 1)
-    explained = {member.word for one in shared for member in one.members}
+    shared = (one for one, x in zip(family.sets, family.reflexes, strict=True) if len(x) > 1)
+    explained = {member.word for one in shared for member in one}
     vocabularies, predictions = Vocabularies(lexicon, explained), []
     for i in order[:top]:
-        (cognates, question), answer = gaps[i], answers[i]
-        language, concepts = family.languages[question.target], _concepts(cognates)
+        (number, question), answer = gaps[i], answers[i]
+        language, concepts = family.languages[question.target], _concepts(family.sets[number])
         best, *others = ((family.spelt(form), p) for form, p in answer.candidates)
         predictions.append(
             Prediction(
                 language,
                 concepts,
-                cognates.id,
+                family.ids[number],
                 *best,
                 others[:ALTERNATIVES],
                 [word for concept in concepts for word in recorded[language, concept]],
                 vocabularies.similar(language, answer.candidates, concepts),
-                family.members(cognates, answer.sources),
+                family.members(number, answer.sources),
                 _sounds(answer, family),
             )
         )
     return predictions
 
 
-def _concepts(cognates: CognateSet) -> list[str]:
-    uses = Counter(member.word.concept for member in cognates.members)
+def _concepts(members: list[Member]) -> list[str]:
+    uses = Counter(member.word.concept for member in members)
     return sorted(uses, key=lambda concept: (-uses[concept], concept))
 
 

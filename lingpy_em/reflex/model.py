@@ -14,6 +14,13 @@ from lingpy_em.shipped import Arrays
 Reflexes = dict[int, Form]
 
 
+class AlignedForm(Form):
+    """A form that the linguist has aligned with others of its set. Any model may ignore that."""
+
+    #: For each segment.
+    columns: Sequence[int]
+
+
 class Question(NamedTuple):
     known: Reflexes
     target: int

@@ -8,12 +8,12 @@ from numpy.typing import NDArray
 
 from lingpy_em.alignment import needleman_wunsch
 from lingpy_em.arrays import Doubles
-from lingpy_em.cognacy import spoken
 from lingpy_em.cognate_table import Form
 from lingpy_em.kernel import kernel
-from lingpy_em.lexicon import Lexicon, Part, Word
+from lingpy_em.lexicon import Lexicon
 from lingpy_em.reflex.model import Candidate
 from lingpy_em.sounds import morpheme_spans, pronounce
+from lingpy_em.word import Word, spoken
 
 #: A match may differ in one of this many sounds. A shorter word would then match by chance.
 SOUNDS_PER_EDIT = 4
@@ -27,7 +27,7 @@ class Vocabularies:
         self._explained = explained
         self._words: dict[str, list[Word]] = defaultdict(list)
         for word in sorted(lexicon.words, key=lambda word: (word.concept, word.segments)):
-            if word.usable and not word.is_guess:
+            if word.usable and not word.is_prediction:
                 self._words[word.language].append(word)
         self._vocabularies: dict[str, _Vocabulary] = {}
 
@@ -54,7 +54,7 @@ class _Vocabulary:
             self._words[_sounds(word.segments)].append(word)
         for word in words:
             for span in morpheme_spans(word.segments, at_tones=True):
-                if len(sounds := _sounds(spoken(word, Part("", *span)))) > 2:
+                if len(sounds := _sounds(spoken(word.stretch(span)))) > 2:
                     self._words[sounds].append(word)
         self._forms = list(self._words)
         self._numbers = {s: n for n, s in enumerate({s: None for f in self._forms for s in f})}

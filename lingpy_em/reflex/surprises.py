@@ -6,7 +6,7 @@ from difflib import SequenceMatcher
 from lingpy_em.cognate_table import Form
 from lingpy_em.field_list import Surprise
 from lingpy_em.parallel import Workers, progress_bar
-from lingpy_em.reflex.family import Family
+from lingpy_em.reflex.family import Family, reflex
 from lingpy_em.reflex.forms import plain
 from lingpy_em.reflex.model import Question
 
@@ -32,25 +32,25 @@ def find_surprises(family: Family, languages: Collection[str], workers: Workers)
 def _check(
     family: Family, fold: list[int], languages: Collection[str], workers: Workers
 ) -> Iterator[Surprise]:
-    words = [(i, m) for i in fold for m in family.sets[i].members if m.word.language in languages]
+    words = [(i, m) for i in fold for m in family.sets[i] if m.word.language in languages]
     questions = []
     for i, member in words:
         (target,) = family.numbers([member.word.language])
         questions.append(
             Question({k: w for k, w in family.reflexes[i].items() if k != target}, target)
         )
-    recorded = [plain(member.form) for _, member in words]
+    recorded = [reflex(member) for _, member in words]
     answers = family.counts(workers, without=set(fold)).check(questions, recorded, workers)
     for (i, member), (prediction, bits, sources) in zip(words, answers, strict=True):
         expected = family.spelt(prediction.form)
         yield Surprise(
             member,
-            family.sets[i].id,
+            family.ids[i],
             bits,
             expected,
             prediction.probability,
             _differences(family.spelt(plain(member.form)), expected),
-            family.members(family.sets[i], sources),
+            family.members(i, sources),
         )
 
 

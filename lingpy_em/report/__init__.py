@@ -1,15 +1,18 @@
-"""A detection as one HTML file that works offline."""
+"""An analysis as one HTML file that works offline."""
 
 from functools import cache
 from pathlib import Path
 
 from jinja2 import Environment, PackageLoader
 
-from lingpy_em.detect.result import Detection
+from lingpy_em.analysis import Analysis
 from lingpy_em.errors import InputError
 from lingpy_em.files import PathName, check_file, staged
-from lingpy_em.report.content import CLASSES, details, overview
+from lingpy_em.parallel import Workers
+from lingpy_em.report.content import CLASSES, About, Step, details, overview
 from lingpy_em.version import PROGRAM, VERSION
+
+__all__ = ["About", "Step", "check_report", "notebook_view", "write_report"]
 
 #: The words that a notebook shows.
 LEAST_CERTAIN = 8
@@ -32,14 +35,17 @@ def check_report(path: PathName, force: bool, inputs: list[Path]) -> Path:
     return path
 
 
-def write_report(result: Detection, output: PathName | None, force: bool) -> str:
-    path = None if output is None else check_report(output, force, result.lexicon.files())
+def write_report(analysis: Analysis, about: About, path: Path | None, workers: Workers) -> str:
+    """:param analysis: With alignments and confidences."""
     classes = [*dict.fromkeys(CLASSES.values()), "tone"]
     page = (
         _templates()
         .get_template("page.html")
         .render(
-            overview(result), data=details(result), classes=classes, program=f"{PROGRAM} {VERSION}"
+            overview(analysis, about),
+            data=details(analysis, about, workers),
+            classes=classes,
+            program=f"{PROGRAM} {VERSION}",
         )
     )
     if path:
@@ -48,8 +54,8 @@ def write_report(result: Detection, output: PathName | None, force: bool) -> str
     return page
 
 
-def notebook_view(result: Detection) -> str:
-    words = [(result.confidence[word.id], word) for word in result.lexicon.words if word.usable]
-    doubtful = sorted(words, key=lambda item: (item[0] or 0, item[1][1:]))[:LEAST_CERTAIN]
+def notebook_view(analysis: Analysis, summary: list[str]) -> str:
+    words = [(analysis.words[row], m) for row, m in analysis if m.confidence is not None]
+    words.sort(key=lambda item: (item[1].confidence, item[0][1:]))
     template = _templates().get_template("notebook.html")
-    return template.render(lines=result.summary().splitlines(), words=doubtful, sets=result.sets)
+    return template.render(lines=summary, words=words[:LEAST_CERTAIN])

@@ -1,15 +1,17 @@
-"""What the report shows of a detection, as plain data."""
+"""What the report shows of an analysis, as plain data."""
 
 from collections import defaultdict
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from lingpy_em.analysis import Alternative, Analysis, Membership, Origin, label_of
 from lingpy_em.characters import Characters
-from lingpy_em.detect.bcubed import bcubed
-from lingpy_em.detect.result import Detection
-from lingpy_em.lexicon import Part
+from lingpy_em.gapped import without_brackets
+from lingpy_em.lexicon import Lexicon
+from lingpy_em.parallel import Workers
+from lingpy_em.partitions import BCubed
 from lingpy_em.sound_classes import sound_classes
 from lingpy_em.sounds import GAP, pronounce, tone_or_boundary
 from lingpy_em.trees import Node, build_tree
@@ -19,37 +21,37 @@ CLASSES = {
     "V": "vowel", "P": "labial", "T": "dental", "S": "sibilant", "K": "velar", "M": "nasal",
     "N": "nasal", "R": "liquid", "W": "glide", "J": "glide", "H": "laryngeal",
 }  # fmt: skip
-_DEFAULT_STEPS = (
-    "EM alone",
-    "each pair weighed",
-    "each concept weighed",
-    "fitted to your judgements",
-)
 
 
-def overview(result: Detection) -> dict[str, Any]:
+class Step(NamedTuple):
+    """Of the model."""
+
+    name: str
+    sets: int
+    confidence: float
+    scores: BCubed | None
+
+
+class About(NamedTuple):
+    """How an analysis came about."""
+
+    lexicon: Lexicon
+    summary: list[str]
+    steps: list[Step]
+    #: The experts' sets to compare it with, if any.
+    experts: Analysis
+
+
+def overview(analysis: Analysis, about: About) -> dict[str, Any]:
     """What the page shows without its script."""
-    headline, *notes = result.summary().splitlines()
-    path, steps = Path(result.lexicon.table.name), result.history
-    scored = has_experts(result)
-    scores = [bcubed(result.lexicon, step.sets).all_words if scored else None for step in steps]
+    path = Path(about.lexicon.table.name)
     return {
-        "name": (result.lexicon.cldf_metadata and _dataset_folder(path)) or path.name,
-        "headline": headline,
-        "notes": notes,
-        "settings": result.settings,
-        "scores": scores[-1],
-        "steps": [
-            {
-                "name": _DEFAULT_STEPS[i]
-                if result.model.name == "default"
-                else f"iteration {i + 1}",
-                "sets": len(step.cognate_sets()),
-                "confidence": np.mean([x for x in step.confidence.values() if x is not None]),
-                "f": score and score.f,
-            }
-            for i, (step, score) in enumerate(zip(steps, scores, strict=True))
-        ],
+        "name": (about.lexicon.cldf_metadata and _dataset_folder(path)) or path.name,
+        "headline": about.summary[0],
+        "notes": about.summary[1:],
+        "settings": analysis.settings,
+        "scores": about.steps[-1].scores,
+        "steps": about.steps,
     }
 
 
@@ -57,46 +59,43 @@ def _dataset_folder(forms: Path) -> str:
     return (forms.parent.parent if forms.parent.name == "cldf" else forms.parent).name
 
 
-def has_experts(result: Detection) -> bool:
-    """Whether there are experts' sets that the model has not seen."""
-    sets = result.lexicon.parts if result.partial else result.lexicon.judgements
-    return any(sets) and "known" not in result.settings
+def details(analysis: Analysis, about: About, workers: Workers) -> dict[str, Any]:
+    """For the script. A set is its id, rows and merger.
 
-
-def details(result: Detection) -> dict[str, Any]:
-    """For the script. A row is its language, confidence, cells, word, experts' set and remark."""
-    lexicon, memberships = result.lexicon, result.memberships(aligned=True)
-    characters = Characters(lexicon, result.cognacy())
+    A row is its language, confidence, cells, word, experts' set, remark, whether it is the
+    linguist's, and next-best set.
+    """
+    characters = Characters(analysis.exported(), about.lexicon.table.name)
     languages = {name: number for number, name in enumerate(characters.languages)}
-    scored = has_experts(result)
-    sets: dict[str, dict[str, list]] = defaultdict(lambda: defaultdict(list))
-    for i, word in enumerate(lexicon.words):
-        for found in memberships[i]:
-            part, _, _, confidence, alignment = found
-            if confidence is not None and alignment and word.language in languages:
-                theirs = (
-                    _experts_set(lexicon.parts[i], part)
-                    if result.partial
-                    else lexicon.judgements[i]
-                )
-                row = [languages[word.language], round(confidence, 2), alignment, word.spelling]
-                remark = (
-                    "loan" if lexicon.is_loan(i, part) else "prediction" if word.is_guess else ""
-                )
-                sets[word.concept][found.unsigned_id].append(
-                    [*row, theirs if scored else "", remark]
-                )
-    segments = {s for found in memberships for m in found for s in m.alignment or ()}
+    sets: dict[str, dict[Any, list]] = defaultdict(lambda: defaultdict(list))
+    for i, m in analysis:
+        word = analysis.words[i]
+        if m.confidence is not None and m.alignment and word.language in languages:
+            cells = without_brackets(m.alignment)
+            theirs = (x for x in about.experts.memberships[i] if x.span[0] <= m.span[0] < x.span[1])
+            sets[word.concept][m.set_id].append(
+                [
+                    *(languages[word.language], round(m.confidence, 2), cells, word.spelling),
+                    next((label_of(x.set_id) for x in theirs), ""),
+                    _remark(analysis, i, m),
+                    m.origin.is_linguists,
+                    _alternative(m.next_best),
+                ]
+            )
+    segments = {s for _, m in analysis for s in m.alignment or ()}
     return {
         "languages": characters.languages,
         "shared": np.nan_to_num(100 * characters.shared(), nan=-1).round().astype(int).tolist(),
-        "tree": _nested(build_tree(characters, result.workers)),
+        "tree": _nested(build_tree(characters, workers)),
         "segments": {segment: _describe(segment) for segment in sorted(segments)},
         "concepts": [
             [
                 concept,
                 sorted(
-                    ([i, sorted(rows)] for i, rows in found.items()),
+                    (
+                        [label_of(key), sorted(rows), _alternative(analysis.mergers.get(key))]
+                        for key, rows in found.items()
+                    ),
                     key=lambda s: (-len(s[1]), s[1]),
                 ),
             ]
@@ -104,12 +103,21 @@ def details(result: Detection) -> dict[str, Any]:
                 sets.items(), key=lambda item: (item[0].casefold(), item[0])
             )
         ],
-        "partial": result.partial,
+        "partial": analysis.partial,
     }
 
 
-def _experts_set(theirs: tuple[Part, ...], ours: Part) -> str:
-    return next((part.label for part in theirs if part.start <= ours.start < part.stop), "")
+def _remark(analysis: Analysis, row: int, membership: Membership) -> str:
+    """Why it is no evidence of the languages' history."""
+    if analysis.is_loan(row, membership.span):
+        return "loan"
+    if membership.origin == Origin.WITHHELD:
+        return "withheld"
+    return "prediction" if analysis.words[row].is_prediction else ""
+
+
+def _alternative(other: Alternative | None) -> list:
+    return [label_of(other.set_id), round(other.probability, 2)] if other else []
 
 
 def _nested(node: Node) -> list:

@@ -3,7 +3,7 @@
 const data = JSON.parse(document.getElementById("data").textContent);
 const segments = new Map(Object.entries(data.segments));
 const byId = (id) => document.getElementById(id);
-const DOUBT = 0.8, PAGE = 15;
+const DOUBT = 0.8, LIKELY = 0.2, PAGE = 15;
 
 function make(tag, attributes, ...children) {
   const svg = ["svg", "rect", "text", "path", "title"].includes(tag);
@@ -16,15 +16,16 @@ const count = (n, noun) => `${n} ${noun}${n === 1 ? "" : "s"}`;
 const fold = (text) => text.normalize("NFD").replace(/[\p{M}\s]/gu, "").toLowerCase();
 
 const concepts = data.concepts.map(([name, found]) => {
-  const sets = found.map(([id, rows]) => ({
+  const sets = found.map(([id, rows, merger]) => ({
     id,
-    rows: rows.map(([language, confidence, cells, word, expert, remark]) => ({ language, confidence, cells, word, expert, remark })),
+    merger,
+    rows: rows.map(([language, confidence, cells, word, expert, remark, yours, next]) => ({ language, confidence, cells, word, expert, remark, yours, next })),
   }));
   const rows = sets.flatMap((set) => set.rows), judged = rows.filter((row) => row.expert);
   const theirs = [...new Set(judged.map((row) => row.expert))];
   const overlaps = sets.map((set) => new Set(set.rows.map((row) => row.expert).filter(Boolean)).size);
   const differs = overlaps.some((n) => n > 1) || overlaps.filter(Boolean).length !== theirs.length;
-  const doubt = rows.reduce((sum, row) => sum + 1 - row.confidence, 0) / rows.length;
+  const doubt = rows.reduce((sum, row) => sum + (row.yours ? 0 : 1 - row.confidence), 0) / rows.length;
   return { name, sets, theirs, differs, doubt };
 });
 
@@ -141,15 +142,19 @@ function choosePair(a, b) {
 
 const letter = (n) => (n >= 26 ? letter(Math.floor(n / 26) - 1) : "") + String.fromCharCode(65 + (n % 26));
 
+const likely = (words, [id, probability]) => (probability >= LIKELY ? `${words} ${id} (${probability.toFixed(2)})` : "");
+
 function conceptCard(concept, sets) {
-  const blocks = sets.map(({ id, rows }) => {
+  const blocks = sets.map(({ id, rows, merger }) => {
+    const open = rows.length > 1 && rows.some((row) => !row.yours);
     const lines = rows.map((row) => {
-      const doubtful = row.confidence < DOUBT;
-      const confidence = make("td", { class: doubtful ? "note doubt" : "note" }, row.confidence.toFixed(2) + (doubtful ? " ?" : ""));
+      const doubtful = !row.yours && row.confidence < DOUBT;
+      const confidence = make("td", { class: doubtful ? "note doubt" : "note" }, row.yours ? "yours" : row.confidence.toFixed(2) + (doubtful ? " ?" : ""));
       const expert = concept.differs && row.expert ? [make("td", { class: "note expert", title: `the experts’ set ${row.expert}` }, letter(concept.theirs.indexOf(row.expert)))] : [];
-      return wordRow(row, [], confidence, expert, row.remark ? [make("td", { class: "note" }, row.remark)] : []);
+      const notes = [row.remark, row.yours ? "" : likely("or set", row.next)].filter(Boolean);
+      return wordRow(row, [], confidence, expert, notes.map((text) => make("td", { class: "note" }, text)));
     });
-    return make("div", {}, make("h4", {}, `Set ${id}`), make("table", { class: "words" }, lines));
+    return make("div", {}, make("h4", {}, `Set ${id} `, make("span", { class: "note" }, open ? likely("or one with set", merger) : "")), make("table", { class: "words" }, lines));
   });
   const tag = concept.differs ? [make("span", { class: "tag" }, "the experts differ")] : [];
   return make("article", { class: "card" }, make("h3", {}, concept.name, tag), make("div", { class: "sets" }, blocks));

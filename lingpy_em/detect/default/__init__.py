@@ -17,12 +17,14 @@ from lingpy_em.detect.default.em import as_judged, run_em
 from lingpy_em.detect.default.evidence import POSTERIOR, Z_SCORE
 from lingpy_em.detect.default.family import Family
 from lingpy_em.detect.default.graph import Graph, describe_languages, graph_inputs, graphs_of
+from lingpy_em.detect.default.learning import learn
 from lingpy_em.detect.default.parameters import Parameters, load_parameters
-from lingpy_em.detect.default.style import in_users_style
 from lingpy_em.detect.known_sounds import KnownSounds
 from lingpy_em.detect.model import MAX_ITERATIONS, Fit, Model, SoundTable
 from lingpy_em.network import Network
 from lingpy_em.parallel import Workers
+
+_STEPS = "EM alone", "each pair weighed", "each concept weighed", "with your judgements"
 
 
 @dataclass(frozen=True)
@@ -38,17 +40,33 @@ class DefaultModel(Model):
         super().__post_init__()
         self._check_whole("iterations", 1, MAX_ITERATIONS)
 
+    def step_name(self, number: int) -> str:
+        return _STEPS[number - 1]
+
     def fit(
         self, corpus: Corpus, sounds: KnownSounds, workers: Workers, judged: Indices | None = None
     ) -> Fit:
         parameters, iterations = load_parameters(), int(self.iterations)
         # A cluster would take longer to receive the first two steps than they take here.
         here, (similarity, roles, *_) = workers.local(), parameters
-        family = Family(corpus, sounds, similarity, roles, self.seed, here, judged)
-        family.survey(here)
-        probabilities = judge(family, iterations, parameters, workers)
-        if judged is not None:
-            probabilities.append(in_users_style(corpus, probabilities, judged))
+
+        def prepare(known: Indices | None) -> Family:
+            family = Family(corpus, sounds, similarity, roles, self.seed, here, known)
+            family.survey(here)
+            return family
+
+        family, spared = prepare(judged), False
+        run = partial(judge, family, iterations, parameters, workers)
+        if judged is None:
+            probabilities = run()
+        else:
+            probabilities, spared = learn(
+                corpus,
+                judged,
+                lambda: judge(prepare(None), iterations, parameters, workers),
+                run,
+                self.cluster,
+            )
 
         def table(a: int, b: int, step: int) -> SoundTable:
             comparison = family.compare(a, b)
@@ -58,7 +76,7 @@ class DefaultModel(Model):
             lessons = as_judged(probabilities[step][slots], one.judged, other.judged, pairs)
             return sound_table(comparison, state, lessons)
 
-        return Fit(probabilities, table)
+        return Fit(probabilities, table, spared)
 
 
 def judge(

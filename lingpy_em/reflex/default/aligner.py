@@ -14,12 +14,14 @@ from lingpy_em.alignment import needleman_wunsch
 from lingpy_em.arrays import Floats, starts_of
 from lingpy_em.kernel import kernel
 from lingpy_em.reflex.default.segments import BEGIN, FINISH, GAP, Numbers, Segments
-from lingpy_em.reflex.model import Reflexes
+from lingpy_em.reflex.model import AlignedForm, Reflexes
 
 GAP_COST = 1.0
 LEARNING_ROUNDS = 2
 #: Bounds the table of scores for each two of them.
 MAX_PHONES = 6_000
+#: In place of a column, for a word that the linguist has not aligned.
+FREE = -1
 
 
 class Words(NamedTuple):
@@ -53,13 +55,29 @@ def number_words(sets: Sequence[Reflexes], segments: Segments) -> Words:
     )
 
 
+def given_columns(sets: Sequence[Reflexes], last_apart: bool = False) -> Numbers:
+    """For each segment of `number_words`, the column that the linguist gave it, or FREE."""
+    columns: list[int] = []
+    for reflexes in sets:
+        forms = list(reflexes.values())
+        # The last word's columns mean nothing once other words have added theirs.
+        if last_apart and not all(isinstance(form, AlignedForm) for form in forms):
+            forms[-1] = tuple(forms[-1])
+        for form in forms:
+            columns += form.columns if isinstance(form, AlignedForm) else [FREE] * len(form)
+    return np.array(columns, np.int32)
+
+
 def starts(lengths: Sequence[int] | np.ndarray) -> Numbers:
     return starts_of(lengths, np.int32)
 
 
-def align(words: Words, scores: LogOdds, last_apart: bool = False) -> Words:
-    """:param last_apart: Whether each set's last word joins the others without moving them."""
-    columns, widths = _columns(words, scores, last_apart)
+def align(words: Words, scores: LogOdds, given: Numbers, last_apart: bool = False) -> Words:
+    """:param given: As `given_columns`.
+
+    :param last_apart: Whether each set's last word joins the others without moving them.
+    """
+    columns, widths = _columns(words, scores, given, last_apart)
     word_start = starts(np.repeat(widths + 2, np.diff(words.set_start)))
     cells = np.full(word_start[-1], GAP, np.int32)
     cells[word_start[:-1]], cells[word_start[1:] - 1] = BEGIN, FINISH
@@ -67,7 +85,7 @@ def align(words: Words, scores: LogOdds, last_apart: bool = False) -> Words:
     return words._replace(segments=cells, word_start=word_start)
 
 
-def learn(words: Words, likeness: Floats, languages: int) -> tuple[Words, LogOdds]:
+def learn(words: Words, given: Numbers, likeness: Floats, languages: int) -> tuple[Words, LogOdds]:
     """The sets aligned, and the scores that they give."""
     uses = np.zeros((languages, len(likeness)), np.int64)
     np.add.at(uses, (np.repeat(words.language, np.diff(words.word_start)), words.segments), 1)
@@ -79,13 +97,13 @@ def learn(words: Words, likeness: Floats, languages: int) -> tuple[Words, LogOdd
 
     scores = LogOdds(likeness, phone, np.zeros((0, 0), np.float32))
     for _ in range(LEARNING_ROUNDS):
-        pooled, specific, shared = _count(align(words, scores), phone, len(segments))
+        pooled, specific, shared = _count(align(words, scores, given), phone, len(segments))
         totals = pooled.sum(1)
         expected = totals[:, None] * totals / max(totals.sum(), 1)
         general = np.log((pooled + 2 * np.exp(likeness)) / (expected + 2)).astype(np.float32)
         _to_log_odds(specific, shared, general, owners, segments)
         scores = LogOdds(general, phone, specific)
-    return align(words, scores), scores
+    return align(words, scores, given), scores
 
 
 def with_new_segments(scores: LogOdds, likeness: Floats) -> LogOdds:
@@ -136,21 +154,46 @@ def _to_log_odds(
 
 
 @kernel
-def _columns(words: Words, scores: LogOdds, last_apart: bool) -> tuple[Numbers, Numbers]:
+def _columns(
+    words: Words, scores: LogOdds, given: Numbers, last_apart: bool
+) -> tuple[Numbers, Numbers]:
     """The column of each segment, and the number of columns of each set."""
     columns = np.zeros(len(words.segments), np.int32)
     widths = np.zeros(len(words.set_start) - 1, np.int32)
     placed = np.zeros(len(words.language), np.bool_)
     for s in range(len(widths)):
         first, stop = words.set_start[s], words.set_start[s + 1]
+        widths[s] = _place_given(words, given, first, stop, placed, columns)
         free = stop - first - last_apart
         steps = free if free < 3 else 2 * free
         for step in range(steps + last_apart):
             word = first + step % free if step < steps else stop - 1
+            if given[words.word_start[word]] != FREE:
+                continue
             placed[word] = False
             widths[s] = _place(words, scores, word, first, stop, placed, columns, widths[s])
             placed[word] = True
     return columns, widths
+
+
+@kernel
+def _place_given(
+    words: Words, given: Numbers, first: int, stop: int, placed: np.ndarray, columns: Numbers
+) -> int:
+    """Put the words that the linguist has aligned in their columns, and drop the empty ones."""
+    start, end, width = words.word_start[first], words.word_start[stop], 0
+    for i in range(start, end):
+        width = max(width, given[i] + 1)
+    renumbered = np.zeros(width + 1, np.int32)
+    for i in range(start, end):
+        renumbered[given[i] + 1] = given[i] != FREE
+    for j in range(width):
+        renumbered[j + 1] += renumbered[j]
+    for word in range(first, stop):
+        placed[word] = given[words.word_start[word]] != FREE
+        for i in range(words.word_start[word], words.word_start[word + 1]):
+            columns[i] = renumbered[max(given[i], 0)]
+    return renumbered[width]
 
 
 @kernel

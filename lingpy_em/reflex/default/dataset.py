@@ -6,7 +6,7 @@ from copy import copy
 import numpy as np
 
 from lingpy_em.cognate_table import Form
-from lingpy_em.reflex.default.aligner import learn, number_words, with_new_segments
+from lingpy_em.reflex.default.aligner import given_columns, learn, number_words, with_new_segments
 from lingpy_em.reflex.default.contexts import context_keys
 from lingpy_em.reflex.default.segments import Segments
 from lingpy_em.reflex.model import Reflexes
@@ -17,7 +17,9 @@ class Dataset:
         self.segments = Segments([]).extended(form for one in sets for form in one.values())
         self.traits = self.segments.traits()
         words = number_words(sets, self.segments)
-        self.aligned, self.scores = learn(words, self.segments.likeness(), languages)
+        self.aligned, self.scores = learn(
+            words, given_columns(sets), self.segments.likeness(), languages
+        )
         self.keys = context_keys(self.aligned, self.traits)
         phone = self.scores.phone
         self.phone_segment = np.zeros(phone.max() + 1, np.int32)

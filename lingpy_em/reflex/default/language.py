@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from lingpy_em.cognate_table import Form
-from lingpy_em.reflex.default.aligner import Words, align, number_words
+from lingpy_em.reflex.default.aligner import Words, align, given_columns, number_words
 from lingpy_em.reflex.default.contexts import context_keys
 from lingpy_em.reflex.default.dataset import Dataset
 from lingpy_em.reflex.default.evidence import gather
@@ -42,13 +42,16 @@ class TargetLanguage:
         pairs = zip(questions, answers, strict=True)
         sets = [self._sources(known) | {self._number: answer} for known, answer in pairs]
         segments = self.dataset.segments
-        aligned = align(number_words(sets, segments), self.dataset.scores, last_apart=True)
+        given = given_columns(sets, last_apart=True)
+        aligned = align(number_words(sets, segments), self.dataset.scores, given, last_apart=True)
         _, labels = labelled(aligned, aligned.set_start[1:] - 1)
         return [tuple(segments.names[s] for s in label) for label in labels]
 
     def _align(self, sets: Sequence[Reflexes]) -> Words:
         """A method, so that a benchmark can try other aligners."""
-        return align(number_words(sets, self.dataset.segments), self.dataset.scores)
+        return align(
+            number_words(sets, self.dataset.segments), self.dataset.scores, given_columns(sets)
+        )
 
     def _sources(self, known: Reflexes) -> Reflexes:
         return {k: known[k] for k in sorted(known, key=self._rank.__getitem__)[:MAX_SOURCES]}

@@ -1,0 +1,26 @@
+"""Checking where a result is to go, before any work is spent on it."""
+
+from pathlib import Path
+
+from lingpy_em.api.recovery import with_recovered_edits
+from lingpy_em.files import PathName
+from lingpy_em.formats import read
+from lingpy_em.formats.destination import check_destination, check_other_output
+from lingpy_em.lexicon import Lexicon
+from lingpy_em.parallel import Workers
+
+
+def analysis_path(output: PathName, force: bool, source: Lexicon) -> Path:
+    path = Path(output).expanduser()
+    check_destination(path, force, source, _read)
+    return path
+
+
+def file_path(output: PathName, force: bool, source: Lexicon) -> Path:
+    path = Path(output).expanduser()
+    check_other_output(path, force, source, _read)
+    return path
+
+
+def _read(path: Path) -> Lexicon:
+    return with_recovered_edits(read(path), Workers())

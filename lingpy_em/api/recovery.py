@@ -1,0 +1,79 @@
+"""Finding the edits in an output of format version 1 that kept no copy of its sets.
+
+Those are its CLDF folders, and its wordlists with experts' sets. An edit shows as something that we
+cannot have written.
+"""
+
+from collections import defaultdict
+from dataclasses import replace
+from statistics import fmean
+
+from lingpy_em.analysis import Analysis, Membership, Origin, Place
+from lingpy_em.cognate_table import Form
+from lingpy_em.detect import detect
+from lingpy_em.detect.alignments import aligned
+from lingpy_em.detect.default import DefaultModel
+from lingpy_em.detect.units import Units
+from lingpy_em.lexicon import Lexicon
+from lingpy_em.parallel import Workers
+from lingpy_em.sounds import GAP
+
+#: A confidence above one half then meant that the word's mean probability with its own set was
+#: above one half too, and above that with any other. These margins allow for other samples.
+_SURE, _FAR_TOO_LOW, _FAR_BEHIND = 0.5, 0.15, 0.3
+
+
+def with_recovered_edits(lexicon: Lexicon, workers: Workers, moves: bool = True) -> Lexicon:
+    """:param moves: Whether to ask the model too, for words that moved and left no other trace."""
+    if not (output := lexicon.output) or not output.unrecorded:
+        return lexicon
+    written, words = output.written, lexicon.words
+    rows, concepts = _realigned(written, workers)
+    if moves and written.settings.get("model") == DefaultModel.name:
+        concepts |= _with_moved_words(lexicon, written, workers)
+
+    def revise(row: int, m: Membership) -> Membership:
+        if m.origin == Origin.GUESS and words[row].concept in concepts:
+            m = m._replace(origin=Origin.CHANGED)
+        if (alignment := rows.get((row, m.span[0]))) and not m.given_alignment:
+            m = m._replace(alignment=alignment, alignment_origin=Origin.CHANGED)
+        return m
+
+    whole, partial = (x.revised(revise) if x.partial == written.partial else x for x in output.sets)
+    return replace(lexicon, output=output._replace(sets=(whole, partial), unrecorded=False))
+
+
+def _realigned(written: Analysis, workers: Workers) -> tuple[dict[Place, Form], set[str]]:
+    """The rows that the linguist has aligned, and the concepts whose alignments are not ours."""
+    stored, concepts = written.by_place(), set()
+    rows: dict[Place, Form] = {}
+    if not any(m.alignment for m in stored.values()):
+        return {}, set()
+    ours = aligned(written, workers).by_place()
+    for places in written.places().values():
+        found = {p: stored[p].alignment or () for p in places if written.words[p[0]].usable}
+        if all(found.values()) and any(row != ours[p].alignment for p, row in found.items()):
+            concepts |= {written.words[p[0]].concept for p in found}
+            # Rows of several lengths, or an empty column, only show that a word came or went.
+            columns = zip(*found.values(), strict=False)
+            if len(set(map(len, found.values()))) == 1 and all(set(c) != {GAP} for c in columns):
+                rows |= found
+    return rows, concepts
+
+
+def _with_moved_words(lexicon: Lexicon, written: Analysis, workers: Workers) -> set[str]:
+    units = Units(lexicon, written.revised(lambda _, m: m._replace(origin=Origin.GUESS)), hold=True)
+    kept = {word.id: unit.kept for word, unit in zip(units.corpus.words, units.units, strict=True)}
+    seen: dict = defaultdict(lambda: defaultdict(list))
+    for a, b, probability in detect(units, DefaultModel(), [], workers).pairs():
+        for word, one, other in (a, kept[a.id], kept[b.id]), (b, kept[b.id], kept[a.id]):
+            if one and other and (one.confidence or 0) > _SURE:
+                seen[word, one.set_id][other.set_id].append(probability)
+    # Known judgements or weights had shifted all probabilities.
+    lowest = 0 if {"known", "weights"} & written.settings.keys() else _FAR_TOO_LOW
+    concepts = set()
+    for (word, own), sets in seen.items():
+        means = {set_id: fmean(values) for set_id, values in sets.items()}
+        if (fit := means.get(own, 0.5)) < lowest or max(means.values()) - fit > _FAR_BEHIND:
+            concepts.add(word.concept)
+    return concepts

@@ -1,0 +1,81 @@
+"""Whether the concepts that a linguist has judged are a fair sample of their list.
+
+People correct what is wrong. Someone who has only merged five concepts does not join everything,
+and the concepts that they passed over may be right as they are. The bounds here were chosen with
+`benchmarks.corrections` on the training lists.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from lingpy_em.arrays import Floats, Indices
+from lingpy_em.detect.confidence import confidences, placement
+from lingpy_em.detect.corpus import UNJUDGED
+from lingpy_em.partitions import word_scores
+
+FEWEST_CONCEPTS = 20
+#: The chance that a judged concept is more doubtful than another, if they were chosen without
+#: regard to that; and if they were chosen by that alone.
+_EVEN, _BY_DOUBT = 0.62, 0.96
+#: The least shares of judged concepts: with under half the errors that we expected; with no more
+#: than we expected; and with none.
+_FAR_BETTER, _AS_EXPECTED, _UNCHANGED = 0.1, 0.5, 0.05
+
+
+class Verdict(NamedTuple):
+    """On our sets of one concept. Errors are what its words lose of precision and recall."""
+
+    #: The mean chance of a word to be badly placed.
+    doubt: float
+    expected_errors: float
+    #: By the linguist's sets: from words that they part, and from words that they join.
+    splits: float
+    merges: float
+
+
+def verdict(probabilities: Floats, ours: Indices, judged: Indices) -> Verdict:
+    found, known = placement(probabilities, ours), judged > UNJUDGED
+    precision, recall = word_scores(ours[known], judged[known])
+    return Verdict(
+        1 - confidences(found.inputs).mean(),
+        (2 - found.precision - found.recall).sum(),
+        (1 - precision).sum(),
+        (1 - recall).sum(),
+    )
+
+
+def is_fair(
+    sample: Sequence[Verdict], rest: Sequence[Verdict], restyled: Callable[[], Iterable[Verdict]]
+) -> bool:
+    """It is if the concepts were chosen before anyone knew whether they were wrong.
+
+    :param restyled: Gives the sample as it would be in the style that it teaches.
+    """
+    if not rest:
+        return True
+    if len(sample) < FEWEST_CONCEPTS:
+        return False
+    doubts, expected, splits, merges = np.array(sample).T
+    other_doubts, other_expected, *_ = np.array(rest).T
+    errors = splits + merges
+    evenly = _chance_of_more(expected, other_expected) < _EVEN
+    # Whoever looks for one kind of error leaves the other kind standing, as if they agreed.
+    if splits.any() and merges.any():
+        far_better = np.mean(errors <= expected / 2) >= _FAR_BETTER
+        by_doubt = len(sample) < len(rest) and _chance_of_more(doubts, other_doubts) > _BY_DOUBT
+        with_right_ones = np.mean(errors == 0) >= _UNCHANGED or (by_doubt and far_better)
+        if (evenly and far_better) or (
+            with_right_ones and np.mean(errors <= expected) >= _AS_EXPECTED
+        ):
+            return True
+    # Errors that were picked out have little in common. A way of judging explains most of them.
+    return evenly and sum(x.splits + x.merges for x in restyled()) < errors.sum() / 2
+
+
+def _chance_of_more(values: np.ndarray, others: np.ndarray) -> float:
+    """That one of the values exceeds one of the others, with ties as half (Mann & Whitney 1947)."""
+    ordered = np.sort(others)
+    below = np.searchsorted(ordered, values, "left") + np.searchsorted(ordered, values, "right")
+    return float(below.mean() / (2 * len(others)))
