@@ -92,7 +92,9 @@ def add_cognates(
         write_table(dataset[component], rows)
 
     records = zip(form_ids, records_of(lexicon, analysis, form_ids, forms), strict=True)
-    table = dataset.add_table(free_file(dataset, "em_record"), "Form_ID", "Record")
+    table = dataset.add_table(
+        free_file(dataset, "em_record"), "Form_ID", "Record", primaryKey="Form_ID"
+    )
     table.common_props["dc:description"] = f"{RECORDS}, by which it sees edits. Leave it as it is."
     write_table(table, [{"Form_ID": key, "Record": record} for key, record in records])
 

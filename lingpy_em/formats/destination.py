@@ -12,7 +12,7 @@ from lingpy_em.lexicon import Lexicon
 
 # Left by file managers in any folder that they show.
 _LITTER = (".DS_Store", "Thumbs.db", "desktop.ini")
-_ADVICE = "choose another name for the output, or remove it yourself"
+_ADVICE = "choose another name for the output"
 
 #: Reads an output of ours, with all the edits that can be found in it.
 Reader = Callable[[Path], Lexicon]
@@ -84,7 +84,9 @@ def _check_edits(path: Path, source: Lexicon | None, read: Reader) -> None:
     if not is_ours or (kind := read_seal(path).kind) == COPY:
         return
     if is_sealed and not (kind == EDITED and source and source.edited):
-        raise InputError(f"{path} holds edits, which would be lost; run on that file, or {_ADVICE}")
+        raise InputError(
+            f"{path} holds edits, which would be lost; use it as the input, or {_ADVICE}"
+        )
     try:
         earlier = read(path)
     except InputError:
@@ -99,7 +101,7 @@ def _check_edits(path: Path, source: Lexicon | None, read: Reader) -> None:
     if lost:
         raise InputError(
             f"{path} holds your edits of {some(sorted(lost), 3)}, which would be lost; "
-            f"run on that file, or {_ADVICE}"
+            f"use it as the input, or {_ADVICE}"
         )
 
 

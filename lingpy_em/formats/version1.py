@@ -86,10 +86,22 @@ def read_version1(
         in_cogid=True,
         kept_known=False,
     )
+    # A gap that was moved in an earlier round says nothing of the words that we placed since.
+    ours = {
+        place
+        for place, m in shown[partial].by_place().items()
+        if m.origin == Origin.GUESS and concepts[place[0]] in origins
+    }
+    whole, of_morphemes = (
+        x.revised(lambda row, m: m._replace(origin=Origin.GUESS) if (row, m.span[0]) in ours else m)
+        if x.partial == partial
+        else x
+        for x in output.sets
+    )
     zeros = (not label_from(text.split()) and bool(text) for text in own.get(EMID[partial], ()))
     placed = {word.language for word, zero in zip(words, zeros, strict=False) if not zero}
     excluded = {word.language for word in words} - placed if placed else set()
-    output = output._replace(excluded=frozenset(excluded))
+    output = output._replace(sets=(whole, of_morphemes), excluded=frozenset(excluded))
     table, set_aside = _with_misfits(table, own, words)
     return table, output, notes + set_aside
 

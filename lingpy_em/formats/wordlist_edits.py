@@ -10,6 +10,7 @@ from lingpy_em.formats.edits import SPOILT, Records, misaligned, output_of, rety
 from lingpy_em.formats.judgements import ALIGNMENT, by_morpheme, in_set
 from lingpy_em.formats.marks import says_yes
 from lingpy_em.formats.own_columns import (
+    ALIGNMENT_COPY,
     CHECKED,
     COGID,
     COGID_COPY,
@@ -155,6 +156,9 @@ class _Reader:
         if not column or not found or SPOILT.fullmatch(text := self._own[column][row]):
             return found
         word, cells, before = written.words[row], text.split(), written.memberships[row]
+        copy = self._own[ALIGNMENT_COPY][row] if ALIGNMENT_COPY in self._own else text
+        if before and not self._records.records[row] and text == copy:
+            return found
         if not cells:
             return tuple(m._replace(alignment=None) for m in found)
         pattern = pattern_of(cells, word.segments)
