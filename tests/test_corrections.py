@@ -255,7 +255,7 @@ def test_judged_morphemes_are_not_dropped_with_a_new_boundary(tmp_path):
     project.sheet.mark(FOOT, "x")
     project.rerun()
     project.sheet.mend(("Italian", "foot"), "pjɛd-e")
-    with pytest.raises(InputError, match="row 10: the morphemes of .* no longer fit"):
+    with pytest.raises(InputError, match=r"row 10: the morphemes of .* no longer fit"):
         project.rerun()
     project.sheet.put(("Italian", "foot"), [*project.sheet.sets(*FOOT), "new"])
     assert project.rerun().sets[9][0] == project.result.sets[10][0]

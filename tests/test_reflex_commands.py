@@ -16,7 +16,7 @@ def commands_in(page):
 
 
 @pytest.mark.parametrize(
-    "page", ["shared-task.md", "fill.md", "experts.md", "tutorial.md", "input.md"]
+    "page", ["shared-task.md", "fill.md", "experts.md", "corrections.md", "tutorial.md", "input.md"]
 )
 def test_the_commands_in_the_docs(tmp_path, page):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
