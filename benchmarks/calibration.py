@@ -5,7 +5,8 @@ from numpy.typing import ArrayLike
 
 from benchmarks.subsets import judged
 from lingpy_em import Detection
-from lingpy_em.partitions import well_placed
+from lingpy_em.arrays import Indices
+from lingpy_em.partitions import word_scores
 from lingpy_em.word import WordId
 
 
@@ -33,6 +34,12 @@ def most_confident_errors(confidences: ArrayLike, outcomes: ArrayLike) -> float:
     """The share that is wrong among the most confident fifth."""
     order = np.argsort(-np.asarray(confidences, float), kind="stable")
     return float(1 - np.asarray(outcomes)[order[: len(order) // 5]].mean())
+
+
+def well_placed(test: Indices, gold: Indices) -> np.ndarray:
+    """Whether over half of a word's set are its cognates, and over half of them are in it."""
+    precision, recall = word_scores(test, gold)
+    return (precision > 0.5) & (recall > 0.5)
 
 
 def word_outcomes(result: Detection) -> tuple[list[float], list[bool]]:

@@ -11,7 +11,7 @@ from benchmarks.calibration import calibration_error, pair_outcomes, word_outcom
 from benchmarks.tools import means, peer_sets, show
 from lingpy_em import bcubed, cognate_detect
 from lingpy_em.detect.peers import PEERS
-from lingpy_em.formats.cldf_cognates import DOUBT
+from lingpy_em.formats.cldf_tables import DOUBT
 from lingpy_em.lexicon import Lexicon
 
 HEADER = (

@@ -114,6 +114,8 @@ class Member(NamedTuple):
         return self.form == spoken(self.word.segments)
 
 
+#: A word's memberships, and beside them the word or those morphemes that are in no set.
+Stretches = list[tuple[Span, Membership | None]]
 #: A word's number, and where in the word a stretch starts.
 Place = tuple[int, int]
 
@@ -171,6 +173,13 @@ class Analysis:
             found[m.set_id].append((row, m.span[0]))
         return dict(found)
 
+    def concepts(self) -> dict[SetId, set[str]]:
+        """Those of each set's members."""
+        found = defaultdict(set)
+        for row, m in self:
+            found[m.set_id].add(self.words[row].concept)
+        return dict(found)
+
     def labels(self) -> list[str]:
         """For each word, its sets as text; empty where it has none."""
         return [" ".join(label_of(m.set_id) for m in found) for found in self.memberships]
@@ -181,8 +190,7 @@ class Analysis:
         return max([self.retired, *(n for n in labels if isinstance(n, int))])
 
     @cached_property
-    def stretches(self) -> list[list[tuple[Span, Membership | None]]]:
-        """For each word: its memberships, and the word or those morphemes that are in no set."""
+    def stretches(self) -> list[Stretches]:
         cuts = morphemes(self.words) if self.partial else ([word.span] for word in self.words)
         return list(map(_with_unplaced, self.memberships, cuts))
 
@@ -214,10 +222,8 @@ class Analysis:
         return {key: sorted(sets[key], key=_rank) for key in sorted(sets, key=id_order)}
 
 
-def _with_unplaced(
-    memberships: tuple[Membership, ...], cut: list[Span]
-) -> list[tuple[Span, Membership | None]]:
-    found: list[tuple[Span, Membership | None]] = [(m.span, m) for m in memberships]
+def _with_unplaced(memberships: tuple[Membership, ...], cut: list[Span]) -> Stretches:
+    found: Stretches = [(m.span, m) for m in memberships]
     found += [(span, None) for span in cut if not any(overlap(span, m.span) for m in memberships)]
     return sorted(found, key=lambda stretch: stretch[0][0])
 

@@ -4,8 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from lingpy_em.analysis import Analysis, Member, Place, SetId, id_order
+from lingpy_em.analysis import Analysis, LocalId, Member, Place, SetId, id_order
 from lingpy_em.errors import counted
+from lingpy_em.word import Word
 
 MERGE, SPLIT, MOVE, ADDED, RENUMBERED = "merge", "split", "move", "added", "renumbered"
 _NOUNS = {
@@ -25,18 +26,18 @@ class Change(NamedTuple):
     earlier: SetId | None
     later: SetId
     members: list[Member]
-
-    @property
-    def by_linguist(self) -> bool:
-        return any(member.membership.origin.is_linguists for member in self.members)
+    #: Whether the linguist made it, and not the model.
+    by_linguist: bool
 
 
-def compare(earlier: Analysis, later: Analysis) -> list[Change]:
-    """By concept. The two have the same words.
+def compare(earlier: Analysis, later: Analysis, judged: Analysis | None = None) -> list[Change]:
+    """By concept. All have the same words.
 
     A set lives on in its heir: the set that has its id, or else most of its words. Two sets with
     one heir have merged. Words that left for a set that is nobody's heir have split off, and others
     have moved.
+
+    :param judged: What the linguist had said before the later analysis was made.
     """
     before, now = earlier.by_place(), later.by_place()
     flows: dict[tuple[SetId | None, SetId], list[Place]] = defaultdict(list)
@@ -53,22 +54,29 @@ def compare(earlier: Analysis, later: Analysis) -> list[Change]:
     for old, new in sorted(known, key=lambda flow: heirs[flow[0]] != flow[1]):
         if heirs[old] != new:
             kinds[old, new] = MOVE if new in continued else SPLIT
-        elif old != new:
-            kinds[old, new] = MERGE if new in continued else RENUMBERED
+        elif new in continued:
+            kinds[old, new] = MERGE
+        elif old != new and not isinstance(new, LocalId):  # which is only spelt otherwise
+            kinds[old, new] = RENUMBERED
         continued.add(new)
 
-    changes = []
+    changes, theirs = [], judged.by_place() if judged else {}
     for flow, kind in kinds.items():
-        members = [Member(later.words[place[0]], now[place]) for place in flows[flow]]
-        members.sort(key=lambda member: member.word[1:])
-        groups = [[member] for member in members] if kind in (MOVE, ADDED) else [members]
-        changes += [Change(kind, *flow, group) for group in groups]
+        places = sorted(flows[flow], key=lambda place: _name(later.words[place[0]]))
+        for group in [[place] for place in places] if kind in (MOVE, ADDED) else [places]:
+            members = [Member(later.words[place[0]], now[place]) for place in group]
+            by_linguist = any(p in theirs and theirs[p].set_id == flow[1] for p in group)
+            changes.append(Change(kind, *flow, members, by_linguist))
     return sorted(changes, key=_order)
 
 
 def _order(change: Change) -> tuple:
     word = change.members[0].word
-    return word.concept, list(_NOUNS).index(change.kind), id_order(change.later), word[1:]
+    return word.concept, list(_NOUNS).index(change.kind), id_order(change.later), _name(word)
+
+
+def _name(word: Word) -> tuple:
+    return word.language, word.segments
 
 
 def summarise(changes: Sequence[Change]) -> str:

@@ -7,10 +7,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from lingpy_em.analysis import Analysis
+from lingpy_em.completion import completed
 from lingpy_em.errors import InputError, did_you_mean, some
 from lingpy_em.features import features
 from lingpy_em.limits import MAX_DISTINCT_SOUNDS, MAX_SOUNDS_IN_WORD, check_limit
-from lingpy_em.set_ids import completed
+from lingpy_em.set_ids import UsedIds
 from lingpy_em.sounds import pronounce
 from lingpy_em.table import Table, clean, name_key
 from lingpy_em.word import ExcludedWord, Span, Word, WordId
@@ -61,6 +62,9 @@ class Output(NamedTuple):
     kept_known: bool
     #: Whether nothing but its sets and alignments can show that it was edited: see `api.recovery`.
     unrecorded: bool = False
+    #: For such an output, whether it is sure that it still has all its words.
+    nothing_deleted: bool = False
+    used: UsedIds = UsedIds()
     #: The languages that the run left unjudged, as it was asked to.
     excluded: frozenset[str] = frozenset()
 
@@ -93,9 +97,9 @@ class Lexicon:
     notes: list[str] = field(default_factory=list)
     #: The options that decided what its words are, for the record of a run's settings.
     reading: dict[str, Any] = field(default_factory=dict)
-    #: Of an output's files when they were read, and whether they held anyone's edits.
+    #: Of an output's files when they were read, and whether they were sealed as free of edits.
     checksum: str = ""
-    edited: bool = False
+    unedited: bool = False
 
     def __post_init__(self) -> None:
         self._check_ids()
@@ -118,6 +122,12 @@ class Lexicon:
         ):
             return self.output.written.partial
         return self.given.of_morphemes
+
+    @property
+    def edited(self) -> bool:
+        """Whether it is an output of ours that may hold anyone's edits."""
+        is_file = bool(self.checksum)
+        return bool(self.output and not self.unedited and (is_file or self.output.used.ranges))
 
     def analysis(self, partial: bool = False) -> Analysis:
         """All that the dataset says: the linguist's own sets, and ours for the other words."""

@@ -36,12 +36,6 @@ def word_scores(test: Indices, gold: Indices) -> tuple[Doubles, Doubles]:
     return both / sizes(test), both / sizes(gold)
 
 
-def well_placed(test: Indices, gold: Indices) -> np.ndarray:
-    """Whether over half of a word's set are its cognates, and over half of them are in it."""
-    precision, recall = word_scores(test, gold)
-    return (precision > 0.5) & (recall > 0.5)
-
-
 def purity(
     sets: Sequence[Hashable], other: Sequence[Hashable], voters: Sequence[Hashable]
 ) -> float:

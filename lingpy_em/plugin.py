@@ -11,7 +11,16 @@ from lingpy import LexStat, Wordlist
 from lingpy_em.api import detection
 from lingpy_em.detect.result import Detection
 from lingpy_em.errors import InputError
-from lingpy_em.formats.own_columns import COGID, CONFIDENCE, EMID, STAMP, own_positions, stamp
+from lingpy_em.formats.judgements import ALIGNMENT
+from lingpy_em.formats.own_columns import (
+    COGID,
+    CONFIDENCE,
+    EMID,
+    OUR_ALIGNMENT,
+    STAMP,
+    own_positions,
+    stamp,
+)
 from lingpy_em.formats.result_columns import result_columns
 from lingpy_em.formats.wordlist import table_of
 from lingpy_em.word import WordId
@@ -75,7 +84,10 @@ def _add_sets(wordlist: Wordlist, result: Detection, ref: str) -> None:
 
 
 def _renew_columns(wordlist: Wordlist, result: Detection, earlier: list[str]) -> None:
-    lexicon, analysis = result.lexicon, result.finished(align=False)
+    lexicon, analysis = (
+        result.lexicon,
+        result.finished(not {ALIGNMENT, OUR_ALIGNMENT}.isdisjoint(earlier)),
+    )
     ids, table = [word.id for word in lexicon.words], lexicon.table
     theirs = {name: [row[at] for row in table.rows] for at, name in enumerate(table.header)}
     columns = result_columns(lexicon, analysis, list(map(str, ids)), theirs)

@@ -1,15 +1,15 @@
 """Ids that can be cited: how they pass from one analysis to the next."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Hashable, Iterable, Mapping
-from dataclasses import replace
+from collections.abc import Hashable, Iterable, Mapping
 from itertools import count
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
-from lingpy_em.analysis import Analysis, Membership, SetId, id_order, label_of
-from lingpy_em.word import overlap
+from lingpy_em.analysis import SetId, id_order
 
 Group = TypeVar("Group", bound=Hashable)
+
+_MOST_RANGES = 5
 
 
 def inherit(
@@ -42,53 +42,36 @@ def inherit(
     return ids
 
 
-def completed(given: Analysis, ours: Analysis) -> Analysis:
-    """The linguist's own sets, with the other words placed as an output of ours has them.
+class UsedIds(NamedTuple):
+    """The numbers that any set of a list has had, as ranges with both ends."""
 
-    Such a word follows most of the words that it shares a set with there.
-    """
-    if not (given and ours):
-        return replace(given or ours, retired=max(given.last_id, ours.last_id))
-    votes: dict[SetId, Counter[SetId]] = defaultdict(Counter)
-    rest: list[list[Membership]] = [[] for _ in given.words]
-    for row, m in ours:
-        theirs = [other.set_id for other in given.memberships[row] if overlap(other.span, m.span)]
-        votes[m.set_id].update(theirs)
-        if not theirs:
-            rest[row].append(m)
-    last_id = max(given.last_id, ours.last_id)
-    taken = {label_of(m.set_id) for _, m in given}
-    ids, free = {}, count(last_id + 1)
-    for key in sorted({m.set_id for found in rest for m in found}, key=id_order):
-        if votes[key]:
-            ids[key] = _winner(votes[key])
-        else:
-            ids[key] = next(free) if label_of(key) in taken else key
-    memberships = [
-        tuple(
-            sorted(
-                [*(_with_edits(m, mine) for m in theirs), *(_in(ids, m) for m in others)],
-                key=lambda m: m.span,
-            )
+    ranges: tuple[tuple[int, int], ...] = ()
+
+    def __contains__(self, set_id: object) -> bool:
+        return isinstance(set_id, int) and any(a <= set_id <= b for a, b in self.ranges)
+
+    def __str__(self) -> str:
+        return ".".join(f"{first}-{last}" for first, last in self.ranges)
+
+    @classmethod
+    def parse(cls, text: str) -> "UsedIds":
+        ends = (item.partition("-") for item in text.split(".") if item)
+        return cls(tuple((int(first), int(last)) for first, _, last in ends))
+
+    @property
+    def last(self) -> int:
+        return self.ranges[-1][1] if self.ranges else 0
+
+    def including(self, ranges: Iterable[tuple[int, int]]) -> "UsedIds":
+        """Each row of an output holds them, so of many gaps, the smallest count as used."""
+        joined: list[tuple[int, int]] = []
+        for first, last in sorted([*self.ranges, *ranges]):
+            if joined and first <= joined[-1][1] + 1:
+                first, last = joined[-1][0], max(joined.pop()[1], last)
+            joined.append((first, last))
+        gaps = sorted(range(1, len(joined)), key=lambda i: joined[i - 1][1] - joined[i][0])
+        starts = sorted([0, *gaps[: _MOST_RANGES - 1]]) if joined else []
+        stops = [*starts[1:], len(joined)]
+        return UsedIds(
+            tuple((joined[a][0], joined[b - 1][1]) for a, b in zip(starts, stops, strict=False))
         )
-        for theirs, mine, others in zip(given.memberships, ours.memberships, rest, strict=True)
-    ]
-    return replace(ours, memberships=memberships, retired=last_id)
-
-
-def _winner(votes: Counter[SetId]) -> SetId:
-    return min(votes, key=lambda set_id: (-votes[set_id], id_order(set_id)))
-
-
-def _in(ids: Mapping[SetId, SetId], membership: Membership) -> Membership:
-    return membership._replace(set_id=ids[membership.set_id])
-
-
-def _with_edits(given: Membership, ours: Collection[Membership]) -> Membership:
-    """What the linguist did to our copy of their judgement lasts too."""
-    for copy in ours:
-        if copy.span == given.span and copy.origin.is_linguists:
-            given = given._replace(origin=copy.origin)
-        if copy.span == given.span and copy.given_alignment:
-            given = given._replace(alignment=copy.alignment, alignment_origin=copy.alignment_origin)
-    return given

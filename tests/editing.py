@@ -72,6 +72,9 @@ class Wordlist:
     def withhold(self, *word):
         self.put(word, ["0"])
 
+    def delete(self, *word):
+        self.rows.remove(self.row(*word))
+
     def mark(self, word, text):
         self.row(*word)["CHECKED"] = text
 
@@ -125,6 +128,10 @@ class Dataset:
     def withhold(self, *word):
         self.cognates = [row for row in self.cognates if row not in self.rows(*word)]
 
+    def delete(self, *word):
+        self.withhold(*word)
+        self.forms.remove(self.form(*word))
+
     def mark(self, word, text):
         for row in self.rows(*word):
             row["Checked"] = text
@@ -145,7 +152,7 @@ class Dataset:
     def add(self, language, concept, form):
         if all(row["ID"] != language for row in self.languages):
             self.languages.append({"ID": language, "Name": language})
-        number = max(int(row["ID"]) for row in self.forms) + 1
+        number = max(int(row["ID"]) for row in self.forms) + 10
         self.forms.append(
             {"ID": str(number), "Language_ID": language, "Parameter_ID": concept, "Form": form}
         )

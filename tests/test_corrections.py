@@ -1,6 +1,7 @@
 """Each edit of an output counts, or is refused by name; and it lasts."""
 
 import random
+import re
 
 import lingpy
 import pycldf
@@ -59,17 +60,19 @@ def test_a_number_replaced_throughout_the_sheet_is_a_merger(wordlist):
     assert judged(wordlist.sheet.save())[HAND] == [int(new)]
 
 
-@pytest.mark.parametrize("typed", ["new", "NEW2", "99", "99.0", "９９", "!99"])
+@pytest.mark.parametrize("typed", ["new", "NEW2", "new 2", "99", "99.0", "９９", "!99"])
 def test_ways_to_ask_for_a_new_set(project, typed):
     project.sheet.put(HAND, [typed])
     (found,) = project.rerun().cognate_sets()[int(project.sheet.sets(*HAND)[0])]
     assert found.language == "French"
 
 
-@pytest.mark.parametrize("typed", ["3 4", "3, 4", "3.5", "3/4"])
+@pytest.mark.parametrize("typed", ["3 4", "3, 4", "3.5", "3?", "loan", "todo"])
 def test_what_is_no_id_is_refused(project, typed):
     project.sheet.put(HAND, [typed])
-    with pytest.raises(InputError, match=rf"row 6: '{typed}' under \w+ is not one set's id"):
+    with pytest.raises(
+        InputError, match=rf"row 6: '{re.escape(typed)}' under \w+ is not one set's id"
+    ):
         project.rerun()
 
 
@@ -119,13 +122,60 @@ def test_a_word_taken_out_of_its_set_stays_out_of_exports(project):
     assert not judged(project.sheet.path)
 
 
-def test_an_emptied_cell_asks_for_a_guess(wordlist):
-    wordlist.sheet.put(HAND, ["500"])
-    wordlist.rerun()
-    wordlist.sheet.put(HAND, [])
-    wordlist.rerun()
-    assert wordlist.sheet.sets(*HAND) == wordlist.sheet.sets("Italian", "hand")
-    assert judged(wordlist.sheet.path).keys() == whole("hand") - {HAND}
+def test_an_emptied_cell_asks_for_a_guess(project):
+    project.sheet.put(HAND, ["500"])
+    before = project.rerun().sets
+    for word in HAND, *whole("dog"):
+        project.sheet.put(word, [""])
+    after = project.rerun().sets
+    assert project.sheet.sets(*HAND) == project.sheet.sets("Italian", "hand")
+    assert judged(project.sheet.path).keys() == whole("hand") - {HAND}
+    assert [int(key) for key in before if before[key] != after[key]] == [5]
+
+
+def test_a_retired_id_is_not_typed_back_into_use(project):
+    retired = project.sheet.sets("English", "dog")
+    project.sheet.put(("English", "dog"), project.sheet.sets("German", "dog"))
+    project.sheet.put(FOOT, ["500"])
+    project.rerun()
+    project.sheet.put(HAND, retired)
+    project.sheet.put(("French", "fish"), ["400"])
+    assert "once had were replaced" in project.rerun().summary()
+    assert (project.sheet.sets(*HAND), project.sheet.sets("French", "fish")) == (["501"], ["400"])
+
+
+def test_a_withheld_word_outlasts_a_run_without_its_language(project):
+    project.sheet.withhold(*FOOT)
+    project.rerun(exclude_language="French")
+    assert "Words that you keep out of exports: 1" in project.rerun().summary()
+
+
+@pytest.mark.parametrize(
+    ("cells", "message"),
+    [
+        ({"Doubt": "true"}, "Doubt is worked out from the confidence"),
+        ({"Form_ID": "77"}, "no form has the id '77'"),
+        ({"Form_ID": "1"}, "'hænd' is in two sets"),
+        ({"Segment_Slice": "1:2"}, "needs an output of --partial"),
+    ],
+)
+def test_what_cannot_count_in_cldf_is_refused(dataset, cells, message):
+    dataset.sheet.rows("German", "hand")[0].update(cells)
+    with pytest.raises(InputError, match=f"cognates.csv, row 3: .*{message}"):
+        dataset.rerun()
+
+
+def test_a_changed_slice_counts(tmp_path):
+    project = Project(tmp_path, "", partial=True)
+    project.sheet.rows("German", "hand")[0].update(Segment_Slice="1:3", Alignment="")
+    assert memberships(project.rerun().analysis)["German", "hand"][0].span == (0, 3)
+
+
+def test_a_new_boundary_in_a_resaved_dataset_is_no_judgement(tmp_path):
+    project = Project(tmp_path, "", partial=True)
+    project.sheet.mend(("English", "hand"), "hæ-nd")
+    assert len(project.rerun(rng=random.Random(0)).sets["1"]) == 2
+    assert not judged(project.sheet.path, partial=True)
 
 
 def test_a_minus_marks_a_loan_in_every_later_output(project):
@@ -140,7 +190,7 @@ def test_a_minus_marks_a_loan_in_every_later_output(project):
 # Marks
 
 
-@pytest.mark.parametrize("mark", ["x", "X", "yes", "WAHR", "✓", "1", "ok (MK)", "да"])
+@pytest.mark.parametrize("mark", ["x", "X", "yes", "WAHR", "✓", "1", "x (MK)", "да"])
 def test_marks_that_check(project, mark):
     project.sheet.mark(HAND, mark)
     assert judged(project.sheet.save()).keys() == whole("hand")
@@ -153,9 +203,10 @@ def test_marks_that_check_nothing_are_kept(project, mark):
     assert not judged(project.sheet.path) and project.sheet.row(*HAND)["CHECKED"] == mark
 
 
-def test_a_mark_that_might_mean_either_is_refused(project):
-    project.sheet.mark(HAND, "MK")
-    with pytest.raises(InputError, match="row 6: 'MK' under CHECKED is neither yes nor no"):
+@pytest.mark.parametrize("mark", ["MK", "check", "correct later", "ok except French", "!"])
+def test_a_mark_that_might_mean_either_is_refused(project, mark):
+    project.sheet.mark(HAND, mark)
+    with pytest.raises(InputError, match=f"row 6: '{mark}' under CHECKED is neither yes nor no"):
         project.rerun()
 
 
@@ -171,6 +222,17 @@ def test_one_word_can_be_confirmed(wordlist, tmp_path):
     wordlist.rerun("")
     wordlist.sheet.rows(*FOOT)[0]["Cognate_Detection_Method"] = "expert"
     assert judged(wordlist.sheet.save()).keys() == {HAND, FOOT}
+    wordlist.sheet.rows(*HAND)[0]["Cognate_Detection_Method"] = "guess"
+    assert judged(wordlist.sheet.save()).keys() == {FOOT}
+
+
+@pytest.mark.parametrize("resaved", ["1.0", "WAHR"])
+def test_a_mark_that_a_program_has_respelt_is_not_new(wordlist, resaved):
+    wordlist.sheet.mark(HAND, "1")
+    wordlist.sheet.add("Dutch", "hand", "hɑnt")
+    wordlist.rerun()
+    wordlist.sheet.mark(HAND, resaved)
+    assert judged(wordlist.sheet.save()).keys() == whole("hand")
 
 
 # Words that come later
@@ -318,6 +380,15 @@ def test_an_edited_alignment_reaches_the_predictor(tmp_path):
     assert fill(project.sheet.path, language="B").rows[0].form == ("m", "a")
 
 
+def test_a_gap_that_is_moved_with_a_mended_segment_counts(project):
+    realign_night(project)
+    row = project.sheet.alignment(*NIGHT).replace("ɔ", "o")
+    project.sheet.align(NIGHT, row)
+    project.sheet.mend_segments(NIGHT, "n o tː e")
+    project.rerun()
+    assert project.sheet.alignment(*NIGHT) == row
+
+
 def test_edictors_brackets_stay(wordlist):
     for language in "English", "German", "Swedish":
         word = language, "hand"
@@ -348,9 +419,24 @@ def test_an_edit_of_emid_beside_their_own_column(tmp_path, known):
     for options in {"known": True}, {"known": False}:
         sets = project.rerun(**options).sets
         assert sets[5] == sets[2] == 70 and project.sheet.sets(*HAND) == []
-    project.sheet.row("German", "hand")["EMID"] = "900"
-    with pytest.raises(InputError, match="row 3: this word has a set of your own under COGID"):
-        project.rerun()
+    assert "Your own sets under COGID were not used" in project.result.summary()
+    german = project.sheet.row("German", "hand")
+    for typed in "900", "0":
+        german["EMID"] = typed
+        with pytest.raises(InputError, match="row 3: this word has a set of your own under COGID"):
+            project.rerun()
+    german.update(EMID="70", COGID="71")
+    sets = project.rerun(known=True).sets
+    assert sets[5] == sets[1] == 70 and sets[2] == 71
+
+
+def test_ids_numbered_within_concepts_do_not_seem_to_change(tmp_path):
+    lines = (line + "\t1" for line in WORDS.splitlines()[1:])
+    project = Project(
+        tmp_path, "", "\n".join(["DOCULECT\tCONCEPT\tIPA\tCOGID", *lines]), known=True
+    )
+    assert not project.rerun(".tsv").changes()
+    assert len(set(project.rerun(known=False).sets.values())) == len(project.result.cognate_sets())
 
 
 def test_notes_in_the_cognate_tables_are_kept(dataset):
@@ -359,8 +445,10 @@ def test_notes_in_the_cognate_tables_are_kept(dataset):
     table.write_bytes(
         table.read_bytes().replace(f"\n{key},hand".encode(), f"\n{key},*manu-".encode())
     )
+    dataset.sheet.rows(*FOOT)[0].update({"Cognateset_ID": "0", "My comment": "ask again"})
     for _ in range(2):
         dataset.rerun()
+    assert "ask again" in (dataset.sheet.path / "em_record.csv").read_text("utf-8")
     found = pycldf.Dataset.from_metadata(dataset.sheet.path / "cldf-metadata.json")
     assert found.validate() and dataset.sheet.rows(*HAND)[0]["My comment"] == "from manus"
     assert found.get_row("CognatesetTable", key)["Description"] == "*manu-"
@@ -428,6 +516,35 @@ def test_a_round_can_be_run_again_but_not_undone(project):
     assert judged(second)[HAND] == [600]
     with pytest.raises(InputError, match="would be lost"):
         cognate_detect(project.folder / "words.tsv", output=second, force=True)
+    project.sheet.put(HAND, ["700"])
+    project.rerun()
+    with pytest.raises(InputError, match="would be lost"):
+        cognate_detect(first.path, output=project.sheet.path, force=True)
+
+
+def test_force_spares_a_title_and_a_column_of_notes(dataset):
+    metadata, field = dataset.sheet.path / "cldf-metadata.json", dataset.folder / "field.tsv"
+    metadata.write_bytes(metadata.read_bytes().replace(b"{", b'{"dc:title": "Mine",', 1))
+    with pytest.raises(InputError, match="would be lost"):
+        cognate_detect(EXAMPLE, output=dataset.sheet.path, force=True)
+    fill(EXAMPLE, output=field)
+    fill(EXAMPLE, output=field, force=True)
+    field.write_bytes(field.read_bytes().replace(b"\n", b"\tHEARD\n", 1))
+    with pytest.raises(InputError, match="has columns of your own"):
+        fill(EXAMPLE, output=field, force=True)
+
+
+def test_records_that_are_gone_or_shifted_are_named(wordlist):
+    wordlist.sheet.mark(HAND, "x")
+    wordlist.rerun()
+    rows = wordlist.sheet.rows
+    rows[0]["EM_RECORD"], rows[9]["EM_RECORD"] = rows[9]["EM_RECORD"], rows[0]["EM_RECORD"]
+    with pytest.raises(InputError, match=r"row 2: .* only some of the columns were sorted"):
+        wordlist.rerun()
+    for row in rows:
+        del row["EM_RECORD"]
+    with pytest.raises(InputError, match="the column EM_RECORD is gone"):
+        wordlist.rerun()
 
 
 def test_an_edit_that_is_saved_during_a_run_is_not_erased(project):
@@ -451,7 +568,8 @@ def test_the_plugin_renews_the_record_with_the_sets(wordlist):
     loaded = lingpy.Wordlist(str(wordlist.sheet.save()))
     loaded.cluster(method="em", threshold=0.999)
     loaded.output("tsv", filename=str(wordlist.folder / "saved"))
-    assert loaded[5, "emid"] == 500
+    assert loaded[5, "emid"] == 500 and list(loaded[1, "alignment"]) == list("hænd")
+    lingpy.Alignments(loaded, ref="emid").align()
     assert judged(wordlist.folder / "saved.tsv").keys() == whole("hand")
 
 

@@ -1,3 +1,4 @@
+from collections import Counter
 from itertools import combinations
 
 import lingpy
@@ -89,6 +90,26 @@ def test_it_learns_how_finely_the_expert_splits():
         return sum(sets[a.id] == sets[b.id] for a, b in combinations(rest, 2))
 
     assert joined(known=True) < joined() / 2
+
+
+@pytest.mark.parametrize("concepts", [1, 5, 30])
+@pytest.mark.parametrize("label", [lambda word: "all", lambda word: word.language])
+def test_corrections_of_one_kind_leave_the_other_concepts_as_they_are(concepts, label):
+    plain = cognate_detect(family(60))
+    sets = plain.cognate_sets().values()
+    is_merger = label(plain.lexicon.words[0]) == "all"
+    # They merge where we have split the most, or split where we have not.
+    sizes = Counter(words[0].concept for words in sets)
+    chosen = sorted(sizes, key=lambda concept: sizes[concept], reverse=is_merger)[:concepts]
+    result = cognate_detect(
+        judged_family(lambda w, _: label(w) * (w.concept in chosen)), known=True
+    )
+    before, after = (
+        {tuple(x) for x in found.cognate_sets().values() if x[0].concept not in chosen}
+        for found in (plain, result)
+    )
+    assert after == before
+    assert "They did not change the other concepts" in result.summary()
 
 
 def test_a_few_sure_judgements_do_not_make_it_join_everything():

@@ -4,7 +4,7 @@ import pytest
 
 from lingpy_em.analysis import Analysis, Membership, Origin
 from lingpy_em.changes import compare
-from lingpy_em.set_ids import inherit
+from lingpy_em.set_ids import UsedIds, inherit
 from lingpy_em.word import Word
 from tests.editing import Project
 
@@ -23,6 +23,13 @@ from tests.editing import Project
 )
 def test_an_id_passes_to_the_largest_heir(earlier, groups, ids):
     assert inherit(zip((int(x) or None for x in earlier), groups, strict=True), {}, 9) == ids
+
+
+def test_the_ids_that_were_used_fit_in_a_cell():
+    used = UsedIds().including([(1, 3), (9, 9), (4, 5), (2, 2)])
+    assert str(used) == "1-5.9-9" and UsedIds.parse("1-5.9-9") == used and 7 not in used
+    many = used.including((n, n) for n in (20, 100, 103, 200, 300, 900))
+    assert str(many) == "1-20.100-103.200-200.300-300.900-900"
 
 
 def analysis(ids):

@@ -114,6 +114,24 @@ def test_ids_that_were_typed_for_each_concept_link_nothing(copy):
     assert all(len({member.word.concept for member in members}) == 1 for members in found)
 
 
+def test_renaming_and_deleting_judge_nothing(copy):
+    path = copy("whole")
+    for name, old, new in ("parameters", ",hand", ",arm"), ("cognatesets", ",foot", ",*pod-"):
+        table = path / f"{name}.csv"
+        table.write_bytes(table.read_bytes().replace(old.encode(), new.encode()))
+    assert not cognate_detect(path).analysis.judged()
+    sheet = Dataset(path)
+    sheet.forms = [row for row in sheet.forms if row["Language_ID"] != "Italian"]
+    assert not cognate_detect(sheet.save()).analysis.judged()
+
+
+def test_force_spares_a_column_of_notes(copy):
+    path = copy("whole.tsv")
+    path.write_bytes(path.read_bytes().replace(b"\n", b"\tNOTE\n", 1))
+    with pytest.raises(InputError, match="was changed after it was written"):
+        cognate_detect(SAVED / "whole.tsv", output=path, force=True)
+
+
 def test_cells_that_fit_no_word_are_kept_and_named(copy, tmp_path):
     sheet = Wordlist(copy("whole.tsv"))
     sheet.align(("French", "hand"), "m a - -")

@@ -21,7 +21,7 @@ class Linguist:
         #: The words that must be theirs; and those that may be, since they saw them and went on.
         self.said, self.seen = set(), set()
         self.withheld, self.forms, self.gaps = set(), {}, {}
-        self.unused = 1000
+        self.loans, self.unused = set(), 1000
 
     @property
     def sheet(self):
@@ -30,13 +30,18 @@ class Linguist:
     def shown(self, concept):
         """The words that the last run has placed."""
         placed = (word[1:3] for word in self.project.result.lexicon.words)
-        return [word for word in placed if word[1] == concept and word not in self.withheld]
+        return [
+            word
+            for word in placed
+            if word[1] == concept and word in set(self.words) - self.withheld
+        ]
 
     def edit(self, concept):
         """One for a concept in a round, so that no edit undoes another."""
         words = self.shown(concept)
         edits = [self.move, self.move, self.check, self.postpone, self.add, self.mend, self.realign]
-        self.rng.choice(edits + [self.withhold] * (len(words) > 3))(self.rng.choice(words), words)
+        edits += [self.borrow] + [self.withhold, self.delete] * (len(words) > 3)
+        self.rng.choice(edits)(self.rng.choice(words), words)
 
     def reviewed(self, words, *named):
         is_first = self.seen.isdisjoint(words)
@@ -44,8 +49,12 @@ class Linguist:
         self.seen.update(words)
 
     def move(self, word, words):
+        if word in self.loans:
+            return
         ids = self.sheet.sets(*word)
-        others = [x for other in words if other != word for x in self.sheet.sets(*other)]
+        others = [
+            x.lstrip("-") for other in words if other != word for x in self.sheet.sets(*other)
+        ]
         choices = sorted(set(others) - set(ids))
         if ids[0] in others:  # else a new id would change nothing
             self.unused += 100
@@ -71,7 +80,8 @@ class Linguist:
             self.sheet.mark(word, self.rng.choice(["todo", "FALSCH"]))
 
     def add(self, word, _):
-        new = f"New{len(self.words)}", word[1]
+        self.unused += 1
+        new = f"New{self.unused}", word[1]
         self.sheet.add(*new, self.rng.choice(FORMS[word[1]].split()) + "a")
         self.words.append(new)
 
@@ -96,7 +106,23 @@ class Linguist:
     def withhold(self, word, _):
         self.sheet.withhold(*word)
         self.withheld.add(word)
+        self.loans.discard(word)
         self.said.discard(word)
+        self.gaps.pop(word[1], None)
+
+    def borrow(self, word, words):
+        if word not in self.loans:
+            first, *others = self.sheet.sets(*word)
+            self.sheet.put(word, [f"-{first}", *others])
+            self.loans.add(word)
+            self.reviewed(words, word)
+
+    def delete(self, word, _):
+        self.sheet.delete(*word)
+        self.words.remove(word)
+        self.said.discard(word)
+        self.loans.discard(word)
+        self.forms.pop(word, None)
         self.gaps.pop(word[1], None)
 
     def round(self):
@@ -120,7 +146,7 @@ def ids_of(analysis):
     return {word: [m.set_id for m in own] for word, own in memberships(analysis).items() if own}
 
 
-@pytest.mark.parametrize("seed", range(24))
+@pytest.mark.parametrize("seed", range(30))
 def test_no_judgement_is_lost_or_invented_and_ids_last(tmp_path, seed):
     rng, partial = random.Random(seed), seed % 3 == 0
     project = Project(tmp_path, rng.choice([".tsv", ""]), partial=partial)
@@ -142,9 +168,12 @@ def test_no_judgement_is_lost_or_invented_and_ids_last(tmp_path, seed):
         assert linguist.said <= theirs.keys() <= linguist.seen - linguist.withheld
         for a, b in combinations(sorted(theirs), 2):
             if a[1] == b[1] and a in linguist.said and b in linguist.said:
-                assert (theirs[a][0] == theirs[b][0]) == (left[a][0] == left[b][0])
+                assert (theirs[a][0] == theirs[b][0]) == (
+                    left[a][0].lstrip("-") == left[b][0].lstrip("-")
+                )
         exported = ids_of(lexicon.analysis(partial).exported())
         assert exported.keys() == set(linguist.words) - linguist.withheld
+        assert {lexicon.words[row][1:3] for row in lexicon.loans()} == linguist.loans
         spellings = {word[1:3]: word.spelling for word in lexicon.words}
         assert linguist.forms.items() <= spellings.items()
         aligned = memberships(result.finished())
@@ -155,4 +184,10 @@ def test_no_judgement_is_lost_or_invented_and_ids_last(tmp_path, seed):
         now = members(ids_of(result.analysis))
         assert all(now[same] == written[same] for same in now.keys() & written.keys())
         assert used.isdisjoint(set(now.values()) - set(written.values()))
-        assert bool(result.changes()) == (now != written)
+        kept = {
+            frozenset(x for x in places if x[0] in linguist.words): key
+            for places, key in written.items()
+        }
+        assert bool(result.changes()) == (
+            now != {places: key for places, key in kept.items() if places}
+        )

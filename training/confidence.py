@@ -9,7 +9,7 @@ import numpy as np
 from joblib import Parallel, delayed, parallel_config
 from scipy.special import expit
 
-from benchmarks.calibration import calibration_error, most_confident_errors
+from benchmarks.calibration import calibration_error, most_confident_errors, well_placed
 from benchmarks.tools import MEAN, means, show
 from lingpy_em.arrays import Floats
 from lingpy_em.detect.confidence import NETWORK, SHIPPED, placement
@@ -17,7 +17,6 @@ from lingpy_em.detect.default import DefaultModel
 from lingpy_em.detect.known_sounds import KnownSounds
 from lingpy_em.network import Network
 from lingpy_em.parallel import Workers
-from lingpy_em.partitions import well_placed
 from lingpy_em.shipped import network_arrays, save_arrays
 from training.lists import Sample, Source, sources
 from training.network import fit_classifier

@@ -17,7 +17,7 @@ from lingpy_em.files import PathName, staged
 from lingpy_em.formats import Source, change_log, read, write_analysis
 from lingpy_em.formats.reading import take_reading
 from lingpy_em.formats.set_columns import known_sets
-from lingpy_em.formats.spreadsheet import check_name, sheet_bytes
+from lingpy_em.formats.spreadsheet import check_name, check_notes, sheet_bytes
 from lingpy_em.formats.weights import read_weights
 from lingpy_em.lexicon import Lexicon
 from lingpy_em.parallel import Workers
@@ -95,6 +95,7 @@ def _log_path(changes: PathName, output: PathName | None, force: bool, units: Un
     require_earlier(units)
     check_name(Path(changes))
     path = file_path(changes, force, units.lexicon)
+    check_notes(path, change_log.HEADER)
     if output is not None and path.resolve().is_relative_to(Path(output).expanduser().resolve()):
         raise InputError(f"{path}: the list of changes needs a place of its own, beside the output")
     return path

@@ -12,8 +12,13 @@ from lingpy_em.errors import InputError, some
 from lingpy_em.field_list import Prediction, Surprise
 from lingpy_em.files import PathName
 from lingpy_em.formats import Source, read
-from lingpy_em.formats.field_tables import write_predictions, write_surprises
-from lingpy_em.formats.spreadsheet import check_name
+from lingpy_em.formats.field_tables import (
+    PREDICTIONS,
+    SURPRISES,
+    write_predictions,
+    write_surprises,
+)
+from lingpy_em.formats.spreadsheet import check_name, check_notes
 from lingpy_em.lexicon import Lexicon
 from lingpy_em.parallel import Workers
 from lingpy_em.reflex.family import Family, chosen_languages
@@ -109,6 +114,9 @@ def _prepare(
     if output is not None:
         check_name(Path(output))
     path = None if output is None else file_path(output, force, lexicon)
+    if path:
+        check_notes(path, PREDICTIONS)
+        check_notes(path, SURPRISES)
     return chosen_languages(lexicon, language), path
 
 

@@ -14,6 +14,7 @@ from lingpy_em.detect import detect
 from lingpy_em.detect.alignments import aligned
 from lingpy_em.detect.default import DefaultModel
 from lingpy_em.detect.units import Units
+from lingpy_em.errors import some
 from lingpy_em.lexicon import Lexicon
 from lingpy_em.parallel import Workers
 from lingpy_em.sounds import GAP
@@ -28,7 +29,7 @@ def with_recovered_edits(lexicon: Lexicon, workers: Workers, moves: bool = True)
     if not (output := lexicon.output) or not output.unrecorded:
         return lexicon
     written, words = output.written, lexicon.words
-    rows, concepts = _realigned(written, workers)
+    rows, concepts = _realigned(written, output.nothing_deleted, workers)
     if moves and written.settings.get("model") == DefaultModel.name:
         concepts |= _with_moved_words(lexicon, written, workers)
 
@@ -40,23 +41,33 @@ def with_recovered_edits(lexicon: Lexicon, workers: Workers, moves: bool = True)
         return m
 
     whole, partial = (x.revised(revise) if x.partial == written.partial else x for x in output.sets)
-    return replace(lexicon, output=output._replace(sets=(whole, partial), unrecorded=False))
+    revised = output._replace(sets=(whole, partial), unrecorded=False)
+    note = (
+        "An earlier release wrote this file. These concepts seem to have been edited since, and "
+        f"count as yours: {some(sorted(concepts))}"
+    )
+    return replace(lexicon, output=revised, notes=lexicon.notes + [note] * bool(concepts))
 
 
-def _realigned(written: Analysis, workers: Workers) -> tuple[dict[Place, Form], set[str]]:
-    """The rows that the linguist has aligned, and the concepts whose alignments are not ours."""
+def _realigned(
+    written: Analysis, nothing_deleted: bool, workers: Workers
+) -> tuple[dict[Place, Form], set[str]]:
+    """The rows that the linguist has aligned, and the concepts whose alignments are not ours.
+
+    Rows of several lengths show that a word came. Any other difference might be from a deleted one.
+    """
     stored, concepts = written.by_place(), set()
     rows: dict[Place, Form] = {}
-    if not any(m.alignment for m in stored.values()):
-        return {}, set()
-    ours = aligned(written, workers).by_place()
+    comparable = nothing_deleted and any(m.alignment for m in stored.values())
+    ours = aligned(written, workers).by_place() if comparable else stored
     for places in written.places().values():
         found = {p: stored[p].alignment or () for p in places if written.words[p[0]].usable}
-        if all(found.values()) and any(row != ours[p].alignment for p, row in found.items()):
+        ragged = len(set(map(len, found.values()))) > 1
+        if all(found.values()) and (
+            ragged or any(x != ours[p].alignment for p, x in found.items())
+        ):
             concepts |= {written.words[p[0]].concept for p in found}
-            # Rows of several lengths, or an empty column, only show that a word came or went.
-            columns = zip(*found.values(), strict=False)
-            if len(set(map(len, found.values()))) == 1 and all(set(c) != {GAP} for c in columns):
+            if not ragged and all(set(x) != {GAP} for x in zip(*found.values(), strict=True)):
                 rows |= found
     return rows, concepts
 

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from lingpy_em.analysis import Alternative, Analysis, Membership, Origin, SetId
+from lingpy_em.analysis import Alternative, Analysis, LocalId, Membership, Origin, SetId
 from lingpy_em.arrays import Floats, Indices
 from lingpy_em.detect.confidence import NO_SET, confidences, placement
 from lingpy_em.detect.constraints import constrained
@@ -32,7 +32,16 @@ def cluster(units: Units, probabilities: Floats, model: Model, workers: Workers)
 
 def name_sets(units: Units, labels: Indices) -> list[SetId]:
     """For each unit: the id that its set had, or else a new one."""
-    before = units.earlier.by_place()
+    # A word whose cell was emptied has no set now, but the set that we wrote may come back.
+    output = units.lexicon.output
+    emptied = (
+        output.written.by_place() if output and output.written.partial == units.partial else {}
+    )
+    before = {
+        place: m
+        for place, m in (emptied | units.earlier.by_place()).items()
+        if not isinstance(m.set_id, LocalId)  # ours must be unique without their concept
+    }
     groups = list(zip(units.corpus.concept_of.tolist(), labels.tolist(), strict=True))
     settled = {group: u.kept.set_id for group, u in zip(groups, units.units, strict=True) if u.kept}
     # A judgement of a word that is not compared keeps its id too.
@@ -71,8 +80,8 @@ def complete(
         words = zip(
             confidences(inputs).tolist(), alternatives(next_sets, next_probabilities), strict=True
         )
-        sets_ = enumerate(alternatives(found.mergers, found.merger_probabilities))
-        return list(words), [(set_ids[label], other) for label, other in sets_ if other]
+        of_sets = enumerate(alternatives(found.mergers, found.merger_probabilities))
+        return list(words), [(set_ids[label], other) for label, other in of_sets if other]
 
     before, now = units.earlier.by_place(), units.kept.by_place()
     mergers: dict[SetId, Alternative] = {}

@@ -38,8 +38,8 @@ class Fit(NamedTuple):
     #: The table of two languages (the lower number first) after an iteration (from 0). It is
     #: worked out when asked for, since all tables together would outgrow the data.
     sound_table: Callable[[int, int, int], SoundTable]
-    #: Whether there were judgements, but they had no bearing on the concepts that have none.
-    spared: bool = False
+    #: Whether judgements had no bearing on the concepts without any; None if that did not arise.
+    spared: bool | None = None
 
 
 @dataclass(frozen=True)

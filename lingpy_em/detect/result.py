@@ -8,7 +8,7 @@ from statistics import fmean
 from typing import Any, NamedTuple
 
 from lingpy_em import report
-from lingpy_em.analysis import Analysis, SetId
+from lingpy_em.analysis import Analysis, Origin, SetId
 from lingpy_em.changes import Change, compare, summarise
 from lingpy_em.cognate_table import Form
 from lingpy_em.detect.alignments import aligned
@@ -100,7 +100,7 @@ class Detection(Iteration):
         """Each merge, split and moved word since the output that this run has read."""
         require_earlier(self._units)
         assert self.lexicon.output
-        return compare(self.lexicon.output.written, self.analysis)
+        return compare(self.lexicon.output.written, self.analysis, self._units.earlier)
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -125,11 +125,36 @@ class Detection(Iteration):
         lines = [found]
         if _has_earlier(self._units):
             lines.append(f"Since this file was written: {summarise(self.changes())}")
-        return "\n".join([*lines, *self._on_judgements(), *self.lexicon.problems()])
+        return "\n".join(
+            [*lines, *self._on_options(), *self._on_judgements(), *self.lexicon.problems()]
+        )
+
+    def _on_options(self) -> list[str]:
+        """Those that the earlier run had, and that may have been forgotten."""
+        output, given, lines = self.lexicon.output, self.lexicon.given, []
+        if not output or self._units.hold:
+            return []
+        if output.written and output.written.partial != self.partial:
+            lines.append(
+                f"The file was made {'without' if self.partial else 'with'} --partial. Your "
+                "judgements of that kind are kept for later, and our guesses are dropped."
+            )
+        if given.sets[self.partial] and not self._units.known:
+            where = f" under {given.column}" if given.column else ""
+            lines.append(f"Your own sets{where} were not used; to keep them, add --known.")
+        return lines
 
     def _on_judgements(self) -> list[str]:
+        marked = {
+            "Words that you keep out of exports": sum(
+                m.origin == Origin.WITHHELD for _, m in self.analysis
+            ),
+            "Words that you have marked as loans": len(self.analysis.loans)
+            * bool(self.lexicon.output),
+        }
+        counts = [f"{what}: {number:,}" for what, number in marked.items() if number]
         if self._units.judged is None:
-            return []
+            return counts
         doubts, kept = self.doubts(), self._units.is_judged
         concepts = counted(len(set(self._corpus.concept_of[kept].tolist())), "concept")
         lines = [f"Known judgements kept: {kept.sum():,}, in {concepts}; doubted: {len(doubts)}"]
@@ -138,12 +163,16 @@ class Detection(Iteration):
                 f"  {word.language} {word.spelling} ‘{word.concept}’ (id {word.id}) "
                 f"in set {set_id}: confidence {confidence:.2f}"
             )
-        if self._fit.spared and kept.any() and not self._units.hold:
+        if self._fit.spared is False and not self._units.hold:
+            lines.append(
+                "They are a fair sample, so the other concepts follow your way of judging."
+            )
+        elif self._fit.spared and kept.any() and not self._units.hold:
             lines.append(
                 "They did not change the other concepts. To teach the model your way of judging, "
                 f"check {FEWEST_CONCEPTS} concepts or more in a row, the right ones too."
             )
-        return lines
+        return lines + counts
 
 
 def _has_earlier(units: Units) -> bool:
@@ -152,8 +181,11 @@ def _has_earlier(units: Units) -> bool:
 
 
 def require_earlier(units: Units) -> None:
+    if units.lexicon.output and units.lexicon.output.written.partial != units.partial:
+        advice = "leave out" if units.partial else "add"
+        raise InputError(f"{units.lexicon.table.name}: to list the changes, {advice} --partial")
     if not _has_earlier(units):
         raise InputError(
             f"{units.lexicon.table.name}: changes can only be listed in a run on an earlier output "
-            f"of em.detect, made {'with' if units.partial else 'without'} --partial"
+            "of em.detect"
         )

@@ -34,7 +34,9 @@ class Units:
         self.lexicon, self.earlier, self.partial = lexicon, earlier, earlier.partial
         self.known, self.hold, words = known, hold, lexicon.words
         self.kept = earlier.revised(
-            lambda row, m: m if m.origin.is_linguists or (hold and words[row].usable) else None
+            lambda row, m: (
+                m if m.origin.is_linguists or (hold if words[row].usable else m.is_edited) else None
+            )
         )
         every = [
             (Unit(row, *stretch), place)

@@ -53,7 +53,7 @@ def read(source: Source, **options: Any) -> Lexicon:
         if not lexicon.output:
             return lexicon
         seal = read_seal(path.parent if is_cldf else path)
-        return replace(lexicon, checksum=seal.checksum, edited=seal.kind != COPY)
+        return replace(lexicon, checksum=seal.checksum, unedited=seal.kind == COPY)
 
 
 def write_analysis(lexicon: Lexicon, analysis: Analysis, path: Path) -> None:

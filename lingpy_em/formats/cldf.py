@@ -19,7 +19,7 @@ from lingpy_em.analysis import Membership, Origin
 from lingpy_em.errors import InputError
 from lingpy_em.files import unpacked_size
 from lingpy_em.formats.cells import lingpy_id
-from lingpy_em.formats.cldf_edits import read_cldf_edits, read_cldf_version1
+from lingpy_em.formats.cldf_edits import read_cldf_edits
 from lingpy_em.formats.cldf_tables import (
     FORMERLY,
     METHOD,
@@ -38,6 +38,7 @@ from lingpy_em.formats.reading import Reading
 from lingpy_em.formats.record import Record, read_record
 from lingpy_em.formats.seal import our_entry
 from lingpy_em.formats.version1 import read_version1
+from lingpy_em.formats.version1_cldf import read_cldf_version1
 from lingpy_em.formats.words import columns_read, words_of
 from lingpy_em.lexicon import Columns, Given, Lexicon
 from lingpy_em.limits import check_file_size
@@ -125,7 +126,9 @@ def read_cldf(metadata: Path, reading: Reading) -> Lexicon:
     settings = settings_from([str(our_entry(metadata.parent).get("dc:description"))])
     output, on_edits = None, list[str]()
     if ours and records and any(records):
-        output, on_edits = read_cldf_edits(forms, ours, given, Records(words, records, settings))
+        output, on_edits = read_cldf_edits(
+            forms, ours, given, Records(words, records, settings, forms.place)
+        )
     else:
         if not own.keys().isdisjoint(COGID):
             forms, output, on_edits = read_version1(forms, own, given, settings)

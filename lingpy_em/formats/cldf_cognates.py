@@ -1,10 +1,11 @@
 """Writing an analysis as CLDF's CognateTable and CognatesetTable, with our record of it."""
 
 import re
-from collections import defaultdict
+from collections import ChainMap, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from decimal import Decimal
+from itertools import chain, count
 from typing import Any
 
 from pycldf import Dataset
@@ -13,6 +14,7 @@ from lingpy_em.analysis import Alternative, Analysis, Membership, Origin, SetId,
 from lingpy_em.formats.cldf_forms import VALID_ID, column_spec
 from lingpy_em.formats.cldf_tables import (
     CHECKED,
+    DOUBT,
     LOAN,
     METHOD,
     METHODS,
@@ -27,8 +29,6 @@ from lingpy_em.lexicon import Lexicon
 from lingpy_em.table import Table, unused
 from lingpy_em.version import PROGRAM, VERSION
 
-#: Below this confidence, a guess is marked as doubtful.
-DOUBT = 0.8
 FILES = {"CognateTable": "cognates", "CognatesetTable": "cognatesets"}
 
 _NEXT_BEST, _MERGER = ("Next_Set", "Next_Probability"), ("Merger", "Merger_Probability")
@@ -69,8 +69,9 @@ def add_cognates(
     """
     analysis = _with_valid_ids(analysis)
     cognates, sets = _cognates(lexicon, analysis, form_ids), _sets(analysis)
+    set_aside: dict[str, Row] = {}
     if earlier and lexicon.output:
-        _keep_notes_on_words(cognates, earlier.cognates)
+        set_aside = _keep_notes_on_words(cognates, earlier)
         _keep_notes_on_sets(sets, earlier.sets, _sets(lexicon.output.written))
     description = f"{OURS} {VERSION}, where the method is '{PROGRAM}'."
     for component in "CognatesetTable", "CognateTable":
@@ -96,7 +97,11 @@ def add_cognates(
         free_file(dataset, "em_record"), "Form_ID", "Record", primaryKey="Form_ID"
     )
     table.common_props["dc:description"] = f"{RECORDS}, by which it sees edits. Leave it as it is."
-    write_table(table, [{"Form_ID": key, "Record": record} for key, record in records])
+    rows = [{"Form_ID": key, "Record": record} | set_aside.get(key, {}) for key, record in records]
+    dataset.add_columns(
+        table, *map(column_spec, dict.fromkeys(name for row in rows for name in list(row)[2:]))
+    )
+    write_table(table, rows)
 
 
 def free_file(dataset: Dataset, stem: str) -> str:
@@ -105,15 +110,13 @@ def free_file(dataset: Dataset, stem: str) -> str:
 
 def _with_valid_ids(analysis: Analysis) -> Analysis:
     keys = sorted(analysis.places(), key=id_order)
-    taken, ids = {str(key) for key in keys if VALID_ID.fullmatch(str(key))}, {}
-    for key in keys:
-        valid = (
-            str(key)
-            if str(key) in taken
-            else unused(re.sub(r"\W+", "-", str(key), flags=re.A), taken)
-        )
-        taken.add(valid)
-        ids[key] = set_id_of(valid)
+    ids = {key: set_id_of(str(key)) for key in keys if VALID_ID.fullmatch(str(key))}
+    taken = {str(key).casefold() for key in ids}
+    for key in (key for key in keys if key not in ids):
+        stem = re.sub(r"\W+", "-", str(key), flags=re.A)
+        names = chain([stem], (f"{stem}_{number}" for number in count(2)))
+        ids[key] = valid = next(name for name in names if name.casefold() not in taken)
+        taken.add(valid.casefold())
 
     def renamed(other: Alternative) -> Alternative:
         return other._replace(set_id=ids[other.set_id])
@@ -182,28 +185,28 @@ def _decimal(probability: float) -> Decimal:
 def _notes(table: Table, ours: Iterable[str]) -> list[Row]:
     """For each row, its filled cells in the columns that we leave empty or do not have."""
     theirs = {name: at for at, name in enumerate(table.header) if name not in ours}
-    return [
-        {
-            name: row[at].split(";") if name == "Source" else row[at]
-            for name, at in theirs.items()
-            if row[at]
-        }
-        for row in table.rows
-    ]
+    return [{name: row[at] for name, at in theirs.items() if row[at]} for row in table.rows]
 
 
-def _keep_notes_on_words(rows: list[Row], earlier: Table) -> None:
+def _typed(notes: Row) -> Row:
+    return notes | {"Source": notes["Source"].split(";")} if "Source" in notes else notes
+
+
+def _keep_notes_on_words(rows: list[Row], earlier: OurTables) -> dict[str, Row]:
+    """Returns those of the forms that have no row now. They wait beside the form's record."""
     notes = defaultdict(list)
-    found = _notes(earlier, {*_STANDARD, *_COLUMNS["CognateTable"]})
-    for form_id, cells in zip(earlier.cells("Form_ID"), found, strict=True):
-        notes[form_id].append(cells)
+    for table in filter(None, (earlier.cognates, earlier.records)):
+        found = _notes(table, {*_STANDARD, *_COLUMNS["CognateTable"], "Record"})
+        for form_id, cells in zip(table.cells("Form_ID"), found, strict=True):
+            notes[form_id].append(cells)
     last: dict[str, Row] = {}
     for row in rows:  # a word's morphemes take them in turn, and its last takes any that are left
-        row |= notes[row["Form_ID"]].pop(0) if notes[row["Form_ID"]] else {}
+        row |= _typed(notes[row["Form_ID"]].pop(0)) if notes[row["Form_ID"]] else {}
         last[row["Form_ID"]] = row
+    left = {form_id: dict(ChainMap(*found)) for form_id, found in notes.items()}
     for form_id, row in last.items():
-        for cells in notes[form_id]:
-            row |= {name: cell for name, cell in cells.items() if name not in row}
+        row |= {name: x for name, x in _typed(left.pop(form_id)).items() if name not in row}
+    return left
 
 
 def _keep_notes_on_sets(sets: dict[str, Row], earlier: Table, written: dict[str, Row]) -> None:
@@ -213,4 +216,4 @@ def _keep_notes_on_sets(sets: dict[str, Row], earlier: Table, written: dict[str,
         if cells.get("Description") == written.get(key, {}).get("Description"):
             cells.pop("Description", None)
         if cells and VALID_ID.fullmatch(key):
-            sets[key] = sets.get(key, {"ID": key}) | cells
+            sets[key] = sets.get(key, {"ID": key}) | _typed(cells)

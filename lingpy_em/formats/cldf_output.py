@@ -123,15 +123,18 @@ def _rename(dataset: Dataset, table: csvw.Table, name: str) -> None:
 def _record(dataset: Dataset, analysis: Analysis, kind: str) -> None:
     """Write the metadata, with the version, the settings and the files that made up this output."""
     folder = dataset.directory
-    files = {path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file()}
+    found = {path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file()}
+    files = sorted(found | {dataset.filename})
     earlier = dataset.properties.get(seal.MADE_BY, [])
     others = earlier if isinstance(earlier, list) else [earlier]
     ours = {
         "dc:title": PROGRAM,
         "dc:hasVersion": VERSION,
         "dc:description": settings_text(analysis.settings),
-        seal.FILES: sorted(files | {dataset.filename}),
-        seal.SEAL: f"{seal.folder_checksum(folder, list(files))} {kind}".strip(),
+        seal.FILES: files,
+        seal.SEAL: "",
     }
     dataset.properties[seal.MADE_BY] = [*(x for x in others if not seal.is_our_entry(x)), ours]
+    dataset.write_metadata()
+    ours[seal.SEAL] = f"{seal.folder_checksum(folder, files)} {kind}".strip()
     dataset.write_metadata()

@@ -20,6 +20,8 @@ OURS = f"Detected automatically by {PROGRAM}"
 #: Opens that of the table with each form's `Record`.
 RECORDS = f"What {PROGRAM} wrote of each form"
 
+#: Below this confidence, a guess is marked as doubtful.
+DOUBT = 0.8
 METHOD, SLICE, LOAN, CHECKED = "Cognate_Detection_Method", "Segment_Slice", "Loan", "Checked"
 #: The original of a known judgement is in a column, or another table. A withheld word has no row.
 METHODS = {
@@ -38,6 +40,8 @@ class OurTables(NamedTuple):
     sets: Table
     #: None in format version 1.
     records: Table | None
+    #: How many rows we gave the first.
+    rows_written: int
 
 
 def is_automatic(method: str) -> bool:
@@ -59,6 +63,7 @@ def our_tables(dataset: Dataset) -> OurTables | None:
         _as_saved(cognates, "Form_ID", "Cognateset_ID"),
         _as_saved(sets, "ID"),
         _as_saved(records[0], "Form_ID", "Record") if records else None,
+        int(cognates.common_props.get("dc:extent", 0)),
     )
 
 

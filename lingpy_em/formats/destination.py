@@ -1,17 +1,24 @@
 """Whether an output may be written. Even `force` spares the input, and anyone's edits."""
 
+import re
+from collections import defaultdict
 from collections.abc import Callable
 from pathlib import Path
 
 from lingpy_em.errors import InputError, some
 from lingpy_em.files import check_file, check_free, file_errors
 from lingpy_em.formats.form_edits import UNDECIDED
-from lingpy_em.formats.own_columns import COGID_COPY, RECORD, STAMP
-from lingpy_em.formats.seal import COPY, EDITED, FILES, SEAL, our_entry, read_seal
+from lingpy_em.formats.own_columns import COGID, COGID_COPY, EMID, RECORD, STAMP
+from lingpy_em.formats.seal import COPY, FILES, SEAL, checksum, our_entry, read_seal
 from lingpy_em.lexicon import Lexicon
+from lingpy_em.table import header_key
+from lingpy_em.word import Word
 
 # Left by file managers in any folder that they show.
 _LITTER = (".DS_Store", "Thumbs.db", "desktop.ini")
+_OURS = re.compile(rf"{COGID_COPY[False]}|{STAMP} |[\t,;]{EMID[False]}S?\b".encode())
+#: The columns that a wordlist output adds, besides ours.
+_ADDED = "ID", "DOCULECT", "CONCEPT", "IPA", "TOKENS", COGID[False]
 _ADVICE = "choose another name for the output"
 
 #: Reads an output of ours, with all the edits that can be found in it.
@@ -24,7 +31,7 @@ def is_wordlist(path: Path) -> bool:
 
 def is_source(path: Path, source: Lexicon) -> bool:
     """Whether it is the output of ours that was read, and nobody has changed it since."""
-    home = source.cldf_metadata.parent if source.cldf_metadata else Path(source.table.name)
+    home = _home(source)
     same = bool(source.checksum) and path.exists() and home.exists() and path.samefile(home)
     return same and read_seal(path).checksum == source.checksum
 
@@ -33,7 +40,15 @@ def seal_for(path: Path, source: Lexicon) -> str:
     """No seal if the output takes the place of the only copy of some edits."""
     if source.edited and is_source(path, source):
         return read_seal(path).kind
-    return EDITED if source.edited else COPY
+    return _edited_in(source) if source.edited else COPY
+
+
+def _home(source: Lexicon) -> Path:
+    return source.cldf_metadata.parent if source.cldf_metadata else Path(source.table.name)
+
+
+def _edited_in(source: Lexicon) -> str:
+    return f"edited-in-{checksum(_home(source).name.encode())[:8]}"
 
 
 def check_destination(path: Path, force: bool, source: Lexicon, read: Reader) -> None:
@@ -80,10 +95,11 @@ def _check_edits(path: Path, source: Lexicon | None, read: Reader) -> None:
     else:
         content = path.read_bytes().replace(b"\0", b"")  # Excel may have saved it as UTF-16
         is_sealed = RECORD.encode() in content
-        is_ours = is_sealed or any(x.encode() in content for x in (COGID_COPY[0], f"{STAMP} "))
+        is_ours = is_sealed or _OURS.search(content) is not None
     if not is_ours or (kind := read_seal(path).kind) == COPY:
         return
-    if is_sealed and not (kind == EDITED and source and source.edited):
+    # A round may be run again, from the same input.
+    if is_sealed and not (source and source.edited and kind == _edited_in(source)):
         raise InputError(
             f"{path} holds edits, which would be lost; use it as the input, or {_ADVICE}"
         )
@@ -92,17 +108,47 @@ def _check_edits(path: Path, source: Lexicon | None, read: Reader) -> None:
     except InputError:
         raise InputError(f"{path} was changed after it was written; {_ADVICE}") from None
     lost = _edited_concepts(earlier) - (_edited_concepts(source) if source else set())
-    if not is_sealed:  # format version 1 has no checksum, and only its contents can tell
-        forms = {word[1:] for word in source.words} if source else set()
-        added = earlier.ours(earlier.partial).unplaced()
-        rows = [row for row in added if earlier.words[row][1:] not in forms]
-        rows += [row for row, name in enumerate(earlier.transcriptions) if name == UNDECIDED]
-        lost |= {earlier.words[row].concept for row in rows}
+    if not is_sealed:
+        lost |= _changed_concepts(earlier, source)
+        saved_anew = path.is_file() and not any(x.startswith(STAMP) for x in earlier.table.remarks)
+        if not lost and (saved_anew or (path.is_file() and _has_more_columns(earlier, source))):
+            raise InputError(f"{path} was changed after it was written; {_ADVICE}")
     if lost:
         raise InputError(
             f"{path} holds your edits of {some(sorted(lost), 3)}, which would be lost; "
             f"use it as the input, or {_ADVICE}"
         )
+
+
+def _changed_concepts(earlier: Lexicon, source: Lexicon | None) -> set[str]:
+    """Format version 1 has no checksum, so only its contents can tell."""
+    theirs = _own_sets(source) if source else {}
+    added = set(earlier.ours(earlier.partial).unplaced())
+    return {
+        word.concept
+        for row, (word, label) in enumerate(zip(earlier.words, _labels(earlier), strict=True))
+        if earlier.transcriptions[row] == UNDECIDED
+        or (row in added and word._replace(id=0) not in theirs)
+        or (label and label not in theirs.get(word._replace(id=0), [label]))
+    }
+
+
+def _labels(lexicon: Lexicon) -> list[str]:
+    return lexicon.given.sets[False].labels()
+
+
+def _own_sets(lexicon: Lexicon) -> dict[Word, list[str]]:
+    found = defaultdict(list)
+    for word, label in zip(lexicon.words, _labels(lexicon), strict=True):
+        found[word._replace(id=0)].append(label)
+    return found
+
+
+def _has_more_columns(earlier: Lexicon, source: Lexicon | None) -> bool:
+    known = set(map(header_key, (*_ADDED, *(source.table.header if source else ()))))
+    return any(
+        header_key(x) not in known and not x.startswith("ORIGINAL_") for x in earlier.table.header
+    )
 
 
 def _edited_concepts(lexicon: Lexicon) -> set[str]:

@@ -3,28 +3,30 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from lingpy_em.analysis import Analysis, Membership, Origin, SetId, label_of, set_id_of
+from lingpy_em.analysis import Analysis, Membership, Origin, Place, SetId, set_id_of
 from lingpy_em.cognate_table import Form
-from lingpy_em.corrections import LINK, Mark, review
+from lingpy_em.completion import without_overruled
+from lingpy_em.corrections import review
 from lingpy_em.errors import InputError
 from lingpy_em.formats.judgements import with_alignments
-from lingpy_em.formats.marks import CHANGED, says_yes
+from lingpy_em.formats.marks import CHANGED, TRUE, says_yes
 from lingpy_em.formats.record import Record, fingerprint
 from lingpy_em.gapped import with_pattern
 from lingpy_em.lexicon import ByKind, Given, Output
+from lingpy_em.set_ids import UsedIds
+from lingpy_em.sounds import GAP
 from lingpy_em.table import Table, name_key
+from lingpy_em.typed_ids import LINK, Locate, Mark
 from lingpy_em.word import Word, overlap, so_many_morphemes
-
-#: Names a word's row in a message.
-Place = Callable[[int], str]
 
 #: What a spreadsheet leaves of a cell that it took for a formula, such as the alignment `- a n`.
 SPOILT = re.compile(r"#\S*[?!]|#N/A|Err:\d+|=.*")
-_NUMBER = re.compile(r"!?(-?)0*(\d{1,15})([.,]0+)?\??")
+_NUMBER = re.compile(r"!?(-?)0*(\d{1,15})([.,]0+)?")
+_NEW = re.compile(r"(-?)(new ?\d*|\d+[a-z])")
 _NO_SET = ("0", "?", "-", "na", "none", "n/a", "#n/a", "nan", "null")
 
 
@@ -32,7 +34,11 @@ class Records:
     """What we wrote of each word, fitted to the word as it is now."""
 
     def __init__(
-        self, words: Sequence[Word], records: Sequence[Record | None], settings: Mapping[str, Any]
+        self,
+        words: Sequence[Word],
+        records: Sequence[Record | None],
+        settings: Mapping[str, Any],
+        locate: Locate,
     ) -> None:
         self.words, self.records = words, records
         known = [record for record in records if record]
@@ -47,18 +53,35 @@ class Records:
             for word, record in zip(words, records, strict=True)
         ]
         self.copies = self._copies()
-        retired = max((record.last_id for record in known), default=0)
+        self._refuse_shift(locate)
+        self.used = UsedIds().including(x for used in {r.used for r in known} for x in used.ranges)
         whole, partial = (
             Analysis(
                 words,
                 [self._memberships(row, kind) for row in range(len(words))],
                 kind,
-                retired=retired,
+                retired=self.used.last,
                 settings=settings,
             )
             for kind in (False, True)
         )
         self.written: ByKind = whole, partial
+        #: The ids that are no numbers. They came with the linguist's own sets.
+        self.names = {
+            m.set_id for kind in self.written for _, m in kind if isinstance(m.set_id, str)
+        }
+
+    def _refuse_shift(self, locate: Locate) -> None:
+        """A spreadsheet can sort some columns and not others."""
+        segments = {str(word.id): word.segments for word in self.words}
+        for row, record in enumerate(self.records):
+            if record and self.mended[row] and row not in self.copies:
+                other = segments.get(record.word_id)
+                if other and fingerprint(" ".join(other)) == record.segments:
+                    raise InputError(
+                        f"{locate(row)}: this row has our record of the word with the id "
+                        f"{record.word_id}; if only some of the columns were sorted, undo that"
+                    )
 
     def _copies(self) -> set[int]:
         """The rows that were made by copying another. They are new words."""
@@ -99,15 +122,15 @@ class Records:
         fitted = self.written[partial].memberships[row]
         return record.memberships[partial] if record and not fitted else []
 
-    def refuse_loss(self, row: int, partial: bool, place: Place) -> None:
+    def refuse_loss(self, row: int, partial: bool, locate: Locate) -> None:
         """For a word whose ids stand as we wrote them."""
         if row not in self.copies and any(m.origin.is_linguists for m in self.lost(row, partial)):
             raise InputError(
-                f"{place(row)}: the morphemes of {self.words[row].spelling!r} no longer fit the "
+                f"{locate(row)}: the morphemes of {self.words[row].spelling!r} no longer fit the "
                 "sets that you gave them; give each morpheme its set, or remove the word's sets"
             )
 
-    def marks(self, texts: Sequence[str | None], place: Place) -> list[tuple[str, Mark]]:
+    def marks(self, texts: Sequence[str | None], locate: Locate) -> list[tuple[str, Mark]]:
         """:param texts: None where the file has no cell for it."""
         found = []
         for row, (text, record) in enumerate(zip(texts, self.records, strict=True)):
@@ -116,11 +139,10 @@ class Records:
             checks = checked if text == before else says_yes(text)
             if checks is None:
                 raise InputError(
-                    f"{place(row)}: {text!r} under CHECKED is neither yes nor no; write x if the "
-                    "concept is right, or else todo (a remark may follow either)"
+                    f"{locate(row)}: {text!r} under CHECKED is neither yes nor no; write x if the "
+                    "concept is right, or else todo (a remark may follow)"
                 )
-            # A spreadsheet may save `true` as `WAHR`; that checks nothing anew.
-            is_old = text == before or (checked and checks and text.isupper() and len(text) > 3)
+            is_old = text == before or {name_key(text), name_key(before)} <= TRUE
             links = name_key(text).startswith(LINK)
             found.append((text, Mark(checks, checked, is_old, links)))
         return found
@@ -129,24 +151,32 @@ class Records:
         self, row: int, old: Membership | None, new: Membership, cut: Form | None
     ) -> Membership:
         """With the alignment that the file shows."""
-        if not self.mended[row] or (old and old.given_alignment):
+        if not self.mended[row] or (old and old.given_alignment) or GAP in (cut or ()):
             return new._replace(alignment=cut)
-        # To mend a form in its alignment too is no work on the set.
+        # EDICTOR puts the bare segments there when they are mended.
         return new._replace(alignment=old and old.alignment)
 
 
-def typed_id(text: str, concept: str, place: str, column: str) -> tuple[SetId, bool] | None:
-    """The set, and whether it is marked as a loan; None for "no set". A word asks for a new set."""
+def typed_id(
+    text: str, concept: str, names: Collection[SetId], place: str, column: str
+) -> tuple[SetId, bool] | None:
+    """The set, and whether it is marked as a loan; None for "no set".
+
+    :param names: The ids besides numbers that the list has. Any other word may be a remark.
+    """
     plain = re.sub("^[–—−]", "-", unicodedata.normalize("NFKC", text))
     if number := _NUMBER.fullmatch(plain):
         return (int(number[2]), bool(number[1])) if int(number[2]) else None
+    for key in plain.removeprefix("-"), set_id_of(plain.removeprefix("-"), concept):
+        if key in names:
+            return key, plain.startswith("-")
+    if new := _NEW.fullmatch(plain.casefold()):
+        return set_id_of(new[2].replace(" ", ""), concept), bool(new[1])
     if plain.casefold() in _NO_SET:
         return None
-    if name := re.fullmatch(r"(-?)(\d*[^\W\d][\w-]*)", plain):
-        return set_id_of(name[2], concept), bool(name[1])
     raise InputError(
-        f"{place}: {text!r} under {column} is not one set's id; "
-        "write a number, or new for a new set"
+        f"{place}: {text!r} under {column} is not one set's id; write a number (with a minus for "
+        "a loan), or new, new2 … for a new set; remarks go under CHECKED, after todo"
     )
 
 
@@ -171,8 +201,9 @@ def output_of(
     written: ByKind,
     shown: ByKind,
     marks: Sequence[tuple[str, Mark]],
-    place: Place,
+    locate: Locate,
     *,
+    used: UsedIds,
     partial: bool,
     in_cogid: bool,
     kept_known: bool,
@@ -182,14 +213,11 @@ def output_of(
     for kind in (False, True):
         # A new mark is about the sets that the file shows.
         own = [m._replace(is_old=m.is_old or kind != partial) for _, m in marks]
-        analysis, moved, said = review(written[kind], shown[kind], own, place)
-        for row, m in _contradictions(given.sets[kind], analysis, moved):
-            raise InputError(
-                f"{place(row)}: this word has a set of your own{given.column and ' under '}"
-                f"{given.column}; change that to {label_of(m.set_id)} too, or undo this change"
-            )
-        if given.sets[kind]:  # a loan's sign was only copied from there
-            analysis = analysis.revised(
+        analysis, moved, said = review(written[kind], shown[kind], used, own, locate)
+        if given.sets[kind]:
+            _refuse_contradictions(given, analysis, moved, locate)
+            # A loan's sign was only copied from there.
+            analysis = without_overruled(given.sets[kind], analysis).revised(
                 lambda _, m: m._replace(loan=m.loan and m.origin.is_linguists)
             )
         sets.append(with_alignments(table, analysis))
@@ -197,15 +225,19 @@ def output_of(
     retired = max(analysis.last_id for analysis in sets)
     whole, of_morphemes = (replace(analysis, retired=retired) for analysis in sets)
     texts = [(text, mark.checks) for text, mark in marks]
-    return Output(written[partial], (whole, of_morphemes), texts, in_cogid, kept_known), notes
+    output = Output(written[partial], (whole, of_morphemes), texts, in_cogid, kept_known, used=used)
+    return output, notes
 
 
-def _contradictions(
-    given: Analysis, ours: Analysis, moved: set[tuple[int, int]]
-) -> Iterator[tuple[int, Membership]]:
-    """The edits of our sets that the linguist's own would overrule."""
+def _refuse_contradictions(given: Given, ours: Analysis, moved: set[Place], locate: Locate) -> None:
+    """The linguist's own sets would overrule such an edit of ours."""
+    now = ours.by_place()
     for row, start in sorted(moved):
-        for m in (m for m in ours.memberships[row] if m.span[0] == start):
-            theirs = (t for t in given.memberships[row] if overlap(t.span, m.span))
-            if any(t.label != m.label for t in theirs):
-                yield row, m
+        m = now[row, start]
+        theirs = (x for x in given.sets[ours.partial].memberships[row] if overlap(x.span, m.span))
+        if any(x.label != m.label or m.origin == Origin.WITHHELD for x in theirs):
+            where = f"under {given.column}" if given.column else "in the experts' table"
+            raise InputError(
+                f"{locate(row)}: this word has a set of your own {where}; "
+                "make the same change there, or undo this one"
+            )

@@ -17,6 +17,7 @@ from lingpy_em.errors import InputError
 from lingpy_em.formats import headers
 from lingpy_em.gapped import pattern_of
 from lingpy_em.lexicon import Lexicon
+from lingpy_em.set_ids import UsedIds
 from lingpy_em.table import clean, header_key
 from lingpy_em.word import ExcludedWord, Word
 
@@ -31,8 +32,7 @@ _FORM_KEYS = {
 
 class Record(NamedTuple):
     word_id: str
-    #: The highest number that any set of the list has had.
-    last_id: int
+    used: UsedIds
     partial: bool
     #: The text under CHECKED, and whether it checks the concept.
     mark: str
@@ -63,13 +63,13 @@ def records_of(
     cells = list(columns.values())
     forms = {key: cells[at] for key, at in form_columns(list(columns)).items()}
     kinds = analysis, other_kind(lexicon, analysis)
-    last_id = max(kind.last_id for kind in kinds)
+    used = str(_used_ids(lexicon, kinds))
     for row, word in enumerate(lexicon.words):
         mark, checks = lexicon.output.marks[row] if lexicon.output else ("", False)
         fields = [
             FORMAT,
             _quote(ids[row]),
-            str(last_id),
+            used,
             _KINDS[analysis.partial],
             _quote(mark),
             "x" * checks,
@@ -84,6 +84,16 @@ def records_of(
             ),
         ]
         yield "|".join([*fields, fingerprint("|".join(fields))])
+
+
+def _used_ids(lexicon: Lexicon, kinds: Sequence[Analysis]) -> UsedIds:
+    numbers = {set_id_of(label_of(m.set_id)) for kind in kinds for _, m in kind}
+    numbers |= {kind.last_id for kind in kinds}
+    earlier = lexicon.output.used if lexicon.output else UsedIds()
+    return earlier.including((n, n) for n in numbers if isinstance(n, int) and n)
+
+
+_parse_used = cache(UsedIds.parse)
 
 
 def other_kind(lexicon: Lexicon, analysis: Analysis) -> Analysis:
@@ -118,10 +128,11 @@ def read_record(text: str, place: str) -> Record | None:
     if version != FORMAT and version[1:].isdecimal() and fingerprint(text[:-7]) == text[-6:]:
         raise InputError(f"{place}: a later release wrote this file; upgrade lingpy-em to read it")
     if len(fields) != 11 or fingerprint(text[:-7]) != fields[-1]:
-        raise InputError(f"{place}: our record of this word was changed; undo that, or empty it")
-    word_id, last_id, kind, mark, checks, excluded, transcription, segments, forms, found, _ = (
-        fields
-    )
+        raise InputError(
+            f"{place}: our record of this word was changed; if the row's cells have shifted, "
+            "put them back; else undo the change, or empty this cell"
+        )
+    word_id, used, kind, mark, checks, excluded, transcription, segments, forms, found, _ = fields
     memberships: tuple[list[Membership], list[Membership]] = [], []
     for entry in filter(None, found.split("/")):
         of, start, stop, concept, label, origin, pattern = entry.split(":")
@@ -137,7 +148,7 @@ def read_record(text: str, place: str) -> Record | None:
         )
     return Record(
         unquote(word_id),
-        int(last_id),
+        _parse_used(used),
         kind == _KINDS[True],
         unquote(mark),
         bool(checks),

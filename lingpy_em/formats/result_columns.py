@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from lingpy_em.analysis import Alternative, Analysis, Membership, Origin, label_of
+from lingpy_em.analysis import Alternative, Analysis, Membership, Origin, Stretches, label_of
 from lingpy_em.formats.judgements import ALIGNMENT
 from lingpy_em.formats.marks import CHANGED
 from lingpy_em.formats.own_columns import (
@@ -23,9 +23,6 @@ from lingpy_em.formats.record import other_kind, records_of
 from lingpy_em.gapped import whole_alignment
 from lingpy_em.lexicon import Lexicon
 from lingpy_em.table import header_key
-from lingpy_em.word import Span
-
-Stretches = Iterable[tuple[Span, Membership | None]]
 
 
 def result_columns(

@@ -11,11 +11,12 @@ from lingpy_em.version import PROGRAM
 
 #: Where a CLDF dataset's metadata has our entry; and in that, its files and its seal.
 MADE_BY, FILES, SEAL = "prov:wasGeneratedBy", "dc:hasPart", "dc:provenance"
-#: The seals: nobody had edited the output's input; or it holds edits, which that input has too.
-COPY, EDITED = "copy", "edited"
+#: The seal of an output whose input nobody had edited. Any other names the input with its edits.
+COPY = "copy"
 SEAL_LINE = f"{STAMP} checksum"
 
 _LINE = re.compile(rf"^{SEAL_LINE} (.*)\n".encode(), re.MULTILINE)
+_IN_METADATA = re.compile(rf'"{SEAL}": "[^"]*"'.encode())
 
 
 class Seal(NamedTuple):
@@ -31,8 +32,10 @@ def checksum(*contents: bytes) -> str:
 
 
 def folder_checksum(folder: Path, names: list[str]) -> str:
-    paths = (folder / name for name in sorted(names) if not name.endswith(".json"))
-    return checksum(*(path.read_bytes() if path.is_file() else b"" for path in paths))
+    """Without the seal in the metadata, which holds it."""
+    paths = (folder / name for name in sorted(names))
+    contents = (path.read_bytes() if path.is_file() else b"" for path in paths)
+    return checksum(*(_IN_METADATA.sub(b"", content) for content in contents))
 
 
 def read_seal(path: Path) -> Seal:
@@ -43,7 +46,7 @@ def read_seal(path: Path) -> Seal:
         content = path.read_bytes().replace(b"\r\n", b"\n")
         found, line = checksum(_LINE.sub(b"", content)), _LINE.search(content)
         sealed = line[1].decode(errors="replace") if line else ""
-    return Seal(found, next((kind for kind in (COPY, EDITED) if sealed == f"{found} {kind}"), ""))
+    return Seal(found, sealed.removeprefix(f"{found} ") if sealed.startswith(f"{found} ") else "")
 
 
 def is_our_entry(entry: object) -> bool:

@@ -7,6 +7,8 @@ from pathlib import Path
 
 from lingpy_em.errors import InputError
 from lingpy_em.formats.cells import as_text
+from lingpy_em.formats.rows import Shape
+from lingpy_em.formats.table_file import read_table
 
 #: Excel shows IPA only after a byte-order mark. LingPy and EDICTOR read past it.
 ENCODING = "utf-8-sig"
@@ -16,6 +18,16 @@ _DELIMITERS = {".tsv": "\t", ".csv": ","}
 def check_name(path: Path) -> None:
     if path.suffix.lower() not in _DELIMITERS:
         raise InputError(f"{path}: the output is a table, so end its name in .tsv or .csv")
+
+
+def check_notes(path: Path, header: Sequence[str]) -> None:
+    """Even `force` spares such a table once someone has added a column to it."""
+    try:
+        found = read_table(path, Shape({name: [name] for name in header})).header
+    except InputError:  # there is none, or it is something else
+        return
+    if len(found) > len(header):
+        raise InputError(f"{path} has columns of your own; choose another name for the output")
 
 
 def sheet_bytes(path: Path, header: Sequence[str], rows: Iterable[list[str]]) -> bytes:

@@ -7,10 +7,9 @@ than in our copy of COGID, or if a gap had moved.
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from lingpy_em.analysis import Analysis, Membership, Origin
-from lingpy_em.corrections import Mark
 from lingpy_em.errors import some
 from lingpy_em.formats.edits import output_of
 from lingpy_em.formats.judgements import (
@@ -34,7 +33,9 @@ from lingpy_em.formats.own_columns import (
 )
 from lingpy_em.gapped import cut_alignment, gapless, pattern_of
 from lingpy_em.lexicon import Given, Output
+from lingpy_em.set_ids import UsedIds
 from lingpy_em.table import Table, unused
+from lingpy_em.typed_ids import Mark
 from lingpy_em.word import Word
 
 #: EMID and COGID share their numbers if this share of the rows agree. Else LingPy has replaced one.
@@ -52,7 +53,9 @@ def read_version1(
         guesses = _aligned(_sets(words, own.get(EMID[partial]), partial), own.get(OUR_ALIGNMENT))
         guesses = _with_confidences(with_unique_ids(guesses), own.get(CONFIDENCE))
         output = unrecorded_output(replace(guesses, settings=settings), given)
-        return table, output._replace(unrecorded=OUR_ALIGNMENT in own), []
+        # A plain Wordlist that was clustered has no alignments, and nobody's edits.
+        plain = OUR_ALIGNMENT not in own
+        return table, output._replace(unrecorded=False, used=UsedIds()) if plain else output, []
 
     concepts, texts = [word.concept for word in words], own.get(CHECKED) or [""] * len(words)
     # Any remark was a mark then.
@@ -82,6 +85,7 @@ def read_version1(
         (shown[0], shown[1]),
         marks,
         table.place,
+        used=_used(written[partial]),
         partial=partial,
         in_cogid=True,
         kept_known=False,
@@ -119,8 +123,14 @@ def unrecorded_output(sets: Analysis, given: Given) -> Output:
         in_cogid=False,
         kept_known=kept_known or bool(sets.settings.get("known")),
         unrecorded=True,
+        used=_used(sets),
         excluded=frozenset(sets.settings.get("exclude_language", ())),
     )
+
+
+def _used(written: Analysis) -> UsedIds:
+    numbers = {written.last_id, *(m.set_id for _, m in written)}
+    return UsedIds().including((n, n) for n in numbers if isinstance(n, int) and n)
 
 
 def _sets(words: Sequence[Word], cells: Sequence[str] | None, partial: bool) -> Analysis:
@@ -132,34 +142,53 @@ def _sets(words: Sequence[Word], cells: Sequence[str] | None, partial: bool) -> 
     return Analysis(words, found, partial).revised(lambda _, m: m._replace(origin=Origin.GUESS))
 
 
+class _Cells(NamedTuple):
+    """COGID, our copy of it, and EMID. The first two take in what only the third says."""
+
+    now: list[str]
+    then: list[str]
+    emids: list[str]
+
+    def take_guesses(self, rows: list[int]) -> set[int]:
+        """A run with `--known` wrote 0 for a concept's new words, and placed them in EMID."""
+        new = {
+            i
+            for i in rows
+            if self.then[i] and not label_from(f"{self.then[i]} {self.now[i]}".split())
+        }
+        for row in rows:
+            self.now[row] = self.emids[row] if row in new else self.now[row]
+            self.then[row] = self.emids[row] or self.then[row]
+        return new
+
+    def take_edits(self, rows: list[int], offset: int, reviewed: bool) -> None:
+        typed = {row: _shifted(self.emids[row], offset) for row in rows if self.emids[row]}
+        edits = {row: ids for row, ids in typed.items() if self.then[row] == self.now[row] != ids}
+        # In a reviewed concept, EMID may instead be a new guess with other numbers.
+        if not reviewed or 2 * len(edits) < len(rows):
+            for row, ids in edits.items():
+                if label_from(self.then[row].split()):
+                    self.now[row] = ids
+
+
 def _read_kind(
     words: Sequence[Word], own: OwnColumns, partial: bool, origins: Mapping[str, Origin]
 ) -> tuple[Analysis, Analysis]:
     """As we wrote it, and as it stands."""
-    now, then = list(own[COGID[partial]]), list(own[COGID_COPY[partial]])
-    placed_later = set()
-    if emids := own.get(EMID[partial]):
-        rows = defaultdict(list)
-        for row, word in enumerate(words):
-            rows[word.concept].append(row)
-        offset = _offset(emids, then, [w.concept not in origins for w in words])
-        for concept, own_rows in rows.items():
-            judged = [row for row in own_rows if label_from(now[row].split())]
-            if concept in origins and judged and all(emids[row] == now[row] for row in judged):
-                # The run kept the corrections. It wrote 0 for new words, and placed them in EMID.
-                for row in own_rows:
-                    if then[row] and not label_from([*then[row].split(), *now[row].split()]):
-                        now[row] = emids[row]
-                        placed_later.add(row)
-                    then[row] = emids[row] or then[row]
-            elif offset is not None:
-                shift = 0 if concept in origins else offset
-                edits = {row: _shifted(emids[row], shift) for row in own_rows if emids[row]}
-                edits = {row: ids for row, ids in edits.items() if then[row] == now[row] != ids}
-                # In a reviewed concept, EMID may instead be a new guess with other numbers.
-                if concept not in origins or 2 * len(edits) < len(own_rows):
-                    for row, ids in edits.items():
-                        now[row] = ids if label_from(then[row].split()) else now[row]
+    cells = _Cells(
+        list(own[COGID[partial]]), list(own[COGID_COPY[partial]]), own.get(EMID[partial], [])
+    )
+    now, then, placed_later = cells.now, cells.then, set()
+    rows = defaultdict(list)
+    for row, word in enumerate(words if cells.emids else ()):
+        rows[word.concept].append(row)
+    offset = _offset(cells.emids, then, [w.concept not in origins for w in words])
+    for concept, own_rows in rows.items():
+        judged = [row for row in own_rows if label_from(now[row].split())]
+        if concept in origins and judged and all(cells.emids[row] == now[row] for row in judged):
+            placed_later |= cells.take_guesses(own_rows)
+        elif offset is not None:
+            cells.take_edits(own_rows, 0 if concept in origins else offset, concept in origins)
 
     def with_origin(row: int, m: Membership) -> Membership:
         origin = origins.get(words[row].concept, Origin.GUESS)
@@ -177,7 +206,7 @@ def _read_kind(
 def _offset(emids: Sequence[str], copies: Sequence[str], unreviewed: Sequence[bool]) -> int | None:
     """Our numbers under COGID were all raised by one amount, if any clashed with the linguist's."""
     rows = [
-        (a.split(), b.split()) for a, b, use in zip(emids, copies, unreviewed, strict=True) if use
+        (a.split(), b.split()) for a, b, use in zip(emids, copies, unreviewed, strict=False) if use
     ]
     pairs = [(a[0], b[0]) for a, b in rows if a and b and a[0].isdecimal() and b[0].isdecimal()]
     offsets = Counter(int(b) - int(a) for a, b in pairs if int(a))

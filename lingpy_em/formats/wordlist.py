@@ -6,12 +6,24 @@ from pathlib import Path
 
 from lingpy import Wordlist
 
+from lingpy_em.analysis import Origin
 from lingpy_em.errors import InputError
 from lingpy_em.formats import headers, wide
 from lingpy_em.formats.cells import cell, free_ids, lingpy_id, names_in, unify_names
 from lingpy_em.formats.edits import Records
 from lingpy_em.formats.judgements import given_in
-from lingpy_em.formats.own_columns import COGID, EMID, RECORD, STAMP, parted, settings_from
+from lingpy_em.formats.own_columns import (
+    COGID,
+    COGID_COPY,
+    EMID,
+    ORIGIN,
+    OUR_ALIGNMENT,
+    RECORD,
+    STAMP,
+    OwnColumns,
+    parted,
+    settings_from,
+)
 from lingpy_em.formats.reading import Reading
 from lingpy_em.formats.record import read_record
 from lingpy_em.formats.rows import Shape
@@ -110,8 +122,11 @@ def from_table(
     given, output, on_edits = given_in(table, words, loans), None, list[str]()
     settings = settings_from(line for line in table.remarks if line.startswith(STAMP))
     if any(records):
-        output, on_edits = read_edits(table, own, given, Records(words, records, settings))
+        output, on_edits = read_edits(
+            table, own, given, Records(words, records, settings, table.place)
+        )
     elif is_output:
+        _refuse_lost_records(table, own)
         table, output, on_edits = read_version1(table, own, given, settings)
     return Lexicon(
         words,
@@ -122,8 +137,20 @@ def from_table(
         transcriptions,
         notes=notes + on_edits,
         reading=reading.recorded(words),
-        edited=any(records) or not own.keys().isdisjoint(COGID),
     )
+
+
+def _refuse_lost_records(table: Table, own: OwnColumns) -> None:
+    """Without them it reads as version 1, where a concept is the linguist's as a whole."""
+    origins = {word for text in own.get(ORIGIN, ()) for word in text.split()}
+    edited = not origins.isdisjoint(
+        x.value for x in (Origin.CHECKED, Origin.CHANGED, Origin.WITHHELD)
+    )
+    if edited and not own.keys().isdisjoint((*COGID_COPY, OUR_ALIGNMENT)):
+        raise InputError(
+            f"{table.name}: the column {RECORD} is gone, so your edits cannot be told from our "
+            f"guesses; restore it, or delete {ORIGIN} too to make each marked concept wholly yours"
+        )
 
 
 def _why_no_forms(table: Table) -> str:

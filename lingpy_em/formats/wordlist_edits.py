@@ -1,14 +1,13 @@
 """Reading the sets in a wordlist of ours, with whatever the linguist has done to them."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import replace
 
 from lingpy_em.analysis import Analysis, Membership, Origin
 from lingpy_em.errors import InputError
 from lingpy_em.formats.edits import SPOILT, Records, misaligned, output_of, retyped, typed_id
 from lingpy_em.formats.judgements import ALIGNMENT, by_morpheme, in_set
-from lingpy_em.formats.marks import says_yes
+from lingpy_em.formats.marks import origin_named
 from lingpy_em.formats.own_columns import (
     ALIGNMENT_COPY,
     CHECKED,
@@ -23,14 +22,7 @@ from lingpy_em.formats.result_columns import id_cell, origin_cell
 from lingpy_em.gapped import cut_alignment, pattern_of, whole_alignment
 from lingpy_em.lexicon import Given, Output
 from lingpy_em.table import Table
-from lingpy_em.word import Span, so_many_morphemes
-
-Stretches = Sequence[tuple[Span, Membership | None]]
-
-_ORIGINS = {origin.value: origin for origin in Origin} | {
-    Origin.KNOWN.value: Origin.GUESS,
-    **dict.fromkeys(("linguist", "expert", "manual", "mine"), Origin.CHANGED),
-}
+from lingpy_em.word import so_many_morphemes
 
 
 def read_edits(
@@ -46,6 +38,7 @@ def read_edits(
         (reader.shown(whole), reader.shown(partial)),
         marks,
         table.place,
+        used=records.used,
         partial=records.partial,
         in_cogid=any(name in own for name in COGID_COPY),
         kept_known=records.kept_known,
@@ -89,7 +82,13 @@ class _Reader:
             ours = id_cell(written.stretches[row], withheld=name in EMID)
             ids = [re.sub(r"[.,]0+$", "", item) for item in text.split()]
             nonzero = [item for item in ids if item != "0"]
-            if ids == ours.split() or (nonzero == lost and not written.memberships[row]):
+            # A word that was mended may have other morphemes without a set than it had.
+            recut = (
+                partial
+                and self._records.mended[row]
+                and nonzero == [x for x in ours.split() if x != "0"]
+            )
+            if ids == ours.split() or recut or (nonzero == lost and not written.memberships[row]):
                 continue
             # A spreadsheet may read `1 234` as one number. Only the first column can be emptied.
             if text != ours.replace(" ", "") and (text or name == names[0]):
@@ -122,7 +121,7 @@ class _Reader:
         for text, (span, old) in zip(ids, stretches, strict=False):
             if old and text == old.label and (old.origin != Origin.WITHHELD or column in EMID):
                 found.append(old)
-            elif new := typed_id(text, word.concept, self._place(row), column):
+            elif new := typed_id(text, word.concept, self._records.names, self._place(row), column):
                 found.append(retyped(old, Membership(span, new[0], Origin.GUESS, new[1])))
             elif old:
                 found.append(old._replace(origin=Origin.WITHHELD, loan=False))
@@ -134,18 +133,21 @@ class _Reader:
         typed = self._own[ORIGIN][row].casefold().split() if ORIGIN in self._own else []
         ours = origin_cell(written.stretches[row]).replace(Origin.KNOWN.value, Origin.GUESS.value)
         record = self._records.records[row]
-        if not typed or typed == ours.split() or (record and not written.memberships[row]):
+        recut = record and (
+            not written.memberships[row] or (written.partial and self._records.mended[row])
+        )
+        if not typed or typed == ours.split() or recut:
             return found
         stretches = written.stretches[row]
         typed = typed * len(stretches) if len(typed) == 1 else typed
         origins = {}
         for text, was, (span, _) in zip(typed, ours.split(), stretches, strict=False):
-            origin = _ORIGINS.get(text) or (Origin.CHECKED if says_yes(text) else None)
+            origin = origin_named(text)
             if origin is None and text != was:
                 raise InputError(
                     f"{self._place(row)}: {text!r} under {ORIGIN} is neither guess nor checked"
                 )
-            if origin and origin.value != was:
+            if origin and text != was and origin.value != was:
                 origins[span] = origin
         return tuple(m._replace(origin=origins.get(m.span, m.origin)) for m in found)
 

@@ -55,7 +55,7 @@ class DefaultModel(Model):
             family.survey(here)
             return family
 
-        family, spared = prepare(judged), False
+        family, spared = prepare(judged), None
         run = partial(judge, family, iterations, parameters, workers)
         if judged is None:
             probabilities = run()

@@ -22,8 +22,8 @@ Run = Callable[[], list[Floats]]
 class Learnt(NamedTuple):
     #: Those of the model's steps, and then those that the sets are made of.
     probabilities: list[Floats]
-    #: Whether concepts without any judgement were left as they are without the judgements.
-    spared: bool
+    #: Whether concepts without any judgement were left as they are; None if there are none.
+    spared: bool | None
 
 
 def learn(
@@ -86,7 +86,7 @@ def learn(
             learnt, ours[concept]
         ):
             own[concept][:] = learnt
-    return Learnt([*steps, last], bool(spared))
+    return Learnt([*steps, last], not fair if untouched else None)
 
 
 def _score(probabilities: Floats, labels: Indices) -> float:

@@ -18,10 +18,9 @@ from lingpy_em.partitions import word_scores
 FEWEST_CONCEPTS = 20
 #: The chance that a judged concept is more doubtful than another, if they were chosen without
 #: regard to that; and if they were chosen by that alone.
-_EVEN, _BY_DOUBT = 0.62, 0.96
-#: The least shares of judged concepts: with under half the errors that we expected; with no more
-#: than we expected; and with none.
-_FAR_BETTER, _AS_EXPECTED, _UNCHANGED = 0.1, 0.5, 0.05
+_EVEN, _BY_DOUBT = (0.3, 0.62), 0.96
+#: The least shares of judged concepts with under half the expected errors, and with no more.
+_FAR_BETTER, _AS_EXPECTED = 0.1, 0.5
 
 
 class Verdict(NamedTuple):
@@ -60,15 +59,11 @@ def is_fair(
     doubts, expected, splits, merges = np.array(sample).T
     other_doubts, other_expected, *_ = np.array(rest).T
     errors = splits + merges
-    evenly = _chance_of_more(expected, other_expected) < _EVEN
+    evenly = _EVEN[0] < _chance_of_more(expected, other_expected) < _EVEN[1]
     # Whoever looks for one kind of error leaves the other kind standing, as if they agreed.
-    if splits.any() and merges.any():
-        far_better = np.mean(errors <= expected / 2) >= _FAR_BETTER
+    if splits.any() and merges.any() and np.mean(errors <= expected / 2) >= _FAR_BETTER:
         by_doubt = len(sample) < len(rest) and _chance_of_more(doubts, other_doubts) > _BY_DOUBT
-        with_right_ones = np.mean(errors == 0) >= _UNCHANGED or (by_doubt and far_better)
-        if (evenly and far_better) or (
-            with_right_ones and np.mean(errors <= expected) >= _AS_EXPECTED
-        ):
+        if evenly or (by_doubt and np.mean(errors <= expected) >= _AS_EXPECTED):
             return True
     # Errors that were picked out have little in common. A way of judging explains most of them.
     return evenly and sum(x.splits + x.merges for x in restyled()) < errors.sum() / 2
