@@ -223,6 +223,8 @@ class Analysis:
 
 
 def _with_unplaced(memberships: tuple[Membership, ...], cut: list[Span]) -> Stretches:
+    if len(memberships) == len(cut) == 1 and memberships[0].span == cut[0]:
+        return [(cut[0], memberships[0])]
     found: Stretches = [(m.span, m) for m in memberships]
     found += [(span, None) for span in cut if not any(overlap(span, m.span) for m in memberships)]
     return sorted(found, key=lambda stretch: stretch[0][0])

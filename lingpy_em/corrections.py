@@ -30,6 +30,8 @@ def review(
     written: Analysis, shown: Analysis, used: UsedIds, marks: Sequence[Mark], locate: Locate
 ) -> Reviewed:
     """:param shown: With the ids as they were typed."""
+    if not shown:
+        return Reviewed(shown, set(), [])
     before = written.by_place()
     shown, notes = settle_ids(written, shown, used, marks, locate)
     now, concepts = shown.by_place(), defaultdict(list)
