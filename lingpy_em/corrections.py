@@ -3,16 +3,11 @@
 This is the same for every format. docs/corrections.md gives the rules to users.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from lingpy_em.analysis import (
-    Analysis,
-    Membership,
-    Origin,
-    Place,
-)
+from lingpy_em.analysis import Analysis, Membership, Origin, Place
 from lingpy_em.cognate_table import Form
 from lingpy_em.set_ids import UsedIds
 from lingpy_em.sounds import GAP
@@ -121,10 +116,8 @@ def _adopted(
     """
     if not any(p in before and before[p].origin.is_linguists for p in now):
         return set(now)
-    joined, left = (
-        {now[p].set_id for p in edited},
-        {before[p].set_id for p in edited & before.keys()},
-    )
+    joined = {now[p].set_id for p in edited}
+    left = {before[p].set_id for p in edited & before.keys()}
     fixed = {m.set_id for p, m in now.items() if m.origin.is_linguists and p not in edited}
     realigned = {now[p].set_id for p in edited if _is_realigned(before.get(p), now[p])}
     needed = (joined | left) - fixed | realigned
@@ -138,6 +131,7 @@ def _with_their_alignments(before: dict[Place, Membership], analysis: Analysis) 
     """
     now = analysis.by_place()
     kept: dict[Place, Form] = {}
+    strays: set[Place] = set()
     for places in analysis.places().values():
         rows = {p: now[p].alignment or () for p in places if now[p].origin != Origin.WITHHELD}
         edited = [p for p in rows if _is_realigned(before.get(p), now[p])]
@@ -149,13 +143,21 @@ def _with_their_alignments(before: dict[Place, Membership], analysis: Analysis) 
             for p, row in rows.items()
             if row and (len(row) in widths or (p in before and before[p].set_id in came_from))
         }
+        # Nor do the linguist's earlier gaps mean anything once the word has left the others.
+        given = [p for p in places if now[p].given_alignment and p in before]
+        together = Counter(before[p].set_id for p in given)
+        strays |= {
+            p
+            for p in given
+            if together[before[p].set_id] == 1 and before[p].set_id != now[p].set_id
+        }
         width = max(map(len, block.values()), default=0)
         kept |= {p: row + (GAP,) * (width - len(row)) for p, row in block.items()}
 
     def revise(row: int, m: Membership) -> Membership:
         if alignment := kept.get((row, m.span[0])):
             return m._replace(alignment=alignment, alignment_origin=Origin.CHANGED)
-        if m.given_alignment:
+        if m.given_alignment and (row, m.span[0]) not in strays:
             return m
         return m._replace(alignment=None, alignment_origin=Origin.GUESS)
 

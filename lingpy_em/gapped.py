@@ -9,6 +9,8 @@ from lingpy_em.word import Span, Word
 
 BRACKETS = ("(", ")")
 _FILLERS = (GAP, *BRACKETS)
+#: What a spreadsheet makes of a gap that is typed between spaces.
+_DASHES = ("–", "—", "−")
 #: In a pattern, for a segment.
 SEGMENT = "x"
 
@@ -28,8 +30,8 @@ def pattern_of(row: Sequence[str], form: Form) -> str | None:
         if waiting and cell == waiting[-1]:
             pattern += SEGMENT
             waiting.pop()
-        elif cell in _FILLERS:
-            pattern += cell
+        elif cell in _FILLERS or cell in _DASHES:
+            pattern += GAP if cell in _DASHES else cell
         else:
             return None
     return None if waiting else pattern

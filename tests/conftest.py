@@ -1,5 +1,8 @@
+import shutil
+
 import pytest
 from hypothesis import settings
+from playwright.sync_api import sync_playwright
 
 from benchmarks.data import DATA, MISSING
 from lingpy_em.detect import MODELS
@@ -13,6 +16,16 @@ def data():
     if not DATA.is_dir():
         pytest.skip(MISSING)
     return DATA
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not (program := shutil.which("chromium")):
+        pytest.skip("Chromium is not installed")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(
+            executable_path=program, args=["--disable-background-networking"]
+        )
 
 
 @pytest.fixture(params=list(MODELS))

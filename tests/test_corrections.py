@@ -389,6 +389,24 @@ def test_a_gap_that_is_moved_with_a_mended_segment_counts(project):
     assert project.sheet.alignment(*NIGHT) == row
 
 
+def test_a_word_that_leaves_an_aligned_set_is_aligned_with_its_new_one(project):
+    realign_night(project)
+    project.sheet.put(("English", "night"), ["new"])
+    project.rerun()
+    project.sheet.put(("German", "night"), project.sheet.sets("English", "night"))
+    project.rerun()
+    assert len(project.sheet.alignment("German", "night").split()) <= 5
+    assert not memberships(project.result.analysis)["German", "night"][0].given_alignment
+
+
+def test_a_gap_may_have_become_a_dash(project):
+    realign_night(project)
+    row = project.sheet.alignment(*NIGHT)
+    project.sheet.align(NIGHT, row.replace("-", "–"))
+    project.rerun()
+    assert project.sheet.alignment(*NIGHT) == row
+
+
 def test_edictors_brackets_stay(wordlist):
     for language in "English", "German", "Swedish":
         word = language, "hand"

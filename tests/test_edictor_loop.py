@@ -1,5 +1,7 @@
 """Detect, correct, and detect again: our guesses must never come back as judgements."""
 
+from importlib.resources import files
+
 import lingpy
 import pytest
 
@@ -46,6 +48,29 @@ def test_the_guesses_show_at_once_but_count_for_nothing(first_output, rows):
     with pytest.raises(InputError, match="no expert judgements"):
         evaluate(first_output)
     assert "Known judgements kept: 0" in cognate_detect(first_output, known="COGID").summary()
+
+
+def test_a_correction_in_the_real_edictor(browser, first_output, rows, tmp_path):
+    page, word = browser.new_page(), row_of(rows, "Tongan", "five")
+    page.route("http*://**", lambda request: request.abort())
+    page.goto((files("edictor") / "app" / "edictor.html").as_uri())
+    page.click("#fake .okbutton")  # it says that it has no server
+    page.set_input_files("#file", first_output)
+    page.wait_for_function("STORE.length > 0")
+    page.click("#view")
+    header = page.evaluate("WLS.header")
+    assert header == [name.replace("_", "") for name in list(word)[1:]]
+    page.evaluate(f"showWLS(WLS.rows.map(Number).indexOf({word['ID']}) + 1)")
+    page.locator(f"#L_{word['ID']} td.COGID").click()
+    page.locator(f"#L_{word['ID']} input").fill("900")
+    page.keyboard.press("Enter")
+    with page.expect_download() as download:
+        page.click("#save")
+    download.value.save_as(tmp_path / "saved.tsv")
+    page.close()
+    assert sorted(read(tmp_path / "saved.tsv").words) == sorted(read(first_output).words)
+    assert judged_concepts(tmp_path / "saved.tsv") == {"five"}
+    assert cognate_detect(tmp_path / "saved.tsv").sets[int(word["ID"])] == 900
 
 
 def test_renumbering_is_no_review(rows, edited):

@@ -1,22 +1,10 @@
 """The report, in a real browser."""
 
-import shutil
-
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from lingpy_em import InputError, cognate_detect, make_report
 from tests.helpers import EXAMPLE, SMALL
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not (program := shutil.which("chromium")):
-        pytest.skip("Chromium is not installed")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(
-            executable_path=program, args=["--disable-background-networking"]
-        )
 
 
 @pytest.fixture

@@ -2,18 +2,21 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from typing import TypeVar
 
 import numpy as np
 
-from lingpy_em.analysis import Alternative, Analysis, LocalId, Membership, Origin, SetId
+from lingpy_em.analysis import Alternative, Analysis, LocalId, Membership, Origin, Place, SetId
 from lingpy_em.arrays import Floats, Indices
-from lingpy_em.detect.confidence import NO_SET, confidences, placement
+from lingpy_em.detect.confidence import NO_SET, Placement, confidences, placement
 from lingpy_em.detect.constraints import constrained
+from lingpy_em.detect.corpus import UNJUDGED
 from lingpy_em.detect.model import Model
 from lingpy_em.detect.units import Units
 from lingpy_em.parallel import Workers
 from lingpy_em.set_ids import inherit
+from lingpy_em.word import Span
 
 Result = TypeVar("Result")
 
@@ -59,59 +62,67 @@ def complete(
 ) -> Analysis:
     """The analysis that has these sets, with confidences and alternatives."""
 
-    def weigh(members: Indices, own: Floats) -> tuple[list, list]:
-        sets, set_ids = labels[members], {labels[unit]: ids[unit] for unit in members}
-        values = constrained(units, members, own)
-        found = placement(own if values is own else values.clip(0, 1), sets)
-        inputs, next_sets, next_probabilities = (
-            found.inputs,
-            found.next_sets,
-            found.next_probabilities,
-        )
-        if (settled := units.settled[members] > 0).any():  # of these, what the model would say
-            found = placement(own, sets)
-            inputs[settled], next_sets[settled] = found.inputs[settled], found.next_sets[settled]
-            next_probabilities[settled] = found.next_probabilities[settled]
-
-        def alternatives(others: Indices, chances: Floats) -> list[Alternative | None]:
-            pairs = zip(others.tolist(), chances.tolist(), strict=True)
-            return [None if x == NO_SET else Alternative(set_ids[x], p) for x, p in pairs]
-
-        words = zip(
-            confidences(inputs).tolist(), alternatives(next_sets, next_probabilities), strict=True
-        )
-        of_sets = enumerate(alternatives(found.mergers, found.merger_probabilities))
-        return list(words), [(set_ids[label], other) for label, other in of_sets if other]
-
     before, now = units.earlier.by_place(), units.kept.by_place()
     mergers: dict[SetId, Alternative] = {}
-    for members, (words, sets) in _by_concept(
-        units, probabilities, weigh, workers, "Weighing the words"
-    ):
-        for i, (confidence, next_best) in zip(members.tolist(), words, strict=True):
+    weigh = partial(_weigh, units, labels)
+    for members, found in _by_concept(units, probabilities, weigh, workers, "Weighing the words"):
+        set_ids = {
+            label: ids[i] for i, label in zip(members, labels[members].tolist(), strict=True)
+        }
+        next_best = _alternatives(set_ids, found.next_sets, found.next_probabilities)
+        for i, sure, other in zip(
+            members, confidences(found.inputs).tolist(), next_best, strict=True
+        ):
             row, span, kept = units.units[i]
             membership = kept or _guess(span, ids[i], before.get((row, span[0])))
-            now[row, span[0]] = membership._replace(confidence=confidence, next_best=next_best)
-        # A set of the linguist's may span concepts, and have a merger in each.
-        for set_id, other in sets:
-            if set_id not in mergers or mergers[set_id].probability < other.probability:
-                mergers[set_id] = other
+            now[row, span[0]] = membership._replace(confidence=sure, next_best=other)
+        for label, other in enumerate(
+            _alternatives(set_ids, found.mergers, found.merger_probabilities)
+        ):
+            # A set of the linguist's may span concepts, and have a merger in each.
+            if other and other.probability >= mergers.get(set_ids[label], other).probability:
+                mergers[set_ids[label]] = other
+    _take_over_alignments(units, now)
+    memberships: list[tuple[Membership, ...]] = [()] * len(units.earlier.words)
+    for place in sorted(now):
+        memberships[place[0]] += (now[place],)
+    earlier = units.earlier
+    return replace(earlier, memberships=memberships, mergers=mergers, retired=earlier.last_id)
+
+
+def _weigh(units: Units, labels: Indices, members: Indices, own: Floats) -> Placement:
+    """A guess is weighed with all that is settled; what is settled, as the model alone sees it."""
+    values = constrained(units, members, own)
+    found = placement(own if values is own else values.clip(0, 1), labels[members])
+    if not (settled := units.settled[members] != UNJUDGED).any():
+        return found
+    alone = placement(own, labels[members])
+    return alone._replace(
+        inputs=np.where(settled[:, None], alone.inputs, found.inputs),
+        next_sets=np.where(settled, alone.next_sets, found.next_sets),
+        next_probabilities=np.where(settled, alone.next_probabilities, found.next_probabilities),
+    )
+
+
+def _alternatives(
+    set_ids: dict[int, SetId], labels: Indices, probabilities: Floats
+) -> list[Alternative | None]:
+    pairs = zip(labels.tolist(), probabilities.tolist(), strict=True)
+    return [None if label == NO_SET else Alternative(set_ids[label], p) for label, p in pairs]
+
+
+def _take_over_alignments(units: Units, now: dict[Place, Membership]) -> None:
+    """A word of one morpheme keeps the linguist's alignment when `--partial` comes or goes."""
     output = units.lexicon.output
     if output and output.written.partial != units.partial:
-        # A word of one morpheme keeps the linguist's alignment, whichever way it is compared.
         for place, other in output.sets[not units.partial].by_place().items():
             if other.given_alignment and place in now and now[place].span == other.span:
                 now[place] = now[place]._replace(
                     alignment=other.alignment, alignment_origin=other.alignment_origin
                 )
-    memberships: list[tuple[Membership, ...]] = [()] * len(units.earlier.words)
-    for (row, _), membership in sorted(now.items(), key=lambda item: item[0]):
-        memberships[row] += (membership,)
-    earlier = units.earlier
-    return replace(earlier, memberships=memberships, mergers=mergers, retired=earlier.last_id)
 
 
-def _guess(span: tuple[int, int], set_id: SetId, earlier: Membership | None) -> Membership:
+def _guess(span: Span, set_id: SetId, earlier: Membership | None) -> Membership:
     """What the linguist did to the earlier guess holds for this one too."""
     if earlier is None or earlier.span != span:
         return Membership(span, set_id, Origin.GUESS)

@@ -82,9 +82,8 @@ def learn(
             else in_style(corpus, steps, concept, style)
         )
         # Linkage can tip over on a trifle, so unquestioned sets give way only to better ones.
-        if known[concept].max() > UNJUDGED or _score(learnt, sets(learnt, concept)) >= _score(
-            learnt, ours[concept]
-        ):
+        gain = _score(learnt, sets(learnt, concept)) - _score(learnt, ours[concept])
+        if gain >= 0 or known[concept].max() > UNJUDGED:
             own[concept][:] = learnt
     return Learnt([*steps, last], not fair if untouched else None)
 
