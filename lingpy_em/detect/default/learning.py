@@ -9,7 +9,7 @@ from lingpy_em.arrays import Floats, Indices
 from lingpy_em.detect.confidence import placement
 from lingpy_em.detect.corpus import UNJUDGED, Corpus
 from lingpy_em.detect.default.sample import Verdict, is_fair, verdict
-from lingpy_em.detect.default.style import fit_style, in_style
+from lingpy_em.detect.default.style import Style
 
 #: A concept shows the linguist's style if they judged this share of it. If they marked only the
 #: words that they were sure of, it would seem that they join everything.
@@ -62,9 +62,9 @@ def learn(
     rest = [verdicts[concept] for concept in compared if concept not in complete]
 
     def restyled() -> Iterator[Verdict]:
-        factors = fit_style(corpus, steps, judged, sample)
+        style = Style(corpus, steps, judged, sample)
         for concept in sample:
-            found = in_style(corpus, steps, concept, factors)
+            found = style.probabilities(concept)
             yield verdict(found, sets(found, concept), known[concept])
 
     fair = is_fair([verdicts[concept] for concept in sample], rest, restyled)
@@ -74,13 +74,9 @@ def learn(
     if untouched and (fair or to_place):
         steps.clear()  # of a thousand languages, they take a gigabyte
         steps = taught()
-    style = fit_style(corpus, steps, judged, sample) if fair else None
+    style = Style(corpus, steps, judged, sample) if fair else None
     for concept in (concept for concept in concepts if concept not in spared):
-        learnt = (
-            steps[-1][corpus.pair_slots(concept)]
-            if style is None
-            else in_style(corpus, steps, concept, style)
-        )
+        learnt = style.probabilities(concept) if style else steps[-1][corpus.pair_slots(concept)]
         # Linkage can tip over on a trifle, so unquestioned sets give way only to better ones.
         gain = _score(learnt, sets(learnt, concept)) - _score(learnt, ours[concept])
         if gain >= 0 or known[concept].max() > UNJUDGED:

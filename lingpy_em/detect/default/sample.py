@@ -5,6 +5,7 @@ and the concepts that they passed over may be right as they are. The bounds here
 `benchmarks.corrections` on the training lists.
 """
 
+import math
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
@@ -16,11 +17,9 @@ from lingpy_em.detect.corpus import UNJUDGED
 from lingpy_em.partitions import word_scores
 
 FEWEST_CONCEPTS = 20
-#: The chance that a judged concept is more doubtful than another, if they were chosen without
-#: regard to that; and if they were chosen by that alone.
-_EVEN, _BY_DOUBT = (0.3, 0.62), 0.96
-#: The least shares of judged concepts with under half the expected errors, and with no more.
-_FAR_BETTER, _AS_EXPECTED = 0.1, 0.5
+#: Bounds for the chance that a judged concept is more doubtful than another: if they were chosen
+#: without regard to that, and if they were chosen by that alone.
+_EVEN, _BY_DOUBT = (0.3, 0.65), 0.96
 
 
 class Verdict(NamedTuple):
@@ -59,12 +58,14 @@ def is_fair(
     doubts, expected, splits, merges = np.array(sample).T
     other_doubts, other_expected, *_ = np.array(rest).T
     errors = splits + merges
-    evenly = _EVEN[0] < _chance_of_more(expected, other_expected) < _EVEN[1]
+    # That chance's standard error, if the concepts were drawn at random.
+    spread = math.sqrt((len(sample) + len(rest) + 1) / (12 * len(sample) * len(rest)))
+    highest = min(0.5 + 2 * spread, _EVEN[1])
+    evenly = _EVEN[0] < _chance_of_more(expected, other_expected) < highest
+    by_doubt = len(sample) < len(rest) and _chance_of_more(doubts, other_doubts) > _BY_DOUBT
     # Whoever looks for one kind of error leaves the other kind standing, as if they agreed.
-    if splits.any() and merges.any() and np.mean(errors <= expected / 2) >= _FAR_BETTER:
-        by_doubt = len(sample) < len(rest) and _chance_of_more(doubts, other_doubts) > _BY_DOUBT
-        if evenly or (by_doubt and np.mean(errors <= expected) >= _AS_EXPECTED):
-            return True
+    if (evenly or by_doubt) and splits.any() and merges.any():
+        return True
     # Errors that were picked out have little in common. A way of judging explains most of them.
     return evenly and sum(x.splits + x.merges for x in restyled()) < errors.sum() / 2
 
