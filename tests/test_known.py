@@ -8,7 +8,9 @@ from hypothesis import strategies as st
 from pycldf import Dataset
 
 from benchmarks.data import lexicon_of
+from benchmarks.subsets import judged
 from lingpy_em import InputError, cognate_detect, evaluate, read
+from lingpy_em.detect.default.sample import FEWEST_CONCEPTS
 from lingpy_em.word import Word
 from tests.helpers import EXAMPLE, SMALL, family, rows_of
 
@@ -109,6 +111,18 @@ def test_corrections_of_one_kind_leave_the_other_concepts_as_they_are(concepts, 
         for found in (plain, result)
     )
     assert after == before
+    assert "They did not change the other concepts" in result.summary()
+
+
+def test_errors_where_we_had_no_doubt_are_no_fair_sample():
+    def label(word, gold):
+        number = int(word.concept[1:])
+        return word.language if number == 1 else "all" * (number % 4 == 0 and number in mixed)
+
+    words = judged(family(160))
+    mixed = {int(word.concept[1:]) for word, gold in words if gold != "old"}
+    result = cognate_detect(lexicon_of("part", [(w, label(w, x)) for w, x in words]), known=True)
+    assert len({word.concept for word, x in words if label(word, x)}) > FEWEST_CONCEPTS
     assert "They did not change the other concepts" in result.summary()
 
 

@@ -1,8 +1,8 @@
 """Whether the concepts that a linguist has judged are a fair sample of their list.
 
 People correct what is wrong. Someone who has only merged five concepts does not join everything,
-and the concepts that they passed over may be right as they are. The bounds here were chosen with
-`benchmarks.corrections` on the training lists.
+and the concepts that they passed over may be right as they are. The bounds here were chosen on
+the training lists, also with the experts' sets of some concepts all merged.
 """
 
 import math
@@ -20,6 +20,11 @@ FEWEST_CONCEPTS = 20
 #: Bounds for the chance that a judged concept is more doubtful than another: if they were chosen
 #: without regard to that, and if they were chosen by that alone.
 _EVEN, _BY_DOUBT = (0.3, 0.65), 0.96
+#: Shares of the judged concepts that have no more errors than we expected. Fair samples of the
+#: training lists had 0.47 or more, and errors that were picked out of sure concepts 0.28 at most.
+_SOME_AS_EXPECTED, _MOST_AS_EXPECTED = 0.375, 0.55
+#: A sample this large, against the rest, may be unlike all that we expected.
+_LARGE = 0.8
 
 
 class Verdict(NamedTuple):
@@ -57,17 +62,21 @@ def is_fair(
         return False
     doubts, expected, splits, merges = np.array(sample).T
     other_doubts, other_expected, *_ = np.array(rest).T
-    errors = splits + merges
+    errors, more_doubtful = splits + merges, _chance_of_more(expected, other_expected)
     # That chance's standard error, if the concepts were drawn at random.
     spread = math.sqrt((len(sample) + len(rest) + 1) / (12 * len(sample) * len(rest)))
-    highest = min(0.5 + 2 * spread, _EVEN[1])
-    evenly = _EVEN[0] < _chance_of_more(expected, other_expected) < highest
-    by_doubt = len(sample) < len(rest) and _chance_of_more(doubts, other_doubts) > _BY_DOUBT
+    nearly_even = _EVEN[0] < more_doubtful < _EVEN[1]
+    even = nearly_even and more_doubtful < 0.5 + 2 * spread
     # Whoever looks for one kind of error leaves the other kind standing, as if they agreed.
-    if (evenly or by_doubt) and splits.any() and merges.any():
-        return True
-    # Errors that were picked out have little in common. A way of judging explains most of them.
-    return evenly and sum(x.splits + x.merges for x in restyled()) < errors.sum() / 2
+    if splits.any() and merges.any():
+        if len(sample) < len(rest) and _chance_of_more(doubts, other_doubts) > _BY_DOUBT:
+            return True
+        # Our worst errors may lie where we had no doubt, so evenness alone shows nothing.
+        as_expected = np.mean(errors <= expected)
+        if nearly_even and as_expected >= (_SOME_AS_EXPECTED if even else _MOST_AS_EXPECTED):
+            return True
+    is_large = len(sample) >= _LARGE * len(rest)
+    return even and is_large and sum(x.splits + x.merges for x in restyled()) < errors.sum() / 2
 
 
 def _chance_of_more(values: np.ndarray, others: np.ndarray) -> float:
