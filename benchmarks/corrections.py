@@ -9,7 +9,7 @@ are then read as any output is. It takes about a quarter of an hour.
 
 from argparse import ArgumentParser
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
 from statistics import fmean
 
 import numpy as np
@@ -17,16 +17,17 @@ from joblib import Parallel, delayed
 
 from benchmarks.calibration import calibration_error, most_confident_errors, word_outcomes
 from benchmarks.data import lexicon_of, wordlists
-from benchmarks.experts import every_other_concept
+from benchmarks.experts import with_known
 from benchmarks.subsets import Judged, judged
 from benchmarks.tools import MEAN, means, show
-from lingpy_em import Detection, cognate_detect
+from lingpy_em import Detection, bcubed, cognate_detect
 from lingpy_em.arrays import Indices
 from lingpy_em.formats.own_columns import CHECKED, COGID
 from lingpy_em.formats.result_columns import result_columns
 from lingpy_em.formats.wordlist import from_table
 from lingpy_em.partitions import BCubed, word_scores
 from lingpy_em.table import Table
+from lingpy_em.word import WordId
 
 CONCEPTS_IN_A_ROUND, ROUNDS = (1, 3, 5, 10, 50), 3
 #: The share of the words whose concepts are corrected, from the most doubtful down.
@@ -128,6 +129,13 @@ def _typed(shown: list[str], right: list[int]) -> list[str]:
         if label not in ids and text not in ids.values():
             ids[label] = text
     return [ids.get(label, f"new{label}") for label in right]
+
+
+def every_other_concept(words: Judged, plain: Mapping[WordId, int]) -> list[float]:
+    rest = set(sorted({word.concept for word, _ in words})[1::2])
+    hidden = {i for i, (word, _) in enumerate(words) if word.concept in rest}
+    scored = lexicon_of("rest", [(w, gold * (i in hidden)) for i, (w, gold) in enumerate(words)])
+    return [bcubed(scored, sets).all_words.f for sets in (plain, with_known(words, hidden))]
 
 
 def play(name: str, words: Judged) -> tuple[dict[tuple[str, int], list[float]], list[float]]:

@@ -10,7 +10,7 @@ from statistics import fmean
 from benchmarks.data import lexicon_of, wordlists
 from benchmarks.subsets import Judged, judged
 from benchmarks.tools import means, show
-from lingpy_em import bcubed, cognate_detect, evaluate
+from lingpy_em import cognate_detect, evaluate
 from lingpy_em.word import WordId
 
 #: So many languages of each list are left unjudged in turn, evenly spread over the alphabet.
@@ -32,13 +32,6 @@ def with_known(words: Judged, hidden: Collection[int]) -> dict[WordId, int]:
     """The sets, from a list that holds no trace of the hidden judgements."""
     shown = [(word, "" if i in hidden else gold) for i, (word, gold) in enumerate(words)]
     return cognate_detect(lexicon_of("part", shown), known=True).sets
-
-
-def every_other_concept(words: Judged, plain: Mapping[WordId, int]) -> list[float]:
-    rest = set(sorted({word.concept for word, _ in words})[1::2])
-    hidden = {i for i, (word, _) in enumerate(words) if word.concept in rest}
-    scored = lexicon_of("rest", [(w, gold * (i in hidden)) for i, (w, gold) in enumerate(words)])
-    return [bcubed(scored, sets).all_words.f for sets in (plain, with_known(words, hidden))]
 
 
 def share_placed(words: Judged, sets: Mapping[WordId, int], new: Collection[int]) -> float:
@@ -76,11 +69,11 @@ def known_judgements() -> None:
         words = judged(source)
         lexicon = lexicon_of(name, words)
         plain = cognate_detect(lexicon).sets
-        rows[name] = every_other_concept(words, plain) + one_language(words, plain)
+        rows[name] = one_language(words, plain)
     rows["mean"] = list(means(rows.values()))
     show(
-        "F on the unjudged half of the concepts; and the share of a new language's words put right",
-        ["list", "half: plain", "half: known", "language: plain", "language: known"],
+        "The share of a new language's words that are put right",
+        ["list", "plain", "known"],
         ([name, *row] for name, row in rows.items()),
     )
 
