@@ -8,8 +8,9 @@ import numpy as np
 from lingpy_em.arrays import Floats, Indices
 from lingpy_em.detect.confidence import placement
 from lingpy_em.detect.corpus import UNJUDGED, Corpus
-from lingpy_em.detect.default.sample import Verdict, is_fair, verdict
+from lingpy_em.detect.default.sample import LARGE, Verdict, is_fair, verdict
 from lingpy_em.detect.default.style import Style
+from lingpy_em.partitions import word_scores
 
 #: A concept shows the linguist's style if they judged this share of it. If they marked only the
 #: words that they were sure of, it would seem that they join everything.
@@ -69,19 +70,39 @@ def learn(
 
     fair = is_fair([verdicts[concept] for concept in sample], rest, restyled)
 
-    spared = set() if fair else set(untouched)
-    to_place = any(UNJUDGED in known[concept] for concept in concepts if concept not in spared)
-    if untouched and (fair or to_place):
+    touched = sorted(set(concepts) - set(untouched))
+    if untouched and (fair or any(UNJUDGED in known[concept] for concept in touched)):
         steps.clear()  # of a thousand languages, they take a gigabyte
         steps = taught()
     style = Style(corpus, steps, judged, sample) if fair else None
-    for concept in (concept for concept in concepts if concept not in spared):
-        learnt = style.probabilities(concept) if style else steps[-1][corpus.pair_slots(concept)]
-        # Linkage can tip over on a trifle, so unquestioned sets give way only to better ones.
-        gain = _score(learnt, sets(learnt, concept)) - _score(learnt, ours[concept])
-        if gain >= 0 or known[concept].max() > UNJUDGED:
-            own[concept][:] = learnt
-    return Learnt([*steps, last], not fair if untouched else None)
+    regrouped = _regrouped(style, untouched, ours, sets) if style else {}
+    # No test of a small sample is certain. So it may overturn no more than we held doubtful.
+    doubted = sum(verdicts[concept].expected_errors for concept in untouched)
+    if len(sample) < LARGE * len(rest) and sum(regrouped.values()) > doubted:
+        style, regrouped = None, {}
+    for concept in (*touched, *regrouped):
+        slots = corpus.pair_slots(concept)
+        last[slots] = style.probabilities(concept) if style else steps[-1][slots]
+    return Learnt([*steps, last], style is None if untouched else None)
+
+
+def _regrouped(
+    style: Style,
+    concepts: list[int],
+    ours: list[Indices],
+    sets: Callable[[Floats, int], Indices],
+) -> dict[int, float]:
+    """The concepts that may take the style, each with the errors that our sets would then have.
+
+    Linkage can tip over on a trifle, so unquestioned sets give way only to better ones.
+    """
+    found = {}
+    for concept in concepts:
+        learnt = style.probabilities(concept)
+        labels = sets(learnt, concept)
+        if _score(learnt, labels) >= _score(learnt, ours[concept]):
+            found[concept] = float((1 - np.array(word_scores(ours[concept], labels))).sum())
+    return found
 
 
 def _score(probabilities: Floats, labels: Indices) -> float:

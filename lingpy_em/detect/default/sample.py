@@ -21,10 +21,11 @@ FEWEST_CONCEPTS = 20
 #: without regard to that, and if they were chosen by that alone.
 _EVEN, _BY_DOUBT = (0.3, 0.65), 0.96
 #: Shares of the judged concepts that have no more errors than we expected. Fair samples of the
-#: training lists had 0.47 or more, and errors that were picked out of sure concepts 0.28 at most.
+#: training lists had 0.55 or more, and errors that were picked out of sure concepts 0.28 at most.
+#: The lower bound is for a large sample.
 _SOME_AS_EXPECTED, _MOST_AS_EXPECTED = 0.375, 0.55
 #: A sample this large, against the rest, may be unlike all that we expected.
-_LARGE = 0.8
+LARGE = 0.8
 
 
 class Verdict(NamedTuple):
@@ -67,15 +68,17 @@ def is_fair(
     spread = math.sqrt((len(sample) + len(rest) + 1) / (12 * len(sample) * len(rest)))
     nearly_even = _EVEN[0] < more_doubtful < _EVEN[1]
     even = nearly_even and more_doubtful < 0.5 + 2 * spread
+    is_large = len(sample) >= LARGE * len(rest)
     # Whoever looks for one kind of error leaves the other kind standing, as if they agreed.
     if splits.any() and merges.any():
         if len(sample) < len(rest) and _chance_of_more(doubts, other_doubts) > _BY_DOUBT:
             return True
         # Our worst errors may lie where we had no doubt, so evenness alone shows nothing.
         as_expected = np.mean(errors <= expected)
-        if nearly_even and as_expected >= (_SOME_AS_EXPECTED if even else _MOST_AS_EXPECTED):
+        if nearly_even and as_expected >= (
+            _SOME_AS_EXPECTED if even and is_large else _MOST_AS_EXPECTED
+        ):
             return True
-    is_large = len(sample) >= _LARGE * len(rest)
     return even and is_large and sum(x.splits + x.merges for x in restyled()) < errors.sum() / 2
 
 
