@@ -45,7 +45,7 @@ class Style:
             cognate.append((a == b)[both])
             # Each word counts once.
             weights.append(np.full(len(both), stride / len(corpus.members(concept))))
-        self._factors = _regress(*map(np.concatenate, (inputs, cognate, weights)))
+        self._factors = _regress(np.vstack(inputs), np.hstack(cognate), np.hstack(weights))
 
     def probabilities(self, concept: int) -> Floats:
         """The last step's for one concept, as the linguist would give them."""
