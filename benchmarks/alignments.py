@@ -14,15 +14,14 @@ from functools import cache
 import numpy as np
 from lingpy import Multiple, rc, tokens2class
 
-from benchmarks.data import lexicon_of
-from benchmarks.sigtyp import tasks
-from benchmarks.tools import MEAN, means, show
 from lingpy_em import cognate_detect
-from lingpy_em.cognate_table import Form
-from lingpy_em.detect.alignments import align_forms, stand_in, with_gaps_of
-from lingpy_em.formats.sigtyp import read_cognate_table
-from lingpy_em.reflex.default import segments as cells
-from lingpy_em.reflex.default.aligner import Words, starts
+from lingpy_em.align import segments as cells
+from lingpy_em.align.multiple import Words, starts
+from lingpy_em.align.sets import align_forms, stand_in, with_gaps_of
+from lingpy_em.data.word import Word
+from lingpy_em.formats.shared_task.tables import read_cognate_table
+from lingpy_em.phonetics.form import Form
+from lingpy_em.phonetics.sounds import pronounce
 from lingpy_em.reflex.default.contexts import context_keys
 from lingpy_em.reflex.default.dataset import Dataset
 from lingpy_em.reflex.default.language import TargetLanguage
@@ -30,8 +29,9 @@ from lingpy_em.reflex.default.parameters import load_parameters
 from lingpy_em.reflex.forms import in_canonical_order, numbered
 from lingpy_em.reflex.model import Reflexes
 from lingpy_em.reflex.scoring import score_words
-from lingpy_em.sounds import pronounce
-from lingpy_em.word import Word
+from testbed.data import lexicon_of
+from testbed.sigtyp import tasks
+from testbed.tools import MEAN, means, show
 
 LANGUAGES, SETS, QUESTIONS = 7, 250, 200
 

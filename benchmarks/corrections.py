@@ -15,19 +15,19 @@ from statistics import fmean
 import numpy as np
 from joblib import Parallel, delayed
 
-from benchmarks.calibration import calibration_error, most_confident_errors, word_outcomes
-from benchmarks.data import lexicon_of, wordlists
 from benchmarks.experts import with_known
-from benchmarks.subsets import Judged, judged
-from benchmarks.tools import MEAN, means, show
 from lingpy_em import Detection, bcubed, cognate_detect
-from lingpy_em.arrays import Indices
-from lingpy_em.formats.own_columns import CHECKED, COGID
-from lingpy_em.formats.result_columns import result_columns
-from lingpy_em.formats.wordlist import from_table
-from lingpy_em.partitions import BCubed, word_scores
-from lingpy_em.table import Table
-from lingpy_em.word import WordId
+from lingpy_em.data.table import Table
+from lingpy_em.data.word import WordId
+from lingpy_em.formats.columns.own_columns import CHECKED, COGID
+from lingpy_em.formats.wordlists.reader import from_table
+from lingpy_em.formats.wordlists.result_columns import result_columns
+from lingpy_em.numeric.arrays import Indices
+from lingpy_em.numeric.partitions import BCubed, word_scores
+from testbed.calibration import calibration_error, most_confident_errors, word_outcomes
+from testbed.data import lexicon_of, wordlists
+from testbed.subsets import Judged, judged
+from testbed.tools import MEAN, means, show
 
 CONCEPTS_IN_A_ROUND, ROUNDS = (1, 3, 5, 10, 50), 3
 #: The share of the words whose concepts are corrected, from the most doubtful down.

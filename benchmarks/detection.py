@@ -6,13 +6,14 @@ The first run takes about half an hour, nearly all of it LexStat's.
 from argparse import ArgumentParser
 from statistics import fmean
 
-from benchmarks import data, hard_cases, overlap, speed
-from benchmarks.calibration import calibration_error, pair_outcomes, word_outcomes
-from benchmarks.tools import means, peer_sets, show
+from benchmarks import hard_cases, overlap, speed
 from lingpy_em import bcubed, cognate_detect
+from lingpy_em.data.lexicon import Lexicon
 from lingpy_em.detect.peers import PEERS
-from lingpy_em.formats.cldf_tables import DOUBT
-from lingpy_em.lexicon import Lexicon
+from lingpy_em.formats.cldf.tables import DOUBT
+from testbed import data
+from testbed.calibration import calibration_error, pair_outcomes, word_outcomes
+from testbed.tools import means, peer_sets, show
 
 HEADER = (
     "list", "ours", "LexStat", "SCA", "ours - LexStat", "LingPy's: ours", "LexStat", "SCA",

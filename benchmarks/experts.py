@@ -7,11 +7,11 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping
 from statistics import fmean
 
-from benchmarks.data import lexicon_of, wordlists
-from benchmarks.subsets import Judged, judged
-from benchmarks.tools import means, show
 from lingpy_em import cognate_detect, evaluate
-from lingpy_em.word import WordId
+from lingpy_em.data.word import WordId
+from testbed.data import lexicon_of, wordlists
+from testbed.subsets import Judged, judged
+from testbed.tools import means, show
 
 #: So many languages of each list are left unjudged in turn, evenly spread over the alphabet.
 NEW_LANGUAGES = 3

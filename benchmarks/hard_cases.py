@@ -7,12 +7,12 @@ from statistics import fmean
 
 import numpy as np
 
-from benchmarks import data
-from benchmarks.subsets import Judged, judged, pick, shuffled
-from benchmarks.tools import peer_sets, show
 from lingpy_em import bcubed, cognate_detect
-from lingpy_em.lexicon import Lexicon
-from lingpy_em.word import WordId
+from lingpy_em.data.lexicon import Lexicon
+from lingpy_em.data.word import WordId
+from testbed import data
+from testbed.subsets import Judged, judged, pick, shuffled
+from testbed.tools import peer_sets, show
 
 #: Lists of eight families in train/ that name their concepts in plain English.
 UNRELATED = (

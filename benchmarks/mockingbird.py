@@ -9,10 +9,10 @@ stopped. Delete a model's folder there after a change to its code.
 from argparse import ArgumentParser
 from collections.abc import Collection
 
-from benchmarks.sigtyp import MEASURES, kept_results, published
-from benchmarks.tools import MEAN, means, show
 from lingpy_em.reflex.model import Model
-from lingpy_em.reflex.neural.settings import Inpainting, Neighbours
+from lingpy_em.reflex.neural.models import Inpainting, Neighbours
+from testbed.sigtyp import MEASURES, kept_results, published
+from testbed.tools import MEAN, means, show
 
 #: A large, a middling and a small training set.
 FOR_NEIGHBOURS = ("bodtkhobwa", "wangbai", "bremerberta")

@@ -2,9 +2,9 @@
 
 from statistics import fmean
 
-from benchmarks import data
-from benchmarks.subsets import judged
-from benchmarks.tools import show
+from testbed import data
+from testbed.subsets import judged
+from testbed.tools import show
 from training.detector import STEPS, samples_of, score
 from training.fitting import fit_parameters
 from training.lists import Source, sources

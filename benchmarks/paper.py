@@ -4,12 +4,12 @@ from itertools import combinations
 from statistics import fmean
 from typing import Any
 
-from benchmarks import data
-from benchmarks.tools import peer_sets, seconds, show
 from lingpy_em import CategoryWeights, Weight, bcubed, cognate_detect, read
+from lingpy_em.data.lexicon import Lexicon
+from lingpy_em.data.word import WordId
 from lingpy_em.detect.peers import run_peer
-from lingpy_em.lexicon import Lexicon
-from lingpy_em.word import WordId
+from testbed import data
+from testbed.tools import peer_sets, seconds, show
 
 TABLE_2 = {
     "fixed": (0.83, 0.96, 0.94, 0.95, 0.93, 0.90, 0.88, 0.90, 0.77, 0.80),

@@ -10,16 +10,16 @@ import random
 import time
 from statistics import fmean
 
-from benchmarks.calibration import calibration_error
-from benchmarks.data import lexicon_of
-from benchmarks.sigtyp import MEASURES, Figures, kept_results, published, tasks
-from benchmarks.tools import MEAN, means, show
 from lingpy_em import check, predict, score, train
-from lingpy_em.formats.sigtyp import read_cognate_table
-from lingpy_em.formats.submission import Task
-from lingpy_em.reflex.default.segments import kind_of
-from lingpy_em.reflex.neural.settings import Inpainting
-from lingpy_em.word import Word
+from lingpy_em.align.segments import kind_of
+from lingpy_em.data.word import Word
+from lingpy_em.formats.shared_task.submission import Task
+from lingpy_em.formats.shared_task.tables import read_cognate_table
+from lingpy_em.reflex.neural.models import Inpainting
+from testbed.calibration import calibration_error
+from testbed.data import lexicon_of
+from testbed.sigtyp import MEASURES, Figures, kept_results, published, tasks
+from testbed.tools import MEAN, means, show
 
 WINNER = "Mockingbird-I1"
 PLANTED, TOP = 0.01, 0.05

@@ -15,14 +15,15 @@ from unittest import mock
 import numpy as np
 import psutil
 
-from benchmarks import data
 from benchmarks.loopback import loopback_cluster
 from benchmarks.simulation import write_family
-from benchmarks.tools import seconds, show
-from lingpy_em import bcubed, cognate_detect, dask_pool, read
+from lingpy_em import bcubed, cognate_detect, read
+from lingpy_em.data.lexicon import Lexicon
 from lingpy_em.detect.corpus import Corpus
 from lingpy_em.detect.default import neighbours
-from lingpy_em.lexicon import Lexicon
+from lingpy_em.support import dask_pool
+from testbed import data
+from testbed.tools import seconds, show
 
 LANGUAGES = (100, 300, 1000)
 GIGABITS = (1, 10)

@@ -10,9 +10,9 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from benchmarks import data
-from benchmarks.tools import seconds, show
 from lingpy_em import cognate_detect, read
+from lingpy_em.align.pair_hmm import align
+from lingpy_em.data.lexicon import Lexicon
 from lingpy_em.detect.corpus import Corpus
 from lingpy_em.detect.default.chance import chance_levels
 from lingpy_em.detect.default.em import run_em
@@ -20,11 +20,11 @@ from lingpy_em.detect.default.family import Family
 from lingpy_em.detect.default.parameters import load_parameters
 from lingpy_em.detect.known_sounds import KnownSounds
 from lingpy_em.detect.peers import run_peer
-from lingpy_em.kernel import kernel
-from lingpy_em.lanes import LANES, spread, total
-from lingpy_em.lexicon import Lexicon
-from lingpy_em.pair_hmm import align
-from lingpy_em.parallel import Workers
+from lingpy_em.numeric.kernel import kernel
+from lingpy_em.numeric.lanes import LANES, spread, total
+from lingpy_em.support.workers import Workers
+from testbed import data
+from testbed.tools import seconds, show
 
 RUNS = 15
 

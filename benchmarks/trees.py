@@ -11,15 +11,15 @@ from pathlib import Path
 import newick
 import numpy as np
 
-from benchmarks.data import folder, lexicon_of
-from benchmarks.tools import MEAN, means, peer_sets, show
 from lingpy_em import cognate_detect, read
-from lingpy_em.characters import Characters
-from lingpy_em.formats import nexus
-from lingpy_em.formats.rows import Shape
-from lingpy_em.formats.table_file import read_table
-from lingpy_em.parallel import Workers
-from lingpy_em.trees import build_tree
+from lingpy_em.formats.exports import nexus
+from lingpy_em.formats.tables.rows import Shape
+from lingpy_em.formats.tables.table_file import read_table
+from lingpy_em.history.characters import Characters
+from lingpy_em.history.trees import build_tree
+from lingpy_em.support.workers import Workers
+from testbed.data import folder, lexicon_of
+from testbed.tools import MEAN, means, peer_sets, show
 
 
 def _pairings(tree: str, leaves: Sequence[str]) -> np.ndarray:

@@ -1,18 +1,19 @@
 """All that touches LingPy's classes: `cluster(method="em")` and `cognate_detect()`."""
 
+from __future__ import annotations
+
 import inspect
 from collections.abc import Callable, Mapping
 from functools import wraps
 from itertools import count
-from typing import Any
-
-from lingpy import LexStat, Wordlist
+from types import ModuleType
+from typing import TYPE_CHECKING, Any
 
 from lingpy_em.api import detection
-from lingpy_em.detect.result import Detection
-from lingpy_em.errors import InputError
-from lingpy_em.formats.judgements import ALIGNMENT
-from lingpy_em.formats.own_columns import (
+from lingpy_em.api.result import Detection
+from lingpy_em.data.word import WordId
+from lingpy_em.formats.columns.judgements import ALIGNMENT
+from lingpy_em.formats.columns.own_columns import (
     COGID,
     CONFIDENCE,
     EMID,
@@ -21,9 +22,12 @@ from lingpy_em.formats.own_columns import (
     own_positions,
     stamp,
 )
-from lingpy_em.formats.result_columns import result_columns
-from lingpy_em.formats.wordlist import table_of
-from lingpy_em.word import WordId
+from lingpy_em.formats.wordlists.reader import table_of
+
+if TYPE_CHECKING:
+    from lingpy import LexStat, Wordlist
+from lingpy_em.formats.wordlists.result_columns import result_columns
+from lingpy_em.support.errors import InputError
 
 
 def cognate_detect(
@@ -138,15 +142,17 @@ def cluster(
     cognate_detect(self, cluster_method=cluster_method, threshold=threshold, **options)
 
 
-def register() -> None:
+def register(lingpy: ModuleType) -> None:
     """Add the methods. To do so twice is harmless."""
-    lexstat_cluster = inspect.unwrap(LexStat.cluster, stop=lambda f: f.__module__ != __name__)
+    lexstat_cluster = inspect.unwrap(
+        lingpy.LexStat.cluster, stop=lambda f: f.__module__ != __name__
+    )
 
     @wraps(lexstat_cluster, assigned=("__name__", "__qualname__", "__doc__"))
     def either_cluster(self: LexStat, *args: Any, **options: Any) -> Any:
         method = args[0] if args else options.get("method")
         return (cluster if method == "em" else lexstat_cluster)(self, *args, **options)
 
-    Wordlist.cluster = cluster
-    Wordlist.cognate_detect = cognate_detect
-    LexStat.cluster = either_cluster
+    lingpy.Wordlist.cluster = cluster
+    lingpy.Wordlist.cognate_detect = cognate_detect
+    lingpy.LexStat.cluster = either_cluster

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import settings
 from playwright.sync_api import sync_playwright
 
-from benchmarks.data import DATA, MISSING
-from lingpy_em.detect import MODELS
+from lingpy_em.detect.models import MODELS
+from testbed.data import DATA, MISSING
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")

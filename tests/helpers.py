@@ -6,9 +6,9 @@ import subprocess
 import sys
 from pathlib import Path
 
-from benchmarks.data import lexicon_of
 from lingpy_em import split
-from lingpy_em.word import Word
+from lingpy_em.data.word import Word
+from testbed.data import lexicon_of
 
 ROOT = Path(__file__).parents[1]
 EXAMPLE = ROOT / "examples" / "european.tsv"

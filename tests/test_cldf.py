@@ -6,7 +6,7 @@ import pycldf
 import pytest
 
 from lingpy_em import InputError, __version__, cognate_detect, read, write
-from lingpy_em.formats import cldf_output
+from lingpy_em.formats.cldf import writer as cldf_output
 from tests.helpers import EXAMPLE, SMALL, contents, rows_of
 
 LEXIBANK = ["birchallchapacuran", "kahd", "kesslersignificance", "starostintujia"]

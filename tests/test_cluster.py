@@ -9,13 +9,13 @@ import pytest
 
 from benchmarks.simulation import write_family
 from lingpy_em import InputError, cognate_detect, predict_submission, split
-from lingpy_em.parallel import Workers
+from lingpy_em.support.workers import Workers
 from tests.helpers import EXAMPLE, contents, family, run
 
 pytest.importorskip("distributed", reason="needs the extra `cluster`")
 
 from benchmarks.loopback import loopback_cluster
-from lingpy_em import dask_pool
+from lingpy_em.support import dask_pool
 
 
 @pytest.fixture(scope="module")

@@ -4,9 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.cluster.hierarchy import fcluster, linkage
 
-from benchmarks.calibration import well_placed
 from lingpy_em.detect.clustering import LINKAGES, agglomerate
 from lingpy_em.detect.confidence import NO_SET, confidences, placement
+from testbed.calibration import well_placed
 
 
 @given(st.integers(2, 25), st.integers(0, 10**6), st.floats(0.05, 0.95), st.sampled_from(LINKAGES))

@@ -9,8 +9,8 @@ import pytest
 
 from lingpy_em import InputError, cognate_detect, export, fill, make_report, read, split, write
 from lingpy_em.api import sets
-from lingpy_em.parallel import Workers
 from lingpy_em.reflex.family import Family
+from lingpy_em.support.workers import Workers
 from tests.editing import DUTCH, WORDS, Project, judged, memberships, opened, whole
 from tests.helpers import EXAMPLE, contents, rows_of, run
 

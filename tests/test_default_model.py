@@ -3,11 +3,11 @@
 import numpy as np
 import pytest
 
-from benchmarks.data import lexicon_of
-from benchmarks.subsets import judged, shuffled
 from lingpy_em import Weight, bcubed, cognate_detect, read
-from lingpy_em.detect.default import judge
-from lingpy_em.word import Word
+from lingpy_em.data.word import Word
+from lingpy_em.detect.default.model import judge
+from testbed.data import lexicon_of
+from testbed.subsets import judged, shuffled
 from tests.helpers import EXAMPLE, SMALL, family
 from training.fitting import WORKERS, fit_parameters, prepare
 from training.lists import Sample, Source

@@ -14,8 +14,8 @@ from lingpy_em.detect.default.parameters import load_parameters
 from lingpy_em.detect.default.similarity import LETTER, SOUND, describe_sounds
 from lingpy_em.detect.default.words import INITIAL_LOSS, describe_words
 from lingpy_em.detect.known_sounds import KnownSounds
-from lingpy_em.parallel import Workers
-from lingpy_em.sound_classes import sound_classes
+from lingpy_em.phonetics.sound_classes import sound_classes
+from lingpy_em.support.workers import Workers
 from tests.helpers import EXAMPLE, family
 
 

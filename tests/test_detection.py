@@ -5,10 +5,10 @@ from collections import Counter
 
 import pytest
 
-from benchmarks.data import lexicon_of
-from benchmarks.subsets import judged
 from lingpy_em import InputError, Weight, bcubed, cognate_detect
-from lingpy_em.detect.alignments import align_forms
+from lingpy_em.align.sets import align_forms
+from testbed.data import lexicon_of
+from testbed.subsets import judged
 from tests.helpers import EXAMPLE, SMALL, family, shuffled_text
 
 

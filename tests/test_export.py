@@ -9,10 +9,10 @@ from commonnexus import Nexus
 from benchmarks.trees import quartet_distance
 from lingpy_em import InputError, cognate_detect, export, read
 from lingpy_em.api.exports import KINDS
-from lingpy_em.characters import Characters
-from lingpy_em.formats import nexus
-from lingpy_em.parallel import Workers
-from lingpy_em.trees import build_tree, join_neighbours
+from lingpy_em.formats.exports import nexus
+from lingpy_em.history.characters import Characters
+from lingpy_em.history.trees import build_tree, join_neighbours
+from lingpy_em.support.workers import Workers
 from tests.helpers import EXAMPLE, family
 
 WORDS = """DOCULECT\tCONCEPT\tIPA\tCOGID\tLOAN

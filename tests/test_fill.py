@@ -2,8 +2,8 @@ import csv
 
 import pytest
 
-from benchmarks.data import lexicon_of
 from lingpy_em import InputError, check, fill, read
+from testbed.data import lexicon_of
 from tests.helpers import EXAMPLE, family, shuffled_text
 
 WORDS = family(80, replaced=0).words

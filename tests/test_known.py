@@ -7,11 +7,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pycldf import Dataset
 
-from benchmarks.data import lexicon_of
-from benchmarks.subsets import judged
 from lingpy_em import InputError, cognate_detect, evaluate, read
+from lingpy_em.data.word import Word
 from lingpy_em.detect.default.sample import FEWEST_CONCEPTS
-from lingpy_em.word import Word
+from testbed.data import lexicon_of
+from testbed.subsets import judged
 from tests.helpers import EXAMPLE, SMALL, family, rows_of
 
 FORMS = st.sampled_from(["p a t", "p a t", "b a d", "k i", "k i + p a t", "m u ⁵⁵", "?", ""])

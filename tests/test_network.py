@@ -4,8 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.special import expit
 
-from lingpy_em import shipped
-from lingpy_em.network import Network
+from lingpy_em.numeric import shipped
+from lingpy_em.numeric.network import Network
 from training.network import fit_classifier
 
 

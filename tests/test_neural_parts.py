@@ -6,18 +6,18 @@ import pytest
 pytest.importorskip("keras", reason="the extra `neural` is not installed")
 
 from lingpy_em import InputError, load_model, train
-from lingpy_em.cognate_table import CognateTable, Row
-from lingpy_em.parallel import Workers
+from lingpy_em.data.cognate_table import CognateTable, Row
 from lingpy_em.reflex.masking import random_subsets
 from lingpy_em.reflex.model import Question
 from lingpy_em.reflex.neural.backend import keras
 from lingpy_em.reflex.neural.inpainter import Inpainter
 from lingpy_em.reflex.neural.inpainting_training import macro_word_error_rate
+from lingpy_em.reflex.neural.models import Inpainting, Neighbours
 from lingpy_em.reflex.neural.neighbours import BeamSearch
-from lingpy_em.reflex.neural.settings import Inpainting, Neighbours
 from lingpy_em.reflex.neural.synthetic import PairModel
 from lingpy_em.reflex.neural.vocabulary import BLANK, END, START, UNKNOWN, Vocabulary
 from lingpy_em.reflex.trained import training_sets
+from lingpy_em.support.workers import Workers
 from tests.helpers import LAWS, ROOT, regular_split
 
 

@@ -8,9 +8,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from lingpy_em.align.pair_hmm import END, GAP, START, WEIGHT, align
 from lingpy_em.detect.corpus import Spellings
 from lingpy_em.detect.default.chance import DEVIATION, LEVEL, MEAN, chance_levels, choose_panel
-from lingpy_em.pair_hmm import END, GAP, START, WEIGHT, align
 from training.roles import score_slopes
 
 lengths, seeds = st.integers(1, 5), st.integers(0, 10**6)

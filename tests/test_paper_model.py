@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from benchmarks.paper import AUTHORS_SCRIPT, armenian_greek, pair_accuracies
 from lingpy_em import CategoryWeights, InputError, cognate_detect, read
-from lingpy_em.alignment import needleman_wunsch
+from lingpy_em.align.pairwise import needleman_wunsch
 from lingpy_em.detect.paper import initial_weights
 from tests.helpers import EXAMPLE, family
 

@@ -66,7 +66,7 @@ def test_the_function_leaves_the_wordlist_alone():
 
 @pytest.mark.parametrize("args", [(), ("turchin",), ("edit-dist", "single", 0.5)])
 def test_lexstat_keeps_its_own_methods(args):
-    plugin.register()
+    plugin.register(lingpy)
     original = lingpys_own_cluster()
     ours, theirs = lingpy.LexStat(str(EXAMPLE)), lingpy.LexStat(str(EXAMPLE))
     ours.cluster(*args, ref="test")

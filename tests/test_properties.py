@@ -12,11 +12,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lingpy_em import InputError, cognate_detect, export, read, write
-from lingpy_em.cognate_table import CognateTable, Row
-from lingpy_em.formats.orthography import Orthography
-from lingpy_em.formats.sigtyp import read_cognate_table, table_bytes
-from lingpy_em.formats.weights import read_weights
-from lingpy_em.table import clean
+from lingpy_em.data.cognate_table import CognateTable, Row
+from lingpy_em.data.table import clean
+from lingpy_em.formats.exports.weights import read_weights
+from lingpy_em.formats.shared_task.tables import read_cognate_table, table_bytes
+from lingpy_em.formats.spelling.orthography import Orthography
 from tests.helpers import SMALL
 
 AWKWARD = "ptaiŋʃːʰ⁵5 ̃͡+-_/.,;()[]?*'\"=@#~$%<\\ßİ中☃\u2028\xa0"

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from lingpy_em import InputError, load_model, predict, train
-from lingpy_em.cognate_table import CognateTable, Row
-from lingpy_em.reflex import MODELS
+from lingpy_em.data.cognate_table import CognateTable, Row
+from lingpy_em.reflex.models import MODELS
 from tests.helpers import ROOT, regular_split
 
 BRIEF = {"inpainting": {"members": 6, "epochs": 10}, "neighbours": {"steps": 1500}}

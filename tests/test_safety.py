@@ -7,8 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from lingpy_em import InputError, cognate_detect, files, read
-from lingpy_em.limits import check_counts
+from lingpy_em import InputError, cognate_detect, read
+from lingpy_em.support import files
+from lingpy_em.support.limits import check_counts
 from tests.helpers import EXAMPLE, SMALL, contents, run
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX's limits and signals")

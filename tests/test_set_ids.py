@@ -2,10 +2,10 @@
 
 import pytest
 
-from lingpy_em.analysis import Analysis, Membership, Origin
-from lingpy_em.changes import compare
-from lingpy_em.set_ids import UsedIds, inherit
-from lingpy_em.word import Word
+from lingpy_em.data.analysis import Analysis, Membership, Origin
+from lingpy_em.data.changes import compare
+from lingpy_em.data.set_ids import UsedIds, inherit
+from lingpy_em.data.word import Word
 from tests.editing import Project
 
 

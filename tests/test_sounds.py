@@ -1,13 +1,15 @@
 import unicodedata
 
+import lingpy
 import panphon
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from lingpy_em import read
-from lingpy_em.features import features
-from lingpy_em.sounds import pronounce, segment_ipa
+from lingpy_em.phonetics.features import features
+from lingpy_em.phonetics.sound_classes import converter
+from lingpy_em.phonetics.sounds import pronounce, segment_ipa
 
 
 @pytest.mark.parametrize(
@@ -96,3 +98,8 @@ def test_every_lexibank_sound_has_features(data):
     }
     assert len(sounds) > 200
     assert [sound for sound in sounds if features(sound) is None] == []
+
+
+@pytest.mark.parametrize("scheme", ["asjp", "sca", "dolgo"])
+def test_lingpys_classes_are_read_as_lingpy_reads_them(scheme):
+    assert converter(scheme) == lingpy.rc(scheme).converter

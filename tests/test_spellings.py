@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lingpy_em import InputError, cognate_detect, evaluate, export, fill, make_report, read, split
-from lingpy_em.formats.asjp import Asjp
-from lingpy_em.formats.orthography import Orthography
-from lingpy_em.sounds import pronounce
+from lingpy_em.formats.spelling.asjp import Asjp
+from lingpy_em.formats.spelling.orthography import Orthography
+from lingpy_em.phonetics.sounds import pronounce
 from tests.helpers import EXAMPLE, SMALL, rows_of
 
 PROFILE = "Grapheme\tIPA\nsch\tʃ\nsh\tʃ\nsc\tʃː\ni\tɪ\nx\tk s\n^h\tNULL\nh\th\ne$\tə\n'\tʔ\n"

@@ -2,12 +2,12 @@ from dataclasses import replace
 
 import pytest
 
-from benchmarks.data import lexicon_of
-from benchmarks.sigtyp import tasks
 from lingpy_em import InputError, read, split
-from lingpy_em.cognate_table import Row
-from lingpy_em.formats.sigtyp import read_cognate_table, table_bytes
+from lingpy_em.data.cognate_table import Row
+from lingpy_em.formats.shared_task.tables import read_cognate_table, table_bytes
 from lingpy_em.reflex.split import Split, split_table
+from testbed.data import lexicon_of
+from testbed.sigtyp import tasks
 from tests.helpers import EXAMPLE, contents, family, shuffled_text
 
 

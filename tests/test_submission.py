@@ -3,8 +3,8 @@ from dataclasses import dataclass
 import pytest
 
 from lingpy_em import InputError, predict_submission, score, split
-from lingpy_em.reflex import MODELS
 from lingpy_em.reflex.model import Candidate, Model, Predictor
+from lingpy_em.reflex.models import MODELS
 from tests.helpers import contents, family
 
 

@@ -3,7 +3,7 @@ import unicodedata
 import pytest
 
 from lingpy_em import InputError, predict
-from lingpy_em.formats.sigtyp import read_cognate_table, table_bytes
+from lingpy_em.formats.shared_task.tables import read_cognate_table, table_bytes
 
 TRAINING = "COGID\tA\tB\tC\n1\tp ã\tf a\t\n2\t\tθ o\tt o\n3\tk i\tx i\t\n"
 TEST = "COGID\tA\tB\tC\n4-2\tp o\t?\t\n4-1\t?\tf o\t\n"

@@ -1,8 +1,8 @@
 import pytest
 
-from benchmarks.sigtyp import published
-from benchmarks.tools import MEAN
 from lingpy_em import InputError, score
+from testbed.sigtyp import published
+from testbed.tools import MEAN
 
 SOLUTIONS = "COGID\tA\tB\tC\n1-1\tp a t\t\t\n2-1\tk ã\t\t\n1-2\t\tf a\t\n"
 

@@ -8,7 +8,7 @@ import pytest
 
 from lingpy_em import InputError, cognate_detect, export, read
 from lingpy_em.api.recovery import with_recovered_edits
-from lingpy_em.parallel import Workers
+from lingpy_em.support.workers import Workers
 from tests.editing import Dataset, Wordlist, judged, whole
 from tests.helpers import ROOT, rows_of
 

@@ -8,7 +8,7 @@ import pytest
 from openpyxl.styles import PatternFill
 
 from lingpy_em import InputError, cognate_detect, read
-from lingpy_em.formats.sigtyp import read_cognate_table
+from lingpy_em.formats.shared_task.tables import read_cognate_table
 from tests.helpers import EXAMPLE, SMALL, rows_of, run
 
 WIDE = "CONCEPT\tEnglish\tGerman\tItalian\nhand\thænd\thant\tmano\nfish\tfɪʃ\tfɪʃ\tpeʃːe\n"

@@ -9,15 +9,15 @@ import numpy as np
 from joblib import Parallel, delayed, parallel_config
 from scipy.special import expit
 
-from benchmarks.calibration import calibration_error, most_confident_errors, well_placed
-from benchmarks.tools import MEAN, means, show
-from lingpy_em.arrays import Floats
 from lingpy_em.detect.confidence import NETWORK, SHIPPED, placement
-from lingpy_em.detect.default import DefaultModel
+from lingpy_em.detect.default.model import DefaultModel
 from lingpy_em.detect.known_sounds import KnownSounds
-from lingpy_em.network import Network
-from lingpy_em.parallel import Workers
-from lingpy_em.shipped import network_arrays, save_arrays
+from lingpy_em.numeric.arrays import Floats
+from lingpy_em.numeric.network import Network
+from lingpy_em.numeric.shipped import network_arrays, save_arrays
+from lingpy_em.support.workers import Workers
+from testbed.calibration import calibration_error, most_confident_errors, well_placed
+from testbed.tools import MEAN, means, show
 from training.lists import Sample, Source, sources
 from training.network import fit_classifier
 from training.variations import variations

@@ -9,10 +9,10 @@ from functools import lru_cache, partial
 import numpy as np
 from joblib import Parallel, delayed, parallel_config
 
-from benchmarks.calibration import calibration_error
-from benchmarks.tools import show
-from lingpy_em.detect.default import DefaultModel, judge
+from lingpy_em.detect.default.model import DefaultModel, judge
 from lingpy_em.detect.default.parameters import SHIPPED, Parameters
+from testbed.calibration import calibration_error
+from testbed.tools import show
 from training.fitting import WORKERS, fit_and_align, fit_judges, fit_parameters, prepare
 from training.lists import Sample, Source, sources
 from training.variants import FULL, VARIANTS, Variant

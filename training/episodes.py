@@ -6,14 +6,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from benchmarks.data import folder
-from benchmarks.sigtyp import tasks
 from lingpy_em import read, split
-from lingpy_em.cognate_table import CognateTable, Form
-from lingpy_em.formats.sigtyp import read_cognate_table
+from lingpy_em.data.cognate_table import CognateTable
+from lingpy_em.formats.shared_task.tables import read_cognate_table
+from lingpy_em.phonetics.form import Form
 from lingpy_em.reflex.forms import in_canonical_order, numbered
 from lingpy_em.reflex.masking import random_subsets
 from lingpy_em.reflex.model import Question, Reflexes
+from testbed.data import folder
+from testbed.sigtyp import tasks
 
 #: Wordlists that are surprise sets, share languages with one, or are development sets already.
 LEFT_OUT = {

@@ -6,15 +6,15 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import expit
 
-from lingpy_em.arrays import Floats
 from lingpy_em.detect.default.evidence import Z_SCORE
 from lingpy_em.detect.default.family import Family
 from lingpy_em.detect.default.graph import describe_languages, graph_inputs, graphs_of
 from lingpy_em.detect.default.parameters import Parameters
 from lingpy_em.detect.default.similarity import Similarity
 from lingpy_em.detect.known_sounds import KnownSounds
-from lingpy_em.network import Network
-from lingpy_em.parallel import Workers
+from lingpy_em.numeric.arrays import Floats
+from lingpy_em.numeric.network import Network
+from lingpy_em.support.workers import Workers
 from training.lists import Sample
 from training.network import fit_classifier
 from training.roles import draw_examples, fit_roles, joined, plain_roles

@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from benchmarks import data
-from benchmarks.subsets import Judged, judged
-from lingpy_em.arrays import Floats, Indices
 from lingpy_em.detect.clustering import LINKAGES, agglomerate
 from lingpy_em.detect.corpus import Corpus
-from lingpy_em.detect.default import DefaultModel
-from lingpy_em.partitions import compare
+from lingpy_em.detect.default.model import DefaultModel
+from lingpy_em.numeric.arrays import Floats, Indices
+from lingpy_em.numeric.partitions import compare
+from testbed import data
+from testbed.subsets import Judged, judged
 
 
 class Source(NamedTuple):

@@ -6,8 +6,8 @@ from itertools import pairwise
 import numpy as np
 from scipy.special import expit
 
-from lingpy_em.arrays import Floats
-from lingpy_em.network import Network
+from lingpy_em.numeric.arrays import Floats
+from lingpy_em.numeric.network import Network
 
 HIDDEN = (32, 16)
 TEACHERS = 3

@@ -10,12 +10,12 @@ from collections.abc import Sequence
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from benchmarks.calibration import calibration_error
-from benchmarks.sigtyp import published
-from benchmarks.tools import MEAN, means, show
-from lingpy_em.parallel import Workers
 from lingpy_em.reflex.default.parameters import SHIPPED, Parameters, rank, shares
 from lingpy_em.reflex.scoring import score_words
+from lingpy_em.support.workers import Workers
+from testbed.calibration import calibration_error
+from testbed.sigtyp import published
+from testbed.tools import MEAN, means, show
 from training.episodes import episodes, same_family
 from training.rankers import Lesson, fit_rankers, lessons_of
 

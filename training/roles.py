@@ -6,8 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import expit, logit
 
-from lingpy_em import pair_hmm as hmm
-from lingpy_em.arrays import Floats, Indices
+from lingpy_em.align import pair_hmm as hmm
 from lingpy_em.detect.corpus import sums_around
 from lingpy_em.detect.default.em import run_em
 from lingpy_em.detect.default.family import Family
@@ -22,8 +21,9 @@ from lingpy_em.detect.default.roles import (
     role_inputs,
     roles_from,
 )
-from lingpy_em.kernel import kernel
-from lingpy_em.network import Network
+from lingpy_em.numeric.arrays import Floats, Indices
+from lingpy_em.numeric.kernel import kernel
+from lingpy_em.numeric.network import Network
 from training.network import Adam, Learner
 
 #: Outputs that treat all sounds alike: a gap costs 0.12 inside a word, 0.16 before it, 0.45 after.

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lingpy_em.arrays import Floats
 from lingpy_em.detect.default.em import link_counts, run_em
 from lingpy_em.detect.default.family import Family
 from lingpy_em.detect.default.similarity import LEVELS, Similarity, Sounds, describe_sounds
+from lingpy_em.numeric.arrays import Floats
 from training.network import Adam
 
 

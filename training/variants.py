@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from lingpy_em.detect.default import DefaultModel, evidence, graph, links, words
+from lingpy_em.detect.default import evidence, graph, links, words
+from lingpy_em.detect.default.model import DefaultModel
 
 
 class Variant(NamedTuple):

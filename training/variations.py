@@ -4,9 +4,9 @@ import zlib
 
 import numpy as np
 
-from benchmarks.subsets import Judged, pick, shuffled
 from lingpy_em.detect.default.similarity import describe_sounds
-from lingpy_em.limits import MAX_SOUNDS_IN_WORD
+from lingpy_em.support.limits import MAX_SOUNDS_IN_WORD
+from testbed.subsets import Judged, pick, shuffled
 from training.lists import Sample, Source
 from training.similarity import plain_similarity
 

@@ -9,21 +9,22 @@ from typing import Any
 
 from lingpy_em.api.outputs import analysis_path, file_path
 from lingpy_em.api.recovery import with_recovered_edits
-from lingpy_em.detect import MODELS, detect
-from lingpy_em.detect.result import Detection, require_earlier
+from lingpy_em.api.result import Detection, require_earlier
+from lingpy_em.data.lexicon import Lexicon
+from lingpy_em.data.weights import Weight
+from lingpy_em.detect.models import MODELS, detect
 from lingpy_em.detect.units import Units
-from lingpy_em.errors import InputError
-from lingpy_em.files import PathName, staged
-from lingpy_em.formats import Source, change_log, read, write_analysis
-from lingpy_em.formats.reading import take_reading
-from lingpy_em.formats.set_columns import known_sets
-from lingpy_em.formats.spreadsheet import check_name, check_notes, sheet_bytes
-from lingpy_em.formats.weights import read_weights
-from lingpy_em.lexicon import Lexicon
-from lingpy_em.parallel import Workers
-from lingpy_em.report import check_report
-from lingpy_em.settings import configure
-from lingpy_em.weights import Weight
+from lingpy_em.formats.columns.set_columns import known_sets
+from lingpy_em.formats.dataset import Source, read, write_analysis
+from lingpy_em.formats.exports import change_log
+from lingpy_em.formats.exports.weights import read_weights
+from lingpy_em.formats.tables.spreadsheet import check_name, check_notes, sheet_bytes
+from lingpy_em.formats.wordlists.options import take_reading
+from lingpy_em.report.page import check_report
+from lingpy_em.support.errors import InputError
+from lingpy_em.support.files import PathName, staged
+from lingpy_em.support.settings import configure
+from lingpy_em.support.workers import Workers
 
 #: A table's path, or `Weight`s, or plain tuples in their order.
 Weights = str | PathLike[str] | Iterable[Weight | tuple] | None
@@ -79,7 +80,8 @@ def cognate_detect(
     )
     log = None if changes is None else _log_path(changes, output, force, units)
     workers.check()
-    result = detect(units, chosen, load_weights(weights), workers)
+    known_weights = load_weights(weights)
+    result = Detection(detect(units, chosen, known_weights, workers), known_weights)
     if scheduler and align:  # while the cluster is there
         result.finished(workers=workers)
     with ExitStack() as stack:  # the list of changes takes its place only with the output
@@ -136,7 +138,7 @@ def _as_it_stands(lexicon: Lexicon, workers: Workers) -> Detection:
     names = {field.name for field in fields(MODELS[name])} if name in MODELS else set()
     model = configure(MODELS, name, {k: v for k, v in written.settings.items() if k in names})
     start = (lexicon.analysis if known else lexicon.ours)(written.partial)
-    return detect(Units.holding(lexicon, start, known), model, [], workers)
+    return Detection(detect(Units.holding(lexicon, start, known), model, [], workers))
 
 
 def load_weights(weights: Weights) -> list[Weight]:

@@ -9,17 +9,17 @@ from typing import Any, NamedTuple
 
 from lingpy_em.api.detection import Weights, cognate_detect, load_weights
 from lingpy_em.api.recovery import with_recovered_edits
+from lingpy_em.data.lexicon import Lexicon
+from lingpy_em.data.table import Table
+from lingpy_em.data.word import WordId
 from lingpy_em.detect.bcubed import bcubed, require_judgements
 from lingpy_em.detect.peers import PEERS, run_partial_peer, run_peer
-from lingpy_em.errors import InputError
-from lingpy_em.formats import Source, read
-from lingpy_em.formats.reading import take_reading
-from lingpy_em.formats.wordlist import from_table
-from lingpy_em.lexicon import Lexicon
-from lingpy_em.parallel import Workers, progress_bar
-from lingpy_em.partitions import BCubed
-from lingpy_em.table import Table
-from lingpy_em.word import WordId
+from lingpy_em.formats.dataset import Source, read
+from lingpy_em.formats.wordlists.options import take_reading
+from lingpy_em.formats.wordlists.reader import from_table
+from lingpy_em.numeric.partitions import BCubed
+from lingpy_em.support.errors import InputError
+from lingpy_em.support.workers import Workers, progress_bar
 
 
 class Evaluation(NamedTuple):
@@ -32,7 +32,7 @@ class Evaluation(NamedTuple):
 
 
 def evaluate(
-    sources: Source | Sequence[Source],
+    sources: "Source | Sequence[Source]",
     model: str = "default",
     *,
     against: Sequence[str] = (),

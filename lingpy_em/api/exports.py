@@ -5,23 +5,23 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from lingpy_em.analysis import Origin
 from lingpy_em.api.outputs import file_path
 from lingpy_em.api.sets import ChosenSets, choose_sets
-from lingpy_em.characters import LOAN, Characters
-from lingpy_em.detect import detect
-from lingpy_em.detect.default import DefaultModel
+from lingpy_em.data.analysis import Origin
+from lingpy_em.data.lexicon import Lexicon
+from lingpy_em.detect.default.model import DefaultModel
+from lingpy_em.detect.models import detect
 from lingpy_em.detect.recurrent import recurrent_weights
 from lingpy_em.detect.units import Units
-from lingpy_em.errors import InputError, some
-from lingpy_em.files import PathName, staged
-from lingpy_em.formats import Source, read
-from lingpy_em.formats.nexus import for_beast, for_mrbayes, for_splitstree, newick, renamed
-from lingpy_em.formats.spreadsheet import ENCODING
-from lingpy_em.formats.weights import weights_text
-from lingpy_em.lexicon import Lexicon
-from lingpy_em.parallel import Workers
-from lingpy_em.trees import build_tree
+from lingpy_em.formats.dataset import Source, read
+from lingpy_em.formats.exports.nexus import for_beast, for_mrbayes, for_splitstree, newick, renamed
+from lingpy_em.formats.exports.weights import weights_text
+from lingpy_em.formats.tables.spreadsheet import ENCODING
+from lingpy_em.history.characters import LOAN, Characters
+from lingpy_em.history.trees import build_tree
+from lingpy_em.support.errors import InputError, some
+from lingpy_em.support.files import PathName, staged
+from lingpy_em.support.workers import Workers
 
 NEXUS = {"beast": for_beast, "mrbayes": for_mrbayes, "splitstree": for_splitstree}
 KINDS = (*NEXUS, "newick", "correspondences")

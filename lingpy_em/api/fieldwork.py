@@ -8,22 +8,22 @@ from typing import Any, Generic, TypeVar
 from lingpy_em.api.outputs import file_path
 from lingpy_em.api.recovery import with_recovered_edits
 from lingpy_em.api.sets import choose_sets
-from lingpy_em.errors import InputError, some
-from lingpy_em.field_list import Prediction, Surprise
-from lingpy_em.files import PathName
-from lingpy_em.formats import Source, read
-from lingpy_em.formats.field_tables import (
+from lingpy_em.data.lexicon import Lexicon
+from lingpy_em.formats.dataset import Source, read
+from lingpy_em.formats.exports.field_tables import (
     PREDICTIONS,
     SURPRISES,
     write_predictions,
     write_surprises,
 )
-from lingpy_em.formats.spreadsheet import check_name, check_notes
-from lingpy_em.lexicon import Lexicon
-from lingpy_em.parallel import Workers
+from lingpy_em.formats.tables.spreadsheet import check_name, check_notes
 from lingpy_em.reflex.family import Family, chosen_languages
+from lingpy_em.reflex.field_list import Prediction, Surprise
 from lingpy_em.reflex.gaps import fill_gaps
 from lingpy_em.reflex.surprises import find_surprises
+from lingpy_em.support.errors import InputError, some
+from lingpy_em.support.files import PathName
+from lingpy_em.support.workers import Workers
 
 Item = TypeVar("Item")
 

@@ -3,11 +3,11 @@
 from pathlib import Path
 
 from lingpy_em.api.recovery import with_recovered_edits
-from lingpy_em.files import PathName
-from lingpy_em.formats import read
-from lingpy_em.formats.destination import check_destination, check_other_output
-from lingpy_em.lexicon import Lexicon
-from lingpy_em.parallel import Workers
+from lingpy_em.data.lexicon import Lexicon
+from lingpy_em.formats.dataset import read
+from lingpy_em.formats.edits.destination import check_destination, check_other_output
+from lingpy_em.support.files import PathName
+from lingpy_em.support.workers import Workers
 
 
 def analysis_path(output: PathName, force: bool, source: Lexicon) -> Path:

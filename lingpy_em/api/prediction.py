@@ -5,12 +5,9 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from lingpy_em.cognate_table import CognateTable
-from lingpy_em.errors import InputError
-from lingpy_em.files import PathName, check_file, staged
-from lingpy_em.formats.sigtyp import read_cognate_table, table_bytes
-from lingpy_em.parallel import Workers
-from lingpy_em.reflex import MODELS
+from lingpy_em.data.cognate_table import CognateTable
+from lingpy_em.formats.shared_task.tables import read_cognate_table, table_bytes
+from lingpy_em.reflex.models import MODELS
 from lingpy_em.reflex.split import Split
 from lingpy_em.reflex.trained import (
     SUFFIX,
@@ -21,7 +18,10 @@ from lingpy_em.reflex.trained import (
     load,
     train_on,
 )
-from lingpy_em.settings import configure
+from lingpy_em.support.errors import InputError
+from lingpy_em.support.files import PathName, check_file, staged
+from lingpy_em.support.settings import configure
+from lingpy_em.support.workers import Workers
 
 TableSource: TypeAlias = PathName | CognateTable
 

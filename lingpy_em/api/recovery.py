@@ -8,16 +8,16 @@ from collections import defaultdict
 from dataclasses import replace
 from statistics import fmean
 
-from lingpy_em.analysis import Analysis, Membership, Origin, Place
-from lingpy_em.cognate_table import Form
-from lingpy_em.detect import detect
-from lingpy_em.detect.alignments import aligned
-from lingpy_em.detect.default import DefaultModel
+from lingpy_em.align.sets import aligned
+from lingpy_em.data.analysis import Analysis, Membership, Origin, Place
+from lingpy_em.data.lexicon import Lexicon
+from lingpy_em.detect.default.model import DefaultModel
+from lingpy_em.detect.models import detect
 from lingpy_em.detect.units import Units
-from lingpy_em.errors import some
-from lingpy_em.lexicon import Lexicon
-from lingpy_em.parallel import Workers
-from lingpy_em.sounds import GAP
+from lingpy_em.phonetics.form import Form
+from lingpy_em.phonetics.sounds import GAP
+from lingpy_em.support.errors import some
+from lingpy_em.support.workers import Workers
 
 #: A confidence above one half then meant that the word's mean probability with its own set was
 #: above one half too, and above that with any other. These margins allow for other samples.

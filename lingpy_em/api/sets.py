@@ -3,15 +3,15 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from lingpy_em.analysis import Analysis
 from lingpy_em.api.recovery import with_recovered_edits
-from lingpy_em.detect import detect
-from lingpy_em.detect.default import DefaultModel
+from lingpy_em.data.analysis import Analysis
+from lingpy_em.data.lexicon import Lexicon
+from lingpy_em.detect.default.model import DefaultModel
+from lingpy_em.detect.models import detect
 from lingpy_em.detect.units import Units
-from lingpy_em.errors import InputError
-from lingpy_em.formats.set_columns import given_under, known_sets, ours_named
-from lingpy_em.lexicon import Lexicon
-from lingpy_em.parallel import Workers
+from lingpy_em.formats.columns.set_columns import given_under, known_sets, ours_named
+from lingpy_em.support.errors import InputError
+from lingpy_em.support.workers import Workers
 
 #: A list is finished if no more of its words than this are unjudged.
 UNFINISHED = 0.1

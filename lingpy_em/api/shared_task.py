@@ -8,22 +8,22 @@ from numbers import Real
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from lingpy_em.analysis import by_language
 from lingpy_em.api.outputs import file_path
 from lingpy_em.api.sets import choose_sets
-from lingpy_em.cognate_table import CognateTable, Row
-from lingpy_em.errors import InputError
-from lingpy_em.files import PathName, file_errors, staged
-from lingpy_em.formats import Source, read
-from lingpy_em.formats.sigtyp import read_cognate_table, table_bytes
-from lingpy_em.formats.submission import Receipt, Task, find_tasks, proportion_name
-from lingpy_em.parallel import Workers
-from lingpy_em.reflex import MODELS
+from lingpy_em.data.analysis import by_language
+from lingpy_em.data.cognate_table import CognateTable, Row
+from lingpy_em.formats.dataset import Source, read
+from lingpy_em.formats.shared_task.submission import Receipt, Task, find_tasks, proportion_name
+from lingpy_em.formats.shared_task.tables import read_cognate_table, table_bytes
 from lingpy_em.reflex.model import Model
+from lingpy_em.reflex.models import MODELS
 from lingpy_em.reflex.split import Split, split_table
 from lingpy_em.reflex.trained import check_apart, check_test, settings_of, train_on, training_sets
-from lingpy_em.settings import configure
-from lingpy_em.version import VERSION
+from lingpy_em.support.errors import InputError
+from lingpy_em.support.files import PathName, file_errors, staged
+from lingpy_em.support.settings import configure
+from lingpy_em.support.version import VERSION
+from lingpy_em.support.workers import Workers
 
 
 class Splits(NamedTuple):

@@ -5,11 +5,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lingpy_em.api.prediction import TableSource, as_table
-from lingpy_em.cognate_table import CognateTable
-from lingpy_em.errors import InputError
-from lingpy_em.formats.sigtyp import read_cognate_table
-from lingpy_em.formats.submission import Task, find_tasks
+from lingpy_em.data.cognate_table import CognateTable
+from lingpy_em.formats.shared_task.submission import Task, find_tasks
+from lingpy_em.formats.shared_task.tables import read_cognate_table
 from lingpy_em.reflex.scoring import Scores, score_table, total
+from lingpy_em.support.errors import InputError
 
 
 class ScoreRow(NamedTuple):

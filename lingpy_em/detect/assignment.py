@@ -7,16 +7,16 @@ from typing import TypeVar
 
 import numpy as np
 
-from lingpy_em.analysis import Alternative, Analysis, LocalId, Membership, Origin, Place, SetId
-from lingpy_em.arrays import Floats, Indices
+from lingpy_em.data.analysis import Alternative, Analysis, LocalId, Membership, Origin, Place, SetId
+from lingpy_em.data.set_ids import inherit
+from lingpy_em.data.word import Span
 from lingpy_em.detect.confidence import NO_SET, Placement, confidences, placement
 from lingpy_em.detect.constraints import constrained
 from lingpy_em.detect.corpus import UNJUDGED
 from lingpy_em.detect.model import Model
 from lingpy_em.detect.units import Units
-from lingpy_em.parallel import Workers
-from lingpy_em.set_ids import inherit
-from lingpy_em.word import Span
+from lingpy_em.numeric.arrays import Floats, Indices
+from lingpy_em.support.workers import Workers
 
 Result = TypeVar("Result")
 

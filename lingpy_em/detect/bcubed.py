@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from lingpy_em.analysis import Analysis, label_of
-from lingpy_em.errors import InputError
-from lingpy_em.lexicon import Lexicon
-from lingpy_em.partitions import BCubed, compare, purity
-from lingpy_em.word import Word, WordId, morphemes
+from lingpy_em.data.analysis import Analysis, label_of
+from lingpy_em.data.lexicon import Lexicon
+from lingpy_em.data.word import Word, WordId, morphemes
+from lingpy_em.numeric.partitions import BCubed, compare, purity
+from lingpy_em.support.errors import InputError
 
 
 class Scores(NamedTuple):

@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from lingpy_em.arrays import Floats, Indices
-from lingpy_em.kernel import kernel
+from lingpy_em.numeric.arrays import Floats, Indices
+from lingpy_em.numeric.kernel import kernel
 
 #: Under LingPy's names: by the best pair, the mean, or the worst. The first gives the connected
 #: components.

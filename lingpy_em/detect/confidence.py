@@ -13,9 +13,9 @@ import numpy as np
 from scipy.spatial.distance import squareform
 from scipy.special import expit
 
-from lingpy_em.arrays import Floats, Indices, starts_of
-from lingpy_em.network import Network
-from lingpy_em.shipped import load_arrays, network_from
+from lingpy_em.numeric.arrays import Floats, Indices, starts_of
+from lingpy_em.numeric.network import Network
+from lingpy_em.numeric.shipped import load_arrays, network_from
 
 #: `training.confidence` fits it.
 SHIPPED, NETWORK = Path(__file__).with_name("confidence.npz"), "confidence"

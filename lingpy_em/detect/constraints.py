@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from lingpy_em.arrays import Floats, Indices
 from lingpy_em.detect.clustering import APART, TOGETHER
 from lingpy_em.detect.corpus import UNJUDGED
 from lingpy_em.detect.units import Units
+from lingpy_em.numeric.arrays import Floats, Indices
 
 
 def constrained(units: Units, members: Indices, probabilities: Floats) -> Floats:

@@ -14,13 +14,13 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from lingpy_em.arrays import Indices, starts_of
-from lingpy_em.content_order import content_order
-from lingpy_em.errors import InputError, did_you_mean
-from lingpy_em.kernel import kernel
-from lingpy_em.sounds import GAP, pronounce
-from lingpy_em.table import clean
-from lingpy_em.word import Word
+from lingpy_em.data.content_order import content_order
+from lingpy_em.data.table import clean
+from lingpy_em.data.word import Word
+from lingpy_em.numeric.arrays import Indices, starts_of
+from lingpy_em.numeric.kernel import kernel
+from lingpy_em.phonetics.sounds import GAP, pronounce
+from lingpy_em.support.errors import InputError, did_you_mean
 
 #: In place of the number of a word's set, where the user asks the model to learn from them.
 LOAN, UNJUDGED = -1, 0

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from lingpy_em.analysis import (
+from lingpy_em.data.analysis import (
     Alternative,
     Analysis,
     Membership,
@@ -18,13 +18,13 @@ from lingpy_em.analysis import (
     label_of,
     set_id_of,
 )
-from lingpy_em.arrays import Floats, Indices
+from lingpy_em.data.word import Word, WordId
 from lingpy_em.detect.assignment import cluster, complete, name_sets
 from lingpy_em.detect.model import Fit, Model, SoundTable
 from lingpy_em.detect.units import Units
-from lingpy_em.errors import InputError
-from lingpy_em.parallel import Workers
-from lingpy_em.word import Word, WordId
+from lingpy_em.numeric.arrays import Floats, Indices
+from lingpy_em.support.errors import InputError
+from lingpy_em.support.workers import Workers
 
 
 class Pair(NamedTuple):
@@ -66,16 +66,16 @@ class Iteration:
         self.model = model
         #: Counted from 1.
         self.number = number
-        self._units, self._corpus = units, units.corpus
+        self.units, self._corpus = units, units.corpus
         # A result outlives the cluster that it came from.
-        self._fit, self.workers = fit, workers.local()
+        self.fit, self.workers = fit, workers.local()
 
     def __repr__(self) -> str:
         return f"<Iteration {self.number} on {self.lexicon.table.name}>"
 
     @property
     def _probabilities(self) -> Floats:
-        return self._fit.probabilities[self.number - 1]
+        return self.fit.probabilities[self.number - 1]
 
     @cached_property
     def _numbers(self) -> dict[str, int | None]:
@@ -87,13 +87,13 @@ class Iteration:
 
     @cached_property
     def _labels(self) -> Indices:
-        return cluster(self._units, self._probabilities, self.model, self.workers)
+        return cluster(self.units, self._probabilities, self.model, self.workers)
 
     @cached_property
     def analysis(self) -> Analysis:
         """The sets, with whose they are and how sure. The members below are views of it."""
-        ids = name_sets(self._units, self._labels)
-        return complete(self._units, self._probabilities, self._labels, ids, self.workers)
+        ids = name_sets(self.units, self._labels)
+        return complete(self.units, self._probabilities, self._labels, ids, self.workers)
 
     def _by_word(self, value: Callable[[Membership | None], Any]) -> dict[WordId, Any]:
         """In a partial detection, a tuple with a value for each morpheme."""
@@ -137,7 +137,7 @@ class Iteration:
     def cognate_sets(self) -> dict[SetId, list[Word]]:
         """The words or morphemes of each set, by the set's id."""
         placed, members = self.analysis.by_place(), defaultdict(list)
-        for unit, word in zip(self._units.units, self._corpus.words, strict=True):
+        for unit, word in zip(self.units.units, self._corpus.words, strict=True):
             members[placed[unit.row, unit.span[0]].set_id].append(word)
         return {
             key: sorted(members[key], key=lambda w: w[1:]) for key in sorted(members, key=id_order)
@@ -191,7 +191,7 @@ class Iteration:
         a, b = (self._corpus.language_number(name, place) for name in (name_a, name_b))
         if a == b:
             raise InputError("correspondences hold between two different languages")
-        table = self._fit.sound_table(min(a, b), max(a, b), self.number - 1)
+        table = self.fit.sound_table(min(a, b), max(a, b), self.number - 1)
         if a > b:
             table = SoundTable(
                 table.counts.T, table.theta.T, table.alpha_b, table.alpha_a, table.prior

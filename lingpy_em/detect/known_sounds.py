@@ -6,10 +6,10 @@ from numbers import Real
 import numpy as np
 from numpy.typing import NDArray
 
+from lingpy_em.data.weights import Weight
 from lingpy_em.detect.corpus import Corpus
-from lingpy_em.errors import InputError, did_you_mean
-from lingpy_em.sounds import GAP, pronounce
-from lingpy_em.weights import Weight
+from lingpy_em.phonetics.sounds import GAP, pronounce
+from lingpy_em.support.errors import InputError, did_you_mean
 
 #: A language (None for any) and a sound.
 Side = tuple[int | None, str]

@@ -8,12 +8,12 @@ from typing import ClassVar, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lingpy_em.arrays import Floats, Indices
 from lingpy_em.detect.clustering import LINKAGES, agglomerate
 from lingpy_em.detect.corpus import Corpus
 from lingpy_em.detect.known_sounds import KnownSounds
-from lingpy_em.parallel import Workers
-from lingpy_em.settings import MAX_SEED, Settings
+from lingpy_em.numeric.arrays import Floats, Indices
+from lingpy_em.support.settings import MAX_SEED, Settings
+from lingpy_em.support.workers import Workers
 
 MAX_ITERATIONS = 100
 

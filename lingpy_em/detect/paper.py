@@ -14,15 +14,15 @@ from unicodedata import normalize
 import numpy as np
 from numpy.typing import NDArray
 
-from lingpy_em.arrays import Doubles, Floats, Indices
 from lingpy_em.detect.corpus import Corpus, candidate_pairs
 from lingpy_em.detect.known_sounds import KnownSounds
 from lingpy_em.detect.model import MAX_ITERATIONS, Fit, Model, SoundTable
 from lingpy_em.detect.paper_em import run_em
-from lingpy_em.errors import InputError
-from lingpy_em.features import feature_matrix, feature_names
-from lingpy_em.parallel import Workers
-from lingpy_em.sounds import VOWELS
+from lingpy_em.numeric.arrays import Doubles, Floats, Indices
+from lingpy_em.phonetics.features import feature_matrix, feature_names
+from lingpy_em.phonetics.sounds import VOWELS
+from lingpy_em.support.errors import InputError
+from lingpy_em.support.workers import Workers
 
 
 class CategoryWeights(NamedTuple):

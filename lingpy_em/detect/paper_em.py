@@ -8,11 +8,11 @@ import math
 
 import numpy as np
 
-from lingpy_em.alignment import needleman_wunsch
-from lingpy_em.arrays import Doubles, Indices
+from lingpy_em.align.pairwise import needleman_wunsch
 from lingpy_em.detect.corpus import Spellings
-from lingpy_em.kernel import kernel
-from lingpy_em.limits import MAX_SOUNDS_IN_WORD
+from lingpy_em.numeric.arrays import Doubles, Indices
+from lingpy_em.numeric.kernel import kernel
+from lingpy_em.support.limits import MAX_SOUNDS_IN_WORD
 
 # Keeps logarithms finite where an expected count underflows, or the user turns smoothing off.
 TINY = 1e-300

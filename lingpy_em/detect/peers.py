@@ -7,15 +7,13 @@ word comparison for historical linguistics".
 import random
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
-from lingpy import LexStat, rc
-from lingpy.compare.partial import Partial
-from lingpy.sequence.sound_classes import token2class
-
-from lingpy_em.errors import InputError
-from lingpy_em.lexicon import Lexicon
-from lingpy_em.quiet import no_log_or_bars
-from lingpy_em.word import Word, WordId, morphemes
+from lingpy_em.data.lexicon import Lexicon
+from lingpy_em.data.word import Word, WordId, morphemes
+from lingpy_em.support.errors import InputError
+from lingpy_em.support.on_demand import import_lingpy
+from lingpy_em.support.quiet import no_log_or_bars
 
 #: Each peer's clustering method and distance threshold.
 PEERS = {"lexstat": ("infomap", 0.55), "sca": ("upgma", 0.45)}
@@ -27,7 +25,7 @@ def run_peer(name: str, lexicon: Lexicon) -> dict[WordId, int]:
     words = [word for word in _in_order(lexicon) if _lingpy_reads(word)]
     cluster_method, threshold = PEERS[name]
     with no_log_or_bars(), _seeded():
-        lexstat = _load(LexStat, name, lexicon, words)
+        lexstat = _load(import_lingpy().LexStat, name, lexicon, words)
         if name == "lexstat":
             lexstat.get_scorer(runs=LEXSTAT_PERMUTATIONS)
         lexstat.cluster(name, cluster_method, threshold, ref="peer")
@@ -44,7 +42,12 @@ def run_partial_peer(name: str, lexicon: Lexicon) -> dict[WordId, tuple[int, ...
     words = [word for word in _in_order(lexicon) if word.id in cut]
     cluster_method, threshold = PEERS[name]
     with no_log_or_bars(), _seeded():
-        partial = _load(Partial, name, lexicon, [w._replace(segments=cut[w.id]) for w in words])
+        partial = _load(
+            import_lingpy("lingpy.compare.partial").Partial,
+            name,
+            lexicon,
+            [w._replace(segments=cut[w.id]) for w in words],
+        )
         if name == "lexstat":
             partial.get_partial_scorer(runs=LEXSTAT_PERMUTATIONS)
         partial.partial_cluster(name, threshold, cluster_method=cluster_method, ref="peer")
@@ -57,7 +60,7 @@ def _in_order(lexicon: Lexicon) -> list[Word]:
     return sorted(usable, key=lambda w: (w.language, w.concept, w.sounds, w.segments, str(w.id)))
 
 
-def _load(kind: type[LexStat], name: str, lexicon: Lexicon, words: list[Word]) -> LexStat:
+def _load(kind: type, name: str, lexicon: Lexicon, words: list[Word]) -> Any:
     if not words:
         raise InputError(f"{lexicon.table.name}: {name} knows none of the symbols")
     rows = {i: [w.language, w.concept, list(w.segments)] for i, w in enumerate(words, 1)}
@@ -69,7 +72,9 @@ def _load(kind: type[LexStat], name: str, lexicon: Lexicon, words: list[Word]) -
 
 def _lingpy_reads(word: Word) -> bool:
     """LingPy stops at a word in which it knows no sound."""
-    return any(token2class(token, rc("art"), cldf=True) not in "089" for token in word.segments)
+    token2class = import_lingpy("lingpy.sequence.sound_classes").token2class
+    art = import_lingpy().rc("art")
+    return any(token2class(token, art, cldf=True) not in "089" for token in word.segments)
 
 
 @contextmanager

@@ -4,17 +4,17 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import combinations
 
+from lingpy_em.data.weights import Weight
 from lingpy_em.detect.default.known import IDENTICAL, POWER
-from lingpy_em.detect.result import Detection
-from lingpy_em.parallel import Workers, progress_bar
-from lingpy_em.sounds import pronounce
-from lingpy_em.weights import Weight
+from lingpy_em.detect.iteration import Iteration
+from lingpy_em.phonetics.sounds import pronounce
+from lingpy_em.support.workers import Workers, progress_bar
 
 #: A correspondence is exported if it is expected this often.
 RECURRENT = 1.5
 
 
-def recurrent_weights(result: Detection, workers: Workers) -> Iterator[tuple[Weight, float, float]]:
+def recurrent_weights(result: Iteration, workers: Workers) -> Iterator[tuple[Weight, float, float]]:
     """Each with its count and strength. Sounds that always go together weigh as identical ones."""
     pairs = list(combinations(sorted({w.language for w in result.lexicon.words if w.usable}), 2))
     with progress_bar("Counting correspondences", len(pairs), workers.progress) as bar:

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lingpy_em.analysis import Analysis, Membership, id_order
-from lingpy_em.arrays import Indices
+from lingpy_em.data.analysis import Analysis, Membership, id_order
+from lingpy_em.data.lexicon import Lexicon
+from lingpy_em.data.word import ExcludedWord, Span, Word
 from lingpy_em.detect.corpus import LOAN, UNJUDGED, Corpus
-from lingpy_em.lexicon import Lexicon
-from lingpy_em.limits import check_counts
-from lingpy_em.word import ExcludedWord, Span, Word
+from lingpy_em.numeric.arrays import Indices
+from lingpy_em.support.limits import check_counts
 
 
 class Unit(NamedTuple):

@@ -5,16 +5,14 @@ from functools import cached_property
 
 import numpy as np
 
-from lingpy_em.analysis import Analysis, Member, by_language
-from lingpy_em.cognate_table import Form
-from lingpy_em.errors import InputError
-from lingpy_em.gapped import SEGMENT, pattern_of
-from lingpy_em.lexicon import Lexicon, languages_named
-from lingpy_em.parallel import Workers
-from lingpy_em.reflex.default import Counts, DefaultModel
+from lingpy_em.data.analysis import Analysis, Member, by_language
+from lingpy_em.data.gapped import SEGMENT, pattern_of
+from lingpy_em.data.lexicon import Lexicon, languages_named
+from lingpy_em.phonetics.form import AlignedForm, Form, spoken
+from lingpy_em.reflex.default.model import Counts, DefaultModel
 from lingpy_em.reflex.forms import Spellings, in_canonical_order, plain
-from lingpy_em.reflex.model import AlignedForm
-from lingpy_em.word import spoken
+from lingpy_em.support.errors import InputError
+from lingpy_em.support.workers import Workers
 
 #: Two languages that share no more of their sets than this may share them by chance or loan.
 KINSHIP = 0.05

@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
-from lingpy_em.cognate_table import Form, composed
+from lingpy_em.phonetics.form import Form, composed
+from lingpy_em.phonetics.sounds import without_signs
 from lingpy_em.reflex.model import Reflexes
-from lingpy_em.sounds import without_signs
 
 
 def plain(form: Form) -> Form:

@@ -3,16 +3,16 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection
 
-from lingpy_em.analysis import Member
-from lingpy_em.errors import InputError
-from lingpy_em.field_list import Correspondence, PredictedSound, Prediction
-from lingpy_em.lexicon import Lexicon
-from lingpy_em.parallel import Workers
+from lingpy_em.data.analysis import Member
+from lingpy_em.data.lexicon import Lexicon
+from lingpy_em.data.word import Word
 from lingpy_em.reflex.default.explanation import Explained
 from lingpy_em.reflex.family import Family
+from lingpy_em.reflex.field_list import Correspondence, PredictedSound, Prediction
 from lingpy_em.reflex.model import Question
 from lingpy_em.reflex.shifts import Vocabularies
-from lingpy_em.word import Word
+from lingpy_em.support.errors import InputError
+from lingpy_em.support.workers import Workers
 
 ALTERNATIVES = 4
 MAX_PREDICTIONS = 300_000

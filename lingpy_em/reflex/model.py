@@ -5,20 +5,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
-from lingpy_em.cognate_table import Form
-from lingpy_em.parallel import Workers
-from lingpy_em.settings import Settings
-from lingpy_em.shipped import Arrays
+from lingpy_em.numeric.shipped import Arrays
+from lingpy_em.phonetics.form import Form
+from lingpy_em.support.settings import Settings
+from lingpy_em.support.workers import Workers
 
 #: The words of one cognate set, by language, in the order of the languages.
 Reflexes = dict[int, Form]
-
-
-class AlignedForm(Form):
-    """A form that the linguist has aligned with others of its set. Any model may ignore that."""
-
-    #: For each segment.
-    columns: Sequence[int]
 
 
 class Question(NamedTuple):

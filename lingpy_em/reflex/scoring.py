@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from statistics import fmean
 from typing import NamedTuple
 
-from lingpy import nw_align
-
-from lingpy_em.cognate_table import CognateTable, Form, composed
-from lingpy_em.errors import InputError
-from lingpy_em.partitions import compare
+from lingpy_em.data.cognate_table import CognateTable
+from lingpy_em.numeric.partitions import compare
+from lingpy_em.phonetics.form import Form, composed
+from lingpy_em.support.errors import InputError
+from lingpy_em.support.on_demand import import_lingpy
 
 BLEU_ORDER = 4
 MISSING = "Ø"
@@ -66,6 +66,7 @@ def _check(result: CognateTable, solutions: CognateTable) -> None:
 def score_words(pairs: list[tuple[Form, Form]]) -> Scores:
     missing = sum(not prediction for _, prediction in pairs)
     pairs = [(word, prediction or (MISSING,) * 2 * len(word)) for word, prediction in pairs]
+    nw_align = import_lingpy().nw_align
     alignments = [list(zip(*nw_align(list(a), list(b))[:2], strict=True)) for a, b in pairs]
     edits = [sum(x != y for x, y in alignment) for alignment in alignments]
     right, guessed = zip(*(column for alignment in alignments for column in alignment), strict=True)

@@ -6,14 +6,14 @@ from collections.abc import Collection, Iterator, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from lingpy_em.alignment import needleman_wunsch
-from lingpy_em.arrays import Doubles
-from lingpy_em.cognate_table import Form
-from lingpy_em.kernel import kernel
-from lingpy_em.lexicon import Lexicon
+from lingpy_em.align.pairwise import needleman_wunsch
+from lingpy_em.data.lexicon import Lexicon
+from lingpy_em.data.word import Word
+from lingpy_em.numeric.arrays import Doubles
+from lingpy_em.numeric.kernel import kernel
+from lingpy_em.phonetics.form import Form, spoken
+from lingpy_em.phonetics.sounds import morpheme_spans, pronounce
 from lingpy_em.reflex.model import Candidate
-from lingpy_em.sounds import morpheme_spans, pronounce
-from lingpy_em.word import Word, spoken
 
 #: A match may differ in one of this many sounds. A shorter word would then match by chance.
 SOUNDS_PER_EDIT = 4

@@ -3,8 +3,8 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from lingpy_em.cognate_table import CognateTable, Row
-from lingpy_em.errors import InputError
+from lingpy_em.data.cognate_table import CognateTable, Row
+from lingpy_em.support.errors import InputError
 
 
 class Split(NamedTuple):

@@ -3,12 +3,12 @@
 from collections.abc import Collection, Iterator
 from difflib import SequenceMatcher
 
-from lingpy_em.cognate_table import Form
-from lingpy_em.field_list import Surprise
-from lingpy_em.parallel import Workers, progress_bar
+from lingpy_em.phonetics.form import Form
 from lingpy_em.reflex.family import Family, reflex
+from lingpy_em.reflex.field_list import Surprise
 from lingpy_em.reflex.forms import plain
 from lingpy_em.reflex.model import Question
+from lingpy_em.support.workers import Workers, progress_bar
 
 #: The sets are left out in this many parts, so that nothing of a word bears on its own prediction.
 FOLDS = 10

@@ -10,16 +10,16 @@ from typing import Any
 
 import numpy as np
 
-from lingpy_em.cognate_table import CognateTable, Row
-from lingpy_em.errors import InputError, did_you_mean
-from lingpy_em.files import PathName, check_file, file_errors
-from lingpy_em.parallel import Workers
-from lingpy_em.reflex import MODELS
+from lingpy_em.data.cognate_table import CognateTable, Row
+from lingpy_em.numeric.shipped import FormatError, load_arrays, prefixed, save_arrays, under
+from lingpy_em.phonetics.sounds import segment_cell
 from lingpy_em.reflex.forms import Spellings, in_canonical_order, numbered
 from lingpy_em.reflex.model import Candidate, Model, Predictor, Question, Reflexes
-from lingpy_em.settings import configure
-from lingpy_em.shipped import FormatError, load_arrays, prefixed, save_arrays, under
-from lingpy_em.sounds import segment_cell
+from lingpy_em.reflex.models import MODELS
+from lingpy_em.support.errors import InputError, did_you_mean
+from lingpy_em.support.files import PathName, check_file, file_errors
+from lingpy_em.support.settings import configure
+from lingpy_em.support.workers import Workers
 
 SUFFIX = ".npz"
 

@@ -6,15 +6,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from lingpy_em.analysis import Alternative, Analysis, Membership, Origin, label_of
-from lingpy_em.characters import Characters
-from lingpy_em.gapped import without_brackets
-from lingpy_em.lexicon import Lexicon
-from lingpy_em.parallel import Workers
-from lingpy_em.partitions import BCubed
-from lingpy_em.sound_classes import sound_classes
-from lingpy_em.sounds import GAP, pronounce, tone_or_boundary
-from lingpy_em.trees import Node, build_tree
+from lingpy_em.data.analysis import Alternative, Analysis, Membership, Origin, label_of
+from lingpy_em.data.gapped import without_brackets
+from lingpy_em.data.lexicon import Lexicon
+from lingpy_em.history.characters import Characters
+from lingpy_em.history.trees import Node, build_tree
+from lingpy_em.numeric.partitions import BCubed
+from lingpy_em.phonetics.sound_classes import sound_classes
+from lingpy_em.phonetics.sounds import GAP, pronounce, tone_or_boundary
+from lingpy_em.support.workers import Workers
 
 #: The sound classes that get a colour, by Dolgopolsky's.
 CLASSES = {

@@ -9,11 +9,21 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lingpy_em.arrays import Floats, Indices
+from lingpy_em.align.pair_hmm import END, GAP, START, WEIGHT
 from lingpy_em.detect.corpus import Spellings
-from lingpy_em.kernel import kernel
-from lingpy_em.lanes import LANES, differs, larger, load, root, rough_log, spread, store, total
-from lingpy_em.pair_hmm import END, GAP, START, WEIGHT
+from lingpy_em.numeric.arrays import Floats, Indices
+from lingpy_em.numeric.kernel import kernel
+from lingpy_em.numeric.lanes import (
+    LANES,
+    differs,
+    larger,
+    load,
+    root,
+    rough_log,
+    spread,
+    store,
+    total,
+)
 
 PANEL_WORDS = 2 * LANES
 # A longer word stands in the panel by its beginning, since float32 could overflow.

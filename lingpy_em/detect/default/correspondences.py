@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from lingpy_em.arrays import Floats
+from lingpy_em.align.pair_hmm import LENGTH_A, LENGTH_B
 from lingpy_em.detect.default.em import SHRINKAGE, Comparison, State
 from lingpy_em.detect.model import SoundTable
-from lingpy_em.pair_hmm import LENGTH_A, LENGTH_B
+from lingpy_em.numeric.arrays import Floats
 
 
 def sound_table(comparison: Comparison, state: State, probabilities: Floats) -> SoundTable:

@@ -6,12 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lingpy_em.arrays import Floats, Indices
-from lingpy_em.detect.corpus import LOAN, UNJUDGED, Spellings, candidate_pairs
-from lingpy_em.detect.default.chance import LEVEL, chance_levels
-from lingpy_em.detect.default.languages import Language
-from lingpy_em.kernel import kernel
-from lingpy_em.pair_hmm import (
+from lingpy_em.align.pair_hmm import (
     FIRST_A,
     FIRST_B,
     FIRST_CELL,
@@ -21,6 +16,11 @@ from lingpy_em.pair_hmm import (
     WEIGHT,
     align,
 )  # fmt: skip
+from lingpy_em.detect.corpus import LOAN, UNJUDGED, Spellings, candidate_pairs
+from lingpy_em.detect.default.chance import LEVEL, chance_levels
+from lingpy_em.detect.default.languages import Language
+from lingpy_em.numeric.arrays import Floats, Indices
+from lingpy_em.numeric.kernel import kernel
 
 #: The family's table counts for as many links of each sound.
 SHRINKAGE = 4.0

@@ -7,17 +7,17 @@ import math
 
 import numpy as np
 
-from lingpy_em.arrays import Floats, Indices
+from lingpy_em.align.pair_hmm import FIRST_A, FIRST_B, LENGTH_A, LENGTH_B
 from lingpy_em.detect.default.chance import DEVIATION, LEVEL, MEAN
 from lingpy_em.detect.default.em import State, compare, run_em
 from lingpy_em.detect.default.languages import Language
 from lingpy_em.detect.default.links import LINK_MEASURES, describe_links, tone_evidence
 from lingpy_em.detect.default.similarity import LEVELS
 from lingpy_em.detect.default.words import WORD_MEASURES, describe_words
-from lingpy_em.kernel import kernel
-from lingpy_em.lanes import LANES, differs, load, smaller, spread, store
-from lingpy_em.limits import MAX_SOUNDS_IN_WORD
-from lingpy_em.pair_hmm import FIRST_A, FIRST_B, LENGTH_A, LENGTH_B
+from lingpy_em.numeric.arrays import Floats, Indices
+from lingpy_em.numeric.kernel import kernel
+from lingpy_em.numeric.lanes import LANES, differs, load, smaller, spread, store
+from lingpy_em.support.limits import MAX_SOUNDS_IN_WORD
 
 #: The first column of each group of inputs, and their number.
 BEFORE_EM = 0

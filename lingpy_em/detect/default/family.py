@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from lingpy_em.arrays import Floats, Indices
 from lingpy_em.detect.corpus import UNJUDGED, Corpus
 from lingpy_em.detect.default.em import Comparison, compare, link_counts, run_em
 from lingpy_em.detect.default.evidence import WIDTH, gather_evidence
@@ -10,9 +9,10 @@ from lingpy_em.detect.default.known import with_known_sounds
 from lingpy_em.detect.default.languages import Language, prepare_languages
 from lingpy_em.detect.default.similarity import ASJP_CLASS, Similarity, describe_sounds
 from lingpy_em.detect.known_sounds import KnownSounds
-from lingpy_em.kernel import kernel
-from lingpy_em.network import Network
-from lingpy_em.parallel import Workers
+from lingpy_em.numeric.arrays import Floats, Indices
+from lingpy_em.numeric.kernel import kernel
+from lingpy_em.numeric.network import Network
+from lingpy_em.support.workers import Workers
 
 SURVEYED_PAIRS = 128
 SURVEYED_IN_BLOCK = 16

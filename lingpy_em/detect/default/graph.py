@@ -10,7 +10,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lingpy_em.arrays import Floats, Indices
 from lingpy_em.detect.corpus import Corpus
 from lingpy_em.detect.default.evidence import below_chance, steadied
 from lingpy_em.detect.default.neighbours import (
@@ -20,8 +19,9 @@ from lingpy_em.detect.default.neighbours import (
     no_neighbours,
     transpose,
 )
-from lingpy_em.kernel import kernel
-from lingpy_em.lanes import LANES
+from lingpy_em.numeric.arrays import Floats, Indices
+from lingpy_em.numeric.kernel import kernel
+from lingpy_em.numeric.lanes import LANES
 
 #: Tables with a value for every two words. The first probability and its log odds; the languages'
 #: share of cognates; whether the language is the same.

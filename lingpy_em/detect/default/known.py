@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from lingpy_em.arrays import Floats
+from lingpy_em.align.pair_hmm import END, GAP, START
 from lingpy_em.detect.corpus import sums_around
 from lingpy_em.detect.default.languages import Language
 from lingpy_em.detect.known_sounds import KnownSounds
-from lingpy_em.pair_hmm import END, GAP, START
+from lingpy_em.numeric.arrays import Floats
 
 # The paper's weights for identical sounds and for a gap.
 IDENTICAL, USUAL_GAP = 25_000, 10

@@ -5,10 +5,10 @@ from itertools import chain
 
 import numpy as np
 
-from lingpy_em.arrays import Floats, Indices
 from lingpy_em.detect.default.similarity import LEVELS, Sounds
-from lingpy_em.lanes import LANES
-from lingpy_em.sounds import Pronunciation
+from lingpy_em.numeric.arrays import Floats, Indices
+from lingpy_em.numeric.lanes import LANES
+from lingpy_em.phonetics.sounds import Pronunciation
 
 #: The columns after those of `Sounds.classes`. Tone 0 is none.
 VOWEL, MORPHEME, TONE = range(LEVELS, LEVELS + 3)

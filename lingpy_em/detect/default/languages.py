@@ -5,17 +5,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lingpy_em.arrays import Floats, Indices
-from lingpy_em.cognate_table import Form
-from lingpy_em.content_order import digest
+from lingpy_em.data.content_order import digest
 from lingpy_em.detect.corpus import Corpus, Spellings
 from lingpy_em.detect.default.chance import Panel, choose_panel
 from lingpy_em.detect.default.labels import label_sounds, number_tones
 from lingpy_em.detect.default.roles import role_inputs, roles_from
 from lingpy_em.detect.default.similarity import Sounds
-from lingpy_em.network import Network
-from lingpy_em.parallel import Workers
-from lingpy_em.sounds import Pronunciation
+from lingpy_em.numeric.arrays import Floats, Indices
+from lingpy_em.numeric.network import Network
+from lingpy_em.phonetics.form import Form
+from lingpy_em.phonetics.sounds import Pronunciation
+from lingpy_em.support.workers import Workers
 
 
 class Language(NamedTuple):

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lingpy_em.arrays import Floats, Indices
 from lingpy_em.detect.confidence import placement
 from lingpy_em.detect.corpus import UNJUDGED, Corpus
 from lingpy_em.detect.default.sample import LARGE, Verdict, is_fair, verdict
 from lingpy_em.detect.default.style import Style
-from lingpy_em.partitions import word_scores
+from lingpy_em.numeric.arrays import Floats, Indices
+from lingpy_em.numeric.partitions import word_scores
 
 #: A concept shows the linguist's style if they judged this share of it. If they marked only the
 #: words that they were sure of, it would seem that they join everything.

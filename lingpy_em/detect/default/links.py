@@ -4,13 +4,13 @@ import math
 
 import numpy as np
 
-from lingpy_em.arrays import Floats, Indices
+from lingpy_em.align.pair_hmm import FIRST_A, FIRST_B, FIRST_CELL, LENGTH_A, LENGTH_B
 from lingpy_em.detect.default.em import Cells
 from lingpy_em.detect.default.labels import TONE, VOWEL
 from lingpy_em.detect.default.similarity import LEVELS
-from lingpy_em.kernel import kernel
-from lingpy_em.lanes import LANES, differs, load, spread, store
-from lingpy_em.pair_hmm import FIRST_A, FIRST_B, FIRST_CELL, LENGTH_A, LENGTH_B
+from lingpy_em.numeric.arrays import Floats, Indices
+from lingpy_em.numeric.kernel import kernel
+from lingpy_em.numeric.lanes import LANES, differs, load, spread, store
 
 #: Each of the first three is for consonants, and its next column for vowels. The links' log odds;
 #: the number of those that are regular, and of the others.

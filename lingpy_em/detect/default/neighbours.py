@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lingpy_em.arrays import Floats, Indices
-from lingpy_em.kernel import kernel
-from lingpy_em.lanes import LANES, load, spread, store
+from lingpy_em.numeric.arrays import Floats, Indices
+from lingpy_em.numeric.kernel import kernel
+from lingpy_em.numeric.lanes import LANES, load, spread, store
 
 #: The words that stand for all others in one word's mean. Without a cap, the step is cubic.
 NEIGHBOURS = 128

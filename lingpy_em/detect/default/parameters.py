@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lingpy_em.detect.default.similarity import Similarity
-from lingpy_em.network import Network
-from lingpy_em.shipped import load_arrays, network_arrays, network_from, save_arrays
+from lingpy_em.numeric.network import Network
+from lingpy_em.numeric.shipped import load_arrays, network_arrays, network_from, save_arrays
 
 SHIPPED = Path(__file__).with_name("parameters.npz")
 _NETWORKS = ("roles", "pair_judge", "graph_judge")

@@ -10,11 +10,11 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from lingpy_em import pair_hmm as hmm
-from lingpy_em.arrays import Floats, Indices
+from lingpy_em.align import pair_hmm as hmm
 from lingpy_em.detect.corpus import Spellings
 from lingpy_em.detect.default.labels import MORPHEME, TONE, VOWEL
-from lingpy_em.kernel import kernel
+from lingpy_em.numeric.arrays import Floats, Indices
+from lingpy_em.numeric.kernel import kernel
 
 #: The map's outputs. HEAD and TAIL give the log costs of leaving the sound out at either end.
 WEIGHT, GAP, HEAD, TAIL, START, END = range(6)

@@ -11,10 +11,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lingpy_em.arrays import Floats, Indices
 from lingpy_em.detect.confidence import confidences, placement
 from lingpy_em.detect.corpus import UNJUDGED
-from lingpy_em.partitions import word_scores
+from lingpy_em.numeric.arrays import Floats, Indices
+from lingpy_em.numeric.partitions import word_scores
 
 FEWEST_CONCEPTS = 20
 #: Bounds for the chance that a judged concept is more doubtful than another: if they were chosen

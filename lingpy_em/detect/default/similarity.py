@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lingpy_em.arrays import Floats
-from lingpy_em.features import feature_matrix
-from lingpy_em.network import dense
-from lingpy_em.sound_classes import UNKNOWN, sound_classes
+from lingpy_em.numeric.arrays import Floats
+from lingpy_em.numeric.network import dense
+from lingpy_em.phonetics.features import feature_matrix
+from lingpy_em.phonetics.sound_classes import UNKNOWN, sound_classes
 
 # The classes that the shipped weights know, in the order of their rows.
 ASJP = "pbfvmw8tdszcnrlSZCjT5ykgxNqGH7hL4!ieEIauo"

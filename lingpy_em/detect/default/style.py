@@ -6,10 +6,10 @@ import numpy as np
 from scipy.cluster.hierarchy import cophenet, linkage
 from scipy.special import expit, logit
 
-from lingpy_em.arrays import Doubles, Floats, Indices
 from lingpy_em.detect.corpus import UNJUDGED, Corpus
 from lingpy_em.detect.default.graph import describe_languages, graphs_of
-from lingpy_em.sound_classes import sound_classes
+from lingpy_em.numeric.arrays import Doubles, Floats, Indices
+from lingpy_em.phonetics.sound_classes import sound_classes
 
 #: How firmly each factor of `Style._inputs` is held to the shipped model's, which is 1 for the
 #: first and 0 for the others. Chosen with every other concept of the training lists known.

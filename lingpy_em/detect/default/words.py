@@ -4,11 +4,11 @@ import math
 
 import numpy as np
 
-from lingpy_em.arrays import Floats, Indices
+from lingpy_em.align.pair_hmm import WEIGHT
 from lingpy_em.detect.corpus import Spellings
 from lingpy_em.detect.default.labels import MORPHEME, VOWEL
-from lingpy_em.kernel import kernel
-from lingpy_em.pair_hmm import WEIGHT
+from lingpy_em.numeric.arrays import Floats, Indices
+from lingpy_em.numeric.kernel import kernel
 
 #: Its length; the sum of its sounds' weights; the share of that which is matched; the consonants
 #: left over; whether its first and its last sound are matched.

@@ -3,9 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from lingpy_em.kernel import kernel
-from lingpy_em.reflex.default.aligner import Words
-from lingpy_em.reflex.default.segments import (
+from lingpy_em.align.multiple import Words
+from lingpy_em.align.segments import (
     BOUNDARY,
     FIRST_SEGMENT,
     GAP,
@@ -18,6 +17,7 @@ from lingpy_em.reflex.default.segments import (
     VOWEL,
     Numbers,
 )
+from lingpy_em.numeric.kernel import kernel
 from lingpy_em.reflex.default.tally import mix
 
 Keys = NDArray[np.int64]

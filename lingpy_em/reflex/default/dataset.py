@@ -5,10 +5,10 @@ from copy import copy
 
 import numpy as np
 
-from lingpy_em.cognate_table import Form
-from lingpy_em.reflex.default.aligner import given_columns, learn, number_words, with_new_segments
+from lingpy_em.align.multiple import given_columns, learn, number_words, with_new_segments
+from lingpy_em.align.segments import Segments
+from lingpy_em.phonetics.form import Form
 from lingpy_em.reflex.default.contexts import context_keys
-from lingpy_em.reflex.default.segments import Segments
 from lingpy_em.reflex.model import Reflexes
 
 

@@ -6,9 +6,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lingpy_em.arrays import Floats
-from lingpy_em.kernel import kernel
-from lingpy_em.reflex.default.aligner import LogOdds, Words
+from lingpy_em.align.multiple import LogOdds, Words
+from lingpy_em.align.segments import (
+    BEGIN,
+    BOUNDARY,
+    FINISH,
+    GAP,
+    KIND,
+    TONE,
+    VOWEL,
+    Numbers,
+)
+from lingpy_em.numeric.arrays import Floats
+from lingpy_em.numeric.kernel import kernel
 from lingpy_em.reflex.default.contexts import (
     ALONE,
     BOTH_SIDES,
@@ -29,16 +39,6 @@ from lingpy_em.reflex.default.estimates import (
     source_weights,
 )
 from lingpy_em.reflex.default.patterns import BALLOTS, compare, set_agreement, vote
-from lingpy_em.reflex.default.segments import (
-    BEGIN,
-    BOUNDARY,
-    FINISH,
-    GAP,
-    KIND,
-    TONE,
-    VOWEL,
-    Numbers,
-)
 from lingpy_em.reflex.default.target import Target
 
 #: The most reliable sources, whose estimates the ranker sees apart.

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lingpy_em.cognate_table import Form
+from lingpy_em.align.segments import FIRST_SEGMENT, GAP
+from lingpy_em.phonetics.form import Form
 from lingpy_em.reflex.default.language import TargetLanguage
-from lingpy_em.reflex.default.segments import FIRST_SEGMENT, GAP
 from lingpy_em.reflex.default.sheet import Ranking, Sheet, places_of
 from lingpy_em.reflex.model import Candidate, Reflexes
 

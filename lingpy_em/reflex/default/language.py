@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from lingpy_em.cognate_table import Form
-from lingpy_em.reflex.default.aligner import Words, align, given_columns, number_words
+from lingpy_em.align.multiple import Words, align, given_columns, number_words
+from lingpy_em.phonetics.form import Form
 from lingpy_em.reflex.default.contexts import context_keys
 from lingpy_em.reflex.default.dataset import Dataset
 from lingpy_em.reflex.default.evidence import gather

@@ -8,11 +8,8 @@ import math
 
 import numpy as np
 
-from lingpy_em.arrays import Floats
-from lingpy_em.kernel import kernel
-from lingpy_em.reflex.default.aligner import Words
-from lingpy_em.reflex.default.estimates import CANDIDATES, NONE, source_weights
-from lingpy_em.reflex.default.segments import (
+from lingpy_em.align.multiple import Words
+from lingpy_em.align.segments import (
     BEGIN,
     CONSONANT,
     FINISH,
@@ -22,6 +19,9 @@ from lingpy_em.reflex.default.segments import (
     SELF,
     Numbers,
 )
+from lingpy_em.numeric.arrays import Floats
+from lingpy_em.numeric.kernel import kernel
+from lingpy_em.reflex.default.estimates import CANDIDATES, NONE, source_weights
 from lingpy_em.reflex.default.tally import ONE, Tally, add, count, mix
 from lingpy_em.reflex.default.target import Columns, Labels
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-from lingpy_em.kernel import kernel
+from lingpy_em.numeric.kernel import kernel
 
 #: Rows of a key and its count. The last row holds the number of free rows.
 Tally = NDArray[np.int64]

@@ -10,10 +10,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lingpy_em.arrays import Floats
-from lingpy_em.cognate_table import Form
-from lingpy_em.kernel import kernel
-from lingpy_em.reflex.default.aligner import LogOdds, Words, starts
+from lingpy_em.align.multiple import LogOdds, Words, starts
+from lingpy_em.align.segments import FIRST_SEGMENT, GAP, Numbers, Segments
+from lingpy_em.numeric.arrays import Floats
+from lingpy_em.numeric.kernel import kernel
+from lingpy_em.phonetics.form import Form
 from lingpy_em.reflex.default.contexts import (
     ALL_SOURCES,
     ALONE,
@@ -22,7 +23,6 @@ from lingpy_em.reflex.default.contexts import (
     Keys,
     counted_trait,
 )
-from lingpy_em.reflex.default.segments import FIRST_SEGMENT, GAP, Numbers, Segments
 from lingpy_em.reflex.default.tally import ONE, Tally, add, count, fill, mix
 
 

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from lingpy_em.errors import needs_extra
-from lingpy_em.shipped import Arrays
+from lingpy_em.numeric.shipped import Arrays
+from lingpy_em.support.errors import needs_extra
 
 os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
 os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "0")

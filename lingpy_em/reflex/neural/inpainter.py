@@ -10,14 +10,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lingpy_em.reflex.neural.backend import Network, Tensor, keras, ops
-from lingpy_em.reflex.neural.settings import Inpainting
+from lingpy_em.reflex.neural.settings import InpaintingSettings
 from lingpy_em.reflex.neural.vocabulary import BLANK, FIRST_SEGMENT
 
 _ACTIVATIONS = {"tanh": ops.tanh, "relu": ops.relu, "leaky_relu": ops.leaky_relu}
 
 
 class Inpainter(Network):
-    def __init__(self, settings: Inpainting, inventory: NDArray[np.bool_]) -> None:
+    def __init__(self, settings: InpaintingSettings, inventory: NDArray[np.bool_]) -> None:
         """:param inventory: By language and symbol, whether its row can hold it.
 
         No other symbol is ever a row's target, so leaving them out halves the work at no loss.

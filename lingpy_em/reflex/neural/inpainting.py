@@ -8,13 +8,13 @@ from dataclasses import asdict
 import numpy as np
 from numpy.typing import NDArray
 
-from lingpy_em.cognate_table import Form
-from lingpy_em.parallel import Workers
+from lingpy_em.numeric.shipped import Arrays, prefixed, under
+from lingpy_em.phonetics.form import Form
 from lingpy_em.reflex.model import Candidate, Predictor, Question, Reflexes
 from lingpy_em.reflex.neural.inpainter import Inpainter
-from lingpy_em.reflex.neural.settings import Inpainting
+from lingpy_em.reflex.neural.settings import InpaintingSettings
 from lingpy_em.reflex.neural.vocabulary import BLANK, FIRST_SEGMENT, Vocabulary
-from lingpy_em.shipped import Arrays, prefixed, under
+from lingpy_em.support.workers import Workers
 
 #: A question's grid is widened to a multiple of this, since each width is compiled anew.
 _WIDTH_STEP = 8
@@ -85,7 +85,9 @@ class Ensemble(Predictor):
     def restore(cls, arrays: Arrays) -> "Ensemble":
         networks = []
         for i, settings in enumerate(arrays["networks"]):
-            networks.append(Inpainter(Inpainting(**json.loads(settings)), arrays["inventory"]))
+            networks.append(
+                Inpainter(InpaintingSettings(**json.loads(settings)), arrays["inventory"])
+            )
             networks[-1].take(under(f"network{i}", arrays))
             networks[-1].prepare()
         return cls(networks, Vocabulary(arrays["segments"].tolist()))

@@ -8,16 +8,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lingpy_em.arrays import Doubles
-from lingpy_em.errors import needs_extra
-from lingpy_em.parallel import Workers, progress_bar
+from lingpy_em.numeric.arrays import Doubles
 from lingpy_em.reflex.masking import random_subsets
 from lingpy_em.reflex.model import Reflexes
 from lingpy_em.reflex.neural.backend import keras
 from lingpy_em.reflex.neural.inpainter import Inpainter
 from lingpy_em.reflex.neural.inpainting import Ensemble, grids_of, width_for, words_in
-from lingpy_em.reflex.neural.settings import ACTIVATIONS, RESCALINGS, Inpainting
+from lingpy_em.reflex.neural.settings import ACTIVATIONS, RESCALINGS, InpaintingSettings
 from lingpy_em.reflex.neural.vocabulary import BLANK, FIRST_SEGMENT, Vocabulary
+from lingpy_em.support.errors import needs_extra
+from lingpy_em.support.workers import Workers, progress_bar
 
 HELD_OUT = 0.2
 #: An epoch draws about 500 sets, as the paper's does; but in batches, at a higher rate that falls.
@@ -29,7 +29,7 @@ Grids = NDArray[np.int32]
 
 
 def fit(
-    settings: Inpainting, sets: Sequence[Reflexes], languages: int, workers: Workers
+    settings: InpaintingSettings, sets: Sequence[Reflexes], languages: int, workers: Workers
 ) -> Ensemble:
     vocabulary = Vocabulary.of(sets)
     grids = grids_of(sets, languages, vocabulary, max(width_for(sets), settings.kernel_width))
@@ -57,7 +57,7 @@ def dropout_for(words: int) -> float:
 class Run:
     """A team's splits, which depend on its seed alone, and each member's best checkpoint."""
 
-    def __init__(self, settings: Inpainting, grids: Grids, symbols: int) -> None:
+    def __init__(self, settings: InpaintingSettings, grids: Grids, symbols: int) -> None:
         self._rng = np.random.default_rng([settings.seed, 1])
         orders = [self._rng.permutation(len(grids)) for _ in range(settings.members)]
         held_out = max(round(HELD_OUT * len(grids)), 1)
@@ -105,7 +105,7 @@ def macro_word_error_rate(restored: Grids, grids: Grids) -> Doubles:
 
 
 def _train(
-    teams: list[Inpainting], grids: Grids, symbols: int, workers: Workers, activity: str
+    teams: list[InpaintingSettings], grids: Grids, symbols: int, workers: Workers, activity: str
 ) -> list[Run]:
     runs = [Run(team, grids, symbols) for team in teams]
     with progress_bar(activity, teams[0].epochs, workers.progress) as bar:
@@ -117,7 +117,9 @@ def _train(
     return runs
 
 
-def _search(members: list[Inpainting], grids: Grids, symbols: int, workers: Workers) -> list[Run]:
+def _search(
+    members: list[InpaintingSettings], grids: Grids, symbols: int, workers: Workers
+) -> list[Run]:
     """Tune each member on its own split, with Optuna in place of the paper's Vizier."""
     with needs_extra("neural"):
         import optuna
@@ -138,7 +140,7 @@ def _search(members: list[Inpainting], grids: Grids, symbols: int, workers: Work
     return best
 
 
-def _suggest(member: Inpainting, trial: Any) -> Inpainting:
+def _suggest(member: InpaintingSettings, trial: Any) -> InpaintingSettings:
     return replace(
         member,
         embedding=trial.suggest_int("embedding", 8, 64, step=8),

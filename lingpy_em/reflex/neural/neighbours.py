@@ -7,7 +7,7 @@ from itertools import islice
 import numpy as np
 from numpy.typing import NDArray
 
-from lingpy_em.parallel import Workers, progress_bar
+from lingpy_em.numeric.shipped import Arrays, prefixed, under
 from lingpy_em.reflex.masking import random_subsets
 from lingpy_em.reflex.model import Candidate, Predictor, Question, Reflexes
 from lingpy_em.reflex.neural.backend import keras
@@ -19,7 +19,7 @@ from lingpy_em.reflex.neural.transformer import (
     dropout_mask,
 )
 from lingpy_em.reflex.neural.vocabulary import BLANK, END, FIRST_SEGMENT, START, Vocabulary
-from lingpy_em.shipped import Arrays, prefixed, under
+from lingpy_em.support.workers import Workers, progress_bar
 
 #: A batch of 32, with about ten synthetic examples for each real one.
 REAL, SYNTHETIC = 3, 29

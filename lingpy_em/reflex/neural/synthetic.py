@@ -6,14 +6,14 @@ from functools import cache
 from itertools import combinations, pairwise
 
 import numpy as np
-from lingpy import Pairwise
 from numpy.typing import NDArray
 
-from lingpy_em.alignment import needleman_wunsch
-from lingpy_em.cognate_table import Form
+from lingpy_em.align.pairwise import needleman_wunsch
+from lingpy_em.phonetics.form import Form
+from lingpy_em.phonetics.sounds import GAP
 from lingpy_em.reflex.model import Reflexes
 from lingpy_em.reflex.neural.vocabulary import BLANK, END, FIRST_SEGMENT, START, Vocabulary
-from lingpy_em.sounds import GAP
+from lingpy_em.support.on_demand import import_lingpy
 
 Numbers = NDArray[np.int64]
 #: The columns of an alignment of two forms, as symbols, with BLANK for a gap.
@@ -119,7 +119,7 @@ def _by_sound_class(vocabulary: Vocabulary) -> Aligner:
 
     def align(a: Form, b: Form) -> list[tuple[int, int]]:
         try:
-            pair = Pairwise(list(a), list(b))
+            pair = import_lingpy().Pairwise(list(a), list(b))
             pair.align()
         except (ValueError, LookupError):  # a word in which LingPy knows no sound
             return fallback(a, b)

@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from lingpy_em.cognate_table import Form
+from lingpy_em.phonetics.form import Form
+from lingpy_em.phonetics.sound_classes import UNKNOWN as NO_CLASS
+from lingpy_em.phonetics.sound_classes import sound_classes
+from lingpy_em.phonetics.sounds import pronounce
 from lingpy_em.reflex.model import Reflexes
-from lingpy_em.sound_classes import UNKNOWN as NO_CLASS
-from lingpy_em.sound_classes import sound_classes
-from lingpy_em.sounds import pronounce
 
 BLANK, START, END, UNKNOWN, FIRST_SEGMENT = range(5)
 

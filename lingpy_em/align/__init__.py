@@ -1,0 +1,1 @@
+"""Aligning two words or a cognate set, and counting the sound correspondences that this shows."""

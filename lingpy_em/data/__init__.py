@@ -1,0 +1,1 @@
+"""A list's words (`Lexicon`), their cognate sets (`Analysis`), and a linguist's corrections."""

@@ -1,0 +1,42 @@
+"""Cognate sets as a table: a row for each set, and a column for each language."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from lingpy_em.phonetics.form import Form
+from lingpy_em.support.errors import InputError, did_you_mean
+
+
+class Row(NamedTuple):
+    id: str
+    #: By language.
+    forms: dict[str, Form]
+    #: The languages whose word is to be predicted.
+    hidden: tuple[str, ...] = ()
+    #: Where the row stands in its file, for messages.
+    number: int = 0
+
+
+@dataclass(frozen=True, repr=False)
+class CognateTable:
+    #: How messages refer to the table: as a rule, its path.
+    name: str
+    languages: tuple[str, ...]
+    rows: list[Row]
+
+    def __repr__(self) -> str:
+        return f"<CognateTable of {len(self.rows)} rows and {len(self.languages)} languages>"
+
+    def place(self, row: Row) -> str:
+        return f"{self.name}, row {row.number}" if row.number else f"{self.name}, set {row.id}"
+
+    def require_languages(self, languages: Sequence[str], source: str) -> None:
+        """The same as those of another table, in any order."""
+        for name in self.languages:
+            if name not in languages:
+                hint = did_you_mean(name, set(languages) - set(self.languages))
+                raise InputError(f"{self.name}: the language {name!r} is not in {source}{hint}")
+        for name in languages:
+            if name not in self.languages:
+                raise InputError(f"{self.name}: no column for the language {name!r} of {source}")

@@ -1,0 +1,164 @@
+"""From what we wrote in an output, and what stands there now, to whose judgement each word is.
+
+This is the same for every format. docs/corrections.md gives the rules to users.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from lingpy_em.data.analysis import Analysis, Membership, Origin, Place
+from lingpy_em.data.set_ids import UsedIds
+from lingpy_em.data.typed_ids import Locate, Mark, settle_ids
+from lingpy_em.phonetics.form import Form
+from lingpy_em.phonetics.sounds import GAP
+
+
+class Reviewed(NamedTuple):
+    analysis: Analysis
+    #: The stretches that the linguist has put in another set, or in none, since we wrote them.
+    moved: set[Place]
+    notes: list[str]
+
+
+def review(
+    written: Analysis, shown: Analysis, used: UsedIds, marks: Sequence[Mark], locate: Locate
+) -> Reviewed:
+    """:param shown: With the ids as they were typed."""
+    if not shown:
+        return Reviewed(shown, set(), [])
+    before = written.by_place()
+    shown, notes = settle_ids(written, shown, used, marks, locate)
+    now, concepts = shown.by_place(), defaultdict(list)
+    for key in now:
+        concepts[shown.words[key[0]].concept].append(key)
+    marked: dict[str, list[Mark]] = defaultdict(list)
+    for word, mark in zip(shown.words, marks, strict=True):
+        marked[word.concept].append(mark)
+
+    moved: set[Place] = set()
+    origins: dict[Place, Origin] = {}
+    linked = _linked_anew(written, shown)
+    for concept, places in concepts.items():
+        placed = {p: now[p] for p in places if now[p].origin != Origin.WITHHELD}
+        edited = _moved(before, placed) | (linked & placed.keys())
+        moved |= edited | {p for p in places if p not in placed and _is_placed(before.get(p))}
+        edited |= {p for p, m in placed.items() if _is_realigned(before.get(p), m)}
+        origins |= _origins(before, placed, edited, marked[concept])
+    analysis = shown.revised(
+        lambda row, m: m._replace(origin=origins.get((row, m.span[0]), m.origin))
+    )
+    return Reviewed(_with_their_alignments(before, analysis), moved, notes)
+
+
+def _moved(before: dict[Place, Membership], now: dict[Place, Membership]) -> set[Place]:
+    """Within one concept. To give its sets other numbers moves nothing."""
+    old = {p: before[p] for p in now if _is_placed(before.get(p))}
+    pairs = {(m.set_id, now[p].set_id) for p, m in old.items()}
+    regrouped = not len(pairs) == len(dict(pairs)) == len({new for _, new in pairs})
+    return {
+        p
+        for p, m in now.items()
+        if p not in old
+        or (m.span, m.loan) != (old[p].span, old[p].loan)
+        or (regrouped and m.set_id != old[p].set_id)
+    }
+
+
+def _linked_anew(written: Analysis, shown: Analysis) -> set[Place]:
+    """The members of sets that have come to span more concepts than any of their sets did."""
+    spanned = written.concepts()
+    before, found = written.by_place(), set()
+    for places in shown.places().values():
+        concepts = {shown.words[row].concept for row, _ in places}
+        earlier = (spanned[before[p].set_id] for p in places if p in before)
+        if len(concepts) > 1 and not any(concepts <= those for those in earlier):
+            found.update(places)
+    return found
+
+
+def _is_placed(membership: Membership | None) -> bool:
+    return membership is not None and membership.origin != Origin.WITHHELD
+
+
+def _is_realigned(before: Membership | None, now: Membership) -> bool:
+    return now.alignment is not None and now.alignment != (before and before.alignment)
+
+
+def _origins(
+    before: dict[Place, Membership],
+    now: dict[Place, Membership],
+    edited: set[Place],
+    marks: list[Mark],
+) -> Iterator[tuple[Place, Origin]]:
+    """Within one concept."""
+    theirs = {p for p, m in now.items() if m.origin.is_linguists}
+    if edited:
+        theirs |= edited | _adopted(before, now, edited)
+    is_new = any(mark.checks and not mark.is_old for mark in marks)
+    lapsed = any(m.checked_before for m in marks) and not any(m.checks for m in marks)
+    for p, m in now.items():
+        if edited and p in theirs:
+            yield p, Origin.CHANGED
+        elif is_new and p not in theirs:
+            yield p, Origin.CHECKED
+        elif lapsed and m.origin == Origin.CHECKED:
+            yield p, Origin.GUESS
+
+
+def _adopted(
+    before: dict[Place, Membership], now: dict[Place, Membership], edited: set[Place]
+) -> set[Place]:
+    """The guesses that become the linguist's with these edits of one concept.
+
+    At first that is all of them, since they saw them and left them so. Those that we add later
+    stay ours, unless an edit would mean nothing without them.
+    """
+    if not any(p in before and before[p].origin.is_linguists for p in now):
+        return set(now)
+    joined = {now[p].set_id for p in edited}
+    left = {before[p].set_id for p in edited & before.keys()}
+    fixed = {m.set_id for p, m in now.items() if m.origin.is_linguists and p not in edited}
+    realigned = {now[p].set_id for p in edited if _is_realigned(before.get(p), now[p])}
+    needed = (joined | left) - fixed | realigned
+    return {p for p, m in now.items() if m.set_id in needed}
+
+
+def _with_their_alignments(before: dict[Place, Membership], analysis: Analysis) -> Analysis:
+    """A gap means something only beside the set's other rows, so these become theirs with it.
+
+    Ours are dropped: they are made anew for the sets as they are then.
+    """
+    now = analysis.by_place()
+    kept: dict[Place, Form] = {}
+    strays: set[Place] = set()
+    for places in analysis.places().values():
+        rows = {p: now[p].alignment or () for p in places if now[p].origin != Origin.WITHHELD}
+        edited = [p for p in rows if _is_realigned(before.get(p), now[p])]
+        # A word that was moved here still has the gaps that suited its earlier set.
+        came_from = {before[p].set_id for p in edited if p in before}
+        widths = {len(rows[p]) for p in edited}
+        block = {
+            p: row
+            for p, row in rows.items()
+            if row and (len(row) in widths or (p in before and before[p].set_id in came_from))
+        }
+        # Nor do the linguist's earlier gaps mean anything once the word has left the others.
+        given = [p for p in places if now[p].given_alignment and p in before]
+        together = Counter(before[p].set_id for p in given)
+        strays |= {
+            p
+            for p in given
+            if together[before[p].set_id] == 1 and before[p].set_id != now[p].set_id
+        }
+        width = max(map(len, block.values()), default=0)
+        kept |= {p: row + (GAP,) * (width - len(row)) for p, row in block.items()}
+
+    def revise(row: int, m: Membership) -> Membership:
+        if alignment := kept.get((row, m.span[0])):
+            return m._replace(alignment=alignment, alignment_origin=Origin.CHANGED)
+        if m.given_alignment and (row, m.span[0]) not in strays:
+            return m
+        return m._replace(alignment=None, alignment_origin=Origin.GUESS)
+
+    return analysis.revised(revise)

@@ -1,0 +1,226 @@
+"""The words of a dataset, and what it says of their cognate sets, whatever format it came in."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from lingpy_em.data.analysis import Analysis
+from lingpy_em.data.completion import completed
+from lingpy_em.data.set_ids import UsedIds
+from lingpy_em.data.table import Table, clean, name_key
+from lingpy_em.data.word import ExcludedWord, Span, Word, WordId
+from lingpy_em.phonetics.features import features
+from lingpy_em.phonetics.sounds import pronounce
+from lingpy_em.support.errors import InputError, did_you_mean, some
+from lingpy_em.support.limits import MAX_DISTINCT_SOUNDS, MAX_SOUNDS_IN_WORD, check_limit
+
+#: Of whole words, and of morphemes. `partial` picks one.
+ByKind = tuple[Analysis, Analysis]
+
+
+def languages_named(place: str, languages: Iterable[str], names: str | Iterable[str]) -> list[str]:
+    """These of the languages, in whatever case they were typed."""
+    known = sorted(set(languages) - {""})
+    folded = {name.casefold(): name for name in known} | {name: name for name in known}
+    several = isinstance(names, Iterable) and not isinstance(names, str)
+    chosen = set()
+    for name in map(clean, map(str, names if several else [names])):
+        if not (found := folded.get(name) or folded.get(name.casefold())):
+            raise InputError(f"{place}: no words of a language {name!r}{did_you_mean(name, known)}")
+        chosen.add(found)
+    return sorted(chosen)
+
+
+class Given(NamedTuple):
+    """The sets that the linguist brought along, in a column or a table of their own."""
+
+    sets: ByKind
+    #: Whether a word's set is only made of the ids of its morphemes.
+    of_morphemes: bool = False
+    #: For either kind of detection, why it cannot keep them as known; or nothing.
+    objections: tuple[str, str] = ("", "")
+    #: The header of the column with the sets of whole words, even if it is empty.
+    column: str = ""
+    #: Whether there is any id at all, also one that fits no word that is compared.
+    filled: bool = False
+
+
+class Output(NamedTuple):
+    """What an output of ours holds besides its input."""
+
+    #: As we wrote it.
+    written: Analysis
+    #: As the linguist has left it. Of the kind that was not written, only their own work is kept.
+    sets: ByKind
+    #: For each word, its text under CHECKED, and whether that checks its concept.
+    marks: Sequence[tuple[str, bool]]
+    #: Whether our sets stand under COGID or COGIDS.
+    in_cogid: bool
+    #: Whether the run kept the linguist's own sets as known.
+    kept_known: bool
+    #: Whether nothing but its sets and alignments can show that it was edited: see `api.recovery`.
+    unrecorded: bool = False
+    #: For such an output, whether it is sure that it still has all its words.
+    nothing_deleted: bool = False
+    used: UsedIds = UsedIds()
+    #: The languages that the run left unjudged, as it was asked to.
+    excluded: frozenset[str] = frozenset()
+
+
+class Columns(NamedTuple):
+    """Which column of the table gave what."""
+
+    id: int | None
+    language: int
+    concept: int
+    segments: int | None
+    form: int | None
+
+
+@dataclass(frozen=True, repr=False)
+class Lexicon:
+    """One word for each row of the table, in the table's order."""
+
+    words: list[Word]
+    given: Given
+    #: If the dataset is one of our outputs.
+    output: Output | None
+    table: Table
+    columns: Columns
+    #: For each word, the `Transcription.name` by which we cut it; empty if it came in segments.
+    transcriptions: Sequence[str]
+    #: The metadata file, where the words come from a CLDF dataset that has one.
+    cldf_metadata: Path | None = None
+    #: What the user should know of how the file was read, a sentence each.
+    notes: list[str] = field(default_factory=list)
+    #: The options that decided what its words are, for the record of a run's settings.
+    reading: dict[str, Any] = field(default_factory=dict)
+    #: Of an output's files when they were read, and whether they were sealed as free of edits.
+    checksum: str = ""
+    unedited: bool = False
+
+    def __post_init__(self) -> None:
+        self._check_ids()
+        cells = Counter((word.language, word.concept) for word in self.words if word.usable)
+        self._check_sounds()
+        self._check_comparable(cells)
+
+    def __repr__(self) -> str:
+        return f"<Lexicon of {len(self.words)} words from {self.table.name}>"
+
+    @property
+    def in_ipa(self) -> bool:
+        return self.reading.keys().isdisjoint(("asjp", "profile"))
+
+    @property
+    def partial(self) -> bool:
+        """Whether the sets that the dataset is about are those of morphemes."""
+        if self.output and (
+            self.output.in_cogid or self.output.kept_known or not self.given.filled
+        ):
+            return self.output.written.partial
+        return self.given.of_morphemes
+
+    @property
+    def edited(self) -> bool:
+        """Whether it is an output of ours that may hold anyone's edits."""
+        is_file = bool(self.checksum)
+        return bool(self.output and not self.unedited and (is_file or self.output.used.ranges))
+
+    def analysis(self, partial: bool = False) -> Analysis:
+        """All that the dataset says: the linguist's own sets, and ours for the other words."""
+        given = self.given.sets[partial]
+        found = completed(given, self.output.sets[partial]) if self.output else given
+        return replace(found, loans=self.loans())
+
+    def ours(self, partial: bool = False) -> Analysis:
+        """The sets of an earlier run with the linguist's corrections, and without their own."""
+        found = self.output.sets[partial] if self.output else Analysis.empty(self.words, partial)
+        return replace(found, loans=self.loans())
+
+    def judgements(self, partial: bool = False) -> Analysis:
+        """The linguist's alone, to score against."""
+        return self.analysis(partial).revised(
+            lambda row, m: (
+                m
+                if m.origin.is_linguists and not isinstance(self.words[row], ExcludedWord)
+                else None
+            )
+        )
+
+    def loans(self) -> dict[int, list[Span]]:
+        """A mark holds whichever sets are used."""
+        found = {row: list(spans) for row, spans in self.given.sets[0].loans.items()}
+        for analysis in (*self.given.sets, *(self.output.sets if self.output else ())):
+            for row, membership in analysis:
+                if membership.loan:
+                    found.setdefault(row, []).append(membership.span)
+        return found
+
+    def files(self) -> list[Path]:
+        """Those that an output must not replace."""
+        beside = self.cldf_metadata.parent.glob("*.csv") if self.cldf_metadata else []
+        return [Path(self.table.name), *beside]
+
+    def _check_ids(self) -> None:
+        first_row: dict[WordId, int] = {}
+        for row, word in enumerate(self.words):
+            if first_row.setdefault(word.id, row) != row:
+                earlier = self.table.row_numbers[first_row[word.id]]
+                raise InputError(
+                    f"{self.table.place(row)}: the id {word.id!r} is also that of row {earlier}; "
+                    "give each word its own"
+                )
+
+    def _check_sounds(self) -> None:
+        sounds = [word.sounds if word.usable else () for word in self.words]
+        if sounds:
+            row = max(range(len(sounds)), key=lambda row: len(sounds[row]))
+            check_limit(
+                self.table.place(row), len(sounds[row]), "sounds in a word", MAX_SOUNDS_IN_WORD
+            )
+        distinct = len({sound for word in sounds for sound in word})
+        check_limit(self.table.name, distinct, "different sounds", MAX_DISTINCT_SOUNDS)
+
+    def _check_comparable(self, cells: Counter[tuple[str, str]]) -> None:
+        languages = {language for language, _ in cells}
+        if not languages:
+            problem = "no usable form: no row has a language, a concept and a transcription"
+        elif len(languages) == 1:
+            problem = f"only one language ({languages.pop()!r}) has forms; it takes two to compare"
+        elif len(cells) == len({concept for _, concept in cells}):
+            problem = "no concept has forms in two languages, so there is nothing to compare"
+        else:
+            return
+        nameless = (
+            i for i, w in enumerate(self.words) if w.sounds and not (w.language and w.concept)
+        )
+        if rows := self.table.numbers_of(nameless):
+            problem += f"; fill in the language and concept of rows {some(rows, 3)}"
+        raise InputError(f"{self.table.name}: {problem}")
+
+    def problems(self) -> list[str]:
+        """What the user should know of the data, a sentence each."""
+        asked = {i: w for i, w in enumerate(self.words) if not isinstance(w, ExcludedWord)}
+        unusable = self.table.numbers_of(i for i, word in asked.items() if not word.usable)
+        spoken = {i: pronounce(word.segments) for i, word in asked.items()}
+        unread = {segment for word in spoken.values() for segment in word.unread}
+        sounds = {sound for word in spoken.values() for sound in word.sounds}
+        foreign = {sound for sound in sounds if features(sound) is None}
+        damaged = self.table.numbers_of(
+            i for i, w in spoken.items() if w.sounds and "?" in w.unread
+        )
+        twins = []
+        for names in ({w.language for w in self.words}, {w.concept for w in self.words}):
+            spellings = Counter(map(name_key, names))
+            twins += [name for name in names if spellings[name_key(name)] > 1]
+        findings = {
+            "Rows of the file left unjudged (no language, concept or sound)": unusable,
+            "Symbols ignored": sorted(unread),
+            "Rows with ? in a word (a prediction, or not saved as 'CSV UTF-8'?)": damaged,
+            "Letters that are not IPA, and so resemble no other sound": sorted(foreign),
+            "Names that differ only in case or a stop, and were kept apart": sorted(twins),
+        }
+        return self.notes + [f"{what}: {some(items)}" for what, items in findings.items() if items]

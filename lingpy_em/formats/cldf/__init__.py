@@ -1,0 +1,1 @@
+"""CLDF Wordlists."""

@@ -1,0 +1,97 @@
+"""The tables that we add to a CLDF dataset, and what tells them from anyone else's."""
+
+import re
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import csvw
+from pycldf import Dataset
+
+from lingpy_em.data.analysis import Origin
+from lingpy_em.data.table import Table
+from lingpy_em.formats.tables.rows import Shape
+from lingpy_em.formats.tables.table_file import read_table
+from lingpy_em.support.version import PROGRAM
+
+# A table or column that we moved aside keeps its former CLDF term under this property.
+FORMERLY = "dc:relation"
+#: Opens the description of each table of ours.
+OURS = f"Detected automatically by {PROGRAM}"
+#: Opens that of the table with each form's `Record`.
+RECORDS = f"What {PROGRAM} wrote of each form"
+
+#: Below this confidence, a guess is marked as doubtful.
+DOUBT = 0.8
+METHOD, SLICE, LOAN, CHECKED = "Cognate_Detection_Method", "Segment_Slice", "Loan", "Checked"
+#: The original of a known judgement is in a column, or another table. A withheld word has no row.
+METHODS = {
+    Origin.GUESS: PROGRAM,
+    Origin.KNOWN: "known",
+    Origin.CHECKED: "checked",
+    Origin.CHANGED: "expert",
+}
+_AUTOMATIC = re.compile(
+    r"\b(lingpy|(?<!semi-)automat\w+|lexstat|sca|turchin|edit.?dist\w*)\b", re.I
+)
+
+
+class OurTables(NamedTuple):
+    cognates: Table
+    sets: Table
+    #: None in format version 1.
+    records: Table | None
+    #: How many rows we gave the first.
+    rows_written: int
+
+
+def is_automatic(method: str) -> bool:
+    return _AUTOMATIC.search(method) is not None
+
+
+def is_ours(table: csvw.Table) -> bool:
+    """One that was moved aside holds judgements of the linguist's, and has become theirs."""
+    description = str(table.common_props.get("dc:description"))
+    return description.startswith((OURS, RECORDS)) and FORMERLY not in table.common_props
+
+
+def our_tables(dataset: Dataset) -> OurTables | None:
+    cognates, sets = dataset.get("CognateTable"), dataset.get("CognatesetTable")
+    if cognates is None or sets is None or not is_ours(cognates):
+        return None
+    records = [t for t in dataset.tables if is_ours(t) and t is not cognates and t is not sets]
+    return OurTables(
+        _as_saved(cognates, "Form_ID", "Cognateset_ID"),
+        _as_saved(sets, "ID"),
+        _as_saved(records[0], "Form_ID", "Record") if records else None,
+        int(cognates.common_props.get("dc:extent", 0)),
+    )
+
+
+def _as_saved(table: csvw.Table, *required: str) -> Table:
+    """They are edited in spreadsheets, which keep neither CLDF's delimiter nor its numbers."""
+    path = Path(table.url.resolve(table.base))
+    if not path.is_file():  # it is zipped
+        return as_text(table)
+    return read_table(path, Shape({name: [name] for name in required}))
+
+
+def as_text(table: csvw.Table) -> Table:
+    columns = {column.header: column for column in table.tableSchema.columns}
+    every = table.iterdicts(with_metadata=True)
+    read = [(number, row) for _, number, row in every if any(row.values())]
+    header = list(read[0][1] if read else columns)
+
+    def text(name: str, value: Any) -> str:
+        if value is None or isinstance(value, str):
+            return value or ""
+        return columns[name].write(value)
+
+    rows = [[text(name, row.get(name)) for name in header] for _, row in read]
+    return Table(str(table.url.resolve(table.base)), header, rows, [number for number, _ in read])
+
+
+def write_table(table: csvw.Table, rows: list[dict[str, Any]]) -> None:
+    """With the byte-order mark by which Excel knows UTF-8. csvw reads past it."""
+    table.common_props["dc:extent"] = table.write(rows)
+    path = Path(table.url.resolve(table.base))
+    path.write_text(path.read_bytes().decode("utf-8-sig"), "utf-8-sig", newline="")

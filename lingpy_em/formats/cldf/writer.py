@@ -1,0 +1,140 @@
+"""Writing a CLDF dataset whose cognate tables hold our analysis alone.
+
+Other tools cannot tell two analyses in one CognateTable apart, so the experts' tables move aside.
+"""
+
+import shutil
+import zipfile
+from pathlib import Path
+
+import csvw
+from csvw.metadata import Link
+from pycldf import Dataset
+from pycldf.terms import term_uri
+
+from lingpy_em.data.analysis import Analysis
+from lingpy_em.data.lexicon import Lexicon
+from lingpy_em.formats.cldf.cognates import FILES, add_cognates, free_file
+from lingpy_em.formats.cldf.forms import Cells, column_spec, new_wordlist
+from lingpy_em.formats.cldf.reader import cldf_errors, find_column
+from lingpy_em.formats.cldf.tables import FORMERLY, as_text, is_ours, our_tables, write_table
+from lingpy_em.formats.columns.own_columns import parted, settings_text
+from lingpy_em.formats.edits import seal
+from lingpy_em.support.version import PROGRAM, VERSION
+
+
+def write_cldf(lexicon: Lexicon, analysis: Analysis, folder: Path, kind: str) -> None:
+    """:param kind: Of its seal."""
+    folder.mkdir()
+    if lexicon.cldf_metadata:
+        with cldf_errors(lexicon.cldf_metadata):
+            dataset = _copy(lexicon.cldf_metadata, folder)
+            earlier = our_tables(dataset)
+            _make_room(dataset)
+            forms = _updated_forms(dataset, lexicon)
+        form_ids = [str(word.id) for word in lexicon.words]
+    else:
+        (dataset, forms), earlier = new_wordlist(lexicon, folder), None
+        form_ids = forms["ID"]
+    add_cognates(dataset, lexicon, analysis, forms, form_ids, earlier)
+    _record(dataset, analysis, kind)
+
+
+def _copy(metadata: Path, folder: Path) -> Dataset:
+    dataset = Dataset.from_metadata(Dataset.from_metadata(metadata).copy(folder))
+    # The licence goes with the data. A Lexibank repository keeps it above its `cldf` folder.
+    homes = [metadata.parent.parent] * (metadata.parent.name == "cldf") + [metadata.parent]
+    for licence in (path for home in homes for path in home.glob("LICEN[CS]E*") if path.is_file()):
+        shutil.copyfile(licence, folder / licence.name)
+    for path in folder.rglob("*"):  # the original may be read-only
+        path.chmod(path.stat().st_mode | 0o200)
+    return dataset
+
+
+def _make_room(dataset: Dataset) -> None:
+    """Drop our earlier tables, or move anyone else's aside."""
+    for table in list(filter(is_ours, dataset.tables)):
+        dataset.remove_table(table)
+        _delete(dataset, table)
+    for component in filter(dataset.__contains__, FILES):
+        table = dataset[component]
+        table.common_props[FORMERLY] = table.common_props.pop("dc:conformsTo")
+        _rename(dataset, table, free_file(dataset, f"expert_{FILES[component]}"))
+    # pycldf would tie any column with this property to our CognatesetTable.
+    for table in dataset.tables:
+        if column := find_column(table, "cognatesetReference"):
+            column.propertyUrl = None
+            column.common_props[FORMERLY] = term_uri("cognatesetReference")
+
+
+def _delete(dataset: Dataset, table: csvw.Table) -> None:
+    for name in table.url.string, f"{table.url.string}.zip":
+        (dataset.directory / name).unlink(missing_ok=True)
+
+
+def _updated_forms(dataset: Dataset, lexicon: Lexicon) -> Cells:
+    """The columns of the forms. Their file is written anew only if reading has changed them."""
+    now, table = lexicon.table, dataset["FormTable"]
+    forms = {name: [row[at] for row in now.rows] for at, name in enumerate(now.header)}
+    if not lexicon.output:
+        return forms
+    columns = {column.header: column for column in table.tableSchema.columns}
+    required = {name: column.required for name, column in columns.items()}
+    for column in columns.values():
+        column.required = False
+    saved = as_text(table)
+    theirs, own = parted(saved)
+    segments = [] if lexicon.columns.segments is None else [now.header[lexicon.columns.segments]]
+    if own or any(now.cells(name) != theirs.cells(name) for name in segments):
+        cells = {name: [row[at] for row in theirs.rows] for at, name in enumerate(theirs.header)}
+        # Version 1 left our columns of a wordlist here. Reading has set aside what fits no word.
+        added = [name for name in forms if own and name.startswith("ORIGINAL_")]
+        cells |= {name: forms[name] for name in (*segments, *added)}
+        table.tableSchema.columns = [c for name, c in columns.items() if name in cells]
+        dataset.add_columns(table, *(column_spec(name) for name in cells if name not in columns))
+        read = {column.header: column.read for column in table.tableSchema.columns}
+        _delete(dataset, table)
+        write_table(
+            table,
+            [{name: read[name](x[i]) for name, x in cells.items()} for i in range(len(now.rows))],
+        )
+    for name, column in columns.items():
+        column.required = required[name]
+    return forms
+
+
+def _rename(dataset: Dataset, table: csvw.Table, name: str) -> None:
+    old = dataset.directory / table.url.string
+    if old.exists():
+        old.rename(dataset.directory / name)
+    else:  # csvw finds a zipped table by the name inside the archive, so unpack it
+        archive = old.with_name(f"{old.name}.zip")
+        with zipfile.ZipFile(archive) as zipped:
+            member = next(member for member in zipped.namelist() if member.endswith(old.name))
+            (dataset.directory / name).write_bytes(zipped.read(member))
+        archive.unlink()
+    for other in dataset.tables:
+        for key in other.tableSchema.foreignKeys:
+            if key.reference.resource.string == old.name:
+                key.reference.resource = Link(name)
+    table.url = Link(name)
+
+
+def _record(dataset: Dataset, analysis: Analysis, kind: str) -> None:
+    """Write the metadata, with the version, the settings and the files that made up this output."""
+    folder = dataset.directory
+    found = {path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file()}
+    files = sorted(found | {dataset.filename})
+    earlier = dataset.properties.get(seal.MADE_BY, [])
+    others = earlier if isinstance(earlier, list) else [earlier]
+    ours = {
+        "dc:title": PROGRAM,
+        "dc:hasVersion": VERSION,
+        "dc:description": settings_text(analysis.settings),
+        seal.FILES: files,
+        seal.SEAL: "",
+    }
+    dataset.properties[seal.MADE_BY] = [*(x for x in others if not seal.is_our_entry(x)), ours]
+    dataset.write_metadata()
+    ours[seal.SEAL] = f"{seal.folder_checksum(folder, files)} {kind}".strip()
+    dataset.write_metadata()

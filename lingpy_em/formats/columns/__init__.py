@@ -1,0 +1,1 @@
+"""What the columns of a list mean: their headers, marks, and sets."""

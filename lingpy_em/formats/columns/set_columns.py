@@ -1,0 +1,69 @@
+"""Reading the sets that the user names with `--known` or `--sets`."""
+
+from collections import defaultdict
+from dataclasses import replace
+
+from lingpy_em.data.analysis import Analysis
+from lingpy_em.data.lexicon import Given, Lexicon
+from lingpy_em.formats.columns.judgements import Ids, given_in
+from lingpy_em.formats.columns.own_columns import COGID, COGID_COPY, EMID, kind_named
+from lingpy_em.support.errors import InputError, did_you_mean
+
+
+def ours_named(lexicon: Lexicon, column: str) -> bool | None:
+    """If the column is one of ours: whether its sets are of morphemes."""
+    is_ours = lexicon.output and lexicon.table.column([column]) is None
+    return kind_named(column, EMID, COGID, COGID_COPY) if is_ours else None
+
+
+def given_under(lexicon: Lexicon, column: str) -> Given:
+    ids = [text.split() for text in lexicon.table.cells(column)]
+    return _given(lexicon, ids)._replace(column=column)
+
+
+def _given(lexicon: Lexicon, ids: Ids) -> Given:
+    marked = lexicon.given.sets[False].loans
+    loans = [row in marked for row in range(len(lexicon.words))]
+    return given_in(lexicon.table, lexicon.words, loans, whole_ids=ids, partial_ids=ids)
+
+
+def known_sets(lexicon: Lexicon, column: str | bool, partial: bool) -> Analysis:
+    """What a detection with `--known` starts from. :param column: True for the dataset's own."""
+    name, given = lexicon.table.name, lexicon.given
+    column = "" if column is True else str(column)
+    if kind_named(column, EMID, COGID_COPY) is not None:
+        raise InputError(f"{name}: {column} holds guesses; name your own column, or COGID")
+    if column and ours_named(lexicon, column) is None:
+        if lexicon.table.column([column]) is None:
+            hint = did_you_mean(column, lexicon.table.header)
+            raise InputError(f"{name}: no column {column!r} of known judgements{hint}")
+        given = given_under(lexicon, column)
+        _refuse_conflict(lexicon, given, partial)
+    elif not (given.column or given.filled or lexicon.output):
+        raise InputError(f"{name}: no known judgements; name their column")
+    elif partial and not given.sets[True] and given.column:
+        given = given_under(lexicon, given.column)
+    elif partial and not given.sets[True]:
+        given = _given(
+            lexicon, [[m.label for m in found] for found in given.sets[False].memberships]
+        )
+    if given.objections[partial]:
+        raise InputError(given.objections[partial])
+    return replace(lexicon, given=given).analysis(partial)
+
+
+def _refuse_conflict(lexicon: Lexicon, given: Given, partial: bool) -> None:
+    """The column would silently overrule what the linguist has corrected in our own."""
+    if not (lexicon.output and lexicon.output.in_cogid):
+        return
+    theirs = given.sets[partial].by_place()
+    pairs: dict[str, set[tuple]] = defaultdict(set)
+    for (row, start), m in lexicon.output.sets[partial].judged().by_place().items():
+        if other := theirs.get((row, start)):
+            seen = pairs[lexicon.words[row].concept]
+            seen.add((m.set_id, other.set_id))
+            if any((a == m.set_id) != (b == other.set_id) for a, b in seen):
+                raise InputError(
+                    f"{lexicon.table.place(row)}: your {COGID[partial]} and {given.column} group "
+                    f"‘{lexicon.words[row].concept}’ differently; make them agree, or empty one"
+                )

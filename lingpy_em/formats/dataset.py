@@ -1,0 +1,66 @@
+"""The one reader and the one writer of datasets."""
+
+import sys
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+import pycldf
+
+from lingpy_em.data.analysis import Analysis
+from lingpy_em.data.lexicon import Lexicon
+from lingpy_em.formats.cldf.locate import locate
+from lingpy_em.formats.cldf.reader import read_cldf
+from lingpy_em.formats.cldf.writer import write_cldf
+from lingpy_em.formats.edits.destination import is_wordlist, seal_for
+from lingpy_em.formats.edits.seal import COPY, read_seal
+from lingpy_em.formats.wordlists.options import Reading, take_reading
+from lingpy_em.formats.wordlists.reader import from_lingpy, read_wordlist
+from lingpy_em.formats.wordlists.writer import write_wordlist
+from lingpy_em.support.errors import InputError
+from lingpy_em.support.files import file_errors, staged
+
+if TYPE_CHECKING:
+    import lingpy
+
+Source: TypeAlias = "str | PathLike[str] | lingpy.Wordlist | pycldf.Dataset | Lexicon"
+
+
+def read(source: Source, **options: Any) -> Lexicon:
+    """The words of a Wordlist, a CLDF dataset, a path or an installed dataset's id.
+
+    :param options: `layout`, `sheet`, `asjp`, `profile` and `exclude_language`: see `Reading`.
+    """
+    given = {name: value for name, value in options.items() if value is not None}
+    reading = Reading(**take_reading(given))
+    if given:
+        raise InputError(f"there is no option {next(iter(given))!r}")
+    if isinstance(source, Lexicon):
+        if reading != Reading():
+            raise InputError(f"{source.table.name} has been read; give these options to `read`")
+        return source
+    if "lingpy" in sys.modules and isinstance(source, sys.modules["lingpy"].Wordlist):
+        return from_lingpy(source, reading)
+    if isinstance(source, pycldf.Dataset):
+        metadata = Path(source.directory, source.filename)
+        source = metadata if metadata.exists() else Path(source.directory, "forms.csv")
+    if not isinstance(source, str | PathLike):
+        raise InputError(
+            f"expected a Wordlist, a CLDF Dataset or a path, not {type(source).__name__}"
+        )
+    with file_errors(source, "read"):
+        path = locate(Path(source))
+        is_cldf = path.suffix.lower() == ".json"
+        lexicon = (read_cldf if is_cldf else read_wordlist)(path, reading)
+        if not lexicon.output:
+            return lexicon
+        seal = read_seal(path.parent if is_cldf else path)
+        return replace(lexicon, checksum=seal.checksum, unedited=seal.kind == COPY)
+
+
+def write_analysis(lexicon: Lexicon, analysis: Analysis, path: Path) -> None:
+    """As a wordlist if the name ends in `.tsv`, and else as a CLDF folder."""
+    with staged(path) as new:
+        writer = write_wordlist if is_wordlist(path) else write_cldf
+        writer(lexicon, analysis, new, seal_for(path, lexicon))

@@ -1,0 +1,1 @@
+"""The tables and folders of the SIGTYP 2022 shared task."""

@@ -1,0 +1,129 @@
+"""Reading a text table as editors, spreadsheets and LingPy save it."""
+
+import csv
+import re
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+
+import webencodings
+
+from lingpy_em.data.table import Table
+from lingpy_em.formats.tables.rows import HEADER_WITHIN, Record, Shape, is_comment, tabulate
+from lingpy_em.support.errors import InputError
+from lingpy_em.support.limits import check_file_size
+
+DELIMITERS = "\t,;"
+
+# A whole cell of a tab-separated file, as a spreadsheet quotes it.
+_QUOTED = re.compile(r'(?<![^\t\n])"([^"\t]*(?:""[^"\t]*)*)"(?![^\t\n])')
+
+
+def read_delimited(path: Path, shape: Shape) -> Table:
+    """The header gives the delimiter."""
+    lines = _read_lines(path)
+    blocks = lingpy_blocks(lines)
+    start, delimiter = _find_header(path, lines, blocks, shape)
+    above = [line.rstrip(DELIMITERS) for line in lines[:start] if line.strip(DELIMITERS + " ")]
+    rest = [("" if i in blocks else line) for i, line in enumerate(lines)][start:]
+    records = _records(path, rest, start + 1, delimiter)
+    _, header = next(records)
+    table = tabulate(str(path), header, records, above, wide=shape.wide, delimiter=delimiter)
+    table.remarks.extend(lines[i] for i in sorted(blocks) if i > start)
+    return table
+
+
+def _read_lines(path: Path) -> list[str]:
+    check_file_size(path, path.stat().st_size)
+    advice = "not Unicode text; save the table as 'CSV UTF-8' or .xlsx"
+    try:  # UTF-16 is known by its mark
+        text, _ = webencodings.decode(path.read_bytes(), "utf-8", "strict")
+    except UnicodeDecodeError as error:
+        row = len(error.object[: error.start + 1].splitlines())
+        raise InputError(f"{path}, row {row}: {advice}") from None
+    if "\0" in text:
+        raise InputError(f"{path}: {advice}")
+    return re.split(r"\r\r?\n|[\r\n]", text)
+
+
+def lingpy_blocks(lines: list[str]) -> set[int]:
+    """The lines of the blocks that LingPy keeps beside the words: `<json>` … `</json>`."""
+    inside: set[int] = set()
+    opened: dict[str, int] = {}
+    for i, line in enumerate(lines):
+        if tag := re.fullmatch(r"<(/?)(\w+)(?: [^\t]*)?>\s*", line):
+            if not tag[1]:
+                opened[tag[2]] = i
+            elif tag[2] in opened:
+                inside.update(range(opened.pop(tag[2]), i + 1))
+    return inside
+
+
+def _find_header(path: Path, lines: list[str], blocks: set[int], shape: Shape) -> tuple[int, str]:
+    candidates = (
+        (i + 1, re.sub(r'"[^"\t]*"', lambda cell: re.sub("[,;]", " ", cell[0]), line))
+        for i, line in enumerate(lines)
+        if i not in blocks and line.strip(DELIMITERS + " ") and not is_comment(line)
+    )
+    top = list(islice(candidates, HEADER_WITHIN))
+    views = {x: [(number, line.split(x)) for number, line in top] for x in DELIMITERS}
+    if shape.loose:  # no names to go by: the delimiter is the one that cuts the most lines
+        best = max(views, key=lambda x: sum(len(cells) > 2 for _, cells in views[x]))
+        views = {best: views[best]}
+    found = [(header[0] - 1, x) for x, view in views.items() if (header := shape.header(view))]
+    if not found:
+        raise shape.no_header(str(path), (record for view in views.values() for record in view))
+    return min(found)
+
+
+def _records(path: Path, lines: list[str], first: int, delimiter: str) -> Iterator[Record]:
+    """Each row's cells, with the number of the line on which it starts."""
+    quoted = delimiter != "\t" or _is_quoted(lines)
+    number, width = first, lines[0].count(delimiter) + 1
+
+    def feed() -> Iterator[str]:
+        for i, line in enumerate(lines):
+            opens_row = quoted and first + i == number
+            if opens_row and '"' in line and _has_literal_quote(lines, i, delimiter, width):
+                cells = line.replace('"', '""').split(delimiter)
+                yield delimiter.join(f'"{cell}"' for cell in cells) + "\n"
+            else:
+                yield line + "\n"
+
+    reader = csv.reader(
+        feed(),
+        delimiter=delimiter,
+        quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
+        skipinitialspace=delimiter != "\t",
+        strict=True,
+    )
+    try:
+        for cells in reader:
+            if not quoted and 0 < len(cells) < width and re.fullmatch(r'"[^"]+', cells[-1]):
+                raise InputError(
+                    f"{path}, row {number}: a cell seems to hold a line break; "
+                    "remove it, or save the table as 'CSV UTF-8'"
+                )
+            yield number, cells
+            number = first + reader.line_num
+    except csv.Error as error:
+        hint = '; is a " unpaired?' if quoted else ""
+        raise InputError(f"{path}, row {number}: cannot read the row ({error}){hint}") from None
+
+
+def _has_literal_quote(lines: list[str], i: int, delimiter: str, width: int) -> bool:
+    """Whether a whole row has a `"` that quotes no cell, and might swallow the next row."""
+    try:
+        next(csv.reader([lines[i]], delimiter=delimiter, skipinitialspace=True, strict=True))
+    except csv.Error:
+        following = (lines[k] for k in range(i + 1, len(lines)) if lines[k].strip())
+        after = next((line for line in following if not is_comment(line)), lines[i])
+        return lines[i].count(delimiter) == width - 1 <= after.count(delimiter)
+    return False
+
+
+def _is_quoted(lines: list[str]) -> bool:
+    """In a tab-separated wordlist `"` is text, unless each is where a spreadsheet would put it."""
+    text = "\n".join(lines)
+    had_cause = any(re.search('[",;\n]', cell) for cell in _QUOTED.findall(text))
+    return text.startswith('"') or (had_cause and '"' not in _QUOTED.sub("", text))

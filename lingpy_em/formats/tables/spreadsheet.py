@@ -1,0 +1,38 @@
+"""Writing a table that is meant for a spreadsheet."""
+
+import csv
+import io
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from lingpy_em.formats.tables.cells import as_text
+from lingpy_em.formats.tables.rows import Shape
+from lingpy_em.formats.tables.table_file import read_table
+from lingpy_em.support.errors import InputError
+
+#: Excel shows IPA only after a byte-order mark. LingPy and EDICTOR read past it.
+ENCODING = "utf-8-sig"
+_DELIMITERS = {".tsv": "\t", ".csv": ","}
+
+
+def check_name(path: Path) -> None:
+    if path.suffix.lower() not in _DELIMITERS:
+        raise InputError(f"{path}: the output is a table, so end its name in .tsv or .csv")
+
+
+def check_notes(path: Path, header: Sequence[str]) -> None:
+    """Even `force` spares such a table once someone has added a column to it."""
+    try:
+        found = read_table(path, Shape({name: [name] for name in header})).header
+    except InputError:  # there is none, or it is something else
+        return
+    if len(found) > len(header):
+        raise InputError(f"{path} has columns of your own; choose another name for the output")
+
+
+def sheet_bytes(path: Path, header: Sequence[str], rows: Iterable[list[str]]) -> bytes:
+    text = io.StringIO()
+    writer = csv.writer(text, delimiter=_DELIMITERS[path.suffix.lower()], lineterminator="\n")
+    writer.writerow(header)
+    writer.writerows([as_text(cell, "'") for cell in row] for row in rows)
+    return text.getvalue().encode(ENCODING)

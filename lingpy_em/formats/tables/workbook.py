@@ -1,0 +1,90 @@
+"""Reading a sheet of an Excel workbook. A formula gives the value that was saved with it."""
+
+import datetime
+import warnings
+from collections import defaultdict
+from pathlib import Path
+from typing import Any
+
+import openpyxl
+
+from lingpy_em.data.table import Table, clean
+from lingpy_em.formats.tables.rows import HEADER_WITHIN, Record, Shape, is_comment, tabulate
+from lingpy_em.support.errors import InputError, did_you_mean, some
+from lingpy_em.support.files import unpacked_size
+from lingpy_em.support.limits import MAX_WORKBOOK_MEGABYTES, check_file_size
+
+SUFFIXES = (".xlsx", ".xlsm")
+
+
+def read_workbook(path: Path, shape: Shape, sheet: str | None) -> Table:
+    """Without a name, the sheet is the only visible one that has such a table."""
+    sheets = {clean(one.title): one for one in _load(path)}
+    if sheet is None:
+        names = [name for name, one in sheets.items() if one.sheet_state == "visible"]
+    elif not (names := [name for name in sheets if name.casefold() == clean(sheet).casefold()]):
+        raise InputError(f"{path}: no sheet {sheet!r}{did_you_mean(sheet, sheets)}")
+    records = {name: _records(sheets[name]) for name in names}
+    tops = {
+        name: [row for row in rows[:HEADER_WITHIN] if not is_comment("\t".join(row[1]))]
+        for name, rows in records.items()
+    }
+    found = [name for name in names if shape.named_header(tops[name])]
+    found = found or [name for name in names if shape.header(tops[name])]
+    if not found and len(names) > 1 and "language" in shape.required:
+        raise InputError(
+            f"{path}: no sheet has columns named LANGUAGE and CONCEPT; if each language has a "
+            "column, add --layout wide; if each has a sheet, put their words on one"
+        )
+    if not found:
+        raise shape.no_header(str(path), (row for top in tops.values() for row in top))
+    if len(found) > 1:
+        raise InputError(
+            f"{path}: the sheets {some(list(map(repr, found)))} each hold a table; "
+            "choose one with --sheet, or save it as a file of its own"
+        )
+    rows, header = records[found[0]], shape.header(tops[found[0]])
+    assert header is not None
+    start = rows.index(header)
+    above = ["\t".join(cells).strip() for _, cells in rows[:start]]
+    return tabulate(str(path), header[1], rows[start + 1 :], above)
+
+
+def _load(path: Path) -> list[Any]:
+    try:
+        check_file_size(path, unpacked_size(path), MAX_WORKBOOK_MEGABYTES)
+        with warnings.catch_warnings():  # of the styles and extensions that it passes over
+            warnings.simplefilter("ignore")
+            return openpyxl.load_workbook(path, data_only=True, keep_links=False).worksheets
+    except (InputError, PermissionError):
+        raise
+    except Exception as error:  # openpyxl has no error of its own for a damaged file
+        raise InputError(
+            f"{path}: not an Excel workbook, or one that is damaged or has a password"
+        ) from error
+
+
+def _records(sheet: Any) -> list[Record]:
+    """The rows and columns that hold anything."""
+    rows: dict[int, dict[int, str]] = defaultdict(dict)
+    # `iter_rows` would make a million empty rows if the last has so much as a colour.
+    for (row, column), cell in sheet._cells.items():
+        if (text := _text(cell.value)).strip():
+            rows[row][column] = text
+    # A concept that is merged over its words' rows belongs to each. So does a header of two rows.
+    for merged in sheet.merged_cells.ranges:
+        if text := rows.get(merged.min_row, {}).get(merged.min_col, ""):
+            for row in range(merged.min_row + 1, merged.max_row + 1):
+                if row in rows:
+                    rows[row][merged.min_col] = text
+    columns = sorted({column for cells in rows.values() for column in cells})
+    return [(row, [rows[row].get(column, "") for column in columns]) for row in sorted(rows)]
+
+
+def _text(value: object) -> str:
+    """As the sheet shows it, but for a number's format."""
+    if isinstance(value, bool):
+        return str(value).upper()
+    if isinstance(value, float | datetime.datetime):
+        return str(value).removesuffix(".0").removesuffix(" 00:00:00")
+    return "" if value is None else str(value)

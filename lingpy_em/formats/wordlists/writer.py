@@ -1,0 +1,116 @@
+"""Writing a wordlist that LingPy and EDICTOR open: the input's rows and columns, and ours."""
+
+import re
+from functools import cache
+from importlib.metadata import distribution
+from pathlib import Path
+
+from lingpy_em.data.analysis import Analysis
+from lingpy_em.data.lexicon import Lexicon
+from lingpy_em.data.table import header_key, unused
+from lingpy_em.formats.columns.own_columns import CHECKED, SEGMENTED, STAMP, stamp
+from lingpy_em.formats.edits.seal import SEAL_LINE, checksum
+from lingpy_em.formats.tables.cells import as_text, free_ids, lingpy_id, written_forms
+from lingpy_em.formats.tables.delimited import lingpy_blocks
+from lingpy_em.formats.tables.spreadsheet import ENCODING
+from lingpy_em.formats.wordlists.result_columns import replaced_columns, result_columns
+
+# What EDICTOR saves of one sitting. It would hide a language that was added since.
+_EDICTOR_STATE = re.compile(r"#@(separator|filename|_selected_\w+|sorted_\w+)=")
+
+Column = tuple[str, list[str]]
+
+
+def write_wordlist(lexicon: Lexicon, analysis: Analysis, path: Path, seal: str) -> None:
+    ids, replaced = _lingpy_ids(lexicon), replaced_columns(lexicon, analysis)
+    columns = _input_columns(lexicon, ids, replaced)
+    columns += result_columns(lexicon, analysis, ids, dict(columns)).items()
+    rows = zip(*([name, *cells] for name, cells in columns), strict=True)
+    # The format has no quoting, so a cell cannot hold a tab or a line break.
+    lines = ["\t".join(as_text(re.sub(r"[\t\r\n]+", " ", text)) for text in row) for row in rows]
+    # Remarks go last, since spreadsheets and scripts expect the header on the first line.
+    body = ("\n".join(lines + _remarks(lexicon.table.remarks)) + "\n").encode(ENCODING)
+    last = f"{stamp(analysis.settings)}\n".encode()
+    sealed = f"{SEAL_LINE} {checksum(body + last)} {seal}\n".encode() if seal else b""
+    path.write_bytes(body + sealed + last)
+
+
+def _input_columns(lexicon: Lexicon, ids: list[str], replaced: set[str]) -> list[Column]:
+    """ID, then every column of the input, with those that LingPy needs added where they lack."""
+    table, at, words = lexicon.table, lexicon.columns, lexicon.words
+    needed = {
+        "doculect": (at.language, [word.language for word in words]),
+        "concept": (at.concept, [word.concept for word in words]),
+        "tokens": (at.segments, [" ".join(word.segments) for word in words]),
+    }
+    columns: list[Column] = [("ID", ids)]
+    last: list[Column] = []
+    serving = {}  # the input's columns that LingPy will read as we did
+    for name, (position, cells) in needed.items():
+        if position is not None and _lingpy_name(table.header[position]) == name:
+            serving[position] = cells
+        else:
+            (last if name == "tokens" else columns).append((name.upper(), cells))
+    taken = {"id", *needed, *replaced}
+    for position, name in enumerate(table.header):
+        cells = [row[position] for row in table.rows]
+        if position in serving:
+            # As read: to LingPy, names that differ by a space or a blank cell would be other data.
+            columns.append((name, serving[position]))
+        elif position == at.id and all(
+            text.strip() in ("", i) for text, i in zip(cells, ids, strict=True)
+        ):
+            continue
+        elif header_key(name) not in replaced or (
+            header_key(name) == header_key(CHECKED) and any(cells)
+        ):
+            # In the second case, it was not our sets that were checked.
+            if _lingpy_name(name) in taken or header_key(name) in replaced:
+                name = unused(f"ORIGINAL_{name.upper()}", [*table.header, *taken])
+            taken.add(_lingpy_name(name))
+            columns.append((name, cells))
+    if "ipa" not in taken:  # LingPy's Alignments needs it
+        last.insert(
+            0, ("IPA", written_forms(lexicon) if lexicon.in_ipa else [w.spelling for w in words])
+        )
+    return columns + last
+
+
+def _lingpy_name(header: str) -> str:
+    return _lingpy_names().get(header.lower(), header.lower())
+
+
+def _lingpy_ids(lexicon: Lexicon) -> list[str]:
+    """The words' own ids where LingPy can hold them, and else the next free numbers."""
+    ids = [str(word.id) for word in lexicon.words]
+    free = free_ids(ids)
+    return [str(lingpy_id(text) or next(free)) for text in ids]
+
+
+def _remarks(remarks: list[str]) -> list[str]:
+    """The input's remarks, as comments wherever LingPy would otherwise take them for words."""
+    lines = []
+    blocks = lingpy_blocks(remarks)
+    for i, remark in enumerate(remarks):
+        if i in blocks or re.match(r"@[^\t]*:[^\t]*$", remark):
+            lines.append(remark)
+        elif not remark.startswith((STAMP, SEGMENTED)) and not _EDICTOR_STATE.match(remark):
+            lines.append(re.sub(r"\n|^(?!#)", lambda start: start[0] + "# ", remark))
+    return lines
+
+
+@cache
+def _lingpy_names() -> dict[str, str]:
+    """For each header that LingPy knows, the column that it takes it for. It refuses two of a kind.
+
+    Its own reader of this file would take seconds to import.
+    """
+    path = distribution("lingpy").locate_file("lingpy/data/conf/wordlist.rc")
+    lines = (line.strip() for line in Path(str(path)).read_text(encoding="utf-8-sig").splitlines())
+    rows = (line.split("\t") for line in lines if line and not line.startswith("#"))
+    return {
+        spell(header): name
+        for name, _, aliases in rows
+        for header in (name, *aliases.split(","))
+        for spell in (str.lower, str.upper)
+    }

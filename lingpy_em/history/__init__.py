@@ -1,0 +1,1 @@
+"""What cognate sets say of a family's past: characters and trees."""

@@ -1,0 +1,94 @@
+"""Cognate sets as the binary characters from which trees are built."""
+
+from collections import defaultdict
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lingpy_em.data.analysis import Analysis, label_of
+from lingpy_em.data.word import ExcludedWord
+from lingpy_em.numeric.arrays import Doubles, Floats
+from lingpy_em.phonetics.sounds import pronounce
+from lingpy_em.support.errors import InputError
+
+ABSENT, PRESENT, MISSING = 0, 1, -1
+#: Opens the name of a loan's set. No id has a space.
+LOAN = "loan "
+
+
+class Concept(NamedTuple):
+    name: str
+    sets: list[str]
+    #: By language and set.
+    states: NDArray[np.int8]
+
+
+class Characters:
+    """A set is a character within one concept. A marked loan is a set of its own."""
+
+    def __init__(self, analysis: Analysis, place: str) -> None:
+        """:param place: How messages refer to the dataset."""
+        members: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
+        unjudged: set[tuple[str, str]] = set()
+        for row, (word, found) in enumerate(zip(analysis.words, analysis.stretches, strict=True)):
+            if (
+                word.is_prediction
+                or isinstance(word, ExcludedWord)
+                or not (word.language and word.concept)
+            ):
+                continue
+            labels = [
+                f"{LOAN}{word.language}"
+                if analysis.is_loan(row, span)
+                else label_of(m.set_id)
+                if m
+                else ""
+                for span, m in found
+                if m or pronounce(word.stretch(span)).sounds or not analysis.partial
+            ]
+            for label in filter(None, labels):
+                members[word.concept][label].add(word.language)
+            if word.usable and not all(labels):
+                unjudged.add((word.language, word.concept))
+        self.languages = sorted(
+            {x for sets in members.values() for one in sets.values() for x in one}
+        )
+        if len(self.languages) < 2:
+            raise InputError(f"{place}: fewer than two languages have cognate sets")
+        self.concepts = []
+        for name, sets in sorted(members.items()):
+            labels = sorted(sets, key=lambda label: (len(label), label))
+            states = np.array(
+                [[x in sets[label] for label in labels] for x in self.languages], np.int8
+            )
+            # An unjudged synonym might be in any of the sets.
+            unsure = np.array([(language, name) in unjudged for language in self.languages])
+            unsure |= ~states.any(1)
+            states[unsure[:, None] & (states == ABSENT)] = MISSING
+            self.concepts.append(Concept(name, labels, states))
+
+    @property
+    def sets(self) -> list[str]:
+        return [label for concept in self.concepts for label in concept.sets]
+
+    @cached_property
+    def _overlaps(self) -> tuple[Floats, NDArray[np.bool_]]:
+        """By concept and two languages: how far their sets are the same, and if both have any."""
+        shape = len(self.concepts), len(self.languages), len(self.languages)
+        shared, compared = np.empty(shape, np.float32), np.empty(shape, bool)
+        for i, concept in enumerate(self.concepts):
+            present = (concept.states == PRESENT).astype(np.float32)
+            fewer = np.minimum.outer(present.sum(1), present.sum(1))
+            shared[i], compared[i] = present @ present.T / np.maximum(fewer, 1), fewer > 0
+        return shared, compared
+
+    def shared(self, weights: NDArray | None = None) -> Doubles:
+        """For two languages, the share of their common concepts that are cognate; NaN for none.
+
+        :param weights: How often each concept counts.
+        """
+        times = np.ones(len(self.concepts)) if weights is None else weights.astype(float)
+        shared, compared = (np.einsum("c,cab->ab", times, table) for table in self._overlaps)
+        return np.divide(shared, compared, out=np.full(shared.shape, np.nan), where=compared > 0)

@@ -1,0 +1,132 @@
+"""Neighbour joining (Saitou & Nei 1987), supported by resampled concepts (Felsenstein 1985)."""
+
+import sys
+from collections import Counter
+from collections.abc import Iterator
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lingpy_em.history.characters import Characters
+from lingpy_em.numeric.arrays import Doubles
+from lingpy_em.support.workers import Workers
+
+REPLICATES = 100
+#: Keeps the logarithm from magnifying the noise in low shares. Chosen on simulated families.
+DAMPING = 0.2
+
+#: An unrooted tree: each node's neighbours, with the branches' lengths. The leaves come first.
+Graph = dict[int, dict[int, float]]
+
+
+class Node(NamedTuple):
+    #: The language's number; None for an inner node.
+    leaf: int | None
+    length: float
+    children: tuple["Node", ...] = ()
+    #: The percentage of the replicates that have the branch above it.
+    support: int | None = None
+
+    def leaves(self) -> Iterator[int]:
+        nodes = [self]
+        for node in nodes:
+            nodes += node.children
+        return (node.leaf for node in nodes if node.leaf is not None)
+
+
+def build_tree(characters: Characters, workers: Workers, replicates: int = REPLICATES) -> Node:
+    """Rooted at the midpoint of its longest path, which is a guess: the method gives no root."""
+    size, concepts = len(characters.languages), len(characters.concepts)
+    # The tree of many like dialects can be as deep as it is wide, and its writers recurse.
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), 8 * size))
+    graph, _ = join_neighbours(_distances(characters, None))
+    draws = np.random.default_rng(0).multinomial(concepts, [1 / concepts] * concepts, replicates)
+
+    def branches(weights: NDArray) -> set[frozenset[int]]:
+        return join_neighbours(_distances(characters, weights))[1]
+
+    seen = Counter(chain.from_iterable(workers.map(branches, list(draws), "Testing the tree")))
+
+    def subtree(node: int, parent: int, length: float) -> Node:
+        if node < size:
+            return Node(node, length)
+        below = (subtree(other, node, far) for other, far in graph[node].items() if other != parent)
+        found = Node(None, length, tuple(sorted(below, key=lambda n: sum(1 for _ in n.leaves()))))
+        side = _side(frozenset(found.leaves()), size)
+        if not replicates or not 1 < len(side) < size - 1:
+            return found
+        return found._replace(support=round(100 * seen[side] / replicates))
+
+    a, b, from_a = _midpoint(graph, size)
+    return Node(None, 0.0, (subtree(a, b, from_a), subtree(b, a, graph[a][b] - from_a)))
+
+
+def _distances(characters: Characters, weights: NDArray | None) -> Doubles:
+    """A word may be replaced more than once, so the share of cognates decays exponentially."""
+    distances = np.log((1 + DAMPING) / (characters.shared(weights) + DAMPING))
+    np.fill_diagonal(distances, 0)
+    # Two languages without a common concept are as far apart as a third is from the farther.
+    measured = np.nan_to_num(distances, nan=np.log(1 / DAMPING + 1))
+    for a in np.flatnonzero(np.isnan(distances).any(1)):
+        unknown = np.isnan(distances[a])
+        distances[a, unknown] = np.maximum(measured[a], measured[unknown]).min(1)
+    return distances
+
+
+def _side(leaves: frozenset[int], size: int) -> frozenset[int]:
+    """Of the two sides of a branch, the one without the first language."""
+    return frozenset(range(size)) - leaves if 0 in leaves else leaves
+
+
+def join_neighbours(distances: Doubles) -> tuple[Graph, set[frozenset[int]]]:
+    """The tree, and the `_side` of each inner branch that has any length."""
+    size, distances = len(distances), distances.copy()
+    graph: Graph = {leaf: {} for leaf in range(size)}
+    nodes, below = list(graph), {leaf: frozenset([leaf]) for leaf in graph}
+    sides = set()
+
+    def connect(node: int, other: int, length: float) -> None:
+        graph[node][other] = graph[other][node] = max(float(length), 0.0)
+        if length > 1e-9:  # else only a tie gave it, and every replicate would break that alike
+            sides.add(_side(below[node], size))
+
+    while (count := len(nodes)) > 2:
+        sums = distances.sum(1)
+        q = (count - 2) * distances - sums[:, None] - sums
+        np.fill_diagonal(q, np.inf)
+        i, j = sorted(divmod(int(q.round(9).argmin()), count))
+        to_i = distances[i, j] / 2 + (sums[i] - sums[j]) / (2 * (count - 2))
+        new = len(graph)
+        graph[new], below[new] = {}, below[nodes[i]] | below[nodes[j]]
+        connect(nodes[i], new, to_i)
+        connect(nodes[j], new, distances[i, j] - to_i)
+        joined = (distances[i] + distances[j] - distances[i, j]) / 2
+        distances[i], distances[:, i], nodes[i] = joined, joined, new
+        distances = np.delete(np.delete(distances, j, 0), j, 1)
+        del nodes[j]
+    connect(nodes[0], nodes[1], distances[0, 1])
+    return graph, sides
+
+
+def _midpoint(graph: Graph, size: int) -> tuple[int, int, float]:
+    """The two ends of the branch that holds it, and how far it lies from the first."""
+
+    def paths(start: int) -> dict[int, tuple[float, int]]:
+        found, waiting = {start: (0.0, start)}, [start]
+        for node in waiting:
+            for other, length in graph[node].items():
+                if other not in found:
+                    found[other] = found[node][0] + length, node
+                    waiting.append(other)
+        return found
+
+    from_first = paths(0)
+    start = max(range(size), key=lambda leaf: from_first[leaf][0])
+    found = paths(start)
+    node = max((leaf for leaf in range(size) if leaf != start), key=lambda leaf: found[leaf][0])
+    half = found[node][0] / 2
+    while found[found[node][1]][0] > half:
+        node = found[node][1]
+    return node, found[node][1], found[node][0] - half

@@ -1,0 +1,1 @@
+"""Compiled kernels, the small neural network, and arrays in files. Nothing here is linguistic."""

@@ -1,0 +1,51 @@
+"""B-cubed scores (Bagga & Baldwin 1998) of one partition against another."""
+
+from collections import Counter
+from collections.abc import Hashable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from lingpy_em.numeric.arrays import Doubles, Indices
+
+
+class BCubed(NamedTuple):
+    precision: float
+    recall: float
+    f: float
+
+    @classmethod
+    def of(cls, precision: float, recall: float) -> "BCubed":
+        return cls(precision, recall, 2 * precision * recall / (precision + recall))
+
+
+def compare(
+    test: Sequence[Hashable], gold: Sequence[Hashable], voters: Sequence[Hashable]
+) -> BCubed:
+    return BCubed.of(purity(test, gold, voters), purity(gold, test, voters))
+
+
+def word_scores(test: Indices, gold: Indices) -> tuple[Doubles, Doubles]:
+    """Each word's precision and recall."""
+
+    def sizes(labels: Indices) -> Indices:
+        _, places, counts = np.unique(labels, return_inverse=True, return_counts=True)
+        return counts[places]
+
+    both = sizes(test * (gold.max(initial=0) + 1) + gold)
+    return both / sizes(test), both / sizes(gold)
+
+
+def purity(
+    sets: Sequence[Hashable], other: Sequence[Hashable], voters: Sequence[Hashable]
+) -> float:
+    """The mean share of a word's set that is with it in the other partition too.
+
+    Only each voter's first word in a set counts.
+    """
+    counted: dict[tuple[Hashable, Hashable], Hashable] = {}
+    for label, other_label, voter in zip(sets, other, voters, strict=True):
+        counted.setdefault((label, voter), other_label)
+    sizes = Counter(label for label, _ in counted)
+    overlaps = Counter((label, other_label) for (label, _), other_label in counted.items())
+    return sum(n * n / sizes[label] for (label, _), n in overlaps.items()) / len(counted)

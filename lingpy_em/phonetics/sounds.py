@@ -1,0 +1,209 @@
+"""From transcriptions as people write them to the sounds that the models compare.
+
+A *segment* is a token in the user's spelling (`á/a`, `t͡s`, `⁵⁵`, `+`). A *sound* is its normal
+form (`a`, `ts`). Only the models see sounds; outputs keep the segments.
+"""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from lingpy_em.phonetics.variants import bare, variants
+
+GAP = "-"
+NO_WORD = ("Ø", "∅")
+VOWELS = frozenset("aeiouyæøœɐɑɒɔɘəɚɛɜɝɞɤɨɪɯɵɶʉʊʌʏɿʅʮʯᴀᴇǝεıɩɷ")
+NON_SYLLABIC = "\u032f"
+
+_BOUNDARIES = "+_#◦→←="
+_TONE_LETTERS = "0-9⁰¹²³⁴-⁹₀-₉˥-˩꜒-꜖"
+_TIES = "\u0361\u035c"
+# Marks that belong to the next letter when they open a word, and else to the one before.
+_MARKS = "\u0300-\u035b\u035d-\u0360\u0362-\u036fʰ-ˇˉ-ˋˍ-ˤ˪-˿ᴬ-ᵪᵸᶛ-ᶿⁿ:'’∼"
+_ALWAYS_BEFORE = "ˈˌ"
+_PRENASAL = "ⁿᵐᵑᶮᶯᶬᶰ"
+_VOWEL = f"[{''.join(sorted(VOWELS))}]"
+_LETTER = rf"(?![{_MARKS}{_TONE_LETTERS}ˈˌ])[^\W_]"
+_AFFRICATE = "t\u032a?[sʃɕʂɬ]|d\u032a?[zʒʑʐɮ]|ʈʂ|ɖʐ"
+_SEGMENT = re.compile(
+    rf"[{_ALWAYS_BEFORE}]?[{_MARKS}]*(?:{_AFFRICATE}|{_LETTER})"
+    rf"(?:(?![{_PRENASAL}](?!{_VOWEL}){_LETTER})[{_MARKS}]"
+    rf"|[{_TIES}]{_LETTER})*"
+    rf"|[{_TONE_LETTERS}]+|[{_BOUNDARIES}]"
+)
+_PUNCTUATION = r".,;*\"“”„«»()\[\]{}<>|/~—…·‿¿¡‘\u00ad\u200b-\u200f\u2060\ufeff"
+_SEGMENT_OR_SYMBOL = re.compile(rf"{_SEGMENT.pattern}|[^\w\s{_MARKS}{_TIES}{_PUNCTUATION}]")
+# An ʻokina, or an apostrophe after a vowel. ASCII's may mark stress if a consonant follows.
+_GLOTTAL_STOP = re.compile(
+    rf"((?<!\S)(?=[ʻ‘ʼ`])|{_VOWEL}[\u0300-\u036fː]*)(?:[ʻ‘’ʼ`]|'(?={_VOWEL}|$))"
+)
+_TONE = re.compile(f"[{_TONE_LETTERS}]+")
+# Acute, grave, circumflex, macron, caron, their doubled and contour forms, Vietnamese hook.
+_TONE_ACCENTS = re.compile("[\u0300\u0301\u0302\u0304\u030c\u030b\u030f\u0309\u1dc4-\u1dc9]")
+_PLAIN_TONE = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹₀₁₂₃₄₅₆₇₈₉˩˨˧˦˥꜖꜕꜔꜓꜒", "0123456789" * 2 + "12345" * 2)
+
+# Other spellings of one sound, in NFD. `g` and untied affricates are Lexibank's choice.
+_SPELLINGS = {
+    "ʦ": "ts", "ʣ": "dz", "ʧ": "tʃ", "ʤ": "dʒ", "ʨ": "tɕ", "ʥ": "dʑ", "ꭧ": "ʈʂ", "ꭦ": "ɖʐ",
+    "s\u030c": "ʃ", "z\u030c": "ʒ", "c\u030c": "tʃ", "j\u030c": "dʒ", "ʒ\u030c": "dʒ",
+    "n\u0303": "ɲ", "ƛ": "tɬ", "ł": "ɬ", "ɡ": "g", "ǝ": "ə", "ε": "ɛ", "ı": "ɯ", "ɩ": "ɪ",
+    "ɷ": "ʊ", "γ": "ɣ", "δ": "ð", "φ": "ɸ", "þ": "θ", "ɂ": "ʔ", "Ɂ": "ʔ", "ɚ": "ə˞", "ɝ": "ɜ˞",
+    ":": "ː", "’": "ʼ", "'": "ʼ", "ʻ": "ʰ", "ʽ": "ʰ", "ʹ": "ʲ", "ˁ": "ˤ", "∼": "\u0303",
+    "\u030a": "\u0325", "\u030d": "\u0329", "\u0311": NON_SYLLABIC,
+    "\u0361": "", "\u035c": "", "\u034f": "", "ˈ": "", "ˌ": "",
+}  # fmt: skip
+_SPELLING = re.compile("|".join(sorted(_SPELLINGS, key=len, reverse=True)))
+
+
+class Pronunciation(NamedTuple):
+    """A word as the models see it."""
+
+    sounds: tuple[str, ...]
+    #: For each sound, the tone that ends its morpheme, in digits, or "".
+    tones: tuple[str, ...]
+    #: For each sound, the number of its morpheme, from 0. A boundary or a tone ends one.
+    morphemes: tuple[int, ...]
+    #: Segments that are neither sound, tone nor boundary.
+    unread: tuple[str, ...]
+
+
+def is_letter(char: str) -> bool:
+    """Whether the character is the base of a sound, not a mark on one."""
+    return re.match(_LETTER, char) is not None
+
+
+def segment_ipa(form: str) -> tuple[str, ...]:
+    """Cut a form into segments: `[ˈtsaːn]` gives `ˈts aː n`.
+
+    Of several variants (`mitu, metu`) the first is taken, and remarks are dropped.
+    """
+    form = unicodedata.normalize("NFD", form)
+    form = _GLOTTAL_STOP.sub(r"\1ʔ", bare(next(iter(variants(form)), "")))
+    if form[:1].isupper() and form[1:].islower():  # as spreadsheets capitalise
+        form = form.lower()
+    if all(map(_SEGMENT.fullmatch, form.split())):  # it is segmented already
+        return without_outer_boundaries(form.split())
+    return without_outer_boundaries(continued([], form)) if form.strip("?-‐–— ") else ()
+
+
+def continued(segments: list[str], ipa: str) -> list[str]:
+    """The segments with those of a further stretch, whose first marks go to the last of them.
+
+    A space becomes the boundary `_`, and a hyphen `+`. Punctuation is dropped, but other symbols
+    stay, so that they get reported.
+    """
+    ipa = re.sub(r"\s+", "_", re.sub(r"\s*[-‐–+]\s*", "+", unicodedata.normalize("NFD", ipa)))
+    if segments and (marks := re.match(f"[{_MARKS}]+", ipa)):
+        segments, ipa = [*segments[:-1], segments[-1] + marks[0]], ipa[marks.end() :]
+    return segments + _SEGMENT_OR_SYMBOL.findall(ipa)
+
+
+def without_outer_boundaries(segments: list[str]) -> tuple[str, ...]:
+    return tuple(unicodedata.normalize("NFC", " ".join(segments)).strip(_BOUNDARIES + " ").split())
+
+
+def without_signs(segments: Iterable[str]) -> tuple[str, ...]:
+    """Without an asterisk, an alignment's gaps or a sign for "no word"."""
+    unstarred = (segment.lstrip("*") for segment in segments)
+    return tuple(segment for segment in unstarred if segment not in ("", GAP, *NO_WORD))
+
+
+def segment_cell(text: str) -> tuple[str, ...]:
+    """Segments with spaces between; a word that was typed without any is cut as IPA."""
+    segments = tuple(text.split())
+    if len(segments) == 1 and not set(text) & set("./") and len(pronounce(segments).sounds) > 1:
+        return segment_ipa(text)
+    return segments
+
+
+@lru_cache(maxsize=2**21)
+def pronounce(segments: Sequence[str]) -> Pronunciation:
+    """Normalise a word's segments, given as a tuple."""
+    sounds: list[str] = []
+    tones: dict[int, str] = {}
+    morphemes: list[int] = []
+    unread: list[str] = []
+    morpheme = 0
+    for segment in segments:
+        pieces = _pieces(segment)
+        if not pieces:
+            unread.append(segment)
+        for piece in pieces:
+            if piece.isdecimal() and sounds:
+                tones.setdefault(morphemes[-1], piece)
+            if piece.isdecimal() or piece == "+":
+                morpheme = morphemes[-1] + 1 if morphemes else 0
+            elif _has_letter(piece):
+                sounds.append(piece)
+                morphemes.append(morpheme)
+            elif sounds:  # a mark that stands alone, such as LingPy's nasal sign ∼
+                sounds[-1] = _add_mark(sounds[-1], piece)
+    sound_tones = tuple(tones.get(morpheme, "") for morpheme in morphemes)
+    return Pronunciation(tuple(sounds), sound_tones, tuple(morphemes), tuple(unread))
+
+
+@cache
+def tone_or_boundary(segment: str) -> str:
+    """A tone's digits, `+` for a boundary, or else nothing."""
+    return next((piece for piece in _pieces(segment) if piece == "+" or piece.isdecimal()), "")
+
+
+def morpheme_spans(segments: Sequence[str], at_tones: bool) -> list[tuple[int, int]]:
+    """Where each morpheme starts and stops. A boundary is in none; a tone may end one."""
+    spans, start = [], 0
+    for i, segment in enumerate([*segments, "+"]):
+        pieces = _pieces(segment)
+        if pieces == ("+",) and segment != GAP:
+            spans.append((start, i))
+            start = i + 1
+        elif at_tones and pieces and pieces[-1].isdecimal():
+            spans.append((start, i + 1))
+            start = i + 1
+    return [(start, stop) for start, stop in spans if start < stop]
+
+
+@cache
+def _has_letter(piece: str) -> bool:
+    return any(map(is_letter, piece))
+
+
+def _add_mark(sound: str, mark: str) -> str:
+    if mark in unicodedata.normalize("NFD", sound):
+        return sound
+    return unicodedata.normalize("NFC", sound + mark)
+
+
+@cache
+def _pieces(segment: str) -> tuple[str, ...]:
+    """The sounds, tones (as digits), boundaries (as `+`) and loose marks in one segment."""
+    # Lexibank writes `source/sound`, and joins a group of sounds with dots.
+    text = unicodedata.normalize("NFD", segment.rstrip("/").rpartition("/")[2])
+    if text in (GAP, "∼"):
+        return ("+" if text == GAP else "\u0303",)
+    if text in NO_WORD:
+        return ()
+    pieces: list[str] = []
+    for part in re.split(r"[.|]", text):
+        units = _SEGMENT.findall(part)
+        letters = [c for c in part if is_letter(c)]
+        vowels = sum(c.lower() in VOWELS for c in letters)
+        # A diphthong (`ai`) or a complex consonant (`kp`) is one sound; a syllable is not.
+        if letters and vowels in (0, len(letters)) and all(map(_has_letter, units)):
+            units = ["".join(units)]
+        elif re.fullmatch(f"[{_MARKS}]+", part):
+            units = [part]
+        pieces += filter(None, map(_normal_form, units))
+    return tuple(pieces)
+
+
+def _normal_form(unit: str) -> str:
+    if unit[0] in _BOUNDARIES:
+        return "+"
+    if _TONE.fullmatch(unit):
+        return unit.translate(_PLAIN_TONE)
+    if _has_letter(unit):
+        unit = unit.lstrip("'’")  # before a letter, an apostrophe marks stress
+    unit = _SPELLING.sub(lambda match: _SPELLINGS[match[0]], unit)
+    return unicodedata.normalize("NFC", _TONE_ACCENTS.sub("", unit))

@@ -1,0 +1,106 @@
+"""The default reflex predictor: counts from the dataset, weighed by rankers that ship with it.
+
+A set's known words are aligned (`aligner`). For each column, the target's likeliest labels are
+found, with evidence from each source's correspondences (`contexts`, `estimates`) and from like
+columns (`patterns`). One network ranks them (`evidence`); a second revises that in the light of the
+whole word (`revision`); a third gives the words their probabilities (`words`). `language` and
+`sheet` tie these steps together.
+"""
+
+import json
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+import numpy as np
+
+from lingpy_em.numeric.shipped import Arrays
+from lingpy_em.phonetics.form import Form
+from lingpy_em.reflex.default.dataset import Dataset
+from lingpy_em.reflex.default.explanation import Checked, Explained, check, explain
+from lingpy_em.reflex.default.language import TargetLanguage
+from lingpy_em.reflex.default.parameters import Parameters, load_parameters
+from lingpy_em.reflex.default.sheet import Ranking, Sheet
+from lingpy_em.reflex.model import Candidate, Model, Predictor, Question, Reflexes
+from lingpy_em.support.workers import Workers
+
+Answer = TypeVar("Answer")
+
+#: The questions on one sheet, which bounds the memory.
+_SHEET = 500
+
+
+@dataclass(frozen=True)
+class DefaultModel(Model):
+    name = "default"
+
+    def fit(self, sets: Sequence[Reflexes], languages: int, workers: Workers) -> "Counts":
+        return Counts(sets, languages, load_parameters())
+
+    def restore(self, arrays: Arrays, languages: int) -> "Counts":
+        stored = json.loads(str(arrays["sets"]))
+        sets = [{language: tuple(form) for language, form in words} for words in stored]
+        return Counts(sets, languages, load_parameters())
+
+
+class Counts(Predictor):
+    def __init__(self, sets: Sequence[Reflexes], languages: int, parameters: Parameters) -> None:
+        self._sets, self._parameters = sets, parameters
+        self._dataset = Dataset(sets, languages)
+
+    def arrays(self) -> Arrays:
+        """Only the sets: counting them again takes a moment, and profits from later releases."""
+        return {"sets": np.array(json.dumps([list(one.items()) for one in self._sets]))}
+
+    def predict(self, questions: Sequence[Question], workers: Workers) -> list[list[Candidate]]:
+        def candidates(
+            _: TargetLanguage, sheet: Sheet, ranking: Ranking, __: list[int]
+        ) -> Iterable[list[Candidate]]:
+            return ([Candidate(w.form, w.probability) for w in words] for words in ranking.words)
+
+        return self._answer(questions, [], candidates, workers)
+
+    def explain(self, questions: Sequence[Question], workers: Workers) -> list[Explained]:
+        return self._answer(questions, [], lambda *sheet: explain(*sheet[:3]), workers)
+
+    def check(
+        self, questions: Sequence[Question], recorded: Sequence[Form], workers: Workers
+    ) -> list[Checked]:
+        def checked(
+            language: TargetLanguage, sheet: Sheet, ranking: Ranking, asked: list[int]
+        ) -> Iterable[Checked]:
+            known = [questions[i].known for i in asked]
+            return check(language, sheet, ranking, known, [recorded[i] for i in asked])
+
+        return self._answer(questions, recorded, checked, workers)
+
+    def _answer(
+        self,
+        questions: Sequence[Question],
+        other_forms: Sequence[Form],
+        read_off: Callable[[TargetLanguage, Sheet, Ranking, list[int]], Iterable[Answer]],
+        workers: Workers,
+    ) -> list[Answer]:
+        forms = {form for question in questions for form in question.known.values()}
+        dataset = self._dataset.with_room_for([*forms, *other_forms])
+        by_target: dict[int, list[int]] = defaultdict(list)
+        for i, question in enumerate(questions):
+            by_target[question.target].append(i)
+
+        def answers(target: int) -> list[tuple[int, Answer]]:
+            language = TargetLanguage(dataset, target)
+            found: list[tuple[int, Answer]] = []
+            for first in range(0, len(by_target[target]), _SHEET):
+                asked = by_target[target][first : first + _SHEET]
+                sheet = language.sheet([questions[i].known for i in asked])
+                found += zip(
+                    asked,
+                    read_off(language, sheet, sheet.rank(self._parameters), asked),
+                    strict=True,
+                )
+            return found
+
+        parts = workers.map(answers, list(by_target), "Predicting")
+        answered = {i: answer for part in parts for i, answer in part}
+        return [answered[i] for i in range(len(questions))]

@@ -1,0 +1,1 @@
+"""What any part needs: errors, files, limits, settings, and workers to spread the work over."""

@@ -1,0 +1,134 @@
+"""Running batches of tasks on a Dask cluster.
+
+All that a worker needs reaches it as bytes within a task. So workers share no disk, the scheduler
+need not import this package, and it can have anything done again that was lost with a worker.
+"""
+
+import asyncio
+import pickle
+import warnings
+import zlib
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import CancelledError, ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass
+from functools import cached_property
+from threading import Event
+from uuid import uuid4
+
+from dask.utils import apply
+from distributed import Client, Future, KilledWorker, Security, rpc
+
+from lingpy_em.support.errors import InputError
+from lingpy_em.support.quiet import no_log
+from lingpy_em.support.version import source_hash
+
+#: In seconds: for the scheduler to answer, and for a worker to join while there is none.
+CONNECTING, PATIENCE = 5, 30
+
+# Before Python 3.11, these were two classes.
+_TIMEOUT = (TimeoutError, asyncio.TimeoutError)
+
+
+@contextmanager
+def connect(address: str, work: Callable) -> Iterator["DaskPool"]:
+    # Dask logs pages on a lost connection, and warns of the size of what we mean to send.
+    with no_log(), warnings.catch_warnings(), ExitStack() as stack:
+        warnings.simplefilter("ignore")
+        try:
+            with ThreadPoolExecutor(1) as thread:  # a notebook's own thread has an event loop
+                thread.submit(asyncio.run, asyncio.wait_for(_greet(address), CONNECTING)).result()
+            client = stack.enter_context(Client(address, timeout=CONNECTING, set_as_default=False))
+        except Exception as error:  # whatever listens there may answer anything
+            raise InputError(
+                f"{address}: no Dask scheduler answers; start one with `dask scheduler`, "
+                "and give the address that it prints, such as tcp://127.0.0.1:8786"
+            ) from error
+        with _failures(address):
+            yield DaskPool(client, address, work)
+
+
+async def _greet(address: str) -> None:
+    """A Client would wait for ever at the dashboard's port, and fails noisily at others."""
+    async with rpc(address, connection_args=Security().get_connection_args("client")) as other:
+        await other.identity()
+
+
+@contextmanager
+def _failures(address: str) -> Iterator[None]:
+    try:
+        yield
+    except ImportError as error:
+        raise InputError(
+            f"{address}: a worker lacks {error.name}; install the same lingpy-em on every machine"
+        ) from error
+    except KilledWorker as error:
+        raise InputError(
+            f"{address}: several workers died of one task; give each more memory"
+        ) from error
+    except (OSError, CancelledError, asyncio.CancelledError, *_TIMEOUT) as error:
+        raise InputError(f"{address}: the connection to the scheduler was lost") from error
+
+
+class DaskPool:
+    def __init__(self, client: Client, address: str, work: Callable) -> None:
+        self._client, self._address = client, address
+        # Not `scatter`, whose data would be gone for good with the workers that hold it.
+        self._job = self._submit("job", pickle.loads, _packed(work))
+
+    def _submit(self, kind: str, function: Callable, *arguments: object) -> Future:
+        if self._client.status != "running":
+            raise ConnectionError
+        return self._client.submit(function, *arguments, key=f"lingpy-em-{kind}-{uuid4().hex}")
+
+    def threads(self) -> int:
+        while self._client.status == "running":
+            if threads := sum(self._client.nthreads().values()):
+                return threads
+            try:
+                self._client.wait_for_workers(1, timeout=PATIENCE)
+            except _TIMEOUT:
+                raise InputError(
+                    f"{self._address}: the scheduler has had no worker for {PATIENCE} seconds; "
+                    f"start one with `dask worker {self._address}`"
+                ) from None
+        raise ConnectionError
+
+    def submit(self, batch: Sequence) -> Future:
+        return self._submit("batch", apply, self._job, (pickle.dumps(batch),))
+
+    def results(self, submitted: Future) -> list:
+        done = Event()
+        submitted.add_done_callback(lambda _: done.set())
+        while True:
+            if done.wait(1):
+                with suppress(*_TIMEOUT):  # its worker may have died just now
+                    return pickle.loads(submitted.result(timeout=PATIENCE))
+            self.threads()  # Dask would wait for ever if no worker is left
+
+
+def _packed(work: Callable) -> bytes:
+    return pickle.dumps(_Job(source_hash(), zlib.compress(pickle.dumps(work), 1)))
+
+
+@dataclass(frozen=True)
+class _Job:
+    """The function with its data. Each worker receives it once, and unpacks it on first use."""
+
+    source: str
+    packed: bytes
+
+    def __reduce__(self) -> tuple:
+        return _Job, (self.source, self.packed)
+
+    @cached_property
+    def _work(self) -> Callable:
+        if self.source != source_hash():
+            raise InputError(
+                "a worker runs another version of lingpy-em; "
+                "install the same on every machine, and start the workers anew"
+            )
+        return pickle.loads(zlib.decompress(self.packed))
+
+    def __call__(self, batch: bytes) -> bytes:
+        return pickle.dumps(list(map(self._work, pickle.loads(batch))))

@@ -1,0 +1,89 @@
+"""Putting an output in place whole, or not at all."""
+
+import ctypes
+import os
+import zipfile
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TypeAlias
+
+from lingpy_em.support.errors import InputError
+
+PathName: TypeAlias = str | os.PathLike[str]
+
+#: Opens the name of the folder in which an output is put together.
+SCRATCH = ".lingpy-em-"
+# AT_FDCWD; and RENAME_EXCHANGE, which macOS calls RENAME_SWAP.
+_CURRENT_FOLDER, _SWAP = -100, 2
+
+
+@contextmanager
+def file_errors(path: PathName, verb: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        other = (
+            error.filename and error.filename != str(path) and SCRATCH not in str(error.filename)
+        )
+        culprit = f" ({error.filename})" if other else ""
+        raise InputError(f"{path}: cannot {verb}: {error.strerror or error}{culprit}") from error
+
+
+def unpacked_size(archive: Path) -> int:
+    with zipfile.ZipFile(archive) as zipped:
+        return sum(member.file_size for member in zipped.infolist())
+
+
+def check_free(path: Path, force: bool, inputs: Iterable[PathName]) -> None:
+    """Refuse a path that is taken. Even `force` spares the inputs."""
+    if not path.exists():
+        parent = next(parent for parent in path.absolute().parents if parent.exists())
+        if not parent.is_dir():
+            raise InputError(f"{path}: {parent} is a file, not a folder")
+    elif any(Path(source).exists() and path.samefile(source) for source in inputs):
+        raise InputError(f"{path} is the input; choose another name for the output")
+    elif not force:
+        raise InputError(f"{path} exists; choose another name, or replace it with --force")
+
+
+def check_file(path: Path, force: bool, inputs: Iterable[PathName]) -> None:
+    """The same, where the output is one file."""
+    with file_errors(path, "write"):
+        if path.exists() and not path.is_file():
+            raise InputError(f"{path} exists, and is not a file; choose another name")
+        check_free(path, force, inputs)
+
+
+@contextmanager
+def staged(path: Path) -> Iterator[Path]:
+    """A place to write to, on the same disk, which takes the path's place if all goes well."""
+    with file_errors(path, "write"):
+        path = path.resolve()
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with TemporaryDirectory(dir=path.parent, prefix=SCRATCH) as scratch:
+            new, old = Path(scratch, "new"), Path(scratch, "old")
+            yield new
+            for file in filter(Path.is_file, [new, *new.rglob("*")]):
+                with file.open("rb+") as written:  # a full disk may show only now
+                    os.fsync(written.fileno())
+            if not path.is_dir():
+                new.replace(path)
+            elif not _exchange(new, path):
+                try:
+                    path.rename(old)
+                    new.rename(path)
+                finally:
+                    if old.exists() and not path.exists():
+                        old.rename(path)
+
+
+def _exchange(one: Path, other: Path) -> bool:
+    """Swap two folders in one step, so that a kill finds one of them in place. Windows cannot."""
+    if os.name != "posix":
+        return False
+    system, a, b = ctypes.CDLL(None), os.fsencode(one), os.fsencode(other)
+    if hasattr(system, "renameat2"):  # Linux
+        return system.renameat2(_CURRENT_FOLDER, a, _CURRENT_FOLDER, b, _SWAP) == 0
+    return hasattr(system, "renamex_np") and system.renamex_np(a, b, _SWAP) == 0  # macOS

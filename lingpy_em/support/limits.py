@@ -1,0 +1,41 @@
+"""The sizes beyond which input is refused, before any work is spent on it."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from lingpy_em.support.errors import InputError
+
+MAX_SOUNDS_IN_WORD = 100
+MAX_CHARACTERS_IN_FORM = 2_000
+# Memory grows with the squares of these.
+MAX_WORDS_IN_CONCEPT = 5_000
+MAX_SYNONYMS = 100
+MAX_LANGUAGES = 10_000
+MAX_DISTINCT_SOUNDS = 5_000
+MAX_PAIRS = 1_000_000_000
+#: Once unpacked. A workbook takes far more time and memory for its size.
+MAX_MEGABYTES, MAX_WORKBOOK_MEGABYTES = 500, 200
+
+
+def check_limit(place: str, size: int, what: str, limit: int) -> None:
+    if size > limit:
+        raise InputError(f"{place}: {size:,} {what}; the limit is {limit:,}")
+
+
+def check_file_size(place: object, size: int, limit: int = MAX_MEGABYTES) -> None:
+    check_limit(str(place), -(-size // 10**6), "MB of data", limit)
+
+
+def check_counts(place: str, words: Iterable[tuple[str, str]], noun: str = "words") -> None:
+    """:param words: The language and the concept of each."""
+    cells = Counter(word for word in words if all(word))
+    concepts: Counter[str] = Counter()
+    for (_, concept), size in cells.items():
+        concepts[concept] += size
+    for concept, size in concepts.most_common(1):
+        check_limit(place, size, f"{noun} for the concept {concept!r}", MAX_WORDS_IN_CONCEPT)
+    for (language, concept), size in cells.most_common(1) if noun == "words" else ():
+        check_limit(place, size, f"words of {language} for the concept {concept!r}", MAX_SYNONYMS)
+    check_limit(place, len({language for language, _ in cells}), "languages", MAX_LANGUAGES)
+    pairs = sum(size * (size - 1) // 2 for size in concepts.values())
+    check_limit(place, pairs, f"pairs of {noun} to compare", MAX_PAIRS)

@@ -1,0 +1,1 @@
+"""The public lists and the scoring that `training`, `benchmarks` and the tests share."""
