@@ -11,10 +11,10 @@ import time
 from statistics import fmean
 
 from lingpy_em import check, predict, score, train
-from lingpy_em.align.segments import kind_of
 from lingpy_em.data.word import Word
 from lingpy_em.formats.shared_task.submission import Task
 from lingpy_em.formats.shared_task.tables import read_cognate_table
+from lingpy_em.reflex.default.segments import kind_of
 from lingpy_em.reflex.neural.models import Inpainting
 from testbed.calibration import calibration_error
 from testbed.data import lexicon_of

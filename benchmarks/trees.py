@@ -12,7 +12,6 @@ import newick
 import numpy as np
 
 from lingpy_em import cognate_detect, read
-from lingpy_em.formats.exports import nexus
 from lingpy_em.formats.tables.rows import Shape
 from lingpy_em.formats.tables.table_file import read_table
 from lingpy_em.history.characters import Characters
@@ -26,7 +25,7 @@ def _pairings(tree: str, leaves: Sequence[str]) -> np.ndarray:
     """For each four leaves, which of the three pairings the tree has; -1 if it leaves that open."""
     steps = np.zeros((len(leaves), len(leaves)), int)
     for node in newick.loads(tree)[0].walk():
-        below = np.isin(leaves, node.get_leaf_names())
+        below = np.isin(leaves, [leaf.unquoted_name for leaf in node.get_leaves()])
         steps += below[:, None] != below
     a, b, c, d = np.array(list(combinations(range(len(leaves)), 4))).T
     sums = np.stack(
@@ -55,13 +54,8 @@ def main() -> None:
         for sets in *labels, lexicon.judgements().labels():
             analysis = lexicon_of(path.stem, list(zip(lexicon.words, sets, strict=True))).analysis()
             characters = Characters(replace(analysis, loans=lexicon.loans()), path.stem)
-            names = {name: f"L{i}" for i, name in enumerate(characters.languages)}
-            tree = nexus.newick(
-                build_tree(characters, Workers(), replicates=0), list(names.values())
-            )
-            distances.append(
-                quartet_distance(tree, [names[x] for x in codes], gold, list(codes.values()))
-            )
+            tree = build_tree(characters, Workers(), replicates=0).newick
+            distances.append(quartet_distance(tree, list(codes), gold, list(codes.values())))
         rows[f"{path.stem} ({len(codes)})"] = tuple(distances)
     rows[MEAN] = means(rows.values())
     header = ["list (leaves compared)", "ours", "LexStat", "experts"]

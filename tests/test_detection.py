@@ -1,12 +1,8 @@
 """What holds for every model."""
 
-import random
-from collections import Counter
-
 import pytest
 
 from lingpy_em import InputError, Weight, bcubed, cognate_detect
-from lingpy_em.align.sets import align_forms
 from testbed.data import lexicon_of
 from testbed.subsets import judged
 from tests.helpers import EXAMPLE, SMALL, family, shuffled_text
@@ -125,14 +121,3 @@ def test_bad_weights(save, row, message):
 def test_bad_settings(options):
     with pytest.raises(InputError, match=next(iter(options))):
         cognate_detect(EXAMPLE, **options)
-
-
-def test_a_large_set_is_aligned_in_any_order():
-    rng = random.Random(0)
-    pieces = [("", "a", "so"), "ptkm", "aiu", ("l", "n", "j", ""), "aeo", ("", "", "r", "ʔ")]
-    forms = [tuple("".join(map(rng.choice, pieces))) for _ in range(300)]
-    rows = align_forms(forms)
-    assert [tuple(s for s in row if s != "-") for row in rows] == forms
-    assert len(set(map(len, rows))) == 1 and align_forms(forms[::-1]) == rows[::-1]
-    stops = Counter(i for row in rows for i, sound in enumerate(row) if sound in "ptk")
-    assert max(stops.values()) > 0.9 * stops.total()

@@ -9,7 +9,6 @@ from commonnexus import Nexus
 from benchmarks.trees import quartet_distance
 from lingpy_em import InputError, cognate_detect, export, read
 from lingpy_em.api.exports import KINDS
-from lingpy_em.formats.exports import nexus
 from lingpy_em.history.characters import Characters
 from lingpy_em.history.trees import build_tree, join_neighbours
 from lingpy_em.support.workers import Workers
@@ -166,4 +165,4 @@ def test_a_tree_as_deep_as_it_is_wide(save):
     )
     characters = Characters(lexicon.analysis(), "dialects")
     tree = build_tree(characters, Workers(), replicates=0)
-    assert nexus.newick(tree, characters.languages).count("L") == 600
+    assert tree.newick.count("L") == 600

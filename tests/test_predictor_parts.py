@@ -11,11 +11,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lingpy_em import InputError
-from lingpy_em.align.segments import FIRST_SEGMENT, Segments
 from lingpy_em.reflex.default.dataset import Dataset
 from lingpy_em.reflex.default.estimates import CANDIDATES
 from lingpy_em.reflex.default.language import TargetLanguage
 from lingpy_em.reflex.default.model import DefaultModel
+from lingpy_em.reflex.default.segments import FIRST_SEGMENT, Segments
 from lingpy_em.reflex.default.tally import ONE, add, count, fill, mix
 from lingpy_em.reflex.default.words import PATHS, best_paths, likeliest_words
 from lingpy_em.reflex.model import Question

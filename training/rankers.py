@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lingpy_em.align.segments import Numbers
 from lingpy_em.numeric.arrays import Floats
 from lingpy_em.numeric.network import Network
 from lingpy_em.phonetics.form import Form
@@ -13,6 +12,7 @@ from lingpy_em.reflex.default.dataset import Dataset
 from lingpy_em.reflex.default.estimates import CANDIDATES, NONE
 from lingpy_em.reflex.default.language import TargetLanguage
 from lingpy_em.reflex.default.parameters import Parameters, rank
+from lingpy_em.reflex.default.segments import Numbers
 from lingpy_em.reflex.default.sheet import Sheet, places_of
 from training.episodes import Episode
 from training.network import Adam, Learner

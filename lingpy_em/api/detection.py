@@ -82,8 +82,6 @@ def cognate_detect(
     workers.check()
     known_weights = load_weights(weights)
     result = Detection(detect(units, chosen, known_weights, workers), known_weights)
-    if scheduler and align:  # while the cluster is there
-        result.finished(workers=workers)
     with ExitStack() as stack:  # the list of changes takes its place only with the output
         if log:
             rows = change_log.change_cells(result.changes())

@@ -1,25 +1,23 @@
 """Handing a dataset's cognate sets on: as NEXUS, as a tree, or as correspondences."""
 
-from dataclasses import replace
+from itertools import chain
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from lingpy_em.align.correspondences import CorrespondenceTable
+from lingpy_em.align.sets import aligned
 from lingpy_em.api.outputs import file_path
 from lingpy_em.api.sets import ChosenSets, choose_sets
-from lingpy_em.data.analysis import Origin
 from lingpy_em.data.lexicon import Lexicon
-from lingpy_em.detect.default.model import DefaultModel
-from lingpy_em.detect.models import detect
-from lingpy_em.detect.recurrent import recurrent_weights
-from lingpy_em.detect.units import Units
 from lingpy_em.formats.dataset import Source, read
-from lingpy_em.formats.exports.nexus import for_beast, for_mrbayes, for_splitstree, newick, renamed
-from lingpy_em.formats.exports.weights import weights_text
-from lingpy_em.formats.tables.spreadsheet import ENCODING
+from lingpy_em.formats.exports.correspondences import HEADER, correspondence_rows
+from lingpy_em.formats.exports.nexus import for_beast, for_mrbayes, for_splitstree, renamed
+from lingpy_em.formats.tables.spreadsheet import ENCODING, sheet_text
 from lingpy_em.history.characters import LOAN, Characters
 from lingpy_em.history.trees import build_tree
-from lingpy_em.support.errors import InputError, some
+from lingpy_em.support.errors import InputError, counted, some
 from lingpy_em.support.files import PathName, staged
 from lingpy_em.support.workers import Workers
 
@@ -58,7 +56,7 @@ def export(
     path = None if output is None else file_path(output, force, lexicon)
     chosen = choose_sets(lexicon, sets, partial, workers)
     if is_table := to == "correspondences":
-        made = _correspondences(lexicon, chosen, workers)
+        made = _correspondences(lexicon, chosen, path, workers)
     else:
         made = _characters(lexicon, chosen, to, workers)
     if path:
@@ -83,22 +81,21 @@ def _characters(lexicon: Lexicon, chosen: ChosenSets, to: str, workers: Workers)
     notes += [f"{what}: {some(items)}" for what, items in lists.items() if items]
     if loans := sum(label.startswith(LOAN) for label in characters.sets):
         notes.append(f"Marked loans, each in a set of its own: {loans}")
-    text = (
-        NEXUS[to](characters) if to in NEXUS else newick(build_tree(characters, workers), languages)
-    )
+    # A tree has no last line break, which some readers take for a second tree.
+    text = NEXUS[to](characters) if to in NEXUS else build_tree(characters, workers).newick + ";"
     return Export(text, notes)
 
 
-def _correspondences(lexicon: Lexicon, chosen: ChosenSets, workers: Workers) -> Export:
-    """The model only counts here: every set is given to it as known."""
-    known = chosen.analysis.revised(lambda _, m: m._replace(origin=Origin.KNOWN))
-    # As loans, predictions and unjudged words count for nothing.
-    loans = {
-        row: [span for span, m in found if not m or word.is_prediction or known.is_loan(row, span)]
-        for row, (word, found) in enumerate(zip(known.words, known.stretches, strict=True))
-    }
-    units = Units(lexicon, replace(known, loans=loans), known=True)
-    rows = list(recurrent_weights(detect(units, DefaultModel(), [], workers), workers))
-    if not rows:
-        raise InputError(f"{lexicon.table.name}: no correspondence recurs in the {chosen.whose}")
-    return Export(weights_text(rows), [f"From the {chosen.whose}: {len(rows)} correspondences"])
+def _correspondences(
+    lexicon: Lexicon, chosen: ChosenSets, path: Path | None, workers: Workers
+) -> Export:
+    table = CorrespondenceTable(aligned(chosen.analysis))
+    parts = workers.serial().map(
+        lambda name: correspondence_rows(table, name), table.languages, "Counting correspondences"
+    )
+    text = sheet_text(path, HEADER, chain.from_iterable(parts))
+    if not (size := text.count("\n") - 1):
+        raise InputError(
+            f"{lexicon.table.name}: no two languages share a set in the {chosen.whose}"
+        )
+    return Export(text, [f"From the {chosen.whose}: {counted(size, 'correspondence')}"])

@@ -8,12 +8,12 @@ from collections import defaultdict
 from dataclasses import replace
 from statistics import fmean
 
-from lingpy_em.align.sets import aligned
 from lingpy_em.data.analysis import Analysis, Membership, Origin, Place
 from lingpy_em.data.lexicon import Lexicon
 from lingpy_em.detect.default.model import DefaultModel
 from lingpy_em.detect.models import detect
 from lingpy_em.detect.units import Units
+from lingpy_em.formats.edits.version1_alignments import version1_alignment
 from lingpy_em.phonetics.form import Form
 from lingpy_em.phonetics.sounds import GAP
 from lingpy_em.support.errors import some
@@ -29,7 +29,7 @@ def with_recovered_edits(lexicon: Lexicon, workers: Workers, moves: bool = True)
     if not (output := lexicon.output) or not output.unrecorded:
         return lexicon
     written, words = output.written, lexicon.words
-    rows, concepts = _realigned(written, output.nothing_deleted, workers)
+    rows, concepts = _realigned(written, output.nothing_deleted)
     if moves and written.settings.get("model") == DefaultModel.name:
         concepts |= _with_moved_words(lexicon, written, workers)
 
@@ -49,23 +49,22 @@ def with_recovered_edits(lexicon: Lexicon, workers: Workers, moves: bool = True)
     return replace(lexicon, output=revised, notes=lexicon.notes + [note] * bool(concepts))
 
 
-def _realigned(
-    written: Analysis, nothing_deleted: bool, workers: Workers
-) -> tuple[dict[Place, Form], set[str]]:
+def _realigned(written: Analysis, nothing_deleted: bool) -> tuple[dict[Place, Form], set[str]]:
     """The rows that the linguist has aligned, and the concepts whose alignments are not ours.
 
     Rows of several lengths show that a word came. Any other difference might be from a deleted one.
     """
     stored, concepts = written.by_place(), set()
     rows: dict[Place, Form] = {}
-    comparable = nothing_deleted and any(m.alignment for m in stored.values())
-    ours = aligned(written, workers).by_place() if comparable else stored
     for places in written.places().values():
         found = {p: stored[p].alignment or () for p in places if written.words[p[0]].usable}
         ragged = len(set(map(len, found.values()))) > 1
-        if all(found.values()) and (
-            ragged or any(x != ours[p].alignment for p, x in found.items())
-        ):
+        if not (found and all(found.values())):
+            continue
+        forms = [written.words[p[0]].stretch(stored[p].span) for p in found]
+        is_theirs = any(stored[p].given_alignment for p in found)
+        comparable = nothing_deleted and not is_theirs
+        if ragged or (comparable and list(found.values()) != version1_alignment(forms)):
             concepts |= {written.words[p[0]].concept for p in found}
             if not ragged and all(set(x) != {GAP} for x in zip(*found.values(), strict=True)):
                 rows |= found

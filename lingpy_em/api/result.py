@@ -22,7 +22,6 @@ from lingpy_em.report import page as report
 from lingpy_em.report.content import About, Step
 from lingpy_em.support.errors import InputError, counted
 from lingpy_em.support.files import PathName
-from lingpy_em.support.workers import Workers
 
 #: A known judgement is doubted below this confidence. The summary shows so many.
 DOUBTFUL, DOUBTS_SHOWN = 0.2, 10
@@ -73,10 +72,10 @@ class Detection(Iteration):
     def _repr_html_(self) -> str:
         return report.notebook_view(self.analysis, self.summary().splitlines())
 
-    def finished(self, align: bool = True, workers: Workers | None = None) -> Analysis:
+    def finished(self, align: bool = True) -> Analysis:
         """The analysis as it is written: with the settings, and with alignments if asked for."""
         if align and self._aligned is None:
-            self._aligned = aligned(self.analysis, workers or self.workers)
+            self._aligned = aligned(self.analysis)
         found = self._aligned if align and self._aligned is not None else self.analysis
         return replace(found, settings=self.settings)
 

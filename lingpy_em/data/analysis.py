@@ -208,6 +208,11 @@ class Analysis:
         signed = (m.span for m in self.memberships[row] if m.loan)
         return any(overlap(span, other) for other in (*self.loans.get(row, ()), *signed))
 
+    def is_reflex(self, row: int, membership: Membership) -> bool:
+        """Whether it is inherited and recorded, and so is evidence of the languages' history."""
+        word = self.words[row]
+        return word.usable and not word.is_prediction and not self.is_loan(row, membership.span)
+
     def reflexes(self) -> dict[SetId, list[Member]]:
         """Each set's inherited and recorded words, in an order that is not the file's.
 
@@ -215,9 +220,8 @@ class Analysis:
         """
         sets = defaultdict(list)
         for row, m in self:
-            member = Member(word := self.words[row], m)
-            is_reflex = word.usable and not word.is_prediction and not self.is_loan(row, m.span)
-            if is_reflex and pronounce(member.form).sounds:
+            member = Member(self.words[row], m)
+            if self.is_reflex(row, m) and pronounce(member.form).sounds:
                 sets[m.set_id].append(member)
         return {key: sorted(sets[key], key=_rank) for key in sorted(sets, key=id_order)}
 

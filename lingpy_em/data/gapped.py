@@ -4,10 +4,9 @@ from collections.abc import Iterable, Sequence
 
 from lingpy_em.data.analysis import Membership
 from lingpy_em.data.word import Span, Word
-from lingpy_em.phonetics.form import Form, composed
+from lingpy_em.phonetics.form import BRACKETS, Form, composed
 from lingpy_em.phonetics.sounds import GAP
 
-BRACKETS = ("(", ")")
 _FILLERS = (GAP, *BRACKETS)
 #: What a spreadsheet makes of a gap that is typed between spaces.
 _DASHES = ("–", "—", "−")

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from lingpy_em.data.weights import Weight
 from lingpy_em.detect.corpus import Corpus
-from lingpy_em.phonetics.sounds import GAP, pronounce
+from lingpy_em.phonetics.sounds import GAP, NO_WORD, pronounce
 from lingpy_em.support.errors import InputError, did_you_mean
 
 #: A language (None for any) and a sound.
@@ -49,7 +49,7 @@ class KnownSounds:
 
 def _side(corpus: Corpus, language: str, segment: str, place: str) -> Side:
     number = corpus.language_number(language, place) if language else None
-    sounds = (GAP,) if segment == GAP else pronounce(tuple(str(segment).split())).sounds
+    sounds = (GAP,) if segment in (GAP, *NO_WORD) else pronounce(tuple(str(segment).split())).sounds
     if len(sounds) != 1:
         raise InputError(
             f"{place}: {segment!r} is not one sound (tones take no weights; {GAP} is a gap)"

@@ -1,12 +1,12 @@
 """Neighbour joining (Saitou & Nei 1987), supported by resampled concepts (Felsenstein 1985)."""
 
+import re
 import sys
 from collections import Counter
-from collections.abc import Iterator
 from itertools import chain
-from typing import NamedTuple
 
 import numpy as np
+from newick import Node
 from numpy.typing import NDArray
 
 from lingpy_em.history.characters import Characters
@@ -21,25 +21,13 @@ DAMPING = 0.2
 Graph = dict[int, dict[int, float]]
 
 
-class Node(NamedTuple):
-    #: The language's number; None for an inner node.
-    leaf: int | None
-    length: float
-    children: tuple["Node", ...] = ()
-    #: The percentage of the replicates that have the branch above it.
-    support: int | None = None
-
-    def leaves(self) -> Iterator[int]:
-        nodes = [self]
-        for node in nodes:
-            nodes += node.children
-        return (node.leaf for node in nodes if node.leaf is not None)
-
-
 def build_tree(characters: Characters, workers: Workers, replicates: int = REPLICATES) -> Node:
-    """Rooted at the midpoint of its longest path, which is a guess: the method gives no root."""
+    """Rooted at the midpoint of its longest path, which is a guess: the method gives no root.
+
+    An inner node's name is its support: the percentage of the replicates that have its branch.
+    """
     size, concepts = len(characters.languages), len(characters.concepts)
-    # The tree of many like dialects can be as deep as it is wide, and its writers recurse.
+    # The tree of many like dialects can be as deep as it is wide, and `newick` recurses.
     sys.setrecursionlimit(max(sys.getrecursionlimit(), 8 * size))
     graph, _ = join_neighbours(_distances(characters, None))
     draws = np.random.default_rng(0).multinomial(concepts, [1 / concepts] * concepts, replicates)
@@ -49,18 +37,25 @@ def build_tree(characters: Characters, workers: Workers, replicates: int = REPLI
 
     seen = Counter(chain.from_iterable(workers.map(branches, list(draws), "Testing the tree")))
 
-    def subtree(node: int, parent: int, length: float) -> Node:
+    def subtree(node: int, parent: int, length: float) -> tuple[Node, frozenset[int]]:
+        """With its leaves."""
         if node < size:
-            return Node(node, length)
-        below = (subtree(other, node, far) for other, far in graph[node].items() if other != parent)
-        found = Node(None, length, tuple(sorted(below, key=lambda n: sum(1 for _ in n.leaves()))))
-        side = _side(frozenset(found.leaves()), size)
-        if not replicates or not 1 < len(side) < size - 1:
-            return found
-        return found._replace(support=round(100 * seen[side] / replicates))
+            return Node(_quoted(characters.languages[node]), f"{length:.5f}"), frozenset([node])
+        below = [subtree(other, node, far) for other, far in graph[node].items() if other != parent]
+        below.sort(key=lambda child: len(child[1]))
+        leaves = frozenset().union(*(leaves for _, leaves in below))
+        side = _side(leaves, size)
+        is_tested = replicates and 1 < len(side) < size - 1
+        support = str(round(100 * seen[side] / replicates)) if is_tested else None
+        return Node(support, f"{length:.5f}", descendants=[child for child, _ in below]), leaves
 
     a, b, from_a = _midpoint(graph, size)
-    return Node(None, 0.0, (subtree(a, b, from_a), subtree(b, a, graph[a][b] - from_a)))
+    return Node(descendants=[subtree(a, b, from_a)[0], subtree(b, a, graph[a][b] - from_a)[0]])
+
+
+def _quoted(name: str) -> str:
+    """`newick` would leave an underscore bare, which other programs read as a space."""
+    return name if re.fullmatch("[A-Za-z0-9]+", name) else "'" + name.replace("'", "''") + "'"
 
 
 def _distances(characters: Characters, weights: NDArray | None) -> Doubles:

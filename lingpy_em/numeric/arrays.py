@@ -13,3 +13,9 @@ Indices = NDArray[np.int64]
 def starts_of(sizes: Sequence[int] | NDArray, dtype: type = np.int64) -> NDArray:
     """Where each of these stretches starts in a flat array, and where the last ends."""
     return np.concatenate(([0], np.cumsum(sizes))).astype(dtype)
+
+
+def ranges(starts: Indices, lengths: Indices) -> Indices:
+    """The places of these stretches of a flat array, one stretch after another."""
+    before = starts_of(lengths)
+    return np.arange(before[-1]) + np.repeat(starts - before[:-1], lengths)

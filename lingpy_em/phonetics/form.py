@@ -1,11 +1,13 @@
 """A form: a word's segments, in the user's spelling."""
 
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from lingpy_em.phonetics.sounds import without_signs
 
 Form = tuple[str, ...]
+#: In an alignment, EDICTOR's marks around columns that are not to be compared.
+BRACKETS = ("(", ")")
 
 
 class AlignedForm(Form):
@@ -13,6 +15,14 @@ class AlignedForm(Form):
 
     #: For each segment.
     columns: Sequence[int]
+    #: Of their alignment.
+    width: int
+
+    @classmethod
+    def of(cls, by_column: Mapping[int, str], width: int) -> "AlignedForm":
+        form = cls(by_column.values())
+        form.columns, form.width = list(by_column), width
+        return form
 
 
 def composed(segments: Iterable[str]) -> Form:

@@ -2,10 +2,9 @@
 
 import unicodedata
 from functools import cache
-from importlib.metadata import distribution
-from pathlib import Path
 from typing import NamedTuple
 
+from lingpy_em.phonetics.lingpy_files import lingpy_lines
 from lingpy_em.phonetics.sounds import VOWELS, is_letter
 
 # LingPy knows affricates only as ligatures, and would class `tʃ` with `t`.
@@ -27,14 +26,23 @@ class SoundClasses(NamedTuple):
 
 @cache
 def converter(scheme: str) -> dict[str, str]:
-    """Each letter's class, from LingPy's file.
-
-    LingPy's own `rc(scheme)` takes seconds to import, and changes with `rc(schema="asjp")`.
-    """
-    path = distribution("lingpy").locate_file(f"lingpy/data/models/{scheme}/converter")
-    text = unicodedata.normalize("NFC", Path(str(path)).read_text(encoding="utf-8-sig"))
-    lines = (line.split(" : ") for line in text.splitlines() if line)
+    """Each letter's class."""
+    lines = (line.split(" : ") for line in lingpy_lines(f"models/{scheme}/converter"))
     return {letter: name for name, letters in lines for letter in letters.split(", ")}
+
+
+@cache
+def sca_score(class_a: str, class_b: str) -> float:
+    """From -100 up to 10 for the same class (List 2012); 0 for one that is unknown."""
+    rows = _sca_matrix()
+    if class_a not in rows or class_b not in rows:
+        return 0
+    return float(rows[class_a][list(rows).index(class_b)])
+
+
+@cache
+def _sca_matrix() -> dict[str, list[str]]:
+    return {name: row for name, *row in map(str.split, lingpy_lines("models/sca/matrix"))}
 
 
 @cache

@@ -37,13 +37,13 @@ def reflex(member: Member) -> Form:
     if not row or not (pattern := pattern_of(row, segments)):
         return form
     columns = (i for i, sign in enumerate(pattern) if sign == SEGMENT)
-    found = AlignedForm(form)
-    found.columns = [i for i, segment in zip(columns, segments, strict=True) if spoken([segment])]
-    return found
+    kept = (i for i, segment in zip(columns, segments, strict=True) if spoken([segment]))
+    return AlignedForm.of(dict(zip(kept, form, strict=True)), len(row))
 
 
 class Family:
     def __init__(self, lexicon: Lexicon, analysis: Analysis) -> None:
+        self.analysis = analysis
         self.languages, sets = chosen_languages(lexicon, []), analysis.reflexes()
         #: These two, and `reflexes`, have an entry for each set.
         self.ids, self.sets = list(map(str, sets)), list(sets.values())

@@ -2,15 +2,19 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection
+from functools import cache, partial
 
+from lingpy_em.align.correspondences import CorrespondenceTable
+from lingpy_em.align.sets import aligned
 from lingpy_em.data.analysis import Member
 from lingpy_em.data.lexicon import Lexicon
 from lingpy_em.data.word import Word
 from lingpy_em.reflex.default.explanation import Explained
 from lingpy_em.reflex.family import Family
-from lingpy_em.reflex.field_list import Correspondence, PredictedSound, Prediction
+from lingpy_em.reflex.field_list import PredictedSound, Prediction
 from lingpy_em.reflex.model import Question
 from lingpy_em.reflex.shifts import Vocabularies
+from lingpy_em.reflex.witnesses import Witnesses
 from lingpy_em.support.errors import InputError
 from lingpy_em.support.workers import Workers
 
@@ -46,6 +50,7 @@ def fill_gaps(
     shared = (one for one, x in zip(family.sets, family.reflexes, strict=True) if len(x) > 1)
     explained = {member.word for one in shared for member in one}
     vocabularies, predictions = Vocabularies(lexicon, explained), []
+    witnesses = cache(partial(Witnesses, CorrespondenceTable(aligned(family.analysis))))
     for i in order[:top]:
         (number, question), answer = gaps[i], answers[i]
         language, concepts = family.languages[question.target], _concepts(family.sets[number])
@@ -60,7 +65,7 @@ def fill_gaps(
                 [word for concept in concepts for word in recorded[language, concept]],
                 vocabularies.similar(language, answer.candidates, concepts),
                 family.members(number, answer.sources),
-                _sounds(answer, family),
+                _sounds(answer, family, witnesses(language)),
             )
         )
     return predictions
@@ -71,15 +76,13 @@ def _concepts(members: list[Member]) -> list[str]:
     return sorted(uses, key=lambda concept: (-uses[concept], concept))
 
 
-def _sounds(answer: Explained, family: Family) -> list[PredictedSound]:
+def _sounds(answer: Explained, family: Family, witnesses: Witnesses) -> list[PredictedSound]:
+    sources = [family.languages[source] for source in answer.sources]
     return [
         PredictedSound(
             family.spelt(segments),
             probability,
-            [
-                Correspondence(family.languages[source], family.spelt((segment,))[0], *counts)
-                for source, segment, *counts in witnesses
-            ],
+            witnesses.of(segments, list(zip(sources, family.spelt(tuple(cells)), strict=True))),
         )
-        for segments, probability, witnesses in answer.steps
+        for segments, probability, cells in answer.steps
     ]

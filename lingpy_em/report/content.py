@@ -5,15 +5,19 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
+from newick import Node
 
-from lingpy_em.data.analysis import Alternative, Analysis, Membership, Origin, label_of
+from lingpy_em.align.correspondences import CorrespondenceTable, counted_as
+from lingpy_em.data.analysis import Alternative, Analysis, Member, Membership, Origin, label_of
 from lingpy_em.data.gapped import without_brackets
 from lingpy_em.data.lexicon import Lexicon
 from lingpy_em.history.characters import Characters
-from lingpy_em.history.trees import Node, build_tree
+from lingpy_em.history.trees import build_tree
 from lingpy_em.numeric.partitions import BCubed
+from lingpy_em.phonetics.form import BRACKETS
 from lingpy_em.phonetics.sound_classes import sound_classes
 from lingpy_em.phonetics.sounds import GAP, pronounce, tone_or_boundary
+from lingpy_em.report.correspondences import correspondence_data
 from lingpy_em.support.workers import Workers
 
 #: The sound classes that get a colour, by Dolgopolsky's.
@@ -63,10 +67,11 @@ def details(analysis: Analysis, about: About, workers: Workers) -> dict[str, Any
     """For the script. A set is its id, rows and merger.
 
     A row is its language, confidence, cells, word, experts' set, remark, whether it is the
-    linguist's, and next-best set.
+    linguist's, next-best set, and its part in the correspondences.
     """
     characters = Characters(analysis.exported(), about.lexicon.table.name)
     languages = {name: number for number, name in enumerate(characters.languages)}
+    table, shared = CorrespondenceTable(analysis), characters.shared()
     sets: dict[str, dict[Any, list]] = defaultdict(lambda: defaultdict(list))
     for i, m in analysis:
         word = analysis.words[i]
@@ -80,13 +85,15 @@ def details(analysis: Analysis, about: About, workers: Workers) -> dict[str, Any
                     _remark(analysis, i, m),
                     m.origin.is_linguists,
                     _alternative(m.next_best),
+                    _counted(table, Member(word, m)),
                 ]
             )
     segments = {s for _, m in analysis for s in m.alignment or ()}
     return {
         "languages": characters.languages,
-        "shared": np.nan_to_num(100 * characters.shared(), nan=-1).round().astype(int).tolist(),
-        "tree": _nested(build_tree(characters, workers)),
+        "shared": np.nan_to_num(100 * shared, nan=-1).round().astype(int).tolist(),
+        "tree": _nested(build_tree(characters, workers), languages),
+        "correspondences": correspondence_data(table, characters.languages, shared),
         "segments": {segment: _describe(segment) for segment in sorted(segments)},
         "concepts": [
             [
@@ -120,15 +127,31 @@ def _alternative(other: Alternative | None) -> list:
     return [label_of(other.set_id), round(other.probability, 2)] if other else []
 
 
-def _nested(node: Node) -> list:
-    return [node.leaf, round(node.length, 4), node.support, list(map(_nested, node.children))]
+def _counted(table: CorrespondenceTable, member: Member) -> list[int]:
+    """Its set's number in the table, and then its cells that are no evidence; or nothing."""
+    if member not in table.rows:
+        return []
+    number, sounds = table.rows[member]
+    cells = zip(member.membership.alignment or (), sounds, strict=True)
+    shown = (sound for cell, sound in cells if cell not in BRACKETS)
+    return [number, *(j for j, sound in enumerate(shown) if not sound)]
+
+
+def _nested(node: Node, languages: dict[str, int]) -> list:
+    """The language, the length, the support and the children."""
+    if node.is_leaf:
+        return [languages[node.unquoted_name], node.length, None, []]
+    children = [_nested(child, languages) for child in node.descendants]
+    return [None, node.length, node.name and int(node.name), children]
 
 
 def _describe(segment: str) -> tuple[str, str, str]:
     """How it is shown, what it counts as in a correspondence, and its class."""
-    shown = segment.rpartition("/")[2] or segment
+    shown, kind = segment.rpartition("/")[2] or segment, "other"
     if sounds := pronounce((segment,)).sounds:
-        return shown, "".join(sounds), CLASSES.get(sound_classes(sounds[0]).dolgopolsky, "other")
-    if tone_or_boundary(segment).isdecimal():
-        return shown, shown, "tone"
-    return ("–", "∅", "gap") if segment == GAP else (shown, "", "other")
+        kind = CLASSES.get(sound_classes(sounds[0]).dolgopolsky, kind)
+    elif tone_or_boundary(segment).isdecimal():
+        kind = "tone"
+    elif segment == GAP:
+        shown, kind = "–", "gap"
+    return shown, counted_as(segment), kind

@@ -19,7 +19,7 @@ const concepts = data.concepts.map(([name, found]) => {
   const sets = found.map(([id, rows, merger]) => ({
     id,
     merger,
-    rows: rows.map(([language, confidence, cells, word, expert, remark, yours, next]) => ({ language, confidence, cells, word, expert, remark, yours, next })),
+    rows: rows.map(([language, confidence, cells, word, expert, remark, yours, next, [setNumber, ...ignored]]) => ({ concept: name, language, confidence, cells, word, expert, remark, yours, next, setNumber, ignored })),
   }));
   const rows = sets.flatMap((set) => set.rows), judged = rows.filter((row) => row.expert);
   const theirs = [...new Set(judged.map((row) => row.expert))];
@@ -88,37 +88,39 @@ function drawMap() {
 
 // Correspondences
 
+// Python has counted them. Nothing is found for two distant languages of a very long list.
 function correspondences(a, b) {
-  const found = new Map(), totals = [new Map(), new Map()];
-  for (const concept of concepts) for (const set of concept.sets) {
-    const rows = set.rows.filter((row) => !row.remark); // loans and predictions are no evidence
-    for (const one of rows.filter((row) => row.language === a)) for (const other of rows.filter((row) => row.language === b)) {
-      const example = { concept: concept.name, rows: [one, other] };
-      one.cells.forEach((segment, i) => {
-        const sounds = [segment, other.cells[i]].map((s) => segments.get(s)[1]), key = sounds.join(" : ");
-        if (!sounds.every(Boolean) || key === "∅ : ∅") return;
-        if (!found.has(key)) found.set(key, { key, sounds, n: 0, examples: new Map() });
-        const entry = found.get(key);
-        entry.n += 1;
-        entry.examples.set(example, [...(entry.examples.get(example) ?? []), i]);
-        sounds.forEach((sound, side) => totals[side].set(sound, (totals[side].get(sound) ?? 0) + 1));
-      });
-    }
-  }
-  for (const entry of found.values()) entry.strength = 2 * entry.n / (totals[0].get(entry.sounds[0]) + totals[1].get(entry.sounds[1]));
-  return [...found.values()].sort((x, y) => y.n - x.n || y.strength - x.strength);
+  const { sounds: names, pairs } = data.correspondences, numbers = pairs[a < b ? `${a} ${b}` : `${b} ${a}`];
+  return numbers && Array.from({ length: numbers.length / 4 }, (_, i) => {
+    const [x, y, n, percent] = numbers.slice(4 * i, 4 * i + 4), sounds = (a < b ? [x, y] : [y, x]).map((s) => names[s]);
+    return { key: sounds.join(" : "), languages: [a, b], sounds, n, strength: percent / 100 };
+  });
+}
+
+const countedSets = [];
+for (const concept of concepts) for (const set of concept.sets) for (const row of set.rows) {
+  if (row.setNumber !== undefined) (countedSets[row.setNumber] ??= []).push(row);
+}
+
+// Each column that has the two sounds, with a word of either language.
+function examplesOf({ languages, sounds }) {
+  return countedSets.flatMap((set) => set[0].cells.flatMap((_, column) => {
+    const rows = languages.map((language, side) => set.find((row) =>
+      row.language === language && !row.ignored.includes(column) && segments.get(row.cells[column])[1] === sounds[side]));
+    return rows.every(Boolean) ? [{ concept: rows[0].concept, rows, column }] : [];
+  }));
 }
 
 function showExamples(entry, button) {
   for (const other of byId("pairs").querySelectorAll("button")) other.setAttribute("aria-pressed", other === button);
-  const blocks = [...entry.examples].map(([{ concept, rows }, marked]) => {
+  const blocks = examplesOf(entry).map(({ concept, rows, column }) => {
     const link = make("a", { href: "#sets" }, concept);
     link.onclick = () => setFilters(concept, false);
     const used = rows[0].cells.map((_, i) => i).filter((i) => rows.some((row) => row.cells[i] !== "-"));
-    const lines = rows.map((row) => wordRow({ ...row, cells: used.map((i) => row.cells[i]) }, marked.map((i) => used.indexOf(i))));
+    const lines = rows.map((row) => wordRow({ ...row, cells: used.map((i) => row.cells[i]) }, [used.indexOf(column)]));
     return make("div", {}, make("h4", {}, link), make("table", { class: "words" }, lines));
   });
-  byId("examples").replaceChildren(make("h3", {}, `${entry.key} in ${count(blocks.length, "pair")} of words`), make("div", { class: "sets examples" }, blocks));
+  byId("examples").replaceChildren(make("h3", {}, `${entry.key} in ${count(blocks.length, "place")}`), make("div", { class: "sets examples" }, blocks));
 }
 
 function choosePair(a, b) {
@@ -127,14 +129,15 @@ function choosePair(a, b) {
   const found = a === b ? [] : correspondences(a, b), names = [a, b].map((i) => data.languages[i]), share = data.shared[a][b];
   byId("pair-summary").textContent = a === b ? "Choose two different languages."
     : `${names.join(" and ")} have ${share < 0 ? "no concept in common" : `cognates for ${share}% of their common concepts`}.`;
-  const rows = found.map((entry) => {
+  const rows = (found ?? []).map((entry) => {
     const button = make("button", {}, entry.key);
     button.onclick = () => showExamples(entry, button);
     const strength = [make("meter", { value: entry.strength, "aria-hidden": true }), entry.strength.toFixed(2)];
     return make("tr", {}, make("td", {}, button), make("td", {}, `${entry.n}`), make("td", {}, strength));
   });
   byId("pairs").replaceChildren(make("tr", {}, [names.join(" : "), "count", "strength"].map((text) => make("th", {}, text))), ...rows);
-  byId("examples").replaceChildren(make("p", { class: "hint" }, "These two share no cognates."));
+  byId("examples").replaceChildren(make("p", { class: "hint" }, found ? "These two share no cognates."
+    : "With so many languages, this page has the correspondences of near relatives only. em.export gives them all."));
   byId("pairs").querySelector("button")?.click();
 }
 

@@ -15,6 +15,11 @@ IDENTICAL, USUAL_GAP = 25_000, 10
 POWER = 0.6
 
 
+def weight_of_strength(strength: float) -> int:
+    """Sounds that only ever correspond to each other weigh as identical ones."""
+    return max(round(IDENTICAL * strength ** (1 / POWER)), 1)
+
+
 def with_known_sounds(
     known: KnownSounds, a: Language, b: Language, similarity: Floats
 ) -> tuple[Language, Language, Floats]:

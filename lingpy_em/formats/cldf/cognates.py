@@ -159,7 +159,7 @@ def _cognate(m: Membership, partial: bool) -> Row:
     if partial and m.span[1]:
         row[SLICE] = [f"{m.span[0] + 1}:{m.span[1]}"]
     if m.alignment:
-        method = "expert" if m.given_alignment else "SCA"
+        method = "expert" if m.given_alignment else "lingpy-em"
         row |= {"Alignment": list(m.alignment), "Alignment_Method": method}
     return row | _alternative(_NEXT_BEST, m.next_best)
 

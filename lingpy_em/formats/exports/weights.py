@@ -1,11 +1,10 @@
-"""Reading and writing the user's table of sound correspondences."""
+"""Reading the user's table of weights for sound correspondences."""
 
 import re
-from collections.abc import Iterable
 from pathlib import Path
 
 from lingpy_em.data.weights import Weight
-from lingpy_em.formats.tables.cells import as_text, cell
+from lingpy_em.formats.tables.cells import cell
 from lingpy_em.formats.tables.rows import Shape
 from lingpy_em.formats.tables.table_file import read_table
 from lingpy_em.support.errors import InputError
@@ -23,9 +22,11 @@ def read_weights(path: Path) -> list[Weight]:
     if not table.rows:
         raise InputError(f"{path}: the table has a header, but no weights")
     weights = []
-    for i, row in enumerate(table.rows):
+    for i, (row, count) in enumerate(zip(table.rows, table.cells("COUNT"), strict=True)):
         sound_a, sound_b, weight, language_a, language_b = (cell(row, at) for at in columns)
         place = table.place(i)
+        if count and not weight:  # em.export gives a weight to only some of its rows
+            continue
         weights.append(
             Weight(sound_a, sound_b, _number(weight, place), language_a, language_b, place)
         )
@@ -41,11 +42,3 @@ def _number(text: str, place: str) -> float:
         return float(text.replace(",", "."))
     except ValueError:
         raise InputError(f"{place}: the weight {text!r} is not a number") from None
-
-
-def weights_text(rows: Iterable[tuple[Weight, float, float]]) -> str:
-    """A table that `read_weights` takes back, with each row's count and strength."""
-    lines = ["LANGUAGE_A\tSOUND_A\tLANGUAGE_B\tSOUND_B\tWEIGHT\tCOUNT\tSTRENGTH"]
-    for (x, y, weight, a, b, *_), count, strength in rows:
-        lines.append(f"{as_text(a)}\t{x}\t{as_text(b)}\t{y}\t{weight}\t{count:.1f}\t{strength:.2f}")
-    return "\n".join(lines) + "\n"

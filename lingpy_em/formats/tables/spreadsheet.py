@@ -30,9 +30,14 @@ def check_notes(path: Path, header: Sequence[str]) -> None:
         raise InputError(f"{path} has columns of your own; choose another name for the output")
 
 
-def sheet_bytes(path: Path, header: Sequence[str], rows: Iterable[list[str]]) -> bytes:
-    text = io.StringIO()
-    writer = csv.writer(text, delimiter=_DELIMITERS[path.suffix.lower()], lineterminator="\n")
+def sheet_text(path: Path | None, header: Sequence[str], rows: Iterable[list[str]]) -> str:
+    """With commas if the name ends in `.csv`, and else with tabs."""
+    text, delimiter = io.StringIO(), _DELIMITERS.get(path.suffix.lower() if path else "", "\t")
+    writer = csv.writer(text, delimiter=delimiter, lineterminator="\n")
     writer.writerow(header)
     writer.writerows([as_text(cell, "'") for cell in row] for row in rows)
-    return text.getvalue().encode(ENCODING)
+    return text.getvalue()
+
+
+def sheet_bytes(path: Path, header: Sequence[str], rows: Iterable[list[str]]) -> bytes:
+    return sheet_text(path, header, rows).encode(ENCODING)

@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from lingpy_em.align.multiple import Words
-from lingpy_em.align.segments import (
+from lingpy_em.numeric.kernel import kernel
+from lingpy_em.reflex.default.segments import (
     BOUNDARY,
     FIRST_SEGMENT,
     GAP,
@@ -17,7 +17,7 @@ from lingpy_em.align.segments import (
     VOWEL,
     Numbers,
 )
-from lingpy_em.numeric.kernel import kernel
+from lingpy_em.reflex.default.sites import Words
 from lingpy_em.reflex.default.tally import mix
 
 Keys = NDArray[np.int64]

@@ -5,10 +5,12 @@ from copy import copy
 
 import numpy as np
 
-from lingpy_em.align.multiple import given_columns, learn, number_words, with_new_segments
-from lingpy_em.align.segments import Segments
+from lingpy_em.align.multiple import Aligner, Batch, CognateForms
 from lingpy_em.phonetics.form import Form
 from lingpy_em.reflex.default.contexts import context_keys
+from lingpy_em.reflex.default.log_odds import learn_log_odds, with_new_segments
+from lingpy_em.reflex.default.segments import Segments
+from lingpy_em.reflex.default.sites import lay_out
 from lingpy_em.reflex.model import Reflexes
 
 
@@ -16,10 +18,10 @@ class Dataset:
     def __init__(self, sets: Sequence[Reflexes], languages: int) -> None:
         self.segments = Segments([]).extended(form for one in sets for form in one.values())
         self.traits = self.segments.traits()
-        words = number_words(sets, self.segments)
-        self.aligned, self.scores = learn(
-            words, given_columns(sets), self.segments.likeness(), languages
-        )
+        batch = Batch([CognateForms(list(one.values())) for one in sets])
+        self.aligner = Aligner(batch)
+        self.aligned = lay_out(sets, self.aligner.align(batch), self.segments)
+        self.scores = learn_log_odds(self.aligned, self.segments.likeness(), languages)
         self.keys = context_keys(self.aligned, self.traits)
         phone = self.scores.phone
         self.phone_segment = np.zeros(phone.max() + 1, np.int32)

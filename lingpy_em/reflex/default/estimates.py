@@ -4,15 +4,6 @@ import math
 
 import numpy as np
 
-from lingpy_em.align.segments import (
-    FIRST_SEGMENT,
-    GAP,
-    KIND,
-    LETTER,
-    MARKS,
-    SCA,
-    Numbers,
-)
 from lingpy_em.numeric.arrays import Floats
 from lingpy_em.numeric.kernel import kernel
 from lingpy_em.reflex.default.contexts import (
@@ -23,6 +14,15 @@ from lingpy_em.reflex.default.contexts import (
     POOLED,
     Keys,
     counted_trait,
+)
+from lingpy_em.reflex.default.segments import (
+    FIRST_SEGMENT,
+    GAP,
+    KIND,
+    LETTER,
+    MARKS,
+    SCA,
+    Numbers,
 )
 from lingpy_em.reflex.default.tally import count, mix
 from lingpy_em.reflex.default.target import Target

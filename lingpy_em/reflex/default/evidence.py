@@ -6,17 +6,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lingpy_em.align.multiple import LogOdds, Words
-from lingpy_em.align.segments import (
-    BEGIN,
-    BOUNDARY,
-    FINISH,
-    GAP,
-    KIND,
-    TONE,
-    VOWEL,
-    Numbers,
-)
 from lingpy_em.numeric.arrays import Floats
 from lingpy_em.numeric.kernel import kernel
 from lingpy_em.reflex.default.contexts import (
@@ -38,7 +27,19 @@ from lingpy_em.reflex.default.estimates import (
     estimate,
     source_weights,
 )
+from lingpy_em.reflex.default.log_odds import LogOdds
 from lingpy_em.reflex.default.patterns import BALLOTS, compare, set_agreement, vote
+from lingpy_em.reflex.default.segments import (
+    BEGIN,
+    BOUNDARY,
+    FINISH,
+    GAP,
+    KIND,
+    TONE,
+    VOWEL,
+    Numbers,
+)
+from lingpy_em.reflex.default.sites import Words
 from lingpy_em.reflex.default.target import Target
 
 #: The most reliable sources, whose estimates the ranker sees apart.

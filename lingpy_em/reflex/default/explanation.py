@@ -1,31 +1,19 @@
 """Why each sound of a word was predicted, and where a recorded word departs from that."""
 
 import math
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from lingpy_em.align.segments import FIRST_SEGMENT, GAP
 from lingpy_em.phonetics.form import Form
 from lingpy_em.reflex.default.language import TargetLanguage
+from lingpy_em.reflex.default.segments import FIRST_SEGMENT, GAP
 from lingpy_em.reflex.default.sheet import Ranking, Sheet, places_of
 from lingpy_em.reflex.model import Candidate, Reflexes
 
-#: The sources that are named for each sound.
-WITNESSES = 3
 #: Of a column's probability for all labels that are no candidates, the share of any one segment.
 _UNLISTED = 0.03
-
-
-class Witness(NamedTuple):
-    source: int
-    #: Empty where its word has nothing.
-    segment: str
-    #: How often this segment has that reflex in the training sets, and how often it has any.
-    agreeing: int
-    total: int
 
 
 class Step(NamedTuple):
@@ -34,7 +22,8 @@ class Step(NamedTuple):
     #: As a rule one; none where the sources' sound is lost.
     segments: Form
     probability: float
-    witnesses: list[Witness]
+    #: Each source's segment in this column; empty where its word has nothing.
+    cells: list[str]
 
 
 class Explained(NamedTuple):
@@ -53,28 +42,7 @@ class Checked(NamedTuple):
 
 
 def explain(language: TargetLanguage, sheet: Sheet, ranking: Ranking) -> Iterator[Explained]:
-    shares = ranking.shares
-    columns, names = language.target.columns, language.dataset.segments.names
-    cells = language.dataset.aligned.segments[columns.cell].tolist()
-    labels = np.repeat(columns.label, np.diff(columns.cell_start)).tolist()
-    totals = Counter(zip(columns.language.tolist(), cells, strict=True))
-    agreeing = Counter(zip(columns.language.tolist(), cells, labels, strict=True))
-
-    def witnesses(column: list[tuple[int, int]], label: int) -> list[Witness]:
-        found = [
-            Witness(source, names[x], agreeing[source, x, label], totals[source, x])
-            for source, x in column
-            if x >= FIRST_SEGMENT or label != GAP
-        ]
-        # One with no example speaks only for its own segment.
-        found = [
-            w for w in found if w.agreeing or (not w.total and (w.segment,) == sheet.forms[label])
-        ]
-        found.sort(
-            key=lambda w: -(w.agreeing + ((w.segment,) == sheet.forms[label])) / (w.total + 2)
-        )
-        return found[:WITNESSES]
-
+    shares, names = ranking.shares, language.dataset.segments.names
     for span, (known, grid), words in zip(
         sheet.columns(), sheet.grids(), ranking.words, strict=True
     ):
@@ -84,7 +52,7 @@ def explain(language: TargetLanguage, sheet: Sheet, ranking: Ranking) -> Iterato
             Step(
                 sheet.forms[label],
                 probability,
-                witnesses(list(zip(known, column, strict=True)), label),
+                [names[x] for x in column],
             )
             for label, probability, column in zip(path, probabilities, grid.T.tolist(), strict=True)
             # A loss is worth telling only where most words have the sound.

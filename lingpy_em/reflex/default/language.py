@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 
-from lingpy_em.align.multiple import Words, align, given_columns, number_words
-from lingpy_em.phonetics.form import Form
+from lingpy_em.align.multiple import Batch, CognateForms
+from lingpy_em.phonetics.form import AlignedForm, Form
 from lingpy_em.reflex.default.contexts import context_keys
 from lingpy_em.reflex.default.dataset import Dataset
 from lingpy_em.reflex.default.evidence import gather
 from lingpy_em.reflex.default.revision import count_words
 from lingpy_em.reflex.default.sheet import Sheet
+from lingpy_em.reflex.default.sites import Words, lay_out
 from lingpy_em.reflex.default.tally import fill
 from lingpy_em.reflex.default.target import labelled, study
 from lingpy_em.reflex.model import Reflexes
@@ -30,7 +31,8 @@ class TargetLanguage:
 
     def sheet(self, questions: Sequence[Reflexes]) -> Sheet:
         dataset, target = self.dataset, self.target
-        aligned = self._align(list(map(self._sources, questions)))
+        sets = list(map(self._sources, questions))
+        aligned = self._align(sets, [CognateForms(list(one.values())) for one in sets])
         keys = context_keys(aligned, dataset.traits)
         evidence = gather(aligned, keys, target, dataset.scores, dataset.phone_segment)
         return Sheet(
@@ -41,17 +43,20 @@ class TargetLanguage:
         """What each answer has in each column of its question's sheet."""
         pairs = zip(questions, answers, strict=True)
         sets = [self._sources(known) | {self._number: answer} for known, answer in pairs]
-        segments = self.dataset.segments
-        given = given_columns(sets, last_apart=True)
-        aligned = align(number_words(sets, segments), self.dataset.scores, given, last_apart=True)
+        aligned = self._align(sets, [_with_answer(*one.values()) for one in sets])
         _, labels = labelled(aligned, aligned.set_start[1:] - 1)
-        return [tuple(segments.names[s] for s in label) for label in labels]
+        return [tuple(self.dataset.segments.names[s] for s in label) for label in labels]
 
-    def _align(self, sets: Sequence[Reflexes]) -> Words:
-        """A method, so that a benchmark can try other aligners."""
-        return align(
-            number_words(sets, self.dataset.segments), self.dataset.scores, given_columns(sets)
-        )
+    def _align(self, sets: Sequence[Reflexes], forms: Sequence[CognateForms]) -> Words:
+        return lay_out(sets, self.dataset.aligner.align(Batch(forms)), self.dataset.segments)
 
     def _sources(self, known: Reflexes) -> Reflexes:
         return {k: known[k] for k in sorted(known, key=self._rank.__getitem__)[:MAX_SOURCES]}
+
+
+def _with_answer(*forms: Form) -> CognateForms:
+    """The last form must not move the others, whose columns are those of the question."""
+    widths = {form.width if isinstance(form, AlignedForm) else 0 for form in forms}
+    if len(widths) == 1 and 0 not in widths:  # the linguist has aligned them all
+        return CognateForms(forms)
+    return CognateForms(forms[:-1], [tuple(forms[-1])])

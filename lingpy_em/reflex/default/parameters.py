@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lingpy_em.align.segments import Numbers
 from lingpy_em.numeric.arrays import Floats
 from lingpy_em.numeric.kernel import kernel
 from lingpy_em.numeric.network import Network
 from lingpy_em.numeric.shipped import load_arrays, network_arrays, network_from, save_arrays
 from lingpy_em.reflex.default.estimates import NONE
+from lingpy_em.reflex.default.segments import Numbers
 
 SHIPPED = Path(__file__).with_name("parameters.npz")
 

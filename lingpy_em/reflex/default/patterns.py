@@ -8,10 +8,10 @@ import math
 
 import numpy as np
 
-from lingpy_em.align.multiple import LogOdds
-from lingpy_em.align.segments import BEGIN, FINISH, GAP, Numbers
 from lingpy_em.numeric.arrays import Floats
 from lingpy_em.numeric.kernel import kernel
+from lingpy_em.reflex.default.log_odds import LogOdds
+from lingpy_em.reflex.default.segments import BEGIN, FINISH, GAP, Numbers
 from lingpy_em.reflex.default.target import Columns
 
 #: How a training column compares with the question's: the weight of the languages that have the

@@ -8,8 +8,10 @@ import math
 
 import numpy as np
 
-from lingpy_em.align.multiple import Words
-from lingpy_em.align.segments import (
+from lingpy_em.numeric.arrays import Floats
+from lingpy_em.numeric.kernel import kernel
+from lingpy_em.reflex.default.estimates import CANDIDATES, NONE, source_weights
+from lingpy_em.reflex.default.segments import (
     BEGIN,
     CONSONANT,
     FINISH,
@@ -19,9 +21,7 @@ from lingpy_em.align.segments import (
     SELF,
     Numbers,
 )
-from lingpy_em.numeric.arrays import Floats
-from lingpy_em.numeric.kernel import kernel
-from lingpy_em.reflex.default.estimates import CANDIDATES, NONE, source_weights
+from lingpy_em.reflex.default.sites import Words
 from lingpy_em.reflex.default.tally import ONE, Tally, add, count, mix
 from lingpy_em.reflex.default.target import Columns, Labels
 

@@ -6,8 +6,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lingpy_em.align.multiple import Words, starts
-from lingpy_em.align.segments import GAP, Numbers
 from lingpy_em.numeric.arrays import Floats
 from lingpy_em.numeric.network import Network
 from lingpy_em.phonetics.form import Form
@@ -15,6 +13,8 @@ from lingpy_em.reflex.default.estimates import CANDIDATES, NONE
 from lingpy_em.reflex.default.evidence import DESCRIPTION
 from lingpy_em.reflex.default.parameters import Parameters, rank, shares
 from lingpy_em.reflex.default.revision import revise
+from lingpy_em.reflex.default.segments import GAP, Numbers
+from lingpy_em.reflex.default.sites import Words, starts
 from lingpy_em.reflex.default.tally import Tally
 from lingpy_em.reflex.default.target import Labels
 from lingpy_em.reflex.default.words import Guess, likeliest_words, word_evidence

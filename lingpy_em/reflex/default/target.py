@@ -10,8 +10,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lingpy_em.align.multiple import LogOdds, Words, starts
-from lingpy_em.align.segments import FIRST_SEGMENT, GAP, Numbers, Segments
 from lingpy_em.numeric.arrays import Floats
 from lingpy_em.numeric.kernel import kernel
 from lingpy_em.phonetics.form import Form
@@ -23,6 +21,9 @@ from lingpy_em.reflex.default.contexts import (
     Keys,
     counted_trait,
 )
+from lingpy_em.reflex.default.log_odds import LogOdds
+from lingpy_em.reflex.default.segments import FIRST_SEGMENT, GAP, Numbers, Segments
+from lingpy_em.reflex.default.sites import Words, starts
 from lingpy_em.reflex.default.tally import ONE, Tally, add, count, fill, mix
 
 

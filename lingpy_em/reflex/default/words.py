@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lingpy_em.align.segments import Numbers
 from lingpy_em.numeric.arrays import Floats
 from lingpy_em.numeric.kernel import kernel
 from lingpy_em.phonetics.form import Form
 from lingpy_em.phonetics.sounds import tone_or_boundary
 from lingpy_em.reflex.default.estimates import CANDIDATES
+from lingpy_em.reflex.default.segments import Numbers
 
 PATHS = 16
 WORD_INPUTS = 8

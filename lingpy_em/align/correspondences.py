@@ -1,0 +1,157 @@
+"""The one table of sound correspondences, which the report, the export and `em.fill` all show.
+
+A *site* is a column of an aligned set. Two sounds of two languages correspond once for each site
+in which they stand, however many synonyms show it there. Only inherited, recorded words count.
+"""
+
+from collections import defaultdict
+from collections.abc import Container, Sequence
+from functools import cache, cached_property
+from itertools import pairwise, product
+from typing import NamedTuple
+
+import numpy as np
+
+from lingpy_em.data.analysis import Analysis, Member
+from lingpy_em.numeric.arrays import ranges, starts_of
+from lingpy_em.phonetics.form import BRACKETS, Form
+from lingpy_em.phonetics.sounds import GAP, pronounce, tone_or_boundary
+
+#: In place of a sound that a word lacks.
+LOSS = "∅"
+_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+class Correspondence(NamedTuple):
+    """Two sounds of two languages that stand in the same column of some cognate sets."""
+
+    sound_a: str
+    sound_b: str
+    #: The number of such columns.
+    count: int  # type: ignore[assignment]
+    #: 1 where each of the two only ever corresponds to the other (Dice's coefficient).
+    strength: float
+
+
+class Example(NamedTuple):
+    """Two words that show a correspondence."""
+
+    member_a: Member
+    member_b: Member
+    #: Of their alignments.
+    column: int
+
+
+@cache
+def counted_as(segment: str) -> str:
+    """A sound in its normal spelling, a tone in raised digits, or LOSS; else nothing."""
+    if segment in (GAP, ""):
+        return LOSS
+    sign = tone_or_boundary(segment).strip("+")
+    return "".join(pronounce((segment,)).sounds) or sign.translate(_RAISED)
+
+
+def counted_rows(rows: Sequence[Form]) -> list[list[str]]:
+    """What each cell of a set's alignment counts as; nothing where it is no evidence.
+
+    That is so between the linguist's brackets, and where a word lacks a whole morpheme that others
+    mark: it has not lost these sounds one by one.
+    """
+    found = [list(map(counted_as, row)) for row in rows]
+    cuts, hidden, depth = [0], set(), 0
+    for j, column in enumerate(zip(*rows, strict=True)):
+        depth += BRACKETS[0] in column
+        if depth:
+            hidden.add(j)
+        depth = max(depth - (BRACKETS[1] in column), 0)
+        if any(map(tone_or_boundary, set(column) - {GAP})):
+            cuts.append(j + 1)
+    for sounds in found:
+        for start, stop in pairwise([*cuts, len(sounds)]):
+            if set(sounds[start:stop]) <= {LOSS, ""}:
+                sounds[start:stop] = [""] * (stop - start)
+        for j in hidden:
+            sounds[j] = ""
+    return found
+
+
+class CorrespondenceTable:
+    """Counts are worked out for one language at a time: all together would outgrow the data."""
+
+    def __init__(self, analysis: Analysis) -> None:
+        """:param analysis: With alignments."""
+        #: For each site: its column, and by language and sound, the word that stands for them.
+        self._sites: list[tuple[int, dict[tuple[str, str], Member]]] = []
+        #: For each word that counts: its set's number, and what its alignment's cells count as.
+        self.rows: dict[Member, tuple[int, list[str]]] = {}
+        for number, members in enumerate(analysis.exported().reflexes().values()):
+            rows = counted_rows([member.membership.alignment or () for member in members])
+            self.rows.update((m, (number, row)) for m, row in zip(members, rows, strict=True))
+            for j, column in enumerate(zip(*rows, strict=True)):
+                cells = zip(members[::-1], column[::-1], strict=True)
+                self._sites.append((j, {(m.word.language, x): m for m, x in cells if x}))
+
+        #: A *phone* is a sound of one language. They are numbered language by language.
+        self._phones = sorted({phone for _, site in self._sites for phone in site})
+        self._numbers = {phone: n for n, phone in enumerate(self._phones)}
+        self.languages = sorted({language for language, _ in self._phones})
+        self._language_of = np.searchsorted(self.languages, [name for name, _ in self._phones])
+        self._is_loss = np.array([sound == LOSS for _, sound in self._phones], bool)
+        sizes = np.array([len(site) for _, site in self._sites], np.int64)
+        self._cells = np.array([self._numbers[p] for _, site in self._sites for p in site], int)
+        self._site_of, self._starts = np.repeat(np.arange(len(sizes)), sizes), starts_of(sizes)
+
+    def of_language(
+        self, language: str, others: Container[str] | None = None
+    ) -> dict[str, list[Correspondence]]:
+        """Its correspondences with each other language that has any, the commonest first.
+
+        :param others: Only with these.
+        """
+        wanted = [x != language and (others is None or x in others) for x in self.languages]
+        own, size = (
+            np.array([name == language for name, _ in self._phones], bool),
+            len(self._phones),
+        )
+        cells = np.flatnonzero(own[self._cells])
+        sites = self._site_of[cells]
+        sizes = np.diff(self._starts)[sites]
+        a, b = np.repeat(self._cells[cells], sizes), self._cells[ranges(self._starts[sites], sizes)]
+        counted = np.array(wanted, bool)[self._language_of[b]]
+        counted &= ~(self._is_loss[a] & self._is_loss[b])
+        keys, counts = np.unique((a * size + b)[counted], return_counts=True)
+        a, b = np.divmod(keys, max(size, 1))
+        partners = self._language_of[b]
+        a_with_other = np.unique(a * size + partners, return_inverse=True)[1]
+        totals = np.bincount(a_with_other, counts)[a_with_other] + np.bincount(b, counts)[b]
+        strengths = 2 * counts / totals
+        order = np.lexsort((-strengths, -counts, partners))
+        found = defaultdict(list)
+        for x, y, *figures in zip(
+            *(v[order].tolist() for v in (a, b, counts, strengths)), strict=True
+        ):
+            other, sound = self._phones[y]
+            found[other].append(Correspondence(self._phones[x][1], sound, *figures))
+        return dict(found)
+
+    def examples(
+        self, language_a: str, language_b: str, most: int | None = None
+    ) -> dict[tuple[str, str], list[Example]]:
+        """For each correspondence, one for each of its sites; or for the first few."""
+        found: dict[tuple[str, str], list[Example]] = defaultdict(list)
+        sounds_a, sounds_b = self._by_language[language_a], self._by_language[language_b]
+        for number in sorted(sounds_a.keys() & sounds_b.keys()):
+            column, site = self._sites[number]
+            for x, y in product(sounds_a[number], sounds_b[number]):
+                if (x, y) != (LOSS, LOSS) and len(found[x, y]) != most:
+                    found[x, y].append(Example(site[language_a, x], site[language_b, y], column))
+        return dict(found)
+
+    @cached_property
+    def _by_language(self) -> dict[str, dict[int, list[str]]]:
+        """The sounds that each language has in each site."""
+        found: dict[str, dict[int, list[str]]] = defaultdict(lambda: defaultdict(list))
+        for number, (_, site) in enumerate(self._sites):
+            for language, sound in site:
+                found[language][number].append(sound)
+        return found

@@ -1,0 +1,169 @@
+"""How well two sounds suit one column of an alignment, before any data has been seen.
+
+A score is the sum of a term for the two sounds, and one for their positions in their words.
+"""
+
+import unicodedata
+from collections.abc import Sequence
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from lingpy_em.numeric.arrays import Doubles
+from lingpy_em.phonetics.features import feature_matrix, feature_names
+from lingpy_em.phonetics.form import BRACKETS
+from lingpy_em.phonetics.sound_classes import sca_score, sound_classes
+from lingpy_em.phonetics.sounds import NON_SYLLABIC, is_letter, pronounce, tone_or_boundary
+
+#: The kinds of sound. A bracket has a column to itself.
+CONSONANT, LARYNGEAL, GLIDE, SYLLABIC, VOWEL, TONE, BOUNDARY, BRACKET = range(8)
+#: The positions in a morpheme. A coda is followed by no vowel or glide.
+INITIAL, ONSET, CODA, NUCLEUS, INITIAL_NUCLEUS, NO_POSITION, POSITIONS = range(7)
+#: After the positions, in a table of scores: a gap within a morpheme, and one at its edge.
+INNER_GAP, EDGE_GAP = POSITIONS, POSITIONS + 1
+
+_SYLLABIC_MARK = "\u0329"
+_NEVER = -9.0
+
+
+class Weights(NamedTuple):
+    """`python -m training.aligner` fitted these to experts' alignments of five groups of dialects.
+
+    They are log odds, up to a common factor.
+    """
+
+    # For two sounds of these kinds.
+    consonants: float = -0.6
+    vowels: float = 0.58
+    glides: float = 0.36
+    syllabics: float = 0.64
+    glide_vowel: float = -0.79
+    glide_consonant: float = -0.99
+    syllabic_consonant: float = -0.63
+    syllabic_vowel: float = -1.8
+    laryngeal_consonant: float = -0.53
+    laryngeal_vowel: float = -1.94
+    # Added for what they share. Classes count only where neither is a vowel.
+    same_letter: float = 0.42
+    same_sca_class: float = 0.73
+    same_dolgopolsky_class: float = 0.81
+    sca_score: float = 0.83
+    both_sonorants: float = 0.3
+    both_codas: float = 0.82
+    # Factors for the closeness of their features.
+    features: float = 1.4
+    vowel_features: float = 0.98
+    # For a sound of this kind against a gap.
+    consonant_gap: float = -0.6
+    laryngeal_gap: float = -1.07
+    glide_gap: float = -0.88
+    vowel_gap: float = -1.2
+    tone_gap: float = -0.93
+    # Added for the sound's position, and for a gap at the edge of a morpheme, as for an affix.
+    initial_gap: float = -0.16
+    coda_gap: float = 0.28
+    edge_gap: float = 0.43
+
+
+@cache
+def sound_of(segment: str) -> str:
+    """What the aligner sees: a segment's first sound, a tone's first digits, `+` or a bracket."""
+    if segment in BRACKETS:
+        return BRACKETS[0]
+    return next(iter(pronounce((segment,)).sounds), tone_or_boundary(segment)[:2] or "?")
+
+
+@cache
+def kind_of(sound: str) -> int:
+    if sound.isdecimal():
+        return TONE
+    if sound in ("+", BRACKETS[0]):
+        return BOUNDARY if sound == "+" else BRACKET
+    classes, spelt = sound_classes(sound), unicodedata.normalize("NFD", sound)
+    if classes.dolgopolsky == "V":
+        return GLIDE if NON_SYLLABIC in spelt and sum(map(is_letter, spelt)) == 1 else VOWEL
+    if _SYLLABIC_MARK in spelt:
+        return SYLLABIC
+    if classes.letter in ("j", "w", "ɥ", "ɰ"):
+        return GLIDE
+    return LARYNGEAL if classes.letter in ("h", "ɦ", "ʔ") else CONSONANT
+
+
+def position_of(before: int, kind: int, after: int) -> int:
+    """From the kinds of a sound and of its neighbours. The ends of a word count as boundaries."""
+    if kind >= TONE:
+        return NO_POSITION
+    if kind == VOWEL:
+        return INITIAL_NUCLEUS if before >= TONE else NUCLEUS
+    if kind == SYLLABIC:
+        return CODA
+    if before >= TONE:
+        return INITIAL
+    return ONSET if after in (GLIDE, SYLLABIC, VOWEL) else CODA
+
+
+def position_scores(weights: Weights) -> Doubles:
+    """A row for each position, and a column for each position and each kind of gap."""
+    scores = np.zeros((POSITIONS, POSITIONS + 2))
+    scores[CODA, CODA] = weights.both_codas
+    scores[[INITIAL, INITIAL_NUCLEUS], INNER_GAP] = weights.initial_gap
+    scores[CODA, INNER_GAP] = weights.coda_gap
+    scores[:, EDGE_GAP] = scores[:, INNER_GAP] + weights.edge_gap
+    return scores
+
+
+def sound_scores(sounds: Sequence[str], w: Weights) -> Doubles:
+    """A row and a column for each sound, and then for the gap."""
+    kinds = np.array(list(map(kind_of, sounds)), int)
+    scores = np.zeros((len(sounds) + 1, len(sounds) + 1))
+    scores[:-1, :-1] = _kind_scores(w)[kinds[:, None], kinds]
+    spoken = np.flatnonzero(kinds < TONE)
+    likeness = _likeness([sounds[i] for i in spoken.tolist()], kinds[spoken] == VOWEL, w)
+    scores[spoken[:, None], spoken] += likeness
+    gaps = w.consonant_gap, w.laryngeal_gap, w.glide_gap, w.vowel_gap, w.vowel_gap, w.tone_gap
+    scores[-1, :-1] = scores[:-1, -1] = np.array([*gaps, -0.5, 0])[kinds]
+    return scores
+
+
+def _kind_scores(w: Weights) -> Doubles:
+    """The numbers here were set by hand: the experts' alignments leave them a wide range."""
+    scores = np.full((BRACKET + 1, BRACKET + 1), _NEVER)
+    rows = {
+        CONSONANT: [w.consonants],
+        LARYNGEAL: [w.laryngeal_consonant, w.consonants],
+        GLIDE: [w.glide_consonant, w.laryngeal_consonant, w.glides],
+        SYLLABIC: [w.syllabic_consonant, w.laryngeal_vowel, w.glide_consonant, w.syllabics],
+        VOWEL: [-4, w.laryngeal_vowel, w.glide_vowel, w.syllabic_vowel, w.vowels],
+    }
+    for kind, row in rows.items():
+        scores[kind, : kind + 1] = scores[: kind + 1, kind] = row
+    scores[TONE, TONE] = scores[BOUNDARY, BOUNDARY] = scores[BRACKET, BRACKET] = 2
+    return scores
+
+
+def _likeness(sounds: list[str], is_vowel: np.ndarray, w: Weights) -> Doubles:
+    def same(names: Sequence[str]) -> np.ndarray:
+        numbers = np.unique(np.array(names, str), return_inverse=True)[1]
+        return numbers[:, None] == numbers
+
+    classes, features = list(map(sound_classes, sounds)), feature_matrix(sounds)
+    # Features are -1, 0 or 1, so each is two steps. Sums of such small numbers are exact.
+    steps = np.hstack([features >= 0, features > 0]).astype(np.float32)
+    distance = (steps @ (1 - steps).T + (1 - steps) @ steps.T) / 2
+    closeness = 1 / (1 + distance / 3)
+
+    names, sca = np.unique(np.array([c.sca for c in classes], str), return_inverse=True)
+    by_sca = np.array([max(sca_score(a, b), 0) / 10 for a in names for b in names])
+    sonorant = features[:, feature_names().index("son")] > 0
+    of_consonants = (
+        w.same_sca_class * (sca[:, None] == sca)
+        + w.same_dolgopolsky_class * same([c.dolgopolsky for c in classes])
+        + w.sca_score * by_sca[sca[:, None] * len(names) + sca]
+        + w.both_sonorants * np.outer(sonorant, sonorant)
+    )
+    return (
+        np.outer(~is_vowel, ~is_vowel) * of_consonants
+        + w.same_letter * (same([c.letter for c in classes]) + np.eye(len(sounds)) / 2)
+        + closeness * np.where(np.outer(is_vowel, is_vowel), w.vowel_features, w.features)
+    )

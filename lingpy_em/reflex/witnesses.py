@@ -1,0 +1,41 @@
+"""The correspondences that speak for each sound of a prediction."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from lingpy_em.align.correspondences import LOSS, CorrespondenceTable, counted_as
+from lingpy_em.phonetics.form import Form
+from lingpy_em.reflex.field_list import Correspondence
+
+#: The languages that are named for each sound.
+WITNESSES = 3
+
+
+class Witnesses:
+    """For one target language, from the table that the report and the export show too."""
+
+    def __init__(self, table: CorrespondenceTable, language: str) -> None:
+        self._counts: Counter[tuple[str, str, str]] = Counter()
+        self._totals: Counter[tuple[str, str]] = Counter()
+        for source, found in table.of_language(language).items():
+            for reflex, sound, count, _ in found:
+                self._counts[source, sound, reflex] = count
+                self._totals[source, sound] += count
+
+    def of(self, predicted: Form, cells: Sequence[tuple[str, str]]) -> list[Correspondence]:
+        """The most regular first.
+
+        :param cells: Each source language, with its segment in the column, if any.
+        """
+        reflexes, found = list(map(counted_as, predicted)) or [LOSS], []
+        for source, segment in cells:
+            sound = counted_as(segment)
+            if sound and (segment or predicted):
+                count = max(self._counts[source, sound, reflex] for reflex in reflexes)
+                total, is_same = self._totals[source, sound], sound in reflexes
+                # One with no example speaks only for its own sound.
+                if count or (is_same and not total):
+                    regularity = (count + is_same) / (total + 2)
+                    found.append((regularity, Correspondence(source, segment, count, total)))
+        found.sort(key=lambda item: -item[0])
+        return [witness for _, witness in found[:WITNESSES]]
