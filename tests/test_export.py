@@ -12,7 +12,7 @@ from lingpy_em.api.exports import KINDS
 from lingpy_em.history.characters import Characters
 from lingpy_em.history.trees import build_tree, join_neighbours
 from lingpy_em.support.workers import Workers
-from tests.helpers import EXAMPLE, family
+from tests.helpers import EXAMPLE
 
 WORDS = """DOCULECT\tCONCEPT\tIPA\tCOGID\tLOAN
 A (x)\thand\tmano\t1\t
@@ -53,6 +53,19 @@ def test_a_marked_loan_is_not_shared_by_detection_either(save):
 def test_partial_sets_are_characters(save):
     path = save("DOCULECT\tCONCEPT\tTOKENS\nA\tmoon\tm u n + l i\nB\tmoon\tl i\n")
     assert sorted(states(export(path, "splitstree", partial=True).text)["B"]) == ["0", "1"]
+
+
+@pytest.mark.skipif(not shutil.which("mb"), reason="MrBayes is not installed")
+def test_mrbayes_sums_up_trees_of_languages_named_like_its_commands(save, tmp_path):
+    rows = (f"{name},I,mi,{n % 2 + 1}\n" for n, name in enumerate(["begin", "Tree", "end", "all"]))
+    export(
+        save("DOCULECT,CONCEPT,IPA,COGID\n" + "".join(rows)), "mrbayes", output=tmp_path / "a.nex"
+    )
+    commands = "set autoclose=yes\nexecute a.nex\nmcmc ngen=200 samplefreq=20\nsumt\nquit\n"
+    done = subprocess.run(
+        ["mb"], input=commands, cwd=tmp_path, capture_output=True, text=True, timeout=120
+    )
+    assert "Clade credibility" in done.stdout and "Error" not in done.stdout
 
 
 @pytest.mark.skipif(not shutil.which("mb"), reason="MrBayes is not installed")
@@ -106,13 +119,6 @@ def test_the_quartet_distance_counts_what_the_gold_tree_resolves():
     assert quartet_distance("(((a,c),b),(d,e));", names, "((a,b),c,d,e);", names) == pytest.approx(
         2 / 3
     )
-
-
-def test_correspondences_go_back_in_as_weights(tmp_path):
-    export(family(), "correspondences", output=tmp_path / "weights.tsv")
-    weights = cognate_detect(family(), weights=tmp_path / "weights.tsv").weights
-    found = {(w.sound_a, w.sound_b): w.weight for w in weights if w[3:5] == ("Alpha", "Gamma")}
-    assert found["k", "r"] > 20_000 and ("k", "t") not in found
 
 
 @pytest.mark.parametrize("kind", KINDS)

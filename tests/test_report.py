@@ -3,8 +3,9 @@
 import pytest
 from playwright.sync_api import expect
 
-from lingpy_em import InputError, cognate_detect, make_report
-from tests.helpers import EXAMPLE, SMALL
+from lingpy_em import InputError, cognate_detect, export, make_report
+from lingpy_em.report import correspondences
+from tests.helpers import EXAMPLE, SMALL, rows_of
 
 
 @pytest.fixture
@@ -46,6 +47,38 @@ def test_a_correspondence_leads_to_its_words_by_keyboard(show):
     assert set(page.locator("#examples .marked").all_inner_texts()) == {"t", "ts"}
     page.locator("#examples").get_by_role("link", name="tooth").press("Enter")
     expect(page.locator("article h3").first).to_contain_text("tooth")
+
+
+def test_the_page_has_the_exports_table_and_an_example_for_each_count(show, tmp_path):
+    cognate_detect(EXAMPLE, output=tmp_path / "sets.tsv")
+    export(tmp_path / "sets.tsv", "correspondences", sets="detected", output=tmp_path / "table.tsv")
+    page = show(tmp_path / "sets.tsv")
+    page.locator("#first").select_option(label="Italian")
+    page.locator("#second").select_option(label="French")
+    expected = [
+        [f"{row['SOUND_B']} : {row['SOUND_A']}", row["COUNT"], row["STRENGTH"]]
+        for row in rows_of(tmp_path / "table.tsv")
+        if (row["LANGUAGE_A"], row["LANGUAGE_B"]) == ("French", "Italian")
+    ]
+    shown = page.locator("#pairs tr").all_inner_texts()[1:]
+    assert [text.split("\t") for text in shown] == expected and "∅" in expected[0][0]
+    examples = page.evaluate(
+        """[...document.querySelectorAll("#pairs button")].map((button) => {
+          button.click();
+          return `${document.querySelectorAll("#examples table").length}`;
+        })"""
+    )
+    assert examples == [count for _, count, _ in expected]
+
+
+def test_a_very_long_list_has_the_correspondences_of_near_relatives(show, monkeypatch):
+    monkeypatch.setattr(correspondences, "MAX_PAIRS", 11)
+    page = show(EXAMPLE)
+    page.locator("#first").select_option(label="Italian")
+    page.locator("#second").select_option(label="Spanish")
+    expect(page.get_by_role("button", name="o : o", exact=True)).to_be_visible()
+    page.locator("#second").select_option(label="Swedish")
+    expect(page.locator("#examples")).to_contain_text("near relatives only")
 
 
 def test_where_the_experts_differ(show, save):

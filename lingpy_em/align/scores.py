@@ -34,36 +34,36 @@ class Weights(NamedTuple):
     """
 
     # For two sounds of these kinds.
-    consonants: float = -0.6
-    vowels: float = 0.58
-    glides: float = 0.36
-    syllabics: float = 0.64
-    glide_vowel: float = -0.79
-    glide_consonant: float = -0.99
-    syllabic_consonant: float = -0.63
-    syllabic_vowel: float = -1.8
-    laryngeal_consonant: float = -0.53
-    laryngeal_vowel: float = -1.94
+    consonants: float = -0.91
+    vowels: float = 0.82
+    glides: float = 0.51
+    syllabics: float = 0.47
+    glide_vowel: float = -0.74
+    glide_consonant: float = -0.9
+    syllabic_consonant: float = -0.39
+    syllabic_vowel: float = -1.6
+    laryngeal_consonant: float = -0.63
+    laryngeal_vowel: float = -2.08
     # Added for what they share. Classes count only where neither is a vowel.
-    same_letter: float = 0.42
-    same_sca_class: float = 0.73
-    same_dolgopolsky_class: float = 0.81
-    sca_score: float = 0.83
-    both_sonorants: float = 0.3
-    both_codas: float = 0.82
+    same_letter: float = 0.61
+    same_sca_class: float = 0.71
+    same_dolgopolsky_class: float = 0.93
+    sca_score: float = 1.01
+    both_sonorants: float = 0.33
+    both_codas: float = 0.76
     # Factors for the closeness of their features.
-    features: float = 1.4
-    vowel_features: float = 0.98
+    features: float = 1.71
+    vowel_features: float = 1.06
     # For a sound of this kind against a gap.
-    consonant_gap: float = -0.6
-    laryngeal_gap: float = -1.07
-    glide_gap: float = -0.88
-    vowel_gap: float = -1.2
-    tone_gap: float = -0.93
+    consonant_gap: float = -0.79
+    laryngeal_gap: float = -0.57
+    glide_gap: float = -0.8
+    vowel_gap: float = -1.18
+    tone_gap: float = -1.44
     # Added for the sound's position, and for a gap at the edge of a morpheme, as for an affix.
-    initial_gap: float = -0.16
-    coda_gap: float = 0.28
-    edge_gap: float = 0.43
+    initial_gap: float = -0.18
+    coda_gap: float = 0.42
+    edge_gap: float = 0.44
 
 
 @cache
