@@ -25,14 +25,28 @@ def name_key(name: str) -> str:
     return (name.translate(_NARROW).rstrip(".") or name).casefold()
 
 
+class UniqueNames:
+    """Gives out names that differ from each other in more than their case."""
+
+    def __init__(self, taken: Iterable[str] = ()) -> None:
+        self._taken = {name.casefold() for name in taken}
+        # Counting goes on from here, so that many equal names take linear time.
+        self._last_number: dict[str, int] = {}
+
+    def add(self, name: str) -> str:
+        """The name, with a number if it is taken."""
+        candidate, number = name, self._last_number.get(name.casefold(), 1)
+        while candidate.casefold() in self._taken:
+            number += 1
+            candidate = f"{name}_{number}"
+        self._last_number[name.casefold()] = number
+        self._taken.add(candidate.casefold())
+        return candidate
+
+
 def unused(name: str, taken: Iterable[str]) -> str:
-    """The name, numbered if it must be to differ from all that are taken."""
-    folded = {other.casefold() for other in taken}
-    candidate, number = name, 1
-    while candidate.casefold() in folded:
-        number += 1
-        candidate = f"{name}_{number}"
-    return candidate
+    """One name that is not taken. For many, keep a `UniqueNames`."""
+    return UniqueNames(taken).add(name)
 
 
 @dataclass(frozen=True)
@@ -65,6 +79,10 @@ class Table:
         """Without the spaces around them; all empty if there is no such column."""
         at = self.column([name])
         return ["" if at is None else row[at].strip() for row in self.rows]
+
+    def by_header(self) -> dict[str, list[str]]:
+        """The cells of every column, as they were typed."""
+        return {name: [row[at] for row in self.rows] for at, name in enumerate(self.header)}
 
     def with_column(self, name: str, cells: Iterable[str]) -> "Table":
         rows = [[*row, text] for row, text in zip(self.rows, cells, strict=True)]

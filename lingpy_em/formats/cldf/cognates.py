@@ -5,7 +5,6 @@ from collections import ChainMap, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from decimal import Decimal
-from itertools import chain, count
 from typing import Any
 
 from pycldf import Dataset
@@ -20,7 +19,7 @@ from lingpy_em.data.analysis import (
     set_id_of,
 )
 from lingpy_em.data.lexicon import Lexicon
-from lingpy_em.data.table import Table, unused
+from lingpy_em.data.table import Table, UniqueNames, unused
 from lingpy_em.formats.cldf.forms import VALID_ID, column_spec
 from lingpy_em.formats.cldf.tables import (
     CHECKED,
@@ -119,12 +118,9 @@ def free_file(dataset: Dataset, stem: str) -> str:
 def _with_valid_ids(analysis: Analysis) -> Analysis:
     keys = sorted(analysis.places(), key=id_order)
     ids = {key: set_id_of(str(key)) for key in keys if VALID_ID.fullmatch(str(key))}
-    taken = {str(key).casefold() for key in ids}
+    names = UniqueNames(map(str, ids))
     for key in (key for key in keys if key not in ids):
-        stem = re.sub(r"\W+", "-", str(key), flags=re.A)
-        names = chain([stem], (f"{stem}_{number}" for number in count(2)))
-        ids[key] = valid = next(name for name in names if name.casefold() not in taken)
-        taken.add(valid.casefold())
+        ids[key] = names.add(re.sub(r"\W+", "-", str(key), flags=re.A))
 
     def renamed(other: Alternative) -> Alternative:
         return other._replace(set_id=ids[other.set_id])

@@ -75,7 +75,7 @@ def _delete(dataset: Dataset, table: csvw.Table) -> None:
 def _updated_forms(dataset: Dataset, lexicon: Lexicon) -> Cells:
     """The columns of the forms. Their file is written anew only if reading has changed them."""
     now, table = lexicon.table, dataset["FormTable"]
-    forms = {name: [row[at] for row in now.rows] for at, name in enumerate(now.header)}
+    forms = now.by_header()
     if not lexicon.output:
         return forms
     columns = {column.header: column for column in table.tableSchema.columns}
@@ -86,7 +86,7 @@ def _updated_forms(dataset: Dataset, lexicon: Lexicon) -> Cells:
     theirs, own = parted(saved)
     segments = [] if lexicon.columns.segments is None else [now.header[lexicon.columns.segments]]
     if own or any(now.cells(name) != theirs.cells(name) for name in segments):
-        cells = {name: [row[at] for row in theirs.rows] for at, name in enumerate(theirs.header)}
+        cells = theirs.by_header()
         # Version 1 left our columns of a wordlist here. Reading has set aside what fits no word.
         added = [name for name in forms if own and name.startswith("ORIGINAL_")]
         cells |= {name: forms[name] for name in (*segments, *added)}

@@ -45,7 +45,8 @@ def words_of(
     """
     transcription, languages = reading.transcription, [language for _, language, _ in labels]
     excluded = set(languages_named(table.name, languages, reading.exclude_language))
-    check_counts(table.name, (label[1:] for label in labels if label[1] not in excluded))
+    compared = ((language, concept) for _, language, concept in labels if language not in excluded)
+    check_counts(table.name, compared)
     cells = [transcription.variants(text) if text else [] for text in _texts(table, columns.form)]
     forms = [variants[0] if variants else "" for variants in cells]
     transcription.survey(forms, languages)
@@ -97,7 +98,8 @@ def words_of(
 
 
 def columns_read(table: Table, columns: Columns) -> str:
-    return f"Columns read: {', '.join(table.header[at] for at in columns[1:] if at is not None)}"
+    read = columns.language, columns.concept, columns.segments, columns.form
+    return f"Columns read: {', '.join(table.header[at] for at in read if at is not None)}"
 
 
 def _texts(table: Table, column: int | None) -> list[str]:
