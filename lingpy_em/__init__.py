@@ -6,31 +6,69 @@ Importing this package adds `cluster(method="em")` and `cognate_detect()` to `li
 from wrapt import register_post_import_hook
 
 from lingpy_em import plugin
+from lingpy_em.api.alignments import to_alignments
 from lingpy_em.api.detection import cognate_detect, make_report, write
-from lingpy_em.api.evaluation import evaluate
-from lingpy_em.api.exports import export
-from lingpy_em.api.fieldwork import check, fill
+from lingpy_em.api.evaluation import Evaluation, evaluate
+from lingpy_em.api.exports import Export, export
+from lingpy_em.api.fieldwork import FieldList, check, fill
 from lingpy_em.api.prediction import load_model, predict, train
-from lingpy_em.api.result import Detection
-from lingpy_em.api.shared_task import predict_submission, split
-from lingpy_em.api.task_scores import score
-from lingpy_em.data.analysis import Analysis, Origin
+from lingpy_em.api.reading import read
+from lingpy_em.api.result import Detection, Doubt
+from lingpy_em.api.shared_task import Splits, predict_submission, split
+from lingpy_em.api.task_scores import ScoreRow, score
+from lingpy_em.data.analysis import Alternative, Analysis, Member, Membership, Origin
+from lingpy_em.data.changes import Change
+from lingpy_em.data.cognate_table import CognateTable, Row
+from lingpy_em.data.lexicon import Lexicon
 from lingpy_em.data.weights import Weight
-from lingpy_em.detect.bcubed import bcubed
+from lingpy_em.data.word import Word
+from lingpy_em.detect.bcubed import BCubedScores, bcubed
+from lingpy_em.detect.iteration import Correspondence, Iteration, Pair, Parameters
 from lingpy_em.detect.paper import CategoryWeights
-from lingpy_em.formats.dataset import read
+from lingpy_em.numeric.partitions import BCubed
+from lingpy_em.reflex.field_list import PredictedSound, Prediction, ReflexCount, Surprise
+from lingpy_em.reflex.model import Candidate
+from lingpy_em.reflex.scoring import Scores
+from lingpy_em.reflex.split import Split
 from lingpy_em.reflex.trained import TrainedModel
 from lingpy_em.support.errors import InputError
 from lingpy_em.support.version import VERSION as __version__
 
 __all__ = [
+    "Alternative",
     "Analysis",
+    "BCubed",
+    "BCubedScores",
+    "Candidate",
     "CategoryWeights",
+    "Change",
+    "CognateTable",
+    "Correspondence",
     "Detection",
+    "Doubt",
+    "Evaluation",
+    "Export",
+    "FieldList",
     "InputError",
+    "Iteration",
+    "Lexicon",
+    "Member",
+    "Membership",
     "Origin",
+    "Pair",
+    "Parameters",
+    "PredictedSound",
+    "Prediction",
+    "ReflexCount",
+    "Row",
+    "ScoreRow",
+    "Scores",
+    "Split",
+    "Splits",
+    "Surprise",
     "TrainedModel",
     "Weight",
+    "Word",
     "__version__",
     "bcubed",
     "check",
@@ -45,6 +83,7 @@ __all__ = [
     "read",
     "score",
     "split",
+    "to_alignments",
     "train",
     "write",
 ]

@@ -1,15 +1,18 @@
-"""All that touches LingPy's classes: `cluster(method="em")` and `cognate_detect()`."""
+"""What we add to LingPy: `cluster(method="em")`, `cognate_detect()`, and our columns' types."""
 
 from __future__ import annotations
 
 import inspect
-from collections.abc import Callable, Mapping
+import warnings
+from collections.abc import Callable, Mapping, Sequence
 from functools import wraps
 from itertools import count
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 from lingpy_em.api import detection
+from lingpy_em.api.detection import Weights
+from lingpy_em.api.docstrings import DETECTION, documented
 from lingpy_em.api.result import Detection
 from lingpy_em.data.word import WordId
 from lingpy_em.formats.columns.judgements import ALIGNMENT
@@ -23,33 +26,74 @@ from lingpy_em.formats.columns.own_columns import (
     stamp,
 )
 from lingpy_em.formats.wordlists.reader import table_of
+from lingpy_em.formats.wordlists.result_columns import result_columns
+from lingpy_em.support.errors import InputError
+from lingpy_em.support.files import PathName
 
 if TYPE_CHECKING:
     from lingpy import LexStat, Wordlist
-from lingpy_em.formats.wordlists.result_columns import result_columns
-from lingpy_em.support.errors import InputError
 
 
+@documented(DETECTION)
 def cognate_detect(
     self: Wordlist,
     model: str = "default",
     *,
     ref: str = "",
     override: bool = False,
-    **options: Any,
+    partial: bool = False,
+    known: str | bool | None = None,
+    weights: Weights = None,
+    output: PathName | None = None,
+    changes: PathName | None = None,
+    force: bool = False,
+    align: bool = True,
+    threshold: float | None = None,
+    cluster_method: str | None = None,
+    iterations: int | None = None,
+    seed: int | None = None,
+    prior: str | None = None,
+    baseline: float | None = None,
+    smoothing: float | None = None,
+    alpha: str | None = None,
+    category_weights: Sequence[float] | None = None,
+    asjp: bool = False,
+    profile: PathName | None = None,
+    exclude_language: str | Sequence[str] = (),
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    progress: bool = False,
 ) -> Detection:
-    """Add a column of cognate sets, and return all that was found.
+    """Add a column of cognate sets to this wordlist, and return all that was found.
 
-    :param ref: The column's name: "emid", or "emids" with `partial=True`.
-    :param override: Whether to replace the column if it exists. Ours is always replaced.
-    :param options: As for `lingpy_em.cognate_detect`.
+    It adds the same columns as `cluster`.
+
+    Parameters
+    ----------
+    ref : str
+        The name of the new column. By default it is "emid", or "emids" for sets of morphemes.
+    override : bool
+        Whether to replace a column of that name. "emid" and "emids" are always replaced.
+
+    Returns
+    -------
+    Detection
+        The sets, their alignments, and the evidence for them.
+
+    Examples
+    --------
+    >>> wordlist = lingpy.Wordlist("examples/european.tsv")
+    >>> result = wordlist.cognate_detect(model="paper")
+    >>> wordlist[1, "emid"] == result.sets[1]
+    True
     """
-    own_column = EMID[bool(options.get("partial"))].lower()
+    options = _without(locals(), "self", "ref", "override")
+    own_column = EMID[bool(partial)].lower()
     ref = (ref or own_column).lower()
     ref = self._alias.get(ref, ref)
     if ref in self.header and not override and ref != own_column:
         raise InputError(f"the column {ref!r} exists; choose another ref, or pass override=True")
-    result = detection.cognate_detect(self, model, **options)
+    result = detection.cognate_detect(self, **options)
     ours = own_positions(table_of(self))
     # In an output of ours, new guesses would pass for the linguist's edits without their record.
     if ours.keys() - {*EMID, CONFIDENCE} and ref.upper() in (
@@ -93,8 +137,7 @@ def _renew_columns(wordlist: Wordlist, result: Detection, earlier: list[str]) ->
         result.finished(not {ALIGNMENT, OUR_ALIGNMENT}.isdisjoint(earlier)),
     )
     ids, table = [word.id for word in lexicon.words], lexicon.table
-    theirs = {name: [row[at] for row in table.rows] for at, name in enumerate(table.header)}
-    columns = result_columns(lexicon, analysis, list(map(str, ids)), theirs)
+    columns = result_columns(lexicon, analysis, list(map(str, ids)), table.by_header())
     if lexicon.columns.segments is not None:  # a form may have been mended
         columns[table.header[lexicon.columns.segments]] = [
             " ".join(w.segments) for w in lexicon.words
@@ -123,36 +166,132 @@ def _set_column(wordlist: Wordlist, name: str, values: Mapping[WordId, Any]) -> 
     wordlist.add_entries(name, dict(values), lambda value: value, override=name in wordlist.header)
 
 
+@documented(DETECTION)
 def cluster(
     self: Wordlist,
     method: str = "em",
     cluster_method: str | None = None,
     threshold: float | None = None,
-    **options: Any,
+    *,
+    ref: str = "",
+    override: bool = False,
+    model: str = "default",
+    partial: bool = False,
+    known: str | bool | None = None,
+    weights: Weights = None,
+    output: PathName | None = None,
+    changes: PathName | None = None,
+    force: bool = False,
+    align: bool = True,
+    iterations: int | None = None,
+    seed: int | None = None,
+    prior: str | None = None,
+    baseline: float | None = None,
+    smoothing: float | None = None,
+    alpha: str | None = None,
+    category_weights: Sequence[float] | None = None,
+    asjp: bool = False,
+    profile: PathName | None = None,
+    exclude_language: str | Sequence[str] = (),
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    progress: bool = False,
 ) -> None:
-    """Add a column of cognate sets ("emid"), in the manner of `LexStat.cluster`.
+    """Add a column of cognate sets to this wordlist, as `LexStat.cluster` does.
 
-    :param threshold: A probability, not a distance as in LexStat: higher gives smaller sets.
-    :param options: As for `Wordlist.cognate_detect`.
+    With the default `ref`, the column "em_confidence" is added too. A word that cannot be judged
+    gets a set of its own. If the wordlist was loaded from one of our outputs, your corrections are
+    kept, and all our columns are renewed.
+
+    A `LexStat` takes the same keywords with `method="em"`. It also accepts those of its own
+    methods, such as `mode` and `gop`, and warns that they have no effect.
+
+    Parameters
+    ----------
+    method : "em"
+        For LingPy's own methods, such as "sca", use a `lingpy.LexStat`.
+    ref : str
+        The name of the new column. By default it is "emid", or "emids" for sets of morphemes.
+    override : bool
+        Whether to replace a column of that name. "emid" and "emids" are always replaced.
+
+    Returns
+    -------
+    None
+
+    Examples
+    --------
+    >>> wordlist = lingpy.Wordlist("examples/european.tsv")
+    >>> wordlist.cluster(method="em")
+    >>> wordlist[1, "emid"] == wordlist[2, "emid"]  # English and German "hand"
+    True
     """
     if method != "em":
         raise InputError(
             f'a Wordlist clusters by method="em" only; for {method!r}, make it a lingpy.LexStat'
         )
-    cognate_detect(self, cluster_method=cluster_method, threshold=threshold, **options)
+    cognate_detect(self, **_without(locals(), "self", "method"))
+
+
+def _without(arguments: Mapping[str, Any], *names: str) -> dict[str, Any]:
+    return {name: value for name, value in arguments.items() if name not in names}
 
 
 def register(lingpy: ModuleType) -> None:
-    """Add the methods. To do so twice is harmless."""
-    lexstat_cluster = inspect.unwrap(
-        lingpy.LexStat.cluster, stop=lambda f: f.__module__ != __name__
-    )
-
-    @wraps(lexstat_cluster, assigned=("__name__", "__qualname__", "__doc__"))
-    def either_cluster(self: LexStat, *args: Any, **options: Any) -> Any:
-        method = args[0] if args else options.get("method")
-        return (cluster if method == "em" else lexstat_cluster)(self, *args, **options)
-
+    """Add the methods, and the types of our columns. To do so twice is harmless."""
     lingpy.Wordlist.cluster = cluster
     lingpy.Wordlist.cognate_detect = cognate_detect
-    lingpy.LexStat.cluster = either_cluster
+    lingpy.LexStat.cluster = _either_cluster(_original(lingpy.LexStat.cluster))
+    parser = lingpy.basic.parser
+    parser.read_conf = _with_our_columns(_original(parser.read_conf))
+
+
+def _original(function: Callable) -> Callable:
+    """LingPy's own, if we have wrapped it."""
+    return inspect.unwrap(function, stop=lambda f: f.__module__ != __name__)
+
+
+def _either_cluster(lexstat_cluster: Callable) -> Callable:
+    """`LexStat.cluster`, with "em" as one more method."""
+    signature = inspect.signature(lexstat_cluster)
+    theirs, ours = signature.parameters, inspect.signature(cluster).parameters
+
+    @wraps(lexstat_cluster, assigned=("__name__", "__qualname__"))
+    def either_cluster(self: LexStat, *args: Any, **keywords: Any) -> Any:
+        if (args[0] if args else keywords.get("method")) != "em":
+            return lexstat_cluster(self, *args, **keywords)
+        # Scripts pass one set of keywords to several methods. LexStat ignores the needless too.
+        known = {*theirs, *lexstat_cluster(self, defaults=True), "verbose"} - {"defaults"}
+        by_position = signature.bind_partial(self, *args).arguments
+        if needless := sorted({*by_position, *keywords} & known - ours.keys()):
+            warnings.warn(f'method="em" does not use {", ".join(needless)}', stacklevel=2)
+        return cluster(**_without(by_position, *needless), **_without(keywords, *needless))
+
+    # LingPy's last parameter, **keywords, stays for its own methods.
+    *named, rest = theirs.values()
+    named += [parameter for name, parameter in ours.items() if name not in theirs]
+    either_cluster.__signature__ = signature.replace(parameters=[*named, rest])  # type: ignore[attr-defined]
+    parts = inspect.getdoc(lexstat_cluster), 'With method="em"\n================', cluster.__doc__
+    either_cluster.__doc__ = "\n\n".join(filter(None, parts))
+    return either_cluster
+
+
+def _with_our_columns(read_conf: Callable) -> Callable:
+    """Let LingPy read EMID and EMIDS as it reads COGID and COGIDS.
+
+    It takes an unknown column for text, and `Alignments` tells sets of morphemes by the column's
+    type. Each new Wordlist, even a copy, reads the types from a file, so they must be added here.
+    """
+
+    @wraps(read_conf, assigned=("__name__", "__qualname__", "__doc__"))
+    def read_with_ours(conf: str = "") -> tuple[dict, dict, dict, dict]:
+        names, types, type_names, aliases = read_conf(conf)
+        for ours, theirs in zip(EMID, COGID, strict=True):
+            if theirs in names and ours not in names:
+                aliases[ours.lower()] = [ours.lower(), ours]
+                for header in aliases[ours.lower()]:
+                    names[header] = ours.lower()
+                    types[header], type_names[header] = types[theirs], type_names[theirs]
+        return names, types, type_names, aliases
+
+    return read_with_ours

@@ -116,7 +116,7 @@ def test_bad_weights(save, row, message):
 
 
 @pytest.mark.parametrize(
-    "options", [{"model": "best"}, {"treshold": 0.2}, {"threshold": 2}, {"jobs": 0}]
+    "options", [{"model": "best"}, {"prior": "fixed"}, {"threshold": 2}, {"jobs": 0}]
 )
 def test_bad_settings(options):
     with pytest.raises(InputError, match=next(iter(options))):

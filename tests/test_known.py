@@ -39,7 +39,7 @@ def test_no_known_judgement_is_ever_changed(rows, method, partial, threshold):
     result = cognate_detect(lexicon, known="COGID", **options)
     found = [s if partial else (s,) for s in result.sets.values()]
     # The ids are copied, so ask the clusters themselves too.
-    kept = [unit.kept and unit.kept.set_id for unit in result._units.units]
+    kept = [unit.kept and unit.kept.set_id for unit in result.units.units]
     units = zip(result._corpus.words, kept, result._labels, strict=True)
     for (a, a_label, a_set), (b, b_label, b_set) in combinations(units, 2):
         if a_label and b_label and a.concept == b.concept:
@@ -191,7 +191,7 @@ def test_an_experts_columns_stay(save, tmp_path):
 def test_what_cannot_be_known(save):
     with pytest.raises(InputError, match=r"no column 'COGDI' .* .did you mean 'COGID'"):
         cognate_detect(EXAMPLE, known="COGDI")
-    with pytest.raises(InputError, match="must not know"):
+    with pytest.raises(TypeError, match="unexpected keyword argument 'known'"):
         evaluate(EXAMPLE, known="COGID")
     with pytest.raises(InputError, match="EMID holds guesses"):
         cognate_detect(save(SMALL.replace("COGID", "EMID")), known="EMID")

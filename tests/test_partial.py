@@ -40,9 +40,8 @@ def test_the_scores_are_lingpys(data, tmp_path):
     path = data / "partial" / "tujia.tsv"
     result = cognate_detect(path, partial=True, output=tmp_path / "out.tsv")
     wordlist = lingpy.Wordlist(str(tmp_path / "out.tsv"))
-    wordlist.add_entries("ours", "emids", lambda ids: list(map(int, ids.split())))
     scores = bcubed(result.lexicon, result.sets).lingpy
-    assert scores == pytest.approx(partial_bcubes(wordlist, "cogids", "ours", pprint=False))
+    assert scores == pytest.approx(partial_bcubes(wordlist, "cogids", "emids", pprint=False))
     assert scores.f > 0.9
     ours, sca = evaluate(path, partial=True, against=["sca"])
     assert ours.lingpy == scores and sca.lingpy.f > 0.8

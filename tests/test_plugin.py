@@ -84,3 +84,24 @@ def lingpys_own_cluster():
 def test_a_plain_wordlist_points_to_lexstat_for_other_methods():
     with pytest.raises(InputError, match=r"make it a lingpy\.LexStat"):
         lingpy.Wordlist(str(EXAMPLE)).cluster(method="sca")
+
+
+def test_lexstat_takes_the_keywords_of_its_own_methods_and_warns():
+    wordlist = lingpy.LexStat(str(EXAMPLE))
+    with pytest.warns(UserWarning, match="does not use gop, inflation, scale, verbose$") as caught:
+        wordlist.cluster("em", "single", 0.6, 0.5, gop=-1, inflation=2, verbose=False, ref="new")
+    assert caught[0].filename == __file__
+    expected = lingpy_em.cognate_detect(wordlist, cluster_method="single", threshold=0.6)
+    assert column(wordlist, "new") == expected.sets
+    with pytest.raises(TypeError, match="'treshold'"):
+        wordlist.cluster(method="em", treshold=0.5)
+    with pytest.raises(InputError, match="one of single, upgma, complete, not 'infomap'"):
+        wordlist.cluster(method="em", cluster_method="infomap")
+
+
+def test_lexstat_shows_the_keywords_and_the_help_of_both():
+    plugin.register(lingpy)
+    both = (inspect.signature(f).parameters for f in (lingpys_own_cluster(), plugin.cluster))
+    assert inspect.signature(lingpy.LexStat.cluster).parameters.keys() == set().union(*both)
+    assert lingpy.LexStat.cluster.__doc__.count(plugin.cluster.__doc__) == 1
+    assert inspect.getdoc(lingpys_own_cluster()) in lingpy.LexStat.cluster.__doc__

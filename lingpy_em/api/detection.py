@@ -1,38 +1,34 @@
 """Detection from a source to an output."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
-from dataclasses import fields
 from os import PathLike
 from pathlib import Path
-from typing import Any
 
+from lingpy_em.api.docstrings import DETECTION, documented
 from lingpy_em.api.outputs import analysis_path, file_path
-from lingpy_em.api.recovery import with_recovered_edits
+from lingpy_em.api.reading import read_source
 from lingpy_em.api.result import Detection, require_earlier
 from lingpy_em.data.lexicon import Lexicon
 from lingpy_em.data.weights import Weight
 from lingpy_em.detect.models import MODELS, detect
 from lingpy_em.detect.units import Units
 from lingpy_em.formats.columns.set_columns import known_sets
-from lingpy_em.formats.dataset import Source, read, write_analysis
+from lingpy_em.formats.dataset import Source, write_analysis
 from lingpy_em.formats.exports import change_log
 from lingpy_em.formats.exports.weights import read_weights
 from lingpy_em.formats.tables.spreadsheet import check_name, check_notes, sheet_bytes
-from lingpy_em.formats.wordlists.options import take_reading
 from lingpy_em.report.page import check_report
 from lingpy_em.support.errors import InputError
 from lingpy_em.support.files import PathName, staged
-from lingpy_em.support.settings import configure
+from lingpy_em.support.settings import configure, fields_in
 from lingpy_em.support.workers import Workers
 
 #: A table's path, or `Weight`s, or plain tuples in their order.
 Weights = str | PathLike[str] | Iterable[Weight | tuple] | None
 
-#: The options that have no bearing on a result.
-_ON_WORK = "jobs", "progress", "scheduler"
 
-
+@documented(DETECTION)
 def cognate_detect(
     source: Source,
     model: str = "default",
@@ -40,37 +36,55 @@ def cognate_detect(
     partial: bool = False,
     known: str | bool | None = None,
     weights: Weights = None,
-    output: str | PathLike[str] | None = None,
+    output: PathName | None = None,
     changes: PathName | None = None,
     force: bool = False,
     align: bool = True,
+    threshold: float | None = None,
+    cluster_method: str | None = None,
+    iterations: int | None = None,
+    seed: int | None = None,
+    prior: str | None = None,
+    baseline: float | None = None,
+    smoothing: float | None = None,
+    alpha: str | None = None,
+    category_weights: Sequence[float] | None = None,
+    layout: str = "long",
+    sheet: str | None = None,
+    asjp: bool = False,
+    profile: PathName | None = None,
+    exclude_language: str | Sequence[str] = (),
     jobs: int | None = None,
     scheduler: str | None = None,
     progress: bool = False,
-    **settings: Any,
 ) -> Detection:
-    """Find the cognate sets in a wordlist. The source is left as it is.
+    """Find the cognate sets in a wordlist.
 
-    If it is an earlier output, its corrections are kept, and its sets pass on their ids.
+    If the source is an earlier output, your corrections are kept, and the sets keep their ids.
 
-    :param source: A `lingpy.Wordlist`, a `pycldf.Dataset`, a path, or an installed dataset's id.
-    :param model: "default", or "paper" for that of MacSween & Caines (2020).
-    :param partial: Whether to find sets of morphemes, not of whole words.
-    :param known: A column of judgements to keep and learn from; True for the dataset's own.
-    :param weights: Sound correspondences that you know of: see `Weight`.
-    :param output: Where to `write` the result. It is checked before the work starts.
-    :param changes: A table to write, of what changed since the earlier output.
-    :param force: Whether to replace an output that exists, unless it holds anyone's edits.
-    :param align: Whether the output holds alignments.
-    :param jobs: The number of cores to use; all by default. The result does not depend on it.
-    :param scheduler: The address of a Dask scheduler, whose workers then do most of the work.
-    :param progress: Whether to show a progress bar.
-    :param settings: The fields of the model's class, such as `threshold`; and `read`'s options.
-    :raises InputError: With one line that names the cause.
+    Parameters
+    ----------
+
+    Returns
+    -------
+    Detection
+        The sets, their alignments, and the evidence for them.
+
+    Raises
+    ------
+    InputError
+        If the data, a setting or the output cannot be used. This is checked before the work starts.
+
+    Examples
+    --------
+    >>> result = lingpy_em.cognate_detect("examples/european.tsv", threshold=0.4)
+    >>> result.sets[1] == result.sets[2]  # English and German "hand"
+    True
     """
-    reading = take_reading(settings)
-    chosen, workers = configure(MODELS, model, settings), Workers(jobs, progress, scheduler)
-    lexicon, partial = with_recovered_edits(read(source, **reading), workers.local()), bool(partial)
+    arguments = dict(locals())
+    chosen = configure(MODELS, model, fields_in(arguments, *MODELS.values()))
+    workers = Workers(jobs, progress, scheduler)
+    lexicon, partial = read_source(source, arguments), bool(partial)
     if output is not None:
         analysis_path(output, force, lexicon)
     units = Units(
@@ -101,40 +115,104 @@ def _log_path(changes: PathName, output: PathName | None, force: bool, units: Un
     return path
 
 
-def write(
-    result: Detection, output: str | PathLike[str], *, force: bool = False, align: bool = True
-) -> None:
-    """Write the input with its sets: a wordlist if the name ends in `.tsv`, else a CLDF folder."""
+@documented(DETECTION)
+def write(result: Detection, output: PathName, *, force: bool = False, align: bool = True) -> None:
+    """Write a copy of the input, with the cognate sets of a detection added.
+
+    Parameters
+    ----------
+    result : Detection
+        What `cognate_detect` returned.
+
+    Returns
+    -------
+    None
+
+    Examples
+    --------
+    >>> result = lingpy_em.cognate_detect("examples/european.tsv")
+    >>> lingpy_em.write(result, "cognates.tsv")  # a wordlist
+    >>> lingpy_em.write(result, "cognates")  # a CLDF folder
+    """
     analysis = result.finished(align)  # first, since the linguist may save edits meanwhile
     write_analysis(result.lexicon, analysis, analysis_path(output, force, result.lexicon))
 
 
+@documented(DETECTION)
 def make_report(
-    source: Source, output: str | PathLike[str], *, force: bool = False, **options: Any
+    source: Source,
+    output: PathName,
+    *,
+    force: bool = False,
+    model: str | None = None,
+    partial: bool = False,
+    known: str | bool | None = None,
+    weights: Weights = None,
+    threshold: float | None = None,
+    cluster_method: str | None = None,
+    iterations: int | None = None,
+    seed: int | None = None,
+    prior: str | None = None,
+    baseline: float | None = None,
+    smoothing: float | None = None,
+    alpha: str | None = None,
+    category_weights: Sequence[float] | None = None,
+    layout: str = "long",
+    sheet: str | None = None,
+    asjp: bool = False,
+    profile: PathName | None = None,
+    exclude_language: str | Sequence[str] = (),
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    progress: bool = False,
 ) -> Detection:
-    """Detect with the options of `cognate_detect`, and write the report.
+    """Detect cognates, and show the evidence in one HTML page that works offline.
 
-    Without any option for the model, an earlier output's sets are shown as they stand.
+    If the source is an earlier output, and you give no option for the detection, the page shows
+    the sets as they are in that output.
+
+    Parameters
+    ----------
+    output : path
+        Where to write the page. The name must end in `.html`.
+    force : bool
+        Whether to replace a page that exists already.
+
+    Returns
+    -------
+    Detection
+        The result that the page shows.
+
+    Examples
+    --------
+    >>> result = lingpy_em.make_report("examples/european.tsv", "report.html")
     """
-    lexicon = read(source, **take_reading(options))
+    arguments = dict(locals())
+    lexicon, settings = read_source(source, arguments), fields_in(arguments, *MODELS.values())
     check_report(output, force, lexicon.files())
-    on_work = {name: options.pop(name) for name in _ON_WORK if name in options}
-    if lexicon.output and all(value in (None, False) for value in options.values()):
-        result = _as_it_stands(lexicon, Workers(**on_work))
+    if lexicon.output and not (model or partial or known or settings or weights is not None):
+        result = _as_it_stands(lexicon, Workers(jobs, progress, scheduler))
     else:
-        result = cognate_detect(lexicon, **on_work, **options)
+        result = cognate_detect(
+            lexicon,
+            model or "default",
+            partial=partial,
+            known=known,
+            weights=weights,
+            **settings,
+            **fields_in(arguments, Workers),
+        )
     result.report(output, force=force)
     return result
 
 
 def _as_it_stands(lexicon: Lexicon, workers: Workers) -> Detection:
     """The model only weighs the sets, with the settings that made them, and places new words."""
-    lexicon = with_recovered_edits(lexicon, workers.local())
     assert lexicon.output
     written, known = lexicon.output.written, lexicon.output.kept_known
     name = written.settings.get("model", "default")
-    names = {field.name for field in fields(MODELS[name])} if name in MODELS else set()
-    model = configure(MODELS, name, {k: v for k, v in written.settings.items() if k in names})
+    settings = fields_in(written.settings, MODELS[name]) if name in MODELS else {}
+    model = configure(MODELS, name, settings)
     start = (lexicon.analysis if known else lexicon.ours)(written.partial)
     return Detection(detect(Units.holding(lexicon, start, known), model, [], workers))
 

@@ -8,29 +8,48 @@ from statistics import fmean
 from typing import Any, NamedTuple
 
 from lingpy_em.api.detection import Weights, cognate_detect, load_weights
-from lingpy_em.api.recovery import with_recovered_edits
+from lingpy_em.api.docstrings import DETECTION, documented
+from lingpy_em.api.reading import read_source
 from lingpy_em.data.lexicon import Lexicon
 from lingpy_em.data.table import Table
 from lingpy_em.data.word import WordId
 from lingpy_em.detect.bcubed import bcubed, require_judgements
+from lingpy_em.detect.models import MODELS
 from lingpy_em.detect.peers import PEERS, run_partial_peer, run_peer
-from lingpy_em.formats.dataset import Source, read
-from lingpy_em.formats.wordlists.options import take_reading
+from lingpy_em.formats.dataset import Source
 from lingpy_em.formats.wordlists.reader import from_table
 from lingpy_em.numeric.partitions import BCubed
 from lingpy_em.support.errors import InputError
-from lingpy_em.support.workers import Workers, progress_bar
+from lingpy_em.support.files import PathName
+from lingpy_em.support.settings import fields_in
+from lingpy_em.support.workers import progress_bar
 
 
 class Evaluation(NamedTuple):
+    """The scores of one method on one dataset.
+
+    Attributes
+    ----------
+    dataset : str
+        The name of the dataset, or "mean" for the mean of all datasets.
+    method : str
+        "em (default)", "em (paper)", "lexstat" or "sca".
+    all_words : BCubed
+        The scores over all words that the experts judged.
+    lingpy : BCubed
+        The scores as LingPy computes them. It counts only a language's first word in each set.
+    seconds : float
+        The time of the detection, without reading the data and without compiling.
+    """
+
     dataset: str
     method: str
     all_words: BCubed
     lingpy: BCubed
-    #: From the words in memory to their sets, with our kernels compiled beforehand.
     seconds: float
 
 
+@documented(DETECTION)
 def evaluate(
     sources: "Source | Sequence[Source]",
     model: str = "default",
@@ -38,33 +57,64 @@ def evaluate(
     against: Sequence[str] = (),
     partial: bool = False,
     weights: Weights = None,
+    threshold: float | None = None,
+    cluster_method: str | None = None,
+    iterations: int | None = None,
+    seed: int | None = None,
+    prior: str | None = None,
+    baseline: float | None = None,
+    smoothing: float | None = None,
+    alpha: str | None = None,
+    category_weights: Sequence[float] | None = None,
+    layout: str = "long",
+    sheet: str | None = None,
+    asjp: bool = False,
+    profile: PathName | None = None,
+    exclude_language: str | Sequence[str] = (),
     jobs: int | None = None,
     scheduler: str | None = None,
     progress: bool = False,
-    **settings: Any,
 ) -> list[Evaluation]:
-    """B-cubed scores for each dataset and method; then, for several datasets, each method's mean.
+    """Detect cognates, and score the result against the experts' sets in the same data.
 
-    :param against: Peers to run as well: "lexstat" and "sca".
+    The models never see the experts' sets.
 
-    The other arguments are those of `cognate_detect`.
+    Parameters
+    ----------
+    sources : a source, or a list of them
+        Datasets with experts' sets. Each can be of any kind that `read` takes.
+    against : list of "lexstat" and "sca"
+        LingPy's detectors to run too, for comparison. LexStat takes minutes on a large list.
+
+    Returns
+    -------
+    list of Evaluation
+        A row for each dataset and method. For several datasets, the last rows give the means.
+
+    Examples
+    --------
+    >>> rows = lingpy_em.evaluate("examples/european.tsv", against=["sca"])
+    >>> [row.method for row in rows]
+    ['em (default)', 'sca']
+    >>> rows[0].all_words.f > 0.8
+    True
     """
-    if settings.pop("known", None):
-        raise InputError("a model must not know the judgements that it is scored against")
+    arguments = dict(locals())
+    settings = fields_in(arguments, *MODELS.values())
     peers = [against] if isinstance(against, str) else list(dict.fromkeys(against))
     for peer in peers:
         if peer not in PEERS:
             raise InputError(f"against must be among {', '.join(PEERS)}, not {peer!r}")
     listed = sources if isinstance(sources, list | tuple) else [sources]
-    datasets = list(_read_all(listed, partial, take_reading(settings)))
-    known = load_weights(weights)
+    datasets = list(_read_all(listed, partial, arguments))
+    known_weights = load_weights(weights)
 
     def ours(lexicon: Lexicon) -> dict[WordId, Any]:
         return cognate_detect(
             lexicon,
             model,
             partial=partial,
-            weights=known,
+            weights=known_weights,
             align=False,
             jobs=jobs,
             scheduler=scheduler,
@@ -87,10 +137,10 @@ def evaluate(
 
 
 def _read_all(
-    sources: Sequence[Source], partial: bool, reading: dict[str, Any]
+    sources: Sequence[Source], partial: bool, arguments: Mapping[str, Any]
 ) -> Iterator[tuple[str, Lexicon]]:
     for source in sources:
-        lexicon = with_recovered_edits(read(source, **reading), Workers())
+        lexicon = read_source(source, arguments)
         require_judgements(lexicon, partial)
         yield (source if isinstance(source, str) else lexicon.table.name), lexicon
 

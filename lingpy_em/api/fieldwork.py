@@ -3,13 +3,14 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Generic, TypeVar
 
+from lingpy_em.api.docstrings import documented
 from lingpy_em.api.outputs import file_path
-from lingpy_em.api.recovery import with_recovered_edits
+from lingpy_em.api.reading import read_source
 from lingpy_em.api.sets import choose_sets
 from lingpy_em.data.lexicon import Lexicon
-from lingpy_em.formats.dataset import Source, read
+from lingpy_em.formats.dataset import Source
 from lingpy_em.formats.exports.field_tables import (
     PREDICTIONS,
     SURPRISES,
@@ -30,14 +31,25 @@ Item = TypeVar("Item")
 
 @dataclass(frozen=True)
 class FieldList(Generic[Item]):
+    """The list that `fill` or `check` has made.
+
+    Attributes
+    ----------
+    rows : list of Prediction, or list of Surprise
+        The rows of the list.
+    notes : list of str
+        What was found, and what you should know about the data, one sentence each.
+    """
+
     rows: list[Item]
-    #: What was found, and what the user should know of the data, a sentence each.
     notes: list[str]
 
     def summary(self) -> str:
+        """Give the notes as one text, as the command `em.fill` prints them."""
         return "\n".join(self.notes)
 
 
+@documented()
 def fill(
     source: Source,
     *,
@@ -46,19 +58,35 @@ def fill(
     sets: str | None = None,
     output: PathName | None = None,
     force: bool = False,
+    layout: str = "long",
+    sheet: str | None = None,
+    asjp: bool = False,
+    profile: PathName | None = None,
+    exclude_language: str | Sequence[str] = (),
     jobs: int | None = None,
     progress: bool = False,
-    **reading: Any,
 ) -> FieldList[Prediction]:
-    """Predict each language's reflex of each cognate set in which it has no word.
+    """Predict the words that a wordlist lacks, as a list to take to the field.
 
-    :param language: Only this one, or these.
-    :param top: Only this many, from the likeliest down.
-    :param sets: "expert", "partial", "completed", "detected", or a column.
-    :param output: A table to write, `.tsv` or `.csv`.
-    :param reading: The options of `read`.
+    For each cognate set in which a language has no word, the language's reflex is predicted.
+
+    Parameters
+    ----------
+    output : path
+        Where to write the list as a table. The name must end in `.tsv` or `.csv`.
+
+    Returns
+    -------
+    FieldList of Prediction
+        The predictions, with the most probable first.
+
+    Examples
+    --------
+    >>> found = lingpy_em.fill("examples/polynesian.tsv", language="Hawaiian", top=3)
+    >>> {row.concepts[0]: "".join(row.form) for row in found.rows}["louse"]
+    'ʔuku'
     """
-    lexicon, workers = read(source, **reading), Workers(jobs, progress)
+    lexicon, workers = read_source(source, locals()), Workers(jobs, progress)
     languages, path = _prepare(lexicon, language, top, output, force)
     family, notes = _family(lexicon, sets, workers)
     rows = fill_gaps(lexicon, family, languages, top, workers)
@@ -74,6 +102,7 @@ def fill(
     return FieldList(rows, [found, *notes])
 
 
+@documented()
 def check(
     source: Source,
     *,
@@ -82,15 +111,35 @@ def check(
     sets: str | None = None,
     output: PathName | None = None,
     force: bool = False,
+    layout: str = "long",
+    sheet: str | None = None,
+    asjp: bool = False,
+    profile: PathName | None = None,
+    exclude_language: str | Sequence[str] = (),
     jobs: int | None = None,
     progress: bool = False,
-    **reading: Any,
 ) -> FieldList[Surprise]:
-    """Predict each recorded word from its cognates, and list them from the most surprising down.
+    """List the recorded words that their cognates do not predict well.
 
-    The arguments are those of `fill`.
+    These are often typing errors, loans or wrong judgements. Nothing is changed.
+
+    Parameters
+    ----------
+    output : path
+        Where to write the list as a table. The name must end in `.tsv` or `.csv`.
+
+    Returns
+    -------
+    FieldList of Surprise
+        The words that have cognates, with the most surprising first.
+
+    Examples
+    --------
+    >>> found = lingpy_em.check("examples/polynesian.tsv", language="Tongan", top=3)
+    >>> {row.member.word.spelling: "".join(row.expected) for row in found.rows}["nima"]
+    'lima'
     """
-    lexicon, workers = read(source, **reading), Workers(jobs, progress)
+    lexicon, workers = read_source(source, locals()), Workers(jobs, progress)
     languages, path = _prepare(lexicon, language, top, output, force)
     family, notes = _family(lexicon, sets, workers)
     rows = find_surprises(family, languages, workers)
@@ -121,7 +170,6 @@ def _prepare(
 
 
 def _family(lexicon: Lexicon, sets: str | None, workers: Workers) -> tuple[Family, list[str]]:
-    lexicon = with_recovered_edits(lexicon, workers, moves=sets in ("expert", "partial"))
     whose, analysis, notes = choose_sets(lexicon, sets, False, workers)
     family = Family(lexicon, analysis)
     shared = sum(len(reflexes) > 1 for reflexes in family.reflexes)

@@ -2,25 +2,19 @@
 
 from pathlib import Path
 
-from lingpy_em.api.recovery import with_recovered_edits
+from lingpy_em.api.reading import read
 from lingpy_em.data.lexicon import Lexicon
-from lingpy_em.formats.dataset import read
 from lingpy_em.formats.edits.destination import check_destination, check_other_output
 from lingpy_em.support.files import PathName
-from lingpy_em.support.workers import Workers
 
 
 def analysis_path(output: PathName, force: bool, source: Lexicon) -> Path:
     path = Path(output).expanduser()
-    check_destination(path, force, source, _read)
+    check_destination(path, force, source, read)
     return path
 
 
 def file_path(output: PathName, force: bool, source: Lexicon) -> Path:
     path = Path(output).expanduser()
-    check_other_output(path, force, source, _read)
+    check_other_output(path, force, source, read)
     return path
-
-
-def _read(path: Path) -> Lexicon:
-    return with_recovered_edits(read(path), Workers())

@@ -3,8 +3,9 @@
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
+from lingpy_em.api.docstrings import PREDICTION, documented
 from lingpy_em.data.cognate_table import CognateTable
 from lingpy_em.formats.shared_task.tables import read_cognate_table, table_bytes
 from lingpy_em.reflex.models import MODELS
@@ -20,7 +21,7 @@ from lingpy_em.reflex.trained import (
 )
 from lingpy_em.support.errors import InputError
 from lingpy_em.support.files import PathName, check_file, staged
-from lingpy_em.support.settings import configure
+from lingpy_em.support.settings import configure, fields_in
 from lingpy_em.support.workers import Workers
 
 TableSource: TypeAlias = PathName | CognateTable
@@ -32,24 +33,75 @@ def as_table(source: TableSource) -> CognateTable:
     return read_cognate_table(Path(source).expanduser())
 
 
+@documented(PREDICTION)
 def train(
     training: TableSource,
     model: str = "default",
     *,
+    seed: int | None = None,
+    members: int | None = None,
+    epochs: int | None = None,
+    search: int | None = None,
+    embedding: int | None = None,
+    kernel_width: int | None = None,
+    filters: int | None = None,
+    dropout: float | None = None,
+    activation: str | None = None,
+    rescale: str | None = None,
+    preset: str | None = None,
+    steps: int | None = None,
     jobs: int | None = None,
     progress: bool = False,
-    **settings: Any,
 ) -> TrainedModel:
-    """Learn from a table of cognate sets. The arguments are those of `predict`."""
-    chosen = configure(MODELS, model, settings)
+    """Learn to predict words from their cognates.
+
+    Parameters
+    ----------
+    training : path or CognateTable
+        A table with a row for each cognate set, and a column for each language.
+
+    Returns
+    -------
+    TrainedModel
+        A model of these languages, which you can ask for words, and save.
+
+    Examples
+    --------
+    >>> splits = lingpy_em.split("examples/polynesian.tsv", 0.1)
+    >>> training, test, solutions = splits.by_proportion[0.1]
+    >>> model = lingpy_em.train(training)
+    >>> model.candidates({"Maori": "t a ŋ i", "Samoan": "t a ŋ i"}, "Hawaiian")[0].form
+    ('k', 'a', 'n', 'i')
+    """
+    chosen = configure(MODELS, model, fields_in(locals(), *MODELS.values()))
     return train_on(as_table(training), chosen, Workers(jobs, progress))
 
 
+@documented()
 def load_model(path: PathName, *, jobs: int | None = None, progress: bool = False) -> TrainedModel:
-    """Read what `TrainedModel.save` wrote."""
+    """Read a model that was saved. The file holds only numbers and text, so no code is run.
+
+    Parameters
+    ----------
+    path : path
+        A file from `TrainedModel.save`, or from the option `save_model` of `predict`.
+
+    Returns
+    -------
+    TrainedModel
+        The model, which predicts as it did before it was saved.
+
+    Examples
+    --------
+    >>> splits = lingpy_em.split("examples/polynesian.tsv", 0.1)
+    >>> lingpy_em.train(splits.cognates).save("polynesian.npz")
+    >>> "Hawaiian" in lingpy_em.load_model("polynesian.npz").languages
+    True
+    """
     return load(Path(path).expanduser(), Workers(jobs, progress))
 
 
+@documented(PREDICTION)
 def predict(
     training: TableSource | TrainedModel,
     test: TableSource,
@@ -58,20 +110,54 @@ def predict(
     output: PathName | None = None,
     save_model: PathName | None = None,
     force: bool = False,
+    seed: int | None = None,
+    members: int | None = None,
+    epochs: int | None = None,
+    search: int | None = None,
+    embedding: int | None = None,
+    kernel_width: int | None = None,
+    filters: int | None = None,
+    dropout: float | None = None,
+    activation: str | None = None,
+    rescale: str | None = None,
+    preset: str | None = None,
+    steps: int | None = None,
     jobs: int | None = None,
     progress: bool = False,
-    **settings: Any,
 ) -> CognateTable:
-    """Predict the words that `?` marks in the test. All input is checked before the work starts.
+    """Predict the words that `?` marks in a test table of the SIGTYP 2022 shared task.
 
-    :param training: A table of cognate sets, a trained model, or the path of a saved one.
-    :param model: "default", "inpainting" or "neighbours".
-    :param output: Where to write the result, in the shared task's format.
-    :param save_model: Where to keep the trained model.
-    :param force: Whether to replace outputs that exist.
-    :param settings: The fields of the model's class, such as `seed`, and no others.
-    :raises InputError: With one line that names the cause.
+    Parameters
+    ----------
+    training : path, CognateTable or TrainedModel
+        A table of cognate sets to learn from, a trained model, or the path of a saved model. A
+        trained model keeps its own settings.
+    test : path or CognateTable
+        A table of the same languages. In each row, `?` marks the word to predict.
+    output : path
+        Where to write the result, in the format of the shared task.
+    save_model : path
+        Where to save the trained model. The name must end in `.npz`.
+
+    Returns
+    -------
+    CognateTable
+        The rows of the test, each with only its predicted words.
+
+    Raises
+    ------
+    InputError
+        If a table, a setting or an output cannot be used. This is checked before the work starts.
+
+    Examples
+    --------
+    >>> splits = lingpy_em.split("examples/polynesian.tsv", 0.1)
+    >>> training, test, solutions = splits.by_proportion[0.1]
+    >>> result = lingpy_em.predict(training, test)
+    >>> list(result.rows[0].forms) == list(test.rows[0].hidden)
+    True
     """
+    settings = fields_in(locals(), *MODELS.values())
     workers, questions = Workers(jobs, progress), as_table(test)
     paths = [Path(x).expanduser() for x in (training, test) if isinstance(x, str | PathLike)]
     if output is not None:
@@ -83,9 +169,7 @@ def predict(
     if not isinstance(training, CognateTable | TrainedModel) and paths[0].suffix.lower() == SUFFIX:
         training = load(paths[0], workers)
     if isinstance(training, TrainedModel):
-        if model not in (None, training.model.name) or any(
-            v is not None for v in settings.values()
-        ):
+        if model not in (None, training.model.name) or settings:
             raise InputError("a trained model keeps its settings; leave them out, or train anew")
         trained = replace(training, workers=workers)
         check_test(questions, trained.languages, "the trained model", trained.model)

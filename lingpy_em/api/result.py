@@ -28,7 +28,17 @@ DOUBTFUL, DOUBTS_SHOWN = 0.2, 10
 
 
 class Doubt(NamedTuple):
-    """A known judgement that the model would not have made."""
+    """One of your judgements that the model would not have made.
+
+    Attributes
+    ----------
+    word : Word
+        The word, or the morpheme.
+    set_id : int or str
+        The set that you put it in. It is still there.
+    confidence : float
+        The model's probability that the word is well placed in that set.
+    """
 
     word: Word
     set_id: SetId
@@ -36,7 +46,28 @@ class Doubt(NamedTuple):
 
 
 class Detection(Iteration):
-    """The last iteration, with the history that led to it."""
+    """The result of a cognate detection: the sets, their alignments, and the evidence.
+
+    You get it from `cognate_detect`. In a notebook, it shows its summary and its least certain
+    words.
+
+    Attributes
+    ----------
+    lexicon : Lexicon
+        The words that were read.
+    partial : bool
+        Whether the sets are sets of morphemes.
+    weights : tuple of Weight
+        The correspondences that you gave to the model.
+
+    Examples
+    --------
+    >>> result = lingpy_em.cognate_detect("examples/european.tsv")
+    >>> result.sets[1] == result.sets[2]  # English and German "hand"
+    True
+    >>> result.probability(1, 2) > 0.9
+    True
+    """
 
     def __init__(self, last: Iteration, weights: Sequence[Weight] = ()) -> None:
         super().__init__(last.units, last.model, last.fit, last.number, last.workers)
@@ -48,11 +79,25 @@ class Detection(Iteration):
 
     @cached_property
     def history(self) -> list[Iteration]:
+        """The state after each step of the model, as a list of `Iteration`. The last is this."""
         parts = self.units, self.model, self.fit
         return [*(Iteration(*parts, n, self.workers) for n in range(1, self.number)), self]
 
     def report(self, output: PathName | None = None, *, force: bool = False) -> str:
-        """The evidence as one HTML page, which is also written if a file is named."""
+        """Make the report, which shows the evidence in one HTML page.
+
+        Parameters
+        ----------
+        output : path, optional
+            Where to write the page. The name must end in `.html`.
+        force : bool, default=False
+            Whether to replace a page that exists already.
+
+        Returns
+        -------
+        str
+            The page, as HTML.
+        """
         path = None if output is None else report.check_report(output, force, self.lexicon.files())
         # Experts' sets can only be compared with ours if the model has not seen them.
         experts = self.lexicon.given.sets[self.partial]
@@ -73,7 +118,18 @@ class Detection(Iteration):
         return report.notebook_view(self.analysis, self.summary().splitlines())
 
     def finished(self, align: bool = True) -> Analysis:
-        """The analysis as it is written: with the settings, and with alignments if asked for."""
+        """Give the analysis as it is written to an output, with its settings.
+
+        Parameters
+        ----------
+        align : bool, default=True
+            Whether to add the alignments.
+
+        Returns
+        -------
+        Analysis
+            The sets, with their alignments if you asked for them.
+        """
         if align and self._aligned is None:
             self._aligned = aligned(self.analysis)
         found = self._aligned if align and self._aligned is not None else self.analysis
@@ -81,12 +137,18 @@ class Detection(Iteration):
 
     @cached_property
     def alignments(self) -> dict[WordId, Form]:
-        """Each word's own segments, with the gaps (`-`) that align it with its set."""
+        """For each word's id, its segments with the gaps (`-`) that align it with its set."""
         words = zip(self.lexicon.words, self.finished().memberships, strict=True)
         return {word.id: whole_alignment(word, found) for word, found in words}
 
     def doubts(self) -> list[Doubt]:
-        """The linguist's judgements that the model doubts, the worst first. None was changed."""
+        """List those of your judgements that the model doubts. None of them was changed.
+
+        Returns
+        -------
+        list of Doubt
+            The judgements with a confidence below 0.2, with the lowest first.
+        """
         placed = self.analysis.by_place()
         units = zip(self._corpus.words, self.units.units, self.units.is_judged, strict=True)
         judged = ((word, placed[unit.row, unit.span[0]]) for word, unit, yes in units if yes)
@@ -94,24 +156,41 @@ class Detection(Iteration):
         return sorted((d for d in found if d.confidence < DOUBTFUL), key=lambda d: d.confidence)
 
     def changes(self) -> list[Change]:
-        """Each merge, split and moved word since the output that this run has read."""
-        require_earlier(self.units)
-        assert self.lexicon.output
-        return compare(self.lexicon.output.written, self.analysis, self.units.earlier)
+        """List what has changed since the earlier output that was the source of this run.
+
+        Returns
+        -------
+        list of Change
+            Each merge, split, moved word, new word and new id, concept by concept.
+
+        Raises
+        ------
+        InputError
+            If the source was not an earlier output with the same kind of sets.
+        """
+        return compare(require_earlier(self.units), self.analysis, self.units.earlier)
 
     @property
     def settings(self) -> dict[str, Any]:
-        """All that decided the result besides the data and the version."""
+        """A dictionary of all that decided the result, besides the data and the version."""
         settings = {"model": self.model.name, **asdict(self.model)}
         settings |= {"partial": True} if self.partial else {}
         settings |= {"known": True} if self.units.known else {}
         settings |= self.lexicon.reading
         if self.weights:
-            settings["weights"] = sorted(weight[:5] for weight in self.weights)
+            settings["weights"] = sorted(
+                (w.sound_a, w.sound_b, w.weight, w.language_a, w.language_b) for w in self.weights
+            )
         return settings
 
     def summary(self) -> str:
-        """A line on the data and the sets, then one for each problem in the data."""
+        """Give the text that the command `em.detect` prints.
+
+        Returns
+        -------
+        str
+            A line about the data and the sets, then a line for each thing that you should know.
+        """
         corpus, unit = self._corpus, "morpheme" if self.partial else "word"
         sizes = Counter(map(len, self.cognate_sets().values()))
         found = (
@@ -120,7 +199,7 @@ class Detection(Iteration):
             f"({sizes[1]:,} with one {unit})"
         )
         lines = [found]
-        if _has_earlier(self.units):
+        if _written_before(self.units):
             lines.append(f"Since this file was written: {summarise(self.changes())}")
         return "\n".join(
             [*lines, *self._on_options(), *self._on_judgements(), *self.lexicon.problems()]
@@ -172,17 +251,19 @@ class Detection(Iteration):
         return lines + counts
 
 
-def _has_earlier(units: Units) -> bool:
+def _written_before(units: Units) -> Analysis | None:
+    """The sets as the earlier run wrote them, if they are of this run's kind."""
     output = units.lexicon.output
-    return bool(output and output.written and output.written.partial == units.partial)
+    return output.written if output and output.written.partial == units.partial else None
 
 
-def require_earlier(units: Units) -> None:
-    if units.lexicon.output and units.lexicon.output.written.partial != units.partial:
+def require_earlier(units: Units) -> Analysis:
+    name, written = units.lexicon.table.name, _written_before(units)
+    if written:
+        return written
+    if written is None and units.lexicon.output:
         advice = "leave out" if units.partial else "add"
-        raise InputError(f"{units.lexicon.table.name}: to list the changes, {advice} --partial")
-    if not _has_earlier(units):
-        raise InputError(
-            f"{units.lexicon.table.name}: changes can only be listed in a run on an earlier output "
-            "of em.detect"
-        )
+        raise InputError(f"{name}: to list the changes, {advice} --partial")
+    raise InputError(
+        f"{name}: changes can only be listed in a run on an earlier output of em.detect"
+    )

@@ -6,13 +6,15 @@ from contextlib import ExitStack, closing
 from functools import partial
 from numbers import Real
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from lingpy_em.api.docstrings import PREDICTION, documented
 from lingpy_em.api.outputs import file_path
+from lingpy_em.api.reading import read_source
 from lingpy_em.api.sets import choose_sets
 from lingpy_em.data.analysis import by_language
 from lingpy_em.data.cognate_table import CognateTable, Row
-from lingpy_em.formats.dataset import Source, read
+from lingpy_em.formats.dataset import Source
 from lingpy_em.formats.shared_task.submission import Receipt, Task, find_tasks, proportion_name
 from lingpy_em.formats.shared_task.tables import read_cognate_table, table_bytes
 from lingpy_em.reflex.model import Model
@@ -21,21 +23,33 @@ from lingpy_em.reflex.split import Split, split_table
 from lingpy_em.reflex.trained import check_apart, check_test, settings_of, train_on, training_sets
 from lingpy_em.support.errors import InputError
 from lingpy_em.support.files import PathName, file_errors, staged
-from lingpy_em.support.settings import configure
+from lingpy_em.support.settings import configure, fields_in
 from lingpy_em.support.version import VERSION
 from lingpy_em.support.workers import Workers
 
 
 class Splits(NamedTuple):
-    #: Whose sets were used.
+    """The tables that `split` has made.
+
+    Attributes
+    ----------
+    origin : str
+        Which sets were used, such as "experts' sets".
+    cognates : CognateTable
+        All sets that have words of two languages or more.
+    by_proportion : dict
+        The `Split` for each proportion.
+    notes : list of str
+        What you should know about the data, one sentence each.
+    """
+
     origin: str
-    #: All sets that have two languages or more.
     cognates: CognateTable
     by_proportion: dict[float, Split]
-    #: What the user should know of the data, a sentence each.
-    problems: list[str]
+    notes: list[str]
 
     def summary(self) -> str:
+        """Give the sizes of the tables and the notes, as the command `em.split` prints them."""
         rows, languages = len(self.cognates.rows), len(self.cognates.languages)
         lines = [f"{rows} {self.origin} have words of two or more of {languages} languages."]
         for proportion, (training, test, _) in self.by_proportion.items():
@@ -43,9 +57,10 @@ class Splits(NamedTuple):
                 f"At {proportion_name(proportion)}: sets to learn from, {len(training.rows)}; "
                 f"words to predict, {len(test.rows)}."
             )
-        return "\n".join(lines + self.problems)
+        return "\n".join(lines + self.notes)
 
 
+@documented()
 def split(
     source: Source,
     proportion: float | Sequence[float] = 0.1,
@@ -53,19 +68,40 @@ def split(
     sets: str | None = None,
     output: PathName | None = None,
     force: bool = False,
+    layout: str = "long",
+    sheet: str | None = None,
+    asjp: bool = False,
+    profile: PathName | None = None,
+    exclude_language: str | Sequence[str] = (),
     jobs: int | None = None,
     progress: bool = False,
-    **reading: Any,
 ) -> Splits:
-    """Make training, test and solution tables of a dataset, by the task's rule.
+    """Make training, test and solution tables, as the SIGTYP 2022 shared task did.
 
-    :param proportion: The share of the sets that become the test, or several.
-    :param sets: "expert", "partial", "completed", "detected", or a column.
-    :param output: The folder to write to. Its other files are left as they are.
-    :param reading: The options of `read`.
+    The cognate sets with the most languages become the test, once for each of their words.
+
+    Parameters
+    ----------
+    proportion : float or list of float
+        The share of the sets that become the test, from 0.01 to 0.99; or several shares.
+    output : path
+        A folder to write the tables to. Its other files are left as they are.
+
+    Returns
+    -------
+    Splits
+        The three tables for each proportion.
+
+    Examples
+    --------
+    >>> splits = lingpy_em.split("examples/polynesian.tsv", 0.1)
+    >>> training, test, solutions = splits.by_proportion[0.1]
+    >>> test.rows[0].hidden  # the language whose word is to be predicted
+    ('Hawaiian',)
     """
+    arguments = dict(locals())
     proportions = _proportions(proportion)
-    lexicon = read(source, **reading)
+    lexicon = read_source(source, arguments)
     paths = []
     if output is not None:
         names = [f"{kind}-{proportion_name(p)}.tsv" for p in proportions for kind in Split._fields]
@@ -93,6 +129,7 @@ def _proportions(given: float | Iterable[float]) -> list[float]:
     return list(dict.fromkeys(round(value, 2) for value in proportions))
 
 
+@documented(PREDICTION)
 def predict_submission(
     data: PathName,
     output: PathName,
@@ -100,25 +137,60 @@ def predict_submission(
     *,
     proportion: float | Sequence[float] = (),
     force: bool = False,
+    seed: int | None = None,
+    members: int | None = None,
+    epochs: int | None = None,
+    search: int | None = None,
+    embedding: int | None = None,
+    kernel_width: int | None = None,
+    filters: int | None = None,
+    dropout: float | None = None,
+    activation: str | None = None,
+    rescale: str | None = None,
+    preset: str | None = None,
+    steps: int | None = None,
     jobs: int | None = None,
     scheduler: str | None = None,
     progress: bool = False,
-    report: Callable[[str], object] = lambda line: None,
-    **settings: Any,
+    report: Callable[[str], object] | None = None,
 ) -> list[Path]:
-    """Write a result for every test file in a folder of datasets, and return their paths.
+    """Predict every test file in a folder of datasets, as a submission to the shared task.
 
-    Results that an earlier run made of the same files and settings are kept.
+    If a run was interrupted, the same call goes on where it stopped.
 
-    :param proportion: Only this one, or these.
-    :param force: Whether to replace other results.
-    :param scheduler: The address of a Dask scheduler, whose workers then take a file each.
-    :param report: Is given a line about each result.
+    Parameters
+    ----------
+    data : path
+        A folder that has files such as `training-0.10.tsv` and `test-0.10.tsv`, in itself or in
+        the folders below it.
+    output : path
+        The folder for the results. It gets the same subfolders.
+    proportion : float or list of float
+        Predict only the files of this proportion, or of these. By default, all are predicted.
+    force : bool
+        Whether to replace results that were made from other files, or with other settings.
+    scheduler : str
+        The address of a Dask scheduler. Its workers then take one file each.
+    report : function
+        It is called with a line of text after each file. You can pass `print`.
+
+    Returns
+    -------
+    list of Path
+        The result files.
+
+    Examples
+    --------
+    >>> splits = lingpy_em.split("examples/polynesian.tsv", 0.1, output="data/polynesian")
+    >>> [path.as_posix() for path in lingpy_em.predict_submission("data", "submission")]
+    ['submission/polynesian/result-0.10.tsv']
     """
-    chosen, submission = configure(MODELS, model, settings), Path(output).expanduser()
+    chosen = configure(MODELS, model, fields_in(locals(), *MODELS.values()))
+    submission = Path(output).expanduser()
     names = [proportion_name(value) for value in _proportions(proportion)]
     tasks = find_tasks(Path(data).expanduser(), "test", names)
-    run_tasks(tasks, submission, chosen, Workers(jobs, progress, scheduler), force, report)
+    workers = Workers(jobs, progress, scheduler)
+    run_tasks(tasks, submission, chosen, workers, force, report or (lambda line: None))
     return [task.result(submission) for task in tasks]
 
 

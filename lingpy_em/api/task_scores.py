@@ -4,6 +4,7 @@ from collections import defaultdict
 from pathlib import Path
 from typing import NamedTuple
 
+from lingpy_em.api.docstrings import documented
 from lingpy_em.api.prediction import TableSource, as_table
 from lingpy_em.data.cognate_table import CognateTable
 from lingpy_em.formats.shared_task.submission import Task, find_tasks
@@ -13,16 +14,51 @@ from lingpy_em.support.errors import InputError
 
 
 class ScoreRow(NamedTuple):
-    #: Empty for a single file. A submission's last rows are means over its datasets.
+    """The scores of one language's predictions, or a total.
+
+    Attributes
+    ----------
+    dataset : str
+        The name of the dataset. It is empty if you scored a single file.
+    proportion : str
+        The proportion, such as "0.10". It is empty if you scored a single file.
+    language : str or None
+        The language. None stands for the total of all languages.
+    scores : Scores
+        The scores.
+    """
+
     dataset: str
     proportion: str
-    #: None for the total of all languages.
     language: str | None
     scores: Scores
 
 
+@documented()
 def score(result: TableSource, solutions: TableSource) -> list[ScoreRow]:
-    """Score a result against its solutions, or a submission's folder against the data folder."""
+    """Score predicted words, as the SIGTYP 2022 shared task did.
+
+    Parameters
+    ----------
+    result : path or CognateTable
+        The predictions, or the folder of a whole submission.
+    solutions : path or CognateTable
+        The right words, or the folder of datasets that the submission was made for.
+
+    Returns
+    -------
+    list of ScoreRow
+        A row for each language, and then one for the total. For a submission, these rows are given
+        for each file, and the last rows are the means over the datasets.
+
+    Examples
+    --------
+    >>> splits = lingpy_em.split("examples/polynesian.tsv", 0.1)
+    >>> training, test, solutions = splits.by_proportion[0.1]
+    >>> total = lingpy_em.score(lingpy_em.predict(training, test), solutions)[-1]
+    >>> total.scores.ed < 1  # less than one wrong segment in a word
+    True
+    """
     paths = [Path(x).expanduser() for x in (result, solutions) if not isinstance(x, CognateTable)]
     folders = [path for path in paths if path.is_dir()]
     if len(folders) == 2:

@@ -42,17 +42,27 @@ def id_order(set_id: SetId) -> tuple[str, int, str]:
 
 
 class Origin(Enum):
-    """Whose judgement it is. Outputs hold these values, so they never change."""
+    """Who has put a word into its cognate set. Outputs have it in the column EM_ORIGIN.
 
-    #: Ours. The next detection decides it anew.
+    Attributes
+    ----------
+    GUESS : "guess"
+        The model. The next detection decides it again.
+    WITHHELD : "withheld"
+        The model, but you have taken the word out of the set, so exports leave it out.
+    KNOWN : "known"
+        You, in a column or table of your own.
+    CHECKED : "checked"
+        The model, and you have marked it as right.
+    CHANGED : "changed"
+        You, by a correction of this concept.
+    """
+
+    # Outputs hold these values, so they never change.
     GUESS = "guess"
-    #: Ours too, but the linguist has said that the word is to stay out of exports.
     WITHHELD = "withheld"
-    #: From a column or table that the linguist brought along.
     KNOWN = "known"
-    #: Our guess, which the linguist has marked as right.
     CHECKED = "checked"
-    #: In a concept that the linguist has corrected.
     CHANGED = "changed"
 
     @property
@@ -61,25 +71,49 @@ class Origin(Enum):
 
 
 class Alternative(NamedTuple):
-    """Another set of the same concept."""
+    """Another cognate set of the same concept, to which a word or a set might belong.
+
+    Attributes
+    ----------
+    set_id : int or str
+        The id of the other set.
+    probability : float
+        The probability that its words are cognate with the word, or with the set.
+    """
 
     set_id: SetId
-    #: That its words are cognate with the word, or the set, that it is an alternative for.
     probability: float
 
 
 class Membership(NamedTuple):
-    """A stretch of a word, and the set that it is in. A whole word is one stretch."""
+    """The fact that a word, or a part of it, is in a cognate set.
+
+    Attributes
+    ----------
+    span : (start, stop)
+        The part of the word, which is `word.segments[start:stop]`.
+    set_id : int or str
+        The id of the set.
+    origin : Origin
+        Who has put it there.
+    loan : bool
+        Whether its id has a minus sign. `Analysis.is_loan` knows the other marks of loans too.
+    alignment : tuple of str, or None
+        Its segments with gaps. Your own alignments can have EDICTOR's brackets too.
+    alignment_origin : Origin
+        Who has aligned it.
+    confidence : float or None
+        The model's probability that it is well placed, also where the judgement is yours.
+    next_best : Alternative or None
+        The set that would be the next best for it.
+    """
 
     span: Span
     set_id: SetId
     origin: Origin
-    #: Whether its id has a minus. `Analysis.is_loan` knows of the other marks too.
     loan: bool = False
-    #: The stretch's segments with gaps; in the linguist's, perhaps with EDICTOR's brackets.
     alignment: Form | None = None
     alignment_origin: Origin = Origin.GUESS
-    #: That it is not badly placed. Of the linguist's, it is what the model would say.
     confidence: float | None = None
     next_best: Alternative | None = None
 
@@ -100,17 +134,27 @@ class Membership(NamedTuple):
 
 
 class Member(NamedTuple):
-    """A membership, seen from its set."""
+    """A word or a morpheme, as a member of a cognate set.
+
+    Attributes
+    ----------
+    word : Word
+        The whole word.
+    membership : Membership
+        Which part of the word is in which set.
+    """
 
     word: Word
     membership: Membership
 
     @property
     def form(self) -> Form:
+        """The segments of the part that is in the set."""
         return spoken(self.word.stretch(self.membership.span))
 
     @property
     def whole(self) -> bool:
+        """Whether that part is the whole word."""
         return self.form == spoken(self.word.segments)
 
 
@@ -122,6 +166,31 @@ Place = tuple[int, int]
 
 @dataclass(frozen=True, repr=False)
 class Analysis:
+    """Which word or morpheme is in which cognate set, and who says so.
+
+    You get it from `Detection.analysis`. A loop over it gives each `Membership`, with the position
+    of its word in `words`.
+
+    Attributes
+    ----------
+    words : list of Word
+        All words, in the order of the source.
+    memberships : list of tuples of Membership
+        A tuple for each word. It has one item for a whole word, or one for each morpheme. It is
+        empty if the word is unjudged.
+    partial : bool
+        Whether the sets are sets of morphemes.
+    mergers : dict
+        For each set's id, the `Alternative` with which it would most probably merge.
+
+    Examples
+    --------
+    >>> result = lingpy_em.cognate_detect("examples/european.tsv")
+    >>> word, (membership,) = result.analysis.words[0], result.analysis.memberships[0]
+    >>> word.spelling, membership.origin.value
+    ('hænd', 'guess')
+    """
+
     words: Sequence[Word]
     #: For each word, from its first segment to its last.
     memberships: Sequence[tuple[Membership, ...]]
@@ -204,7 +273,7 @@ class Analysis:
         ]
 
     def is_loan(self, row: int, span: Span) -> bool:
-        """Whether any mark, of the word or of a morpheme within this stretch, says so."""
+        """Tell whether the part `span` of the word at the position `row` is marked as a loan."""
         signed = (m.span for m in self.memberships[row] if m.loan)
         return any(overlap(span, other) for other in (*self.loans.get(row, ()), *signed))
 
@@ -214,9 +283,9 @@ class Analysis:
         return word.usable and not word.is_prediction and not self.is_loan(row, membership.span)
 
     def reflexes(self) -> dict[SetId, list[Member]]:
-        """Each set's inherited and recorded words, in an order that is not the file's.
+        """Give the members of each set, by its id, without loans and predictions.
 
-        They are sorted by language, and a language's shortest stands first.
+        They are sorted by language, and a language's shortest word stands first.
         """
         sets = defaultdict(list)
         for row, m in self:

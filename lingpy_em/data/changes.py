@@ -19,14 +19,26 @@ _NOUNS = {
 
 
 class Change(NamedTuple):
-    """Some words that were in one set, and are in another."""
+    """Some words that were in one cognate set, and are now in another.
+
+    Attributes
+    ----------
+    kind : str
+        "merge", "split", "move", "added" or "renumbered".
+    earlier : int, str or None
+        The id of the earlier set. It is None for a word that had no set.
+    later : int or str
+        The id of the present set.
+    members : list of Member
+        The words, or morphemes.
+    by_linguist : bool
+        Whether you made the change, and not the model.
+    """
 
     kind: str
-    #: None for a word that had no set.
     earlier: SetId | None
     later: SetId
     members: list[Member]
-    #: Whether the linguist made it, and not the model.
     by_linguist: bool
 
 

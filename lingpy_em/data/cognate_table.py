@@ -9,18 +9,40 @@ from lingpy_em.support.errors import InputError, did_you_mean
 
 
 class Row(NamedTuple):
+    """One cognate set in a `CognateTable`.
+
+    Attributes
+    ----------
+    id : str
+        The id of the row.
+    forms : dict
+        For each language that has a word, its segments.
+    hidden : tuple of str
+        The languages whose word is to be predicted.
+    number : int
+        The number of the row in its file, or 0 if it comes from no file.
+    """
+
     id: str
-    #: By language.
     forms: dict[str, Form]
-    #: The languages whose word is to be predicted.
     hidden: tuple[str, ...] = ()
-    #: Where the row stands in its file, for messages.
     number: int = 0
 
 
 @dataclass(frozen=True, repr=False)
 class CognateTable:
-    #: How messages refer to the table: as a rule, its path.
+    """Cognate sets as a table, with a row for each set and a column for each language.
+
+    Attributes
+    ----------
+    name : str
+        How messages refer to the table. Usually this is its path.
+    languages : tuple of str
+        The languages, in the order of the columns.
+    rows : list of Row
+        The sets.
+    """
+
     name: str
     languages: tuple[str, ...]
     rows: list[Row]

@@ -81,7 +81,15 @@ class Columns(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class Lexicon:
-    """One word for each row of the table, in the table's order."""
+    """The words of a dataset, as they were read.
+
+    You get it from `read`, and can pass it to any function that takes a source.
+
+    Attributes
+    ----------
+    words : list of Word
+        One word for each row of the table, in the same order.
+    """
 
     words: list[Word]
     given: Given
@@ -202,7 +210,7 @@ class Lexicon:
         raise InputError(f"{self.table.name}: {problem}")
 
     def problems(self) -> list[str]:
-        """What the user should know of the data, a sentence each."""
+        """List what you should know about the data and how it was read, one sentence each."""
         asked = {i: w for i, w in enumerate(self.words) if not isinstance(w, ExcludedWord)}
         unusable = self.table.numbers_of(i for i, word in asked.items() if not word.usable)
         spoken = {i: pronounce(word.segments) for i, word in asked.items()}

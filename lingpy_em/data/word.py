@@ -12,18 +12,33 @@ Span = tuple[int, int]
 
 
 class Word(NamedTuple):
+    """One word of a wordlist.
+
+    Attributes
+    ----------
+    id : int or str
+        Its id in the source. A morpheme has an id like "12:2", for the second morpheme of word 12.
+    language : str
+        The name of its language.
+    concept : str
+        The name of its concept.
+    segments : tuple of str
+        Its segments, in your own spelling.
+    """
+
     id: WordId
     language: str
     concept: str
-    #: In the user's spelling.
     segments: tuple[str, ...]
 
     @property
     def sounds(self) -> tuple[str, ...]:
+        """The sounds that the models compare, without tones and boundaries."""
         return pronounce(self.segments).sounds
 
     @property
     def spelling(self) -> str:
+        """The segments joined into one text."""
         return "".join(segment.rpartition("/")[2] for segment in self.segments)
 
     @property

@@ -11,9 +11,18 @@ from lingpy_em.numeric.partitions import BCubed, compare, purity
 from lingpy_em.support.errors import InputError
 
 
-class Scores(NamedTuple):
+class BCubedScores(NamedTuple):
+    """B-cubed scores, counted in two ways.
+
+    Attributes
+    ----------
+    all_words : BCubed
+        The scores over all words that the experts judged.
+    lingpy : BCubed
+        The scores as LingPy computes them. It counts only a language's first word in each set.
+    """
+
     all_words: BCubed
-    #: As `lingpy.evaluate.acd.bcubes`, which counts only a language's first word in each set.
     lingpy: BCubed
 
 
@@ -31,10 +40,29 @@ def require_judgements(lexicon: Lexicon, partial: bool = False) -> Analysis:
     )
 
 
-def bcubed(lexicon: Lexicon, sets: Mapping[WordId, Any]) -> Scores:
-    """Score the words that the experts judged. A word in set 0, or in none, stands alone.
+def bcubed(lexicon: Lexicon, sets: Mapping[WordId, Any]) -> BCubedScores:
+    """Score any cognate sets against the experts' sets, with B-cubed scores.
 
-    Where a word has a tuple of sets, their morphemes are scored.
+    Only the words that the experts judged are scored.
+
+    Parameters
+    ----------
+    lexicon : Lexicon
+        The words with the experts' sets, from `read` or from `Detection.lexicon`.
+    sets : dict
+        For each word's id, its set; or a tuple with a set for each morpheme. A word that has set
+        0, or is missing, counts as a set of its own.
+
+    Returns
+    -------
+    BCubedScores
+        Precision, recall and F-score.
+
+    Examples
+    --------
+    >>> result = lingpy_em.cognate_detect("examples/european.tsv")
+    >>> lingpy_em.bcubed(result.lexicon, result.sets).all_words.f > 0.8
+    True
     """
     if any(isinstance(found, tuple | list) for found in sets.values()):
         return _partial_bcubed(require_judgements(lexicon, partial=True), sets)
@@ -44,7 +72,7 @@ def bcubed(lexicon: Lexicon, sets: Mapping[WordId, Any]) -> Scores:
         (word.concept, _unsigned(sets.get(word.id)) or ("alone", word.id)) for word, _ in judged
     ]
     languages = [word.language for word, _ in judged]
-    return Scores(compare(test, gold, range(len(judged))), compare(test, gold, languages))
+    return BCubedScores(compare(test, gold, range(len(judged))), compare(test, gold, languages))
 
 
 def _unsigned(set_id: Any) -> Any:
@@ -52,7 +80,7 @@ def _unsigned(set_id: Any) -> Any:
     return abs(set_id) if isinstance(set_id, int) else set_id
 
 
-def _partial_bcubed(experts: Analysis, sets: Mapping[WordId, Sequence]) -> Scores:
+def _partial_bcubed(experts: Analysis, sets: Mapping[WordId, Sequence]) -> BCubedScores:
     """Within concepts; and as LingPy's `partial_bcubes`, for which an id holds across them."""
     test, gold, words = [], [], []
     for word, theirs, ours in zip(
@@ -68,7 +96,7 @@ def _partial_bcubed(experts: Analysis, sets: Mapping[WordId, Sequence]) -> Score
             words.append(word)
     within = ([(w.concept, label) for w, label in zip(words, x, strict=True)] for x in (test, gold))
     lingpy = BCubed.of(_as_lingpy(test, gold, words), _as_lingpy(gold, test, words))
-    return Scores(compare(next(within), next(within), range(len(gold))), lingpy)
+    return BCubedScores(compare(next(within), next(within), range(len(gold))), lingpy)
 
 
 def _as_lingpy(sets: Sequence[Hashable], other: Sequence[Hashable], words: list[Word]) -> float:

@@ -26,7 +26,32 @@ from lingpy_em.support.workers import Workers
 
 
 class CategoryWeights(NamedTuple):
-    """The initial weight of a pair of sounds, by the six categories of section 4.1.2."""
+    """The weights that pairs of sounds have when the paper's model starts.
+
+    The six categories are those of MacSween & Caines (2020, section 4.1.2).
+
+    Attributes
+    ----------
+    identical : float, default=25000
+        For two identical sounds.
+    one_feature : float, default=5000
+        For sounds that differ in one feature, such as t and d.
+    two_features : float, default=50
+        For sounds that differ in two features.
+    same_syllabicity : float, default=20
+        For any other two consonants, or two vowels.
+    gap : float, default=10
+        For a sound and a gap.
+    other : float, default=1
+        For a vowel and a consonant.
+
+    Examples
+    --------
+    >>> weights = lingpy_em.CategoryWeights(identical=8500)
+    >>> result = lingpy_em.cognate_detect(
+    ...     "examples/european.tsv", model="paper", category_weights=weights
+    ... )
+    """
 
     identical: float = 25_000
     one_feature: float = 5_000

@@ -15,7 +15,7 @@ from lingpy_em.formats.cldf.reader import read_cldf
 from lingpy_em.formats.cldf.writer import write_cldf
 from lingpy_em.formats.edits.destination import is_wordlist, seal_for
 from lingpy_em.formats.edits.seal import COPY, read_seal
-from lingpy_em.formats.wordlists.options import Reading, take_reading
+from lingpy_em.formats.wordlists.options import Reading
 from lingpy_em.formats.wordlists.reader import from_lingpy, read_wordlist
 from lingpy_em.formats.wordlists.writer import write_wordlist
 from lingpy_em.support.errors import InputError
@@ -30,12 +30,9 @@ Source: TypeAlias = "str | PathLike[str] | lingpy.Wordlist | pycldf.Dataset | Le
 def read(source: Source, **options: Any) -> Lexicon:
     """The words of a Wordlist, a CLDF dataset, a path or an installed dataset's id.
 
-    :param options: `layout`, `sheet`, `asjp`, `profile` and `exclude_language`: see `Reading`.
+    :param options: The fields of `Reading`.
     """
-    given = {name: value for name, value in options.items() if value is not None}
-    reading = Reading(**take_reading(given))
-    if given:
-        raise InputError(f"there is no option {next(iter(given))!r}")
+    reading = Reading(**options)
     if isinstance(source, Lexicon):
         if reading != Reading():
             raise InputError(f"{source.table.name} has been read; give these options to `read`")

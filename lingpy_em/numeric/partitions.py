@@ -10,6 +10,18 @@ from lingpy_em.numeric.arrays import Doubles, Indices
 
 
 class BCubed(NamedTuple):
+    """B-cubed scores of detected sets against the experts' sets. For each, 1 is best.
+
+    Attributes
+    ----------
+    precision : float
+        The share of a word's detected set that is in its expert set too, as a mean over the words.
+    recall : float
+        The share of a word's expert set that is in its detected set too, as a mean over the words.
+    f : float
+        The harmonic mean of precision and recall.
+    """
+
     precision: float
     recall: float
     f: float

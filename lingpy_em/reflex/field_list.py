@@ -8,34 +8,80 @@ from lingpy_em.phonetics.form import Form
 from lingpy_em.phonetics.sounds import pronounce
 
 
-class Correspondence(NamedTuple):
+class ReflexCount(NamedTuple):
+    """How often another language's segment corresponds to a predicted sound.
+
+    Attributes
+    ----------
+    language : str
+        The other language.
+    segment : str
+        Its segment at this place of the word. It is empty if the word has nothing there.
+    agreeing : int
+        How often this segment has the predicted sound as its reflex in other sets.
+    total : int
+        How often it has any reflex there.
+    """
+
     language: str
-    #: Empty where its word has nothing in this place.
     segment: str
-    #: How often that segment has this reflex in the other sets, and how often it has any.
     agreeing: int
     total: int
 
 
 class PredictedSound(NamedTuple):
-    #: As a rule one; none where the other languages' sound is lost.
+    """One place in a predicted word, with the evidence for it.
+
+    Attributes
+    ----------
+    segments : tuple of str
+        Usually one segment. It is empty if the sound of the other languages is lost.
+    probability : float
+        The probability that this is right.
+    correspondences : list of ReflexCount
+        The correspondences that support it.
+    """
+
     segments: Form
     probability: float
-    correspondences: list[Correspondence]
+    correspondences: list[ReflexCount]
 
 
 class Prediction(NamedTuple):
+    """A language's predicted reflex of a cognate set in which it has no word.
+
+    Attributes
+    ----------
+    language : str
+        The language that lacks the word.
+    concepts : list of str
+        The concepts of the words in the set, with the most common first.
+    set_id : str
+        The id of the cognate set.
+    form : tuple of str
+        The predicted segments.
+    probability : float
+        The probability that the reflex has exactly this form, if the language has a reflex.
+    alternatives : list of (form, probability)
+        Other forms that it may have.
+    recorded : list of Word
+        The language's other words for these concepts. If it has any, the reflex may be lost.
+    similar : Word or None
+        The language's word for another concept, if one is much like the prediction. Its meaning may
+        have shifted.
+    based_on : list of Member
+        The cognates that were used.
+    sounds : list of PredictedSound
+        The evidence for each place in the word.
+    """
+
     language: str
-    #: Those of the set's words, the commonest first.
     concepts: list[str]
     set_id: str
     form: Form
-    #: That the reflex has just this form, if the language has one.
     probability: float
     alternatives: list[tuple[Form, float]]
-    #: The language's other words for these concepts. If it has any, the reflex may be lost.
     recorded: list[Word]
-    #: Its word for another concept that is much like the prediction: the meaning may have shifted.
     similar: Word | None
     based_on: list[Member]
     sounds: list[PredictedSound]
@@ -43,22 +89,42 @@ class Prediction(NamedTuple):
     @property
     def is_recorded(self) -> bool:
         """Whether the language has this very word, though it is not in the set."""
-        return any(
-            pronounce(word.segments)[:2] == pronounce(self.form)[:2] for word in self.recorded
-        )
+        predicted = pronounce(self.form)
+        spoken = (pronounce(word.segments) for word in self.recorded)
+        return any(x.sounds == predicted.sounds and x.tones == predicted.tones for x in spoken)
 
     @property
     def is_morpheme(self) -> bool:
+        """Whether the prediction is for a part of a word, and not for a whole word."""
         return not any(member.whole for member in self.based_on)
 
 
 class Surprise(NamedTuple):
+    """A recorded word, compared with what its cognates predict.
+
+    Attributes
+    ----------
+    member : Member
+        The recorded word, or morpheme.
+    set_id : str
+        The id of its cognate set.
+    bits : float
+        The surprise at the oddest place in the word. 0 means that the word is as predicted, and 10
+        that the expected sound is about 1,000 times more probable than the recorded one.
+    expected : tuple of str
+        The predicted segments.
+    probability : float
+        The probability of that prediction.
+    departures : list of (recorded, expected)
+        The segments of each stretch in which the two forms differ.
+    based_on : list of Member
+        The cognates that were used.
+    """
+
     member: Member
     set_id: str
-    #: How much likelier the expected segments are than the recorded, as a logarithm to base 2.
     bits: float
     expected: Form
     probability: float
-    #: What was recorded and what was expected in each stretch that differs.
     departures: list[tuple[Form, Form]]
     based_on: list[Member]

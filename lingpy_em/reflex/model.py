@@ -20,6 +20,16 @@ class Question(NamedTuple):
 
 
 class Candidate(NamedTuple):
+    """A form that a predicted word may have.
+
+    Attributes
+    ----------
+    form : tuple of str
+        Its segments.
+    probability : float
+        The probability that it is the right form.
+    """
+
     form: Form
     probability: float
 

@@ -17,12 +17,29 @@ MISSING = "Ø"
 
 
 class Scores(NamedTuple):
+    """The scores of the SIGTYP 2022 shared task.
+
+    Attributes
+    ----------
+    ed : float
+        The mean edit distance from the right word, in segments. Lower is better.
+    normalised_ed : float
+        The same, as a share of the length of the alignment.
+    bcubed_f : float
+        How regularly the predicted segments correspond to the right ones. 1 is best.
+    bleu : float
+        The overlap with the right word, in stretches of up to four segments. 1 is best.
+    words : int
+        The number of words that were scored.
+    missing : int
+        How many of them had no prediction.
+    """
+
     ed: float
     normalised_ed: float
     bcubed_f: float
     bleu: float
     words: int
-    #: The words that have no prediction.
     missing: int
 
 

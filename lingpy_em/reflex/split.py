@@ -8,6 +8,18 @@ from lingpy_em.support.errors import InputError
 
 
 class Split(NamedTuple):
+    """The three tables of one proportion.
+
+    Attributes
+    ----------
+    training : CognateTable
+        The sets to learn from.
+    test : CognateTable
+        The other sets. Each has a row for each of its words, in which that word is hidden.
+    solutions : CognateTable
+        The hidden words, in rows with the same ids.
+    """
+
     training: CognateTable
     test: CognateTable
     solutions: CognateTable

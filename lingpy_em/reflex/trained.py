@@ -30,6 +30,25 @@ def settings_of(model: Model) -> dict[str, Any]:
 
 @dataclass(frozen=True, repr=False)
 class TrainedModel:
+    """A predictor that has learnt the sound correspondences of some languages.
+
+    You get it from `train` or `load_model`.
+
+    Attributes
+    ----------
+    languages : tuple of str
+        The languages that it knows, in alphabetical order.
+    model : object
+        Its settings. `model.name` is "default", "inpainting" or "neighbours".
+
+    Examples
+    --------
+    >>> splits = lingpy_em.split("examples/polynesian.tsv", 0.1)
+    >>> model = lingpy_em.train(splits.cognates)
+    >>> model.candidates({"Maori": "t a ŋ i"}, "Hawaiian")[0].form
+    ('k', 'a', 'n', 'i')
+    """
+
     model: Model
     #: In alphabetical order, so that the order of a table's columns has no bearing.
     languages: tuple[str, ...]
@@ -43,9 +62,19 @@ class TrainedModel:
     def candidates(
         self, words: Mapping[str, str | Sequence[str]], language: str
     ) -> list[Candidate]:
-        """Forms for the language's reflex of these words, the best first.
+        """Predict one word from its cognates.
 
-        :param words: By language: segments, in a sequence or between spaces.
+        Parameters
+        ----------
+        words : dict
+            For each language, its word: a list of segments, or a text with spaces between them.
+        language : str
+            The language whose word you want.
+
+        Returns
+        -------
+        list of Candidate
+            The possible forms, with the most probable first.
         """
         for name in *words, language:
             if name not in self.languages:
@@ -59,7 +88,18 @@ class TrainedModel:
         return self._answer([question], self.workers.silent())[0]
 
     def rank(self, test: CognateTable) -> list[list[Candidate]]:
-        """The candidates for each hidden word of the test in turn."""
+        """Give several possible forms for each hidden word of a test table.
+
+        Parameters
+        ----------
+        test : CognateTable
+            A table of the model's languages, such as the test table from `split`.
+
+        Returns
+        -------
+        list of lists of Candidate
+            A list for each hidden word, with the most probable form first.
+        """
         check_test(test, self.languages, "the training data", self.model)
         questions = [
             Question(numbered(row.forms, self.languages), self.languages.index(language))
@@ -69,7 +109,18 @@ class TrainedModel:
         return self._answer(questions, self.workers)
 
     def predict(self, test: CognateTable) -> CognateTable:
-        """The test's rows, each with nothing but the predictions for its hidden words."""
+        """Give the most probable form for each hidden word of a test table.
+
+        Parameters
+        ----------
+        test : CognateTable
+            A table of the model's languages, such as the test table from `split`.
+
+        Returns
+        -------
+        CognateTable
+            The rows of the test, each with only its predicted words.
+        """
         answers = iter(self.rank(test))
         rows = [Row(r.id, {name: next(answers)[0].form for name in r.hidden}) for r in test.rows]
         return replace(test, name=f"the result for {test.name}", rows=rows)
@@ -81,7 +132,15 @@ class TrainedModel:
         ]
 
     def save(self, path: PathName, *, force: bool = False) -> None:
-        """As plain arrays, which `lingpy_em.load_model` reads."""
+        """Save the model in a file, which `load_model` can read.
+
+        Parameters
+        ----------
+        path : path
+            Where to save it. The name must end in `.npz`.
+        force : bool, default=False
+            Whether to replace a file that exists already.
+        """
         path = check_model_file(path, force)
         about = {"settings": settings_of(self.model), "languages": self.languages}
         text = json.dumps(about | {"spellings": self.spellings})

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from lingpy_em.align.correspondences import LOSS, CorrespondenceTable, counted_as
 from lingpy_em.phonetics.form import Form
-from lingpy_em.reflex.field_list import Correspondence
+from lingpy_em.reflex.field_list import ReflexCount
 
 #: The languages that are named for each sound.
 WITNESSES = 3
@@ -22,7 +22,7 @@ class Witnesses:
                 self._counts[source, sound, reflex] = count
                 self._totals[source, sound] += count
 
-    def of(self, predicted: Form, cells: Sequence[tuple[str, str]]) -> list[Correspondence]:
+    def of(self, predicted: Form, cells: Sequence[tuple[str, str]]) -> list[ReflexCount]:
         """The most regular first.
 
         :param cells: Each source language, with its segment in the column, if any.
@@ -36,6 +36,6 @@ class Witnesses:
                 # One with no example speaks only for its own sound.
                 if count or (is_same and not total):
                     regularity = (count + is_same) / (total + 2)
-                    found.append((regularity, Correspondence(source, segment, count, total)))
+                    found.append((regularity, ReflexCount(source, segment, count, total)))
         found.sort(key=lambda item: -item[0])
         return [witness for _, witness in found[:WITNESSES]]

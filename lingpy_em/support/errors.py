@@ -6,7 +6,18 @@ from difflib import get_close_matches
 
 
 class InputError(ValueError):
-    """Data, settings or a destination that cannot be used. The message is one line."""
+    """The error for data, a setting or an output that cannot be used.
+
+    Its message is one line, which names the cause. It is a kind of `ValueError`.
+
+    Examples
+    --------
+    >>> try:
+    ...     lingpy_em.cognate_detect("examples/european.tsv", threshold=2)
+    ... except lingpy_em.InputError as error:
+    ...     print(error)
+    threshold must be a number above 0 and below 1, not 2
+    """
 
 
 def did_you_mean(name: str, known: Iterable[str]) -> str:

@@ -13,6 +13,15 @@ MAX_SEED = 2**32 - 1
 Chosen = TypeVar("Chosen")
 
 
+def fields_in(arguments: Mapping[str, Any], *classes: Any) -> dict[str, Any]:
+    """Those of a function's arguments that are fields of these dataclasses, and are not None.
+
+    A public function names all its keywords, and passes them on as `locals()` in its first line.
+    """
+    names = (field.name for one in classes for field in fields(one))
+    return {name: arguments[name] for name in names if arguments.get(name) is not None}
+
+
 def configure(models: Mapping[str, type[Chosen]], name: str, settings: Mapping[str, Any]) -> Chosen:
     """The named model with these settings. One that is None keeps its default."""
     if name not in models:
@@ -22,9 +31,9 @@ def configure(models: Mapping[str, type[Chosen]], name: str, settings: Mapping[s
     given = {setting: value for setting, value in settings.items() if value is not None}
     for setting in given:
         if setting not in known:
-            raise InputError(
-                f"the {name} model has no setting {setting!r}; it has {', '.join(known) or 'none'}"
-            )
+            owners = [x for x, other in models.items() if fields_in({setting: True}, other)]
+            hint = f"; it is for the {' or '.join(owners)} model" * bool(owners)
+            raise InputError(f"the {name} model has no setting {setting!r}{hint}")
     return model(**given)
 
 

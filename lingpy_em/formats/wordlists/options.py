@@ -1,7 +1,7 @@
 """What the user says of how a dataset is to be read."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
@@ -49,10 +49,3 @@ class Reading(Settings):
         excluded = sorted({word.language for word in words if isinstance(word, ExcludedWord)})
         found = {"asjp": bool(self.asjp), "profile": profile, "exclude_language": excluded}
         return {name: value for name, value in found.items() if value}
-
-
-def take_reading(options: dict[str, Any]) -> dict[str, Any]:
-    """Remove those of a function's keywords that are for `read`, and return them."""
-    return {
-        field.name: options.pop(field.name) for field in fields(Reading) if field.name in options
-    }

@@ -22,7 +22,7 @@ Column = tuple[str, list[str]]
 
 
 def write_wordlist(lexicon: Lexicon, analysis: Analysis, path: Path, seal: str) -> None:
-    ids, replaced = _lingpy_ids(lexicon), replaced_columns(lexicon, analysis)
+    ids, replaced = lingpy_ids(lexicon), replaced_columns(lexicon, analysis)
     columns = _input_columns(lexicon, ids, replaced)
     columns += result_columns(lexicon, analysis, ids, dict(columns)).items()
     rows = zip(*([name, *cells] for name, cells in columns), strict=True)
@@ -80,7 +80,7 @@ def _lingpy_name(header: str) -> str:
     return _lingpy_names().get(header.lower(), header.lower())
 
 
-def _lingpy_ids(lexicon: Lexicon) -> list[str]:
+def lingpy_ids(lexicon: Lexicon) -> list[str]:
     """The words' own ids where LingPy can hold them, and else the next free numbers."""
     ids = [str(word.id) for word in lexicon.words]
     free = free_ids(ids)
