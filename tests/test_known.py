@@ -3,7 +3,7 @@ from itertools import combinations
 
 import lingpy
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from pycldf import Dataset
 
@@ -27,6 +27,7 @@ ANCHOR = [("A", "z", "t a", 0), ("B", "z", "t a", 0)]
     st.booleans(),
     st.sampled_from([0.01, 0.45, 0.99]),
 )
+@example([("A", "x", "", 2)], "single", True, 0.01)
 def test_no_known_judgement_is_ever_changed(rows, method, partial, threshold):
     rows = ANCHOR + rows
     # In a partial detection, a compound's first morpheme is given set 1.

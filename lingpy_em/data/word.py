@@ -81,5 +81,5 @@ def morphemes(words: Sequence[Word]) -> list[list[Span]]:
 
 def so_many_morphemes(word: Word, count: int) -> list[Span] | None:
     """They end at boundaries, and at tones too if only that gives this number."""
-    cuts = (morpheme_spans(word.segments, at_tones) for at_tones in (False, True))
+    cuts = (morpheme_spans(word.segments, at_tones) or [word.span] for at_tones in (False, True))
     return next((spans for spans in cuts if len(spans) == count), None)
