@@ -48,9 +48,8 @@ class CategoryWeights(NamedTuple):
     Examples
     --------
     >>> weights = lingpy_em.CategoryWeights(identical=8500)
-    >>> result = lingpy_em.cognate_detect(
-    ...     "examples/european.tsv", model="paper", category_weights=weights
-    ... )
+    >>> source = "examples/european.tsv"
+    >>> result = lingpy_em.cognate_detect(source, model="paper", category_weights=weights)
     """
 
     identical: float = 25_000
