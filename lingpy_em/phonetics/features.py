@@ -7,7 +7,7 @@ take a sound from that list where it is there, and else compose it of letters an
 import csv
 import unicodedata
 from functools import cache
-from importlib.metadata import distribution
+from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
@@ -31,8 +31,9 @@ _NEAREST = str.maketrans({
 
 def _panphon_file(name: str) -> str:
     # Importing PanPhon would import pandas, which takes longer than most detections.
-    path = distribution("panphon").locate_file(f"panphon/data/{name}")
-    return Path(str(path)).read_text(encoding="utf-8")
+    package = find_spec("panphon")  # not by its distribution, whose name depends on the Python
+    assert package and package.origin
+    return Path(package.origin).with_name("data").joinpath(name).read_text(encoding="utf-8")
 
 
 @cache
