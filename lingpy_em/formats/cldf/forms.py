@@ -28,9 +28,10 @@ Cells = dict[str, list[str]]
 
 
 def new_wordlist(lexicon: Lexicon, folder: Path) -> tuple[Dataset, Cells]:
-    """Write all but the metadata. Returns the dataset and the columns of its forms."""
-    dataset = Wordlist.from_metadata(folder)
-    dataset.tablegroup._fname = folder / "cldf-metadata.json"
+    """The metadata is yet to be saved. Returns the dataset and the columns of its forms."""
+    # A dataset takes the name of its metadata from the file that it is read from.
+    metadata = Wordlist.from_metadata(folder).write_metadata(folder / "cldf-metadata.json")
+    dataset = Wordlist.from_metadata(metadata)
     dataset.properties.pop("dc:source", None)
     remarks = [r for r in lexicon.table.remarks if not r.startswith((STAMP, SEGMENTED))]
     if remarks:

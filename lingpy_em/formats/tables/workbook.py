@@ -3,8 +3,9 @@
 import datetime
 import warnings
 from collections import defaultdict
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import openpyxl
 
@@ -17,14 +18,19 @@ from lingpy_em.support.limits import MAX_WORKBOOK_MEGABYTES, check_file_size
 SUFFIXES = (".xlsx", ".xlsm")
 
 
+class _Sheet(NamedTuple):
+    visible: bool
+    records: list[Record]
+
+
 def read_workbook(path: Path, shape: Shape, sheet: str | None) -> Table:
     """Without a name, the sheet is the only visible one that has such a table."""
-    sheets = {clean(one.title): one for one in _load(path)}
+    sheets = _load(path)
     if sheet is None:
-        names = [name for name, one in sheets.items() if one.sheet_state == "visible"]
+        names = [name for name, one in sheets.items() if one.visible]
     elif not (names := [name for name in sheets if name.casefold() == clean(sheet).casefold()]):
         raise InputError(f"{path}: no sheet {sheet!r}{did_you_mean(sheet, sheets)}")
-    records = {name: _records(sheets[name]) for name in names}
+    records = {name: sheets[name].records for name in names}
     tops = {
         name: [row for row in rows[:HEADER_WITHIN] if not is_comment("\t".join(row[1]))]
         for name, rows in records.items()
@@ -50,12 +56,21 @@ def read_workbook(path: Path, shape: Shape, sheet: str | None) -> Table:
     return tabulate(str(path), header[1], rows[start + 1 :], above)
 
 
-def _load(path: Path) -> list[Any]:
+def _load(path: Path) -> dict[str, _Sheet]:
     try:
         check_file_size(path, unpacked_size(path), MAX_WORKBOOK_MEGABYTES)
-        with warnings.catch_warnings():  # of the styles and extensions that it passes over
-            warnings.simplefilter("ignore")
-            return openpyxl.load_workbook(path, data_only=True, keep_links=False).worksheets
+        with path.open("rb") as file, warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # of the styles and extensions that it passes over
+            whole, streamed = (
+                openpyxl.load_workbook(file, read_only=mode, data_only=True, keep_links=False)
+                for mode in (False, True)
+            )
+            return {
+                clean(sheet.title): _Sheet(
+                    sheet.sheet_state == "visible", _records(sheet, streamed[sheet.title])
+                )
+                for sheet in whole.worksheets
+            }
     except (InputError, PermissionError):
         raise
     except Exception as error:  # openpyxl has no error of its own for a damaged file
@@ -64,12 +79,22 @@ def _load(path: Path) -> list[Any]:
         ) from error
 
 
-def _records(sheet: Any) -> list[Record]:
+def _filled(streamed: Any) -> Iterator[tuple[int, int]]:
+    """The row and column of each value.
+
+    A sheet that is loaded whole would make billions of empty cells if the last has so much as a
+    colour. A streamed one does not, but knows nothing of merged cells.
+    """
+    streamed.reset_dimensions()  # or each row is as wide as the file says that the sheet is
+    for row, values in enumerate(streamed.iter_rows(values_only=True), 1):
+        yield from ((row, column) for column, x in enumerate(values, 1) if x is not None)
+
+
+def _records(sheet: Any, streamed: Any) -> list[Record]:
     """The rows and columns that hold anything."""
     rows: dict[int, dict[int, str]] = defaultdict(dict)
-    # `iter_rows` would make a million empty rows if the last has so much as a colour.
-    for (row, column), cell in sheet._cells.items():
-        if (text := _text(cell.value)).strip():
+    for row, column in _filled(streamed):
+        if (text := _text(sheet.cell(row, column).value)).strip():
             rows[row][column] = text
     # A concept that is merged over its words' rows belongs to each. So does a header of two rows.
     for merged in sheet.merged_cells.ranges:
