@@ -4,10 +4,13 @@ cldfbench takes each module here for a command, and imports them all on every ca
 lives in this file, and `lingpy_em`, which takes seconds to import, is imported inside `run`.
 """
 
+import atexit
+import os
 import signal
 import sys
 from argparse import SUPPRESS, ArgumentParser, BooleanOptionalAction, Namespace
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import wraps
 from typing import Any
 
@@ -15,7 +18,7 @@ DATASET_HELP = (
     "A wordlist table (.tsv, .csv, .xlsx), or CLDF: a metadata file, its folder, a Lexibank "
     "repository's folder, a forms.csv, a cldfbench module or an installed dataset's id."
 )
-INTERRUPTED = 130  # the shells' code for Ctrl-C
+CLOSED_PIPE = 141  # the shells' code for SIGPIPE
 
 Options = dict[str, dict[str, Any]]
 
@@ -190,35 +193,60 @@ def command(run: Callable[[Namespace], None]) -> Callable[[Namespace], int]:
 
     @wraps(run)
     def guarded(args: Namespace) -> int:
-        # A plain `kill`, as from a batch system, then leaves no half-written file either.
-        signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
-        try:
-            _import_library()
-            from lingpy_em import InputError
+        with _exit_on_signals() as clean_ups:
+            from lingpy_em.support.files import discard_unfinished
 
+            clean_ups.append(discard_unfinished)
             try:
-                run(args)
-            except InputError as error:
-                print("Error:", *str(error).splitlines(), file=sys.stderr)
-                return 1
-        except MemoryError:
-            print("Error: out of memory; try fewer cores with --jobs", file=sys.stderr)
-            return 1
-        except KeyboardInterrupt:
-            print("Interrupted.", file=sys.stderr)
-            return INTERRUPTED
-        return 0
+                return _report_errors(run, args)
+            except BrokenPipeError:  # as after `| head -1`
+                for stream in sys.stdout, sys.stderr:  # or Python's last flush fails too
+                    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+                return CLOSED_PIPE
 
     return guarded
 
 
-def _import_library() -> None:
-    """Hold Ctrl-C back until the import is over: LingPy's bare `except:` would swallow it."""
-    pressed = []
-    previous = signal.signal(signal.SIGINT, lambda *_: pressed.append(True))
+def _report_errors(run: Callable[[Namespace], None], args: Namespace) -> int:
+    from lingpy_em import InputError
+
     try:
-        import lingpy_em  # noqa: F401
+        run(args)
+    except InputError as error:
+        print("Error:", *str(error).splitlines(), file=sys.stderr)
+        return 1
+    except MemoryError:
+        print("Error: out of memory; try fewer cores with --jobs", file=sys.stderr)
+        return 1
     finally:
-        signal.signal(signal.SIGINT, previous)
-    if pressed:
-        raise KeyboardInterrupt
+        print(end="", flush=True)  # a closed pipe may show only now
+    return 0
+
+
+@contextmanager
+def _exit_on_signals() -> Iterator[list[Callable[[], None]]]:
+    """On Ctrl-C or a plain `kill`, call the functions in the list and leave the process at once.
+
+    An exception would not arrive: Numba turns it into a SystemError, the callbacks of its compiler
+    print and drop it, and LingPy's bare `except:` swallows it.
+    """
+    clean_ups: list[Callable[[], None]] = []
+
+    def stop(number: int, _: object) -> None:
+        try:
+            for clean_up in clean_ups:
+                clean_up()
+            if number == signal.SIGINT:
+                os.write(2, b"\nInterrupted.\n")  # `print` may be the very call that we interrupt
+        finally:
+            os._exit(128 + number)
+
+    # A shell starts background jobs with Ctrl-C ignored.
+    numbers = [n for n in (signal.SIGINT, signal.SIGTERM) if signal.getsignal(n) != signal.SIG_IGN]
+    earlier = {number: signal.signal(number, stop) for number in numbers}
+    try:
+        yield clean_ups
+    finally:
+        for number, handler in earlier.items():
+            signal.signal(number, handler)  # our caller may be a notebook
+            atexit.register(signal.signal, number, signal.SIG_DFL)  # for other libraries' last acts

@@ -2,12 +2,13 @@
 
 import ctypes
 import os
+import shutil
 import zipfile
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import TypeAlias
+from uuid import uuid4
 
 from lingpy_em.support.errors import InputError
 
@@ -17,6 +18,8 @@ PathName: TypeAlias = str | os.PathLike[str]
 SCRATCH = ".lingpy-em-"
 # AT_FDCWD; and RENAME_EXCHANGE, which macOS calls RENAME_SWAP.
 _CURRENT_FOLDER, _SWAP = -100, 2
+#: Each scratch folder in use, and the output that it is for.
+_unfinished: dict[Path, Path] = {}
 
 
 @contextmanager
@@ -62,8 +65,11 @@ def staged(path: Path) -> Iterator[Path]:
     with file_errors(path, "write"):
         path = path.resolve()
         path.parent.mkdir(parents=True, exist_ok=True)
-        with TemporaryDirectory(dir=path.parent, prefix=SCRATCH) as scratch:
-            new, old = Path(scratch, "new"), Path(scratch, "old")
+        scratch = path.parent / f"{SCRATCH}{uuid4().hex[:12]}"
+        _unfinished[scratch] = path  # before it exists, since a signal may come at any moment
+        try:
+            scratch.mkdir(mode=0o700)
+            new = scratch / "new"
             yield new
             for file in filter(Path.is_file, [new, *new.rglob("*")]):
                 with file.open("rb+") as written:  # a full disk may show only now
@@ -71,12 +77,28 @@ def staged(path: Path) -> Iterator[Path]:
             if not path.is_dir():
                 new.replace(path)
             elif not _exchange(new, path):
-                try:
-                    path.rename(old)
-                    new.rename(path)
-                finally:
-                    if old.exists() and not path.exists():
-                        old.rename(path)
+                path.rename(scratch / "old")
+                new.rename(path)
+        finally:
+            _discard(scratch)
+
+
+def discard_unfinished() -> None:
+    """For a process that is about to end without leaving its `staged` blocks."""
+    for scratch in list(_unfinished):
+        _discard(scratch)
+
+
+def _discard(scratch: Path) -> None:
+    old, path = scratch / "old", _unfinished[scratch]
+    if old.exists() and not path.exists():
+        old.rename(path)
+    # A copy of a read-only dataset is read-only at first.
+    for folder, _, _ in os.walk(scratch):
+        with suppress(OSError):
+            Path(folder).chmod(0o700)
+    shutil.rmtree(scratch, ignore_errors=True)
+    del _unfinished[scratch]
 
 
 def _exchange(one: Path, other: Path) -> bool:
