@@ -12,10 +12,10 @@ from lingpy_em import InputError, cognate_detect, predict_submission, split
 from lingpy_em.support.workers import Workers
 from tests.helpers import EXAMPLE, contents, family, run
 
-pytest.importorskip("distributed", reason="needs the extra `cluster`")
+distributed = pytest.importorskip("distributed", reason="needs the extra `cluster`")
 
-from benchmarks.loopback import loopback_cluster
-from lingpy_em.support import dask_pool
+from benchmarks.loopback import loopback_cluster  # noqa: E402
+from lingpy_em.support import dask_pool  # noqa: E402
 
 
 @pytest.fixture(scope="module")
@@ -82,6 +82,24 @@ def test_a_worker_of_another_version(address, monkeypatch):
     monkeypatch.setattr(dask_pool, "source_hash", lambda: "other")
     with pytest.raises(InputError, match="a worker runs another version"):
         cognate_detect(EXAMPLE, scheduler=address)
+
+
+def test_a_scheduler_of_another_version_of_dask(address, monkeypatch):
+    theirs = distributed.__version__
+    monkeypatch.setattr(distributed, "__version__", "2025.1.0")
+    with pytest.raises(InputError, match=f"scheduler runs Dask {theirs}, and this machine 2025.1"):
+        Workers(scheduler=address).check()
+
+
+def test_a_worker_of_another_version_of_dask():
+    def pretend(dask_worker):
+        dask_worker.handlers["versions"] = lambda **_: {"packages": {"distributed": "2025.1.0"}}
+
+    with loopback_cluster(1) as cluster:
+        with distributed.Client(cluster.address, set_as_default=False) as client:
+            (worker,) = client.run(pretend)
+        with pytest.raises(InputError, match=f"the worker {worker} runs Dask 2025.1.0, and this"):
+            Workers(scheduler=cluster.address).check()
 
 
 def test_a_worker_that_lacks_a_library(address):

@@ -14,8 +14,10 @@ from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property
 from threading import Event
+from typing import Any
 from uuid import uuid4
 
+import distributed
 from dask.utils import apply
 from distributed import Client, Future, KilledWorker, Security, rpc
 
@@ -39,6 +41,8 @@ def connect(address: str, work: Callable) -> Iterator["DaskPool"]:
             with ThreadPoolExecutor(1) as thread:  # a notebook's own thread has an event loop
                 thread.submit(asyncio.run, asyncio.wait_for(_greet(address), CONNECTING)).result()
             client = stack.enter_context(Client(address, timeout=CONNECTING, set_as_default=False))
+        except InputError:
+            raise
         except Exception as error:  # whatever listens there may answer anything
             raise InputError(
                 f"{address}: no Dask scheduler answers; start one with `dask scheduler`, "
@@ -49,9 +53,21 @@ def connect(address: str, work: Callable) -> Iterator["DaskPool"]:
 
 
 async def _greet(address: str) -> None:
-    """A Client would wait for ever at the dashboard's port, and fails noisily at others."""
+    """A Client would wait for ever at the dashboard's port, and fails noisily at others.
+
+    Nor can it connect to a scheduler of every version, to ask which that is.
+    """
     async with rpc(address, connection_args=Security().get_connection_args("client")) as other:
-        await other.identity()
+        _check_version(address, "the scheduler", await other.versions())
+
+
+def _check_version(address: str, who: str, versions: dict) -> None:
+    """Dask's messages change between releases, and a mismatch fails in many ways, or hangs."""
+    if (theirs := versions["packages"]["distributed"]) != distributed.__version__:
+        raise InputError(
+            f"{address}: {who} runs Dask {theirs}, and this machine {distributed.__version__}; "
+            "install the same version on every machine, and start the cluster anew"
+        )
 
 
 @contextmanager
@@ -73,6 +89,7 @@ def _failures(address: str) -> Iterator[None]:
 class DaskPool:
     def __init__(self, client: Client, address: str, work: Callable) -> None:
         self._client, self._address = client, address
+        self._checked: set[str] = set()
         # Not `scatter`, whose data would be gone for good with the workers that hold it.
         self._job = self._submit("job", pickle.loads, _packed(work))
 
@@ -83,14 +100,20 @@ class DaskPool:
 
     def threads(self) -> int:
         while self._client.status == "running":
-            if threads := sum(self._client.nthreads().values()):
-                return threads
+            if threads := self._client.nthreads():
+                if threads.keys() - self._checked:  # workers may join at any time
+                    cluster: Any = self._client.get_versions()
+                    for worker, versions in cluster["workers"].items():
+                        _check_version(self._address, f"the worker {worker}", versions)
+                    self._checked |= threads.keys()
+                return sum(threads.values())
             try:
                 self._client.wait_for_workers(1, timeout=PATIENCE)
             except _TIMEOUT:
                 raise InputError(
                     f"{self._address}: the scheduler has had no worker for {PATIENCE} seconds; "
-                    f"start one with `dask worker {self._address}`"
+                    f"start one with `dask worker {self._address}`; "
+                    f"it may fail to join unless its version of Dask is {distributed.__version__}"
                 ) from None
         raise ConnectionError
 
