@@ -92,7 +92,7 @@ sys.addaudithook(
 
 
 def with_home(folder):
-    return os.environ | {"HOME": str(folder), "XDG_CACHE_HOME": str(folder / "cache")}
+    return os.environ | dict.fromkeys(["HOME", "XDG_CACHE_HOME", "XDG_CONFIG_HOME"], str(folder))
 
 
 def test_lingpys_import_does_not_swallow_ctrl_c():
@@ -124,6 +124,12 @@ print(*lingpy.tokens2class(list("hant"), "sca"), hasattr(lingpy.Wordlist, "cogna
 """
     done = run("python", "-c", code, env=with_home(save("A file is no home, even for root.")))
     assert (done.stdout, done.stderr) == ("H A N T True\n", "")
+
+
+def test_a_command_needs_no_home(save):
+    env = with_home(save("A file is no home, even for root."))
+    done = run("cldfbench", "em.evaluate", EXAMPLE, "--against", "sca", env=env)
+    assert done.returncode == 0 and "sca" in done.stdout, done.stderr
 
 
 @pytest.mark.parametrize("unbuffered", ["", "1"])

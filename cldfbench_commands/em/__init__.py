@@ -163,7 +163,13 @@ _GROUPS = {
 }
 
 
+def skip_catalogs(parser: ArgumentParser) -> None:
+    """To look for Glottolog and the like, cldfbench makes a folder in a home that may refuse it."""
+    parser.set_defaults(no_catalogs=True)
+
+
 def add_output(parser: ArgumentParser, metavar: str, text: str) -> None:
+    skip_catalogs(parser)
     parser.add_argument(
         "-o", "--output", metavar=metavar, required=True, default=SUPPRESS, help=text
     )
@@ -176,6 +182,7 @@ def add_output(parser: ArgumentParser, metavar: str, text: str) -> None:
 
 def add_options(parser: ArgumentParser, *titles: str) -> None:
     """Options that are not given stay out of the namespace, so the library's defaults hold."""
+    skip_catalogs(parser)
     for title in titles:
         group = parser.add_argument_group(title)
         for name, definition in _GROUPS[title].items():
