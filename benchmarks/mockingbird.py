@@ -9,7 +9,7 @@ stopped. Delete a model's folder there after a change to its code.
 from argparse import ArgumentParser
 from collections.abc import Collection
 
-from lingpy_em.reflex.model import Model
+from lingpy_em.reflex.model import ReflexModel
 from lingpy_em.reflex.neural.models import Inpainting, Neighbours
 from testbed.sigtyp import MEASURES, kept_results, published
 from testbed.tools import MEAN, means, show
@@ -19,7 +19,7 @@ FOR_NEIGHBOURS = ("bodtkhobwa", "wangbai", "bremerberta")
 
 
 def compare(
-    model: Model, system: str, partition: str, proportion: str, only: Collection[str] = ()
+    model: ReflexModel, system: str, partition: str, proportion: str, only: Collection[str] = ()
 ) -> None:
     theirs = published(partition, proportion)
     rows = {

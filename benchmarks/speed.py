@@ -16,8 +16,8 @@ from lingpy_em.data.lexicon import Lexicon
 from lingpy_em.detect.corpus import Corpus
 from lingpy_em.detect.default.chance import chance_levels
 from lingpy_em.detect.default.em import run_em
-from lingpy_em.detect.default.family import Family
-from lingpy_em.detect.default.parameters import load_parameters
+from lingpy_em.detect.default.language_pairs import LanguagePairs
+from lingpy_em.detect.default.shipped import load_shipped
 from lingpy_em.detect.known_sounds import KnownSounds
 from lingpy_em.detect.peers import run_peer
 from lingpy_em.numeric.kernel import kernel
@@ -55,8 +55,8 @@ def multiply_and_add(steps: int, x: float) -> float:
 
 
 def kernels(lexicon: Lexicon) -> None:
-    corpus, parameters = Corpus(lexicon.words), load_parameters()
-    family = Family(corpus, KnownSounds(corpus, []), *parameters[:2], 0, Workers(1))
+    corpus, parameters = Corpus(lexicon.words), load_shipped()
+    family = LanguagePairs(corpus, KnownSounds(corpus, []), *parameters[:2], 0, Workers(1))
     a, b, pairs, cells, prior = comparison = family.compare(0, 1)
     odds = run_em(comparison, 0)[0].odds
     evidence = family.evidence(corpus.language_pair_blocks()[0], 2)
@@ -64,9 +64,9 @@ def kernels(lexicon: Lexicon) -> None:
     # The operations of each one's formulas; a multiplication and an addition count as two.
     work: dict[str, tuple[Callable[[], object], int]] = {
         "arithmetic alone": (partial(multiply_and_add, 10**5, 0.5), 10**5 * 6 * 2 * LANES),
-        "the pair judge": (
-            lambda: parameters.pair_judge(evidence),
-            2 * len(evidence) * sum(layer.size for layer in parameters.pair_judge.layers),
+        "the pair network": (
+            lambda: parameters.pair_network(evidence),
+            2 * len(evidence) * sum(layer.size for layer in parameters.pair_network.layers),
         ),
         "chance levels": (
             partial(chance_levels, a.words, a.roles, b.panel, prior, pairs[0]),

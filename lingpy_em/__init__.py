@@ -6,6 +6,7 @@ Importing this package adds `cluster(method="em")` and `cognate_detect()` to `li
 from wrapt import register_post_import_hook
 
 from lingpy_em import plugin
+from lingpy_em.align.correspondences import Correspondence
 from lingpy_em.api.alignments import to_alignments
 from lingpy_em.api.detection import cognate_detect, make_report, write
 from lingpy_em.api.evaluation import Evaluation, evaluate
@@ -23,7 +24,7 @@ from lingpy_em.data.lexicon import Lexicon
 from lingpy_em.data.weights import Weight
 from lingpy_em.data.word import Word
 from lingpy_em.detect.bcubed import BCubedScores, bcubed
-from lingpy_em.detect.iteration import Correspondence, Iteration, Pair, Parameters
+from lingpy_em.detect.iteration import EmParameters, ExpectedCorrespondence, Iteration, Pair
 from lingpy_em.detect.paper import CategoryWeights
 from lingpy_em.numeric.partitions import BCubed
 from lingpy_em.reflex.field_list import PredictedSound, Prediction, ReflexCount, Surprise
@@ -46,7 +47,9 @@ __all__ = [
     "Correspondence",
     "Detection",
     "Doubt",
+    "EmParameters",
     "Evaluation",
+    "ExpectedCorrespondence",
     "Export",
     "FieldList",
     "InputError",
@@ -56,7 +59,6 @@ __all__ = [
     "Membership",
     "Origin",
     "Pair",
-    "Parameters",
     "PredictedSound",
     "Prediction",
     "ReflexCount",

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from lingpy_em import score
 from lingpy_em.api.shared_task import run_tasks
 from lingpy_em.formats.shared_task.submission import Task, find_tasks
-from lingpy_em.reflex.model import Model
+from lingpy_em.reflex.model import ReflexModel
 from lingpy_em.support.workers import Workers
 from testbed.data import folder
 from testbed.tools import CACHE, MEAN
@@ -40,7 +40,7 @@ class Result(NamedTuple):
 
 
 def kept_results(
-    model: Model, partition: str, proportion: str, only: Collection[str] = ()
+    model: ReflexModel, partition: str, proportion: str, only: Collection[str] = ()
 ) -> dict[str, Result]:
     """By dataset. Each is kept, with its time on one core, until the settings change."""
     chosen = [t for t in tasks(partition, proportion) if not only or t.dataset.name in only]

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import settings
 from playwright.sync_api import sync_playwright
 
-from lingpy_em.detect.models import MODELS
+from lingpy_em.detect.models import DETECTORS
 from testbed.data import DATA, MISSING
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
@@ -28,7 +28,7 @@ def browser():
         )
 
 
-@pytest.fixture(params=list(MODELS))
+@pytest.fixture(params=list(DETECTORS))
 def model(request):
     return request.param
 

@@ -9,7 +9,7 @@ import pytest
 
 from lingpy_em import InputError, cognate_detect, export, fill, make_report, read, split, write
 from lingpy_em.api import sets
-from lingpy_em.reflex.family import Family
+from lingpy_em.reflex.sets import ReflexSets
 from lingpy_em.support.workers import Workers
 from tests.editing import DUTCH, WORDS, Project, judged, memberships, opened, whole
 from tests.helpers import EXAMPLE, contents, rows_of, run
@@ -373,7 +373,7 @@ def test_an_edited_alignment_reaches_the_predictor(tmp_path):
         if row["DOCULECT"] == "B":
             row["ALIGNMENT"] = "- - " + row["TOKENS"]
     lexicon = read(project.sheet.save())
-    aligned = Family(lexicon, lexicon.analysis()).counts(Workers())._dataset.aligned
+    aligned = ReflexSets(lexicon, lexicon.analysis()).counts(Workers())._dataset.aligned
     assert {tuple(row == 0) for row in aligned.segments.reshape(-1, 6)[1::2]} == {
         (0, 1, 1, 0, 0, 0)
     }

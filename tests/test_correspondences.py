@@ -52,7 +52,8 @@ def test_the_counts_are_those_of_brute_force_and_each_has_its_words():
             if {a, b} <= rows.keys():
                 expected.update(zip(*(map(counted_as, rows[x]) for x in (a, b)), strict=True))
         del expected["∅", "∅"]
-        found = table.of_language(a).get(b, [])
+        found = result.counted_correspondences(a, b)
+        assert found == table.of_language(a).get(b, [])
         assert {(x.sound_a, x.sound_b): x.count for x in found} == dict(expected)
         examples = table.examples(a, b)
         assert {sounds: len(words) for sounds, words in examples.items()} == dict(expected)

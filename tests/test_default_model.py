@@ -5,11 +5,11 @@ import pytest
 
 from lingpy_em import Weight, bcubed, cognate_detect, read
 from lingpy_em.data.word import Word
-from lingpy_em.detect.default.model import judge
+from lingpy_em.detect.default.model import pair_probabilities
 from testbed.data import lexicon_of
 from testbed.subsets import judged, shuffled
 from tests.helpers import EXAMPLE, SMALL, family
-from training.fitting import WORKERS, fit_parameters, prepare
+from training.fitting import WORKERS, fit_shipped, prepare
 from training.lists import Sample, Source
 from training.variants import Variant
 from training.variations import variations
@@ -143,7 +143,7 @@ def test_correspondences_account_for_every_sound_of_the_cognates():
 
 def test_training_on_one_made_up_family_serves_another():
     source = Source("one", "one", judged(family(seed=2)))
-    parameters = fit_parameters(variations(source), Variant())
+    parameters = fit_shipped(variations(source), Variant())
     sample = Sample(source, judged(family(seed=3)), "whole")
-    steps = judge(prepare(sample, *parameters[:2], Variant()), 2, parameters, WORKERS)
+    steps = pair_probabilities(prepare(sample, *parameters[:2], Variant()), 2, parameters, WORKERS)
     assert sample.f(steps[-1], 0.5) > 0.97

@@ -8,9 +8,9 @@ from scipy.spatial.distance import squareform
 from lingpy_em import read
 from lingpy_em.detect.corpus import Corpus
 from lingpy_em.detect.default import em, evidence, graph, neighbours, roles
-from lingpy_em.detect.default.family import Family
+from lingpy_em.detect.default.language_pairs import LanguagePairs
 from lingpy_em.detect.default.links import tone_evidence
-from lingpy_em.detect.default.parameters import load_parameters
+from lingpy_em.detect.default.shipped import load_shipped
 from lingpy_em.detect.default.similarity import LETTER, SOUND, describe_sounds
 from lingpy_em.detect.default.words import INITIAL_LOSS, describe_words
 from lingpy_em.detect.known_sounds import KnownSounds
@@ -21,7 +21,7 @@ from tests.helpers import EXAMPLE, family
 
 def prepared(lexicon):
     corpus = Corpus(lexicon.words)
-    return Family(corpus, KnownSounds(corpus, []), *load_parameters()[:2], 0, Workers(1))
+    return LanguagePairs(corpus, KnownSounds(corpus, []), *load_shipped()[:2], 0, Workers(1))
 
 
 @pytest.fixture(scope="module")
@@ -37,7 +37,7 @@ def test_classes_that_lingpy_would_get_wrong(sound, sca):
 
 
 def test_the_shipped_similarity_is_sensible():
-    t = load_parameters().similarity.table(describe_sounds(["t", "tʰ", "d", "m", "a"]))[0]
+    t = load_shipped().similarity.table(describe_sounds(["t", "tʰ", "d", "m", "a"]))[0]
     assert t[0] == pytest.approx(1) and list(t) == sorted(t, reverse=True)
 
 
@@ -57,7 +57,7 @@ def test_the_m_step_leaves_out_a_concepts_own_counts(european):
         return counts
 
     everything = np.ones(len(own), bool)
-    odds, _ = em.maximise(cells, own, counts_of(everything), prior, a.frequencies, b.frequencies)
+    odds, _ = em.m_step(cells, own, counts_of(everything), prior, a.frequencies, b.frequencies)
     inside = slice(*cells.concept_starts[3:5])
     everything[inside] = False
     counts, k = counts_of(everything), em.SHRINKAGE

@@ -21,7 +21,6 @@ NOT_IMPORTED = {
     "panphon": "we read its data files",
     "ilt-panphon": "the same files, from Python 3.13",
     "tensorflow": "Keras runs on it, but does not require it",
-    "platformdirs": "for the cache of the kernels, which is yet to use it",
 }
 #: The only modules that may import what an extra installs.
 EXTRAS = {"cluster": "lingpy_em/support/dask_pool.py", "neural": "lingpy_em/reflex/neural/"}

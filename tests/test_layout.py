@@ -1,6 +1,7 @@
 """The folders import each other as docs/development.md says, and no module imports itself."""
 
 import ast
+from collections import Counter
 from graphlib import TopologicalSorter
 
 import pytest
@@ -78,3 +79,11 @@ def test_no_folders_of_formats_import_each_other():
             own = module.split(".")[2]
             folders.setdefault(own, set()).update(inner - {own})
     assert next(TopologicalSorter(folders).static_order()) == "tables"
+
+
+def test_no_two_classes_of_the_package_have_one_name():
+    trees = (ast.parse(path.read_bytes()) for path in (ROOT / "lingpy_em").rglob("*.py"))
+    names = Counter(
+        node.name for tree in trees for node in tree.body if isinstance(node, ast.ClassDef)
+    )
+    assert len(names) > 100 and not [x for x, n in names.items() if n > 1 and x[0] != "_"]

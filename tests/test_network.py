@@ -31,11 +31,18 @@ def test_a_fit_finds_a_rule_that_is_not_linear():
 
 def test_weights_read_back_and_another_format_is_refused(tmp_path, monkeypatch):
     network = Network(np.float32([0]), np.float32([1]), (np.float32([[2], [3]]),))
-    shipped.save_arrays(tmp_path / "w.npz", shipped.network_arrays("n", network))
-    read_back = shipped.network_from("n", shipped.load_arrays(tmp_path / "w.npz"))
+    shipped.save_arrays(tmp_path / "w.npz", shipped.network_arrays("n", network, ["x"]))
+    read_back = shipped.network_from("n", shipped.load_arrays(tmp_path / "w.npz"), ["x"])
     with pytest.raises(ValueError, match="2 inputs, but weights for 1"):
         read_back(np.float32([[1, 2]]))
     assert read_back(np.float32([[0.5], [9]])).tolist() == [[4], [5]]
     monkeypatch.setattr(shipped, "FORMAT_VERSION", 2)
     with pytest.raises(ValueError, match="has format 1"):
         shipped.load_arrays(tmp_path / "w.npz")
+
+
+@pytest.mark.parametrize("inputs", [["b", "a"], ["a"], ["a", "b", "c"], ["a", "c"]])
+def test_weights_for_other_inputs_are_refused(inputs):
+    network = Network(np.float32([0, 0]), np.float32([1, 1]), (np.float32([[2], [3], [4]]),))
+    with pytest.raises(ValueError, match="was fitted with the input"):
+        shipped.network_from("n", shipped.network_arrays("n", network, ["a", "b"]), inputs)

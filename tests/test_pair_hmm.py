@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lingpy_em.align.pair_hmm import END, GAP, START, WEIGHT, align
-from lingpy_em.detect.corpus import Spellings
+from lingpy_em.detect.corpus import NumberedWords
 from lingpy_em.detect.default.chance import DEVIATION, LEVEL, MEAN, chance_levels, choose_panel
 from training.roles import score_slopes
 
@@ -57,7 +57,7 @@ def test_chance_is_measured_against_the_words_for_other_concepts(size):
 
     def language(count):
         starts = np.append(0, np.cumsum(rng.integers(1, 6, count)))
-        words = Spellings(
+        words = NumberedWords(
             rng.integers(4, size=starts[-1], dtype=np.int32), starts, np.arange(count) // 2
         )
         return words, rng.uniform(0.05, 0.95, (starts[-1], 4)).astype(np.float32)

@@ -14,7 +14,7 @@ from lingpy_em import InputError
 from lingpy_em.reflex.default.dataset import Dataset
 from lingpy_em.reflex.default.estimates import CANDIDATES
 from lingpy_em.reflex.default.language import TargetLanguage
-from lingpy_em.reflex.default.model import DefaultModel
+from lingpy_em.reflex.default.model import DefaultReflexModel
 from lingpy_em.reflex.default.segments import FIRST_SEGMENT, Segments
 from lingpy_em.reflex.default.tally import ONE, add, count, fill, mix
 from lingpy_em.reflex.default.words import PATHS, best_paths, likeliest_words
@@ -86,20 +86,20 @@ def test_a_words_labels_spell_it(sets, question):
     language = TargetLanguage(Dataset(sets, 4).with_room_for([answer, *question.values()]), target)
     labels = language.true_labels([question], [answer])
     assert sum(labels, ()) == answer
-    assert len(labels) == len(language.sheet([question]).candidates)
+    assert len(labels) == len(language.batch([question]).candidates)
 
 
 @given(SETS, REFLEXES)
 def test_any_question_gets_words_with_probabilities(sets, question):
     target, _ = question.popitem()
-    counts = DefaultModel().fit(sets, 4, Workers(1))
+    counts = DefaultReflexModel().fit(sets, 4, Workers(1))
     (found,) = counts.predict([Question(question, target)], Workers(1))
     assert all(form for form, _ in found)
     assert 0 < sum(probability for _, probability in found) <= 1 + 1e-6
 
 
 def predicted(sets, *known):
-    counts = DefaultModel().fit(sets, 3, Workers(1))
+    counts = DefaultReflexModel().fit(sets, 3, Workers(1))
     (found,) = counts.predict([Question(reflexes("", *known), 0)], Workers(1))
     return " ".join(found[0].form)
 
@@ -147,8 +147,8 @@ from lingpy_em.reflex.default.language import TargetLanguage
 sets = [{0: tuple("pata"), 1: tuple("a"), 2: tuple("ata+ta")}, {0: tuple("i"), 1: tuple("sikt")}]
 for target in range(4):
     language = TargetLanguage(Dataset(sets, 5).with_room_for([("z",)]), target)
-    sheet = language.sheet([{4: ("z",)}, {k: w for k, w in sets[0].items() if k != target}])
-    assert np.isfinite(sheet.second_inputs(np.zeros(sheet.candidates.shape, "f4"))).all()
+    batch = language.batch([{4: ("z",)}, {k: w for k, w in sets[0].items() if k != target}])
+    assert np.isfinite(batch.second_inputs(np.zeros(batch.candidates.shape, "f4"))).all()
 """
     env = os.environ | {"NUMBA_BOUNDSCHECK": "1", "NUMBA_CACHE_DIR": str(tmp_path)}
     subprocess.run([sys.executable, "-c", script], env=env, check=True)

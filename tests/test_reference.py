@@ -10,15 +10,13 @@ import lingpy
 import pytest
 
 import lingpy_em
-from lingpy_em.detect.models import MODELS as DETECTORS
-from lingpy_em.reflex.models import MODELS as PREDICTORS
+from lingpy_em.detect.models import DETECTORS
+from lingpy_em.reflex.models import REFLEX_MODELS
 from tests.helpers import ROOT
 from tools.make_reference import PAGE, chapters, members, page
 
 PUBLIC = {name: thing for objects in chapters().values() for name, thing in objects.items()}
 CLASSES = chapters()["Classes"]
-# These are left to the module that defines them.
-PENDING = {"export", "Export", "Correspondence", "Iteration", "Pair", "Parameters"}
 
 
 def section(thing, title):
@@ -28,7 +26,7 @@ def section(thing, title):
     return {name: " ".join(text.split()) for name, text in entries}
 
 
-@pytest.mark.parametrize("name", sorted(PUBLIC.keys() - CLASSES.keys() - PENDING))
+@pytest.mark.parametrize("name", sorted(PUBLIC.keys() - CLASSES.keys()))
 def test_a_function_documents_parameters_result_and_an_example(name):
     function = PUBLIC[name]
     parameters = section(function, "Parameters")
@@ -38,7 +36,7 @@ def test_a_function_documents_parameters_result_and_an_example(name):
     assert doctest.DocTestParser().get_examples(function.__doc__)
 
 
-@pytest.mark.parametrize("name", sorted(CLASSES.keys() - PENDING))
+@pytest.mark.parametrize("name", sorted(CLASSES.keys()))
 def test_a_class_documents_its_fields_and_members(name):
     kind = CLASSES[name]
     assert not kind.__doc__.startswith(f"{name}("), "Python's own docstring"
@@ -49,7 +47,8 @@ def test_a_class_documents_its_fields_and_members(name):
 
 
 @pytest.mark.parametrize(
-    ("function", "models"), [(lingpy_em.cognate_detect, DETECTORS), (lingpy_em.train, PREDICTORS)]
+    ("function", "models"),
+    [(lingpy_em.cognate_detect, DETECTORS), (lingpy_em.train, REFLEX_MODELS)],
 )
 def test_the_documented_defaults_are_those_of_the_models(function, models):
     texts = section(function, "Parameters")

@@ -8,14 +8,14 @@ import pytest
 
 from lingpy_em import InputError, load_model, predict, train
 from lingpy_em.data.cognate_table import CognateTable, Row
-from lingpy_em.reflex.models import MODELS
+from lingpy_em.reflex.models import REFLEX_MODELS
 from tests.helpers import ROOT, regular_split
 
 BRIEF = {"inpainting": {"members": 6, "epochs": 10}, "neighbours": {"steps": 1500}}
 TRAINING, TEST, SOLUTIONS = regular_split()
 
 
-@pytest.fixture(scope="module", params=list(MODELS))
+@pytest.fixture(scope="module", params=list(REFLEX_MODELS))
 def trained(request):
     if request.param in BRIEF:
         pytest.importorskip("keras", reason="the extra `neural` is not installed")

@@ -9,21 +9,22 @@ import pytest
 
 import lingpy_em
 from lingpy_em import InputError, cognate_detect, make_report, plugin
-from lingpy_em.detect.models import MODELS as DETECTORS
+from lingpy_em.detect.models import DETECTORS
 from lingpy_em.formats.wordlists.options import Reading
-from lingpy_em.reflex.models import MODELS as PREDICTORS
+from lingpy_em.reflex.models import REFLEX_MODELS
 from tests.helpers import EXAMPLE
 
 FUNCTIONS = {
     name: function
     for name, function in vars(lingpy_em).items()
-    if name in lingpy_em.__all__ and inspect.isfunction(function) and name != "export"
+    if name in lingpy_em.__all__ and inspect.isfunction(function)
 }
 METHODS = {"Wordlist.cluster": plugin.cluster, "Wordlist.cognate_detect": plugin.cognate_detect}
 #: For each command: its functions, its options that they lack, and their keywords that it lacks.
 COMMANDS = {
     "detect": (["cognate_detect"], [], []),
     "evaluate": (["evaluate"], ["format"], []),
+    "export": (["export"], [], []),
     "fill": (["fill", "check"], ["check"], []),
     "predict": (["predict", "predict_submission"], [], ["report"]),
     "report": (["make_report"], [], []),
@@ -51,7 +52,7 @@ def test_every_keyword_is_named(name):
     ("models", "names"),
     [
         (DETECTORS, ["cognate_detect", "evaluate", "make_report", *METHODS]),
-        (PREDICTORS, ["predict", "predict_submission", "train"]),
+        (REFLEX_MODELS, ["predict", "predict_submission", "train"]),
     ],
 )
 def test_every_setting_is_a_keyword_that_leaves_the_default_to_the_model(models, names):
@@ -90,7 +91,7 @@ def test_a_command_has_the_keywords_of_its_functions(command):
     assert options_of(command).keys() == expected | set(only_there)
 
 
-@pytest.mark.parametrize(("command", "models"), [("detect", DETECTORS), ("predict", PREDICTORS)])
+@pytest.mark.parametrize(("command", "models"), [("detect", DETECTORS), ("predict", REFLEX_MODELS)])
 def test_a_command_offers_every_model(command, models):
     assert options_of(command)["model"].choices == list(models)
 

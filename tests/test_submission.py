@@ -3,8 +3,8 @@ from dataclasses import dataclass
 import pytest
 
 from lingpy_em import InputError, predict_submission, score, split
-from lingpy_em.reflex.model import Candidate, Model, Predictor
-from lingpy_em.reflex.models import MODELS
+from lingpy_em.reflex.model import Candidate, Predictor, ReflexModel
+from lingpy_em.reflex.models import REFLEX_MODELS
 from tests.helpers import contents, family
 
 
@@ -22,7 +22,7 @@ def fits(monkeypatch):
     runs = []
 
     @dataclass(frozen=True)
-    class Copying(Model):
+    class Copying(ReflexModel):
         name = "copying"
         seed: int = 0
 
@@ -35,7 +35,7 @@ def fits(monkeypatch):
         def restore(self, arrays, languages):
             return Copier()
 
-    monkeypatch.setitem(MODELS, "copying", Copying)
+    monkeypatch.setitem(REFLEX_MODELS, "copying", Copying)
     return runs
 
 

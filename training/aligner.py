@@ -1,4 +1,4 @@
-"""Fit the aligner's `Weights` to experts' alignments, and print them for align/scores.py.
+"""Fit the aligner's `Scoring` to experts' alignments, and print them for align/scores.py.
 
 The column score has no gradient, so this is an evolution strategy (Hansen & Ostermeier 2001)
 with steps of a fixed size.
@@ -10,7 +10,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from lingpy_em.align.multiple import Aligner, Batch, CognateForms
-from lingpy_em.align.scores import Weights
+from lingpy_em.align.scores import Scoring
 from lingpy_em.numeric.arrays import starts_of
 from lingpy_em.phonetics.form import Form
 from lingpy_em.phonetics.sounds import GAP
@@ -18,7 +18,7 @@ from testbed.alignments import expert_alignments, forms_of
 from testbed.tools import MEAN, means, show
 
 #: Guesses, from which the search starts and towards which it is drawn.
-START = Weights(
+START = Scoring(
     consonants=-0.5, vowels=0.5, glides=0.5, syllabics=0.5, glide_vowel=-0.8, glide_consonant=-1,
     syllabic_consonant=-0.5, syllabic_vowel=-1.5, laryngeal_consonant=-0.5, laryngeal_vowel=-2,
     same_letter=0.3, same_sca_class=0.4, same_dolgopolsky_class=0.4, sca_score=0.5,
@@ -44,7 +44,7 @@ class Dataset:
         )
         self._sets, self._set_of_site = np.array(cells)[:, 0], sites[:, 0]
 
-    def scores(self, weights: Weights) -> tuple[float, float]:
+    def scores(self, weights: Scoring) -> tuple[float, float]:
         """The column score, and a smoother one that gives credit for a column nearly found."""
         columns, widths = Aligner(self._batch, weights).align(self._batch)
         ours, size = starts_of(widths)[self._sets] + columns, widths.sum()
@@ -55,20 +55,20 @@ class Dataset:
         return whole, nearly
 
 
-def fit(datasets: Sequence[Dataset]) -> Weights:
+def fit(datasets: Sequence[Dataset]) -> Scoring:
     rng, weights = np.random.default_rng(0), np.array(START, float)
     shares = np.log((TRIALS // 4 + 0.5) / np.arange(1, TRIALS // 4 + 1))
     for _ in range(GENERATIONS):
         steps = rng.normal(0, STEP, (TRIALS // 2, len(weights)))
         steps = np.r_[steps, -steps]
         merits = [
-            np.mean([dataset.scores(Weights(*trial)) for dataset in datasets])
+            np.mean([dataset.scores(Scoring(*trial)) for dataset in datasets])
             - PENALTY * np.square(trial - START).sum()
             for trial in weights + steps
         ]
         best = steps[np.argsort(merits)[::-1][: len(shares)]]
         weights += 0.7 * np.average(best, 0, shares)
-    return Weights(*weights.round(2).tolist())
+    return Scoring(*weights.round(2).tolist())
 
 
 def main() -> None:

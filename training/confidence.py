@@ -9,8 +9,8 @@ import numpy as np
 from joblib import Parallel, delayed, parallel_config
 from scipy.special import expit
 
-from lingpy_em.detect.confidence import NETWORK, SHIPPED, placement
-from lingpy_em.detect.default.model import DefaultModel
+from lingpy_em.detect.confidence import INPUTS, NETWORK, SHIPPED, placement
+from lingpy_em.detect.default.model import DefaultDetector
 from lingpy_em.detect.known_sounds import KnownSounds
 from lingpy_em.numeric.arrays import Floats
 from lingpy_em.numeric.network import Network
@@ -25,7 +25,7 @@ from training.variations import variations
 #: Drawn from a sample of weight 1, however large it is, so that lists count equally.
 WORDS = 5_000
 #: Users choose other thresholds too. Each with its weight.
-THRESHOLDS = {DefaultModel.threshold: 1.0, 0.03: 0.05, 0.2: 0.1, 0.7: 0.1, 0.95: 0.05}
+THRESHOLDS = {DefaultDetector.threshold: 1.0, 0.03: 0.05, 0.2: 0.1, 0.7: 0.1, 0.95: 0.05}
 
 #: The network's inputs for some words, and whether each is well placed.
 Examples = tuple[Floats, Floats]
@@ -33,9 +33,9 @@ Examples = tuple[Floats, Floats]
 
 def examples_of(sample: Sample, thresholds: list[float]) -> list[Examples]:
     corpus, found = sample.corpus, []
-    last = DefaultModel().fit(corpus, KnownSounds(corpus, []), Workers(1)).probabilities[-1]
+    last = DefaultDetector().fit(corpus, KnownSounds(corpus, []), Workers(1)).probabilities[-1]
     for threshold in thresholds:
-        model, inputs, outcomes = DefaultModel(threshold), [], []
+        model, inputs, outcomes = DefaultDetector(threshold), [], []
         for concept in range(len(corpus.concepts)):
             members, own = corpus.members(concept), last[corpus.pair_slots(concept)]
             labels = model.cluster(own, len(members))
@@ -54,7 +54,7 @@ def drawn(source: Source) -> tuple[list[Examples], Examples]:
             for (inputs, outcomes), weight in zip(found, THRESHOLDS.values(), strict=True):
                 rows = rng.integers(len(outcomes), size=int(WORDS * weight * sample.weight))
                 parts.append((inputs[rows], outcomes[rows]))
-    return parts, examples_of(Sample(source, source.words, "whole"), [DefaultModel.threshold])[0]
+    return parts, examples_of(Sample(source, source.words, "whole"), [DefaultDetector.threshold])[0]
 
 
 def fit(parts: list[Examples]) -> Network:
@@ -76,7 +76,7 @@ def main() -> None:
             for out in left_out
         )
         networks = dict(zip(left_out, Parallel(-1)(map(delayed(fit), folds)), strict=True))
-    save_arrays(SHIPPED, network_arrays(NETWORK, networks[None]))
+    save_arrays(SHIPPED, network_arrays(NETWORK, networks[None], INPUTS))
     print(f"Written to {SHIPPED}")
     rows = {}
     for source, (_, (inputs, outcomes)) in zip(lists, data, strict=True):

@@ -9,17 +9,17 @@ from functools import lru_cache, partial
 import numpy as np
 from joblib import Parallel, delayed, parallel_config
 
-from lingpy_em.detect.default.model import DefaultModel, judge
-from lingpy_em.detect.default.parameters import SHIPPED, Parameters
+from lingpy_em.detect.default.model import DefaultDetector, pair_probabilities
+from lingpy_em.detect.default.shipped import SHIPPED, Shipped
 from testbed.calibration import calibration_error
 from testbed.tools import show
-from training.fitting import WORKERS, fit_and_align, fit_judges, fit_parameters, prepare
+from training.fitting import WORKERS, fit_and_align, fit_networks, fit_shipped, prepare
 from training.lists import Sample, Source, sources
 from training.variants import FULL, VARIANTS, Variant
 from training.variations import unmarked, variations
 
 THRESHOLDS = (0.35, 0.4, 0.45, 0.5, 0.55)
-STEPS = ("EM", "pair judge", "graph judge")
+STEPS = ("EM", "pair network", "graph network")
 
 
 Scores = dict[str, float]
@@ -29,12 +29,12 @@ def samples_of(lists: list[Source]) -> list[Sample]:
     return [sample for source in lists for sample in variations(source)]
 
 
-def score(source: Source, parameters: Parameters, variant: Variant) -> Scores:
+def score(source: Source, parameters: Shipped, variant: Variant) -> Scores:
     sample = Sample(source, source.words if variant.marks else unmarked(source.words), "whole")
     family = prepare(sample, parameters.similarity, parameters.roles, variant)
-    steps = judge(family, variant.iterations, parameters, WORKERS)
+    steps = pair_probabilities(family, variant.iterations, parameters, WORKERS)
     scores = {
-        step: sample.f(p, DefaultModel.threshold) for step, p in zip(STEPS, steps, strict=True)
+        step: sample.f(p, DefaultDetector.threshold) for step, p in zip(STEPS, steps, strict=True)
     }
     scores["calibration error"] = calibration_error(steps[-1], sample.cognate)
     return scores | {f"at {threshold}": sample.f(steps[-1], threshold) for threshold in THRESHOLDS}
@@ -48,7 +48,7 @@ def held_out(lists: list[Source], family: str, names: list[str]) -> dict[tuple[s
     for name in names:
         variant = VARIANTS[name]
         shared = variant._replace(marks=True, hidden_from_pairs=(), hidden_from_graph=())
-        parameters = fit_judges(align(shared), variant)
+        parameters = fit_networks(align(shared), variant)
         for source in lists:
             if source.family == family:
                 scores[name, source.name] = score(source, parameters, variant)
@@ -82,7 +82,7 @@ def main() -> None:
     # BLAS rounds differently with the number of its threads, and so the weights would differ.
     with parallel_config("loky", inner_max_num_threads=1):
         if args.variants is None:
-            (fitted,) = Parallel(2)([delayed(fit_parameters)(samples_of(lists), VARIANTS[FULL])])
+            (fitted,) = Parallel(2)([delayed(fit_shipped)(samples_of(lists), VARIANTS[FULL])])
             fitted.save(SHIPPED)
             print(f"Written to {SHIPPED}")
         if not args.no_scores:

@@ -7,9 +7,9 @@ import numpy as np
 from scipy.special import expit
 
 from lingpy_em.detect.default.evidence import Z_SCORE
-from lingpy_em.detect.default.family import Family
 from lingpy_em.detect.default.graph import describe_languages, graph_inputs, graphs_of
-from lingpy_em.detect.default.parameters import Parameters
+from lingpy_em.detect.default.language_pairs import LanguagePairs
+from lingpy_em.detect.default.shipped import Shipped
 from lingpy_em.detect.default.similarity import Similarity
 from lingpy_em.detect.known_sounds import KnownSounds
 from lingpy_em.numeric.arrays import Floats
@@ -23,13 +23,17 @@ from training.variants import Variant
 
 WORKERS = Workers(jobs=1)
 #: Drawn from a sample of weight 1, however large it is, so that lists count equally.
-PAIRS_FOR_ROLES, PAIRS_FOR_JUDGES = 6_000, 14_000
+PAIRS_FOR_ROLES, PAIRS_FOR_NETWORKS = 6_000, 14_000
 #: How freely each list's own bias may move: see `fit_classifier`.
 PAIR_STYLE, GRAPH_STYLE = 1.0, 10.0
 
 
-def prepare(sample: Sample, similarity: Similarity, roles: Network, variant: Variant) -> Family:
-    family = Family(sample.corpus, KnownSounds(sample.corpus, []), similarity, roles, 0, WORKERS)
+def prepare(
+    sample: Sample, similarity: Similarity, roles: Network, variant: Variant
+) -> LanguagePairs:
+    family = LanguagePairs(
+        sample.corpus, KnownSounds(sample.corpus, []), similarity, roles, 0, WORKERS
+    )
     if variant.survey:
         family.survey(WORKERS)
     return family
@@ -44,8 +48,8 @@ class Aligned(NamedTuple):
     evidence: list[Floats]
 
 
-def fit_parameters(samples: list[Sample], variant: Variant) -> Parameters:
-    return fit_judges(fit_and_align(samples, variant), variant)
+def fit_shipped(samples: list[Sample], variant: Variant) -> Shipped:
+    return fit_networks(fit_and_align(samples, variant), variant)
 
 
 def fit_and_align(samples: list[Sample], variant: Variant) -> Aligned:
@@ -60,25 +64,27 @@ def fit_and_align(samples: list[Sample], variant: Variant) -> Aligned:
     return Aligned(similarity, roles, samples, evidence)
 
 
-def fit_judges(aligned: Aligned, variant: Variant) -> Parameters:
+def fit_networks(aligned: Aligned, variant: Variant) -> Shipped:
     similarity, roles, samples, evidence = aligned
-    pair_judge = _fit_judge(
+    pair_network = _fit_network(
         samples, evidence, variant.hidden_from_pairs, variant.varied, PAIR_STYLE
     )
     graphs = []
     for sample, inputs in zip(samples, evidence, strict=True):
-        found = graphs_of(sample.corpus, expit(pair_judge(inputs)[:, 0]), inputs[:, Z_SCORE].copy())
+        found = graphs_of(
+            sample.corpus, expit(pair_network(inputs)[:, 0]), inputs[:, Z_SCORE].copy()
+        )
         graphs.append(np.vstack(list(graph_inputs(found, describe_languages(found)))))
-    graph_judge = _fit_judge(
+    graph_network = _fit_network(
         samples, graphs, variant.hidden_from_graph, variant.varied, GRAPH_STYLE
     )
-    return Parameters(similarity, roles, pair_judge, graph_judge)
+    return Shipped(similarity, roles, pair_network, graph_network)
 
 
 def _fit_alignment(samples: list[Sample], variant: Variant) -> tuple[Similarity, Network]:
     similarity, roles = plain_similarity(), plain_roles()
 
-    def family(sample: Sample) -> Family:
+    def family(sample: Sample) -> LanguagePairs:
         return prepare(sample, similarity, roles, Variant(survey=False))
 
     if variant.learnt_similarity:
@@ -93,13 +99,13 @@ def _fit_alignment(samples: list[Sample], variant: Variant) -> tuple[Similarity,
     return similarity, roles
 
 
-def _fit_judge(
+def _fit_network(
     samples: list[Sample], inputs: list[Floats], hidden: Sequence[int], biased: bool, style: float
 ) -> Network:
     rng, names = np.random.default_rng(0), sorted({sample.name for sample in samples})
     parts = []
     for sample, rows in zip(samples, inputs, strict=True):
-        drawn = rng.integers(len(rows), size=int(PAIRS_FOR_JUDGES * sample.weight))
+        drawn = rng.integers(len(rows), size=int(PAIRS_FOR_NETWORKS * sample.weight))
         lists = np.full(len(drawn), names.index(sample.name) * biased)
         parts.append((rows[drawn], sample.cognate[drawn].astype(np.float32), lists))
     rows, labels, lists = map(np.concatenate, zip(*parts, strict=True))

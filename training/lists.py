@@ -8,7 +8,7 @@ import numpy as np
 
 from lingpy_em.detect.clustering import LINKAGES, agglomerate
 from lingpy_em.detect.corpus import Corpus
-from lingpy_em.detect.default.model import DefaultModel
+from lingpy_em.detect.default.model import DefaultDetector
 from lingpy_em.numeric.arrays import Floats, Indices
 from lingpy_em.numeric.partitions import compare
 from testbed import data
@@ -42,7 +42,7 @@ class Sample:
 
     def f(self, probabilities: Floats, threshold: float) -> float:
         """The all-words B-cubed F of the sets that these probabilities give."""
-        corpus, linkage = self.corpus, LINKAGES.index(DefaultModel.cluster_method)
+        corpus, linkage = self.corpus, LINKAGES.index(DefaultDetector.cluster_method)
         labels = np.empty(len(corpus.words), np.int64)
         for concept in range(len(corpus.concepts)):
             members, values = corpus.members(concept), probabilities[corpus.pair_slots(concept)]

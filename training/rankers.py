@@ -8,32 +8,32 @@ import numpy as np
 from lingpy_em.numeric.arrays import Floats
 from lingpy_em.numeric.network import Network
 from lingpy_em.phonetics.form import Form
+from lingpy_em.reflex.default.batch import QuestionBatch, places_of
 from lingpy_em.reflex.default.dataset import Dataset
 from lingpy_em.reflex.default.estimates import CANDIDATES, NONE
 from lingpy_em.reflex.default.language import TargetLanguage
-from lingpy_em.reflex.default.parameters import Parameters, rank
+from lingpy_em.reflex.default.rankers import Rankers, rank
 from lingpy_em.reflex.default.segments import Numbers
-from lingpy_em.reflex.default.sheet import Sheet, places_of
 from training.episodes import Episode
 from training.network import Adam, Learner
 
 #: The hidden layers and the steps of each ranker.
 FIRST, SECOND, WORDS = ((64, 32), 5_000), ((32, 16), 2_000), ((16,), 1_500)
-#: Columns, or questions, in one step.
+#: LabelledSites, or questions, in one step.
 BATCH = 128
 
 
-class Lesson(NamedTuple):
+class Example(NamedTuple):
     """An episode's questions about one language."""
 
     episode: Episode
-    sheet: Sheet
+    batch: QuestionBatch
     answers: list[Form]
     #: For each column, the place of the right candidate.
     right: Numbers
 
 
-def lessons_of(episode: Episode) -> Iterator[Lesson]:
+def examples_of(episode: Episode) -> Iterator[Example]:
     forms = [form for question in episode.questions for form in question.known.values()]
     dataset = Dataset(episode.sets, episode.languages).with_room_for(forms + episode.answers)
     for target in sorted({question.target for question in episode.questions}):
@@ -41,31 +41,31 @@ def lessons_of(episode: Episode) -> Iterator[Lesson]:
         known = [episode.questions[i].known for i in asked]
         answers = [episode.answers[i] for i in asked]
         language = TargetLanguage(dataset, target)
-        sheet = language.sheet(known)
-        yield Lesson(
-            episode, sheet, answers, places_of(language.true_labels(known, answers), sheet)
+        batch = language.batch(known)
+        yield Example(
+            episode, batch, answers, places_of(language.true_labels(known, answers), batch)
         )
 
 
-def fit_rankers(lessons: Sequence[Lesson]) -> Parameters:
-    sheets = [lesson.sheet for lesson in lessons]
-    right = np.concatenate([lesson.right for lesson in lessons])
-    listed = np.concatenate([sheet.candidates for sheet in sheets]) != NONE
+def fit_rankers(examples: Sequence[Example]) -> Rankers:
+    batches = [example.batch for example in examples]
+    right = np.concatenate([example.right for example in examples])
+    listed = np.concatenate([batch.candidates for batch in batches]) != NONE
     start = np.where(listed, 0, -np.inf).astype(np.float32)
-    first = _fit(np.concatenate([sheet.inputs for sheet in sheets]), start, right, *FIRST)
-    log_odds = [rank(first, sheet.inputs) for sheet in sheets]
+    first = _fit(np.concatenate([batch.inputs for batch in batches]), start, right, *FIRST)
+    log_odds = [rank(first, batch.inputs) for batch in batches]
     inputs = np.concatenate(
-        [sheet.second_inputs(x) for sheet, x in zip(sheets, log_odds, strict=True)]
+        [batch.second_inputs(x) for batch, x in zip(batches, log_odds, strict=True)]
     )
     second = _fit(inputs, start + np.concatenate(log_odds), right, *SECOND)
-    return Parameters(first, second, _fit_words(lessons[::2], first, second))
+    return Rankers(first, second, _fit_words(examples[::2], first, second))
 
 
-def _fit_words(lessons: Sequence[Lesson], first: Network, second: Network) -> Network:
+def _fit_words(examples: Sequence[Example], first: Network, second: Network) -> Network:
     parts, right = [], []
-    for _, sheet, answers, _ in lessons:
-        words = list(sheet.words(sheet.shares(first, second)))
-        parts.append(sheet.word_inputs(words))
+    for _, batch, answers, _ in examples:
+        words = list(batch.words(batch.shares(first, second)))
+        parts.append(batch.word_inputs(words))
         for found, answer in zip(words, answers, strict=True):
             right.append(next((i for i, w in enumerate(found) if w.form == answer), CANDIDATES))
     inputs, listed = map(np.concatenate, zip(*parts, strict=True))

@@ -9,7 +9,7 @@ from scipy.special import expit, logit
 from lingpy_em.align import pair_hmm as hmm
 from lingpy_em.detect.corpus import sums_around
 from lingpy_em.detect.default.em import run_em
-from lingpy_em.detect.default.family import Family
+from lingpy_em.detect.default.language_pairs import LanguagePairs
 from lingpy_em.detect.default.roles import (
     END,
     GAP,
@@ -49,11 +49,11 @@ def ranges(firsts: Indices, lengths: Indices) -> Indices:
 
 
 def plain_roles() -> Network:
-    nothing = np.zeros(INPUTS, np.float32)
+    nothing = np.zeros(len(INPUTS), np.float32)
     return Network(nothing, nothing, (np.vstack([np.outer(nothing, PLAIN), PLAIN]),))
 
 
-def draw_examples(family: Family, cognate: np.ndarray, count: int) -> Examples:
+def draw_examples(family: LanguagePairs, cognate: np.ndarray, count: int) -> Examples:
     """Pairs at random, with the odds that EM finds for them unaided."""
     rng, language_pairs = np.random.default_rng(0), family.some_pairs(50)
     inputs = [role_inputs(language.words, language.labels) for language in family.languages]

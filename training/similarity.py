@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lingpy_em.detect.default.em import link_counts, run_em
-from lingpy_em.detect.default.family import Family
+from lingpy_em.detect.default.em import expected_links, run_em
+from lingpy_em.detect.default.language_pairs import LanguagePairs
 from lingpy_em.detect.default.similarity import LEVELS, Similarity, Sounds, describe_sounds
 from lingpy_em.numeric.arrays import Floats
 from training.network import Adam
@@ -26,12 +26,13 @@ def plain_similarity() -> Similarity:
     return Similarity(sameness, affinity)
 
 
-def count_links(family: Family, cognate: np.ndarray) -> Links:
+def count_links(family: LanguagePairs, cognate: np.ndarray) -> Links:
     observed, expected = np.zeros((2, *[len(family.corpus.sounds)] * 2), np.float32)
     for a, b in family.some_pairs(60):
         comparison = family.compare(a, b)
         gold = cognate[family.corpus.slots_between(a, b, comparison.pairs)].astype(np.float32)
-        counts = link_counts(comparison, run_em(comparison, 1)[1], gold)
+        state, shape = run_em(comparison, 1)[1], comparison.prior.shape
+        _, counts = expected_links(comparison.cells, state.odds, state.links, gold, *shape)
         counts /= counts.sum() + 20  # distant languages, for which the table matters, count fully
         cells = np.ix_(comparison.a.inventory, comparison.b.inventory)
         observed[cells] += counts

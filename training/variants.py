@@ -3,14 +3,14 @@
 from typing import NamedTuple
 
 from lingpy_em.detect.default import evidence, graph, links, words
-from lingpy_em.detect.default.model import DefaultModel
+from lingpy_em.detect.default.model import DefaultDetector
 
 
 class Variant(NamedTuple):
     learnt_similarity: bool = True
     learnt_roles: bool = True
     survey: bool = True
-    iterations: int = DefaultModel.iterations
+    iterations: int = DefaultDetector.iterations
     #: Whether the scored lists keep their tones and boundaries.
     marks: bool = True
     #: Whether the networks are fitted to variations on the lists too, with a bias for each list.

@@ -5,6 +5,7 @@ lives in this file, and `lingpy_em`, which takes seconds to import, is imported 
 """
 
 import atexit
+import gc
 import os
 import signal
 import sys
@@ -200,6 +201,9 @@ def command(run: Callable[[Namespace], None]) -> Callable[[Namespace], int]:
 
     @wraps(run)
     def guarded(args: Namespace) -> int:
+        # Words and their sets are many small objects without cycles. At Python's own threshold,
+        # the search for cycles takes a fifth of a command's time.
+        gc.set_threshold(100_000)
         with _exit_on_signals() as clean_ups:
             from lingpy_em.support.files import discard_unfinished
 

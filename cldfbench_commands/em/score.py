@@ -9,7 +9,7 @@ from argparse import ArgumentParser, Namespace
 
 from clldutils.clilib import Table, add_format
 
-from cldfbench_commands.em import command
+from cldfbench_commands.em import command, skip_catalogs
 
 HEADER = ("dataset", "proportion", "language", "ED", "normalised ED", "B-cubed F", "BLEU")
 
@@ -20,6 +20,7 @@ def register(parser: ArgumentParser) -> None:
         "solutions", metavar="SOLUTIONS", help="The solution file, or the folder of datasets."
     )
     parser.add_argument("--totals", action="store_true", help="Leave out the single languages.")
+    skip_catalogs(parser)
     add_format(parser, default="simple")
 
 

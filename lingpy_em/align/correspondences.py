@@ -23,13 +23,24 @@ _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 class Correspondence(NamedTuple):
-    """Two sounds of two languages that stand in the same column of some cognate sets."""
+    """Two sounds of two languages that stand in the same column of some aligned cognate sets.
+
+    Attributes
+    ----------
+    sound_a : str
+        The sound or tone in the first language, or "∅" if its word has nothing there.
+    sound_b : str
+        The same in the second language.
+    count : int
+        The number of such columns. Synonyms in one set count once.
+    strength : float
+        Twice the count, divided by the counts of both sounds together (Dice's coefficient). It
+        is 1 if each of the two only ever corresponds to the other.
+    """
 
     sound_a: str
     sound_b: str
-    #: The number of such columns.
     count: int  # type: ignore[assignment]
-    #: 1 where each of the two only ever corresponds to the other (Dice's coefficient).
     strength: float
 
 

@@ -17,7 +17,7 @@ from lingpy_em.align.scores import (
     BOUNDARY,
     POSITIONS,
     TONE,
-    Weights,
+    Scoring,
     kind_of,
     position_of,
     position_scores,
@@ -27,7 +27,7 @@ from lingpy_em.align.scores import (
 from lingpy_em.numeric.arrays import Doubles, Indices, ranges, starts_of
 from lingpy_em.phonetics.form import AlignedForm, Form
 
-# These four were chosen on the alignments that `Weights` were fitted to, and checked by the
+# These four were chosen on the alignments that `Scoring` were fitted to, and checked by the
 # predictor's edit distance on its development sets.
 #: A form that n words have weighs this power of n.
 REPETITION = 0.6
@@ -103,9 +103,9 @@ class Batch:
 class Aligner:
     """It learns from the sets that it is made with, and can then align others too."""
 
-    def __init__(self, batch: Batch, weights: Weights = Weights()) -> None:  # noqa: B008 (a tuple)
-        self._weights, self._by_position = weights, position_scores(weights)
-        prior = sound_scores(batch.sounds, weights)
+    def __init__(self, batch: Batch, scoring: Scoring = Scoring()) -> None:  # noqa: B008 (a tuple)
+        self._scoring, self._by_position = scoring, position_scores(scoring)
+        prior = sound_scores(batch.sounds, scoring)
         observed = _pair_counts(batch, *self._search(batch, prior))
         totals = observed.sum(1)
         expected = np.outer(totals, totals) / max(totals.sum(), 1)
@@ -118,7 +118,7 @@ class Aligner:
 
     def align(self, batch: Batch) -> Alignments:
         """No set has any bearing on another."""
-        scores = sound_scores(batch.sounds, self._weights)
+        scores = sound_scores(batch.sounds, self._scoring)
         known = [i for i, sound in enumerate(batch.sounds) if sound in self._numbers]
         numbers = [self._numbers[batch.sounds[i]] for i in known] + [-1]
         scores[np.ix_([*known, -1], [*known, -1])] += self._change[np.ix_(numbers, numbers)]

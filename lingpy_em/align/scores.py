@@ -27,7 +27,7 @@ _SYLLABIC_MARK = "\u0329"
 _NEVER = -9.0
 
 
-class Weights(NamedTuple):
+class Scoring(NamedTuple):
     """`python -m training.aligner` fitted these to experts' alignments of five groups of dialects.
 
     They are log odds, up to a common factor.
@@ -103,38 +103,38 @@ def position_of(before: int, kind: int, after: int) -> int:
     return ONSET if after in (GLIDE, SYLLABIC, VOWEL) else CODA
 
 
-def position_scores(weights: Weights) -> Doubles:
+def position_scores(scoring: Scoring) -> Doubles:
     """A row for each position, and a column for each position and each kind of gap."""
     scores = np.zeros((POSITIONS, POSITIONS + 2))
-    scores[CODA, CODA] = weights.both_codas
-    scores[[INITIAL, INITIAL_NUCLEUS], INNER_GAP] = weights.initial_gap
-    scores[CODA, INNER_GAP] = weights.coda_gap
-    scores[:, EDGE_GAP] = scores[:, INNER_GAP] + weights.edge_gap
+    scores[CODA, CODA] = scoring.both_codas
+    scores[[INITIAL, INITIAL_NUCLEUS], INNER_GAP] = scoring.initial_gap
+    scores[CODA, INNER_GAP] = scoring.coda_gap
+    scores[:, EDGE_GAP] = scores[:, INNER_GAP] + scoring.edge_gap
     return scores
 
 
-def sound_scores(sounds: Sequence[str], w: Weights) -> Doubles:
+def sound_scores(sounds: Sequence[str], s: Scoring) -> Doubles:
     """A row and a column for each sound, and then for the gap."""
     kinds = np.array(list(map(kind_of, sounds)), int)
     scores = np.zeros((len(sounds) + 1, len(sounds) + 1))
-    scores[:-1, :-1] = _kind_scores(w)[kinds[:, None], kinds]
+    scores[:-1, :-1] = _kind_scores(s)[kinds[:, None], kinds]
     spoken = np.flatnonzero(kinds < TONE)
-    likeness = _likeness([sounds[i] for i in spoken.tolist()], kinds[spoken] == VOWEL, w)
+    likeness = _likeness([sounds[i] for i in spoken.tolist()], kinds[spoken] == VOWEL, s)
     scores[spoken[:, None], spoken] += likeness
-    gaps = w.consonant_gap, w.laryngeal_gap, w.glide_gap, w.vowel_gap, w.vowel_gap, w.tone_gap
+    gaps = s.consonant_gap, s.laryngeal_gap, s.glide_gap, s.vowel_gap, s.vowel_gap, s.tone_gap
     scores[-1, :-1] = scores[:-1, -1] = np.array([*gaps, -0.5, 0])[kinds]
     return scores
 
 
-def _kind_scores(w: Weights) -> Doubles:
+def _kind_scores(s: Scoring) -> Doubles:
     """The numbers here were set by hand: the experts' alignments leave them a wide range."""
     scores = np.full((BRACKET + 1, BRACKET + 1), _NEVER)
     rows = {
-        CONSONANT: [w.consonants],
-        LARYNGEAL: [w.laryngeal_consonant, w.consonants],
-        GLIDE: [w.glide_consonant, w.laryngeal_consonant, w.glides],
-        SYLLABIC: [w.syllabic_consonant, w.laryngeal_vowel, w.glide_consonant, w.syllabics],
-        VOWEL: [-4, w.laryngeal_vowel, w.glide_vowel, w.syllabic_vowel, w.vowels],
+        CONSONANT: [s.consonants],
+        LARYNGEAL: [s.laryngeal_consonant, s.consonants],
+        GLIDE: [s.glide_consonant, s.laryngeal_consonant, s.glides],
+        SYLLABIC: [s.syllabic_consonant, s.laryngeal_vowel, s.glide_consonant, s.syllabics],
+        VOWEL: [-4, s.laryngeal_vowel, s.glide_vowel, s.syllabic_vowel, s.vowels],
     }
     for kind, row in rows.items():
         scores[kind, : kind + 1] = scores[: kind + 1, kind] = row
@@ -142,7 +142,7 @@ def _kind_scores(w: Weights) -> Doubles:
     return scores
 
 
-def _likeness(sounds: list[str], is_vowel: np.ndarray, w: Weights) -> Doubles:
+def _likeness(sounds: list[str], is_vowel: np.ndarray, s: Scoring) -> Doubles:
     def same(names: Sequence[str]) -> np.ndarray:
         numbers = np.unique(np.array(names, str), return_inverse=True)[1]
         return numbers[:, None] == numbers
@@ -157,13 +157,13 @@ def _likeness(sounds: list[str], is_vowel: np.ndarray, w: Weights) -> Doubles:
     by_sca = np.array([max(sca_score(a, b), 0) / 10 for a in names for b in names])
     sonorant = features[:, feature_names().index("son")] > 0
     of_consonants = (
-        w.same_sca_class * (sca[:, None] == sca)
-        + w.same_dolgopolsky_class * same([c.dolgopolsky for c in classes])
-        + w.sca_score * by_sca[sca[:, None] * len(names) + sca]
-        + w.both_sonorants * np.outer(sonorant, sonorant)
+        s.same_sca_class * (sca[:, None] == sca)
+        + s.same_dolgopolsky_class * same([c.dolgopolsky for c in classes])
+        + s.sca_score * by_sca[sca[:, None] * len(names) + sca]
+        + s.both_sonorants * np.outer(sonorant, sonorant)
     )
     return (
         np.outer(~is_vowel, ~is_vowel) * of_consonants
-        + w.same_letter * (same([c.letter for c in classes]) + np.eye(len(sounds)) / 2)
-        + closeness * np.where(np.outer(is_vowel, is_vowel), w.vowel_features, w.features)
+        + s.same_letter * (same([c.letter for c in classes]) + np.eye(len(sounds)) / 2)
+        + closeness * np.where(np.outer(is_vowel, is_vowel), s.vowel_features, s.features)
     )

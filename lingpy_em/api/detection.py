@@ -11,7 +11,7 @@ from lingpy_em.api.reading import read_source
 from lingpy_em.api.result import Detection, require_earlier
 from lingpy_em.data.lexicon import Lexicon
 from lingpy_em.data.weights import Weight
-from lingpy_em.detect.models import MODELS, detect
+from lingpy_em.detect.models import DETECTORS, detect
 from lingpy_em.detect.units import Units
 from lingpy_em.formats.columns.set_columns import known_sets
 from lingpy_em.formats.dataset import Source, write_analysis
@@ -82,7 +82,7 @@ def cognate_detect(
     True
     """
     arguments = dict(locals())
-    chosen = configure(MODELS, model, fields_in(arguments, *MODELS.values()))
+    chosen = configure(DETECTORS, model, fields_in(arguments, *DETECTORS.values()))
     workers = Workers(jobs, progress, scheduler)
     lexicon, partial = read_source(source, arguments), bool(partial)
     if output is not None:
@@ -188,7 +188,7 @@ def make_report(
     >>> result = lingpy_em.make_report("examples/european.tsv", "report.html")
     """
     arguments = dict(locals())
-    lexicon, settings = read_source(source, arguments), fields_in(arguments, *MODELS.values())
+    lexicon, settings = read_source(source, arguments), fields_in(arguments, *DETECTORS.values())
     check_report(output, force, lexicon.files())
     if lexicon.output and not (model or partial or known or settings or weights is not None):
         result = _as_it_stands(lexicon, Workers(jobs, progress, scheduler))
@@ -211,8 +211,8 @@ def _as_it_stands(lexicon: Lexicon, workers: Workers) -> Detection:
     assert lexicon.output
     written, known = lexicon.output.written, lexicon.output.kept_known
     name = written.settings.get("model", "default")
-    settings = fields_in(written.settings, MODELS[name]) if name in MODELS else {}
-    model = configure(MODELS, name, settings)
+    settings = fields_in(written.settings, DETECTORS[name]) if name in DETECTORS else {}
+    model = configure(DETECTORS, name, settings)
     start = (lexicon.analysis if known else lexicon.ours)(written.partial)
     return Detection(detect(Units.holding(lexicon, start, known), model, [], workers))
 

@@ -14,7 +14,7 @@ from lingpy_em.data.lexicon import Lexicon
 from lingpy_em.data.table import Table
 from lingpy_em.data.word import WordId
 from lingpy_em.detect.bcubed import bcubed, require_judgements
-from lingpy_em.detect.models import MODELS
+from lingpy_em.detect.models import DETECTORS
 from lingpy_em.detect.peers import PEERS, run_partial_peer, run_peer
 from lingpy_em.formats.dataset import Source
 from lingpy_em.formats.wordlists.reader import from_table
@@ -100,7 +100,7 @@ def evaluate(
     True
     """
     arguments = dict(locals())
-    settings = fields_in(arguments, *MODELS.values())
+    settings = fields_in(arguments, *DETECTORS.values())
     peers = [against] if isinstance(against, str) else list(dict.fromkeys(against))
     for peer in peers:
         if peer not in PEERS:

@@ -1,17 +1,20 @@
 """Handing a dataset's cognate sets on: as NEXUS, as a tree, or as correspondences."""
 
+from collections.abc import Sequence
 from itertools import chain
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from lingpy_em.align.correspondences import CorrespondenceTable
 from lingpy_em.align.sets import aligned
+from lingpy_em.api.docstrings import documented
 from lingpy_em.api.outputs import file_path
+from lingpy_em.api.reading import read_source
 from lingpy_em.api.sets import ChosenSets, choose_sets
 from lingpy_em.data.lexicon import Lexicon
-from lingpy_em.formats.dataset import Source, read
+from lingpy_em.formats.dataset import Source
 from lingpy_em.formats.exports.correspondences import HEADER, correspondence_rows
 from lingpy_em.formats.exports.nexus import for_beast, for_mrbayes, for_splitstree, renamed
 from lingpy_em.formats.tables.spreadsheet import ENCODING, sheet_text
@@ -26,11 +29,21 @@ KINDS = (*NEXUS, "newick", "correspondences")
 
 
 class Export(NamedTuple):
+    """A file for another program, as `export` made it.
+
+    Attributes
+    ----------
+    text : str
+        The content of the file.
+    notes : list of str
+        What it was made of, and what you should know about the data. Each is one sentence.
+    """
+
     text: str
-    #: What it was made of, and what the user should know, a sentence each.
     notes: list[str]
 
 
+@documented()
 def export(
     source: Source,
     to: str,
@@ -39,20 +52,40 @@ def export(
     partial: bool = False,
     output: PathName | None = None,
     force: bool = False,
+    layout: str = "long",
+    sheet: str | None = None,
+    asjp: bool = False,
+    profile: PathName | None = None,
+    exclude_language: str | Sequence[str] = (),
     jobs: int | None = None,
     progress: bool = False,
-    **reading: Any,
 ) -> Export:
-    """Make the text of a file for another program, and write it if an output is named.
+    """Turn the cognate sets into a NEXUS file, a tree, or a table of sound correspondences.
 
-    :param to: "beast", "mrbayes", "splitstree", "newick" or "correspondences".
-    :param sets: As for `split`.
-    :param partial: Whether sets that are detected are those of morphemes.
-    :param reading: The options of `read`.
+    Parameters
+    ----------
+    to : "beast", "mrbayes", "splitstree", "newick" or "correspondences"
+        The first three give NEXUS for that program. "newick" gives a neighbour-joining tree.
+        "correspondences" gives a table, which `cognate_detect` takes back as its `weights`.
+    partial : bool
+        Whether you want sets of morphemes, if the source has both kinds or has no sets.
+    output : path
+        Where to write the file. Without it, nothing is written.
+
+    Returns
+    -------
+    Export
+        The text of the file, and notes about it.
+
+    Examples
+    --------
+    >>> made = lingpy_em.export("examples/european.tsv", "mrbayes", output="european.nex")
+    >>> made.text.splitlines()[0]
+    '#NEXUS'
     """
     if to not in KINDS:
         raise InputError(f"to must be one of {', '.join(KINDS)}, not {to!r}")
-    lexicon, workers = read(source, **reading), Workers(jobs, progress)
+    lexicon, workers = read_source(source, locals()), Workers(jobs, progress)
     path = None if output is None else file_path(output, force, lexicon)
     chosen = choose_sets(lexicon, sets, partial, workers)
     if is_table := to == "correspondences":

@@ -18,9 +18,9 @@ from lingpy_em.formats.exports.field_tables import (
     write_surprises,
 )
 from lingpy_em.formats.tables.spreadsheet import check_name, check_notes
-from lingpy_em.reflex.family import Family, chosen_languages
 from lingpy_em.reflex.field_list import Prediction, Surprise
 from lingpy_em.reflex.gaps import fill_gaps
+from lingpy_em.reflex.sets import ReflexSets, chosen_languages
 from lingpy_em.reflex.surprises import find_surprises
 from lingpy_em.support.errors import InputError, some
 from lingpy_em.support.files import PathName
@@ -88,15 +88,17 @@ def fill(
     """
     lexicon, workers = read_source(source, locals()), Workers(jobs, progress)
     languages, path = _prepare(lexicon, language, top, output, force)
-    family, notes = _family(lexicon, sets, workers)
-    rows = fill_gaps(lexicon, family, languages, top, workers)
+    reflex_sets, notes = _reflex_sets(lexicon, sets, workers)
+    rows = fill_gaps(lexicon, reflex_sets, languages, top, workers)
     if path:
         write_predictions(path, rows)
     found = (
         f"Predictions: {len(rows)}; for concepts not recorded: {sum(not r.recorded for r in rows)}"
     )
     if alone := [
-        languages[i] for i, n in enumerate(family.numbers(languages)) if family.relatives[n] <= {n}
+        languages[i]
+        for i, n in enumerate(reflex_sets.numbers(languages))
+        if reflex_sets.relatives[n] <= {n}
     ]:
         notes.insert(0, f"Not predicted, since they share too few sets with others: {some(alone)}")
     return FieldList(rows, [found, *notes])
@@ -141,8 +143,8 @@ def check(
     """
     lexicon, workers = read_source(source, locals()), Workers(jobs, progress)
     languages, path = _prepare(lexicon, language, top, output, force)
-    family, notes = _family(lexicon, sets, workers)
-    rows = find_surprises(family, languages, workers)
+    reflex_sets, notes = _reflex_sets(lexicon, sets, workers)
+    rows = find_surprises(reflex_sets, languages, workers)
     if path:
         write_surprises(path, rows[:top])
     exact = sum(row.expected == row.member.form for row in rows)
@@ -169,9 +171,13 @@ def _prepare(
     return chosen_languages(lexicon, language), path
 
 
-def _family(lexicon: Lexicon, sets: str | None, workers: Workers) -> tuple[Family, list[str]]:
+def _reflex_sets(
+    lexicon: Lexicon, sets: str | None, workers: Workers
+) -> tuple[ReflexSets, list[str]]:
     whose, analysis, notes = choose_sets(lexicon, sets, False, workers)
-    family = Family(lexicon, analysis)
-    shared = sum(len(reflexes) > 1 for reflexes in family.reflexes)
-    used = f"Learnt from the {whose}: {shared} with two languages or more, of {len(family.sets)}"
-    return family, [used, *notes, *lexicon.problems()]
+    reflex_sets = ReflexSets(lexicon, analysis)
+    shared = sum(len(reflexes) > 1 for reflexes in reflex_sets.reflexes)
+    used = (
+        f"Learnt from the {whose}: {shared} with two languages or more, of {len(reflex_sets.sets)}"
+    )
+    return reflex_sets, [used, *notes, *lexicon.problems()]

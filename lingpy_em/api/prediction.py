@@ -8,7 +8,7 @@ from typing import TypeAlias
 from lingpy_em.api.docstrings import PREDICTION, documented
 from lingpy_em.data.cognate_table import CognateTable
 from lingpy_em.formats.shared_task.tables import read_cognate_table, table_bytes
-from lingpy_em.reflex.models import MODELS
+from lingpy_em.reflex.models import REFLEX_MODELS
 from lingpy_em.reflex.split import Split
 from lingpy_em.reflex.trained import (
     SUFFIX,
@@ -73,7 +73,7 @@ def train(
     >>> model.candidates({"Maori": "t a ŋ i", "Samoan": "t a ŋ i"}, "Hawaiian")[0].form
     ('k', 'a', 'n', 'i')
     """
-    chosen = configure(MODELS, model, fields_in(locals(), *MODELS.values()))
+    chosen = configure(REFLEX_MODELS, model, fields_in(locals(), *REFLEX_MODELS.values()))
     return train_on(as_table(training), chosen, Workers(jobs, progress))
 
 
@@ -157,7 +157,7 @@ def predict(
     >>> list(result.rows[0].forms) == list(test.rows[0].hidden)
     True
     """
-    settings = fields_in(locals(), *MODELS.values())
+    settings = fields_in(locals(), *REFLEX_MODELS.values())
     workers, questions = Workers(jobs, progress), as_table(test)
     paths = [Path(x).expanduser() for x in (training, test) if isinstance(x, str | PathLike)]
     if output is not None:
@@ -174,7 +174,7 @@ def predict(
         trained = replace(training, workers=workers)
         check_test(questions, trained.languages, "the trained model", trained.model)
     else:
-        chosen, table = configure(MODELS, model or "default", settings), as_table(training)
+        chosen, table = configure(REFLEX_MODELS, model or "default", settings), as_table(training)
         check_test(questions, table.languages, table.name, chosen)
         check_apart(table, questions)
         trained = train_on(table, chosen, workers)

@@ -10,7 +10,7 @@ from statistics import fmean
 
 from lingpy_em.data.analysis import Analysis, Membership, Origin, Place
 from lingpy_em.data.lexicon import Lexicon
-from lingpy_em.detect.default.model import DefaultModel
+from lingpy_em.detect.default.model import DefaultDetector
 from lingpy_em.detect.models import detect
 from lingpy_em.detect.units import Units
 from lingpy_em.formats.edits.version1_alignments import version1_alignment
@@ -24,13 +24,12 @@ from lingpy_em.support.workers import Workers
 _SURE, _FAR_TOO_LOW, _FAR_BEHIND = 0.5, 0.15, 0.3
 
 
-def with_recovered_edits(lexicon: Lexicon, workers: Workers, moves: bool = True) -> Lexicon:
-    """:param moves: Whether to ask the model too, for words that moved and left no other trace."""
+def with_recovered_edits(lexicon: Lexicon, workers: Workers) -> Lexicon:
     if not (output := lexicon.output) or not output.unrecorded:
         return lexicon
     written, words = output.written, lexicon.words
     rows, concepts = _realigned(written, output.nothing_deleted)
-    if moves and written.settings.get("model") == DefaultModel.name:
+    if written.settings.get("model") == DefaultDetector.name:
         concepts |= _with_moved_words(lexicon, written, workers)
 
     def revise(row: int, m: Membership) -> Membership:
@@ -75,7 +74,7 @@ def _with_moved_words(lexicon: Lexicon, written: Analysis, workers: Workers) -> 
     units = Units(lexicon, written.revised(lambda _, m: m._replace(origin=Origin.GUESS)), hold=True)
     kept = {word.id: unit.kept for word, unit in zip(units.corpus.words, units.units, strict=True)}
     seen: dict = defaultdict(lambda: defaultdict(list))
-    for a, b, probability in detect(units, DefaultModel(), [], workers).pairs():
+    for a, b, probability in detect(units, DefaultDetector(), [], workers).pairs():
         for word, one, other in (a, kept[a.id], kept[b.id]), (b, kept[b.id], kept[a.id]):
             if one and other and (one.confidence or 0) > _SURE:
                 seen[word, one.set_id][other.set_id].append(probability)

@@ -7,6 +7,7 @@ from functools import cached_property
 from statistics import fmean
 from typing import Any, NamedTuple
 
+from lingpy_em.align.correspondences import Correspondence, CorrespondenceTable
 from lingpy_em.align.sets import aligned
 from lingpy_em.data.analysis import Analysis, Origin, SetId
 from lingpy_em.data.changes import Change, compare, summarise
@@ -140,6 +141,31 @@ class Detection(Iteration):
         """For each word's id, its segments with the gaps (`-`) that align it with its set."""
         words = zip(self.lexicon.words, self.finished().memberships, strict=True)
         return {word.id: whole_alignment(word, found) for word, found in words}
+
+    def counted_correspondences(self, language_a: str, language_b: str) -> list[Correspondence]:
+        """Count the sound correspondences of two languages in the alignments.
+
+        This is the table that the report shows, and that `export` writes. It has losses (∅) and
+        tones too. Loans and predictions are not counted.
+
+        Parameters
+        ----------
+        language_a : str
+            The name of a language.
+        language_b : str
+            The name of another language.
+
+        Returns
+        -------
+        list of Correspondence
+            The most frequent comes first.
+        """
+        a, b = (self._corpus.languages[n] for n in self._two_languages(language_a, language_b))
+        return self._correspondences.of_language(a, {b}).get(b, [])
+
+    @cached_property
+    def _correspondences(self) -> CorrespondenceTable:
+        return CorrespondenceTable(self.finished())
 
     def doubts(self) -> list[Doubt]:
         """List those of your judgements that the model doubts. None of them was changed.

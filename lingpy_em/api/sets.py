@@ -3,10 +3,9 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from lingpy_em.api.recovery import with_recovered_edits
 from lingpy_em.data.analysis import Analysis
 from lingpy_em.data.lexicon import Lexicon
-from lingpy_em.detect.default.model import DefaultModel
+from lingpy_em.detect.default.model import DefaultDetector
 from lingpy_em.detect.models import detect
 from lingpy_em.detect.units import Units
 from lingpy_em.formats.columns.set_columns import given_under, known_sets, ours_named
@@ -74,7 +73,7 @@ def _chosen(lexicon: Lexicon, choice: str, partial: bool, workers: Workers) -> t
     if choice in ("expert", "partial"):
         kind = partial or choice == "partial"
         whose = "experts' partial sets" if kind else "experts' sets"
-        return whose, with_recovered_edits(lexicon, workers).judgements(kind)
+        return whose, lexicon.judgements(kind)
     if choice == "completed":
         start = known_sets(lexicon, True, partial or lexicon.partial)
         return "experts' sets, completed by detection", _placed(lexicon, start, workers)
@@ -98,4 +97,4 @@ def _placed(lexicon: Lexicon, start: Analysis, workers: Workers) -> Analysis:
     excluded = lexicon.output.excluded if lexicon.output else ()
     if all(lexicon.words[row].language in excluded for row in start.unplaced()):
         return start
-    return detect(Units.holding(lexicon, start), DefaultModel(), [], workers).analysis
+    return detect(Units.holding(lexicon, start), DefaultDetector(), [], workers).analysis

@@ -17,8 +17,8 @@ from lingpy_em.data.cognate_table import CognateTable, Row
 from lingpy_em.formats.dataset import Source
 from lingpy_em.formats.shared_task.submission import Receipt, Task, find_tasks, proportion_name
 from lingpy_em.formats.shared_task.tables import read_cognate_table, table_bytes
-from lingpy_em.reflex.model import Model
-from lingpy_em.reflex.models import MODELS
+from lingpy_em.reflex.model import ReflexModel
+from lingpy_em.reflex.models import REFLEX_MODELS
 from lingpy_em.reflex.split import Split, split_table
 from lingpy_em.reflex.trained import check_apart, check_test, settings_of, train_on, training_sets
 from lingpy_em.support.errors import InputError
@@ -185,7 +185,7 @@ def predict_submission(
     >>> [path.as_posix() for path in lingpy_em.predict_submission("data", "submission")]
     ['submission/polynesian/result-0.10.tsv']
     """
-    chosen = configure(MODELS, model, fields_in(locals(), *MODELS.values()))
+    chosen = configure(REFLEX_MODELS, model, fields_in(locals(), *REFLEX_MODELS.values()))
     submission = Path(output).expanduser()
     names = [proportion_name(value) for value in _proportions(proportion)]
     tasks = find_tasks(Path(data).expanduser(), "test", names)
@@ -197,7 +197,7 @@ def predict_submission(
 def run_tasks(
     tasks: Sequence[Task],
     submission: Path,
-    model: Model,
+    model: ReflexModel,
     workers: Workers,
     force: bool,
     report: Callable[[str], object],
@@ -223,7 +223,7 @@ def run_tasks(
 
 
 def _solve(
-    model: Model, workers: Workers, tables: tuple[CognateTable, CognateTable]
+    model: ReflexModel, workers: Workers, tables: tuple[CognateTable, CognateTable]
 ) -> tuple[bytes, float]:
     """The result file, and the seconds that it took."""
     (training, test), start = tables, time.perf_counter()
@@ -232,7 +232,7 @@ def _solve(
     ), time.perf_counter() - start
 
 
-def _read_task(task: Task, model: Model) -> tuple[CognateTable, CognateTable]:
+def _read_task(task: Task, model: ReflexModel) -> tuple[CognateTable, CognateTable]:
     training, test = (read_cognate_table(task.file(kind)) for kind in ("training", "test"))
     check_test(test, training.languages, training.name, model)
     check_apart(training, test)

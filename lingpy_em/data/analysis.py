@@ -221,8 +221,11 @@ class Analysis:
 
     def revised(self, revise: Callable[[int, Membership], Membership | None]) -> "Analysis":
         """With what the function makes of each membership, and without those that it drops."""
-        rows = ((revise(row, m) for m in found) for row, found in enumerate(self.memberships))
-        return replace(self, memberships=[tuple(filter(None, found)) for found in rows])
+        memberships = [
+            found and tuple([new for m in found if (new := revise(row, m))])
+            for row, found in enumerate(self.memberships)
+        ]
+        return replace(self, memberships=memberships)
 
     def judged(self) -> "Analysis":
         """Without our guesses."""

@@ -24,6 +24,8 @@ def without_brackets(row: Iterable[str]) -> Form:
 
 def pattern_of(row: Sequence[str], form: Form) -> str | None:
     """Where the row has segments and gaps, such as `xx-x`; None if it is not of this form."""
+    if GAP not in form and tuple(cell for cell in row if cell != GAP) == form:  # as nearly always
+        return "".join([GAP if cell == GAP else SEGMENT for cell in row])
     pattern, waiting = "", list(reversed(composed(form)))
     for cell in composed(row):
         if waiting and cell == waiting[-1]:

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 from lingpy_em.support.errors import InputError
 
@@ -15,6 +16,7 @@ def header_key(name: str) -> str:
     return re.sub(r"[\s_()\ufeff-]+|[:*]$", "", name).casefold()
 
 
+@lru_cache(maxsize=2**14)
 def clean(text: str) -> str:
     """A name without the differences that its writer cannot see."""
     return " ".join(unicodedata.normalize("NFC", re.sub("[\u200b\ufeff]", "", text)).split())

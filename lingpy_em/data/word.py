@@ -52,6 +52,11 @@ class Word(NamedTuple):
         return self.usable and self.segments[0].startswith("?")
 
     @property
+    def sort_key(self) -> tuple[str, str, Form]:
+        """For an order that is not the file's."""
+        return self.language, self.concept, self.segments
+
+    @property
     def span(self) -> Span:
         return 0, len(self.segments)
 

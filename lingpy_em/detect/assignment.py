@@ -13,7 +13,7 @@ from lingpy_em.data.word import Span
 from lingpy_em.detect.confidence import NO_SET, Placement, confidences, placement
 from lingpy_em.detect.constraints import constrained
 from lingpy_em.detect.corpus import UNJUDGED
-from lingpy_em.detect.model import Model
+from lingpy_em.detect.model import Detector
 from lingpy_em.detect.units import Units
 from lingpy_em.numeric.arrays import Floats, Indices
 from lingpy_em.support.workers import Workers
@@ -21,7 +21,7 @@ from lingpy_em.support.workers import Workers
 Result = TypeVar("Result")
 
 
-def cluster(units: Units, probabilities: Floats, model: Model, workers: Workers) -> Indices:
+def cluster(units: Units, probabilities: Floats, model: Detector, workers: Workers) -> Indices:
     """For each unit, the number of its set within its concept."""
 
     def of_concept(members: Indices, own: Floats) -> Indices:

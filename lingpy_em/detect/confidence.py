@@ -10,17 +10,21 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from scipy.spatial.distance import squareform
-from scipy.special import expit
 
-from lingpy_em.numeric.arrays import Floats, Indices, starts_of
+from lingpy_em.numeric.arrays import Floats, Indices, logistic, starts_of
 from lingpy_em.numeric.network import Network
 from lingpy_em.numeric.shipped import load_arrays, network_from
 
-#: `training.confidence` fits it.
+#: `python -m training.confidence` fitted it to the detector's results on its training lists.
 SHIPPED, NETWORK = Path(__file__).with_name("confidence.npz"), "confidence"
 #: Where a concept has only one set.
 NO_SET = -1
+#: In the order in which `placement` gives them. All but the last three are log odds.
+INPUTS = (
+    "own_set", "precision", "recall", "set_precision", "set_recall", "next_best_set", "merger",
+    "middle_member", "weakest_member", "best_outsider", "outsider_at_set_size",
+    "log_set_size", "is_alone", "log_concept_size",
+)  # fmt: skip
 
 
 class Placement(NamedTuple):
@@ -42,7 +46,8 @@ def placement(probabilities: Floats, labels: Indices) -> Placement:
     """:param probabilities: Condensed. A pair that was not compared is taken to be as it is set."""
     size, words = len(labels), np.arange(len(labels))
     together = labels[:, None] == labels
-    pairs = squareform(probabilities, checks=False) if size > 1 else np.zeros((1, 1), np.float32)
+    pairs, above = np.zeros((size, size), np.float32), words[:, None] < words
+    pairs[above] = pairs.T[above] = probabilities
     pairs = np.where(np.isnan(pairs), together, pairs)
     pairs[words, words] = 1
 
@@ -93,9 +98,9 @@ def placement(probabilities: Floats, labels: Indices) -> Placement:
 
 def confidences(inputs: Floats) -> Floats:
     """From `Placement.inputs`. The only word for a concept cannot be badly placed."""
-    return np.where(inputs[:, -1] == 0, 1, expit(_network()(inputs)[:, 0]))
+    return np.where(inputs[:, -1] == 0, 1, logistic(_network()(inputs)[:, 0]))
 
 
 @cache
 def _network() -> Network:
-    return network_from(NETWORK, load_arrays(SHIPPED))
+    return network_from(NETWORK, load_arrays(SHIPPED), INPUTS)

@@ -12,7 +12,6 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
 
 from lingpy_em.data.content_order import content_order
 from lingpy_em.data.table import clean
@@ -29,7 +28,7 @@ LOAN, UNJUDGED = -1, 0
 WORD_PAIRS_IN_BLOCK = 8_000
 
 
-class Spellings(NamedTuple):
+class NumberedWords(NamedTuple):
     """One language's words, in the order of their concepts."""
 
     #: Word w is `sounds[starts[w]:starts[w + 1]]`, numbered by the language's own inventory.
@@ -63,12 +62,12 @@ class Corpus:
         self.language_starts = starts_of(np.bincount(self.language_of))
         #: Each language's sounds, as places in `sounds`.
         self.inventories: list[Indices] = []
-        self.spellings: list[Spellings] = []
+        self.numbered: list[NumberedWords] = []
         for first, end in zip(self.language_starts, self.language_starts[1:], strict=False):
             inventory, local = np.unique(sounds[starts[first] : starts[end]], return_inverse=True)
             self.inventories.append(inventory)
-            self.spellings.append(
-                Spellings(
+            self.numbered.append(
+                NumberedWords(
                     local.astype(np.int32),
                     starts[first : end + 1] - starts[first],
                     self.concept_of[first:end],
@@ -121,15 +120,21 @@ class Corpus:
         twins = defaultdict(list)
         repeated = (np.diff(self.concept_of) == 0) & (np.diff(self.language_of) == 0)
         for i in np.flatnonzero(np.append(repeated, False) | np.append(False, repeated)).tolist():
-            twins[self.words[i][1:3], self.spoken[i][:2]].append(i)
+            word, spoken = self.words[i], self.spoken[i]
+            twins[word.language, word.concept, spoken.sounds, spoken.tones].append(i)
         pairs = [pair for words in twins.values() for pair in combinations(words, 2)]
         return self.slots(*np.array(pairs, np.int64).reshape(-1, 2).T)
 
     @cached_property
     def word_pairs(self) -> Indices:
         """How many pairs of words each language has with itself, and with each later one."""
-        counts = csr_array((np.ones_like(self.language_of), (self.language_of, self.concept_of)))
-        shared = np.triu((counts @ counts.T).toarray())
+        shared = np.zeros((len(self.languages),) * 2, np.int64)
+        for concept in range(len(self.concepts)):
+            languages, words = np.unique(
+                self.language_of[self.members(concept)], return_counts=True
+            )
+            shared[np.ix_(languages, languages)] += np.outer(words, words)
+        shared = np.triu(shared)
         np.fill_diagonal(shared, (shared.diagonal() - np.diff(self.language_starts)) // 2)
         return shared
 

@@ -20,7 +20,7 @@ from lingpy_em.data.analysis import (
 )
 from lingpy_em.data.word import Word, WordId
 from lingpy_em.detect.assignment import cluster, complete, name_sets
-from lingpy_em.detect.model import Fit, Model, SoundTable
+from lingpy_em.detect.model import Detector, Fit, SoundTable
 from lingpy_em.detect.units import Units
 from lingpy_em.numeric.arrays import Floats, Indices
 from lingpy_em.support.errors import InputError
@@ -28,22 +28,60 @@ from lingpy_em.support.workers import Workers
 
 
 class Pair(NamedTuple):
+    """Two words that were compared.
+
+    Attributes
+    ----------
+    word_a : Word
+        One of the words, or of the morphemes.
+    word_b : Word
+        The other.
+    probability : float
+        The probability that they are cognate.
+    """
+
     word_a: Word
     word_b: Word
     probability: float
 
 
-class Correspondence(NamedTuple):
+class ExpectedCorrespondence(NamedTuple):
+    """Two sounds of two languages, as the model sees them. `-` is the gap.
+
+    Attributes
+    ----------
+    sound_a : str
+        The sound in the first language.
+    sound_b : str
+        The sound in the second language.
+    expected_count : float
+        How often the two are aligned. Each pair of words counts by its probability of being
+        cognate, so this is not a whole number.
+    probability : float
+        The probability θ that a column of an alignment of cognates has these two sounds.
+    """
+
     sound_a: str
     sound_b: str
-    #: How often the two align, each word pair counted by its probability of being cognate.
     expected_count: float
-    #: θ: the probability of the two as a column of an alignment of cognates.
     probability: float
 
 
-class Parameters(NamedTuple):
-    """A language pair's parameters in the paper's terms. `-` is the gap."""
+class EmParameters(NamedTuple):
+    """What EM has learnt about two languages, in the terms of MacSween & Caines (2020).
+
+    Attributes
+    ----------
+    theta : dict
+        For each pair of sounds, the probability that a column of an alignment of cognates has
+        them. `-` is the gap.
+    alpha_a : dict
+        For each sound of the first language, its probability in words that are not cognate.
+    alpha_b : dict
+        The same for the second language.
+    prior : float
+        The share of the pairs of words that are expected to be cognate.
+    """
 
     theta: dict[tuple[str, str], float]
     alpha_a: dict[str, float]
@@ -58,9 +96,19 @@ def shown_id(membership: Membership) -> SetId:
 
 
 class Iteration:
-    """The state after one iteration: its pair probabilities, their sets, and what they taught."""
+    """The state after one step of a model: its probabilities, and the sets that they give.
 
-    def __init__(self, units: Units, model: Model, fit: Fit, number: int, workers: Workers) -> None:
+    You get these from `Detection.history`. A `Detection` has all of these members too.
+
+    Attributes
+    ----------
+    number : int
+        The number of the step. The first is 1.
+    """
+
+    def __init__(
+        self, units: Units, model: Detector, fit: Fit, number: int, workers: Workers
+    ) -> None:
         self.lexicon, self.partial = units.lexicon, units.partial
         #: The model, with all its settings.
         self.model = model
@@ -91,7 +139,7 @@ class Iteration:
 
     @cached_property
     def analysis(self) -> Analysis:
-        """The sets, with whose they are and how sure. The members below are views of it."""
+        """The sets as an `Analysis`, which also says whose judgement each is, and how sure."""
         ids = name_sets(self.units, self._labels)
         return complete(self.units, self._probabilities, self._labels, ids, self.workers)
 
@@ -135,16 +183,36 @@ class Iteration:
         return dict(self.analysis.mergers)
 
     def cognate_sets(self) -> dict[SetId, list[Word]]:
-        """The words or morphemes of each set, by the set's id."""
+        """List the members of each cognate set.
+
+        Returns
+        -------
+        dict
+            For each set's id, a list of its words or morphemes.
+        """
         placed, members = self.analysis.by_place(), defaultdict(list)
         for unit, word in zip(self.units.units, self._corpus.words, strict=True):
             members[placed[unit.row, unit.span[0]].set_id].append(word)
         return {
-            key: sorted(members[key], key=lambda w: w[1:]) for key in sorted(members, key=id_order)
+            key: sorted(members[key], key=lambda word: word.sort_key)
+            for key in sorted(members, key=id_order)
         }
 
     def probability(self, id_a: WordId, id_b: WordId) -> float | None:
-        """The probability that two words are cognate; None if they were not compared."""
+        """Give the probability that two words are cognate.
+
+        Parameters
+        ----------
+        id_a : int or str
+            The id of a word. For a morpheme, write "12:2" for the second morpheme of word 12.
+        id_b : int or str
+            The id of another word.
+
+        Returns
+        -------
+        float or None
+            None if they were not compared, for example because their concepts differ.
+        """
         for word_id in (id_a, id_b):
             if str(word_id) not in self._numbers:
                 raise InputError(f"{self.lexicon.table.name}: no word has the id {word_id!r}")
@@ -156,7 +224,13 @@ class Iteration:
         return None if math.isnan(value) else value
 
     def pairs(self) -> Iterator[Pair]:
-        """Every pair of words that was compared, concept by concept."""
+        """Go through all pairs of words that were compared.
+
+        Returns
+        -------
+        iterator of Pair
+            The pairs, concept by concept.
+        """
         corpus = self._corpus
         for concept in range(len(corpus.concepts)):
             words = [corpus.words[i] for i in corpus.members(concept)]
@@ -165,18 +239,47 @@ class Iteration:
                 if not math.isnan(value):
                     yield Pair(a, b, value)
 
-    def correspondences(self, language_a: str, language_b: str) -> list[Correspondence]:
-        """The sounds that align in two languages' cognates, the most frequent first."""
+    def correspondences(self, language_a: str, language_b: str) -> list[ExpectedCorrespondence]:
+        """List the sound correspondences that the model has learnt for two languages.
+
+        For whole counts from the alignments, see `Detection.counted_correspondences`.
+
+        Parameters
+        ----------
+        language_a : str
+            The name of a language.
+        language_b : str
+            The name of another language.
+
+        Returns
+        -------
+        list of ExpectedCorrespondence
+            The most frequent comes first.
+        """
         symbols_a, symbols_b, table = self._sound_table(language_a, language_b)
         found = [
-            Correspondence(
+            ExpectedCorrespondence(
                 symbols_a[x], symbols_b[y], float(table.counts[x, y]), float(table.theta[x, y])
             )
             for x, y in np.argwhere(table.counts >= 0.01)
         ]
         return sorted(found, key=lambda item: -item.expected_count)
 
-    def parameters(self, language_a: str, language_b: str) -> Parameters:
+    def parameters(self, language_a: str, language_b: str) -> EmParameters:
+        """Give the model's own parameters for two languages, such as θ.
+
+        Parameters
+        ----------
+        language_a : str
+            The name of a language.
+        language_b : str
+            The name of another language.
+
+        Returns
+        -------
+        EmParameters
+            The values after this step.
+        """
         symbols_a, symbols_b, table = self._sound_table(language_a, language_b)
         theta = {
             (symbols_a[x], symbols_b[y]): float(value)
@@ -184,13 +287,17 @@ class Iteration:
         }
         alpha_a = dict(zip(symbols_a, table.alpha_a.tolist(), strict=True))
         alpha_b = dict(zip(symbols_b, table.alpha_b.tolist(), strict=True))
-        return Parameters(theta, alpha_a, alpha_b, table.prior)
+        return EmParameters(theta, alpha_a, alpha_b, table.prior)
 
-    def _sound_table(self, name_a: str, name_b: str) -> tuple[list[str], list[str], SoundTable]:
+    def _two_languages(self, name_a: str, name_b: str) -> tuple[int, int]:
         place = self.lexicon.table.name
         a, b = (self._corpus.language_number(name, place) for name in (name_a, name_b))
         if a == b:
             raise InputError("correspondences hold between two different languages")
+        return a, b
+
+    def _sound_table(self, name_a: str, name_b: str) -> tuple[list[str], list[str], SoundTable]:
+        a, b = self._two_languages(name_a, name_b)
         table = self.fit.sound_table(min(a, b), max(a, b), self.number - 1)
         if a > b:
             table = SoundTable(

@@ -43,7 +43,7 @@ class Fit(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Model(Settings, ABC):
+class Detector(Settings, ABC):
     name: ClassVar[str]
 
     #: Words share a set where their probability of being cognate exceeds this.

@@ -3,18 +3,18 @@
 from collections.abc import Sequence
 
 from lingpy_em.data.weights import Weight
-from lingpy_em.detect.default.model import DefaultModel
+from lingpy_em.detect.default.model import DefaultDetector
 from lingpy_em.detect.iteration import Iteration
 from lingpy_em.detect.known_sounds import KnownSounds
-from lingpy_em.detect.model import Model
-from lingpy_em.detect.paper import PaperModel
+from lingpy_em.detect.model import Detector
+from lingpy_em.detect.paper import PaperDetector
 from lingpy_em.detect.units import Units
 from lingpy_em.support.workers import Workers
 
-MODELS: dict[str, type[Model]] = {"default": DefaultModel, "paper": PaperModel}
+DETECTORS: dict[str, type[Detector]] = {"default": DefaultDetector, "paper": PaperDetector}
 
 
-def detect(units: Units, model: Model, weights: Sequence[Weight], workers: Workers) -> Iteration:
+def detect(units: Units, model: Detector, weights: Sequence[Weight], workers: Workers) -> Iteration:
     """Run a model, and return its last iteration."""
     corpus = units.corpus
     fit = model.fit(corpus, KnownSounds(corpus, weights), workers, units.judged)

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 from lingpy_em.detect.corpus import Corpus, candidate_pairs
 from lingpy_em.detect.known_sounds import KnownSounds
-from lingpy_em.detect.model import MAX_ITERATIONS, Fit, Model, SoundTable
+from lingpy_em.detect.model import MAX_ITERATIONS, Detector, Fit, SoundTable
 from lingpy_em.detect.paper_em import run_em
 from lingpy_em.numeric.arrays import Doubles, Floats, Indices
 from lingpy_em.phonetics.features import feature_matrix, feature_names
@@ -61,7 +61,7 @@ class CategoryWeights(NamedTuple):
 
 
 @dataclass(frozen=True)
-class PaperModel(Model):
+class PaperDetector(Detector):
     name: ClassVar[str] = "paper"
 
     threshold: float = 0.1
@@ -139,7 +139,7 @@ def initial_weights(sounds: list[str], weights: CategoryWeights) -> Doubles:
 class _Run:
     """The model on one corpus. Each pair of languages is a problem of its own."""
 
-    model: PaperModel
+    model: PaperDetector
     corpus: Corpus
     known: KnownSounds
     weights: Doubles
@@ -157,7 +157,7 @@ class _Run:
         return self._em(a, b, iteration + 1)[1]
 
     def _em(self, a: int, b: int, iterations: int) -> tuple[NDArray, SoundTable]:
-        words_a, words_b = self.corpus.spellings[a], self.corpus.spellings[b]
+        words_a, words_b = self.corpus.numbered[a], self.corpus.numbered[b]
         symbols_a, symbols_b = (np.append(self.corpus.inventories[x], -1) for x in (a, b))
         weights = self.weights[np.ix_(symbols_a, symbols_b)]
         self.known.apply(a, b, weights)

@@ -9,7 +9,7 @@ import math
 import numpy as np
 
 from lingpy_em.align.pairwise import needleman_wunsch
-from lingpy_em.detect.corpus import Spellings
+from lingpy_em.detect.corpus import NumberedWords
 from lingpy_em.numeric.arrays import Doubles, Indices
 from lingpy_em.numeric.kernel import kernel
 from lingpy_em.support.limits import MAX_SOUNDS_IN_WORD
@@ -20,8 +20,8 @@ TINY = 1e-300
 
 @kernel
 def run_em(
-    words_a: Spellings,
-    words_b: Spellings,
+    words_a: NumberedWords,
+    words_b: NumberedWords,
     pairs: Indices,
     theta: Doubles,
     uniform_alpha: bool,
@@ -36,17 +36,17 @@ def run_em(
     alpha_b = np.full(theta.shape[1], 1 / theta.shape[1])
     if not uniform_alpha:
         # Section 4.1.2: as in the M-step, taking every pair to be unrelated.
-        _, unrelated = expect(
+        _, unrelated = e_step(
             words_a, words_b, pairs, theta, alpha_a, alpha_b, 0.0, probabilities[0]
         )
         alpha_a, alpha_b = marginals(unrelated)
     cognate = theta
     for iteration in range(iterations):
         posterior = probabilities[iteration]
-        cognate, unrelated = expect(
+        cognate, unrelated = e_step(
             words_a, words_b, pairs, theta, alpha_a, alpha_b, prior, posterior
         )
-        theta = maximise_theta(cognate, smoothing)
+        theta = m_step(cognate, smoothing)
         alpha_a, alpha_b = marginals(unrelated)  # equation 5
         if dynamic and len(posterior):  # section 5.2
             prior = min(max(posterior.mean(), TINY), 1 - 1e-12)
@@ -54,9 +54,9 @@ def run_em(
 
 
 @kernel
-def expect(
-    words_a: Spellings,
-    words_b: Spellings,
+def e_step(
+    words_a: NumberedWords,
+    words_b: NumberedWords,
     pairs: Indices,
     theta: Doubles,
     alpha_a: Doubles,
@@ -101,7 +101,7 @@ def expect(
 
 
 @kernel
-def maximise_theta(counts: Doubles, smoothing: float) -> Doubles:
+def m_step(counts: Doubles, smoothing: float) -> Doubles:
     """Equation 7, with the added mass βK shared out by the sounds' frequencies in cognates.
 
     As printed, the equation does not sum to 1. This is the form that does:

@@ -1,4 +1,4 @@
-"""What is compared: words, or their morphemes; and which of them already have their set."""
+"""The units of a detection: the words, or with `partial` their morphemes, that are put in sets."""
 
 from dataclasses import replace
 from functools import cached_property
@@ -23,6 +23,8 @@ class Unit(NamedTuple):
 
 
 class Units:
+    """All units of a list, each with the set that it must keep, if it has one."""
+
     def __init__(
         self, lexicon: Lexicon, earlier: Analysis, known: bool = False, hold: bool = False
     ) -> None:
@@ -59,7 +61,11 @@ class Units:
     def _morphemes(self, every: list[tuple[Unit, int]]) -> list[Word]:
         words = ((self.lexicon.words[unit.row], unit.span, place) for unit, place in every)
         found = [w._replace(id=f"{w.id}:{n}", segments=w.stretch(span)) for w, span, n in words]
-        check_counts(self.lexicon.table.name, (w[1:3] for w in found if w.usable), "morphemes")
+        check_counts(
+            self.lexicon.table.name,
+            ((w.language, w.concept) for w in found if w.usable),
+            "morphemes",
+        )
         return found
 
     @cached_property

@@ -19,3 +19,8 @@ def ranges(starts: Indices, lengths: Indices) -> Indices:
     """The places of these stretches of a flat array, one stretch after another."""
     before = starts_of(lengths)
     return np.arange(before[-1]) + np.repeat(starts - before[:-1], lengths)
+
+
+def logistic(log_odds: NDArray) -> NDArray:
+    """As SciPy's `expit`, whose import would add a tenth to the time of a command."""
+    return 1 / (1 + np.exp(-np.maximum(log_odds, -80)))

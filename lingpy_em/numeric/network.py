@@ -1,5 +1,7 @@
 """The small neural network that the shipped models use. `training/network.py` fits it."""
 
+from collections.abc import Iterable
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -70,3 +72,8 @@ def _multiply(left: Floats, right: Floats, bias: Floats, floor: float, out: Floa
             store(out, b * width + column, larger(sum_b, floor))
             store(out, c * width + column, larger(sum_c, floor))
             store(out, d * width + column, larger(sum_d, floor))
+
+
+def input_names(*parts: Iterable[str]) -> tuple[str, ...]:
+    """Every combination, the last part changing fastest: `a_x`, `a_y`, `b_x`, `b_y`."""
+    return tuple(map("_".join, product(*parts)))

@@ -1,6 +1,7 @@
 """The one format of weights, shipped or saved: named plain arrays in `.npz`, with a version."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from itertools import zip_longest
 from pathlib import Path
 
 import numpy as np
@@ -41,12 +42,23 @@ def under(name: str, arrays: Arrays) -> Arrays:
     return {key[len(start) :]: array for key, array in arrays.items() if key.startswith(start)}
 
 
-def network_arrays(name: str, network: Network) -> Arrays:
+def network_arrays(name: str, network: Network, inputs: Sequence[str]) -> Arrays:
+    """:param inputs: Their names, in their order."""
+    if not len(set(inputs)) == len(inputs) == len(network.lowest):
+        raise ValueError(f"the network {name} needs a name of its own for each of its inputs")
     layers = {f"layer{i}": layer for i, layer in enumerate(network.layers)}
-    return prefixed(name, {"lowest": network.lowest, "highest": network.highest, **layers})
+    bounds = {"lowest": network.lowest, "highest": network.highest}
+    return prefixed(name, {"inputs": np.array(inputs), **bounds, **layers})
 
 
-def network_from(name: str, arrays: Arrays) -> Network:
+def network_from(name: str, arrays: Arrays, inputs: Sequence[str]) -> Network:
+    """:param inputs: The names of those that the code will give it."""
     own = under(name, arrays)
+    for fitted, given in zip_longest(own["inputs"].tolist(), inputs):
+        if fitted != given:
+            raise FormatError(
+                f"the network {name} was fitted with the input {fitted!r} where the code gives "
+                f"{given!r}; fit it anew"
+            )
     layers = tuple(own[f"layer{i}"] for i in range(sum(key.startswith("layer") for key in own)))
     return Network(own["lowest"], own["highest"], layers)

@@ -43,11 +43,11 @@ class Predictor(ABC):
 
     @abstractmethod
     def arrays(self) -> Arrays:
-        """All that `Model.restore` needs. Users keep these in files, so their meaning is fixed."""
+        """All that `restore` needs. Users keep these in files, so their meaning is fixed."""
 
 
 @dataclass(frozen=True)
-class Model(Settings, ABC):
+class ReflexModel(Settings, ABC):
     name: ClassVar[str]
     #: In all words of one row together.
     max_segments: ClassVar[int] = 100_000

@@ -15,6 +15,7 @@ from lingpy_em.phonetics.form import Form, spoken
 from lingpy_em.phonetics.sounds import morpheme_spans, pronounce
 from lingpy_em.reflex.model import Candidate
 
+# These were set by hand.
 #: A match may differ in one of this many sounds. A shorter word would then match by chance.
 SOUNDS_PER_EDIT = 4
 #: An alternative prediction is looked for too, exactly, if it is at least this likely.

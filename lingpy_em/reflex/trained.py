@@ -14,8 +14,8 @@ from lingpy_em.data.cognate_table import CognateTable, Row
 from lingpy_em.numeric.shipped import FormatError, load_arrays, prefixed, save_arrays, under
 from lingpy_em.phonetics.sounds import segment_cell
 from lingpy_em.reflex.forms import Spellings, in_canonical_order, numbered
-from lingpy_em.reflex.model import Candidate, Model, Predictor, Question, Reflexes
-from lingpy_em.reflex.models import MODELS
+from lingpy_em.reflex.model import Candidate, Predictor, Question, Reflexes, ReflexModel
+from lingpy_em.reflex.models import REFLEX_MODELS
 from lingpy_em.support.errors import InputError, did_you_mean
 from lingpy_em.support.files import PathName, check_file, file_errors
 from lingpy_em.support.settings import configure
@@ -24,7 +24,7 @@ from lingpy_em.support.workers import Workers
 SUFFIX = ".npz"
 
 
-def settings_of(model: Model) -> dict[str, Any]:
+def settings_of(model: ReflexModel) -> dict[str, Any]:
     return {"model": model.name, **asdict(model)}
 
 
@@ -49,7 +49,7 @@ class TrainedModel:
     ('k', 'a', 'n', 'i')
     """
 
-    model: Model
+    model: ReflexModel
     #: In alphabetical order, so that the order of a table's columns has no bearing.
     languages: tuple[str, ...]
     spellings: Spellings
@@ -160,7 +160,7 @@ def load(path: Path, workers: Workers) -> TrainedModel:
         try:
             arrays = load_arrays(path)
             about = json.loads(str(arrays["about"]))
-            model = configure(MODELS, about["settings"].pop("model"), about["settings"])
+            model = configure(REFLEX_MODELS, about["settings"].pop("model"), about["settings"])
             languages, spellings = tuple(about["languages"]), Spellings(about["spellings"])
             predictor = model.restore(under("model", arrays), len(languages))
         except (InputError, FormatError) as error:
@@ -170,14 +170,14 @@ def load(path: Path, workers: Workers) -> TrainedModel:
     return TrainedModel(model, languages, spellings, predictor, workers)
 
 
-def train_on(table: CognateTable, model: Model, workers: Workers) -> TrainedModel:
+def train_on(table: CognateTable, model: ReflexModel, workers: Workers) -> TrainedModel:
     languages = tuple(sorted(table.languages))
     spellings = Spellings.of(form for row in table.rows for form in row.forms.values())
     predictor = model.fit(training_sets(table, model), len(languages), workers)
     return TrainedModel(model, languages, spellings, predictor, workers)
 
 
-def training_sets(table: CognateTable, model: Model) -> list[Reflexes]:
+def training_sets(table: CognateTable, model: ReflexModel) -> list[Reflexes]:
     """The sets that can teach something, in an order of their own."""
     languages = sorted(table.languages)
     sets = in_canonical_order(numbered(row.forms, languages) for row in table.rows)
@@ -187,7 +187,9 @@ def training_sets(table: CognateTable, model: Model) -> list[Reflexes]:
     return sets
 
 
-def check_test(test: CognateTable, languages: Sequence[str], source: str, model: Model) -> None:
+def check_test(
+    test: CognateTable, languages: Sequence[str], source: str, model: ReflexModel
+) -> None:
     test.require_languages(languages, source)
     _check_sizes(test, model)
     for row in test.rows:
@@ -199,7 +201,7 @@ def check_test(test: CognateTable, languages: Sequence[str], source: str, model:
             raise InputError(f"{test.place(row)}: the row has no word to predict from")
 
 
-def _check_sizes(table: CognateTable, model: Model) -> None:
+def _check_sizes(table: CognateTable, model: ReflexModel) -> None:
     for row in table.rows:
         if (size := sum(map(len, row.forms.values()))) > model.max_segments:
             raise InputError(

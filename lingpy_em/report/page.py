@@ -2,8 +2,7 @@
 
 from functools import cache
 from pathlib import Path
-
-from jinja2 import Environment, PackageLoader
+from typing import Any
 
 from lingpy_em.data.analysis import Analysis
 from lingpy_em.report.content import CLASSES, About, details, overview
@@ -17,7 +16,9 @@ LEAST_CERTAIN = 8
 
 
 @cache
-def _templates() -> Environment:
+def _templates() -> Any:
+    from jinja2 import Environment, PackageLoader  # here, since the other commands need none
+
     environment = Environment(
         loader=PackageLoader("lingpy_em.report", "."), autoescape=True, trim_blocks=True
     )
@@ -54,6 +55,6 @@ def write_report(analysis: Analysis, about: About, path: Path | None, workers: W
 
 def notebook_view(analysis: Analysis, summary: list[str]) -> str:
     words = [(analysis.words[row], m) for row, m in analysis if m.confidence is not None]
-    words.sort(key=lambda item: (item[1].confidence, item[0][1:]))
+    words.sort(key=lambda item: (item[1].confidence, item[0].sort_key))
     template = _templates().get_template("notebook.html")
     return template.render(lines=summary, words=words[:LEAST_CERTAIN])

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lingpy_em.align.pair_hmm import END, GAP, START, WEIGHT
-from lingpy_em.detect.corpus import Spellings
+from lingpy_em.detect.corpus import NumberedWords
 from lingpy_em.numeric.arrays import Floats, Indices
 from lingpy_em.numeric.kernel import kernel
 from lingpy_em.numeric.lanes import (
@@ -46,15 +46,15 @@ class Panel(NamedTuple):
     concepts: Floats
 
 
-def choose_panel(words: Spellings, roles: Floats, lots: Indices) -> Panel:
+def choose_panel(words: NumberedWords, roles: Floats, draws: Indices) -> Panel:
     """Lengths at even steps from the shortest to the longest, so that lanes are of like length.
 
-    Of each length, the words with the lowest lots are taken. So a word that is added or mended
+    Of each length, the words with the lowest draws are taken. So a word that is added or mended
     leaves the rest of the panel as it was.
     """
     lengths = np.minimum(np.diff(words.starts), PANEL_SOUNDS)
     size = min(PANEL_WORDS, len(lengths))
-    order = np.lexsort((lots, lengths))
+    order = np.lexsort((draws, lengths))
     wanted = lengths[order][((np.arange(size) + 0.5) * len(lengths) / size).astype(int)]
     rank = np.arange(size) - np.searchsorted(wanted, wanted)
     chosen = order[np.searchsorted(lengths[order], wanted) + rank]
@@ -73,7 +73,7 @@ def choose_panel(words: Spellings, roles: Floats, lots: Indices) -> Panel:
 
 @kernel
 def chance_levels(
-    words: Spellings, roles: Floats, panel: Panel, odds: Floats, chosen: Indices
+    words: NumberedWords, roles: Floats, panel: Panel, odds: Floats, chosen: Indices
 ) -> Floats:
     """The log odds that each chosen word reaches by chance. `odds` has a row for their sounds."""
     rows, panel_roles = len(panel.sounds), panel.roles

@@ -1,7 +1,7 @@
 """EM over the sound correspondences of two languages."""
 
 import math
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,16 +16,21 @@ from lingpy_em.align.pair_hmm import (
     WEIGHT,
     align,
 )  # fmt: skip
-from lingpy_em.detect.corpus import LOAN, UNJUDGED, Spellings, candidate_pairs
+from lingpy_em.detect.corpus import LOAN, UNJUDGED, NumberedWords, candidate_pairs
 from lingpy_em.detect.default.chance import LEVEL, chance_levels
 from lingpy_em.detect.default.languages import Language
 from lingpy_em.numeric.arrays import Floats, Indices
 from lingpy_em.numeric.kernel import kernel
 
+# These were set by hand.
 #: The family's table counts for as many links of each sound.
 SHRINKAGE = 4.0
 #: Taken off a pair's log odds in the E-step, besides its level of chance.
-CAUTION = 1.2
+CHANCE_MARGIN = 1.2
+#: The rounds that fit the prior to two languages' frequencies, and their share of cognates.
+BALANCING_ROUNDS, SHARE_ROUNDS = 4, 4
+#: That share before the first round, and at most.
+INITIAL_SHARE, MAX_SHARE = 0.2, 0.9
 
 
 class Cells(NamedTuple):
@@ -51,8 +56,8 @@ class State(NamedTuple):
     #: For each pair: its log odds, and its probability of being cognate.
     scores: Floats
     posteriors: Floats
-    #: How much each pair counts in learning: its posterior, unless an expert has spoken.
-    lessons: Floats
+    #: How much each pair counts in learning: its posterior, unless the linguist has judged it.
+    responsibilities: Floats
     #: The `chance_levels` of each pair's two words.
     chance_a: Floats
     chance_b: Floats
@@ -85,40 +90,41 @@ def run_em(comparison: Comparison, iterations: int) -> tuple[State, State]:
     for cell in range(len(odds)):
         odds[cell] = table[x[cell], y[cell]]
     last = 0 if a.number == b.number else iterations
-    states = []
     for iteration in range(last + 1):
         if iteration in (0, last):  # chance moves little in between, and is half of the work
             chance_a = chance_levels(a.words, a.roles, b.panel, table, pairs[0])
             chance_b = chance_levels(b.words, b.roles, a.panel, transposed(table), pairs[1])
-        scores, links = align(a.roles, b.roles, cells.spans, odds)
-        posteriors = mixture_posteriors(scores, chance_a, chance_b)
-        lessons = as_judged(posteriors, a.judged, b.judged, pairs)
-        if iteration in (0, last):
-            states.append(State(odds, links, scores, posteriors, lessons, chance_a, chance_b))
+        state = e_step(comparison, odds, chance_a, chance_b)
+        if iteration == 0:
+            first = state
         if iteration < last:
-            own, counts = count_links(cells, odds, links, lessons, *table.shape)
-            odds, table = maximise(
-                cells, own, counts, comparison.prior, a.frequencies, b.frequencies
+            own, counts = expected_links(
+                cells, odds, state.links, state.responsibilities, *table.shape
             )
-    return states[0], states[-1]
+            odds, table = m_step(cells, own, counts, comparison.prior, a.frequencies, b.frequencies)
+    return first, state
 
 
-def link_counts(comparison: Comparison, state: State, posteriors: Floats) -> Floats:
-    return count_links(
-        comparison.cells, state.odds, state.links, posteriors, *comparison.prior.shape
-    )[1]
+@kernel
+def e_step(comparison: Comparison, odds: Floats, chance_a: Floats, chance_b: Floats) -> State:
+    """Align each pair of words under these odds, and weigh it against chance."""
+    a, b, pairs, cells, _ = comparison
+    scores, links = align(a.roles, b.roles, cells.spans, odds)
+    posteriors = mixture_posteriors(scores, chance_a, chance_b)
+    responsibilities = as_judged(posteriors, a.judged, b.judged, pairs)
+    return State(odds, links, scores, posteriors, responsibilities, chance_a, chance_b)
 
 
 @kernel
 def as_judged(posteriors: Floats, judged_a: Indices, judged_b: Indices, pairs: Indices) -> Floats:
-    lessons = np.empty(len(posteriors), np.float32)
-    for pair in range(len(lessons)):
+    responsibilities = np.empty(len(posteriors), np.float32)
+    for pair in range(len(responsibilities)):
         a, b = judged_a[pairs[0, pair]], judged_b[pairs[1, pair]]
         if min(a, b) == LOAN:
-            lessons[pair] = 0
+            responsibilities[pair] = 0
         else:
-            lessons[pair] = posteriors[pair] if min(a, b) == UNJUDGED else a == b
-    return lessons
+            responsibilities[pair] = posteriors[pair] if min(a, b) == UNJUDGED else a == b
+    return responsibilities
 
 
 @kernel
@@ -131,7 +137,9 @@ def transposed(table: Floats) -> Floats:
 
 
 @kernel
-def lay_out(a: Spellings, b: Spellings, roles_a: Floats, roles_b: Floats, pairs: Indices) -> Cells:
+def lay_out(
+    a: NumberedWords, b: NumberedWords, roles_a: Floats, roles_b: Floats, pairs: Indices
+) -> Cells:
     spans = np.empty((pairs.shape[1], 5), np.int64)
     concept_starts = np.empty(pairs.shape[1] + 1, np.int64)
     size = concepts = 0
@@ -161,14 +169,15 @@ def lay_out(a: Spellings, b: Spellings, roles_a: Floats, roles_b: Floats, pairs:
 def balance(similarity: Floats, a: Language, b: Language) -> Floats:
     """Odds p(x, y) / p(x)p(y) that agree with both languages' frequencies (Sinkhorn 1964).
 
-    So a sound that the other language lacks is expected to answer to the nearest that it has.
+    So a sound that the other language lacks is expected to correspond to the nearest that it has.
     A short list may lack it by accident, so each sound also has an unseen twin on the other side.
     """
     frequencies_a, frequencies_b = a.frequencies, b.frequencies
     unseen_a, unseen_b = 1 / (len(a.roles) + 10), 1 / (len(b.roles) + 10)
     rows, columns = similarity.shape
     scale_a, scale_b = np.ones(rows), np.ones(columns)
-    for _ in range(4):  # both sides move at once, half way, so that neither language comes first
+    # Both sides move at once, half way, so that neither language comes first.
+    for _ in range(BALANCING_ROUNDS):
         sums_b = np.zeros(columns)
         for x in range(rows):
             summed, mass = unseen_b * scale_a[x], scale_a[x] * frequencies_a[x]
@@ -191,19 +200,19 @@ def mixture_posteriors(scores: Floats, chance_a: Floats, chance_b: Floats) -> Fl
     ratios, posteriors = np.empty(len(scores)), np.empty(len(scores), np.float32)
     for pair in range(len(scores)):
         level = (chance_a[pair, LEVEL] + chance_b[pair, LEVEL]) / 2
-        ratios[pair] = math.exp(min(scores[pair] - level - CAUTION, 50.0))
-    share = 0.2
-    for _ in range(4):
+        ratios[pair] = math.exp(min(scores[pair] - level - CHANCE_MARGIN, 50.0))
+    share = INITIAL_SHARE
+    for _ in range(SHARE_ROUNDS):
         summed = 0.0
         for pair in range(len(scores)):
             posteriors[pair] = share * ratios[pair] / (share * ratios[pair] + 1 - share)
             summed += posteriors[pair]
-        share = min((summed + 0.5) / (len(scores) + 5), 0.9)
+        share = min((summed + 0.5) / (len(scores) + 5), MAX_SHARE)
     return posteriors
 
 
 @kernel
-def count_links(
+def expected_links(
     cells: Cells, odds: Floats, links: Floats, posteriors: Floats, rows: int, columns: int
 ) -> tuple[Floats, Floats]:
     """The expected count that each cell gives to its two sounds, and the table of their sums."""
@@ -221,7 +230,7 @@ def count_links(
 
 
 @kernel
-def maximise(
+def m_step(
     cells: Cells,
     own: Floats,
     counts: Floats,
@@ -241,7 +250,7 @@ def maximise(
             sums_b[y] += counts[x, y]
     k = np.float32(SHRINKAGE)
 
-    def shrunk(x: int, y: int, count: Any, sum_a: Any, sum_b: Any) -> Any:
+    def shrunk(x, y, count, sum_a, sum_b):  # type: ignore[no-untyped-def]  # see `kernel`
         """The geometric mean of p(y|x) / p(y) and p(x|y) / p(x)."""
         p_x, p_y, guess = frequencies_a[x], frequencies_b[y], k * prior[x, y]
         count = max(count, np.float32(0))

@@ -1,4 +1,4 @@
-"""What the other words of a concept say of a pair: the inputs of the second network.
+"""What the other words of a concept say of a pair: the inputs of the graph network.
 
 A word's *circle* is the words that it is probably cognate with, itself included, each weighted by
 the cube of that probability. Most inputs are means over the two words' circles.
@@ -11,9 +11,9 @@ from typing import NamedTuple
 import numpy as np
 
 from lingpy_em.detect.corpus import Corpus
-from lingpy_em.detect.default.evidence import below_chance, steadied
+from lingpy_em.detect.default.evidence import below_chance, smoothed_means
 from lingpy_em.detect.default.neighbours import (
-    Neighbours,
+    Neighbourhoods,
     choose_neighbours,
     means_of_rows,
     no_neighbours,
@@ -22,6 +22,7 @@ from lingpy_em.detect.default.neighbours import (
 from lingpy_em.numeric.arrays import Floats, Indices
 from lingpy_em.numeric.kernel import kernel
 from lingpy_em.numeric.lanes import LANES
+from lingpy_em.numeric.network import input_names
 
 #: Tables with a value for every two words. The first probability and its log odds; the languages'
 #: share of cognates; whether the language is the same.
@@ -39,17 +40,26 @@ CIRCLE_SIZE, BEST_MATCH, MEAN_MATCH, SYNONYM_COUNT, WORD_MEASURES = range(5)
 #: languages; its share below chance; its mean z-score; its words; its sets per word.
 SHARE, SURPLUS, DISTANT_SHARE, SHARE_BELOW, MEAN_Z_SCORE, SIZE, SETS, CONCEPT_MEASURES = range(8)
 
-#: The first column of each group of inputs. Values of either word give the lower and the higher.
-Z_SCORE = WITH_CIRCLE
-ONE_SIDED = Z_SCORE + 1
-WORDS = ONE_SIDED + 2 * (TABLES - WITH_CIRCLE)
-#: From the tables' diagonals: a circle's cohesion and spread, and the word's fit with its kin.
-SELVES = WORDS + 2 * WORD_MEASURES
-CONCEPT = SELVES + 6
-LANGUAGES = CONCEPT + CONCEPT_MEASURES
-WIDTH = LANGUAGES + 2
+_PAIR_TABLES = "probability", "log_odds", "kinship", "same_language"
+#: Values of either word give the lower and the higher.
+_EITHER = "lower", "higher"
+INPUTS = (
+    *_PAIR_TABLES, *input_names(["between_circles"], _PAIR_TABLES), "nearest_kin", "z_score",
+    *input_names(("with_circle", "with_kin", "with_synonyms", "standing"), _EITHER),
+    *input_names(("circle_size", "best_match", "mean_match", "synonyms"), _EITHER),
+    # From the tables' diagonals.
+    *input_names(("circle_cohesion", "circle_kinship", "fit_with_kin"), _EITHER),
+    *input_names(["concept"], ("share", "surplus", "distant_share", "below_chance", "z_score")),
+    "concept_size", "concept_sets", "languages_below_chance", "languages_z_score",
+)  # fmt: skip
+WIDTH = len(INPUTS)
+#: The first column of each group of inputs.
+Z_SCORE, ONE_SIDED, WORDS, SELVES = map(
+    INPUTS.index, ("z_score", "with_circle_lower", "circle_size_lower", "circle_cohesion_lower")
+)
+CONCEPT, LANGUAGES = map(INPUTS.index, ("concept_share", "languages_below_chance"))
 
-# Of two languages: their kinship, and then their `steadied` means.
+# Of two languages: their kinship, and then their `smoothed_means` means.
 _KINSHIP = 0
 # Bounds the inputs that are held at once for a concept of very many words.
 _PAIRS_AT_ONCE = 16_384
@@ -72,7 +82,7 @@ def graphs_of(corpus: Corpus, probabilities: Floats, z_scores: Floats) -> list[G
 
 
 def describe_languages(graphs: Sequence[Graph]) -> Floats:
-    """For each two languages, their kinship and their `steadied` means."""
+    """For each two languages, their kinship and their `smoothed_means` means."""
     size = max(graph.languages.max() for graph in graphs) + 1
     sums = np.zeros((4, size, size), np.float32)
     for graph in graphs:
@@ -81,7 +91,7 @@ def describe_languages(graphs: Sequence[Graph]) -> Floats:
     kinship = (cognates + 0.3) / (pairs + 1)
     np.fill_diagonal(kinship, 0)
     np.fill_diagonal(kinship, kinship.max(1))
-    return np.stack([kinship, *steadied.py_func(below, z_sum, pairs)])  # type: ignore[attr-defined]
+    return np.stack([kinship, *smoothed_means.py_func(below, z_sum, pairs)])  # type: ignore[attr-defined]
 
 
 def graph_inputs(graphs: Sequence[Graph], of_languages: Floats) -> Iterator[Floats]:
@@ -132,9 +142,9 @@ def _first_tables(
     z_scores: Floats,
     of_languages: Floats,
     tables: Floats,
-    circles: Neighbours,
-    kin_words: Neighbours,
-    own_synonyms: Neighbours,
+    circles: Neighbourhoods,
+    kin_words: Neighbourhoods,
+    own_synonyms: Neighbourhoods,
 ) -> tuple[Floats, Floats]:
     size, pair = len(languages), 0
     summed = surplus = far = far_summed = below = z_sum = sets = 0.0
@@ -192,7 +202,9 @@ def _first_tables(
 
 
 @kernel
-def _spread(tables: Floats, circles: Neighbours, kin: Neighbours, synonyms: Neighbours) -> None:
+def _spread(
+    tables: Floats, circles: Neighbourhoods, kin: Neighbourhoods, synonyms: Neighbourhoods
+) -> None:
     """Fill in the tables that are weighted means of the first ones."""
     half, turned = tables[WITH_CIRCLE], tables[WITH_KIN]  # the first holds DIRECT's in the end
     for source in (NEAREST_KIN, SAME_LANGUAGE, KINSHIP, LOG_ODDS, DIRECT):
@@ -222,7 +234,7 @@ def _pair_inputs(
     inputs = np.empty((end * (2 * size - end - 1) // 2 - slot, WIDTH), np.float32)
     row = 0
 
-    def either(column: int, a: float, b: float) -> None:
+    def either(column, a, b):  # type: ignore[no-untyped-def]  # see `kernel`
         inputs[row, column], inputs[row, column + 1] = min(a, b), max(a, b)
 
     for i in range(first, end):

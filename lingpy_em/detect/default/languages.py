@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lingpy_em.data.content_order import digest
-from lingpy_em.detect.corpus import Corpus, Spellings
+from lingpy_em.detect.corpus import Corpus, NumberedWords
 from lingpy_em.detect.default.chance import Panel, choose_panel
 from lingpy_em.detect.default.labels import label_sounds, number_tones
 from lingpy_em.detect.default.roles import role_inputs, roles_from
@@ -20,7 +20,7 @@ from lingpy_em.support.workers import Workers
 
 class Language(NamedTuple):
     number: int
-    words: Spellings
+    words: NumberedWords
     #: Its sounds, as places among those of the corpus, and their relative frequencies.
     inventory: Indices
     frequencies: Floats
@@ -29,7 +29,7 @@ class Language(NamedTuple):
     labels: Floats
     panel: Panel
     #: A random number, drawn by so few of its words that most edits leave it as it is.
-    lot: int
+    draw: int
     #: For each word, the set that the user has put it in, or UNJUDGED, or LOAN.
     judged: Indices
 
@@ -40,23 +40,23 @@ def prepare_languages(
     tones = number_tones(corpus.spoken)
 
     def prepare(number: int) -> Language:
-        words, inventory = corpus.spellings[number], corpus.inventories[number]
+        words, inventory = corpus.numbered[number], corpus.inventories[number]
         own = slice(*corpus.language_starts[number : number + 2])
         labels = label_sounds(corpus.spoken[own], inventory[words.sounds], sounds, tones)
         roles = roles_from(network(role_inputs(words, labels)), words.starts)
         frequencies = (np.bincount(words.sounds) / len(labels)).astype(np.float32)
-        lots = _lots(corpus.spoken[own], seed)
-        drawn = choose_panel(words, roles, lots), digest(*np.sort(lots)[:8].tolist()) >> 1
+        draws = _draws(corpus.spoken[own], seed)
+        drawn = choose_panel(words, roles, draws), digest(*np.sort(draws)[:8].tolist()) >> 1
         return Language(number, words, inventory, frequencies, roles, labels, *drawn, judged[own])
 
     return list(workers.map(prepare, range(len(corpus.languages)), "Reading the words"))
 
 
-def _lots(words: list[Pronunciation], seed: int) -> Indices:
+def _draws(words: list[Pronunciation], seed: int) -> Indices:
     """A random number for each word, drawn by its sounds. Homonyms each have their own."""
     seen: Counter[Form] = Counter()
-    lots = []
+    draws = []
     for word in words:
         seen[word.sounds] += 1
-        lots.append(digest(seed, "".join(word.sounds), seen[word.sounds]) >> 1)
-    return np.array(lots, np.int64)
+        draws.append(digest(seed, "".join(word.sounds), seen[word.sounds]) >> 1)
+    return np.array(draws, np.int64)

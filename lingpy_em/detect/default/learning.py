@@ -7,13 +7,13 @@ import numpy as np
 
 from lingpy_em.detect.confidence import placement
 from lingpy_em.detect.corpus import UNJUDGED, Corpus
-from lingpy_em.detect.default.sample import LARGE, Verdict, is_fair, verdict
+from lingpy_em.detect.default.sample import LARGE, ConceptErrors, concept_errors, is_fair
 from lingpy_em.detect.default.style import Style
 from lingpy_em.numeric.arrays import Floats, Indices
 from lingpy_em.numeric.partitions import word_scores
 
 #: A concept shows the linguist's style if they judged this share of it. If they marked only the
-#: words that they were sure of, it would seem that they join everything.
+#: words that they were sure of, it would seem that they join everything. Set by hand.
 COMPLETE = 0.8
 
 #: Gives each pair's probability after each step of the model.
@@ -57,18 +57,18 @@ def learn(
 
     own = [last[corpus.pair_slots(concept)] for concept in concepts]
     ours = list(map(sets, own, concepts))
-    verdicts = list(map(verdict, own, ours, known))
+    errors = list(map(concept_errors, own, ours, known))
     compared = [concept for concept in concepts if len(known[concept]) > 1]
     sample = [concept for concept in compared if concept in complete]
-    rest = [verdicts[concept] for concept in compared if concept not in complete]
+    rest = [errors[concept] for concept in compared if concept not in complete]
 
-    def restyled() -> Iterator[Verdict]:
+    def restyled() -> Iterator[ConceptErrors]:
         style = Style(corpus, steps, judged, sample)
         for concept in sample:
             found = style.probabilities(concept)
-            yield verdict(found, sets(found, concept), known[concept])
+            yield concept_errors(found, sets(found, concept), known[concept])
 
-    fair = is_fair([verdicts[concept] for concept in sample], rest, restyled)
+    fair = is_fair([errors[concept] for concept in sample], rest, restyled)
 
     touched = sorted(set(concepts) - set(untouched))
     if untouched and (fair or any(UNJUDGED in known[concept] for concept in touched)):
@@ -77,7 +77,7 @@ def learn(
     style = Style(corpus, steps, judged, sample) if fair else None
     regrouped = _regrouped(style, untouched, ours, sets) if style else {}
     # No test of a small sample is certain. So it may overturn no more than we held doubtful.
-    doubted = sum(verdicts[concept].expected_errors for concept in untouched)
+    doubted = sum(errors[concept].expected_errors for concept in untouched)
     if len(sample) < LARGE * len(rest) and sum(regrouped.values()) > doubted:
         style, regrouped = None, {}
     for concept in (*touched, *regrouped):

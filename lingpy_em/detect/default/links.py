@@ -7,19 +7,26 @@ import numpy as np
 from lingpy_em.align.pair_hmm import FIRST_A, FIRST_B, FIRST_CELL, LENGTH_A, LENGTH_B
 from lingpy_em.detect.default.em import Cells
 from lingpy_em.detect.default.labels import TONE, VOWEL
-from lingpy_em.detect.default.similarity import LEVELS
+from lingpy_em.detect.default.similarity import LEVEL_NAMES, LEVELS
 from lingpy_em.numeric.arrays import Floats, Indices
 from lingpy_em.numeric.kernel import kernel
 from lingpy_em.numeric.lanes import LANES, differs, load, spread, store
+from lingpy_em.numeric.network import input_names
 
-#: Each of the first three is for consonants, and its next column for vowels. The links' log odds;
-#: the number of those that are regular, and of the others.
-LOG_ODDS, REGULAR, IRREGULAR = 0, 2, 4
-#: The log odds of the first sounds; that they are linked; the log odds of the first two consonants.
-INITIAL_ODDS, INITIAL_LINK, CONSONANT_ODDS = 6, 7, 8
-#: The share of the links that join different sounds, at each level of classes.
-UNLIKE = 10
-LINK_MEASURES = UNLIKE + LEVELS
+LINK_INPUTS = (
+    # The links' log odds; the number of those that are regular, and of the others.
+    *input_names(("log_odds", "regular", "irregular"), ("consonants", "vowels")),
+    # The log odds of the first sounds; that they are linked; those of the first two consonants.
+    "initial_odds", "initial_link", "first_consonant_odds", "second_consonant_odds",
+    # The share of the links that join different sounds, at each level of classes.
+    *input_names(["unlike"], LEVEL_NAMES),
+)  # fmt: skip
+LOG_ODDS, REGULAR, IRREGULAR = (
+    LINK_INPUTS.index(f"{name}_consonants") for name in ("log_odds", "regular", "irregular")
+)
+INITIAL_ODDS, INITIAL_LINK, CONSONANT_ODDS, UNLIKE = map(
+    LINK_INPUTS.index, ("initial_odds", "initial_link", "first_consonant_odds", "unlike_sound")
+)
 
 _NEGLIGIBLE = 0.02
 

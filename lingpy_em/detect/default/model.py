@@ -1,6 +1,12 @@
 """The default model: EM over a pair HMM, measured against chance, then two small networks.
 
-docs/default-model.md explains the steps, and gives what each contributes.
+`languages` prepares each language's words (`similarity`, `labels`, `roles`). `language_pairs` runs
+`em` on each two, against `chance`. The pair network takes their `evidence` (`links`, `words`), and
+the graph network revises that within each concept (`graph`, `neighbours`). `learning` brings in a
+linguist's judgements (`sample`, `style`). docs/method/detector.md gives what each contributes.
+
+`shipped` has all that was fitted. The small numbers in the formulas here, such as pseudo-counts
+and bounds, were set by hand. The networks were fitted with them, so refit after any change.
 """
 
 from dataclasses import dataclass
@@ -8,19 +14,19 @@ from functools import partial
 from typing import ClassVar
 
 import numpy as np
-from scipy.special import expit
 
 from lingpy_em.detect.corpus import Corpus
-from lingpy_em.detect.default.correspondences import sound_table
 from lingpy_em.detect.default.em import as_judged, run_em
 from lingpy_em.detect.default.evidence import POSTERIOR, Z_SCORE
-from lingpy_em.detect.default.family import Family
+from lingpy_em.detect.default.first_run import compile_kernels
 from lingpy_em.detect.default.graph import Graph, describe_languages, graph_inputs, graphs_of
+from lingpy_em.detect.default.language_pairs import LanguagePairs
 from lingpy_em.detect.default.learning import learn
-from lingpy_em.detect.default.parameters import Parameters, load_parameters
+from lingpy_em.detect.default.shipped import Shipped, load_shipped
+from lingpy_em.detect.default.sound_table import sound_table
 from lingpy_em.detect.known_sounds import KnownSounds
-from lingpy_em.detect.model import MAX_ITERATIONS, Fit, Model, SoundTable
-from lingpy_em.numeric.arrays import Floats, Indices
+from lingpy_em.detect.model import MAX_ITERATIONS, Detector, Fit, SoundTable
+from lingpy_em.numeric.arrays import Floats, Indices, logistic
 from lingpy_em.numeric.network import Network
 from lingpy_em.support.workers import Workers
 
@@ -28,9 +34,10 @@ _STEPS = "EM alone", "each pair weighed", "each concept weighed", "with your jud
 
 
 @dataclass(frozen=True)
-class DefaultModel(Model):
+class DefaultDetector(Detector):
     name: ClassVar[str] = "default"
 
+    #: Chosen by the mean B-cubed F of the training lists, each with its family left out.
     threshold: float = 0.45
     cluster_method: str = "upgma"
     #: Of EM for each pair of languages.
@@ -46,60 +53,66 @@ class DefaultModel(Model):
     def fit(
         self, corpus: Corpus, sounds: KnownSounds, workers: Workers, judged: Indices | None = None
     ) -> Fit:
-        parameters, iterations = load_parameters(), int(self.iterations)
+        if workers.jobs != 1:
+            compile_kernels()
+        shipped, iterations = load_shipped(), int(self.iterations)
         # A cluster would take longer to receive the first two steps than they take here.
-        here, (similarity, roles, *_) = workers.local(), parameters
+        here, similarity, roles = workers.local(), shipped.similarity, shipped.roles
 
-        def prepare(known: Indices | None) -> Family:
-            family = Family(corpus, sounds, similarity, roles, self.seed, here, known)
-            family.survey(here)
-            return family
+        def prepare(known: Indices | None) -> LanguagePairs:
+            language_pairs = LanguagePairs(
+                corpus, sounds, similarity, roles, self.seed, here, known
+            )
+            language_pairs.survey(here)
+            return language_pairs
 
-        family, spared = prepare(judged), None
-        run = partial(judge, family, iterations, parameters, workers)
+        language_pairs, spared = prepare(judged), None
+        run = partial(pair_probabilities, language_pairs, iterations, shipped, workers)
         if judged is None:
             probabilities = run()
         else:
             probabilities, spared = learn(
                 corpus,
                 judged,
-                lambda: judge(prepare(None), iterations, parameters, workers),
+                lambda: pair_probabilities(prepare(None), iterations, shipped, workers),
                 run,
                 self.cluster,
             )
 
         def table(a: int, b: int, step: int) -> SoundTable:
-            comparison = family.compare(a, b)
+            comparison = language_pairs.compare(a, b)
             _, state = run_em(comparison, iterations)
             slots = corpus.slots_between(a, b, comparison.pairs)
-            one, other, pairs = comparison[:3]
-            lessons = as_judged(probabilities[step][slots], one.judged, other.judged, pairs)
-            return sound_table(comparison, state, lessons)
+            one, other, pairs = comparison.a, comparison.b, comparison.pairs
+            responsibilities = as_judged(
+                probabilities[step][slots], one.judged, other.judged, pairs
+            )
+            return sound_table(comparison, state, responsibilities)
 
         return Fit(probabilities, table, spared)
 
 
-def judge(
-    family: Family, iterations: int, parameters: Parameters, workers: Workers
+def pair_probabilities(
+    language_pairs: LanguagePairs, iterations: int, shipped: Shipped, workers: Workers
 ) -> list[Floats]:
     """Each pair's probability after each step. Only a block's evidence is held at a time."""
-    corpus = family.corpus
-    # The last row holds the z-scores until the graph judge has read them.
+    corpus = language_pairs.corpus
+    # The last row holds the z-scores until the graph network has read them.
     steps = after_em, after_pairs, last = list(np.empty((3, corpus.pair_count), np.float32))
 
     blocks = corpus.language_pair_blocks(synonyms=True)
-    work = partial(_judge_pairs, family, iterations, parameters.pair_judge)
+    work = partial(_weigh_pairs, language_pairs, iterations, shipped.pair_network)
     for found, block in zip(workers.map(work, blocks, "Comparing languages"), blocks, strict=True):
         slots = corpus.block_slots(block)
         after_em[slots], after_pairs[slots], last[slots] = found
 
     graphs, concepts = graphs_of(corpus, after_pairs, last), corpus.concept_blocks()
-    verdicts = workers.map(
-        partial(_judge_graphs, describe_languages(graphs), parameters.graph_judge),
+    revised = workers.map(
+        partial(_weigh_concepts, describe_languages(graphs), shipped.graph_network),
         [graphs[block.start : block.stop] for block in concepts],
         "Weighing the sets",
     )
-    for found, these in zip(verdicts, concepts, strict=True):
+    for found, these in zip(revised, concepts, strict=True):
         last[corpus.pair_slots(these.start, len(these))] = found
 
     twins = corpus.twin_slots()
@@ -107,11 +120,15 @@ def judge(
     return steps
 
 
-def _judge_pairs(family: Family, iterations: int, network: Network, pairs: Indices) -> Floats:
-    evidence = family.evidence(pairs, iterations)
-    return np.stack([evidence[:, POSTERIOR], expit(network(evidence)[:, 0]), evidence[:, Z_SCORE]])
+def _weigh_pairs(
+    language_pairs: LanguagePairs, iterations: int, network: Network, pairs: Indices
+) -> Floats:
+    evidence = language_pairs.evidence(pairs, iterations)
+    return np.stack(
+        [evidence[:, POSTERIOR], logistic(network(evidence)[:, 0]), evidence[:, Z_SCORE]]
+    )
 
 
-def _judge_graphs(of_languages: Floats, network: Network, graphs: list[Graph]) -> Floats:
+def _weigh_concepts(of_languages: Floats, network: Network, graphs: list[Graph]) -> Floats:
     parts = graph_inputs(graphs, of_languages)
-    return np.concatenate([expit(network(inputs)[:, 0]) for inputs in parts])
+    return np.concatenate([logistic(network(inputs)[:, 0]) for inputs in parts])

@@ -11,21 +11,31 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lingpy_em.align import pair_hmm as hmm
-from lingpy_em.detect.corpus import Spellings
+from lingpy_em.detect.corpus import NumberedWords
 from lingpy_em.detect.default.labels import MORPHEME, TONE, VOWEL
 from lingpy_em.numeric.arrays import Floats, Indices
 from lingpy_em.numeric.kernel import kernel
+from lingpy_em.numeric.network import input_names
 
 #: The map's outputs. HEAD and TAIL give the log costs of leaving the sound out at either end.
 WEIGHT, GAP, HEAD, TAIL, START, END = range(6)
 
-# The inputs open with 17 on the sound's place. Then come three for each stretch of sounds that it
-# is in: the word up to it; from it on; its morpheme; it with its neighbours. They are the root of
-# the share of other concepts that have the stretch too, the log of how far that exceeds chance, and
-# whether it is a word by itself. Last come those of the first two stretches for both neighbours.
-_STRETCHES, _RECURRENCE = 4, 17
-_NEIGHBOURS = _RECURRENCE + 3 * _STRETCHES
-INPUTS = _NEIGHBOURS + 12
+# Four stretches hold each sound: the word up to it; from it on; its morpheme; it with both
+# neighbours. Of each: the root of the share of other concepts that have the stretch too, the log of
+# how far that exceeds chance, and whether it is a word by itself.
+_OF_STRETCHES = input_names(
+    ("beginning", "ending", "morpheme", "trigram"), ("recurrence", "above_chance", "is_word")
+)
+INPUTS = (
+    *input_names(("before", "after"), ("consonants", "vowels")),
+    "morphemes_before", "morphemes_after", "word_length", "morpheme_length",
+    "is_first", "is_last", "opens_morpheme", "closes_morpheme",
+    "has_tone", "is_vowel", "follows_vowel", "precedes_vowel", "log_frequency",
+    *_OF_STRETCHES,
+    *input_names(("previous", "next"), _OF_STRETCHES[:6]),
+)  # fmt: skip
+_STRETCHES, _RECURRENCE = 4, INPUTS.index("beginning_recurrence")
+_NEIGHBOURS = INPUTS.index("previous_beginning_recurrence")
 
 
 @kernel
@@ -46,9 +56,9 @@ def roles_from(outputs: Floats, starts: Indices) -> Floats:
     return roles
 
 
-def role_inputs(words: Spellings, labels: Floats) -> Floats:
+def role_inputs(words: NumberedWords, labels: Floats) -> Floats:
     """A row for each sound of each word of one language."""
-    inputs = np.zeros((len(labels), INPUTS), np.float32)
+    inputs = np.zeros((len(labels), len(INPUTS)), np.float32)
     log_frequencies = np.log(np.bincount(words.sounds) / len(labels))[words.sounds]
     stretches = _describe_places(words.starts, labels, log_frequencies, inputs)
     _describe_stretches(words, log_frequencies, stretches, inputs)
@@ -98,7 +108,7 @@ def _describe_places(
 
 @kernel
 def _describe_stretches(
-    words: Spellings, log_frequencies: NDArray, stretches: Indices, inputs: Floats
+    words: NumberedWords, log_frequencies: NDArray, stretches: Indices, inputs: Floats
 ) -> None:
     starts, sounds, word_count = words.starts, words.sounds, len(words.concepts)
     places = np.empty(len(sounds), np.int64)

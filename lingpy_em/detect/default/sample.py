@@ -28,7 +28,7 @@ _SOME_AS_EXPECTED, _MOST_AS_EXPECTED = 0.375, 0.55
 LARGE = 0.8
 
 
-class Verdict(NamedTuple):
+class ConceptErrors(NamedTuple):
     """On our sets of one concept. Errors are what its words lose of precision and recall."""
 
     #: The mean chance of a word to be badly placed.
@@ -39,10 +39,10 @@ class Verdict(NamedTuple):
     merges: float
 
 
-def verdict(probabilities: Floats, ours: Indices, judged: Indices) -> Verdict:
+def concept_errors(probabilities: Floats, ours: Indices, judged: Indices) -> ConceptErrors:
     found, known = placement(probabilities, ours), judged > UNJUDGED
     precision, recall = word_scores(ours[known], judged[known])
-    return Verdict(
+    return ConceptErrors(
         1 - confidences(found.inputs).mean(),
         (2 - found.precision - found.recall).sum(),
         (1 - precision).sum(),
@@ -51,7 +51,9 @@ def verdict(probabilities: Floats, ours: Indices, judged: Indices) -> Verdict:
 
 
 def is_fair(
-    sample: Sequence[Verdict], rest: Sequence[Verdict], restyled: Callable[[], Iterable[Verdict]]
+    sample: Sequence[ConceptErrors],
+    rest: Sequence[ConceptErrors],
+    restyled: Callable[[], Iterable[ConceptErrors]],
 ) -> bool:
     """It is if the concepts were chosen before anyone knew whether they were wrong.
 

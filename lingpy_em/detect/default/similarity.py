@@ -16,8 +16,9 @@ SCA = "PBMWDTSCNRLJKGH!AEIOUY"
 DOLGOPOLSKY = "PTSKMNRWJHV"
 
 #: The columns of `Sounds.classes`: ever wider senses in which two sounds can be the same.
-SOUND, LETTER, ASJP_CLASS, SCA_CLASS, DOLGOPOLSKY_CLASS = range(5)
-LEVELS = 5
+LEVEL_NAMES = "sound", "letter", "asjp_class", "sca_class", "dolgopolsky_class"
+LEVELS = len(LEVEL_NAMES)
+SOUND, LETTER, ASJP_CLASS, SCA_CLASS, DOLGOPOLSKY_CLASS = range(LEVELS)
 
 
 class Sounds(NamedTuple):

@@ -3,21 +3,20 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.cluster.hierarchy import cophenet, linkage
-from scipy.special import expit, logit
 
 from lingpy_em.detect.corpus import UNJUDGED, Corpus
 from lingpy_em.detect.default.graph import describe_languages, graphs_of
-from lingpy_em.numeric.arrays import Doubles, Floats, Indices
+from lingpy_em.numeric.arrays import Doubles, Floats, Indices, logistic
 from lingpy_em.phonetics.sound_classes import sound_classes
 
 #: How firmly each factor of `Style._inputs` is held to the shipped model's, which is 1 for the
 #: first and 0 for the others. Chosen with every other concept of the training lists known.
-STIFFNESS = np.array([10.0, 2.0, 20.0, 20.0, 2.0, 5.0, 5.0, 5.0, 5.0, 5.0, 5.0])
+RIDGE_PENALTIES = np.array([10.0, 2.0, 20.0, 20.0, 2.0, 5.0, 5.0, 5.0, 5.0, 5.0, 5.0])
 #: Of more than these, every n-th is enough for so few factors, and bounds the memory.
 ENOUGH_PAIRS = 1_000_000
 #: Of a usual word, so that length and the constant are nearly independent.
 _USUAL_LOG_LENGTH = 1.6
+_NEWTON_STEPS = 12
 
 
 class Style:
@@ -37,7 +36,11 @@ class Style:
         self._onsets = np.unique(onsets, return_inverse=True)[1]
 
         stride = corpus.pair_count // ENOUGH_PAIRS + 1
-        inputs, cognate, weights = [np.empty((0, len(STIFFNESS)))], [np.empty(0)], [np.empty(0)]
+        inputs, cognate, weights = (
+            [np.empty((0, len(RIDGE_PENALTIES)))],
+            [np.empty(0)],
+            [np.empty(0)],
+        )
         for concept in concepts:
             a, b = judged[self._pairs(concept)]
             both = np.flatnonzero(np.minimum(a, b) > UNJUDGED)[concept % stride :: stride]
@@ -49,13 +52,15 @@ class Style:
 
     def probabilities(self, concept: int) -> Floats:
         """The last step's for one concept, as the linguist would give them."""
-        return expit((self._inputs(concept) * self._factors).sum(1)).astype(np.float32)
+        return logistic((self._inputs(concept) * self._factors).sum(1)).astype(np.float32)
 
     def _pairs(self, concept: int) -> Indices:
         members = self._corpus.members(concept)
         return members[np.array(np.triu_indices(len(members), 1))]
 
     def _inputs(self, concept: int) -> Doubles:
+        from scipy.cluster.hierarchy import cophenet, linkage  # slow, and most runs need none
+
         slots, pairs = self._corpus.pair_slots(concept), self._pairs(concept)
         em, pair, last = (_log_odds(step[slots]) for step in self._steps)
         # The weakest link of the best chain between the two. Some experts join through chains.
@@ -79,17 +84,20 @@ class Style:
 
 
 def _log_odds(probabilities: np.ndarray) -> np.ndarray:
-    return logit(np.clip(probabilities, 1e-3, 1 - 1e-3))
+    bounded = np.clip(probabilities, 1e-3, 1 - 1e-3)
+    return np.log(bounded / (1 - bounded))
 
 
 def _regress(inputs: np.ndarray, cognate: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """By Newton's method in short steps; with `einsum`, since BLAS's sums vary with the cores."""
-    shipped = np.eye(len(STIFFNESS))[0]
+    shipped = np.eye(len(RIDGE_PENALTIES))[0]
     factors = shipped.copy()
-    for _ in range(12):
-        p = expit(np.einsum("pi,i->p", inputs, factors))
+    for _ in range(_NEWTON_STEPS):
+        p = logistic(np.einsum("pi,i->p", inputs, factors))
         slope = np.einsum("pi,p->i", inputs, weights * (p - cognate))
         curve = np.einsum("pi,pj->ij", inputs * (weights * p * (1 - p))[:, None], inputs)
-        step = np.linalg.solve(curve + np.diag(STIFFNESS), slope + STIFFNESS * (factors - shipped))
+        step = np.linalg.solve(
+            curve + np.diag(RIDGE_PENALTIES), slope + RIDGE_PENALTIES * (factors - shipped)
+        )
         factors -= step / max(1, 2 * np.abs(step).max())
     return factors

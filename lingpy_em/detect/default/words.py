@@ -5,20 +5,27 @@ import math
 import numpy as np
 
 from lingpy_em.align.pair_hmm import WEIGHT
-from lingpy_em.detect.corpus import Spellings
+from lingpy_em.detect.corpus import NumberedWords
 from lingpy_em.detect.default.labels import MORPHEME, VOWEL
 from lingpy_em.numeric.arrays import Floats, Indices
 from lingpy_em.numeric.kernel import kernel
 
-#: Its length; the sum of its sounds' weights; the share of that which is matched; the consonants
-#: left over; whether its first and its last sound are matched.
-LENGTH, CONTENT, COVERAGE, LEFT_OVER, FIRST_MATCHED, LAST_MATCHED = range(6)
-#: The number of its boundaries; the matched share of its best morpheme, and of its worst.
-BOUNDARIES, BEST_MORPHEME, WORST_MORPHEME = range(6, 9)
-#: How usual it is, between these two languages, to lose the sounds that are unmatched; the same
-#: against other sounds in their places; and the same for the first sound alone.
-LOSSES, SPECIFIC_LOSSES, INITIAL_LOSS = range(9, 12)
-WORD_MEASURES = 12
+WORD_INPUTS = (
+    # Its length; the sum of its sounds' weights; the share of that which is matched; the consonants
+    # left over; whether its first and its last sound are matched.
+    "length", "content", "coverage", "left_over", "first_matched", "last_matched",
+    # The number of its boundaries; the matched share of its best morpheme, and of its worst.
+    "boundaries", "best_morpheme", "worst_morpheme",
+    # How usual it is, between these two languages, to lose the sounds that are unmatched; the same
+    # against other sounds in their places; and the same for the first sound alone.
+    "losses", "specific_losses", "initial_loss",
+)  # fmt: skip
+WORD_MEASURES = len(WORD_INPUTS)
+(
+    LENGTH, CONTENT, COVERAGE, LEFT_OVER, FIRST_MATCHED, LAST_MATCHED,
+    BOUNDARIES, BEST_MORPHEME, WORST_MORPHEME,
+    LOSSES, SPECIFIC_LOSSES, INITIAL_LOSS,
+) = range(WORD_MEASURES)  # fmt: skip
 
 # Sounds are lost at different rates when first, inside and last.
 _PLACES = 3
@@ -26,7 +33,7 @@ _PLACES = 3
 
 @kernel
 def describe_words(
-    words: Spellings,
+    words: NumberedWords,
     labels: Floats,
     roles: Floats,
     chosen: Indices,

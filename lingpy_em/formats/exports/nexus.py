@@ -8,7 +8,7 @@ import numpy as np
 from commonnexus import Block, Nexus
 from commonnexus.blocks import Assumptions, Data, Taxa
 
-from lingpy_em.data.table import unused
+from lingpy_em.data.table import UniqueNames
 from lingpy_em.history.characters import ABSENT, MISSING, Characters, Concept
 from lingpy_em.support.version import PROGRAM, VERSION
 
@@ -22,7 +22,7 @@ _STANDARD = "FORMAT", 'DATATYPE=STANDARD SYMBOLS="01" MISSING=? GAP=-'
 
 def safe_names(names: Iterable[str]) -> list[str]:
     """Distinct, and of ASCII letters, digits and `_`: MrBayes reads no quoted name."""
-    taken: list[str] = []
+    taken, found = UniqueNames(), []
     for name in names:
         spelt = unicodedata.normalize("NFKD", name).translate(_UNACCENTED)
         letters = (c for c in spelt if not unicodedata.combining(c))
@@ -30,8 +30,8 @@ def safe_names(names: Iterable[str]) -> list[str]:
         # A number would be read as a position, and a keyword as a command.
         if not plain[:1].isalpha() or plain.lower() in _KEYWORDS:
             plain = f"x{plain}"
-        taken.append(unused(plain, taken))
-    return taken
+        found.append(taken.add(plain))
+    return found
 
 
 def for_beast(characters: Characters) -> str:

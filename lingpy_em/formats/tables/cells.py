@@ -14,6 +14,7 @@ _NO_WORD = re.compile(
     r"(n/a|n\.[ad]\.|no (data|word|entry|form)|not (known|elicited|recorded|attested)"
     r"|missing|unknown)[)\]]?)"
 )
+_FORMULA_SIGNS = tuple('=+-@"')
 _DITTO = re.compile(r"""[- ]*(["”“〃]|''|,,)[- ]*""")
 
 
@@ -27,7 +28,7 @@ def is_no_word(text: str) -> bool:
 
 def as_text(cell: str, mark: str = " ") -> str:
     """So that a spreadsheet sees no formula and no quotation. LingPy and EDICTOR drop the space."""
-    return mark + cell if re.match(r'[=+\-@"]', cell) and cell.strip("-0123456789. ") else cell
+    return mark + cell if cell.startswith(_FORMULA_SIGNS) and cell.strip("-0123456789. ") else cell
 
 
 def written_forms(lexicon: Lexicon) -> list[str]:

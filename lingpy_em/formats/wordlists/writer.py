@@ -2,7 +2,6 @@
 
 import re
 from functools import cache
-from importlib.metadata import distribution
 from pathlib import Path
 
 from lingpy_em.data.analysis import Analysis
@@ -14,9 +13,12 @@ from lingpy_em.formats.tables.cells import as_text, free_ids, lingpy_id, written
 from lingpy_em.formats.tables.delimited import lingpy_blocks
 from lingpy_em.formats.tables.spreadsheet import ENCODING
 from lingpy_em.formats.wordlists.result_columns import replaced_columns, result_columns
+from lingpy_em.phonetics.lingpy_files import lingpy_lines
 
 # What EDICTOR saves of one sitting. It would hide a language that was added since.
 _EDICTOR_STATE = re.compile(r"#@(separator|filename|_selected_\w+|sorted_\w+)=")
+# The format has no quoting, so a cell cannot hold a tab or a line break.
+_BREAKS = re.compile(r"[\t\r\n]+")
 
 Column = tuple[str, list[str]]
 
@@ -26,8 +28,7 @@ def write_wordlist(lexicon: Lexicon, analysis: Analysis, path: Path, seal: str) 
     columns = _input_columns(lexicon, ids, replaced)
     columns += result_columns(lexicon, analysis, ids, dict(columns)).items()
     rows = zip(*([name, *cells] for name, cells in columns), strict=True)
-    # The format has no quoting, so a cell cannot hold a tab or a line break.
-    lines = ["\t".join(as_text(re.sub(r"[\t\r\n]+", " ", text)) for text in row) for row in rows]
+    lines = ["\t".join([as_text(_BREAKS.sub(" ", text)) for text in row]) for row in rows]
     # Remarks go last, since spreadsheets and scripts expect the header on the first line.
     body = ("\n".join(lines + _remarks(lexicon.table.remarks)) + "\n").encode(ENCODING)
     last = f"{stamp(analysis.settings)}\n".encode()
@@ -101,13 +102,8 @@ def _remarks(remarks: list[str]) -> list[str]:
 
 @cache
 def _lingpy_names() -> dict[str, str]:
-    """For each header that LingPy knows, the column that it takes it for. It refuses two of a kind.
-
-    Its own reader of this file would take seconds to import.
-    """
-    path = distribution("lingpy").locate_file("lingpy/data/conf/wordlist.rc")
-    lines = (line.strip() for line in Path(str(path)).read_text(encoding="utf-8-sig").splitlines())
-    rows = (line.split("\t") for line in lines if line and not line.startswith("#"))
+    """For each header that LingPy knows, the column that it takes it for. It refuses twins."""
+    rows = (line.strip().split("\t") for line in lingpy_lines("conf/wordlist.rc"))
     return {
         spell(header): name
         for name, _, aliases in rows

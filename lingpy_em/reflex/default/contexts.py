@@ -17,7 +17,7 @@ from lingpy_em.reflex.default.segments import (
     VOWEL,
     Numbers,
 )
-from lingpy_em.reflex.default.sites import Words
+from lingpy_em.reflex.default.sites import AlignedSets
 from lingpy_em.reflex.default.tally import mix
 
 Keys = NDArray[np.int64]
@@ -32,42 +32,45 @@ RELATION = -1
 
 _KINDS = [(BEFORE, KIND), (AFTER, KIND)]
 # What is looked at, and which trait of the label is counted.
-_NARROW = [
-    [],
-    _KINDS,
-    [(BEFORE, SELF)],
-    [(AFTER, SELF)],
-    [(BEFORE, SELF), (AFTER, SELF)],
-    [(BEFORE, SCA)],
-    [(AFTER, SCA)],
-    [(FAR_END, SCA)],
-    [(FAR_END, SELF)],
-    [(NEXT_VOWEL, SCA)],
-    [(SYLLABLES, SELF), (AFTER, KIND)],
-    [(BEFORE, SELF), (SECOND_BEFORE, SELF)],
-]
-_CONTEXTS = [([(HERE, SELF), *more], SELF) for more in _NARROW] + [
-    ([(HERE, SCA), *_KINDS], SELF),
-    ([(HERE, KIND), (BEFORE, SELF), (AFTER, KIND)], SELF),
-    ([(HERE, LETTER)], LETTER),
-    ([(HERE, MARKS), (HERE, KIND), *_KINDS], MARKS),
-    ([(HERE, SCA)], SCA),
-    ([(HERE, SCA), *_KINDS], RELATION),
-    ([(HERE, KIND), *_KINDS, (SYLLABLES, SELF)], RELATION),
-]
+_NARROW = {
+    "alone": [],
+    "kinds_around": _KINDS,
+    "before": [(BEFORE, SELF)],
+    "after": [(AFTER, SELF)],
+    "both_sides": [(BEFORE, SELF), (AFTER, SELF)],
+    "class_before": [(BEFORE, SCA)],
+    "class_after": [(AFTER, SCA)],
+    "far_end_class": [(FAR_END, SCA)],
+    "far_end": [(FAR_END, SELF)],
+    "next_vowel": [(NEXT_VOWEL, SCA)],
+    "syllables": [(SYLLABLES, SELF), (AFTER, KIND)],
+    "two_before": [(BEFORE, SELF), (SECOND_BEFORE, SELF)],
+}
+_CONTEXTS = {name: ([(HERE, SELF), *more], SELF) for name, more in _NARROW.items()} | {
+    "by_class": ([(HERE, SCA), *_KINDS], SELF),
+    "by_kind": ([(HERE, KIND), (BEFORE, SELF), (AFTER, KIND)], SELF),
+    "letter": ([(HERE, LETTER)], LETTER),
+    "marks": ([(HERE, MARKS), (HERE, KIND), *_KINDS], MARKS),
+    "class": ([(HERE, SCA)], SCA),
+    "relation_by_class": ([(HERE, SCA), *_KINDS], RELATION),
+    "relation_by_kind": ([(HERE, KIND), *_KINDS, (SYLLABLES, SELF)], RELATION),
+}
+CONTEXT_NAMES = tuple(_CONTEXTS)
 CONTEXTS, NARROW = len(_CONTEXTS), len(_NARROW)
 #: The contexts of the segment alone, and of both its neighbours.
-ALONE, BOTH_SIDES = 0, 4
+ALONE, BOTH_SIDES = map(CONTEXT_NAMES.index, ("alone", "both_sides"))
 #: The first contexts are also counted for all sources together.
 POOLED = 5
 ALL_SOURCES = -1
 
-LOOKS = np.array([looks + [(-1, -1)] * (4 - len(looks)) for looks, _ in _CONTEXTS], np.int32)
-COUNTED = np.array([trait for _, trait in _CONTEXTS], np.int32)
+LOOKS = np.array(
+    [looks + [(-1, -1)] * (4 - len(looks)) for looks, _ in _CONTEXTS.values()], np.int32
+)
+COUNTED = np.array([trait for _, trait in _CONTEXTS.values()], np.int32)
 
 
 @kernel
-def context_keys(aligned: Words, traits: Numbers) -> Keys:
+def context_keys(aligned: AlignedSets, traits: Numbers) -> Keys:
     """For each cell, a key for each context."""
     cells, word_start = aligned.segments, aligned.word_start
     keys = np.empty((len(cells), CONTEXTS), np.int64)

@@ -9,6 +9,7 @@ from lingpy_em.numeric.kernel import kernel
 from lingpy_em.reflex.default.contexts import (
     ALL_SOURCES,
     ALONE,
+    CONTEXT_NAMES,
     CONTEXTS,
     NARROW,
     POOLED,
@@ -31,12 +32,18 @@ CANDIDATES = 8
 #: Stands for a candidate where there are too few.
 NONE = -1
 
-#: A source's estimates for a candidate: one for each context; then for each pooled context; the
-#: mean of the narrow ones; and that from likeness alone.
-POOL, MEAN, PRIOR = CONTEXTS, CONTEXTS + POOLED, CONTEXTS + POOLED + 1
-#: After them, 1 or 0: what the candidate shares with the source's segment, and whether they met.
-IS_SAME, SAME_LETTER, SAME_MARKS, SAME_CLASS, SAME_KIND, ATTESTED, ESTIMATES = range(
-    PRIOR + 1, PRIOR + 8
+#: A source's estimates for a candidate.
+ESTIMATE_NAMES = (
+    *CONTEXT_NAMES,
+    *(f"pooled_{name}" for name in CONTEXT_NAMES[:POOLED]),
+    # The mean of the narrow ones, and that from likeness alone.
+    "narrow", "likeness",
+    # 1 or 0: what the candidate shares with the source's segment, and whether they have met.
+    "is_same", "same_letter", "same_marks", "same_class", "same_kind", "attested",
+)  # fmt: skip
+POOL, ESTIMATES = CONTEXTS, len(ESTIMATE_NAMES)
+MEAN, PRIOR, IS_SAME, SAME_LETTER, SAME_MARKS, SAME_CLASS, SAME_KIND, ATTESTED = range(
+    ESTIMATE_NAMES.index("narrow"), ESTIMATES
 )
 
 

@@ -1,16 +1,18 @@
 """The numbers that speak for each candidate label of each column of a question."""
 
 import math
-from itertools import accumulate
+from itertools import accumulate, chain
 from typing import NamedTuple
 
 import numpy as np
 
 from lingpy_em.numeric.arrays import Floats
 from lingpy_em.numeric.kernel import kernel
+from lingpy_em.numeric.network import input_names
 from lingpy_em.reflex.default.contexts import (
     ALONE,
     BOTH_SIDES,
+    CONTEXT_NAMES,
     CONTEXTS,
     NARROW,
     Keys,
@@ -18,6 +20,7 @@ from lingpy_em.reflex.default.contexts import (
 from lingpy_em.reflex.default.estimates import (
     ATTESTED,
     CANDIDATES,
+    ESTIMATE_NAMES,
     ESTIMATES,
     IS_SAME,
     MEAN,
@@ -28,7 +31,13 @@ from lingpy_em.reflex.default.estimates import (
     source_weights,
 )
 from lingpy_em.reflex.default.log_odds import LogOdds
-from lingpy_em.reflex.default.patterns import BALLOTS, compare, set_agreement, vote
+from lingpy_em.reflex.default.patterns import (
+    WEIGHTING_NAMES,
+    WEIGHTINGS,
+    compare,
+    set_agreement,
+    vote,
+)
 from lingpy_em.reflex.default.segments import (
     BEGIN,
     BOUNDARY,
@@ -39,14 +48,35 @@ from lingpy_em.reflex.default.segments import (
     VOWEL,
     Numbers,
 )
-from lingpy_em.reflex.default.sites import Words
+from lingpy_em.reflex.default.sites import AlignedSets
 from lingpy_em.reflex.default.target import Target
 
 #: The most reliable sources, whose estimates the ranker sees apart.
-LEADERS = 3
+BEST_SOURCES = 3
+#: Each group is in the order in which its kernel fills it in.
+_GROUPS = (
+    input_names(["mean"], ESTIMATE_NAMES),
+    input_names(["product"], ("narrow", *CONTEXT_NAMES[1:NARROW])),
+    (
+        "highest", "highest_alone", "highest_both_sides", "copied", "unweighted", "unweighted_same",
+        "unweighted_attested", "share", "share_alone", "share_both_sides", "lowest", "log_pairs",
+        "untested",
+    ),
+    input_names(
+        [f"source{n + 1}" for n in range(BEST_SOURCES)],
+        ("estimate", "log_estimate", "is_same", "support", "reliability"),
+    ),
+    input_names(WEIGHTING_NAMES, ("votes", "log_votes", "log_total")),
+    (
+        "is_gap", "is_vowel", "is_tone", "is_boundary", "length", "uses", "training_columns",
+        "gaps", "gaps_before", "gaps_after", "support", "support_both_sides", "sameness",
+        "at_beginning", "at_end", "log_sources", "position",
+    ),
+)  # fmt: skip
+INPUTS = tuple(chain.from_iterable(_GROUPS))
 #: Where each group of a candidate's inputs starts.
-MEANS, PRODUCTS, EXTREMES, OF_LEADERS, VOTES, DESCRIPTION, INPUTS = accumulate(
-    [0, ESTIMATES, NARROW, 13, 5 * LEADERS, 3 * len(BALLOTS), 17]
+MEANS, PRODUCTS, EXTREMES, OF_BEST_SOURCES, VOTES, DESCRIPTION, WIDTH = accumulate(
+    map(len, _GROUPS), initial=0
 )
 #: Added before a logarithm is taken, so that the ranker does not dwell on degrees of "hardly".
 FLOOR = 0.002
@@ -60,7 +90,7 @@ class Evidence(NamedTuple):
 
 @kernel
 def gather(
-    questions: Words, keys: Keys, target: Target, scores: LogOdds, phone_segment: Numbers
+    questions: AlignedSets, keys: Keys, target: Target, scores: LogOdds, phone_segment: Numbers
 ) -> Evidence:
     """For all columns of all questions in turn. A question's words have their sources' order."""
     cells, word_start, language, set_start = questions
@@ -68,9 +98,9 @@ def gather(
     for s in range(len(set_start) - 1):
         total += word_start[set_start[s] + 1] - word_start[set_start[s]]
     labels = np.full((total, CANDIDATES), NONE, np.int32)
-    inputs = np.zeros((total, CANDIDATES, INPUTS), np.float32)
-    votes = np.empty((len(BALLOTS), len(target.labels.uses)), np.float32)
-    turnout = np.empty(len(BALLOTS), np.float32)
+    inputs = np.zeros((total, CANDIDATES, WIDTH), np.float32)
+    votes = np.empty((len(WEIGHTINGS), len(target.labels.uses)), np.float32)
+    log_totals = np.empty(len(WEIGHTINGS), np.float32)
     column = 0
     for s in range(len(set_start) - 1):
         sources = language[set_start[s] : set_start[s + 1]]
@@ -81,17 +111,17 @@ def gather(
         measures = compare(grid, sources, in_pattern, target.columns, scores, phone_segment)
         of_sets = set_agreement(measures, target.columns.set)
         for j in range(grid.shape[1]):
-            vote(measures, j, of_sets, target.columns, votes, turnout)
+            vote(measures, j, of_sets, target.columns, votes, log_totals)
             chosen, out = labels[column], inputs[column]
             choose(grid, j, weights, votes, target, chosen)
             estimates, support = estimate(grid, j, grid_keys, sources, chosen, target)
             _means(estimates, weights, chosen, out)
             _extremes(estimates, support, weights, sources, target, out)
             for y in range(CANDIDATES):
-                for b in range(len(BALLOTS)):
+                for b in range(len(WEIGHTINGS)):
                     share, at = votes[b, max(chosen[y], 0)], VOTES + 3 * b
                     out[y, at], out[y, at + 1] = share, math.log(share + FLOOR)
-                    out[y, at + 2] = min(turnout[b], 12.0)
+                    out[y, at + 2] = min(log_totals[b], 12.0)
             _describe(grid, j, weights, sources, support, target, chosen, out)
             column += 1
     return Evidence(labels, inputs)
@@ -156,8 +186,8 @@ def _extremes(
         out[0], out[1], out[2], out[3] = highest, highest_alone, highest_narrow, copied
         out[4], out[5], out[6], out[7], out[8], out[9] = plain, same, attested, mean, alone, narrow
         out[10], out[11], out[12] = math.log(lowest + FLOOR), math.log1p(pairs), untested
-        for place in range(LEADERS):
-            k, out = min(place, size - 1), inputs[y, OF_LEADERS + 5 * place :]
+        for place in range(BEST_SOURCES):
+            k, out = min(place, size - 1), inputs[y, OF_BEST_SOURCES + 5 * place :]
             out[0], out[1] = estimates[k, MEAN, y], math.log(estimates[k, MEAN, y] + FLOOR)
             out[2], out[3] = estimates[k, IS_SAME, y], math.log1p(support[k, ALONE])
             out[4] = target.reliability[sources[k]] if place < size else 0.0

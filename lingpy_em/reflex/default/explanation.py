@@ -7,16 +7,16 @@ from typing import NamedTuple
 import numpy as np
 
 from lingpy_em.phonetics.form import Form
+from lingpy_em.reflex.default.batch import QuestionBatch, Ranking, places_of
 from lingpy_em.reflex.default.language import TargetLanguage
 from lingpy_em.reflex.default.segments import FIRST_SEGMENT, GAP
-from lingpy_em.reflex.default.sheet import Ranking, Sheet, places_of
 from lingpy_em.reflex.model import Candidate, Reflexes
 
-#: Of a column's probability for all labels that are no candidates, the share of any one segment.
+#: Set by hand. Of the probability of all labels that are no candidates, the share of any one.
 _UNLISTED = 0.03
 
 
-class Step(NamedTuple):
+class PredictedColumn(NamedTuple):
     """One column of a prediction."""
 
     #: As a rule one; none where the sources' sound is lost.
@@ -29,7 +29,7 @@ class Step(NamedTuple):
 class Explained(NamedTuple):
     candidates: list[Candidate]
     #: Those of the first candidate.
-    steps: list[Step]
+    steps: list[PredictedColumn]
     #: The languages that were used, the most reliable first.
     sources: list[int]
 
@@ -41,16 +41,18 @@ class Checked(NamedTuple):
     sources: list[int]
 
 
-def explain(language: TargetLanguage, sheet: Sheet, ranking: Ranking) -> Iterator[Explained]:
+def explain(
+    language: TargetLanguage, batch: QuestionBatch, ranking: Ranking
+) -> Iterator[Explained]:
     shares, names = ranking.shares, language.dataset.segments.names
     for span, (known, grid), words in zip(
-        sheet.columns(), sheet.grids(), ranking.words, strict=True
+        batch.columns(), batch.grids(), ranking.words, strict=True
     ):
         path = words[0].labels
-        probabilities = shares[span][sheet.candidates[span] == np.array(path)[:, None]].tolist()
+        probabilities = shares[span][batch.candidates[span] == np.array(path)[:, None]].tolist()
         steps = [
-            Step(
-                sheet.forms[label],
+            PredictedColumn(
+                batch.forms[label],
                 probability,
                 [names[x] for x in column],
             )
@@ -63,25 +65,25 @@ def explain(language: TargetLanguage, sheet: Sheet, ranking: Ranking) -> Iterato
 
 def check(
     language: TargetLanguage,
-    sheet: Sheet,
+    batch: QuestionBatch,
     ranking: Ranking,
     known: Sequence[Reflexes],
     answers: Sequence[Form],
 ) -> Iterator[Checked]:
     recorded, shares = language.true_labels(known, answers), ranking.shares
-    for span, words, answer in zip(sheet.columns(), ranking.words, answers, strict=True):
+    for span, words, answer in zip(batch.columns(), ranking.words, answers, strict=True):
         for word in words:
             if word.form == answer:  # aligned anew, it might take a worse path to the same word
-                recorded[span] = [sheet.forms[label] for label in word.labels]
+                recorded[span] = [batch.forms[label] for label in word.labels]
     # Any affix or second stem may be added, so there the surprise is only that something was.
     added = np.array([len(label) > 1 for label in recorded])
-    for span in sheet.columns():
+    for span in batch.columns():
         added[[span.start, span.stop - 1]] = True
     unlisted = np.maximum(1 - shares.sum(1), 1e-5) * np.where(added, 1, _UNLISTED)
-    found = np.c_[shares, unlisted][np.arange(len(shares)), places_of(recorded, sheet)]
+    found = np.c_[shares, unlisted][np.arange(len(shares)), places_of(recorded, batch)]
     odds = shares.max(1) / found
     for span, (sources, _), words, answer in zip(
-        sheet.columns(), sheet.grids(), ranking.words, answers, strict=True
+        batch.columns(), batch.grids(), ranking.words, answers, strict=True
     ):
         bits = 0.0 if answer == words[0].form else math.log2(max(odds[span].max(), 1))
         yield Checked(Candidate(words[0].form, words[0].probability), bits, sources)

@@ -8,7 +8,7 @@ import numpy as np
 from lingpy_em.numeric.arrays import Floats
 from lingpy_em.numeric.kernel import kernel
 from lingpy_em.reflex.default.segments import BEGIN, FINISH, GAP, Numbers
-from lingpy_em.reflex.default.sites import Words
+from lingpy_em.reflex.default.sites import AlignedSets
 
 #: Bounds the table of scores for each two of them.
 MAX_PHONES = 6_000
@@ -25,7 +25,7 @@ class LogOdds(NamedTuple):
     specific: Floats
 
 
-def learn_log_odds(aligned: Words, likeness: Floats, languages: int) -> LogOdds:
+def learn_log_odds(aligned: AlignedSets, likeness: Floats, languages: int) -> LogOdds:
     uses = np.zeros((languages, len(likeness)), np.int64)
     np.add.at(uses, (np.repeat(aligned.language, np.diff(aligned.word_start)), aligned.segments), 1)
     uses[:, [GAP, BEGIN, FINISH]] = len(aligned.language)
@@ -50,7 +50,7 @@ def with_new_segments(scores: LogOdds, likeness: Floats) -> LogOdds:
 
 
 @kernel
-def _count(aligned: Words, phone: Numbers, phones: int) -> tuple[np.ndarray, Floats, Floats]:
+def _count(aligned: AlignedSets, phone: Numbers, phones: int) -> tuple[np.ndarray, Floats, Floats]:
     """How often two segments share a column; two phones; and a phone with any of a language."""
     cells, word_start, language, set_start = aligned
     pooled = np.zeros((phone.shape[1], phone.shape[1]))

@@ -1,10 +1,13 @@
 """The default reflex predictor: counts from the dataset, weighed by rankers that ship with it.
 
-A set's known words are aligned (`aligner`). For each column, the target's likeliest labels are
-found, with evidence from each source's correspondences (`contexts`, `estimates`) and from like
+A set's known words are aligned (`sites`). For each column, the target's likeliest labels are found
+(`target`), with evidence from each source's correspondences (`contexts`, `estimates`) and from like
 columns (`patterns`). One network ranks them (`evidence`); a second revises that in the light of the
 whole word (`revision`); a third gives the words their probabilities (`words`). `language` and
-`sheet` tie these steps together.
+`batch` tie these steps together.
+
+`rankers` has all that was fitted. The small numbers in the formulas here, such as pseudo-counts
+and bounds, were set by hand. The rankers were fitted with them, so refit after any change.
 """
 
 import json
@@ -17,36 +20,36 @@ import numpy as np
 
 from lingpy_em.numeric.shipped import Arrays
 from lingpy_em.phonetics.form import Form
+from lingpy_em.reflex.default.batch import QuestionBatch, Ranking
 from lingpy_em.reflex.default.dataset import Dataset
 from lingpy_em.reflex.default.explanation import Checked, Explained, check, explain
 from lingpy_em.reflex.default.language import TargetLanguage
-from lingpy_em.reflex.default.parameters import Parameters, load_parameters
-from lingpy_em.reflex.default.sheet import Ranking, Sheet
-from lingpy_em.reflex.model import Candidate, Model, Predictor, Question, Reflexes
+from lingpy_em.reflex.default.rankers import Rankers, load_rankers
+from lingpy_em.reflex.model import Candidate, Predictor, Question, Reflexes, ReflexModel
 from lingpy_em.support.workers import Workers
 
 Answer = TypeVar("Answer")
 
-#: The questions on one sheet, which bounds the memory.
-_SHEET = 500
+#: The questions in one batch, which bounds the memory.
+_BATCH = 500
 
 
 @dataclass(frozen=True)
-class DefaultModel(Model):
+class DefaultReflexModel(ReflexModel):
     name = "default"
 
-    def fit(self, sets: Sequence[Reflexes], languages: int, workers: Workers) -> "Counts":
-        return Counts(sets, languages, load_parameters())
+    def fit(self, sets: Sequence[Reflexes], languages: int, workers: Workers) -> "DefaultPredictor":
+        return DefaultPredictor(sets, languages, load_rankers())
 
-    def restore(self, arrays: Arrays, languages: int) -> "Counts":
+    def restore(self, arrays: Arrays, languages: int) -> "DefaultPredictor":
         stored = json.loads(str(arrays["sets"]))
         sets = [{language: tuple(form) for language, form in words} for words in stored]
-        return Counts(sets, languages, load_parameters())
+        return DefaultPredictor(sets, languages, load_rankers())
 
 
-class Counts(Predictor):
-    def __init__(self, sets: Sequence[Reflexes], languages: int, parameters: Parameters) -> None:
-        self._sets, self._parameters = sets, parameters
+class DefaultPredictor(Predictor):
+    def __init__(self, sets: Sequence[Reflexes], languages: int, rankers: Rankers) -> None:
+        self._sets, self._rankers = sets, rankers
         self._dataset = Dataset(sets, languages)
 
     def arrays(self) -> Arrays:
@@ -55,23 +58,23 @@ class Counts(Predictor):
 
     def predict(self, questions: Sequence[Question], workers: Workers) -> list[list[Candidate]]:
         def candidates(
-            _: TargetLanguage, sheet: Sheet, ranking: Ranking, __: list[int]
+            _: TargetLanguage, batch: QuestionBatch, ranking: Ranking, __: list[int]
         ) -> Iterable[list[Candidate]]:
             return ([Candidate(w.form, w.probability) for w in words] for words in ranking.words)
 
         return self._answer(questions, [], candidates, workers)
 
     def explain(self, questions: Sequence[Question], workers: Workers) -> list[Explained]:
-        return self._answer(questions, [], lambda *sheet: explain(*sheet[:3]), workers)
+        return self._answer(questions, [], lambda *batch: explain(*batch[:3]), workers)
 
     def check(
         self, questions: Sequence[Question], recorded: Sequence[Form], workers: Workers
     ) -> list[Checked]:
         def checked(
-            language: TargetLanguage, sheet: Sheet, ranking: Ranking, asked: list[int]
+            language: TargetLanguage, batch: QuestionBatch, ranking: Ranking, asked: list[int]
         ) -> Iterable[Checked]:
             known = [questions[i].known for i in asked]
-            return check(language, sheet, ranking, known, [recorded[i] for i in asked])
+            return check(language, batch, ranking, known, [recorded[i] for i in asked])
 
         return self._answer(questions, recorded, checked, workers)
 
@@ -79,7 +82,7 @@ class Counts(Predictor):
         self,
         questions: Sequence[Question],
         other_forms: Sequence[Form],
-        read_off: Callable[[TargetLanguage, Sheet, Ranking, list[int]], Iterable[Answer]],
+        read_off: Callable[[TargetLanguage, QuestionBatch, Ranking, list[int]], Iterable[Answer]],
         workers: Workers,
     ) -> list[Answer]:
         forms = {form for question in questions for form in question.known.values()}
@@ -91,12 +94,12 @@ class Counts(Predictor):
         def answers(target: int) -> list[tuple[int, Answer]]:
             language = TargetLanguage(dataset, target)
             found: list[tuple[int, Answer]] = []
-            for first in range(0, len(by_target[target]), _SHEET):
-                asked = by_target[target][first : first + _SHEET]
-                sheet = language.sheet([questions[i].known for i in asked])
+            for first in range(0, len(by_target[target]), _BATCH):
+                asked = by_target[target][first : first + _BATCH]
+                batch = language.batch([questions[i].known for i in asked])
                 found += zip(
                     asked,
-                    read_off(language, sheet, sheet.rank(self._parameters), asked),
+                    read_off(language, batch, batch.rank(self._rankers), asked),
                     strict=True,
                 )
             return found

@@ -12,16 +12,18 @@ from lingpy_em.numeric.arrays import Floats
 from lingpy_em.numeric.kernel import kernel
 from lingpy_em.reflex.default.log_odds import LogOdds
 from lingpy_em.reflex.default.segments import BEGIN, FINISH, GAP, Numbers
-from lingpy_em.reflex.default.target import Columns
+from lingpy_em.reflex.default.target import LabelledSites
 
 #: How a training column compares with the question's: the weight of the languages that have the
 #: same segment, and of those that differ, by how much; the mean score of all pairs of cells, also
 #: of different languages, which helps where sets are sparse; and all that in one share.
 SAME, DIFFERENT, CORRESPONDING, AGREEMENT = range(4)
 
-#: For each ballot, a column's log weight: factors for SAME, DIFFERENT and CORRESPONDING; for the
-#: AGREEMENT of the column before, the column after and the whole set; and a constant.
-BALLOTS = np.array(
+#: Seven ways to weigh a training column, set by hand. Its log weight has factors for SAME,
+#: DIFFERENT and CORRESPONDING; for the AGREEMENT of the column before, the column after and the
+#: whole set; and a constant.
+WEIGHTING_NAMES = "loose", "strict", "corresponding", "left", "right", "around", "whole_set"
+WEIGHTINGS = np.array(
     [
         [2.0, -2.5, 0.0, 0.0, 0.0, 0.0, -1.0],
         [3.0, -6.0, 0.5, 0.0, 0.0, 0.0, -1.0],
@@ -40,7 +42,7 @@ def compare(
     grid: Numbers,
     sources: Numbers,
     weights: Floats,
-    columns: Columns,
+    columns: LabelledSites,
     scores: LogOdds,
     phone_segment: Numbers,
 ) -> Floats:
@@ -111,16 +113,21 @@ def set_agreement(measures: Floats, sets: Numbers) -> Floats:
 
 @kernel
 def vote(
-    measures: Floats, j: int, of_sets: Floats, columns: Columns, votes: Floats, turnout: Floats
+    measures: Floats,
+    j: int,
+    of_sets: Floats,
+    columns: LabelledSites,
+    votes: Floats,
+    log_totals: Floats,
 ) -> None:
-    """Fill in each ballot's share for each label, and the log of its total weight."""
+    """Fill in each weighting's share for each label, and the log of its total weight."""
     label, sets = columns.label, columns.set
     voters, weights = (
         np.empty(len(label), np.int32),
-        np.empty((len(label), len(BALLOTS)), np.float32),
+        np.empty((len(label), len(WEIGHTINGS)), np.float32),
     )
     found = 0
-    turnout[:] = 0
+    log_totals[:] = 0
     for c in range(len(label)):
         same, different = measures[j, c, SAME], measures[j, c, DIFFERENT]
         corresponding = measures[j, c, CORRESPONDING]
@@ -128,23 +135,23 @@ def vote(
             before = measures[j - 1, c - 1, AGREEMENT] if j > 0 and c > 0 else 0.0
             last = j + 1 == len(measures) or c + 1 == len(label)
             after = 0.0 if last else measures[j + 1, c + 1, AGREEMENT]
-            for b in range(len(BALLOTS)):
-                weight = BALLOTS[b, 0] * same + BALLOTS[b, 1] * different + BALLOTS[b, 6]
-                weight += BALLOTS[b, 2] * corresponding + BALLOTS[b, 3] * before
+            for b in range(len(WEIGHTINGS)):
+                weight = WEIGHTINGS[b, 0] * same + WEIGHTINGS[b, 1] * different + WEIGHTINGS[b, 6]
+                weight += WEIGHTINGS[b, 2] * corresponding + WEIGHTINGS[b, 3] * before
                 weights[found, b] = (
-                    weight + BALLOTS[b, 4] * after + BALLOTS[b, 5] * of_sets[sets[c]]
+                    weight + WEIGHTINGS[b, 4] * after + WEIGHTINGS[b, 5] * of_sets[sets[c]]
                 )
-                turnout[b] = max(turnout[b], weights[found, b])
+                log_totals[b] = max(log_totals[b], weights[found, b])
             voters[found] = c
             found += 1
     votes[:] = 0
-    for b in range(len(BALLOTS)):
-        total = math.exp(-turnout[b])  # a vote for none, which matters where all weights are low
+    for b in range(len(WEIGHTINGS)):
+        total = math.exp(-log_totals[b])  # a vote for none, which matters where all weights are low
         for i in range(found):
-            if weights[i, b] > turnout[b] - 8:
-                weight = math.exp(weights[i, b] - turnout[b])
+            if weights[i, b] > log_totals[b] - 8:
+                weight = math.exp(weights[i, b] - log_totals[b])
                 votes[b, label[voters[i]]] += weight
                 total += weight
         for y in range(votes.shape[1]):
             votes[b, y] /= total
-        turnout[b] += math.log(total)
+        log_totals[b] += math.log(total)

@@ -10,6 +10,7 @@ import numpy as np
 
 from lingpy_em.numeric.arrays import Floats
 from lingpy_em.numeric.kernel import kernel
+from lingpy_em.numeric.network import input_names
 from lingpy_em.reflex.default.estimates import CANDIDATES, NONE, source_weights
 from lingpy_em.reflex.default.segments import (
     BEGIN,
@@ -21,23 +22,37 @@ from lingpy_em.reflex.default.segments import (
     SELF,
     Numbers,
 )
-from lingpy_em.reflex.default.sites import Words
+from lingpy_em.reflex.default.sites import AlignedSets
 from lingpy_em.reflex.default.tally import ONE, Tally, add, count, mix
-from lingpy_em.reflex.default.target import Columns, Labels
+from lingpy_em.reflex.default.target import LabelledSites, Labels
 
 #: The n-gram models of the target's words: the trait, the longest history, and whether consonants
 #: are skipped, which brings out vowel harmony and the melody of tones.
-MODELS = np.array([[SELF, 1, 0], [SELF, 3, 0], [SCA, 2, 0], [KIND, 4, 0], [SELF, 2, 1]], np.int32)
+_N_GRAMS = {
+    "bigram": (SELF, 1, 0),
+    "four_gram": (SELF, 3, 0),
+    "classes": (SCA, 2, 0),
+    "kinds": (KIND, 4, 0),
+    "vowels": (SELF, 2, 1),
+}
+MODELS = np.array(list(_N_GRAMS.values()), np.int32)
 #: With a source's segment goes the target's segment before, after, or at the start of the word.
 NEIGHBOURS = 3
 #: What the keys of the one tally start from.
 _WHOLE_WORD, _NEIGHBOUR, _N_GRAM = range(3)
 
-INPUTS = 2 * len(MODELS) + 2 + 3 * NEIGHBOURS + 9
+#: In the order in which `revise` fills them in.
+INPUTS = (
+    *input_names(_N_GRAMS, ("log_probability", "log_odds")), "is_a_word", "likeliest_is_a_word",
+    *input_names(("beside_last", "beside_next", "beside_first"), ("gain", "log_gain", "support")),
+    "first_pass", "log_first_pass", "surest", "surest_before", "surest_after",
+    "gap_before", "gap_after", "doubt_elsewhere", "log_word_length",
+)  # fmt: skip
+WIDTH = len(INPUTS)
 
 
 @kernel
-def count_words(tally: Tally, columns: Columns, cells: Numbers, labels: Labels) -> None:
+def count_words(tally: Tally, columns: LabelledSites, cells: Numbers, labels: Labels) -> None:
     word, ends = np.empty(len(cells), np.int32), np.empty(len(columns.label) + 1, np.int32)
     first = 0
     while first < len(columns.label):
@@ -128,7 +143,7 @@ def _n_grams(
 
 @kernel
 def revise(
-    questions: Words,
+    questions: AlignedSets,
     candidates: Numbers,
     first_pass: Floats,
     tally: Tally,
@@ -137,7 +152,7 @@ def revise(
 ) -> Floats:
     """For each candidate, with the likeliest labels of the first pass in the other columns."""
     cells, word_start, language, set_start = questions
-    inputs = np.zeros((len(candidates), CANDIDATES, INPUTS), np.float32)
+    inputs = np.zeros((len(candidates), CANDIDATES, WIDTH), np.float32)
     longest = 1
     for label in range(len(labels.uses)):
         longest = max(longest, labels.start[label + 1] - labels.start[label])

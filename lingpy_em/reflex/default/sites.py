@@ -11,7 +11,7 @@ from lingpy_em.reflex.default.segments import BEGIN, FINISH, GAP, Numbers, Segme
 from lingpy_em.reflex.model import Reflexes
 
 
-class Words(NamedTuple):
+class AlignedSets(NamedTuple):
     """Aligned sets, in flat arrays. A `start` has one entry more than there are words or sets."""
 
     #: With gaps, and from BEGIN to FINISH.
@@ -25,7 +25,7 @@ def starts(lengths: Sequence[int] | np.ndarray) -> Numbers:
     return starts_of(lengths, np.int32)
 
 
-def lay_out(sets: Sequence[Reflexes], alignments: Alignments, segments: Segments) -> Words:
+def lay_out(sets: Sequence[Reflexes], alignments: Alignments, segments: Segments) -> AlignedSets:
     forms = [form for reflexes in sets for form in reflexes.values()]
     sizes = np.array(list(map(len, sets)), np.int64)
     word_start = starts(np.repeat(alignments.widths + 2, sizes))
@@ -34,4 +34,4 @@ def lay_out(sets: Sequence[Reflexes], alignments: Alignments, segments: Segments
     places = np.repeat(word_start[:-1], np.array(list(map(len, forms)), int)) + 1
     cells[places + alignments.columns] = [segments.numbers[x] for form in forms for x in form]
     languages = np.array([language for reflexes in sets for language in reflexes], np.int32)
-    return Words(cells, word_start, languages, starts(sizes))
+    return AlignedSets(cells, word_start, languages, starts(sizes))

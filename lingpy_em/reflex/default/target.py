@@ -23,7 +23,7 @@ from lingpy_em.reflex.default.contexts import (
 )
 from lingpy_em.reflex.default.log_odds import LogOdds
 from lingpy_em.reflex.default.segments import FIRST_SEGMENT, GAP, Numbers, Segments
-from lingpy_em.reflex.default.sites import Words, starts
+from lingpy_em.reflex.default.sites import AlignedSets, starts
 from lingpy_em.reflex.default.tally import ONE, Tally, add, count, fill, mix
 
 
@@ -37,7 +37,7 @@ class Labels(NamedTuple):
     uses: Floats
 
 
-class Columns(NamedTuple):
+class LabelledSites(NamedTuple):
     """The target's labelled columns, and the other languages' cells in each."""
 
     label: Numbers
@@ -52,7 +52,7 @@ class Columns(NamedTuple):
 
 class Target(NamedTuple):
     labels: Labels
-    columns: Columns
+    columns: LabelledSites
     #: Under (context, source): the total; and under that and the label's trait, its count.
     tally: Tally
     #: For a source's segment, the odds of each other one as its reflex, and their weighted sum.
@@ -63,13 +63,13 @@ class Target(NamedTuple):
     sameness: Floats
 
 
-def labelled(aligned: Words, words: Numbers) -> tuple[Numbers, list[tuple[int, ...]]]:
+def labelled(aligned: AlignedSets, words: Numbers) -> tuple[Numbers, list[tuple[int, ...]]]:
     """For these words, the cells that stand in a column with another word's, and their labels."""
     cells = _shared_cells(aligned, words)
     return cells, list(_labels(aligned, cells))
 
 
-def _labels(aligned: Words, cells: Numbers) -> Iterator[tuple[int, ...]]:
+def _labels(aligned: AlignedSets, cells: Numbers) -> Iterator[tuple[int, ...]]:
     word_stop = aligned.word_start[np.searchsorted(aligned.word_start, cells, "right")]
     stops = np.minimum(np.append(cells[1:], len(aligned.segments)), word_stop)
     # All that follows the others' last segment belongs to FINISH.
@@ -84,7 +84,7 @@ def _labels(aligned: Words, cells: Numbers) -> Iterator[tuple[int, ...]]:
 
 
 @kernel
-def _shared_cells(aligned: Words, words: Numbers) -> Numbers:
+def _shared_cells(aligned: AlignedSets, words: Numbers) -> Numbers:
     segments, word_start, _, set_start = aligned
     cells, found, s = np.empty(len(segments), np.int32), 0, 0
     for word in words:
@@ -99,8 +99,8 @@ def _shared_cells(aligned: Words, words: Numbers) -> Numbers:
     return cells[:found]
 
 
-def study(
-    language: int, aligned: Words, keys: Keys, scores: LogOdds, segments: Segments
+def describe_target(
+    language: int, aligned: AlignedSets, keys: Keys, scores: LogOdds, segments: Segments
 ) -> tuple[Target, list[Form]]:
     """The target's tables, and the form of each label."""
     words = np.flatnonzero(aligned.language == language).astype(np.int32)
@@ -124,8 +124,8 @@ def study(
 
 
 def _columns(
-    aligned: Words, words: Numbers, cells: Numbers, labels: Numbers, phone: Numbers
-) -> Columns:
+    aligned: AlignedSets, words: Numbers, cells: Numbers, labels: Numbers, phone: Numbers
+) -> LabelledSites:
     word = np.searchsorted(aligned.word_start, cells, "right") - 1
     first = aligned.set_start[np.searchsorted(aligned.set_start, word, "right") - 1]
     sizes = aligned.set_start[np.searchsorted(aligned.set_start, word, "right")] - first - 1
@@ -135,13 +135,15 @@ def _columns(
     cell = aligned.word_start[others] + np.repeat(cells - aligned.word_start[word], sizes)
     language = aligned.language[others]
     sets = np.searchsorted(words, word).astype(np.int32)
-    return Columns(
+    return LabelledSites(
         labels, sets, cell_start, cell, language, phone[language, aligned.segments[cell]]
     )
 
 
 @kernel
-def _count(tally: Tally, columns: Columns, cells: Numbers, keys: Keys, traits: Numbers) -> None:
+def _count(
+    tally: Tally, columns: LabelledSites, cells: Numbers, keys: Keys, traits: Numbers
+) -> None:
     label, _, cell_start, cell, language, _ = columns
     for c in range(len(label)):
         share = max(ONE // (cell_start[c + 1] - cell_start[c]), 1)
@@ -181,7 +183,7 @@ def _odds(general: Floats, labels: Labels) -> tuple[Floats, Floats]:
 @kernel
 def _sources(
     tally: Tally,
-    columns: Columns,
+    columns: LabelledSites,
     cells: Numbers,
     keys: Keys,
     odds: Floats,

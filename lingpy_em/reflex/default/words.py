@@ -15,33 +15,37 @@ from lingpy_em.reflex.default.estimates import CANDIDATES
 from lingpy_em.reflex.default.segments import Numbers
 
 PATHS = 16
-WORD_INPUTS = 8
+#: In the order in which `word_evidence` gives them.
+INPUTS = (
+    "log_odds", "behind_best", "probability", "is_best",
+    "log_unlisted", "log_columns", "log_sources", "reliability",
+)  # fmt: skip
 
 
-class Guess(NamedTuple):
+class ScoredWord(NamedTuple):
     form: Form
     probability: float
     #: Its label in each column, on the likeliest path that spells it.
     labels: list[int]
 
 
-def likeliest_words(labels: Numbers, shares: Floats, forms: Sequence[Form]) -> list[Guess]:
+def likeliest_words(labels: Numbers, shares: Floats, forms: Sequence[Form]) -> list[ScoredWord]:
     """For one question's columns, the best first."""
     paths, products = best_paths(shares)
-    words: dict[Form, Guess] = {}
+    words: dict[Form, ScoredWord] = {}
     chosen = labels[np.arange(len(labels)), paths].tolist()
     for path, product in zip(chosen, products.tolist(), strict=True):
         form = _tidy(tuple(chain.from_iterable(map(forms.__getitem__, path))))
         if form in words:
             words[form] = words[form]._replace(probability=words[form].probability + product)
         elif form and product:
-            words[form] = Guess(form, product, path)
+            words[form] = ScoredWord(form, product, path)
     return sorted(words.values(), key=lambda word: -word.probability)[:CANDIDATES]
 
 
-def word_evidence(words: list[Guess], width: int, sources: int, reliability: float) -> Floats:
+def word_evidence(words: list[ScoredWord], width: int, sources: int, reliability: float) -> Floats:
     """A row for each of a question's words; the first number is the log odds by its columns."""
-    rows = np.zeros((CANDIDATES, WORD_INPUTS), np.float32)
+    rows = np.zeros((CANDIDATES, len(INPUTS)), np.float32)
     rest = max(1 - sum(word.probability for word in words), 1e-3)
     about = math.log(rest), math.log(width), math.log(sources), reliability
     for place, word in enumerate(words):

@@ -21,12 +21,12 @@ with needs_extra("neural"):
 # It warns whenever several networks or widths are compiled in a row.
 logging.getLogger("tensorflow").setLevel(logging.ERROR)
 
-__all__ = ["Network", "Tensor", "keras", "ops"]
+__all__ = ["KerasModel", "Tensor", "keras", "ops"]
 
 Tensor = Any
 
 
-class Network(keras.Model):
+class KerasModel(keras.ReflexModel):
     """A model whose weights have names of ours, and that draws on no global random state."""
 
     def __init__(self, seed: int) -> None:

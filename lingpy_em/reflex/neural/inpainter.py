@@ -9,14 +9,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lingpy_em.reflex.neural.backend import Network, Tensor, keras, ops
+from lingpy_em.reflex.neural.backend import KerasModel, Tensor, keras, ops
 from lingpy_em.reflex.neural.settings import InpaintingSettings
 from lingpy_em.reflex.neural.vocabulary import BLANK, FIRST_SEGMENT
 
 _ACTIVATIONS = {"tanh": ops.tanh, "relu": ops.relu, "leaky_relu": ops.leaky_relu}
 
 
-class Inpainter(Network):
+class Inpainter(KerasModel):
     def __init__(self, settings: InpaintingSettings, inventory: NDArray[np.bool_]) -> None:
         """:param inventory: By language and symbol, whether its row can hold it.
 

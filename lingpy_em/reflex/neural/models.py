@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from lingpy_em.numeric.shipped import Arrays
-from lingpy_em.reflex.model import Model, Predictor, Reflexes
+from lingpy_em.reflex.model import Predictor, Reflexes, ReflexModel
 from lingpy_em.reflex.neural.settings import InpaintingSettings
 from lingpy_em.support.settings import MAX_SEED
 from lingpy_em.support.workers import Workers
@@ -20,7 +20,7 @@ PRESETS = {
 
 
 @dataclass(frozen=True)
-class Inpainting(InpaintingSettings, Model):
+class Inpainting(InpaintingSettings, ReflexModel):
     name = "inpainting"
 
     def fit(self, sets: Sequence[Reflexes], languages: int, workers: Workers) -> Predictor:
@@ -35,7 +35,7 @@ class Inpainting(InpaintingSettings, Model):
 
 
 @dataclass(frozen=True)
-class Neighbours(Model):
+class Neighbours(ReflexModel):
     name = "neighbours"
     # Attention compares every two of them.
     max_segments = 1_000

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from lingpy_em.reflex.neural.backend import Network, Tensor, ops
+from lingpy_em.reflex.neural.backend import KerasModel, Tensor, ops
 from lingpy_em.reflex.neural.vocabulary import BLANK
 
 LAYERS, HEADS, WIDTH = 3, 2, 32
@@ -32,7 +32,7 @@ class Neighbourhoods(NamedTuple):
     beginnings: Tensor
 
 
-class Transformer(Network):
+class Transformer(KerasModel):
     def __init__(self, languages: int, symbols: int, seed: int) -> None:
         super().__init__(seed)
         bound = (3 / WIDTH) ** 0.5

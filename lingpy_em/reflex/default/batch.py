@@ -11,26 +11,26 @@ from lingpy_em.numeric.network import Network
 from lingpy_em.phonetics.form import Form
 from lingpy_em.reflex.default.estimates import CANDIDATES, NONE
 from lingpy_em.reflex.default.evidence import DESCRIPTION
-from lingpy_em.reflex.default.parameters import Parameters, rank, shares
+from lingpy_em.reflex.default.rankers import Rankers, rank, shares
 from lingpy_em.reflex.default.revision import revise
 from lingpy_em.reflex.default.segments import GAP, Numbers
-from lingpy_em.reflex.default.sites import Words, starts
+from lingpy_em.reflex.default.sites import AlignedSets, starts
 from lingpy_em.reflex.default.tally import Tally
 from lingpy_em.reflex.default.target import Labels
-from lingpy_em.reflex.default.words import Guess, likeliest_words, word_evidence
+from lingpy_em.reflex.default.words import ScoredWord, likeliest_words, word_evidence
 
 
 class Ranking(NamedTuple):
     #: The probabilities, by column and candidate.
     shares: Floats
     #: For each question, the best first.
-    words: list[list[Guess]]
+    words: list[list[ScoredWord]]
 
 
-class Sheet(NamedTuple):
+class QuestionBatch(NamedTuple):
     """Some questions, with all that the rankers need for them."""
 
-    questions: Words
+    questions: AlignedSets
     #: By column, of one question after another, and candidate.
     candidates: Numbers
     inputs: Floats
@@ -51,7 +51,7 @@ class Sheet(NamedTuple):
         log_odds = rank(first, self.inputs)
         return shares(log_odds + rank(second, self.second_inputs(log_odds)), self.candidates)
 
-    def word_inputs(self, words: list[list[Guess]]) -> tuple[Floats, Numbers]:
+    def word_inputs(self, words: list[list[ScoredWord]]) -> tuple[Floats, Numbers]:
         """By question and word; and NONE where a question has too few words."""
         inputs = [
             word_evidence(found, grid.shape[1], len(sources), self.reliability[sources[0]])
@@ -60,15 +60,15 @@ class Sheet(NamedTuple):
         listed = np.arange(CANDIDATES) < np.array([len(found) for found in words])[:, None]
         return np.stack(inputs), np.where(listed, 0, NONE).astype(np.int32)
 
-    def rank(self, parameters: Parameters) -> Ranking:
-        by_column = self.shares(parameters.first, parameters.second)
+    def rank(self, rankers: Rankers) -> Ranking:
+        by_column = self.shares(rankers.first, rankers.second)
         words = list(self.words(by_column))
         inputs, listed = self.word_inputs(words)
-        by_word = shares(inputs[..., 0] + rank(parameters.words, inputs), listed)
+        by_word = shares(inputs[..., 0] + rank(rankers.words, inputs), listed)
         # The columns decide the order, since their best word has the fewest wrong segments.
         in_order = np.minimum.accumulate(by_word, 1).tolist()
         corrected = [
-            [Guess(word.form, p, word.labels) for word, p in zip(found, row, strict=False)]
+            [ScoredWord(word.form, p, word.labels) for word, p in zip(found, row, strict=False)]
             for found, row in zip(words, in_order, strict=True)
         ]
         return Ranking(by_column, corrected)
@@ -85,16 +85,16 @@ class Sheet(NamedTuple):
             grid = cells[word_start[first] : word_start[stop]].reshape(stop - first, -1)
             yield sources[first:stop].tolist(), grid
 
-    def words(self, shares: Floats) -> Iterator[list[Guess]]:
+    def words(self, shares: Floats) -> Iterator[list[ScoredWord]]:
         for span in self.columns():
             yield likeliest_words(self.candidates[span], shares[span], self.forms)
 
 
-def places_of(labels: Sequence[Form], sheet: Sheet) -> Numbers:
+def places_of(labels: Sequence[Form], batch: QuestionBatch) -> Numbers:
     """Where each column's label stands among its candidates; past the last if it is not there."""
-    numbers = {form: number for number, form in enumerate(sheet.forms) if form} | {(): GAP}
+    numbers = {form: number for number, form in enumerate(batch.forms) if form} | {(): GAP}
     found = (
-        sheet.candidates
-        == np.array([numbers.get(label, len(sheet.forms)) for label in labels])[:, None]
+        batch.candidates
+        == np.array([numbers.get(label, len(batch.forms)) for label in labels])[:, None]
     )
     return np.where(found.any(1), found.argmax(1), CANDIDATES).astype(np.int32)

@@ -9,12 +9,12 @@ from lingpy_em.data.analysis import Analysis, Member, by_language
 from lingpy_em.data.gapped import SEGMENT, pattern_of
 from lingpy_em.data.lexicon import Lexicon, languages_named
 from lingpy_em.phonetics.form import AlignedForm, Form, spoken
-from lingpy_em.reflex.default.model import Counts, DefaultModel
+from lingpy_em.reflex.default.model import DefaultPredictor, DefaultReflexModel
 from lingpy_em.reflex.forms import Spellings, in_canonical_order, plain
 from lingpy_em.support.errors import InputError
 from lingpy_em.support.workers import Workers
 
-#: Two languages that share no more of their sets than this may share them by chance or loan.
+#: Set by hand. Two languages that share no more of their sets may do so by chance or loan.
 KINSHIP = 0.05
 
 
@@ -41,7 +41,7 @@ def reflex(member: Member) -> Form:
     return AlignedForm.of(dict(zip(kept, form, strict=True)), len(row))
 
 
-class Family:
+class ReflexSets:
     def __init__(self, lexicon: Lexicon, analysis: Analysis) -> None:
         self.analysis = analysis
         self.languages, sets = chosen_languages(lexicon, []), analysis.reflexes()
@@ -71,10 +71,10 @@ class Family:
     def numbers(self, languages: Iterable[str]) -> list[int]:
         return [self._numbers[name] for name in languages]
 
-    def counts(self, workers: Workers, without: Collection[int] = ()) -> Counts:
+    def counts(self, workers: Workers, without: Collection[int] = ()) -> DefaultPredictor:
         """:param without: The numbers of sets to leave out."""
         sets = (reflexes for i, reflexes in enumerate(self.reflexes) if i not in without)
-        return DefaultModel().fit(in_canonical_order(sets), len(self.languages), workers)
+        return DefaultReflexModel().fit(in_canonical_order(sets), len(self.languages), workers)
 
     def spelt(self, form: Form) -> Form:
         return self._spellings.spell(form)

@@ -1,7 +1,8 @@
-"""The rankers: fitted once, on other families, and shipped with the package."""
+"""The three networks that ship with the package. `python -m training.predictor` fitted them."""
 
 import math
 from functools import cache
+from itertools import repeat
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,13 +12,19 @@ from lingpy_em.numeric.arrays import Floats
 from lingpy_em.numeric.kernel import kernel
 from lingpy_em.numeric.network import Network
 from lingpy_em.numeric.shipped import load_arrays, network_arrays, network_from, save_arrays
+from lingpy_em.reflex.default import evidence, revision, words
 from lingpy_em.reflex.default.estimates import NONE
 from lingpy_em.reflex.default.segments import Numbers
 
-SHIPPED = Path(__file__).with_name("parameters.npz")
+SHIPPED = Path(__file__).with_name("rankers.npz")
+_INPUTS = (
+    evidence.INPUTS,
+    (*revision.INPUTS, *evidence.INPUTS[evidence.DESCRIPTION :]),
+    words.INPUTS,
+)
 
 
-class Parameters(NamedTuple):
+class Rankers(NamedTuple):
     #: Gives each candidate's log odds against "none of these".
     first: Network
     #: Gives what the second pass adds to them.
@@ -26,14 +33,14 @@ class Parameters(NamedTuple):
     words: Network
 
     def save(self, path: Path) -> None:
-        named = (network_arrays(*item) for item in self._asdict().items())
+        named = map(network_arrays, self._fields, self, _INPUTS)
         save_arrays(path, {key: array for arrays in named for key, array in arrays.items()})
 
 
 @cache
-def load_parameters(path: Path = SHIPPED) -> Parameters:
+def load_rankers(path: Path = SHIPPED) -> Rankers:
     arrays = load_arrays(path)
-    return Parameters(*(network_from(name, arrays) for name in Parameters._fields))
+    return Rankers(*map(network_from, Rankers._fields, repeat(arrays), _INPUTS))
 
 
 def rank(network: Network, inputs: Floats) -> Floats:

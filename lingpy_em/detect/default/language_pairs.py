@@ -3,24 +3,27 @@
 import numpy as np
 
 from lingpy_em.detect.corpus import UNJUDGED, Corpus
-from lingpy_em.detect.default.em import Comparison, compare, link_counts, run_em
-from lingpy_em.detect.default.evidence import WIDTH, gather_evidence
+from lingpy_em.detect.default.em import Comparison, compare
+from lingpy_em.detect.default.evidence import WIDTH, expected_and_seen, gather_evidence
 from lingpy_em.detect.default.known import with_known_sounds
 from lingpy_em.detect.default.languages import Language, prepare_languages
 from lingpy_em.detect.default.similarity import ASJP_CLASS, Similarity, describe_sounds
 from lingpy_em.detect.known_sounds import KnownSounds
 from lingpy_em.numeric.arrays import Floats, Indices
-from lingpy_em.numeric.kernel import kernel
 from lingpy_em.numeric.network import Network
 from lingpy_em.support.workers import Workers
 
+# These were set by hand.
+#: The pairs of languages that stand for the family, and how many of them are one task.
 SURVEYED_PAIRS = 128
 SURVEYED_IN_BLOCK = 16
 #: The universal table counts for as many links of each two classes.
 SURVEY_SHRINKAGE = 4.0
 
 
-class Family:
+class LanguagePairs:
+    """Runs EM on any two languages of a corpus."""
+
     def __init__(
         self,
         corpus: Corpus,
@@ -49,9 +52,9 @@ class Family:
 
     def some_pairs(self, most: int) -> Indices:
         pairs = np.concatenate(self.corpus.language_pair_blocks())
-        lots = np.array([language.lot for language in self.languages], np.uint64)
+        draws = np.array([language.draw for language in self.languages], np.uint64)
         # The product wraps around, and is as random as its factors.
-        return pairs[np.argsort((lots[pairs] | 1).prod(1), kind="stable")[:most]]
+        return pairs[np.argsort((draws[pairs] | 1).prod(1), kind="stable")[:most]]
 
     def survey(self, workers: Workers) -> None:
         """One EM iteration for the family as a whole, over sound classes.
@@ -64,17 +67,17 @@ class Family:
         def count(language_pairs: Indices) -> Floats:
             counts = np.zeros((2, size, size), np.float32)
             for a, b in language_pairs.tolist():
-                comparison = self.compare(a, b)
-                state, _ = run_em(comparison, 0)
-                _pool(comparison, link_counts(comparison, state, state.lessons), classes, counts)
+                one, other, table = self._pair(a, b)
+                places = np.ix_(np.arange(2), classes[one.inventory], classes[other.inventory])
+                np.add.at(counts, places, expected_and_seen(one, other, table))
             return counts
 
         pairs = self.some_pairs(SURVEYED_PAIRS)
         blocks = np.split(pairs, range(SURVEYED_IN_BLOCK, len(pairs), SURVEYED_IN_BLOCK))
         counts = np.sum(list(workers.map(count, blocks, "Surveying the family")), axis=0)
         partners = 2 * len(pairs) / len(np.unique(pairs))  # each word was counted once for each
-        seen, foreseen = counts + counts.transpose(0, 2, 1) + SURVEY_SHRINKAGE * partners
-        self._table *= (seen / foreseen)[classes[:, None], classes]
+        expected, seen = counts + counts.transpose(0, 2, 1) + SURVEY_SHRINKAGE * partners
+        self._table *= (seen / expected)[classes[:, None], classes]
 
     def evidence(self, language_pairs: Indices, iterations: int) -> Floats:
         """Run EM on these pairs of languages: a row for each of their `block_slots`."""
@@ -84,15 +87,3 @@ class Family:
         for (a, b), rows in zip(language_pairs.tolist(), parts, strict=True):
             gather_evidence(*self._pair(a, b), iterations, rows)
         return inputs
-
-
-@kernel
-def _pool(comparison: Comparison, seen: Floats, classes: Indices, counts: Floats) -> None:
-    """Add the links that were seen, and those that the prior foresaw, by class."""
-    a, b, _, _, prior = comparison
-    links = seen.sum()
-    for x in range(len(a.inventory)):
-        for y in range(len(b.inventory)):
-            i, j = classes[a.inventory[x]], classes[b.inventory[y]]
-            counts[0, i, j] += seen[x, y]
-            counts[1, i, j] += links * prior[x, y] * a.frequencies[x] * b.frequencies[y]

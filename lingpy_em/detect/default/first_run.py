@@ -1,0 +1,54 @@
+"""Compiling a detection's kernels on two cores, by calling them on a made-up word.
+
+The two halves take about equally long. A test checks that they leave nothing to compile.
+"""
+
+from functools import cache
+
+import numpy as np
+
+from lingpy_em.align.multiple import CognateForms
+from lingpy_em.align.sets import align_forms
+from lingpy_em.data.word import Word
+from lingpy_em.detect.clustering import agglomerate
+from lingpy_em.detect.corpus import UNJUDGED, Corpus
+from lingpy_em.detect.default.chance import choose_panel
+from lingpy_em.detect.default.evidence import expected_and_seen
+from lingpy_em.detect.default.graph import describe_languages, graph_inputs, graphs_of
+from lingpy_em.detect.default.languages import Language, prepare_languages
+from lingpy_em.detect.default.shipped import load_shipped
+from lingpy_em.detect.default.similarity import describe_sounds
+from lingpy_em.numeric.compiling import compile_together
+from lingpy_em.numeric.kernel import can_keep
+from lingpy_em.numeric.lanes import LANES
+from lingpy_em.support.workers import Workers
+
+
+@cache
+def compile_kernels() -> None:
+    """Where they are on disk already, this only loads some that are needed anyway."""
+    if can_keep(agglomerate):
+        compile_together(compile_em, compile_the_rest)
+
+
+def compile_em() -> None:
+    words, zero = _corpus().numbered[0], np.zeros(1, np.int64)
+    roles, labels = np.ones((1, 4), np.float32), np.zeros((1, LANES), np.float32)
+    panel, frequencies = choose_panel(words, roles, zero), np.ones(1, np.float32)
+    language = Language(0, words, zero, frequencies, roles, labels, panel, 0, zero)
+    expected_and_seen(language, language._replace(number=1), np.ones((1, 1), np.float32))
+
+
+def compile_the_rest() -> None:
+    corpus, pair = _corpus(), np.zeros(1, np.float32)
+    sounds, judged = describe_sounds(corpus.sounds), np.full(2, UNJUDGED)
+    prepare_languages(corpus, sounds, load_shipped().roles, judged, 0, Workers(1))
+    corpus.block_slots(corpus.language_pair_blocks()[0])
+    graphs = graphs_of(corpus, pair, pair)
+    list(graph_inputs(graphs, describe_languages(graphs)))
+    agglomerate(pair, 2, 0.5, 0)
+    list(align_forms([CognateForms([("a",)])]))
+
+
+def _corpus() -> Corpus:
+    return Corpus([Word(0, language, "one", ("a",)) for language in "AB"])

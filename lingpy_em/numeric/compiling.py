@@ -1,0 +1,43 @@
+"""Sharing the first compilation with a second process. Numba itself uses only one core."""
+
+import subprocess
+import sys
+from collections.abc import Callable
+from typing import Any
+
+from numba.core import event
+
+
+def compile_together(here: Callable[[], object], beside: Callable[[], object]) -> None:
+    """Run two functions that call kernels, so that these are compiled and kept on disk.
+
+    The second is run, by another process, only if the first has anything to compile. Should that
+    fail, its kernels are just compiled later, when they are needed.
+    """
+    listener = _SecondProcess(f"from {beside.__module__} import {beside.__name__} as run; run()")
+    try:
+        with event.install_listener("numba:compile", listener):
+            here()
+        if listener.process:
+            listener.process.wait()
+    finally:
+        if listener.process:
+            listener.process.kill()
+            listener.process.wait()
+
+
+class _SecondProcess(event.Listener):
+    def __init__(self, code: str) -> None:
+        # It must find the same package as we did.
+        self._command = [sys.executable, "-c", f"import sys; sys.path = {sys.path!r}; {code}"]
+        self.process: subprocess.Popen | None = None
+
+    def on_start(self, _: Any) -> None:
+        if not self.process:
+            silent = subprocess.DEVNULL
+            self.process = subprocess.Popen(
+                self._command, stdin=silent, stdout=silent, stderr=silent
+            )
+
+    def on_end(self, _: Any) -> None:
+        pass
