@@ -3,9 +3,6 @@
 All parts together take a quarter of an hour. They need Linux, and the extra `cluster`.
 """
 
-import subprocess
-import sys
-import time
 from argparse import ArgumentParser
 from functools import partial
 from pathlib import Path
@@ -15,6 +12,7 @@ from unittest import mock
 import numpy as np
 import psutil
 
+from benchmarks.commands import whole_command
 from benchmarks.loopback import loopback_cluster
 from benchmarks.simulation import write_family
 from lingpy_em import bcubed, cognate_detect, read
@@ -27,19 +25,6 @@ from testbed.tools import seconds, show
 
 LANGUAGES = (100, 300, 1000)
 GIGABITS = (1, 10)
-# A child's peak memory begins at its parent's, so a small process stands between.
-_MEASURED = (
-    "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True); "
-    "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
-)
-
-
-def whole_command(source: Path, output: Path) -> tuple[float, float]:
-    """The seconds and the peak gigabytes of `em.detect`, whose progress is shown."""
-    command = [sys.executable, "-m", "cldfbench", "em.detect", source, "-o", output, "--force"]
-    start = time.perf_counter()
-    printed = subprocess.check_output([sys.executable, "-c", _MEASURED, *map(str, command)])
-    return time.perf_counter() - start, int(printed.split()[-1]) * 1024 / 1e9
 
 
 def show_commands(title: str, sources: list[Path], folder: Path) -> None:

@@ -1,12 +1,7 @@
 """Time against LexStat, on one core and two, and the kernels against the processor's limit."""
 
-import os
-import subprocess
-import sys
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import numpy as np
 
@@ -82,32 +77,7 @@ def kernels(lexicon: Lexicon) -> None:
     show("Kernels on one core", ["kernel", "GFLOP/s", "share of the limit"], rows, digits=2)
 
 
-def first_run() -> None:
-    """With nothing compiled, by Numba or by LingPy."""
-    with TemporaryDirectory() as folder:
-        output = Path(folder, "cognates.tsv")
-        command = [
-            sys.executable,
-            "-m",
-            "cldfbench",
-            "em.detect",
-            str(data.EXAMPLE),
-            "-o",
-            str(output),
-            "--force",
-        ]
-        empty = os.environ | {"NUMBA_CACHE_DIR": folder, "XDG_CACHE_HOME": folder}
-        run = partial(subprocess.run, command, env=empty, check=True, capture_output=True)
-        show(
-            "Seconds for em.detect on the example",
-            ["first", "second"],
-            [[seconds(run), seconds(run)]],
-            1,
-        )
-
-
 def main() -> None:
     lexicon = read(data.folder("suite") / "indoeuropean.tsv")
     against_lexstat(lexicon)
     kernels(lexicon)
-    first_run()

@@ -19,7 +19,7 @@ from training.network import Adam, Learner
 
 #: The hidden layers and the steps of each ranker.
 FIRST, SECOND, WORDS = ((64, 32), 5_000), ((32, 16), 2_000), ((16,), 1_500)
-#: LabelledSites, or questions, in one step.
+#: Columns, or questions, in one step.
 BATCH = 128
 
 

@@ -59,7 +59,7 @@ Z_SCORE, ONE_SIDED, WORDS, SELVES = map(
 )
 CONCEPT, LANGUAGES = map(INPUTS.index, ("concept_share", "languages_below_chance"))
 
-# Of two languages: their kinship, and then their `smoothed_means` means.
+# Of two languages: their kinship, and then their `smoothed_means`.
 _KINSHIP = 0
 # Bounds the inputs that are held at once for a concept of very many words.
 _PAIRS_AT_ONCE = 16_384
@@ -82,7 +82,7 @@ def graphs_of(corpus: Corpus, probabilities: Floats, z_scores: Floats) -> list[G
 
 
 def describe_languages(graphs: Sequence[Graph]) -> Floats:
-    """For each two languages, their kinship and their `smoothed_means` means."""
+    """For each two languages, their kinship and their `smoothed_means`."""
     size = max(graph.languages.max() for graph in graphs) + 1
     sums = np.zeros((4, size, size), np.float32)
     for graph in graphs:

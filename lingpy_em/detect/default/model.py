@@ -37,7 +37,7 @@ _STEPS = "EM alone", "each pair weighed", "each concept weighed", "with your jud
 class DefaultDetector(Detector):
     name: ClassVar[str] = "default"
 
-    #: Chosen by the mean B-cubed F of the training lists, each with its family left out.
+    #: Chosen among the thresholds that `python -m training.detector` scores on held-out families.
     threshold: float = 0.45
     cluster_method: str = "upgma"
     #: Of EM for each pair of languages.

@@ -26,7 +26,7 @@ __all__ = ["KerasModel", "Tensor", "keras", "ops"]
 Tensor = Any
 
 
-class KerasModel(keras.ReflexModel):
+class KerasModel(keras.Model):
     """A model whose weights have names of ours, and that draws on no global random state."""
 
     def __init__(self, seed: int) -> None:

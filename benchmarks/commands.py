@@ -1,0 +1,81 @@
+"""How long a user waits for `em.detect`, beside an earlier commit of this repository.
+
+python -m benchmarks.commands 2aa70d9
+"""
+
+import os
+import subprocess
+import sys
+import time
+from argparse import ArgumentParser
+from collections import defaultdict
+from collections.abc import Mapping
+from pathlib import Path
+from shutil import unpack_archive
+from tempfile import TemporaryDirectory, mkdtemp
+
+import numpy as np
+
+from benchmarks.simulation import write_family
+from testbed import data
+from testbed.tools import show
+
+ROOT = Path(__file__).parents[1]
+# A child's peak memory begins at its parent's, so a small process stands between.
+_MEASURED = (
+    "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True); "
+    "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+)
+
+
+def whole_command(
+    source: Path, output: Path, code: Path = ROOT, caches: Mapping[str, str] = {}
+) -> tuple[float, float]:
+    """The seconds and the peak gigabytes of `em.detect`, on Linux. Its progress is shown."""
+    variables = {**os.environ, **caches, "PYTHONPATH": str(code)}
+    variables.pop("PYTHONDONTWRITEBYTECODE", None)  # users have their bytecode
+    command = [sys.executable, "-m", "cldfbench", "em.detect", source, "-o", output, "--force"]
+    start = time.perf_counter()
+    printed = subprocess.check_output(
+        [sys.executable, "-c", _MEASURED, *map(str, command)], cwd=code, env=variables
+    )
+    return time.perf_counter() - start, int(printed.split()[-1]) * 1024 / 1e9
+
+
+def main() -> None:
+    parser = ArgumentParser(description=__doc__)
+    parser.add_argument("commit", help="To compare with. It runs with the same dependencies.")
+    parser.add_argument("--runs", type=int, default=5)
+    parser.add_argument("--large", action="store_true", help="Add one run on 1,000 languages.")
+    args = parser.parse_args()
+    with TemporaryDirectory() as folder:
+        archive, earlier, large = (Path(folder, x) for x in ("code.zip", "code", "large.tsv"))
+        subprocess.run(["git", "archive", args.commit, "-o", archive], cwd=ROOT, check=True)
+        unpack_archive(archive, earlier)
+        lists = {
+            "the example, compiling": data.EXAMPLE,
+            "the example again": data.EXAMPLE,
+            "Indo-European": data.folder("suite").resolve() / "indoeuropean.tsv",
+        }
+        figures = defaultdict(list)
+        for run in range(args.runs):
+            if args.large and run == args.runs - 1:
+                write_family(lists.setdefault("1,000 languages", large), 1000)
+            homes = {code: mkdtemp(dir=folder) for code in (earlier, ROOT)}
+            for name, source in lists.items():
+                # In turns, so that a machine whose speed drifts treats both alike.
+                for code, home in homes.items():
+                    caches = dict.fromkeys(("NUMBA_CACHE_DIR", "XDG_CACHE_HOME"), home)
+                    output = Path(mkdtemp(dir=folder), "cognates.tsv")
+                    figures[name].append(whole_command(source, output, code, caches))
+    rows = []
+    for name, found in figures.items():
+        (then, old_memory), (now, memory) = np.array(found[::2]).T, np.array(found[1::2]).T
+        medians = np.median([then, now, then / now, old_memory, memory], axis=1)
+        rows.append([name, len(now), *medians, (then / now).min()])
+    header = ["list", "runs", "seconds then", "now", "ratio", "GB then", "now", "worst ratio"]
+    show(f"Medians for the whole command, beside {args.commit}", header, rows, digits=2)
+
+
+if __name__ == "__main__":
+    main()
