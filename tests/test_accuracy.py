@@ -9,7 +9,7 @@ import pytest
 from lingpy_em import bcubed, cognate_detect, predict, read, score
 
 
-@pytest.mark.parametrize(("name", "lowest"), [("robinsonap", 1), ("starostinkaren", 1)])
+@pytest.mark.parametrize(("name", "lowest"), [("robinsonap", 0.853), ("starostinkaren", 0.922)])
 def test_the_detectors_bcubed_f(data, name, lowest):
     lexicon = read(data / "train" / f"{name}.tsv")
     assert bcubed(lexicon, cognate_detect(lexicon).sets).all_words.f > lowest

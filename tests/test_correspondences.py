@@ -102,3 +102,9 @@ def test_a_loss_can_be_given_a_weight_and_a_forgotten_one_is_refused(save):
 def test_languages_without_a_common_set(save):
     with pytest.raises(InputError, match="no two languages share a set"):
         export(read(save("DOCULECT,CONCEPT,IPA,COGID\nA,I,mi,1\nB,I,ku,2\n")), "correspondences")
+
+
+def test_too_many_languages_for_one_table(save):
+    path = save("DOCULECT,CONCEPT,IPA\n" + "".join(f"L{n},I,mi\n" for n in range(501)))
+    with pytest.raises(InputError, match="501 languages for a table"):
+        export(path, "correspondences")

@@ -38,6 +38,8 @@ LEARNING_RATE, GAP_LEARNING_RATE = 0.5, 0.85
 
 #: Counts are whole numbers of this part of 1, so that their sums are the same in any order.
 _UNIT = 2**30
+#: Ctrl-C has no effect until a kernel returns.
+_SETS_AT_ONCE = 64
 
 
 class CognateForms(NamedTuple):
@@ -128,7 +130,14 @@ class Aligner:
     def _search(self, batch: Batch, scores: Doubles) -> tuple[Indices, Indices]:
         """The column of each of the batch's own segments, and the width of each set."""
         forms = batch.forms._replace(segments=batch.forms.segments.copy())
-        widths = align_sets(forms, scores, self._by_position)
+        widths = np.empty(len(forms.first_late), np.int64)
+        for first in range(0, len(widths), _SETS_AT_ONCE):
+            stop = first + _SETS_AT_ONCE
+            some = forms._replace(
+                set_starts=forms.set_starts[first : stop + 1],
+                first_late=forms.first_late[first:stop],
+            )
+            widths[first:stop] = align_sets(some, scores, self._by_position)
         return forms.segments[:, COLUMN], widths
 
 

@@ -22,6 +22,7 @@ from lingpy_em.history.characters import LOAN, Characters
 from lingpy_em.history.trees import build_tree
 from lingpy_em.support.errors import InputError, counted, some
 from lingpy_em.support.files import PathName, staged
+from lingpy_em.support.limits import MAX_LANGUAGES_IN_TABLE, check_limit
 from lingpy_em.support.workers import Workers
 
 NEXUS = {"beast": for_beast, "mrbayes": for_mrbayes, "splitstree": for_splitstree}
@@ -87,8 +88,12 @@ def export(
         raise InputError(f"to must be one of {', '.join(KINDS)}, not {to!r}")
     lexicon, workers = read_source(source, locals()), Workers(jobs, progress)
     path = None if output is None else file_path(output, force, lexicon)
-    chosen = choose_sets(lexicon, sets, partial, workers)
     if is_table := to == "correspondences":
+        languages = len({word.language for word in lexicon.words if word.usable})
+        what = "languages for a table of correspondences"
+        check_limit(lexicon.table.name, languages, what, MAX_LANGUAGES_IN_TABLE)
+    chosen = choose_sets(lexicon, sets, partial, workers)
+    if is_table:
         made = _correspondences(lexicon, chosen, path, workers)
     else:
         made = _characters(lexicon, chosen, to, workers)

@@ -1,6 +1,6 @@
 """From what we wrote in an output, and what stands there now, to whose judgement each word is.
 
-This is the same for every format. docs/corrections.md gives the rules to users.
+This is the same for every format. docs/manual/corrections.md gives the rules to users.
 """
 
 from collections import Counter, defaultdict

@@ -3,6 +3,7 @@
 import subprocess
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from numba.core import event
@@ -29,15 +30,20 @@ def compile_together(here: Callable[[], object], beside: Callable[[], object]) -
 class _SecondProcess(event.Listener):
     def __init__(self, code: str) -> None:
         # It must find the same package as we did.
-        self._command = [sys.executable, "-c", f"import sys; sys.path = {sys.path!r}; {code}"]
+        self._command = [
+            sys.executable,
+            "-c",
+            f"import sys; sys.path = {list(map(str, sys.path))}; {code}",
+        ]
         self.process: subprocess.Popen | None = None
 
     def on_start(self, _: Any) -> None:
         if not self.process:
             silent = subprocess.DEVNULL
-            self.process = subprocess.Popen(
-                self._command, stdin=silent, stdout=silent, stderr=silent
-            )
+            with suppress(OSError):
+                self.process = subprocess.Popen(
+                    self._command, stdin=silent, stdout=silent, stderr=silent
+                )
 
     def on_end(self, _: Any) -> None:
         pass

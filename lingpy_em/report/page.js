@@ -137,7 +137,7 @@ function choosePair(a, b) {
   });
   byId("pairs").replaceChildren(make("tr", {}, [names.join(" : "), "count", "strength"].map((text) => make("th", {}, text))), ...rows);
   byId("examples").replaceChildren(make("p", { class: "hint" }, found ? "These two share no cognates."
-    : "With so many languages, this page has the correspondences of near relatives only. em.export gives them all."));
+    : "With so many languages, this page has the correspondences of near relatives only. For these two, use em.export or Python."));
   byId("pairs").querySelector("button")?.click();
 }
 

@@ -13,6 +13,8 @@ MAX_SYNONYMS = 100
 MAX_LANGUAGES = 10_000
 MAX_DISTINCT_SOUNDS = 5_000
 MAX_PAIRS = 1_000_000_000
+#: In an exported table of correspondences, which then has millions of rows.
+MAX_LANGUAGES_IN_TABLE = 500
 #: Once unpacked. A workbook takes far more time and memory for its size.
 MAX_MEGABYTES, MAX_WORKBOOK_MEGABYTES = 500, 200
 

@@ -13,7 +13,7 @@ import numpy as np
 from lingpy_em.detect.corpus import Corpus
 from lingpy_em.detect.default.evidence import below_chance, smoothed_means
 from lingpy_em.detect.default.neighbours import (
-    Neighbourhoods,
+    NeighbourSamples,
     choose_neighbours,
     means_of_rows,
     no_neighbours,
@@ -142,9 +142,9 @@ def _first_tables(
     z_scores: Floats,
     of_languages: Floats,
     tables: Floats,
-    circles: Neighbourhoods,
-    kin_words: Neighbourhoods,
-    own_synonyms: Neighbourhoods,
+    circles: NeighbourSamples,
+    kin_words: NeighbourSamples,
+    own_synonyms: NeighbourSamples,
 ) -> tuple[Floats, Floats]:
     size, pair = len(languages), 0
     summed = surplus = far = far_summed = below = z_sum = sets = 0.0
@@ -203,7 +203,7 @@ def _first_tables(
 
 @kernel
 def _spread(
-    tables: Floats, circles: Neighbourhoods, kin: Neighbourhoods, synonyms: Neighbourhoods
+    tables: Floats, circles: NeighbourSamples, kin: NeighbourSamples, synonyms: NeighbourSamples
 ) -> None:
     """Fill in the tables that are weighted means of the first ones."""
     half, turned = tables[WITH_CIRCLE], tables[WITH_KIN]  # the first holds DIRECT's in the end

@@ -43,7 +43,7 @@ def prepare_languages(
         words, inventory = corpus.numbered[number], corpus.inventories[number]
         own = slice(*corpus.language_starts[number : number + 2])
         labels = label_sounds(corpus.spoken[own], inventory[words.sounds], sounds, tones)
-        roles = roles_from(network(role_inputs(words, labels)), words.starts)
+        roles = roles_from(np.ascontiguousarray(network(role_inputs(words, labels))), words.starts)
         frequencies = (np.bincount(words.sounds) / len(labels)).astype(np.float32)
         draws = _draws(corpus.spoken[own], seed)
         drawn = choose_panel(words, roles, draws), digest(*np.sort(draws)[:8].tolist()) >> 1

@@ -28,7 +28,7 @@ from lingpy_em.detect.known_sounds import KnownSounds
 from lingpy_em.detect.model import MAX_ITERATIONS, Detector, Fit, SoundTable
 from lingpy_em.numeric.arrays import Floats, Indices, logistic
 from lingpy_em.numeric.network import Network
-from lingpy_em.support.workers import Workers
+from lingpy_em.support.workers import Workers, progress_bar
 
 _STEPS = "EM alone", "each pair weighed", "each concept weighed", "with your judgements"
 
@@ -54,7 +54,8 @@ class DefaultDetector(Detector):
         self, corpus: Corpus, sounds: KnownSounds, workers: Workers, judged: Indices | None = None
     ) -> Fit:
         if workers.jobs != 1:
-            compile_kernels()
+            with progress_bar("Starting (the first time takes a while)", 1, workers.progress):
+                compile_kernels()
         shipped, iterations = load_shipped(), int(self.iterations)
         # A cluster would take longer to receive the first two steps than they take here.
         here, similarity, roles = workers.local(), shipped.similarity, shipped.roles

@@ -12,7 +12,7 @@ from lingpy_em.numeric.lanes import LANES, load, spread, store
 NEIGHBOURS = 128
 
 
-class Neighbourhoods(NamedTuple):
+class NeighbourSamples(NamedTuple):
     """A row for each word, of which the first `counts` places are filled."""
 
     words: Indices
@@ -20,15 +20,15 @@ class Neighbourhoods(NamedTuple):
     counts: Indices
 
 
-def no_neighbours(size: int) -> Neighbourhoods:
+def no_neighbours(size: int) -> NeighbourSamples:
     shape = size, min(size, NEIGHBOURS)
-    return Neighbourhoods(
+    return NeighbourSamples(
         np.empty(shape, np.int64), np.empty(shape, np.float32), np.zeros(size, int)
     )
 
 
 @kernel
-def choose_neighbours(found: Neighbourhoods, word: int, weights: Floats, total: float) -> None:
+def choose_neighbours(found: NeighbourSamples, word: int, weights: Floats, total: float) -> None:
     """Give the word all others of any weight, each with its share of `total`; or else a sample.
 
     Systematic sampling (Madow 1949) leaves the means unbiased. The heaviest words would not: in a
@@ -52,7 +52,7 @@ def choose_neighbours(found: Neighbourhoods, word: int, weights: Floats, total: 
 
 
 @kernel
-def means_of_rows(neighbours: Neighbourhoods, table: Floats, out: Floats) -> None:
+def means_of_rows(neighbours: NeighbourSamples, table: Floats, out: Floats) -> None:
     """For each word, the weighted sum of its neighbours' rows, which must fill whole lanes."""
     words, weights, counts = neighbours
     width = table.shape[1]
