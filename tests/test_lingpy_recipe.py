@@ -1,4 +1,4 @@
-"""LingPy's `Alignments` and LingRex's `CoPaR` take our sets, as docs/lingpy.md says."""
+"""LingPy's `Alignments` and LingRex's `CoPaR` take our sets, as docs/manual/lingpy.md says."""
 
 import re
 import shutil
@@ -11,7 +11,8 @@ from lingrex.util import add_structure
 from lingpy_em import cognate_detect, to_alignments
 from tests.helpers import EXAMPLE, ROOT, rows_of
 
-BLOCKS = re.findall(r"(?s)```python\n(.*?)```", (ROOT / "docs" / "lingpy.md").read_text("utf-8"))
+PAGE = ROOT / "docs" / "manual" / "lingpy.md"
+BLOCKS = re.findall(r"(?s)```python\n(.*?)```", PAGE.read_text("utf-8"))
 
 
 def table(header, *rows):

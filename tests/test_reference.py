@@ -1,4 +1,4 @@
-"""The public docstrings are complete, their examples run, and docs/reference.md shows them."""
+"""The public docstrings are complete, their examples run, and the reference page shows them."""
 
 import doctest
 import inspect

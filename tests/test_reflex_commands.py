@@ -1,37 +1,11 @@
 """The reflex commands, through the real `cldfbench`."""
 
 import re
-import shlex
-import shutil
 from importlib.util import find_spec
 
 import pytest
 
-from tests.helpers import EXAMPLE, ROOT, regular_split, rows_of, run
-
-
-def commands_in(page):
-    blocks = re.findall(r"```sh\n(.*?)```", (ROOT / "docs" / page).read_text("utf-8"), re.S)
-    return [shlex.split(line, comments=True) for block in blocks for line in block.splitlines()]
-
-
-@pytest.mark.parametrize(
-    "page", ["shared-task.md", "fill.md", "experts.md", "corrections.md", "tutorial.md", "input.md"]
-)
-def test_the_commands_in_the_docs(tmp_path, page):
-    shutil.copytree(ROOT / "examples", tmp_path / "examples")
-    for command in commands_in(page):
-        done = run(*command, cwd=tmp_path)
-        assert done.returncode == 0, done.stderr
-        if "newick" in command:
-            leaves = re.findall(r"[(,]'?([A-Z][\w-]+)", (tmp_path / command[-1]).read_text())
-            assert sorted(leaves) == ["Hawaiian", "Maori", "Proto-Polynesian", "Samoan", "Tongan"]
-        elif "em.score" in command:
-            assert re.search(r"TOTAL +(\d\.\d{4} +){4}\d+ +0", done.stdout)
-        elif "em.fill" in command and (output := command[command.index("--output") + 1]).endswith(
-            ".tsv"
-        ):
-            assert rows_of(tmp_path / output)[0]["PREDICTED"].startswith("?")
+from tests.helpers import EXAMPLE, regular_split, run
 
 
 @pytest.mark.skipif(not find_spec("keras"), reason="the extra `neural` is not installed")

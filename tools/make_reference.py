@@ -1,4 +1,4 @@
-"""Write docs/reference.md from the docstrings: `python tools/make_reference.py`."""
+"""Write docs/manual/reference.md from the docstrings: `python tools/make_reference.py`."""
 
 import inspect
 import re
@@ -10,7 +10,7 @@ from typing import Any
 import lingpy_em
 from lingpy_em import plugin
 
-PAGE = Path(__file__).parents[1] / "docs" / "reference.md"
+PAGE = Path(__file__).parents[1] / "docs" / "manual" / "reference.md"
 
 INTRODUCTION = """# Python reference
 
