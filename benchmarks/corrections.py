@@ -88,7 +88,7 @@ class Project:
         """The next run, on the output of this one with these concepts corrected."""
         table = result.lexicon.table
         ids = [str(word.id) for word in result.lexicon.words]
-        columns = result_columns(result.lexicon, result.finished(align=False), ids, {})
+        columns = result_columns(result.lexicon, result.final_analysis(align=False), ids, {})
         cogids, marks = list(columns[COGID[False]]), columns[CHECKED]
         for concept, labels in right.items():
             rows = self.rows[concept]

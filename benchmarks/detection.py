@@ -8,9 +8,9 @@ from statistics import fmean
 
 from benchmarks import hard_cases, overlap, speed
 from lingpy_em import bcubed, cognate_detect
+from lingpy_em.data.analysis import DOUBTFUL_GUESS
 from lingpy_em.data.lexicon import Lexicon
 from lingpy_em.detect.peers import PEERS
-from lingpy_em.formats.cldf.tables import DOUBT
 from testbed import data
 from testbed.calibration import calibration_error, pair_outcomes, word_outcomes
 from testbed.tools import means, peer_sets, show
@@ -36,8 +36,8 @@ def accuracy(title: str, lists: dict[str, Lexicon]) -> None:
     mean = means(row[1:] for row in rows)
     show(f"B-cubed F over all words: {title}", HEADER, [*rows, ["mean", *mean]], digits=4)
     groups = {
-        "doubted": [right for confidence, right in words if confidence < DOUBT],
-        "not doubted": [right for confidence, right in words if confidence >= DOUBT],
+        "doubted": [right for confidence, right in words if confidence < DOUBTFUL_GUESS],
+        "not doubted": [right for confidence, right in words if confidence >= DOUBTFUL_GUESS],
     }
     shares = [[name, len(group) / len(words), fmean(group)] for name, group in groups.items()]
     show(f"Confidence: {title}", ["words", "share", "well placed"], shares)

@@ -134,7 +134,7 @@ def _add_sets(wordlist: Wordlist, result: Detection, ref: str) -> None:
 def _renew_columns(wordlist: Wordlist, result: Detection, earlier: list[str]) -> None:
     lexicon, analysis = (
         result.lexicon,
-        result.finished(not {ALIGNMENT, OUR_ALIGNMENT}.isdisjoint(earlier)),
+        result.final_analysis(not {ALIGNMENT, OUR_ALIGNMENT}.isdisjoint(earlier)),
     )
     ids, table = [word.id for word in lexicon.words], lexicon.table
     columns = result_columns(lexicon, analysis, list(map(str, ids)), table.by_header())

@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lingpy_em.align.multiple import Aligner, Batch, CognateForms
-from lingpy_em.align.profiles import AT_EDGE, COLUMN, SYMBOL, align_sets
 from lingpy_em.align.scores import INNER_GAP, POSITIONS
+from lingpy_em.align.search import AT_EDGE, COLUMN, SYMBOL, align_sets
 from lingpy_em.align.sets import align_forms
 from lingpy_em.phonetics.form import AlignedForm
 from testbed.alignments import column_score, expert_alignments, forms_of

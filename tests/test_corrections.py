@@ -345,7 +345,7 @@ def test_an_edited_alignment_lasts_and_takes_in_new_words(project, options):
     realign_night(project)
     project.rerun(**options)
     project.sheet.add("Latin", "night", "noktem")
-    found = memberships(project.rerun(rng=random.Random(0)).finished())
+    found = memberships(project.rerun(rng=random.Random(0)).final_analysis())
     assert column_of(found, NIGHT, "ɔ") == column_of(found, ("German", "night"), "x")
     assert column_of(found, ("Latin", "night"), "t") == column_of(found, ("German", "night"), "t")
     assert len(found["Latin", "night"][0].alignment) == len(found[NIGHT][0].alignment)

@@ -42,9 +42,29 @@ def test_nothing_counts_between_the_linguists_brackets():
     assert rows == [["m", "a", "", "", "", ""], ["m", "∅", "", "", "", ""]]
 
 
+@pytest.mark.parametrize(
+    ("row", "other", "counted"),
+    [
+        ("t a ⁵⁵ n", "t a ²¹ -", ["t", "a", "²¹", "∅"]),
+        ("t a ⁵⁵ n a", "t a ²¹ - -", ["t", "a", "²¹", "", ""]),
+        ("t a + n", "t a - -", ["t", "a", "", ""]),
+        ("t a k", "t a h/∅", ["t", "a", "∅"]),
+    ],
+)
+def test_what_is_a_loss(row, other, counted):
+    assert counted_rows([row.split(), other.split()])[1] == counted
+
+
+def test_a_group_of_sounds_gets_no_weight_that_would_be_refused(save, tmp_path):
+    rows = (f"A,{x},{x} a.i n,{x}\nB,{x},{x} e n,{x}\n" for x in "ptk")
+    path = save("DOCULECT,CONCEPT,TOKENS,COGID\n" + "".join(rows))
+    assert "a.i\tB\te\t\t3" in export(path, "correspondences", output=tmp_path / "w.tsv").text
+    assert len(cognate_detect(path, weights=tmp_path / "w.tsv").weights) == 1
+
+
 def test_the_counts_are_those_of_brute_force_and_each_has_its_words():
     result = cognate_detect(EXAMPLE)
-    table = CorrespondenceTable(result.finished())
+    table = CorrespondenceTable(result.final_analysis())
     for a, b in permutations(table.languages, 2):
         expected = Counter()
         for words in result.cognate_sets().values():

@@ -51,7 +51,7 @@ def compiled():
 first_run.compile_em()
 first_run.compile_the_rest()
 print(compiled())
-lingpy_em.cognate_detect({str(EXAMPLE)!r}).finished()
+lingpy_em.cognate_detect({str(EXAMPLE)!r}).final_analysis()
 print(compiled())
 """
     before, after = python(code, tmp_path)

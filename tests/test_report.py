@@ -3,8 +3,11 @@
 import pytest
 from playwright.sync_api import expect
 
-from lingpy_em import InputError, cognate_detect, export, make_report
+from lingpy_em import Analysis, InputError, cognate_detect, export, make_report, read
+from lingpy_em.align.sets import aligned
 from lingpy_em.report import correspondences
+from lingpy_em.report.content import About, details
+from lingpy_em.support.workers import Workers
 from tests.helpers import EXAMPLE, SMALL, rows_of
 
 
@@ -79,6 +82,15 @@ def test_a_very_long_list_has_the_correspondences_of_near_relatives(show, monkey
     expect(page.get_by_role("button", name="o : o", exact=True)).to_be_visible()
     page.locator("#second").select_option(label="Swedish")
     expect(page.locator("#examples")).to_contain_text("near relatives only")
+
+
+def test_brackets_in_some_rows_leave_the_columns_in_line(save):
+    rows = "A,x,t a k,1,t a k\nB,x,t a g,1,t a g\nC,x,t a k o,2,t a k ( o )\n"
+    path = save("DOCULECT,CONCEPT,TOKENS,COGID,ALIGNMENT\n" + rows)
+    analysis = cognate_detect(path, known=True).analysis.revised(lambda _, m: m._replace(set_id=1))
+    about = About(read(path), [""], [], Analysis.empty(analysis.words))
+    ((_, ((_, shown, _),)),) = details(aligned(analysis), about, Workers())["concepts"]
+    assert ["".join(row.cells) for row in shown] == ["tak-", "tag-", "tako"]
 
 
 def test_where_the_experts_differ(show, save):

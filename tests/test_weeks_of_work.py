@@ -176,7 +176,7 @@ def test_no_judgement_is_lost_or_invented_and_ids_last(tmp_path, seed):
         assert {lexicon.words[row][1:3] for row in lexicon.loans()} == linguist.loans
         spellings = {word[1:3]: word.spelling for word in lexicon.words}
         assert linguist.forms.items() <= spellings.items()
-        aligned = memberships(result.finished())
+        aligned = memberships(result.final_analysis())
         for word, mate in linguist.gaps.values():
             row, other = aligned[word][0].alignment, aligned[mate][0].alignment
             assert other[max(i for i, cell in enumerate(row) if cell != "-")] == "-"

@@ -8,7 +8,8 @@ copy, and run this command on it: your corrections stay, and the sets keep their
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from cldfbench_commands.em import DATASET_HELP, add_options, add_output, command, options
+from cldfbench_commands.em.shared.arguments import DATASET_HELP, add_options, add_output, options
+from cldfbench_commands.em.shared.running import command
 
 
 def register(parser: ArgumentParser) -> None:

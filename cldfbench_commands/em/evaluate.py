@@ -9,7 +9,8 @@ from argparse import SUPPRESS, ArgumentParser, Namespace
 
 from clldutils.clilib import Table, add_format
 
-from cldfbench_commands.em import DATASET_HELP, add_options, command, options
+from cldfbench_commands.em.shared.arguments import DATASET_HELP, add_options, options
+from cldfbench_commands.em.shared.running import command
 
 HEADER = ("dataset", "method", "P", "R", "F", "LingPy P", "LingPy R", "LingPy F", "seconds")
 

@@ -4,7 +4,8 @@ Write a dataset's cognate sets as NEXUS, as a tree, or as a table of sound corre
 
 from argparse import SUPPRESS, ArgumentParser, Namespace
 
-from cldfbench_commands.em import DATASET_HELP, add_options, add_output, command, options
+from cldfbench_commands.em.shared.arguments import DATASET_HELP, add_options, add_output, options
+from cldfbench_commands.em.shared.running import command
 
 
 def register(parser: ArgumentParser) -> None:

@@ -7,7 +7,8 @@ typos, loans and wrong judgements.
 
 from argparse import ArgumentParser, Namespace
 
-from cldfbench_commands.em import DATASET_HELP, add_options, add_output, command, options
+from cldfbench_commands.em.shared.arguments import DATASET_HELP, add_options, add_output, options
+from cldfbench_commands.em.shared.running import command
 
 
 def register(parser: ArgumentParser) -> None:

@@ -8,7 +8,8 @@ where an earlier run stopped.
 from argparse import SUPPRESS, ArgumentParser, Namespace
 from pathlib import Path
 
-from cldfbench_commands.em import add_options, add_output, command, options
+from cldfbench_commands.em.shared.arguments import add_options, add_output, options
+from cldfbench_commands.em.shared.running import command
 
 
 def register(parser: ArgumentParser) -> None:

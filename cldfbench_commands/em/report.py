@@ -4,7 +4,8 @@ Detect cognates, and show the evidence in one HTML file that works offline.
 
 from argparse import ArgumentParser, Namespace
 
-from cldfbench_commands.em import DATASET_HELP, add_options, add_output, command, options
+from cldfbench_commands.em.shared.arguments import DATASET_HELP, add_options, add_output, options
+from cldfbench_commands.em.shared.running import command
 
 
 def register(parser: ArgumentParser) -> None:

@@ -9,7 +9,8 @@ from argparse import ArgumentParser, Namespace
 
 from clldutils.clilib import Table, add_format
 
-from cldfbench_commands.em import command, skip_catalogs
+from cldfbench_commands.em.shared.arguments import skip_catalogs
+from cldfbench_commands.em.shared.running import command
 
 HEADER = ("dataset", "proportion", "language", "ED", "normalised ED", "B-cubed F", "BLEU")
 

@@ -6,7 +6,8 @@ The sets with the most languages become the test, once for each of their words.
 
 from argparse import ArgumentParser, Namespace
 
-from cldfbench_commands.em import DATASET_HELP, add_options, add_output, command, options
+from cldfbench_commands.em.shared.arguments import DATASET_HELP, add_options, add_output, options
+from cldfbench_commands.em.shared.running import command
 
 
 def register(parser: ArgumentParser) -> None:

@@ -12,9 +12,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lingpy_em.align.scores import BOUNDARY, SYLLABIC, TONE, VOWEL, kind_of, sound_of
 from lingpy_em.data.analysis import Analysis, Member
 from lingpy_em.numeric.arrays import ranges, starts_of
-from lingpy_em.phonetics.form import BRACKETS, Form
+from lingpy_em.phonetics.form import BRACKETS, Form, spoken
 from lingpy_em.phonetics.sounds import GAP, pronounce, tone_or_boundary
 
 #: In place of a sound that a word lacks.
@@ -55,11 +56,14 @@ class Example(NamedTuple):
 
 @cache
 def counted_as(segment: str) -> str:
-    """A sound in its normal spelling, a tone in raised digits, or LOSS; else nothing."""
-    if segment in (GAP, ""):
+    """A sound in its normal spelling, a tone in raised digits, or LOSS; else nothing.
+
+    A group of sounds is written as in Lexibank: `a.i`.
+    """
+    if not spoken([segment]):
         return LOSS
     sign = tone_or_boundary(segment).strip("+")
-    return "".join(pronounce((segment,)).sounds) or sign.translate(_RAISED)
+    return ".".join(pronounce((segment,)).sounds) or sign.translate(_RAISED)
 
 
 def counted_rows(rows: Sequence[Form]) -> list[list[str]]:
@@ -69,21 +73,32 @@ def counted_rows(rows: Sequence[Form]) -> list[list[str]]:
     mark: it has not lost these sounds one by one.
     """
     found = [list(map(counted_as, row)) for row in rows]
-    cuts, hidden, depth = [0], set(), 0
-    for j, column in enumerate(zip(*rows, strict=True)):
+    columns, hidden, depth = list(zip(*rows, strict=True)), set(), 0
+    for j, column in enumerate(columns):
         depth += BRACKETS[0] in column
-        if depth:
+        if depth or "+" in map(sound_of, set(column) - {GAP}):
             hidden.add(j)
         depth = max(depth - (BRACKETS[1] in column), 0)
-        if any(map(tone_or_boundary, set(column) - {GAP})):
-            cuts.append(j + 1)
+    morphemes = _morphemes(columns)
     for sounds in found:
-        for start, stop in pairwise([*cuts, len(sounds)]):
+        for start, stop in morphemes:
             if set(sounds[start:stop]) <= {LOSS, ""}:
                 sounds[start:stop] = [""] * (stop - start)
         for j in hidden:
             sounds[j] = ""
     return found
+
+
+def _morphemes(columns: Sequence[Form]) -> list[tuple[int, int]]:
+    """They end at any word's boundary; and at a tone, unless what follows has no syllable."""
+    starts, has_syllable = [], False
+    for j in reversed(range(len(columns))):
+        kinds = {kind_of(sound_of(cell)) for cell in columns[j] if cell != GAP}
+        if BOUNDARY in kinds or (TONE in kinds and has_syllable):
+            starts.append(j + 1)
+            has_syllable = False
+        has_syllable |= not kinds.isdisjoint((VOWEL, SYLLABIC))
+    return list(pairwise([0, *starts[::-1], len(columns)]))
 
 
 class CorrespondenceTable:

@@ -1,7 +1,7 @@
 """The one multiple aligner, for the outputs, the report and the predictor.
 
 It aligns all sets by the likeness of their sounds (`scores`), counts which sounds that pairs in
-this list, and aligns again with those counts too. `profiles` has the search.
+this list, and aligns again with those counts too. `search` has the kernels.
 """
 
 from collections import Counter, defaultdict
@@ -12,7 +12,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lingpy_em.align.profiles import COLUMN, SYMBOL, Forms, align_sets
 from lingpy_em.align.scores import (
     BOUNDARY,
     POSITIONS,
@@ -24,6 +23,7 @@ from lingpy_em.align.scores import (
     sound_of,
     sound_scores,
 )
+from lingpy_em.align.search import COLUMN, SYMBOL, PackedSets, align_sets
 from lingpy_em.numeric.arrays import Doubles, Indices, ranges, starts_of
 from lingpy_em.phonetics.form import AlignedForm, Form
 
@@ -50,7 +50,7 @@ class CognateForms(NamedTuple):
     late: Sequence[Form] = ()
 
 
-class Alignments(NamedTuple):
+class ColumnNumbers(NamedTuple):
     #: For each segment of each form of each set, in the order that they were given in.
     columns: Indices
     #: For each set.
@@ -88,7 +88,7 @@ class Batch:
         lengths = np.array([len(row.sounds) for row in rows], np.int64)
         form_starts, set_starts = starts_of(lengths), starts_of(set_sizes)
         positions, at_edge = _positions(self.sounds, sounds, form_starts)
-        self.forms = Forms(
+        self.forms = PackedSets(
             np.stack([sounds * POSITIONS + positions, at_edge, columns], 1),
             form_starts,
             np.array(counts, float) ** REPETITION,
@@ -118,14 +118,14 @@ class Aligner:
         self._change[-1] = self._change[:, -1] = GAP_LEARNING_RATE * losses
         self._numbers = {sound: n for n, sound in enumerate(batch.sounds)}
 
-    def align(self, batch: Batch) -> Alignments:
+    def align(self, batch: Batch) -> ColumnNumbers:
         """No set has any bearing on another."""
         scores = sound_scores(batch.sounds, self._scoring)
         known = [i for i, sound in enumerate(batch.sounds) if sound in self._numbers]
         numbers = [self._numbers[batch.sounds[i]] for i in known] + [-1]
         scores[np.ix_([*known, -1], [*known, -1])] += self._change[np.ix_(numbers, numbers)]
         columns, widths = self._search(batch, scores)
-        return Alignments(columns[batch.places], widths)
+        return ColumnNumbers(columns[batch.places], widths)
 
     def _search(self, batch: Batch, scores: Doubles) -> tuple[Indices, Indices]:
         """The column of each of the batch's own segments, and the width of each set."""

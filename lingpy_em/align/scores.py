@@ -1,6 +1,7 @@
 """How well two sounds suit one column of an alignment, before any data has been seen.
 
 A score is the sum of a term for the two sounds, and one for their positions in their words.
+`Scoring` has all that was fitted. The few numbers in the functions were set by hand.
 """
 
 import unicodedata
@@ -54,7 +55,7 @@ class Scoring(NamedTuple):
     # Factors for the closeness of their features.
     features: float = 1.71
     vowel_features: float = 1.06
-    # For a sound of this kind against a gap.
+    # For a sound of this kind against a gap. A syllabic consonant counts as a vowel.
     consonant_gap: float = -0.79
     laryngeal_gap: float = -0.57
     glide_gap: float = -0.8
@@ -127,7 +128,6 @@ def sound_scores(sounds: Sequence[str], s: Scoring) -> Doubles:
 
 
 def _kind_scores(s: Scoring) -> Doubles:
-    """The numbers here were set by hand: the experts' alignments leave them a wide range."""
     scores = np.full((BRACKET + 1, BRACKET + 1), _NEVER)
     rows = {
         CONSONANT: [s.consonants],

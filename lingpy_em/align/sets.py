@@ -1,11 +1,11 @@
 """Aligning the cognate sets of an analysis, in the user's spelling."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import chain
 
 from lingpy_em.align.multiple import Aligner, Batch, CognateForms
-from lingpy_em.data.analysis import Analysis, Membership, Origin, Place
+from lingpy_em.data.analysis import Analysis, Member, Membership, Origin, Place, SetId
 from lingpy_em.phonetics.form import BRACKETS, AlignedForm, Form
 from lingpy_em.phonetics.sounds import GAP
 
@@ -15,34 +15,41 @@ def aligned(analysis: Analysis) -> Analysis:
 
     Loans, predictions and withheld words are fitted to the others, and have no bearing on them.
     """
-    words, placed = analysis.words, analysis.by_place()
-
-    def stretch(place: Place) -> Form:
-        return words[place[0]].stretch(placed[place].span)
-
-    def is_late(place: Place) -> bool:
-        m = placed[place]
-        is_reflex = m.origin != Origin.WITHHELD and analysis.is_reflex(place[0], m)
-        return not (is_reflex or m.given_alignment)
-
     sets, order = [], []
-    for places in analysis.places().values():
-        # A word that is not compared stays as it is, though the linguist may have put it in a set.
-        usable = [place for place in places if words[place[0]].usable]
-        late = list(filter(is_late, usable))
-        early = sorted(set(usable).difference(late))
-        rows = [placed[place].given_alignment for place in early]
-        if usable:
-            forms = _with_columns(list(map(stretch, early)), rows)
-            sets.append(CognateForms(forms, list(map(stretch, late))))
-            order += early + late
+    for members in _usable_members(analysis).values():
+        late = {
+            place: m for place, m in members.items() if not _shapes_the_columns(analysis, place, m)
+        }
+        early = {place: m for place, m in members.items() if place not in late}
+        rows = [member.membership.given_alignment for member in early.values()]
+        forms = _with_columns(list(map(_stretch, early.values())), rows)
+        sets.append(CognateForms(forms, list(map(_stretch, late.values()))))
+        order += [*early, *late]
     found = dict(zip(order, chain.from_iterable(align_forms(sets)), strict=True))
 
     def revise(row: int, m: Membership) -> Membership:
-        place = row, m.span[0]
-        return m._replace(alignment=found.get(place) or m.alignment or stretch(place))
+        alignment = found.get((row, m.span[0])) or m.alignment
+        return m._replace(alignment=alignment or analysis.words[row].stretch(m.span))
 
     return analysis.revised(revise)
+
+
+def _usable_members(analysis: Analysis) -> dict[SetId, dict[Place, Member]]:
+    """A word that is not compared stays as it is, though the linguist may have put it in a set."""
+    sets: dict[SetId, dict[Place, Member]] = defaultdict(dict)
+    for row, m in analysis:
+        if (word := analysis.words[row]).usable:
+            sets[m.set_id][row, m.span[0]] = Member(word, m)
+    return sets
+
+
+def _shapes_the_columns(analysis: Analysis, place: Place, member: Member) -> bool:
+    (row, _), m = place, member.membership
+    return bool(m.given_alignment) or (m.origin != Origin.WITHHELD and analysis.is_reflex(row, m))
+
+
+def _stretch(member: Member) -> Form:
+    return member.word.stretch(member.membership.span)
 
 
 def align_forms(sets: Sequence[CognateForms]) -> Iterator[list[Form]]:
@@ -78,13 +85,13 @@ def _with_columns(forms: list[Form], rows: list[Form | None]) -> list[Form]:
 
 
 def _with_brackets(forms: list[Form], rows: list[list[str]]) -> list[list[str]]:
-    """Those of the largest of the linguist's blocks hold for the other words too."""
-    widths = [form.width if isinstance(form, AlignedForm) else 0 for form in forms]
-    if sizes := Counter(filter(None, widths)):
-        largest = max(sizes, key=lambda width: (sizes[width], width))
-        model = min(row for row, width in zip(rows, widths, strict=True) if width == largest)
-        for row, width in zip(rows, widths, strict=True):
-            for j, cell in enumerate(model if width != largest else ()):
-                if cell in BRACKETS and row[j] == GAP:
-                    row[j] = cell
+    """The linguist's brackets hold for the words that they have not aligned too."""
+    theirs = sorted(
+        row for form, row in zip(forms, rows, strict=True) if isinstance(form, AlignedForm)
+    )
+    brackets = {j: cell for row in theirs for j, cell in enumerate(row) if cell in BRACKETS}
+    for form, row in zip(forms, rows, strict=True):
+        for j, bracket in brackets.items():
+            if row[j] == GAP and not isinstance(form, AlignedForm):
+                row[j] = bracket
     return rows

@@ -134,7 +134,7 @@ def write(result: Detection, output: PathName, *, force: bool = False, align: bo
     >>> lingpy_em.write(result, "cognates.tsv")  # a wordlist
     >>> lingpy_em.write(result, "cognates")  # a CLDF folder
     """
-    analysis = result.finished(align)  # first, since the linguist may save edits meanwhile
+    analysis = result.final_analysis(align)  # first, since the linguist may save edits meanwhile
     write_analysis(result.lexicon, analysis, analysis_path(output, force, result.lexicon))
 
 

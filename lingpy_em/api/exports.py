@@ -18,7 +18,7 @@ from lingpy_em.formats.dataset import Source
 from lingpy_em.formats.exports.correspondences import HEADER, correspondence_rows
 from lingpy_em.formats.exports.nexus import for_beast, for_mrbayes, for_splitstree, renamed
 from lingpy_em.formats.tables.spreadsheet import ENCODING, sheet_text
-from lingpy_em.history.characters import LOAN, Characters
+from lingpy_em.history.characters import LOAN_PREFIX, Characters
 from lingpy_em.history.trees import build_tree
 from lingpy_em.support.errors import InputError, counted, some
 from lingpy_em.support.files import PathName, staged
@@ -117,7 +117,7 @@ def _characters(lexicon: Lexicon, chosen: ChosenSets, to: str, workers: Workers)
         "Left out, without any set": sorted({w.language for w in lexicon.words} - {"", *languages}),
     }
     notes += [f"{what}: {some(items)}" for what, items in lists.items() if items]
-    if loans := sum(label.startswith(LOAN) for label in characters.sets):
+    if loans := sum(label.startswith(LOAN_PREFIX) for label in characters.sets):
         notes.append(f"Marked loans, each in a set of its own: {loans}")
     # A tree has no last line break, which some readers take for a second tree.
     text = NEXUS[to](characters) if to in NEXUS else build_tree(characters, workers).newick + ";"

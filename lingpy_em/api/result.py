@@ -25,7 +25,7 @@ from lingpy_em.support.errors import InputError, counted
 from lingpy_em.support.files import PathName
 
 #: A known judgement is doubted below this confidence. The summary shows so many.
-DOUBTFUL, DOUBTS_SHOWN = 0.2, 10
+DOUBTFUL_JUDGEMENT, DOUBTS_SHOWN = 0.2, 10
 
 
 class Doubt(NamedTuple):
@@ -113,12 +113,12 @@ class Detection(Iteration):
             for step in ([self] if self.units.hold else self.history)
         ]
         about = About(self.lexicon, self.summary().splitlines(), steps, experts)
-        return report.write_report(self.finished(), about, path, self.workers)
+        return report.write_report(self.final_analysis(), about, path, self.workers)
 
     def _repr_html_(self) -> str:
         return report.notebook_view(self.analysis, self.summary().splitlines())
 
-    def finished(self, align: bool = True) -> Analysis:
+    def final_analysis(self, align: bool = True) -> Analysis:
         """Give the analysis as it is written to an output, with its settings.
 
         Parameters
@@ -139,7 +139,7 @@ class Detection(Iteration):
     @cached_property
     def alignments(self) -> dict[WordId, Form]:
         """For each word's id, its segments with the gaps (`-`) that align it with its set."""
-        words = zip(self.lexicon.words, self.finished().memberships, strict=True)
+        words = zip(self.lexicon.words, self.final_analysis().memberships, strict=True)
         return {word.id: whole_alignment(word, found) for word, found in words}
 
     def counted_correspondences(self, language_a: str, language_b: str) -> list[Correspondence]:
@@ -165,7 +165,7 @@ class Detection(Iteration):
 
     @cached_property
     def _correspondences(self) -> CorrespondenceTable:
-        return CorrespondenceTable(self.finished())
+        return CorrespondenceTable(self.final_analysis())
 
     def doubts(self) -> list[Doubt]:
         """List those of your judgements that the model doubts. None of them was changed.
@@ -179,7 +179,9 @@ class Detection(Iteration):
         units = zip(self._corpus.words, self.units.units, self.units.is_judged, strict=True)
         judged = ((word, placed[unit.row, unit.span[0]]) for word, unit, yes in units if yes)
         found = (Doubt(word, shown_id(m), m.confidence or 0.0) for word, m in judged)
-        return sorted((d for d in found if d.confidence < DOUBTFUL), key=lambda d: d.confidence)
+        return sorted(
+            (d for d in found if d.confidence < DOUBTFUL_JUDGEMENT), key=lambda d: d.confidence
+        )
 
     def changes(self) -> list[Change]:
         """List what has changed since the earlier output that was the source of this run.
@@ -265,11 +267,11 @@ class Detection(Iteration):
                 f"  {word.language} {word.spelling} ‘{word.concept}’ (id {word.id}) "
                 f"in set {set_id}: confidence {confidence:.2f}"
             )
-        if self.fit.spared is False and not self.units.hold:
+        if self.fit.others_unchanged is False and not self.units.hold:
             lines.append(
                 "They are a fair sample, so the other concepts follow your way of judging."
             )
-        elif self.fit.spared and kept.any() and not self.units.hold:
+        elif self.fit.others_unchanged and kept.any() and not self.units.hold:
             lines.append(
                 "They did not change the other concepts. To teach the model your way of judging, "
                 f"check {FEWEST_CONCEPTS} concepts or more in a row, the right ones too."

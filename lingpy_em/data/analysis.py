@@ -17,6 +17,8 @@ from lingpy_em.phonetics.sounds import pronounce
 
 #: Unique in the list. It is a number, unless the linguist's own is text.
 SetId = int | str
+#: A guess of a lower confidence is marked as doubtful, in CLDF and in the report.
+DOUBTFUL_GUESS = 0.8
 
 
 class LocalId(str):

@@ -18,10 +18,6 @@ def gapless(row: Iterable[str]) -> Form:
     return composed(segment for segment in row if segment not in _FILLERS)
 
 
-def without_brackets(row: Iterable[str]) -> Form:
-    return tuple(segment for segment in row if segment not in BRACKETS)
-
-
 def pattern_of(row: Sequence[str], form: Form) -> str | None:
     """Where the row has segments and gaps, such as `xx-x`; None if it is not of this form."""
     if GAP not in form and tuple(cell for cell in row if cell != GAP) == form:  # as nearly always

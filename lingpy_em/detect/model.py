@@ -39,7 +39,7 @@ class Fit(NamedTuple):
     #: worked out when asked for, since all tables together would outgrow the data.
     sound_table: Callable[[int, int, int], SoundTable]
     #: Whether judgements had no bearing on the concepts without any; None if that did not arise.
-    spared: bool | None = None
+    others_unchanged: bool | None = None
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from lingpy_em.support.errors import InputError
 
 ABSENT, PRESENT, MISSING = 0, 1, -1
 #: Opens the name of a loan's set. No id has a space.
-LOAN = "loan "
+LOAN_PREFIX = "loan "
 
 
 class Concept(NamedTuple):
@@ -40,7 +40,7 @@ class Characters:
             ):
                 continue
             labels = [
-                f"{LOAN}{word.language}"
+                f"{LOAN_PREFIX}{word.language}"
                 if analysis.is_loan(row, span)
                 else label_of(m.set_id)
                 if m

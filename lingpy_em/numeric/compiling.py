@@ -8,6 +8,13 @@ from typing import Any
 
 from numba.core import event
 
+# It must find the same package as we did. Its input closes when we end, even by a signal.
+_START = """
+import os, sys, threading
+sys.path = {paths}
+threading.Thread(target=lambda: os.read(0, 1) or os._exit(1), daemon=True).start()
+"""
+
 
 def compile_together(here: Callable[[], object], beside: Callable[[], object]) -> None:
     """Run two functions that call kernels, so that these are compiled and kept on disk.
@@ -23,18 +30,12 @@ def compile_together(here: Callable[[], object], beside: Callable[[], object]) -
             listener.process.wait()
     finally:
         if listener.process:
-            listener.process.kill()
-            listener.process.wait()
+            listener.process.communicate()
 
 
 class _SecondProcess(event.Listener):
     def __init__(self, code: str) -> None:
-        # It must find the same package as we did.
-        self._command = [
-            sys.executable,
-            "-c",
-            f"import sys; sys.path = {list(map(str, sys.path))}; {code}",
-        ]
+        self._command = [sys.executable, "-c", _START.format(paths=list(map(str, sys.path))) + code]
         self.process: subprocess.Popen | None = None
 
     def on_start(self, _: Any) -> None:
@@ -42,7 +43,7 @@ class _SecondProcess(event.Listener):
             silent = subprocess.DEVNULL
             with suppress(OSError):
                 self.process = subprocess.Popen(
-                    self._command, stdin=silent, stdout=silent, stderr=silent
+                    self._command, stdin=subprocess.PIPE, stdout=silent, stderr=silent
                 )
 
     def on_end(self, _: Any) -> None:

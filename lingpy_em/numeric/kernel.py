@@ -105,7 +105,7 @@ class _Cache(FunctionCache):
 
     def __init__(self, function: Callable) -> None:
         super().__init__(function)
-        # Kernels use only their own folder, those of kernels above it, and one limit.
+        # A kernel's code may come from its own folder and these two, and from one limit.
         folders = sorted({"numeric", "align", *function.__module__.split(".")[1:2]})
         self._cache_file._version += f"{MAX_SOUNDS_IN_WORD} {source_hash(*folders)}"
 

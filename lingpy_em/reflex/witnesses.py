@@ -18,9 +18,9 @@ class Witnesses:
         self._counts: Counter[tuple[str, str, str]] = Counter()
         self._totals: Counter[tuple[str, str]] = Counter()
         for source, found in table.of_language(language).items():
-            for reflex, sound, count, _ in found:
-                self._counts[source, sound, reflex] = count
-                self._totals[source, sound] += count
+            for one in found:
+                self._counts[source, one.sound_b, one.sound_a] = one.count
+                self._totals[source, one.sound_b] += one.count
 
     def of(self, predicted: Form, cells: Sequence[tuple[str, str]]) -> list[ReflexCount]:
         """The most regular first.
@@ -35,7 +35,7 @@ class Witnesses:
                 total, is_same = self._totals[source, sound], sound in reflexes
                 # One with no example speaks only for its own sound.
                 if count or (is_same and not total):
-                    regularity = (count + is_same) / (total + 2)
+                    regularity = (count + is_same) / (total + 2)  # so few examples rank lower
                     found.append((regularity, ReflexCount(source, segment, count, total)))
         found.sort(key=lambda item: -item[0])
         return [witness for _, witness in found[:WITNESSES]]

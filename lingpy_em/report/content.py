@@ -8,8 +8,15 @@ import numpy as np
 from newick import Node
 
 from lingpy_em.align.correspondences import CorrespondenceTable, counted_as
-from lingpy_em.data.analysis import Alternative, Analysis, Member, Membership, Origin, label_of
-from lingpy_em.data.gapped import without_brackets
+from lingpy_em.data.analysis import (
+    DOUBTFUL_GUESS,
+    Alternative,
+    Analysis,
+    Member,
+    Membership,
+    Origin,
+    label_of,
+)
 from lingpy_em.data.lexicon import Lexicon
 from lingpy_em.history.characters import Characters
 from lingpy_em.history.trees import build_tree
@@ -63,30 +70,47 @@ def _dataset_folder(forms: Path) -> str:
     return (forms.parent.parent if forms.parent.name == "cldf" else forms.parent).name
 
 
-def details(analysis: Analysis, about: About, workers: Workers) -> dict[str, Any]:
-    """For the script. A set is its id, rows and merger.
+class _WordRow(NamedTuple):
+    """The page holds it as a list, which is far shorter, and gives the script these names."""
 
-    A row is its language, confidence, cells, word, experts' set, remark, whether it is the
-    linguist's, next-best set, and its part in the correspondences.
-    """
+    language: int
+    confidence: float
+    cells: list[str]
+    word: str
+    expert: str
+    remark: str
+    yours: bool
+    next: list
+    #: Its set's number in the table of correspondences, then its cells that are no evidence there.
+    counted: list[int]
+
+
+def details(analysis: Analysis, about: About, workers: Workers) -> dict[str, Any]:
+    """For the script. A set is its id, rows and merger."""
     characters = Characters(analysis.exported(), about.lexicon.table.name)
     languages = {name: number for number, name in enumerate(characters.languages)}
     table, shared = CorrespondenceTable(analysis), characters.shared()
     sets: dict[str, dict[Any, list]] = defaultdict(lambda: defaultdict(list))
+    brackets = {
+        (m.set_id, j) for _, m in analysis for j, x in enumerate(m.alignment or ()) if x in BRACKETS
+    }
     for i, m in analysis:
         word = analysis.words[i]
         if m.confidence is not None and m.alignment and word.language in languages:
-            cells = without_brackets(m.alignment)
+            shown = [j for j in range(len(m.alignment)) if (m.set_id, j) not in brackets]
             theirs = (x for x in about.experts.memberships[i] if x.span[0] <= m.span[0] < x.span[1])
             sets[word.concept][m.set_id].append(
-                [
-                    *(languages[word.language], round(m.confidence, 2), cells, word.spelling),
-                    next((label_of(x.set_id) for x in theirs), ""),
-                    _remark(analysis, i, m),
-                    m.origin.is_linguists,
-                    _alternative(m.next_best),
-                    _counted(table, Member(word, m)),
-                ]
+                _WordRow(
+                    language=languages[word.language],
+                    confidence=round(m.confidence, 2),
+                    cells=[m.alignment[j] for j in shown],
+                    word=word.spelling,
+                    expert=next((label_of(x.set_id) for x in theirs), ""),
+                    remark=_remark(analysis, i, m),
+                    yours=m.origin.is_linguists,
+                    next=_alternative(m.next_best),
+                    counted=_counted(table, Member(word, m), shown),
+                )
             )
     segments = {s for _, m in analysis for s in m.alignment or ()}
     return {
@@ -111,6 +135,8 @@ def details(analysis: Analysis, about: About, workers: Workers) -> dict[str, Any
             )
         ],
         "partial": analysis.partial,
+        "rowFields": _WordRow._fields,
+        "doubtful": DOUBTFUL_GUESS,
     }
 
 
@@ -127,14 +153,11 @@ def _alternative(other: Alternative | None) -> list:
     return [label_of(other.set_id), round(other.probability, 2)] if other else []
 
 
-def _counted(table: CorrespondenceTable, member: Member) -> list[int]:
-    """Its set's number in the table, and then its cells that are no evidence; or nothing."""
+def _counted(table: CorrespondenceTable, member: Member, shown: list[int]) -> list[int]:
     if member not in table.rows:
         return []
     number, sounds = table.rows[member]
-    cells = zip(member.membership.alignment or (), sounds, strict=True)
-    shown = (sound for cell, sound in cells if cell not in BRACKETS)
-    return [number, *(j for j, sound in enumerate(shown) if not sound)]
+    return [number, *(place for place, j in enumerate(shown) if not sounds[j])]
 
 
 def _nested(node: Node, languages: dict[str, int]) -> list:

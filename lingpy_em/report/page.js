@@ -3,7 +3,7 @@
 const data = JSON.parse(document.getElementById("data").textContent);
 const segments = new Map(Object.entries(data.segments));
 const byId = (id) => document.getElementById(id);
-const DOUBT = 0.8, LIKELY = 0.2, PAGE = 15;
+const LIKELY = 0.2, PAGE = 15;
 
 function make(tag, attributes, ...children) {
   const svg = ["svg", "rect", "text", "path", "title"].includes(tag);
@@ -19,7 +19,7 @@ const concepts = data.concepts.map(([name, found]) => {
   const sets = found.map(([id, rows, merger]) => ({
     id,
     merger,
-    rows: rows.map(([language, confidence, cells, word, expert, remark, yours, next, [setNumber, ...ignored]]) => ({ concept: name, language, confidence, cells, word, expert, remark, yours, next, setNumber, ignored })),
+    rows: rows.map((values) => ({ concept: name, ...Object.fromEntries(data.rowFields.map((field, i) => [field, values[i]])) })),
   }));
   const rows = sets.flatMap((set) => set.rows), judged = rows.filter((row) => row.expert);
   const theirs = [...new Set(judged.map((row) => row.expert))];
@@ -99,7 +99,8 @@ function correspondences(a, b) {
 
 const countedSets = [];
 for (const concept of concepts) for (const set of concept.sets) for (const row of set.rows) {
-  if (row.setNumber !== undefined) (countedSets[row.setNumber] ??= []).push(row);
+  const [number, ...ignored] = row.counted;
+  if (number !== undefined) (countedSets[number] ??= []).push({ ...row, ignored });
 }
 
 // Each column that has the two sounds, with a word of either language.
@@ -151,7 +152,7 @@ function conceptCard(concept, sets) {
   const blocks = sets.map(({ id, rows, merger }) => {
     const open = rows.length > 1 && rows.some((row) => !row.yours);
     const lines = rows.map((row) => {
-      const doubtful = !row.yours && row.confidence < DOUBT;
+      const doubtful = !row.yours && row.confidence < data.doubtful;
       const confidence = make("td", { class: doubtful ? "note doubt" : "note" }, row.yours ? "yours" : row.confidence.toFixed(2) + (doubtful ? " ?" : ""));
       const expert = concept.differs && row.expert ? [make("td", { class: "note expert", title: `the experts’ set ${row.expert}` }, letter(concept.theirs.indexOf(row.expert)))] : [];
       const notes = [row.remark, row.yours ? "" : likely("or set", row.next)].filter(Boolean);

@@ -35,7 +35,17 @@ def compile_em() -> None:
     words, zero = _corpus().numbered[0], np.zeros(1, np.int64)
     roles, labels = np.ones((1, 4), np.float32), np.zeros((1, LANES), np.float32)
     panel, frequencies = choose_panel(words, roles, zero), np.ones(1, np.float32)
-    language = Language(0, words, zero, frequencies, roles, labels, panel, 0, zero)
+    language = Language(
+        number=0,
+        words=words,
+        inventory=zero,
+        frequencies=frequencies,
+        roles=roles,
+        labels=labels,
+        panel=panel,
+        draw=0,
+        judged=zero,
+    )
     expected_and_seen(language, language._replace(number=1), np.ones((1, 1), np.float32))
 
 

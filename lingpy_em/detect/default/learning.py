@@ -24,7 +24,7 @@ class Learnt(NamedTuple):
     #: Those of the model's steps, and then those that the sets are made of.
     probabilities: list[Floats]
     #: Whether concepts without any judgement were left as they are; None if there are none.
-    spared: bool | None
+    others_unchanged: bool | None
 
 
 def learn(

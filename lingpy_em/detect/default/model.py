@@ -67,12 +67,12 @@ class DefaultDetector(Detector):
             language_pairs.survey(here)
             return language_pairs
 
-        language_pairs, spared = prepare(judged), None
+        language_pairs, others_unchanged = prepare(judged), None
         run = partial(pair_probabilities, language_pairs, iterations, shipped, workers)
         if judged is None:
             probabilities = run()
         else:
-            probabilities, spared = learn(
+            probabilities, others_unchanged = learn(
                 corpus,
                 judged,
                 lambda: pair_probabilities(prepare(None), iterations, shipped, workers),
@@ -90,7 +90,7 @@ class DefaultDetector(Detector):
             )
             return sound_table(comparison, state, responsibilities)
 
-        return Fit(probabilities, table, spared)
+        return Fit(probabilities, table, others_unchanged)
 
 
 def pair_probabilities(

@@ -10,6 +10,7 @@ from typing import Any
 from pycldf import Dataset
 
 from lingpy_em.data.analysis import (
+    DOUBTFUL_GUESS,
     Alternative,
     Analysis,
     Membership,
@@ -23,7 +24,6 @@ from lingpy_em.data.table import Table, UniqueNames, unused
 from lingpy_em.formats.cldf.forms import VALID_ID, column_spec
 from lingpy_em.formats.cldf.tables import (
     CHECKED,
-    DOUBT,
     LOAN,
     METHOD,
     METHODS,
@@ -44,7 +44,7 @@ _COLUMNS = {
     "CognateTable": {
         METHOD: ("string", ""),
         "Confidence": ("decimal", "That the form is not badly placed."),
-        "Doubt": ("boolean", f"A guess with a confidence below {DOUBT}."),
+        "Doubt": ("boolean", f"A guess with a confidence below {DOUBTFUL_GUESS}."),
         "Alignment_Method": ("string", ""),
         LOAN: ("boolean", "The form is a loan from this set."),
         CHECKED: ("string", "An x says that the sets of the form's concept are right."),
@@ -151,7 +151,10 @@ def _cognate(m: Membership, partial: bool) -> Row:
     row: Row = {"Cognateset_ID": str(m.set_id), METHOD: METHODS[m.origin], LOAN: m.loan}
     if m.confidence is not None:
         rounded = _decimal(m.confidence)
-        row |= {"Confidence": rounded, "Doubt": float(rounded) < DOUBT and m.origin == Origin.GUESS}
+        row |= {
+            "Confidence": rounded,
+            "Doubt": float(rounded) < DOUBTFUL_GUESS and m.origin == Origin.GUESS,
+        }
     if partial and m.span[1]:
         row[SLICE] = [f"{m.span[0] + 1}:{m.span[1]}"]
     if m.alignment:

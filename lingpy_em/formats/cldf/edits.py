@@ -5,14 +5,13 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-from lingpy_em.data.analysis import Membership, Origin, SetId, label_of
+from lingpy_em.data.analysis import DOUBTFUL_GUESS, Membership, Origin, SetId, label_of
 from lingpy_em.data.gapped import pattern_of, with_pattern
 from lingpy_em.data.lexicon import Given, Output
 from lingpy_em.data.table import Table
 from lingpy_em.data.word import Span, Word, overlap
 from lingpy_em.formats.cldf.tables import (
     CHECKED,
-    DOUBT,
     LOAN,
     METHOD,
     METHODS,
@@ -176,7 +175,7 @@ def _refuse_new_doubt(row: CognateRow, old: Membership) -> None:
     """The column follows from the confidence, so the next run would undo an edit."""
     if (confidence := confidence_from(row["Confidence"])) is None or not row["Doubt"]:
         return
-    ours = confidence < DOUBT and old.origin == Origin.GUESS
+    ours = confidence < DOUBTFUL_GUESS and old.origin == Origin.GUESS
     copied = row[METHOD] == METHODS[Origin.KNOWN]
     if says_yes(row["Doubt"]) != (ours and not copied):
         raise InputError(

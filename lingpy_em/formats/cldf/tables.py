@@ -20,8 +20,6 @@ OURS = f"Detected automatically by {PROGRAM}"
 #: Opens that of the table with each form's `Record`.
 RECORDS = f"What {PROGRAM} wrote of each form"
 
-#: Below this confidence, a guess is marked as doubtful.
-DOUBT = 0.8
 METHOD, SLICE, LOAN, CHECKED = "Cognate_Detection_Method", "Segment_Slice", "Loan", "Checked"
 #: The original of a known judgement is in a column, or another table. A withheld word has no row.
 METHODS = {

@@ -10,11 +10,10 @@ from itertools import count
 from typing import Any
 
 from lingpy_em.data.analysis import Analysis, Membership, id_order
-from lingpy_em.data.gapped import BRACKETS
 from lingpy_em.data.lexicon import Lexicon
 from lingpy_em.formats.columns.own_columns import COGID
 from lingpy_em.formats.wordlists.writer import lingpy_ids
-from lingpy_em.phonetics.form import Form
+from lingpy_em.phonetics.form import BRACKETS, Form
 from lingpy_em.phonetics.sounds import GAP, pronounce
 
 _BOUNDARY = "+"

@@ -40,7 +40,7 @@ class TargetLanguage:
         )
 
     def true_labels(self, questions: Sequence[Reflexes], answers: Sequence[Form]) -> list[Form]:
-        """What each answer has in each column of its question's batch."""
+        """What each answer has in each column of its question."""
         pairs = zip(questions, answers, strict=True)
         sets = [self._sources(known) | {self._number: answer} for known, answer in pairs]
         aligned = self._align(sets, [_with_answer(*one.values()) for one in sets])

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lingpy_em.align.multiple import Alignments
+from lingpy_em.align.multiple import ColumnNumbers
 from lingpy_em.numeric.arrays import starts_of
 from lingpy_em.reflex.default.segments import BEGIN, FINISH, GAP, Numbers, Segments
 from lingpy_em.reflex.model import Reflexes
@@ -25,7 +25,7 @@ def starts(lengths: Sequence[int] | np.ndarray) -> Numbers:
     return starts_of(lengths, np.int32)
 
 
-def lay_out(sets: Sequence[Reflexes], alignments: Alignments, segments: Segments) -> AlignedSets:
+def lay_out(sets: Sequence[Reflexes], alignments: ColumnNumbers, segments: Segments) -> AlignedSets:
     forms = [form for reflexes in sets for form in reflexes.values()]
     sizes = np.array(list(map(len, sets)), np.int64)
     word_start = starts(np.repeat(alignments.widths + 2, sizes))

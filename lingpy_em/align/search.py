@@ -13,8 +13,8 @@ from lingpy_em.align.scores import INNER_GAP, POSITIONS
 from lingpy_em.numeric.arrays import Doubles, Indices
 from lingpy_em.numeric.kernel import kernel
 
-#: The columns of `Forms.segments`. A symbol is `sound * POSITIONS + position`. A gap before the
-#: segment is at the edge of a morpheme if AT_EDGE is 1.
+#: The columns of `PackedSets.segments`. A symbol is a sound in a position, numbered as `sound *
+#: POSITIONS + position`. A gap before the segment is at a morpheme's edge if AT_EDGE is 1.
 SYMBOL, AT_EDGE, COLUMN = range(3)
 
 _BOTH, _ONE_ONLY, _OTHER_ONLY = range(3)
@@ -22,7 +22,7 @@ _BOTH, _ONE_ONLY, _OTHER_ONLY = range(3)
 _TIE = 1e-7
 
 
-class Forms(NamedTuple):
+class PackedSets(NamedTuple):
     """The distinct forms of some sets. Each `starts` has one entry more than there are items.
 
     A *block* is a form, or several that the linguist has aligned. They keep their columns, and can
@@ -40,7 +40,7 @@ class Forms(NamedTuple):
 
 
 @kernel
-def align_sets(forms: Forms, by_sound: Doubles, by_position: Doubles) -> Indices:
+def align_sets(forms: PackedSets, by_sound: Doubles, by_position: Doubles) -> Indices:
     """Change the segments into cells of their sets' alignments, and return the sets' widths."""
     cells, form_starts, _, block_starts, set_starts, first_late = forms
     widths = np.empty(len(first_late), np.int64)
@@ -102,7 +102,9 @@ def align_sets(forms: Forms, by_sound: Doubles, by_position: Doubles) -> Indices
 
 
 @kernel
-def _join(forms: Forms, sides: Indices, first: int, stop: int, width: int, scores: Doubles) -> int:
+def _join(
+    forms: PackedSets, sides: Indices, first: int, stop: int, width: int, scores: Doubles
+) -> int:
     """Align the two sides of these forms with each other, and return the new width."""
     cells, form_starts, weights, gap = (
         forms.segments,

@@ -1,0 +1,1 @@
+"""What the commands share. cldfbench takes no folder for a command."""

@@ -1,0 +1,183 @@
+"""The options that several commands take."""
+
+from argparse import SUPPRESS, ArgumentParser, BooleanOptionalAction, Namespace
+from typing import Any
+
+DATASET_HELP = (
+    "A wordlist table (.tsv, .csv, .xlsx), or CLDF: a metadata file, its folder, a Lexibank "
+    "repository's folder, a forms.csv, a cldfbench module or an installed dataset's id."
+)
+
+Options = dict[str, dict[str, Any]]
+
+_WHOLE = {"type": int, "metavar": "N"}
+_JOBS = {"jobs": _WHOLE | {"help": "Cores to use (default: all)."}}
+_CLUSTER = {
+    "scheduler": {"metavar": "ADDRESS", "help": "Send the work to a Dask cluster's workers."}
+}
+_READING: Options = {
+    "layout": {
+        "choices": ["long", "wide"],
+        "help": "wide: a row for each concept, and a column for each language (default: long).",
+    },
+    "sheet": {"metavar": "NAME", "help": "Of a workbook with several tables."},
+    "asjp": {"action": "store_true", "help": "The forms are in ASJP code."},
+    "profile": {
+        "metavar": "TABLE",
+        "help": "An orthography profile, or a folder with one for each language.",
+    },
+    "exclude_language": {
+        "action": "append",
+        "metavar": "NAME",
+        "help": "Leave this language unjudged. Give it again for each further one.",
+    },
+}
+_DETECTION: Options = {
+    "model": {"choices": ["default", "paper"], "help": "paper is MacSween & Caines (2020)."},
+    "partial": {"action": "store_true", "help": "Find sets of morphemes, not of whole words."},
+    "weights": {"metavar": "TABLE", "help": "Sound correspondences that you know of."},
+    "threshold": {
+        "type": float,
+        "metavar": "P",
+        "help": "Join words above this probability (default: 0.45; paper: 0.1).",
+    },
+    "cluster_method": {
+        "choices": ["single", "upgma", "complete"],
+        "help": "How words are joined (default: upgma; paper: single).",
+    },
+    "iterations": _WHOLE | {"help": "The number of EM iterations."},
+    "seed": _WHOLE | {"help": "Draws the samples that measure chance."},
+    **_JOBS,
+    **_CLUSTER,
+}
+_PAPER: Options = {
+    "prior": {"choices": ["dynamic", "fixed"], "help": "Whether the baseline is re-estimated."},
+    "baseline": {"type": float, "metavar": "P", "help": "The prior probability of cognacy."},
+    "smoothing": {"type": float, "metavar": "BETA", "help": "The smoothing of the M-step."},
+    "alpha": {"choices": ["frequency", "uniform"], "help": "Where alpha starts."},
+    "category_weights": {
+        "type": float,
+        "nargs": 6,
+        "metavar": "W",
+        "help": "Initial weights: identical, one feature apart, two, same syllabicity, gap, other.",
+    },
+}
+_OWN_WORK: Options = {
+    "known": {
+        "nargs": "?",
+        "const": True,
+        "metavar": "COLUMN",
+        "help": "Keep the sets of this column; with no column, the dataset's own. "
+        "Your corrections of an earlier output are always kept.",
+    },
+}
+_CHANGES: Options = {
+    "changes": {
+        "metavar": "FILE",
+        "help": "List each merge, split and moved word since the earlier output in this table.",
+    },
+}
+_ALIGNMENTS: Options = {
+    "align": {"action": BooleanOptionalAction, "help": "Write alignments (default: yes)."},
+}
+_SETS: Options = {
+    "sets": {
+        "metavar": "WHOSE",
+        "help": "expert, partial, completed, detected or a column (default: what there is).",
+    },
+    **_JOBS,
+}
+_LIST: Options = {
+    "language": {
+        "action": "append",
+        "metavar": "NAME",
+        "help": "Only this language. Give it again for each further one.",
+    },
+    "top": _WHOLE | {"help": "Only the first rows of the list (default: all)."},
+}
+_PREDICTION: Options = {
+    "model": {
+        "choices": ["default", "inpainting", "neighbours"],
+        "help": "inpainting and neighbours are those of Kirov, Sproat & Gutkin (2022).",
+    },
+    "save_model": {"metavar": "FILE.npz", "help": "Keep the model, to name it as TRAINING later."},
+    "proportion": {
+        "type": float,
+        "nargs": "+",
+        "metavar": "P",
+        "help": "In a folder of datasets, predict only these proportions.",
+    },
+    "seed": _WHOLE | {"help": "For all that a neural model draws at random."},
+    **_JOBS,
+    **_CLUSTER,
+}
+_INPAINTING: Options = {
+    "members": _WHOLE | {"help": "The networks that vote (default: 10)."},
+    "epochs": _WHOLE | {"help": "Rounds of about 500 cognate sets (default: 40)."},
+    "search": _WHOLE | {"help": "Try this many other choices of the next six for each network."},
+    "embedding": _WHOLE | {"help": "The dimensions of a segment (default: 32)."},
+    "kernel_width": _WHOLE | {"help": "The segments that a filter covers (default: 1)."},
+    "filters": _WHOLE | {"help": "The filters of the convolution (default: 128)."},
+    "dropout": {
+        "type": float,
+        "metavar": "P",
+        "help": "(default: 0.25 to 0.6, by the data's size)",
+    },
+    "activation": {"choices": ["tanh", "relu", "leaky_relu"], "help": "(default: tanh)"},
+    "rescale": {
+        "choices": ["convolution", "input", "none"],
+        "help": "What is scaled up for missing words (default: input).",
+    },
+}
+_NEIGHBOURS: Options = {
+    "preset": {
+        "choices": ["N1-A", "N1-B", "N1-C", "N2"],
+        "help": "One of the paper's submissions (default: N1-A).",
+    },
+    "steps": _WHOLE | {"help": "The training steps, in place of the preset's."},
+}
+_GROUPS = {
+    "reading": _READING,
+    "detection": _DETECTION,
+    "--model paper": _PAPER,
+    "your judgements": _OWN_WORK,
+    "changes": _CHANGES,
+    "alignments": _ALIGNMENTS,
+    "sets": _SETS,
+    "the list": _LIST,
+    "prediction": _PREDICTION,
+    "--model inpainting": _INPAINTING,
+    "--model neighbours": _NEIGHBOURS,
+}
+
+
+def skip_catalogs(parser: ArgumentParser) -> None:
+    """To look for Glottolog and the like, cldfbench makes a folder in a home that may refuse it."""
+    parser.set_defaults(no_catalogs=True)
+
+
+def add_output(parser: ArgumentParser, metavar: str, text: str) -> None:
+    skip_catalogs(parser)
+    parser.add_argument(
+        "-o", "--output", metavar=metavar, required=True, default=SUPPRESS, help=text
+    )
+    parser.add_argument(
+        "--force",
+        action="store_true",
+        help="Replace an earlier output, unless it holds your edits.",
+    )
+
+
+def add_options(parser: ArgumentParser, *titles: str) -> None:
+    """Options that are not given stay out of the namespace, so the library's defaults hold."""
+    skip_catalogs(parser)
+    for title in titles:
+        group = parser.add_argument_group(title)
+        for name, definition in _GROUPS[title].items():
+            group.add_argument("--" + name.replace("_", "-"), default=SUPPRESS, **definition)
+    parser.set_defaults(em_options=["output", "force", *(n for t in titles for n in _GROUPS[t])])
+
+
+def options(args: Namespace) -> dict[str, Any]:
+    """Those of `add_output` and `add_options` that were given, as the library's keywords."""
+    return {name: getattr(args, name) for name in args.em_options if name in args}
