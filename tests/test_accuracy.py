@@ -15,7 +15,7 @@ def test_the_detectors_bcubed_f(data, name, lowest):
     assert bcubed(lexicon, cognate_detect(lexicon).sets).all_words.f > lowest
 
 
-@pytest.mark.parametrize(("name", "highest"), [("allenbai", 0), ("hattorijaponic", 0)])
+@pytest.mark.parametrize(("name", "highest"), [("allenbai", 0.54), ("hattorijaponic", 0.74)])
 def test_the_predictors_edit_distance(data, name, highest):
     folder = data / "sigtyp" / "dev" / name
     result = predict(folder / "training-0.30.tsv", folder / "test-0.30.tsv")

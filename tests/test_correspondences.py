@@ -89,15 +89,12 @@ def test_a_prediction_cites_the_same_table():
     for row in fill(source, sets="detected").rows:
         counts = table.of_language(row.language)
         for sound in row.sounds:
-            for language, segment, agreeing, total in sound.correspondences:
+            for language, segment, agreeing, total, reflex in sound.correspondences:
                 own = {
                     x.sound_a: x.count for x in counts[language] if x.sound_b == counted_as(segment)
                 }
-                reflexes = map(counted_as, sound.segments or [""])
-                assert (agreeing, total) == (
-                    max(own.get(x, 0) for x in reflexes),
-                    sum(own.values()),
-                )
+                assert reflex in (sound.segments or [""])
+                assert (agreeing, total) == (own.get(counted_as(reflex), 0), sum(own.values()))
                 cited += agreeing > 1
     assert cited > 20
 

@@ -21,12 +21,16 @@ class ReflexCount(NamedTuple):
         How often this segment has the predicted sound as its reflex in other sets.
     total : int
         How often it has any reflex there.
+    reflex : str
+        The predicted segment that was counted. If a place has several, it is the one with the
+        highest count. It is empty for a loss.
     """
 
     language: str
     segment: str
     agreeing: int
     total: int
+    reflex: str
 
 
 class PredictedSound(NamedTuple):

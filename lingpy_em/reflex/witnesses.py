@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from lingpy_em.align.correspondences import LOSS, CorrespondenceTable, counted_as
+from lingpy_em.align.correspondences import CorrespondenceTable, counted_as
 from lingpy_em.phonetics.form import Form
 from lingpy_em.reflex.field_list import ReflexCount
 
@@ -27,15 +27,17 @@ class Witnesses:
 
         :param cells: Each source language, with its segment in the column, if any.
         """
-        reflexes, found = list(map(counted_as, predicted)) or [LOSS], []
+        found = []
         for source, segment in cells:
             sound = counted_as(segment)
             if sound and (segment or predicted):
-                count = max(self._counts[source, sound, reflex] for reflex in reflexes)
-                total, is_same = self._totals[source, sound], sound in reflexes
+                counts = {x: self._counts[source, sound, counted_as(x)] for x in predicted or [""]}
+                reflex = max(counts, key=counts.__getitem__)
+                count, total = counts[reflex], self._totals[source, sound]
+                is_same = sound in map(counted_as, counts)
                 # One with no example speaks only for its own sound.
                 if count or (is_same and not total):
                     regularity = (count + is_same) / (total + 2)  # so few examples rank lower
-                    found.append((regularity, ReflexCount(source, segment, count, total)))
+                    found.append((regularity, ReflexCount(source, segment, count, total, reflex)))
         found.sort(key=lambda item: -item[0])
         return [witness for _, witness in found[:WITNESSES]]

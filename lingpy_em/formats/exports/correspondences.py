@@ -21,7 +21,7 @@ def correspondence_rows(table: CorrespondenceTable, language: str) -> Iterator[l
             yield [
                 *(language, one.sound_a, other, one.sound_b),
                 *(_weight(one), str(one.count), f"{one.strength:.2f}"),
-                "; ".join(map(_example, examples[one.sound_a, one.sound_b])),
+                "; ".join(dict.fromkeys(map(_example, examples[one.sound_a, one.sound_b]))),
             ]
 
 

@@ -8,14 +8,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from lingpy_em.align.correspondences import LOSS
 from lingpy_em.data.analysis import Member
 from lingpy_em.data.word import Word
 from lingpy_em.formats.tables.spreadsheet import sheet_bytes
 from lingpy_em.phonetics.form import Form
-from lingpy_em.reflex.field_list import PredictedSound, Prediction, Surprise
+from lingpy_em.reflex.field_list import PredictedSound, Prediction, ReflexCount, Surprise
 from lingpy_em.support.files import staged
-
-NOTHING = "∅"
 
 PREDICTIONS = (
     "LANGUAGE", "CONCEPT", "PREDICTED", "PROBABILITY", "STATUS", "RECORDED", "SIMILAR",
@@ -78,7 +77,7 @@ def _predicted(form: Form) -> str:
 
 
 def _sounds(form: Form) -> str:
-    return "".join(form) or NOTHING
+    return "".join(form) or LOSS
 
 
 def _glossed(word: Word) -> str:
@@ -90,10 +89,11 @@ def _sources(members: Iterable[Member]) -> str:
 
 
 def _reasons(sound: PredictedSound) -> str:
-    witnesses = (
-        f"{language} {segment or NOTHING} ({f'{agreeing} of {total}' if total else 'no example'})"
-        for language, segment, agreeing, total in sound.correspondences
-    )
+    def counts(found: ReflexCount) -> str:
+        part = f" for {found.reflex}" if len(sound.segments) > 1 else ""
+        return f"{found.agreeing} of {found.total}{part}" if found.total else "no example"
+
+    witnesses = (f"{x.language} {x.segment or LOSS} ({counts(x)})" for x in sound.correspondences)
     return f"{_sounds(sound.segments)} ← {', '.join(witnesses) or 'no example'}"
 
 
