@@ -34,10 +34,9 @@ def show_commands(title: str, sources: list[Path], folder: Path) -> None:
         taken, memory = whole_command(source, output)
         lexicon = read(output)
         pairs = Corpus(lexicon.words).pair_count / 1e6
-        found = zip(lexicon.words, lexicon.table.cells("EMID"), strict=True)
-        sets = {word.id: int(set_id) for word, set_id in found}
+        sets = {lexicon.words[row].id: m.set_id for row, m in lexicon.ours()}
         score = bcubed(lexicon, sets).all_words.f
-        rows.append([source.stem, len(sets), pairs, taken, taken / pairs, memory, score])
+        rows.append([source.stem, len(lexicon.words), pairs, taken, taken / pairs, memory, score])
     show(title, ["list", "words", "million pairs", "seconds", "µs a pair", "GB", "F"], rows, 2)
 
 

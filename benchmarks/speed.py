@@ -81,3 +81,7 @@ def main() -> None:
     lexicon = read(data.folder("suite") / "indoeuropean.tsv")
     against_lexstat(lexicon)
     kernels(lexicon)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,6 +1,7 @@
 """A word of a list, and the morphemes that it is cut into."""
 
 from collections.abc import Sequence
+from functools import cache
 from typing import NamedTuple
 
 from lingpy_em.phonetics.form import Form
@@ -58,7 +59,7 @@ class Word(NamedTuple):
 
     @property
     def span(self) -> Span:
-        return 0, len(self.segments)
+        return _whole(len(self.segments))
 
     def stretch(self, span: Span) -> Form:
         return self.segments[span[0] : span[1]]
@@ -70,6 +71,12 @@ class ExcludedWord(Word):
     @property
     def usable(self) -> bool:
         return False
+
+
+@cache
+def _whole(length: int) -> Span:
+    """One object for all words of a length, since each of their memberships holds it."""
+    return 0, length
 
 
 def overlap(a: Span, b: Span) -> bool:

@@ -40,9 +40,10 @@ class Units:
                 m if m.origin.is_linguists or (hold if words[row].usable else m.is_edited) else None
             )
         )
+        stretches = replace(self.kept).stretches  # of a copy, or they would stay in memory
         every = [
             (Unit(row, *stretch), place)
-            for row, found in enumerate(self.kept.stretches)
+            for row, found in enumerate(stretches)
             for place, stretch in enumerate(found, 1)
         ]
         self.corpus = Corpus(self._morphemes(every) if self.partial else words)

@@ -5,6 +5,7 @@ form (`a`, `ts`). Only the models see sounds; outputs keep the segments.
 """
 
 import re
+import sys
 import unicodedata
 from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
@@ -112,7 +113,7 @@ def without_signs(segments: Iterable[str]) -> tuple[str, ...]:
 
 def segment_cell(text: str) -> tuple[str, ...]:
     """Segments with spaces between; a word that was typed without any is cut as IPA."""
-    segments = tuple(text.split())
+    segments = tuple(map(sys.intern, text.split()))  # a long list has few different ones
     if len(segments) == 1 and not set(text) & set("./") and len(pronounce(segments).sounds) > 1:
         return segment_ipa(text)
     return segments

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 from lingpy_em.data.analysis import Analysis, Membership, Origin, label_of, set_id_of
 from lingpy_em.data.gapped import cut_alignment
@@ -40,15 +41,20 @@ def label_from(ids: Sequence[str]) -> str:
 
     A loan (a negative id) counts with its source; 0 and the signs for "missing" mean unjudged.
     """
-    labels = [re.sub(r"^-?0*(\d+)(\.0+)?$", r"\1", clean(set_id)) for set_id in ids]
+    labels = list(map(_label, ids))
     return "-".join(labels) if set(labels) - _UNJUDGED else ""
+
+
+@lru_cache(maxsize=2**14)
+def _label(set_id: str) -> str:
+    return re.sub(r"^-?0*(\d+)(\.0+)?$", r"\1", clean(set_id))
 
 
 def in_set(ids: Sequence[str], span: Span) -> tuple[Membership, ...]:
     """One membership; or none, if the ids say nothing."""
     if not (label := label_from(ids)):
         return ()
-    loan = all(re.fullmatch(r"-0*[1-9]\d*(\.0+)?", set_id) for set_id in ids)
+    loan = all(set_id[:1] == "-" and re.fullmatch(r"-0*[1-9]\d*(\.0+)?", set_id) for set_id in ids)
     return (Membership(span, set_id_of(label), Origin.KNOWN, loan),)
 
 

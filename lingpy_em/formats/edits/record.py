@@ -8,7 +8,7 @@ those of `Record` in their order, and last a checksum. A membership is written a
 
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 from urllib.parse import quote, unquote
 
@@ -104,7 +104,7 @@ def other_kind(lexicon: Lexicon, analysis: Analysis) -> Analysis:
     return other.revised(lambda _, m: m if m.is_edited else None)
 
 
-@cache
+@lru_cache(maxsize=2**12)
 def _quote(text: str) -> str:
     return quote(text, safe="")
 

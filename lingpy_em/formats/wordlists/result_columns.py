@@ -1,6 +1,7 @@
 """The columns in which a wordlist holds an analysis."""
 
-from collections.abc import Iterable, Mapping, Sequence
+import sys
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 from lingpy_em.data.analysis import Alternative, Analysis, Membership, Origin, Stretches, label_of
 from lingpy_em.data.gapped import whole_alignment
@@ -31,12 +32,12 @@ def result_columns(
     """:param ids: The words' ids in the wordlist; and `others`, its other columns."""
     partial, stretches = analysis.partial, analysis.stretches
     columns = {
-        EMID[partial]: [id_cell(found, withheld=True) for found in stretches],
-        CONFIDENCE: list(map(_confidence_cell, analysis.memberships)),
+        EMID[partial]: _shared(id_cell(found, withheld=True) for found in stretches),
+        CONFIDENCE: _shared(map(_confidence_cell, analysis.memberships)),
     }
     copies = {}
     if fills_cogid(lexicon):
-        columns[COGID[partial]] = copies[COGID_COPY[partial]] = list(map(id_cell, stretches))
+        columns[COGID[partial]] = copies[COGID_COPY[partial]] = _shared(map(id_cell, stretches))
         if other := other_kind(lexicon, analysis):
             cells = (
                 id_cell(x) * bool(m)
@@ -55,10 +56,9 @@ def result_columns(
             columns[ALIGNMENT] = copies[ALIGNMENT_COPY] = aligned
         else:
             columns[OUR_ALIGNMENT] = aligned
-    columns[ORIGIN] = list(map(origin_cell, stretches))
-    columns |= _alternatives(NEXT_BEST, [[m and m.next_best for _, m in x] for x in stretches])
-    mergers = [[m and analysis.mergers.get(m.set_id) for _, m in x] for x in stretches]
-    columns |= _alternatives(MERGER, mergers)
+    columns[ORIGIN] = _shared(map(origin_cell, stretches))
+    columns |= _alternatives(NEXT_BEST, stretches, lambda m: m.next_best)
+    columns |= _alternatives(MERGER, stretches, lambda m: analysis.mergers.get(m.set_id))
     return columns | copies | {RECORD: list(records_of(lexicon, analysis, ids, others))}
 
 
@@ -104,12 +104,22 @@ def _confidence_cell(memberships: Iterable[Membership]) -> str:
     return f"{min(values):.2f}" if values else ""
 
 
-def _alternatives(headers: tuple[str, str], rows: list[list[Alternative | None]]) -> OwnColumns:
+def _alternatives(
+    headers: tuple[str, str], rows: list[Stretches], of: Callable[[Membership], Alternative | None]
+) -> OwnColumns:
     """A morpheme without one has 0 in both cells."""
-    rows = [found if any(found) else [] for found in rows]
+
+    def cells(text: Callable[[Alternative], str]) -> Iterator[str]:
+        for stretches in rows:
+            found = [m and of(m) for _, m in stretches]
+            yield " ".join([text(x) if x else "0" for x in found]) if any(found) else ""
+
     return {
-        headers[0]: [" ".join(label_of(x.set_id) if x else "0" for x in found) for found in rows],
-        headers[1]: [
-            " ".join(f"{x.probability:.2f}" if x else "0" for x in found) for found in rows
-        ],
+        headers[0]: _shared(cells(lambda x: label_of(x.set_id))),
+        headers[1]: _shared(cells(lambda x: f"{x.probability:.2f}")),
     }
+
+
+def _shared(cells: Iterable[str]) -> list[str]:
+    """With one object for equal cells, since a long list has few different ones."""
+    return list(map(sys.intern, cells))

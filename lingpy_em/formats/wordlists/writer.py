@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from itertools import chain
 from pathlib import Path
 
 from lingpy_em.data.analysis import Analysis
@@ -28,12 +29,15 @@ def write_wordlist(lexicon: Lexicon, analysis: Analysis, path: Path, seal: str) 
     columns = _input_columns(lexicon, ids, replaced)
     columns += result_columns(lexicon, analysis, ids, dict(columns)).items()
     rows = zip(*([name, *cells] for name, cells in columns), strict=True)
-    lines = ["\t".join([as_text(_BREAKS.sub(" ", text)) for text in row]) for row in rows]
+    lines = ("\t".join([as_text(_BREAKS.sub(" ", text)) for text in row]) for row in rows)
     # Remarks go last, since spreadsheets and scripts expect the header on the first line.
-    body = ("\n".join(lines + _remarks(lexicon.table.remarks)) + "\n").encode(ENCODING)
+    with path.open("w", encoding=ENCODING, newline="") as file:
+        file.writelines(f"{line}\n" for line in chain(lines, _remarks(lexicon.table.remarks)))
+    del columns, rows  # of a long list, they are as large as the file that is read next
     last = f"{stamp(analysis.settings)}\n".encode()
-    sealed = f"{SEAL_LINE} {checksum(body + last)} {seal}\n".encode() if seal else b""
-    path.write_bytes(body + sealed + last)
+    sealed = f"{SEAL_LINE} {checksum(path.read_bytes() + last)} {seal}\n".encode() if seal else b""
+    with path.open("ab") as binary:
+        binary.write(sealed + last)
 
 
 def _input_columns(lexicon: Lexicon, ids: list[str], replaced: set[str]) -> list[Column]:
