@@ -1,6 +1,6 @@
 """How every kernel is compiled.
 
-This and `lanes` use Numba's internals, so pyproject.toml admits only versions that were tested.
+This and `lanes` use Numba's internals, so pyproject.toml has an upper limit for its version.
 """
 
 from collections.abc import Callable
@@ -45,19 +45,13 @@ class _Kernel:
 
     def __init__(self, function: Callable) -> None:
         self.py_func = function
+        options = _OPTIONS | {"no_cpython_wrapper": True, "pipeline_class": _BodyCompiler}
+        self._body: Any = njit(**options)(function)
+        #: What Numba sees when another kernel calls this one.
+        self._numba_type_ = types.Dispatcher(self._body)
 
     def __call__(self, *arguments: Any) -> Any:
         return self._entry(*arguments)
-
-    @cached_property
-    def _body(self) -> Any:
-        options = _OPTIONS | {"no_cpython_wrapper": True, "pipeline_class": _BodyCompiler}
-        return njit(**options)(self.py_func)
-
-    @cached_property
-    def _numba_type_(self) -> types.Dispatcher:
-        """What Numba sees when another kernel calls this one."""
-        return types.Dispatcher(self._body)
 
     @cached_property
     def _entry(self) -> Callable:
