@@ -119,12 +119,12 @@ class CorrespondenceTable:
 
         #: A *phone* is a sound of one language. They are numbered language by language.
         self._phones = sorted({phone for _, site in self._sites for phone in site})
-        self._numbers = {phone: n for n, phone in enumerate(self._phones)}
+        numbers = {phone: n for n, phone in enumerate(self._phones)}
         self.languages = sorted({language for language, _ in self._phones})
         self._language_of = np.searchsorted(self.languages, [name for name, _ in self._phones])
         self._is_loss = np.array([sound == LOSS for _, sound in self._phones], bool)
         sizes = np.array([len(site) for _, site in self._sites], np.int64)
-        self._cells = np.array([self._numbers[p] for _, site in self._sites for p in site], int)
+        self._cells = np.array([numbers[p] for _, site in self._sites for p in site], int)
         self._site_of, self._starts = np.repeat(np.arange(len(sizes)), sizes), starts_of(sizes)
 
     def of_language(
@@ -135,10 +135,8 @@ class CorrespondenceTable:
         :param others: Only with these.
         """
         wanted = [x != language and (others is None or x in others) for x in self.languages]
-        own, size = (
-            np.array([name == language for name, _ in self._phones], bool),
-            len(self._phones),
-        )
+        own = np.array([name == language for name, _ in self._phones], bool)
+        size = len(self._phones)
         cells = np.flatnonzero(own[self._cells])
         sites = self._site_of[cells]
         sizes = np.diff(self._starts)[sites]

@@ -27,8 +27,8 @@ from lingpy_em.align.search import COLUMN, SYMBOL, PackedSets, align_sets
 from lingpy_em.numeric.arrays import Doubles, Indices, ranges, starts_of
 from lingpy_em.phonetics.form import AlignedForm, Form
 
-# These four were chosen on the alignments that `Scoring` were fitted to, and checked by the
-# predictor's edit distance on its development sets.
+# REPETITION and GAP_LEARNING_RATE come from a fit to the same alignments as `Scoring`. The others
+# were set by hand. All were checked by the predictor's edit distance on its development sets.
 #: A form that n words have weighs this power of n.
 REPETITION = 0.6
 #: The prior counts for as many sites of each two sounds.

@@ -72,7 +72,6 @@ class Detection(Iteration):
 
     def __init__(self, last: Iteration, weights: Sequence[Weight] = ()) -> None:
         super().__init__(last.units, last.model, last.fit, last.number, last.workers)
-        self._aligned: Analysis | None = None
         self.weights = tuple(weights)
 
     def __repr__(self) -> str:
@@ -131,10 +130,11 @@ class Detection(Iteration):
         Analysis
             The sets, with their alignments if you asked for them.
         """
-        if align and self._aligned is None:
-            self._aligned = aligned(self.analysis)
-        found = self._aligned if align and self._aligned is not None else self.analysis
-        return replace(found, settings=self.settings)
+        return replace(self._aligned if align else self.analysis, settings=self.settings)
+
+    @cached_property
+    def _aligned(self) -> Analysis:
+        return aligned(self.analysis)
 
     @cached_property
     def alignments(self) -> dict[WordId, Form]:

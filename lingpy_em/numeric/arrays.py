@@ -22,5 +22,5 @@ def ranges(starts: Indices, lengths: Indices) -> Indices:
 
 
 def logistic(log_odds: NDArray) -> NDArray:
-    """As SciPy's `expit`, whose import would add a tenth to the time of a command."""
+    """As SciPy's `expit`, so that a command need not wait for the import of `scipy.special`."""
     return 1 / (1 + np.exp(-np.maximum(log_odds, -80)))

@@ -157,7 +157,6 @@ def skip_catalogs(parser: ArgumentParser) -> None:
 
 
 def add_output(parser: ArgumentParser, metavar: str, text: str) -> None:
-    skip_catalogs(parser)
     parser.add_argument(
         "-o", "--output", metavar=metavar, required=True, default=SUPPRESS, help=text
     )

@@ -19,7 +19,7 @@ def command(run: Callable[[Namespace], None]) -> Callable[[Namespace], int]:
     @wraps(run)
     def guarded(args: Namespace) -> int:
         # Words and their sets are many small objects without cycles. At Python's own threshold,
-        # the search for cycles takes a fifth of a command's time.
+        # the search for cycles would go through them again and again.
         gc.set_threshold(100_000)
         with _exit_on_signals() as clean_ups:
             from lingpy_em.support.files import discard_unfinished

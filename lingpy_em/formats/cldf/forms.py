@@ -9,7 +9,7 @@ from pycldf import Dataset, Wordlist
 from pycldf.terms import term_uri
 
 from lingpy_em.data.lexicon import Lexicon
-from lingpy_em.data.table import unused
+from lingpy_em.data.table import UniqueNames, unused
 from lingpy_em.formats.cldf.tables import write_table
 from lingpy_em.formats.columns.own_columns import SEGMENTED, STAMP
 from lingpy_em.formats.tables.cells import written_forms
@@ -98,9 +98,10 @@ def _with_columns(forms: Cells, lexicon: Lexicon, used: list[int | None]) -> Cel
 def _add_names(dataset: Dataset, component: str, names: Iterable[str]) -> dict[str, str]:
     """Write a table of languages or concepts, and return their ids by name."""
     ids: dict[str, str] = {}
+    taken = UniqueNames()
     for name in sorted(set(names) - {""}):
         plain = name if VALID_ID.fullmatch(name) else slug(name, lowercase=False)
-        ids[name] = unused(plain or str(len(ids) + 1), ids.values())
+        ids[name] = taken.add(plain or str(len(ids) + 1))
     write_table(
         dataset.add_component(component), [{"ID": x, "Name": name} for name, x in ids.items()]
     )
