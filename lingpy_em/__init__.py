@@ -12,6 +12,7 @@ from lingpy_em.api.detection import cognate_detect, make_report, write
 from lingpy_em.api.evaluation import Evaluation, evaluate
 from lingpy_em.api.exports import Export, export
 from lingpy_em.api.fieldwork import FieldList, check, fill
+from lingpy_em.api.inspection import Inspection, LanguageReading, inspect
 from lingpy_em.api.prediction import load_model, predict, train
 from lingpy_em.api.reading import read
 from lingpy_em.api.result import Detection, Doubt
@@ -20,7 +21,7 @@ from lingpy_em.api.task_scores import ScoreRow, score
 from lingpy_em.data.analysis import Alternative, Analysis, Member, Membership, Origin
 from lingpy_em.data.changes import Change
 from lingpy_em.data.cognate_table import CognateTable, Row
-from lingpy_em.data.lexicon import Lexicon
+from lingpy_em.data.lexicon import ColumnRole, Lexicon
 from lingpy_em.data.weights import Weight
 from lingpy_em.data.word import Word
 from lingpy_em.detect.bcubed import BCubedScores, bcubed
@@ -44,6 +45,7 @@ __all__ = [
     "CategoryWeights",
     "Change",
     "CognateTable",
+    "ColumnRole",
     "Correspondence",
     "Detection",
     "Doubt",
@@ -53,7 +55,9 @@ __all__ = [
     "Export",
     "FieldList",
     "InputError",
+    "Inspection",
     "Iteration",
+    "LanguageReading",
     "Lexicon",
     "Member",
     "Membership",
@@ -78,6 +82,7 @@ __all__ = [
     "evaluate",
     "export",
     "fill",
+    "inspect",
     "load_model",
     "make_report",
     "predict",

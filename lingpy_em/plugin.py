@@ -15,7 +15,7 @@ from lingpy_em.api.detection import Weights
 from lingpy_em.api.docstrings import DETECTION, documented
 from lingpy_em.api.result import Detection
 from lingpy_em.data.word import WordId
-from lingpy_em.formats.columns.judgements import ALIGNMENT
+from lingpy_em.formats.columns.headers import ALIGNMENT
 from lingpy_em.formats.columns.own_columns import (
     COGID,
     CONFIDENCE,
@@ -57,6 +57,16 @@ def cognate_detect(
     smoothing: float | None = None,
     alpha: str | None = None,
     category_weights: Sequence[float] | None = None,
+    language_column: str | Sequence[str] = (),
+    concept_column: str | Sequence[str] = (),
+    form_column: str | Sequence[str] = (),
+    set_column: str | Sequence[str] = (),
+    loan_column: str | Sequence[str] = (),
+    donor_column: str | Sequence[str] = (),
+    exclude_column: str | Sequence[str] = (),
+    set_ids: str | None = None,
+    fill_down: bool = False,
+    ipa: bool = False,
     asjp: bool = False,
     profile: PathName | None = None,
     exclude_language: str | Sequence[str] = (),
@@ -190,6 +200,16 @@ def cluster(
     smoothing: float | None = None,
     alpha: str | None = None,
     category_weights: Sequence[float] | None = None,
+    language_column: str | Sequence[str] = (),
+    concept_column: str | Sequence[str] = (),
+    form_column: str | Sequence[str] = (),
+    set_column: str | Sequence[str] = (),
+    loan_column: str | Sequence[str] = (),
+    donor_column: str | Sequence[str] = (),
+    exclude_column: str | Sequence[str] = (),
+    set_ids: str | None = None,
+    fill_down: bool = False,
+    ipa: bool = False,
     asjp: bool = False,
     profile: PathName | None = None,
     exclude_language: str | Sequence[str] = (),

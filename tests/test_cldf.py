@@ -223,7 +223,7 @@ def test_a_dataset_as_others_make_them(tmp_path):
     )
     with (tmp_path / "in" / "forms.csv").open("a") as file:
         file.write("f3,b,,ko\nf4,b,p2,\n,,,\n")
-    result = cognate_detect(tmp_path / "in", output=tmp_path / "out")
+    result = cognate_detect(tmp_path / "in", ipa=True, output=tmp_path / "out")
     assert result.lexicon.words[1] == ("f1", "Kulon (b)", "fly (p1)", ("m", "i", "d", "u"))
     assert result.lexicon.judgements().labels() == ["fly-A", "fly-A", "", "", ""]
     assert list(result.sets.values()) in ([1, 1, 2, 0, 0], [2, 2, 1, 0, 0])

@@ -19,7 +19,7 @@ B,ear,k i l ¹¹,2,
 A,tea,t e ⁵⁵,3,
 B,tea,t e ⁵⁵,3,yes
 A,two,t u ⁵⁵,4,
-B,two,?t u ⁵⁵,4,
+B,two,?tu⁵⁵,4,
 """
 
 

@@ -73,7 +73,7 @@ def test_words_without_sounds_or_concept_stay_unjudged(model, save):
     more = "7\tDutch\thand\t?\t\n8\tDutch\t\tvɪs\t\n9\tDutch\tfish\t⁵\t\n10\tDanish\tsun\tsol\t\n"
     result = cognate_detect(save(SMALL + more), model)
     assert [word_id for word_id, label in result.sets.items() if not label] == [7, 8, 9]
-    assert "unjudged (no language, concept or sound): 8, 9, 10" in result.summary()
+    assert "--fill-down): 9\n" in result.summary() and "unjudged: 10" in result.summary()
 
 
 def test_the_longest_words_get_a_probability(model, save):

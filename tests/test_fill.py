@@ -102,7 +102,7 @@ def test_a_word_has_no_bearing_on_its_own_prediction():
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"language": "Germn"}, "no words of a language 'Germn' .did you mean 'German'"),
+        ({"language": "Germn"}, "has no language 'Germn' .did you mean 'German'"),
         ({"top": 0}, "top must be"),
         ({"output": "list.xlsx"}, r"end its name in \.tsv or \.csv"),
         ({"output": EXAMPLE, "force": True}, "is the input"),

@@ -26,6 +26,7 @@ COMMANDS = {
     "evaluate": (["evaluate"], ["format"], []),
     "export": (["export"], [], []),
     "fill": (["fill", "check"], ["check"], []),
+    "inspect": (["inspect"], [], []),
     "predict": (["predict", "predict_submission"], [], ["report"]),
     "report": (["make_report"], [], []),
     "score": (["score"], ["format", "totals"], []),
@@ -74,7 +75,7 @@ def test_the_methods_have_the_keywords_of_the_function(method):
     ours, function = defaults_of(METHODS[method]), defaults_of(cognate_detect)
     # A Wordlist is no file, so it has neither layout nor sheets.
     lacking = {name for name, _ in function.items() - ours.items()}
-    assert lacking == {"source", "layout", "sheet"}
+    assert lacking == {"source", "layout", "sheet", "header_row"}
     assert ours.keys() - function.keys() <= {"self", "method", "ref", "override"}
 
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from lingpy_em import read
 from lingpy_em.phonetics.features import features
-from lingpy_em.phonetics.sound_classes import converter
+from lingpy_em.phonetics.sound_classes import UNKNOWN, converter, sound_classes
 from lingpy_em.phonetics.sounds import pronounce, segment_ipa
 
 
@@ -28,6 +28,18 @@ from lingpy_em.phonetics.sounds import pronounce, segment_ipa
         *((form, "m i t u") for form in ("mi(t)u", "(mi)tu", "m(it)u", "mit(u)", "mitu(pl)")),
         *((form, "i ʔ a") for form in ("iʻa", "i'a", "i’a", "i`a")),
         ("☃", "☃"),
+        *((x, "m i t u") for x in ("mi(tu)", "mitu{A, 1950}", "<mitu>(ojo){2}", "<meetoo>[mitu]")),
+        *((x, "m i t u") for x in ("mitu.A", "mitu!", "mіtu", "mitu(heavy)")),
+        ("ki~kila", "k i + k i l a"),
+        ("kila~kila", "k i l a + k i l a"),
+        ("*Ribu", "R i b u"),
+        ("*h₂ówis", "h₂ ó w i s"),
+        ("ah₂₂", "a h ₂₂"),
+        ("|a n||u", "ǀ a _ n ǁ u"),
+        ("ma|ta", "m a t a"),
+        ("!a", "ǃ a"),
+        ("ó!bá", "ó b á"),
+        ("рука", "р у к а"),
         *(
             (f"mitu {x}", "m i t u")
             for x in ("'old'", "«a»", "{a}", "– old", "(old", "cf. a", "| a")
@@ -47,7 +59,23 @@ def test_segmenting(form, segments):
 
 
 @pytest.mark.parametrize(
-    "spellings", ["ts t͡s ʦ", "g ɡ", "aː a:", "a á á/a ˈa", "\u00e3 a\u0303", "\u00e7 c\u0327"]
+    "spellings",
+    [
+        "ts t͡s ʦ",
+        "g ɡ",
+        "aː a:",
+        "a á á/a ˈa",
+        "\u00e3 a\u0303",
+        "\u00e7 c\u0327",
+        "λ ʎ",
+        "ǧ dʒ",
+        "! ǃ",
+        "kʻ kʼ",
+        "ә ə",
+        "h ?h !h",
+        "k !k/Ø",
+        "u u.ŋ/Ø",
+    ],
 )
 def test_spellings_of_one_sound(spellings):
     (sounds,) = {pronounce((spelling,)).sounds for spelling in spellings.split()}
@@ -90,6 +118,11 @@ def test_every_sound_that_panphon_knows_has_its_features():
 def test_sounds_that_panphon_drops_or_splits(segment, expected):
     (sound,) = pronounce((segment,)).sounds
     assert expected.items() <= features(sound).items()
+
+
+@pytest.mark.parametrize(("rare", "near"), ["ʜħ", "ʢʕ", "ᶑɗ"])
+def test_letters_that_lingpy_lacks_have_classes(rare, near):
+    assert sound_classes(rare)[1:] == sound_classes(near)[1:] != (UNKNOWN,) * 3
 
 
 def test_every_lexibank_sound_has_features(data):

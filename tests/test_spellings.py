@@ -68,6 +68,23 @@ def test_a_profile_for_each_language(save):
         read(save(SPELT, "a.csv"), profile=folder)
 
 
+def test_repeated_graphemes_and_empty_cells_are_read_as_the_segments_library_reads_them(save):
+    profile = save("Grapheme\tIPA\na\ta\nh\t\nn\tn\nn\tŋ\n", "p.tsv")
+    lexicon = read(save("LANGUAGE,CONCEPT,FORM\nA,x,hana\nB,x,nah\n", "a.csv"), profile=profile)
+    theirs = [segments.Tokenizer(str(profile))(x, column="IPA") for x in ("hana", "nah")]
+    assert [" ".join(word.segments) for word in lexicon.words] == theirs == ["a n a", "n a"]
+    assert lexicon.problems()[1].endswith("repeats, of which the first counts: n")
+
+
+def test_a_profile_may_be_named_after_its_languages_id(save):
+    folder = save(PROFILE, "profiles/deu.tsv").parent
+    save(PROFILE, "profiles/xyz.tsv")
+    text = "LANGUAGE,LANGUAGE_ID,CONCEPT,FORM\nEnglish,eng,fish,fish\nGerman,deu,fish,Fisch\n"
+    lexicon = read(save(text, "a.csv"), profile=folder)
+    assert [word.spelling for word in lexicon.words] == ["fish", "fɪʃ"]
+    assert "for no language of the data: xyz.tsv" in str(lexicon.problems())
+
+
 @pytest.fixture(scope="module")
 def digraphs(tmp_path_factory):
     path = tmp_path_factory.mktemp("profile") / "p.tsv"
@@ -88,8 +105,8 @@ def test_a_word_of_many_digraphs_is_cut_at_all(digraphs):
 @pytest.mark.parametrize(
     ("words", "profile", "message"),
     [
-        (SPELT, PROFILE + "sh\ts\n", "row 11: 'sh' already stands for other sounds"),
-        (SPELT, PROFILE + "q\t\n", "row 11: 'q' has no IPA"),
+        (SPELT, PROFILE + "q\t(silent)\n", "row 11: 'q' has a remark"),
+        (SPELT, "Grapheme\tRight\tIPA\nc\t\tk\nc\ti\ttʃ\n", "row 3: contexts, as under Right"),
         (SPELT, "Grapheme\tSound\na\ta\n", "the header has no IPA column"),
         (SPELT.replace("FORM", "TOKENS"), PROFILE, "the profile would change nothing"),
     ],
@@ -134,7 +151,7 @@ def test_odd_words_neither_stop_the_run_nor_get_lost(save, tmp_path, model, colu
     rows = "".join(f"{i}\tDutch\t{c}\t{form}\t\n" for i, (c, form) in enumerate(odd, 7))
     source = save(SMALL.replace("IPA", column) + rows)
     result = make_report(source, tmp_path / "page.html", model=model, partial=partial)
-    assert "concept or sound): 8, 9, 10, 12" in result.summary() and "☃" in result.summary()
+    assert all(x in result.summary() for x in ("--fill-down): 12", "left unjudged: 8, ", "☃"))
     for name in "out.tsv", "out":
         cognate_detect(source, model, partial=partial, output=tmp_path / name)
         assert len(read(tmp_path / name).words) == 11

@@ -43,7 +43,7 @@ def test_files_as_people_save_them(save, variant):
     [
         (TRAINING.replace("\t\tθ", "\tθ"), TEST, r"a\.tsv, row 3: 3 cells, but the header has 4"),
         (TRAINING.replace("\tk i", "\t\tk i"), TEST, "row 4: 5 cells"),
-        (TRAINING, TEST.replace("?\tf o\t", "?\tf o\t\tx"), r"b\.tsv, row 3: 5 cells"),
+        (TRAINING, TEST.replace("?\tf o\t", "?\tf o\t\tx"), r"b\.tsv, row 3: more cells"),
         (TRAINING, TEST.replace("\tC", "\tD"), "the language 'D' is not in .*a.tsv"),
         (TRAINING, "COGID\tA\tB\n4\tp o\t?\n", "no column for the language 'C'"),
         (TRAINING, TEST.replace("\t?\tf", "\tp\tf"), r"row 3: no cell holds \?"),

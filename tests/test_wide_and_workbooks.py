@@ -47,6 +47,7 @@ def workbook(tmp_path):
         WIDE.replace("\t", ";"),
         WIDE.replace("CONCEPT", ""),
         WIDE.replace("CONCEPT", "Español"),
+        WIDE.replace("CONCEPT", "Language"),
         "Words, collected in 2019, by us\n\n" + WIDE.replace("CONCEPT", "Item"),
         "\tGermanic\tGermanic\tRomance\n" + WIDE,
         with_column("No.", "1", "2", first=True).replace("CONCEPT", "Item"),
@@ -86,7 +87,9 @@ def test_several_forms_in_a_cell(save, cell):
 
 
 def test_a_concept_called_meaning_is_no_header(save):
-    text = WIDE.replace("CONCEPT", "Item") + "".join(f"c{i}\ta\te\ti\n" for i in range(4))
+    text = WIDE.replace("CONCEPT", "Item") + "".join(
+        f"c{i}\tka{x}\tke{x}\tki{x}\n" for i, x in enumerate("mnps")
+    )
     assert len(read(save(text + "meaning\tmi\tme\tma\n"), layout="wide").words) == 21
 
 
@@ -106,7 +109,7 @@ def test_no_cell_of_a_wide_table_is_lost(save, tmp_path):
         ["A", "", "ko", "10", "", "", ""],
         ["B", "", "?", "10", "", "", ""],
     ]
-    assert "concept or sound): 3, 4, 5" in result.summary()
+    assert "--fill-down): 5" in result.summary()
     assert cognate_detect(tmp_path / "out.tsv", layout="wide").sets == result.sets
 
 
@@ -114,10 +117,9 @@ def test_no_cell_of_a_wide_table_is_lost(save, tmp_path):
     ("text", "message"),
     [
         (WIDE.replace("Italian", "German"), "two columns are named 'German'"),
-        (WIDE.replace("\tItalian", "\t"), "column 4 has words but no header"),
+        (WIDE.replace("\tItalian", "\t"), "no header in column D; add --exclude-column D"),
         (WIDE.replace("\thant", ""), "row 2: 3 cells, but the header has 4"),
-        (WIDE.replace("CONCEPT", "Language"), "each concept needs a row, not each language"),
-        ("A\tB\tC\nfɪʃ\tfɪʃ\tpeʃːe\n", "the column 'A' seems to hold forms"),
+        ("A\tB\tC\nfɪʃ\tfɪʃ\tpeʃːe\n", "the column A seems to hold words"),
         ("CONCEPT\tA\nhand\tma\n", "needs a column of concepts, and two languages"),
     ],
 )
@@ -166,7 +168,7 @@ def test_the_tasks_files_may_be_workbooks(workbook):
 
 
 def test_a_damaged_or_huge_workbook_is_refused(save, tmp_path):
-    with pytest.raises(InputError, match="not an Excel workbook"):
+    with pytest.raises(InputError, match="not a workbook"):
         read(save(SMALL, "text.xlsx"))
     with zipfile.ZipFile(tmp_path / "huge.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("sheet.xml", bytes(201 * 10**6))

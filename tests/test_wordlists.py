@@ -100,7 +100,7 @@ def test_force_spares_the_input_unless_we_wrote_it(save, tmp_path):
         ("DOCULECT\tCONCEPT\tIPA\nA\tx\t?\nB\tx\t\n", "no usable form"),
         ("DOCULECT\tCONCEPT\tIPA\nA\tx\ta\nB\ty\ta\n", "no concept has forms in two languages"),
         (SMALL.replace("\n5", "\n2"), "row 6: the id 2 is also that of row 3"),
-        (SMALL.replace("mano", "mano\tmani"), "row 4: 6 cells, but the header has 5"),
+        (SMALL.replace("mano", "mano\tmani"), "row 4: more cells than the header's 5"),
         (SMALL.replace("mano", '"mano\nmani'), "row 4: a cell seems to hold a line break"),
         (SMALL + "\tA\tx\ta\n" * 101, "101 words of A for the concept 'x'; the limit is 100"),
         (
@@ -116,7 +116,10 @@ def test_force_spares_the_input_unless_we_wrote_it(save, tmp_path):
         (SMALL.replace("mano", "ma" * 51), "row 4: 102 sounds in a word; the limit is 100"),
         (SMALL.encode("cp1252", "replace"), "row 2: not Unicode text"),
         (SMALL.replace("\t", ",").replace("mano", '"ma,no'), "row 4: cannot read the row"),
-        ("LANGUAGE,GLOSS,IPA\nA,I,mi\nB,,me\n", "fill in the language and concept of rows 3"),
+        (
+            "LANGUAGE,GLOSS,IPA\nA,I,mi\nB,,me\n",
+            "rows 3 have no language or concept; add --fill-down",
+        ),
     ],
 )
 def test_bad_input_is_named(save, content, message):
@@ -168,10 +171,13 @@ def test_an_output_is_replaced_only_by_force(save):
     assert len(rows_of(output)) == 6
 
 
-@pytest.mark.parametrize(("other", "sounds"), [("fa'a 'ulu", "ʔ a t e"), ("'mitu", "a t e")])
+@pytest.mark.parametrize(
+    ("other", "sounds"), [("fa'a 'ulu", "ʔ a t e"), ("'mitu", "ʔ a t e"), ("'mitu 'kala", "a t e")]
+)
 def test_an_opening_apostrophe_is_a_glottal_stop_unless_it_marks_stress(save, other, sounds):
     lexicon = read(save(SMALL.replace("mano", "'ate").replace("peʃːe", other)))
     assert lexicon.words[2].sounds == tuple(sounds.split())
+    assert ("stress" in str(lexicon.problems())) == (sounds == "a t e")
 
 
 def test_a_remark_can_mark_a_loan(save):
@@ -180,9 +186,9 @@ def test_a_remark_can_mark_a_loan(save):
 
 
 def test_what_may_have_been_meant_otherwise_is_reported(save):
-    rows = "".join(f"{x},{y},c{n},x\n" for x in "AB" for y in "12" for n in range(2))
+    rows = "".join(f"{x},{n % 2},c{n},x\n" for x in "AB" for n in range(4))
     problems = str(read(save(f"Language,Dialect,Gloss,IPA\n{rows}#A,1,c9\n")).problems())
-    for finding in "DIALECT was not used", "write ?): x", "begin with #: 1":
+    for finding in "--language-column Dialect", "write ?): x", "begin with #: 1":
         assert finding in problems
 
 

@@ -3,12 +3,14 @@
 import inspect
 import re
 from collections.abc import Iterator
+from dataclasses import fields
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import lingpy_em
 from lingpy_em import plugin
+from lingpy_em.formats.wordlists.options import Reading
 
 PAGE = Path(__file__).parents[1] / "docs" / "manual" / "reference.md"
 
@@ -82,7 +84,16 @@ def _entry(level: str, name: str, thing: Any) -> Iterator[str]:
         yield description.strip()
     for title, text in zip(sections[::2], sections[1::2], strict=True):
         yield f"**{title}**"
+        if title == "Parameters" and name != "read":
+            text = _without_reading(text)
         yield f"```pycon\n{text.strip()}\n```" if title == "Examples" else _as_list(text)
+
+
+def _without_reading(section: str) -> str:
+    """Every function has these many parameters, so the page describes them once."""
+    names = "|".join(field.name for field in fields(Reading))
+    rest, found = re.subn(rf"(?m)^({names}) : .*\n( .+\n?)*", "", section)
+    return rest + "\nThe options for reading are those of [`read`](#read).\n" * bool(found)
 
 
 def _call(name: str, function: Any) -> str:

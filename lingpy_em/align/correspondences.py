@@ -111,6 +111,8 @@ class CorrespondenceTable:
         #: For each word that counts: its set's number, and what its alignment's cells count as.
         self.rows: dict[Member, tuple[int, list[str]]] = {}
         for number, members in enumerate(analysis.exported().reflexes().values()):
+            # A word of two sets is aligned with the first.
+            members = [member for member in members if member.membership.alignment]
             rows = counted_rows([member.membership.alignment or () for member in members])
             self.rows.update((m, (number, row)) for m, row in zip(members, rows, strict=True))
             for j, column in enumerate(zip(*rows, strict=True)):

@@ -12,8 +12,8 @@ Function = TypeVar("Function", bound=Callable)
 
 _COMMON = """
 source : path, lingpy.Wordlist, pycldf.Dataset or Lexicon
-    The words: a table (`.tsv`, `.csv`, `.xlsx`), a CLDF dataset, the id of an installed dataset,
-    or one of these objects. The source is never changed.
+    The words: a table in a text file or a workbook, a CLDF dataset, the id of an installed
+    dataset, or one of these objects. The source is never changed.
 sets : str
     Which cognate sets to use. "expert" takes the dataset's own sets, and "partial" its own sets
     of morphemes. "completed" takes them too, and detects a set for each word that has none.
@@ -26,11 +26,35 @@ top : int
     Keep only this number of rows, from the top of the list.
 force : bool
     Whether to replace an output that exists already. An output that holds your edits is kept.
-layout : "long" or "wide"
-    A long table has a row for each word. A wide table has a row for each concept, and a column
-    for each language.
+layout : "long", "wide" or "transposed"
+    A long table has a row for each word. A wide table has a column for each language, and a
+    transposed table has a row for each language.
 sheet : str
     The name of the sheet to read, if a workbook has several tables.
+header_row : int or str
+    The number of the header's row; two, such as "2-3"; or 0 if the table has no header.
+language_column : str or list of str
+    The column of languages, by its header or its letter. Several columns give one name together.
+    In a wide table, these are the columns that hold languages, such as "C-H".
+concept_column : str or list of str
+    The column of concepts. In a transposed table, these are the columns that hold concepts.
+form_column : str or list of str
+    The column of forms. Under a header of two rows, give its header in the second row.
+set_column : str or list of str
+    The column of your own cognate sets, or the columns of sets beside the words.
+loan_column : str or list of str
+    The column in which you mark loans with yes or no.
+donor_column : str or list of str
+    A column that names the source of each loan. Any text in it marks a loan.
+exclude_column : str or list of str
+    A column that must not be read, or several. They stay in the output.
+set_ids : "per-list", "per-concept" or "per-row"
+    Whether the id of a set holds in the whole list, or starts anew for each concept. By default,
+    the ids themselves show this. With "per-row", each row of a wide table is a set.
+fill_down : bool
+    Whether an empty cell of a language or a concept means the one above it.
+ipa : bool
+    Whether all forms are IPA, also those that seem to be a spelling, glosses or codes.
 asjp : bool
     Whether the forms are written in ASJP code, and not in IPA.
 profile : path

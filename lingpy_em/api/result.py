@@ -13,7 +13,7 @@ from lingpy_em.data.analysis import Analysis, Origin, SetId
 from lingpy_em.data.changes import Change, compare, summarise
 from lingpy_em.data.gapped import whole_alignment
 from lingpy_em.data.weights import Weight
-from lingpy_em.data.word import Word, WordId
+from lingpy_em.data.word import Boundaries, Word, WordId
 from lingpy_em.detect.bcubed import bcubed
 from lingpy_em.detect.default.sample import FEWEST_CONCEPTS
 from lingpy_em.detect.iteration import Iteration, shown_id
@@ -226,7 +226,7 @@ class Detection(Iteration):
             f"{counted(len(corpus.concepts), 'concept')}: {counted(sizes.total(), 'cognate set')} "
             f"({sizes[1]:,} with one {unit})"
         )
-        lines = [found]
+        lines = [found, *(Boundaries.of(self.lexicon.words).notes() if self.partial else ())]
         if _written_before(self.units):
             lines.append(f"Since this file was written: {summarise(self.changes())}")
         return "\n".join(
@@ -252,6 +252,9 @@ class Detection(Iteration):
         marked = {
             "Words that you keep out of exports": sum(
                 m.origin == Origin.WITHHELD for _, m in self.analysis
+            ),
+            "Judgements that you have marked as doubtful, and that teach the model nothing": sum(
+                m.doubtful for _, m in self.analysis
             ),
             "Words that you have marked as loans": len(self.analysis.loans)
             * bool(self.lexicon.output),

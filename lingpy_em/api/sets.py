@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 from lingpy_em.data.analysis import Analysis
 from lingpy_em.data.lexicon import Lexicon
+from lingpy_em.data.word import Boundaries
 from lingpy_em.detect.default.model import DefaultDetector
 from lingpy_em.detect.models import detect
 from lingpy_em.detect.units import Units
-from lingpy_em.formats.columns.set_columns import given_under, known_sets, ours_named
+from lingpy_em.formats.columns.set_columns import given_under, header_now, known_sets, ours_named
 from lingpy_em.support.errors import InputError
 from lingpy_em.support.workers import Workers
 
@@ -41,11 +42,17 @@ def choose_sets(
             word.usable and not any_set for word, any_set, _ in words
         ),
         "Words left out, since you took them out of their set": sum(a != b for _, a, b in words),
+        "Judgements that are marked as doubtful, and count like the others": sum(
+            m.doubtful for _, m in analysis
+        ),
         "Words left out as predictions, since they begin with ?": sum(
             word.is_prediction for word in lexicon.words
         ),
     }
-    return ChosenSets(whose, analysis, [f"{what}: {n}" for what, n in counts.items() if n])
+    notes = [f"{what}: {n}" for what, n in counts.items() if n]
+    if partial and whose == "detected sets":
+        notes += Boundaries.of(lexicon.words).notes()
+    return ChosenSets(whose, analysis, notes)
 
 
 def _default_choice(lexicon: Lexicon, partial: bool) -> str:
@@ -81,7 +88,7 @@ def _chosen(lexicon: Lexicon, choice: str, partial: bool, workers: Workers) -> t
         start = lexicon.ours(partial or bool(lexicon.output and lexicon.output.written.partial))
         whose = "sets in the file, with your corrections" if start.judged() else "sets in the file"
         return whose if start else "detected sets", _placed(lexicon, start, workers)
-    whose = f"sets in the column {choice}"
+    whose, choice = f"sets in the column {choice}", header_now(lexicon, choice)
     if (ours := ours_named(lexicon, choice)) is not None:
         return whose, lexicon.ours(ours)
     if lexicon.table.column([choice]) is None:

@@ -93,7 +93,8 @@ class Membership(NamedTuple):
     Attributes
     ----------
     span : (start, stop)
-        The part of the word, which is `word.segments[start:stop]`.
+        The part of the word, which is `word.segments[start:stop]`. If a slice in a CLDF dataset
+        skips some of these segments, their positions follow.
     set_id : int or str
         The id of the set.
     origin : Origin
@@ -108,6 +109,10 @@ class Membership(NamedTuple):
         The model's probability that it is well placed, also where the judgement is yours.
     next_best : Alternative or None
         The set that would be the next best for it.
+    doubtful : bool
+        Whether you have marked your own judgement as doubtful.
+    also : tuple of int or str
+        The ids of further sets, if you have put the whole word into several.
     """
 
     span: Span
@@ -118,6 +123,15 @@ class Membership(NamedTuple):
     alignment_origin: Origin = Origin.GUESS
     confidence: float | None = None
     next_best: Alternative | None = None
+    doubtful: bool = False
+    also: tuple[SetId, ...] = ()
+
+    @property
+    def set_ids(self) -> tuple[SetId, ...]:
+        return self.set_id, *self.also
+
+    def with_ids(self, rename: Callable[[SetId], SetId]) -> "Membership":
+        return self._replace(set_id=rename(self.set_id), also=tuple(map(rename, self.also)))
 
     @property
     def label(self) -> str:
@@ -260,7 +274,7 @@ class Analysis:
 
     @cached_property
     def last_id(self) -> int:
-        labels = (set_id_of(label_of(set_id)) for set_id in {m.set_id for _, m in self})
+        labels = (set_id_of(label_of(key)) for key in {x for _, m in self for x in m.set_ids})
         return max([self.retired, *(n for n in labels if isinstance(n, int))])
 
     @cached_property
@@ -297,6 +311,9 @@ class Analysis:
             member = Member(self.words[row], m)
             if self.is_reflex(row, m) and pronounce(member.form).sounds:
                 sets[m.set_id].append(member)
+                for set_id in m.also:  # its alignment is that of its first set
+                    other = m._replace(set_id=set_id, also=(), alignment=None)
+                    sets[set_id].append(member._replace(membership=other))
         return {key: sorted(sets[key], key=_rank) for key in sorted(sets, key=id_order)}
 
 

@@ -24,7 +24,7 @@ def completed(given: Analysis, ours: Analysis) -> Analysis:
         if not theirs:
             rest[row].append(m)
     last_id = max(given.last_id, ours.last_id)
-    taken = {label_of(m.set_id) for _, m in given}
+    taken = {label_of(set_id) for _, m in given for set_id in m.set_ids}
     ids, free = {}, count(last_id + 1)
     for key in sorted({m.set_id for found in rest for m in found}, key=id_order):
         if votes[key]:

@@ -43,11 +43,14 @@ def with_pattern(pattern: str, form: Form) -> Form | None:
 
 
 def whole_alignment(word: Word, memberships: Iterable[Membership]) -> Form:
-    """The alignments of the stretches, with the word's other segments between them."""
+    """The alignments of the stretches, with the word's other segments between them.
+
+    A stretch that skips segments has no place in such a row.
+    """
     segments: list[str] = []
     done = 0
     for m in memberships:
-        if m.alignment is not None and m.span[0] >= done:
+        if m.alignment is not None and m.span[0] >= done and not m.span[2:]:
             segments += [*word.segments[done : m.span[0]], *m.alignment]
             done = m.span[1]
     return (*segments, *word.segments[done:])
@@ -65,8 +68,12 @@ def cut_alignment(
         return None
     # For each segment its column, and then the end of the row.
     columns = [i for i, sign in enumerate(pattern) if sign == SEGMENT] + [len(pattern)]
-    pieces, done = [], 0
-    for k, (start, stop) in enumerate(spans):
+    pieces: list[Form | None] = []
+    done = 0
+    for k, (start, stop, *skipped) in enumerate(spans):
+        if skipped:
+            pieces.append(None)
+            continue
         first, end = max(done, columns[start - 1] + 1 if start else 0), columns[stop]
         if spans[k + 1 :] and spans[k + 1][0] == stop:
             end = min(end, max(columns[stop - 1] + 1, first + sum(widths[k : k + 1])))

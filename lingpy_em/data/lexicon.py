@@ -1,36 +1,54 @@
 """The words of a dataset, and what it says of their cognate sets, whatever format it came in."""
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from enum import Enum
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from lingpy_em.data.analysis import Analysis
 from lingpy_em.data.completion import completed
+from lingpy_em.data.languages import LanguageNames
 from lingpy_em.data.set_ids import UsedIds
-from lingpy_em.data.table import Table, clean, name_key
+from lingpy_em.data.table import Table, name_key
 from lingpy_em.data.word import ExcludedWord, Span, Word, WordId
 from lingpy_em.phonetics.features import features
 from lingpy_em.phonetics.sounds import pronounce
-from lingpy_em.support.errors import InputError, did_you_mean, some
+from lingpy_em.support.errors import InputError, Misreading, some
 from lingpy_em.support.limits import MAX_DISTINCT_SOUNDS, MAX_SOUNDS_IN_WORD, check_limit
 
 #: Of whole words, and of morphemes. `partial` picks one.
 ByKind = tuple[Analysis, Analysis]
 
 
-def languages_named(place: str, languages: Iterable[str], names: str | Iterable[str]) -> list[str]:
-    """These of the languages, in whatever case they were typed."""
-    known = sorted(set(languages) - {""})
-    folded = {name.casefold(): name for name in known} | {name: name for name in known}
-    several = isinstance(names, Iterable) and not isinstance(names, str)
-    chosen = set()
-    for name in map(clean, map(str, names if several else [names])):
-        if not (found := folded.get(name) or folded.get(name.casefold())):
-            raise InputError(f"{place}: no words of a language {name!r}{did_you_mean(name, known)}")
-        chosen.add(found)
-    return sorted(chosen)
+class Cause(Enum):
+    """Why a row is not compared."""
+
+    EXCLUDED = "excluded"
+    NO_WORD = "no word"
+    SPELLING = "only a spelling"
+    NO_SOUND = "no sound"
+    NO_LANGUAGE = "no language"
+    NO_CONCEPT = "no concept"
+
+
+class ColumnRole(NamedTuple):
+    """What one column of a table was read as.
+
+    Attributes
+    ----------
+    letter : str
+        Its name in a spreadsheet, such as "C".
+    header : str
+        Its header in the file. It is empty if there is none.
+    role : str
+        What it was read as, such as "concepts" or "words of German".
+    """
+
+    letter: str
+    header: str
+    role: str
 
 
 class Given(NamedTuple):
@@ -45,6 +63,8 @@ class Given(NamedTuple):
     column: str = ""
     #: Whether there is any id at all, also one that fits no word that is compared.
     filled: bool = False
+    #: Whether the ids start anew for each concept, if the user has said so or denied it.
+    per_concept: bool | None = None
 
 
 class Output(NamedTuple):
@@ -99,6 +119,10 @@ class Lexicon:
     columns: Columns
     #: For each word, the `Transcription.name` by which we cut it; empty if it came in segments.
     transcriptions: Sequence[str]
+    languages: LanguageNames
+    #: The words that have a spelling, but no sounds, in a list where others do.
+    spelt: frozenset[int] = frozenset()
+    roles: Sequence[ColumnRole] = ()
     #: The metadata file, where the words come from a CLDF dataset that has one.
     cldf_metadata: Path | None = None
     #: What the user should know of how the file was read, a sentence each.
@@ -206,13 +230,53 @@ class Lexicon:
             i for i, w in enumerate(self.words) if w.sounds and not (w.language and w.concept)
         )
         if rows := self.table.numbers_of(nameless):
-            problem += f"; fill in the language and concept of rows {some(rows, 3)}"
+            raise Misreading(
+                f"{self.table.name}: {problem}, and rows {some(rows, 3)} have no language or"
+                " concept",
+                {"fill_down": True},
+                otherwise="or fill them in, if an empty cell does not mean the one above",
+                advice="fill them in",
+            )
         raise InputError(f"{self.table.name}: {problem}")
+
+    def left_out(self) -> dict[Cause, list[int]]:
+        """The numbers of the words that are not compared."""
+        found = defaultdict(list)
+        for row, word in enumerate(self.words):
+            if not word.usable:
+                applies = {
+                    Cause.EXCLUDED: isinstance(word, ExcludedWord),
+                    Cause.SPELLING: row in self.spelt,
+                    Cause.NO_WORD: not word.segments,
+                    Cause.NO_LANGUAGE: not word.language,
+                    Cause.NO_CONCEPT: not word.concept,
+                    Cause.NO_SOUND: True,
+                }
+                found[next(cause for cause, yes in applies.items() if yes)].append(row)
+        return dict(found)
+
+    def _on_left_out(self) -> dict[str, list[str]]:
+        """A gap is no problem, unless a language has nothing else."""
+        rows = defaultdict(list, self.left_out())
+        spelt = Counter(self.words[row].language for row in rows[Cause.SPELLING])
+        silent = {self.words[row].language for row in rows[Cause.NO_WORD]} - {"", *spelt}
+        silent -= {word.language for word in self.words if word.segments}
+        nameless = sorted(rows[Cause.NO_LANGUAGE] + rows[Cause.NO_CONCEPT])
+        return {
+            "Words left unjudged, since they have only a spelling (if it is IPA, add --ipa)": [
+                f"{language} ({number:,})" for language, number in sorted(spelt.items())
+            ],
+            "Languages without any word": sorted(silent),
+            "Rows left unjudged, without a language or concept (for the one above, add "
+            "--fill-down)": self.table.numbers_of(nameless),
+            "Rows with a word that has no sound, and is left unjudged": (
+                self.table.numbers_of(rows[Cause.NO_SOUND])
+            ),
+        }
 
     def problems(self) -> list[str]:
         """List what you should know about the data and how it was read, one sentence each."""
         asked = {i: w for i, w in enumerate(self.words) if not isinstance(w, ExcludedWord)}
-        unusable = self.table.numbers_of(i for i, word in asked.items() if not word.usable)
         spoken = {i: pronounce(word.segments) for i, word in asked.items()}
         unread = {segment for word in spoken.values() for segment in word.unread}
         sounds = {sound for word in spoken.values() for sound in word.sounds}
@@ -224,8 +288,7 @@ class Lexicon:
         for names in ({w.language for w in self.words}, {w.concept for w in self.words}):
             spellings = Counter(map(name_key, names))
             twins += [name for name in names if spellings[name_key(name)] > 1]
-        findings = {
-            "Rows of the file left unjudged (no language, concept or sound)": unusable,
+        findings = self._on_left_out() | {
             "Symbols ignored": sorted(unread),
             "Rows with ? in a word (a prediction, or not saved as 'CSV UTF-8'?)": damaged,
             "Letters that are not IPA, and so resemble no other sound": sorted(foreign),

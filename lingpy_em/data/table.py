@@ -2,13 +2,22 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
-from lingpy_em.support.errors import InputError
+from lingpy_em.support.errors import InputError, did_you_mean
 
 _NARROW = {code + 0xFEE0: code for code in range(0x21, 0x7F)}
+#: Opens the name that a column without a header gets.
+UNNAMED = "COLUMN_"
+#: Opens that of a column whose own name is needed for another, or would give it a role.
+ORIGINAL = "ORIGINAL_"
+
+
+def letters(position: int) -> str:
+    """A column's name in a spreadsheet: A for 0, and AA for 26."""
+    return (letters(position // 26 - 1) if position >= 26 else "") + chr(ord("A") + position % 26)
 
 
 def header_key(name: str) -> str:
@@ -61,6 +70,9 @@ class Table:
     row_numbers: list[int]
     #: The file's other lines: a title, comments, LingPy's metadata.
     remarks: list[str] = field(default_factory=list)
+    #: Where each column stands in its file, if any were left out for being empty.
+    positions: Sequence[int] = ()
+    header_number: int = 1
 
     def column(self, names: Iterable[str]) -> int | None:
         """The position of the first of these columns that the table has."""
@@ -72,6 +84,47 @@ class Table:
             if name in keys:
                 return keys.index(name)
         return None
+
+    def letter(self, at: int) -> str:
+        return letters(self.positions[at] if at < len(self.positions) else at)
+
+    def columns_named(self, texts: Iterable[str], second: Sequence[str] = ()) -> list[int]:
+        """By a header, or else by letters: `C`, `C,E` or `C-F`.
+
+        :param second: The second row of the header, if there is one.
+        """
+        found: list[int] = []
+        for text in texts:
+            key, headers = header_key(clean(text)), [*enumerate(self.header), *enumerate(second)]
+            named = [at for at, name in headers if name == clean(text)]
+            named = named or [at for at, name in headers if name and header_key(name) == key]
+            if not (named := named or self._lettered(text)):
+                hint = did_you_mean(text, [*self.header, *second])
+                raise InputError(f"{self.name}: no column {text!r}{hint}")
+            found += named
+        return list(dict.fromkeys(found))
+
+    def _lettered(self, text: str) -> list[int]:
+        own = [(len(x), x) for x in map(self.letter, range(len(self.header)))]
+        found = []
+        for part in text.upper().replace(" ", "").split(","):
+            if not (ends := re.fullmatch(r"([A-Z]{1,3})(?:[-–:]([A-Z]{1,3}))?", part)):
+                return []
+            first, last = ((len(x), x) for x in (ends[1], ends[2] or ends[1]))
+            found += [at for at, x in enumerate(own) if first <= x <= last]
+        return found
+
+    def reference(self, at: int) -> str:
+        """How to name the column on a command line."""
+        name, keys = self.header[at], list(map(header_key, self.header))
+        if keys.count(keys[at]) == 1 and re.fullmatch(rf"(?!{UNNAMED})\w[\w.]*", name, re.ASCII):
+            return name
+        letter = self.letter(at)
+        return f"{letter}-{letter}" if letter.casefold() in keys else letter
+
+    def title(self, at: int) -> str:
+        """How a message names the column."""
+        return self.letter(at) if self.header[at].startswith(UNNAMED) else self.header[at]
 
     def numbers_of(self, rows: Iterable[int]) -> list[str]:
         """Each once, though a wide table's row gave several."""
@@ -89,6 +142,23 @@ class Table:
     def with_column(self, name: str, cells: Iterable[str]) -> "Table":
         rows = [[*row, text] for row, text in zip(self.rows, cells, strict=True)]
         return replace(self, header=[*self.header, name], rows=rows)
+
+    def with_cells(self, at: int, cells: Iterable[str]) -> "Table":
+        rows = zip(self.rows, cells, strict=True)
+        return replace(self, rows=[[*row[:at], text, *row[at + 1 :]] for row, text in rows])
+
+    def renamed(self, at: int, name: str) -> "Table":
+        """Another column that has this name is set aside."""
+        twins = (i for i, x in enumerate(self.header) if header_key(x) == header_key(name))
+        header = self.set_aside(i for i in twins if i != at).header
+        return replace(self, header=[*header[:at], name, *header[at + 1 :]])
+
+    def set_aside(self, columns: Iterable[int]) -> "Table":
+        """With these columns under names that give them no role."""
+        header = list(self.header)
+        for at in columns:
+            header[at] = unused(ORIGINAL + header[at].upper(), header)
+        return replace(self, header=header)
 
     def place(self, row: int) -> str:
         return f"{self.name}, row {self.row_numbers[row]}"

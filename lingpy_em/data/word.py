@@ -1,15 +1,18 @@
 """A word of a list, and the morphemes that it is cut into."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import cache
 from typing import NamedTuple
 
 from lingpy_em.phonetics.form import Form
-from lingpy_em.phonetics.sounds import morpheme_spans, pronounce
+from lingpy_em.phonetics.sounds import morpheme_spans, pronounce, said
 
 WordId = int | str
-#: Where a stretch of a word's segments starts and stops.
-Span = tuple[int, int]
+#: Where a stretch of a word's segments starts and stops; and then the places within it of any
+#: segments that it skips, as a root skips an infix.
+Span = tuple[int, ...]
+#: A list marks its morphemes if it has a `+` in this many words for each word that tones would cut.
+_MARKING = 0.1
 
 
 class Word(NamedTuple):
@@ -40,7 +43,7 @@ class Word(NamedTuple):
     @property
     def spelling(self) -> str:
         """The segments joined into one text."""
-        return "".join(segment.rpartition("/")[2] for segment in self.segments)
+        return "".join(map(said, self.segments))
 
     @property
     def usable(self) -> bool:
@@ -49,8 +52,13 @@ class Word(NamedTuple):
 
     @property
     def is_prediction(self) -> bool:
-        """Whether it is marked as one, and so must never count as a record."""
-        return self.usable and self.segments[0].startswith("?")
+        """Whether it is marked as one, and so must never count as a record.
+
+        Among other segments, `?h` is EDICTOR's doubtful sound.
+        """
+        if not self.usable or (first := self.segments[0])[0] != "?" or "/" in first:
+            return False
+        return first == "?" or len(self.segments) == 1
 
     @property
     def sort_key(self) -> tuple[str, str, Form]:
@@ -62,6 +70,8 @@ class Word(NamedTuple):
         return _whole(len(self.segments))
 
     def stretch(self, span: Span) -> Form:
+        if span[2:]:
+            return tuple(self.segments[i] for i in places_in(span))
         return self.segments[span[0] : span[1]]
 
 
@@ -79,16 +89,59 @@ def _whole(length: int) -> Span:
     return 0, length
 
 
+def places_in(span: Span) -> list[int]:
+    return [i for i in range(span[0], span[1]) if i not in span[2:]]
+
+
+def span_over(places: Collection[int]) -> Span:
+    start, stop = min(places), max(places) + 1
+    return start, stop, *(i for i in range(start, stop) if i not in places)
+
+
 def overlap(a: Span, b: Span) -> bool:
+    if a[2:] or b[2:]:
+        return not set(places_in(a)).isdisjoint(places_in(b))
     return a == b or (a[0] < b[1] and b[0] < a[1])
 
 
+class Boundaries(NamedTuple):
+    """How many of a list's words could be cut in each way."""
+
+    #: At any boundary; and at one of morphemes, not merely at a space between words.
+    any: int
+    marked: int
+    #: At a tone that no boundary follows.
+    tones: int
+
+    @classmethod
+    def of(cls, words: Iterable[Word]) -> "Boundaries":
+        found = [0, 0, 0]
+        for segments in (word.segments for word in words if word.usable):
+            spans = morpheme_spans(segments, at_tones=False)
+            found[0] += len(spans) > 1
+            found[1] += any(segments[stop] != "_" for _, stop in spans[:-1])
+            found[2] += len(morpheme_spans(segments, at_tones=True)) > len(spans)
+        return cls(*found)
+
+    @property
+    def at_tones(self) -> bool:
+        """Whether a tone ends a morpheme. It does not where the linguist has marked them."""
+        return self.marked < _MARKING * self.tones
+
+    def notes(self) -> list[str]:
+        """For work with morphemes, where they are not simply the marked ones."""
+        if not (self.any or self.tones):
+            return ["No word has a boundary (+) or an inner tone, so each word is one morpheme"]
+        if self.at_tones:
+            return ["Morphemes end at each tone, since hardly any word has a boundary (+)"]
+        marked = f"{self.marked:,} of the words have a boundary (+)"
+        return [f"Morphemes do not end at tones, since {marked}"] * bool(self.tones)
+
+
 def morphemes(words: Sequence[Word]) -> list[list[Span]]:
-    """They end at boundaries; in a list that marks none, at tones. Every word has one at least."""
-    marked = any(
-        len(morpheme_spans(word.segments, at_tones=False)) > 1 for word in words if word.usable
-    )
-    return [morpheme_spans(word.segments, at_tones=not marked) or [word.span] for word in words]
+    """Every word has one at least."""
+    at_tones = Boundaries.of(words).at_tones
+    return [morpheme_spans(word.segments, at_tones) or [word.span] for word in words]
 
 
 def so_many_morphemes(word: Word, count: int) -> list[Span] | None:

@@ -14,12 +14,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lingpy_em.data.content_order import content_order
-from lingpy_em.data.table import clean
+from lingpy_em.data.languages import LanguageNames
 from lingpy_em.data.word import Word
 from lingpy_em.numeric.arrays import Indices, starts_of
 from lingpy_em.numeric.kernel import kernel
 from lingpy_em.phonetics.sounds import GAP, pronounce
-from lingpy_em.support.errors import InputError, did_you_mean
+from lingpy_em.support.errors import InputError
 
 #: In place of the number of a word's set, where the user asks the model to learn from them.
 LOAN, UNJUDGED = -1, 0
@@ -38,10 +38,11 @@ class NumberedWords(NamedTuple):
 
 
 class Corpus:
-    def __init__(self, words: Sequence[Word]) -> None:
+    def __init__(self, words: Sequence[Word], names: LanguageNames | None = None) -> None:
         spoken = [pronounce(word.segments) for word in words]
         usable = {i: word for i, word in enumerate(words) if word.usable}
         self.languages, self.concepts = content_order(list(usable.values()))
+        self._names = names or LanguageNames(self.languages)
         language, concept = _places(self.languages), _places(self.concepts)
         keys = {
             i: (language[w.language], concept[w.concept], spoken[i].sounds, w.segments, str(w.id))
@@ -151,10 +152,9 @@ class Corpus:
         return [range(block[0], block[-1] + 1) for block in blocks]
 
     def language_number(self, name: str, place: str) -> int:
-        if clean(name) not in self.languages:
-            hint = did_you_mean(name, self.languages)
-            raise InputError(f"{place}: the data has no language {name!r}{hint}")
-        return self.languages.index(clean(name))
+        if (name := self._names.one(name, place)) not in self.languages:
+            raise InputError(f"{place}: {name} is excluded, or has no word that can be compared")
+        return self.languages.index(name)
 
     def symbols(self, language: int) -> list[str]:
         """The language's sounds in the order of its inventory, and then the gap."""

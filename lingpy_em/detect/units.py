@@ -46,7 +46,7 @@ class Units:
             for row, found in enumerate(stretches)
             for place, stretch in enumerate(found, 1)
         ]
-        self.corpus = Corpus(self._morphemes(every) if self.partial else words)
+        self.corpus = Corpus(self._morphemes(every) if self.partial else words, lexicon.languages)
         #: In the order of the corpus's words.
         self.units = [every[i][0] for i in self.corpus.rows]
         self.rows = np.array([unit.row for unit in self.units], np.int64)
@@ -82,8 +82,14 @@ class Units:
 
     @cached_property
     def judged(self) -> Indices | None:
-        """For a model to learn from: `settled` without our guesses, and with loans as LOAN."""
+        """For a model to learn from: `settled` without our guesses, and with loans as LOAN.
+
+        A doubtful judgement, or a word of two sets, teaches as little as a loan.
+        """
         if not (self.known or self.is_judged.any()):
             return None
-        loans = [self.earlier.is_loan(unit.row, unit.span) for unit in self.units]
+        loans = [
+            self.earlier.is_loan(row, span) or bool(kept and (kept.doubtful or kept.also))
+            for row, span, kept in self.units
+        ]
         return np.where(loans, LOAN, np.where(self.is_judged, self.settled, UNJUDGED))

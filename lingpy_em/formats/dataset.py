@@ -15,8 +15,9 @@ from lingpy_em.formats.cldf.reader import read_cldf
 from lingpy_em.formats.cldf.writer import write_cldf
 from lingpy_em.formats.edits.destination import is_wordlist, seal_for
 from lingpy_em.formats.edits.seal import COPY, read_seal
+from lingpy_em.formats.wordlists.layouts import Read, read_wordlist
 from lingpy_em.formats.wordlists.options import Reading
-from lingpy_em.formats.wordlists.reader import from_lingpy, read_wordlist
+from lingpy_em.formats.wordlists.reader import from_lingpy
 from lingpy_em.formats.wordlists.writer import write_wordlist
 from lingpy_em.support.errors import InputError
 from lingpy_em.support.files import file_errors, staged
@@ -32,13 +33,19 @@ def read(source: Source, **options: Any) -> Lexicon:
 
     :param options: The fields of `Reading`.
     """
-    reading = Reading(**options)
+    lexicon, doubt = read_with_doubt(source, Reading(**options))
+    if doubt:
+        raise doubt
+    return lexicon
+
+
+def read_with_doubt(source: Source, reading: Reading) -> Read:
     if isinstance(source, Lexicon):
         if reading != Reading():
             raise InputError(f"{source.table.name} has been read; give these options to `read`")
-        return source
+        return Read(source, None)
     if "lingpy" in sys.modules and isinstance(source, sys.modules["lingpy"].Wordlist):
-        return from_lingpy(source, reading)
+        return Read(from_lingpy(source, reading), None)
     if isinstance(source, pycldf.Dataset):
         metadata = Path(source.directory, source.filename)
         source = metadata if metadata.exists() else Path(source.directory, "forms.csv")
@@ -49,11 +56,12 @@ def read(source: Source, **options: Any) -> Lexicon:
     with file_errors(source, "read"):
         path = locate(Path(source))
         is_cldf = path.suffix.lower() == ".json"
-        lexicon = (read_cldf if is_cldf else read_wordlist)(path, reading)
-        if not lexicon.output:
-            return lexicon
+        found = Read(read_cldf(path, reading), None) if is_cldf else read_wordlist(path, reading)
+        if not found.lexicon.output:
+            return found
         seal = read_seal(path.parent if is_cldf else path)
-        return replace(lexicon, checksum=seal.checksum, unedited=seal.kind == COPY)
+        sealed = replace(found.lexicon, checksum=seal.checksum, unedited=seal.kind == COPY)
+        return Read(sealed, None)
 
 
 def write_analysis(lexicon: Lexicon, analysis: Analysis, path: Path) -> None:

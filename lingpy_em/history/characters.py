@@ -39,15 +39,14 @@ class Characters:
                 or not (word.language and word.concept)
             ):
                 continue
-            labels = [
-                f"{LOAN_PREFIX}{word.language}"
-                if analysis.is_loan(row, span)
-                else label_of(m.set_id)
-                if m
-                else ""
-                for span, m in found
-                if m or pronounce(word.stretch(span)).sounds or not analysis.partial
-            ]
+            labels = []
+            for span, m in found:
+                if not (m or pronounce(word.stretch(span)).sounds or not analysis.partial):
+                    continue
+                if analysis.is_loan(row, span):
+                    labels.append(f"{LOAN_PREFIX}{word.language}")
+                else:
+                    labels += map(label_of, m.set_ids) if m else [""]
             for label in filter(None, labels):
                 members[word.concept][label].add(word.language)
             if word.usable and not all(labels):

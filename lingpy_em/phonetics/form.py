@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 
-from lingpy_em.phonetics.sounds import without_signs
+from lingpy_em.phonetics.sounds import said, without_signs
 
 Form = tuple[str, ...]
 #: In an alignment, EDICTOR's marks around columns that are not to be compared.
@@ -32,4 +32,4 @@ def composed(segments: Iterable[str]) -> Form:
 
 def spoken(segments: Iterable[str]) -> Form:
     """Of Lexibank's `source/sound`, the sound; and no asterisk."""
-    return without_signs(segment.rstrip("/").rpartition("/")[2] for segment in segments)
+    return without_signs(map(said, segments))

@@ -12,6 +12,8 @@ _AFFRICATES = {
     "ts": "ʦ", "dz": "ʣ", "tʃ": "ʧ", "dʒ": "ʤ", "tɕ": "ʨ", "dʑ": "ʥ",
     "tʂ": "ʧ", "ʈʂ": "ʧ", "dʐ": "ʤ", "ɖʐ": "ʤ",
 }  # fmt: skip
+# Letters that LingPy lacks, as the nearest that it has.
+_NEAREST = {"ʜ": "ħ", "ʢ": "ʕ", "ᶑ": "ɗ"}
 _NASALS = "mɱnɳɲȵŋɴ"
 UNKNOWN = "?"
 
@@ -54,5 +56,5 @@ def sound_classes(sound: str) -> SoundClasses:
         letters = letters[1:]  # prenasalised
     letter = _AFFRICATES.get(letters[:2], letters[:1])
     converters = map(converter, ("asjp", "sca", "dolgo"))
-    fallback = "ə" if letter in VOWELS else ""
+    fallback = "ə" if letter in VOWELS else _NEAREST.get(letter, "")
     return SoundClasses(letter, *(c.get(letter) or c.get(fallback, UNKNOWN) for c in converters))

@@ -7,7 +7,7 @@ form (`a`, `ts`). Only the models see sounds; outputs keep the segments.
 import re
 import sys
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -15,7 +15,7 @@ from lingpy_em.phonetics.variants import bare, variants
 
 GAP = "-"
 NO_WORD = ("Ø", "∅")
-VOWELS = frozenset("aeiouyæøœɐɑɒɔɘəɚɛɜɝɞɤɨɪɯɵɶʉʊʌʏɿʅʮʯᴀᴇǝεıɩɷ")
+VOWELS = frozenset("aeiouyæøœɐɑɒɔɘəɚɛɜɝɞɤɨɪɯɵɶʉʊʌʏɿʅʮʯᴀᴇǝεıɩɷʚ")
 NON_SYLLABIC = "\u032f"
 
 _BOUNDARIES = "+_#◦→←="
@@ -28,8 +28,10 @@ _PRENASAL = "ⁿᵐᵑᶮᶯᶬᶰ"
 _VOWEL = f"[{''.join(sorted(VOWELS))}]"
 _LETTER = rf"(?![{_MARKS}{_TONE_LETTERS}ˈˌ])[^\W_]"
 _AFFRICATE = "t\u032a?[sʃɕʂɬ]|d\u032a?[zʒʑʐɮ]|ʈʂ|ɖʐ"
+# As Indo-Europeanists write them. Elsewhere a subscript is a tone.
+_LARYNGEAL = "[hH][₁₂₃](?![₀-₉])"
 _SEGMENT = re.compile(
-    rf"[{_ALWAYS_BEFORE}]?[{_MARKS}]*(?:{_AFFRICATE}|{_LETTER})"
+    rf"[{_ALWAYS_BEFORE}]?[{_MARKS}]*(?:{_AFFRICATE}|{_LARYNGEAL}|{_LETTER})"
     rf"(?:(?![{_PRENASAL}](?!{_VOWEL}){_LETTER})[{_MARKS}]"
     rf"|[{_TIES}]{_LETTER})*"
     rf"|[{_TONE_LETTERS}]+|[{_BOUNDARIES}]"
@@ -45,14 +47,25 @@ _TONE = re.compile(f"[{_TONE_LETTERS}]+")
 _TONE_ACCENTS = re.compile("[\u0300\u0301\u0302\u0304\u030c\u030b\u030f\u0309\u1dc4-\u1dc9]")
 _PLAIN_TONE = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹₀₁₂₃₄₅₆₇₈₉˩˨˧˦˥꜖꜕꜔꜓꜒", "0123456789" * 2 + "12345" * 2)
 
-# Other spellings of one sound, in NFD. `g` and untied affricates are Lexibank's choice.
+# Typed from a Cyrillic keyboard, for the Latin or IPA letters that they look like.
+_LOOKALIKES = str.maketrans("аеіјорсухѕһԛԝәӕєөзӡ", "aeijopcyxshqwəæɛɵɜʒ")
+_CYRILLIC = re.compile("[\u0400-\u052f]")
+# As typed without IPA. Within a word, a bar marks a boundary.
+_CLICK = re.compile(rf"(?<!\S)([nŋgɡkq]?)(\|\|?)(?={_LETTER}|[{_MARKS}])")
+_CLICKS = {"|": "ǀ", "||": "ǁ"}
+# Of Tai, Karen and Hmong-Mien studies: `cim.A`.
+_TONE_CLASS = re.compile(r"(?<=\S)\.[A-D]\d?(?![^\s+-])")
+
+# Other spellings of one sound, in NFD. Where CLTS normalises a symbol (Anderson et al. 2018), we
+# follow it. `g` and untied affricates are Lexibank's choice.
 _SPELLINGS = {
     "ʦ": "ts", "ʣ": "dz", "ʧ": "tʃ", "ʤ": "dʒ", "ʨ": "tɕ", "ʥ": "dʑ", "ꭧ": "ʈʂ", "ꭦ": "ɖʐ",
     "s\u030c": "ʃ", "z\u030c": "ʒ", "c\u030c": "tʃ", "j\u030c": "dʒ", "ʒ\u030c": "dʒ",
     "n\u0303": "ɲ", "ƛ": "tɬ", "ł": "ɬ", "ɡ": "g", "ǝ": "ə", "ε": "ɛ", "ı": "ɯ", "ɩ": "ɪ",
     "ɷ": "ʊ", "γ": "ɣ", "δ": "ð", "φ": "ɸ", "þ": "θ", "ɂ": "ʔ", "Ɂ": "ʔ", "ɚ": "ə˞", "ɝ": "ɜ˞",
-    ":": "ː", "’": "ʼ", "'": "ʼ", "ʻ": "ʰ", "ʽ": "ʰ", "ʹ": "ʲ", "ˁ": "ˤ", "∼": "\u0303",
-    "\u030a": "\u0325", "\u030d": "\u0329", "\u0311": NON_SYLLABIC,
+    "λ": "ʎ", "g\u030c": "dʒ", "ʚ": "ɞ", "υ": "ʋ", "ʸ": "ʲ",
+    ":": "ː", "’": "ʼ", "'": "ʼ", "ʻ": "ʼ", "ʽ": "ʰ", "ʹ": "ʲ", "ˁ": "ˤ", "∼": "\u0303",
+    "\u0342": "\u0303", "\u030a": "\u0325", "\u030d": "\u0329", "\u0311": NON_SYLLABIC,
     "\u0361": "", "\u035c": "", "\u034f": "", "ˈ": "", "ˌ": "",
 }  # fmt: skip
 _SPELLING = re.compile("|".join(sorted(_SPELLINGS, key=len, reverse=True)))
@@ -75,27 +88,41 @@ def is_letter(char: str) -> bool:
     return re.match(_LETTER, char) is not None
 
 
-def segment_ipa(form: str) -> tuple[str, ...]:
+def segment_ipa(form: str, capitals: Container[str] = ()) -> tuple[str, ...]:
     """Cut a form into segments: `[ˈtsaːn]` gives `ˈts aː n`.
 
     Of several variants (`mitu, metu`) the first is taken, and remarks are dropped.
+
+    :param capitals: Those that are sounds of their own, also where they open a word.
     """
-    form = unicodedata.normalize("NFD", form)
-    form = _GLOTTAL_STOP.sub(r"\1ʔ", bare(next(iter(variants(form)), "")))
-    if form[:1].isupper() and form[1:].islower():  # as spreadsheets capitalise
+    variant = next(iter(variants(unicodedata.normalize("NFD", form))), "")
+    form = _GLOTTAL_STOP.sub(r"\1ʔ", _in_ipa_letters(_TONE_CLASS.sub("", bare(variant))))
+    # Spreadsheets capitalise a cell, but not after an asterisk: *Ribu has its own sound R.
+    is_sound = variant.lstrip("[/").startswith("*") or form[:1] in capitals
+    if form[:1].isupper() and form[1:].islower() and not is_sound:
         form = form.lower()
     if all(map(_SEGMENT.fullmatch, form.split())):  # it is segmented already
         return without_outer_boundaries(form.split())
     return without_outer_boundaries(continued([], form)) if form.strip("?-‐–— ") else ()
 
 
+def _in_ipa_letters(form: str) -> str:
+    if not _CYRILLIC.search(latin := form.translate(_LOOKALIKES)):  # or it is a Cyrillic word
+        form = latin
+    if "|" in form:
+        form = _CLICK.sub(lambda click: click[1] + _CLICKS[click[2]], form)
+    if "!" in form and not _TONE_ACCENTS.search(form):  # or it may mark a downstep
+        form = re.sub(rf"!(?={_LETTER}|[{_MARKS}])", "ǃ", form)
+    return form.replace("!", "")
+
+
 def continued(segments: list[str], ipa: str) -> list[str]:
     """The segments with those of a further stretch, whose first marks go to the last of them.
 
-    A space becomes the boundary `_`, and a hyphen `+`. Punctuation is dropped, but other symbols
-    stay, so that they get reported.
+    A space becomes the boundary `_`, and a hyphen or a reduplication's tilde `+`. Punctuation is
+    dropped, but other symbols stay, so that they get reported.
     """
-    ipa = re.sub(r"\s+", "_", re.sub(r"\s*[-‐–+]\s*", "+", unicodedata.normalize("NFD", ipa)))
+    ipa = re.sub(r"\s+", "_", re.sub(r"\s*[-‐–+~]\s*", "+", unicodedata.normalize("NFD", ipa)))
     if segments and (marks := re.match(f"[{_MARKS}]+", ipa)):
         segments, ipa = [*segments[:-1], segments[-1] + marks[0]], ipa[marks.end() :]
     return segments + _SEGMENT_OR_SYMBOL.findall(ipa)
@@ -113,10 +140,40 @@ def without_signs(segments: Iterable[str]) -> tuple[str, ...]:
 
 def segment_cell(text: str) -> tuple[str, ...]:
     """Segments with spaces between; a word that was typed without any is cut as IPA."""
-    segments = tuple(map(sys.intern, text.split()))  # a long list has few different ones
-    if len(segments) == 1 and not set(text) & set("./") and len(pronounce(segments).sounds) > 1:
+    segments = text.split()
+    if is_unspaced(segments):
         return segment_ipa(text)
-    return segments
+    if "+" in text:
+        segments = [part for segment in segments for part in apart_from_plus(segment)]
+    return tuple(map(sys.intern, segments))  # a long list has few different ones
+
+
+def is_unspaced(segments: Sequence[str]) -> bool:
+    """Whether they are a whole word in one piece."""
+    if len(segments) != 1 or set(segments[0]) & set("./"):
+        return False
+    return len(pronounce((segments[0],)).sounds) > 1
+
+
+@cache
+def apart_from_plus(segment: str) -> tuple[str, ...]:
+    """A boundary is a segment of its own, also where it was typed as `a+`."""
+    return (segment,) if set(segment) & set("/<") else tuple(re.findall(r"\+|[^+]+", segment))
+
+
+@cache
+def said(segment: str) -> str:
+    """What a segment stands for, without the notation of Lexibank and EDICTOR.
+
+    They write `source/sound`, and join a group of sounds with dots. EDICTOR puts `!` before an
+    irregular sound, and `?` before a doubtful one. It aligns `!k/Ø` as a gap, but the word has a k.
+    """
+    if len(group := re.split(r"(?<=[^./])\.(?=[^./])", segment)) > 1:
+        return ".".join(sound for sound in map(said, group) if sound not in (GAP, *NO_WORD))
+    source, _, sound = segment.rstrip("/").rpartition("/")
+    if sound in NO_WORD and source.startswith("!") and source[1:]:
+        sound = source
+    return sound[1:] if sound[:1] in ("!", "?") and is_letter(sound[1:2]) else sound
 
 
 @lru_cache(maxsize=2**21)
@@ -151,7 +208,7 @@ def tone_or_boundary(segment: str) -> str:
     return next((piece for piece in _pieces(segment) if piece == "+" or piece.isdecimal()), "")
 
 
-def morpheme_spans(segments: Sequence[str], at_tones: bool) -> list[tuple[int, int]]:
+def morpheme_spans(segments: Sequence[str], at_tones: bool) -> list[tuple[int, ...]]:
     """Where each morpheme starts and stops. A boundary is in none; a tone may end one."""
     spans, start = [], 0
     for i, segment in enumerate([*segments, "+"]):
@@ -179,12 +236,12 @@ def _add_mark(sound: str, mark: str) -> str:
 @cache
 def _pieces(segment: str) -> tuple[str, ...]:
     """The sounds, tones (as digits), boundaries (as `+`) and loose marks in one segment."""
-    # Lexibank writes `source/sound`, and joins a group of sounds with dots.
-    text = unicodedata.normalize("NFD", segment.rstrip("/").rpartition("/")[2])
+    text = unicodedata.normalize("NFD", said(segment)).translate(_LOOKALIKES)
     if text in (GAP, "∼"):
         return ("+" if text == GAP else "\u0303",)
     if text in NO_WORD:
         return ()
+    text = re.sub(rf"(?<!{_VOWEL})!", "ǃ", text)
     pieces: list[str] = []
     for part in re.split(r"[.|]", text):
         units = _SEGMENT.findall(part)

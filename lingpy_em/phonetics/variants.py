@@ -3,14 +3,26 @@
 import re
 from functools import cache
 
-#: Between a cell's forms, as are a line break and ` or `.
+#: Between a cell's forms, as are a line break and ` or `. A tilde may also be within a form.
 SEPARATORS = ",;/~"
 
-_GLOSS = r"""\s(?:"[^"]*"|“[^“”]*”|«[^«»]*»|\{[^{}]*\}|[‘'][^‘’']*[’'](?=\s*(?:$|[,;/(])))"""
+_GLOSS = r"""\s(?:"[^"]*"|“[^“”]*”|«[^«»]*»|[‘'][^‘’']*[’'](?=\s*(?:$|[,;/(])))"""
 #: What opens a remark that runs to the end; and what may stand before a form.
 _TRAILING = re.compile(r"\s(?:[<\[/(]|[–—]\s|cf\.)")
 _LABEL = re.compile(r"^(?:\d\)|(?:sg|pl|du|masc|fem)\.)\s+")
-_ENCLOSED = rf"\([^()]*\)|\[[^\[\]]*\]|(?<![^\s,;~])/[^/\s,;][^/,;]*/(?![^\s,;~])|{_GLOSS}"
+_REMARK = rf"\([^()]*\)|\{{[^{{}}]*\}}|{_GLOSS}"
+_ENCLOSED = rf"{_REMARK}|\[[^\[\]]*\]|<[^<>\s]*>|(?<![^\s,;~>])/[^/\s,;][^/,;]*/(?![^\s,;~])"
+#: A spelling in angle brackets, and perhaps its sounds: `<mata> [maˈta]`.
+_SPELT = re.compile(r"^<([^<>]+)>\s*(?:[\[/]([^\]/]+))?.*")
+#: Sounds that may be left out, as in (mi)tu, mi(t)u and mi(tu); but no label of grammar or style.
+_OPTIONAL = re.compile(
+    r"\(([^\s()]+)\)(?=\w)"
+    r"|(?<=[^\s>\]})/])\((?!(?:sg|pl|du|adj|adv|tr|itr|vt|vi|fem|inc|exc|old|lit)\))"
+    r"(\w\W?|(?:[^\W\d_A-Z][\u0300-\u036fː]*){2,3})\)"
+)
+_TIGHT_TILDE = re.compile(r"([^\s,;/~]+)~(?=([^\s,;/~]+))")
+#: Stands for a tilde within a form, while the cell is cut.
+_INNER_TILDE = "\ue000"
 
 
 @cache
@@ -22,6 +34,8 @@ def variants(cell: str, separators: str = SEPARATORS) -> list[str]:
     """Each as it was typed, with its remark: `[mitu] (old), metu` gives two."""
     found: list[str] = []
     cell = re.sub(r"[，；、]|\s\|\s", ", ", cell)
+    if "~" in cell and "~" in separators:
+        cell = _TIGHT_TILDE.sub(_with_inner_tilde, cell)
     whole = re.fullmatch(r"\[([^\[\]]*)\]|/([^/]*)/", cell.strip())
     inside = cell if whole is None else whole[1] or whole[2] or ""
     for text in filter(None, map(str.strip, _variant(separators).findall(inside))):
@@ -29,12 +43,19 @@ def variants(cell: str, separators: str = SEPARATORS) -> list[str]:
             found[-1] += f" {text}"
         else:
             found.append(text)
-    return [cell.strip()] if whole and len(found) == 1 else found
+    found = [cell.strip()] if whole and len(found) == 1 else found
+    return [text.replace(_INNER_TILDE, "~") for text in found]
+
+
+def _with_inner_tilde(match: re.Match[str]) -> str:
+    """`mitu~metu` is two forms. `ki~kila` is one, with a reduplicant (Leipzig Glossing Rule 10)."""
+    short, long = sorted(match.groups(), key=len)
+    is_copy = short == long or (short in long and len(long) - len(short) > 1)
+    return match[1] + (_INNER_TILDE if is_copy or len(short) < 3 else "~")
 
 
 def bare(variant: str) -> str:
     """Without brackets, an asterisk or a remark."""
-    # Optional sounds, as in (mi)tu, mi(t)u and mit(u), are kept.
-    form = re.sub(r"\(([^\s()]+)\)(?=\w)|(?<=\S)\((\w\W?)\)", r"\1\2", variant)
-    form = re.sub(rf"\([^()]*\)|{_GLOSS}", "", form).strip() or form.strip("()")
+    form = re.sub(_REMARK, "", _OPTIONAL.sub(r"\1\2", variant)).strip() or variant.strip("(){}")
+    form = _SPELT.sub(lambda spelt: spelt[2] or spelt[1], form)
     return _TRAILING.split(_LABEL.sub("", form).lstrip("*[/ "))[0].rstrip("]/ ")

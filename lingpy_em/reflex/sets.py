@@ -7,7 +7,7 @@ import numpy as np
 
 from lingpy_em.data.analysis import Analysis, Member, by_language
 from lingpy_em.data.gapped import SEGMENT, pattern_of
-from lingpy_em.data.lexicon import Lexicon, languages_named
+from lingpy_em.data.lexicon import Lexicon
 from lingpy_em.phonetics.form import AlignedForm, Form, spoken
 from lingpy_em.reflex.default.model import DefaultPredictor, DefaultReflexModel
 from lingpy_em.reflex.forms import Spellings, in_canonical_order, plain
@@ -21,7 +21,7 @@ KINSHIP = 0.05
 def chosen_languages(lexicon: Lexicon, names: str | Iterable[str]) -> list[str]:
     """These, or else all that have words."""
     usable = sorted({word.language for word in lexicon.words if word.usable})
-    chosen = languages_named(lexicon.table.name, (w.language for w in lexicon.words), names)
+    chosen = lexicon.languages.several(names, lexicon.table.name)
     for name in chosen:
         if name not in usable:
             raise InputError(

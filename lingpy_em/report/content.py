@@ -23,7 +23,7 @@ from lingpy_em.history.trees import build_tree
 from lingpy_em.numeric.partitions import BCubed
 from lingpy_em.phonetics.form import BRACKETS
 from lingpy_em.phonetics.sound_classes import sound_classes
-from lingpy_em.phonetics.sounds import GAP, pronounce, tone_or_boundary
+from lingpy_em.phonetics.sounds import GAP, pronounce, said, tone_or_boundary
 from lingpy_em.report.correspondences import correspondence_data
 from lingpy_em.support.workers import Workers
 
@@ -170,7 +170,7 @@ def _nested(node: Node, languages: dict[str, int]) -> list:
 
 def _describe(segment: str) -> tuple[str, str, str]:
     """How it is shown, what it counts as in a correspondence, and its class."""
-    shown, kind = segment.rpartition("/")[2] or segment, "other"
+    shown, kind = said(segment) or segment, "other"
     if sounds := pronounce((segment,)).sounds:
         kind = CLASSES.get(sound_classes(sounds[0]).dolgopolsky, kind)
     elif tone_or_boundary(segment).isdecimal():

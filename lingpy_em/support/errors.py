@@ -1,8 +1,10 @@
 """The one error that users are meant to see."""
 
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from difflib import get_close_matches
+from typing import Any
 
 
 class InputError(ValueError):
@@ -20,11 +22,36 @@ class InputError(ValueError):
     """
 
 
+class Misreading(InputError):
+    """A table cannot be read as the options say, or the result is not believable.
+
+    The reader tries the remedies, and advises one only if the table can be read with it.
+    """
+
+    def __init__(
+        self, problem: str, *remedies: Mapping[str, Any], advice: str = "", otherwise: str = ""
+    ) -> None:
+        """:param remedies: Each is some options for reading, the likeliest first.
+
+        :param advice: In words, for when no remedy works.
+        :param otherwise: What to do if the remedy is not what the user wants.
+        """
+        self.problem, self.remedies = problem, remedies
+        self._advice, self._otherwise = advice, otherwise
+        super().__init__(self.message())
+
+    def message(self, remedy: str = "") -> str:
+        parts = (remedy, self._otherwise) if remedy else (self._advice or self._otherwise,)
+        return "; ".join(filter(None, (self.problem, *parts)))
+
+
 def did_you_mean(name: str, known: Iterable[str]) -> str:
     """A hint to end a message with, or nothing where no known name is close."""
-    folded = {other.casefold(): other for other in known}
-    close = get_close_matches(name.casefold(), folded, n=1)
-    return f" (did you mean {folded[close[0]]!r}?)" if close else ""
+    folded, key = {other.casefold(): other for other in known}, name.casefold()
+    # As "Norse" is a part of "Old Norse".
+    longer = [other for other in folded if re.search(rf"(?<![^\W_]){re.escape(key)}", other)]
+    close = (longer[:3] if key[2:] else []) or get_close_matches(key, folded, n=1)
+    return f" (did you mean {' or '.join(repr(folded[x]) for x in close)}?)" if close else ""
 
 
 def some(items: list[str], shown: int = 12) -> str:

@@ -17,6 +17,8 @@ MAX_PAIRS = 1_000_000_000
 MAX_LANGUAGES_IN_TABLE = 500
 #: Once unpacked. A workbook takes far more time and memory for its size.
 MAX_MEGABYTES, MAX_WORKBOOK_MEGABYTES = 500, 200
+#: From the corner of a workbook's sheet to its last value.
+MAX_CELLS = 20_000_000
 
 
 def check_limit(place: str, size: int, what: str, limit: int) -> None:

@@ -4,8 +4,8 @@ from argparse import SUPPRESS, ArgumentParser, BooleanOptionalAction, Namespace
 from typing import Any
 
 DATASET_HELP = (
-    "A wordlist table (.tsv, .csv, .xlsx), or CLDF: a metadata file, its folder, a Lexibank "
-    "repository's folder, a forms.csv, a cldfbench module or an installed dataset's id."
+    "A wordlist table (.tsv, .csv, .xlsx, .xls, .ods), or CLDF: a metadata file, its folder, a "
+    "Lexibank repository's folder, a forms.csv, a cldfbench module or an installed dataset's id."
 )
 
 Options = dict[str, dict[str, Any]]
@@ -15,12 +15,29 @@ _JOBS = {"jobs": _WHOLE | {"help": "Cores to use (default: all)."}}
 _CLUSTER = {
     "scheduler": {"metavar": "ADDRESS", "help": "Send the work to a Dask cluster's workers."}
 }
+_COLUMN = {"action": "append", "metavar": "COLUMN"}
 _READING: Options = {
     "layout": {
-        "choices": ["long", "wide"],
-        "help": "wide: a row for each concept, and a column for each language (default: long).",
+        "choices": ["long", "wide", "transposed"],
+        "help": "A row for each word (long, the default); a column for each language (wide); "
+        "or a row for each language (transposed).",
     },
     "sheet": {"metavar": "NAME", "help": "Of a workbook with several tables."},
+    "header_row": {"metavar": "N", "help": "The header's row; two, as 2-3; or 0 for no header."},
+    "language_column": _COLUMN
+    | {"help": "The column of languages. A COLUMN is a header, or letters: C, C,E or C-H."},
+    "concept_column": _COLUMN | {"help": "The column of concepts."},
+    "form_column": _COLUMN | {"help": "The column of forms."},
+    "set_column": _COLUMN | {"help": "The column of your own cognate sets."},
+    "loan_column": _COLUMN | {"help": "The column that marks loans, with yes or no."},
+    "donor_column": _COLUMN | {"help": "A column with the sources of loans: any text marks one."},
+    "exclude_column": _COLUMN | {"help": "Do not read this column. It stays in the output."},
+    "set_ids": {
+        "choices": ["per-list", "per-concept", "per-row"],
+        "help": "Where the id of a set holds; per-row: each row of a wide table is a set.",
+    },
+    "fill_down": {"action": "store_true", "help": "An empty concept or language is the one above."},
+    "ipa": {"action": "store_true", "help": "All forms are IPA, whatever they look like."},
     "asjp": {"action": "store_true", "help": "The forms are in ASJP code."},
     "profile": {
         "metavar": "TABLE",

@@ -44,7 +44,7 @@ _COLUMNS = {
     "CognateTable": {
         METHOD: ("string", ""),
         "Confidence": ("decimal", "That the form is not badly placed."),
-        "Doubt": ("boolean", f"A guess with a confidence below {DOUBTFUL_GUESS}."),
+        "Doubt": ("boolean", f"A guess below {DOUBTFUL_GUESS}, or a judgement marked so."),
         "Alignment_Method": ("string", ""),
         LOAN: ("boolean", "The form is a loan from this set."),
         CHECKED: ("string", "An x says that the sets of the form's concept are right."),
@@ -153,10 +153,11 @@ def _cognate(m: Membership, partial: bool) -> Row:
         rounded = _decimal(m.confidence)
         row |= {
             "Confidence": rounded,
-            "Doubt": float(rounded) < DOUBTFUL_GUESS and m.origin == Origin.GUESS,
+            "Doubt": float(rounded) < DOUBTFUL_GUESS if m.origin == Origin.GUESS else m.doubtful,
         }
     if partial and m.span[1]:
-        row[SLICE] = [f"{m.span[0] + 1}:{m.span[1]}"]
+        ends = zip([m.span[0] - 1, *m.span[2:]], [*m.span[2:], m.span[1]], strict=True)
+        row[SLICE] = [f"{before + 2}:{stop}" for before, stop in ends if before + 1 < stop]
     if m.alignment:
         method = "expert" if m.given_alignment else "lingpy-em"
         row |= {"Alignment": list(m.alignment), "Alignment_Method": method}

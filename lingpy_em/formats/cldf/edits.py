@@ -9,7 +9,8 @@ from lingpy_em.data.analysis import DOUBTFUL_GUESS, Membership, Origin, SetId, l
 from lingpy_em.data.gapped import pattern_of, with_pattern
 from lingpy_em.data.lexicon import Given, Output
 from lingpy_em.data.table import Table
-from lingpy_em.data.word import Span, Word, overlap
+from lingpy_em.data.word import Span, Word, overlap, span_over
+from lingpy_em.formats.cldf.experts import items_of
 from lingpy_em.formats.cldf.tables import (
     CHECKED,
     LOAN,
@@ -20,7 +21,14 @@ from lingpy_em.formats.cldf.tables import (
     is_automatic,
 )
 from lingpy_em.formats.columns.marks import origin_named, says_yes
-from lingpy_em.formats.edits.review import SPOILT, Records, misaligned, output_of, retyped, typed_id
+from lingpy_em.formats.edits.review import (
+    SPOILT,
+    Records,
+    edited_id,
+    misaligned,
+    output_of,
+    retyped,
+)
 from lingpy_em.formats.edits.version1 import confidence_from
 from lingpy_em.support.errors import InputError
 
@@ -41,6 +49,8 @@ def rows_by_word(cognates: Table, words: Sequence[Word]) -> list[list[CognateRow
 
 def _slice(row: CognateRow) -> Span | None:
     """A spreadsheet takes `1:4` for a time, and saves it as `01:04` or `1:04:00 AM`."""
+    if re.fullmatch(r"\d+(:\d+)?( \d+(:\d+)?)+", row[SLICE]) and (items := items_of(row[SLICE])):
+        return span_over({n - 1 for n in items})
     numbers = [int(number) for number in re.findall(r"\d+", row[SLICE])]
     return (numbers[0] - 1, numbers[:2][-1]) if numbers else None
 
@@ -148,7 +158,7 @@ def _membership(
         return None
     if old and text == label_of(old.set_id):
         set_id, minus = old.set_id, False
-    elif typed := typed_id(text, word.concept, names, row[""], "Cognateset_ID"):
+    elif typed := edited_id(text, word.concept, names, row[""], "Cognateset_ID"):
         set_id, minus = typed
     else:
         return old and old._replace(origin=Origin.WITHHELD, loan=False)
@@ -176,8 +186,8 @@ def _refuse_new_doubt(row: CognateRow, old: Membership) -> None:
     if (confidence := confidence_from(row["Confidence"])) is None or not row["Doubt"]:
         return
     ours = confidence < DOUBTFUL_GUESS and old.origin == Origin.GUESS
-    copied = row[METHOD] == METHODS[Origin.KNOWN]
-    if says_yes(row["Doubt"]) != (ours and not copied):
+    # Of the linguist's own judgement, it only repeats their doubt.
+    if says_yes(row["Doubt"]) != ours and row[METHOD] != METHODS[Origin.KNOWN]:
         raise InputError(
             f"{row['']}: Doubt is worked out from the confidence; put it back, "
             f"and write x or todo under {CHECKED}"

@@ -4,47 +4,46 @@ import json
 import re
 import warnings
 import zipfile
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from csv import Error as CsvError
 from pathlib import Path
-from typing import NamedTuple
 
-import csvw
 from pycldf import Dataset
-from pycldf.terms import term_uri
 
-from lingpy_em.data.analysis import Membership, Origin
-from lingpy_em.data.lexicon import Columns, Given, Lexicon
-from lingpy_em.data.table import Table, clean, unused
-from lingpy_em.data.word import Word
+from lingpy_em.data.languages import LanguageNames
+from lingpy_em.data.lexicon import Columns, Lexicon
+from lingpy_em.data.table import Table, clean
 from lingpy_em.formats.cldf.edits import read_cldf_edits
-from lingpy_em.formats.cldf.tables import (
-    FORMERLY,
-    METHOD,
-    METHODS,
-    SLICE,
-    OurTables,
-    as_text,
-    is_automatic,
-    is_ours,
-    our_tables,
+from lingpy_em.formats.cldf.experts import (
+    borrowed_forms,
+    expert_sets,
+    judgements_of,
+    with_set_columns,
 )
+from lingpy_em.formats.cldf.tables import OurTables, as_text, our_tables
 from lingpy_em.formats.cldf.version1 import read_cldf_version1
-from lingpy_em.formats.columns.judgements import given_in, in_set, label_from, span_of_slice
+from lingpy_em.formats.columns import headers
+from lingpy_em.formats.columns.ids import label_from
+from lingpy_em.formats.columns.judgements import given_in, judgements_in
+from lingpy_em.formats.columns.loans import marked_loans, with_loans
 from lingpy_em.formats.columns.own_columns import COGID, parted, settings_from
+from lingpy_em.formats.columns.roles import columns_read, roles_of
 from lingpy_em.formats.edits.record import Record, read_record
 from lingpy_em.formats.edits.review import Records
 from lingpy_em.formats.edits.seal import our_entry
-from lingpy_em.formats.edits.version1 import read_version1
-from lingpy_em.formats.tables.cells import lingpy_id
-from lingpy_em.formats.wordlists.options import Reading
-from lingpy_em.formats.wordlists.words import columns_read, words_of
+from lingpy_em.formats.edits.version1 import read_version1, with_version1_loans
+from lingpy_em.formats.tables.cells import cell, items_in
+from lingpy_em.formats.wordlists.named_columns import with_named_columns
+from lingpy_em.formats.wordlists.options import Reading, as_typed
+from lingpy_em.formats.wordlists.words import per_concept, words_of
 from lingpy_em.support.errors import InputError
 from lingpy_em.support.files import unpacked_size
 from lingpy_em.support.limits import check_file_size
 
+#: The options that name columns, and that a CLDF dataset takes.
+_COLUMNS = "form_column", "set_column", "loan_column", "donor_column", "exclude_column"
 _LEADS_OUT = re.compile(r"^\w+:|^[/\\]|(^|[/\\])\.\.[/\\]")
 
 
@@ -81,8 +80,15 @@ def open_dataset(metadata: Path) -> Dataset:
 
 
 def read_cldf(metadata: Path, reading: Reading) -> Lexicon:
-    if reading.sheet is not None:
-        raise InputError(f"{metadata}: only an .xlsx workbook has sheets; leave out --sheet")
+    entry = our_entry(metadata.parent)
+    settings = settings_from([str(entry.get("dc:description"))])
+    if entry:  # an output keeps its columns as they were, so what the user said of them holds
+        said = {name: settings[name] for name in _COLUMNS if name in settings}
+        reading = reading.without_layout().with_more(said)
+    for name in "sheet", "header_row", "language_column", "concept_column":
+        if getattr(reading, name) not in (None, ()):
+            option = as_typed({name: True})
+            raise InputError(f"{metadata}: CLDF's metadata gives its columns; leave out {option}")
     with cldf_errors(metadata):
         dataset = open_dataset(metadata)
         if "FormTable" not in dataset:
@@ -115,17 +121,36 @@ def read_cldf(metadata: Path, reading: Reading) -> Lexicon:
             )
             for row, meaning in zip(forms.rows, meanings, strict=True)
         ]
-        sets, ours = _expert_sets(dataset), our_tables(dataset)
+        sets, ours = {} if reading.set_column else expert_sets(dataset), our_tables(dataset)
+        borrowed = borrowed_forms(dataset)
+    saved, forms = forms, with_named_columns(forms, reading)
+    if named := saved.columns_named(reading.form_column):
+        form_at, segments_at = named[0], forms.column(headers.SEGMENTS)
+    elif segments_at in saved.columns_named(reading.exclude_column):
+        segments_at = None
     columns = Columns(id_at, language_at, concept_at, segments_at, form_at)
-    records = _records(ours, [row[id_at] for row in forms.rows]) if ours else None
-    words, loans, transcriptions, forms, notes = words_of(
-        forms, columns, labels, reading, records, separator
-    )
-    notes = [columns_read(forms, columns), *notes]
-    forms, given = _given(forms, words, loans, [sets.get(row[id_at], []) for row in forms.rows])
-    settings = settings_from([str(our_entry(metadata.parent).get("dc:description"))])
+    form_ids = [row[id_at] for row in forms.rows]
+    records = _records(ours, form_ids) if ours else []
+    ids = {(row[language_at], name) for row, (_, name, _) in zip(forms.rows, labels, strict=True)}
+    names = LanguageNames((name for _, name in ids), ids)
+    found = words_of(forms, columns, labels, reading, names, records, separator)
+    words, forms, is_version1 = found.words, found.table, bool(ours) and not any(records)
+    roles = roles_of(saved, forms, columns)
+    forms = with_version1_loans(forms) if is_version1 else forms
+    if borrowed:
+        forms = with_loans(forms, [form_id in borrowed for form_id in form_ids])
+    loans = [a or b for a, b in zip(found.loans, marked_loans(forms), strict=True)]
+    items = [items_in(cell(row, segments_at), separator) for row in forms.rows]
+    judgements = judgements_of(words, [sets.get(key, []) for key in form_ids], items)
+    if in_table := any(map(label_from, judgements.whole)):
+        roles = [x._replace(role="kept") if x.role.startswith("sets") else x for x in roles]
+    else:
+        judgements = judgements_in(forms, words, strict=not is_version1)
+    given = given_in(forms, words, loans, judgements, per_concept(reading, records))
+    if in_table:
+        forms, given = with_set_columns(forms, words, judgements), given._replace(column="")
     output, on_edits = None, list[str]()
-    if ours and records and any(records):
+    if ours and any(records):
         output, on_edits = read_cldf_edits(
             forms, ours, given, Records(words, records, settings, forms.place)
         )
@@ -139,10 +164,13 @@ def read_cldf(metadata: Path, reading: Reading) -> Lexicon:
         output,
         forms,
         columns,
-        transcriptions,
+        found.transcriptions,
+        names,
+        found.spelt,
+        roles,
         metadata.resolve(),
-        notes + on_edits,
-        reading.recorded(words),
+        [columns_read(roles), *found.notes, *on_edits],
+        reading.recorded(words) | {x: getattr(reading, x) for x in _COLUMNS if getattr(reading, x)},
     )
 
 
@@ -152,42 +180,6 @@ def _records(ours: OurTables, form_ids: list[str]) -> list[Record | None]:
         cells = zip(table.cells("Form_ID"), table.cells("Record"), strict=True)
         found = {key: read_record(text, table.place(i)) for i, (key, text) in enumerate(cells)}
     return [found.get(form_id) for form_id in form_ids]
-
-
-class Judgement(NamedTuple):
-    set_id: str
-    slice: str
-    #: The ontology's slices count segments; Lexibank's, which only have that header, morphemes.
-    of_segments: bool
-
-
-def _given(
-    forms: Table, words: list[Word], loans: list[bool], cognates: list[list[Judgement]]
-) -> tuple[Table, Given]:
-    """From the experts' table if there is one, which the forms then get as a column."""
-    ids = [[judged.set_id for judged in found] for found in cognates]
-    if not any(map(label_from, ids)):
-        return forms, given_in(forms, words, loans)
-    sliced = any(judged.slice for found in cognates for judged in found)
-    slices = list(map(_slices, words, cognates)) if sliced else None
-    given = given_in(forms, words, loans, whole_ids=ids, slices=slices)._replace(column="")
-    if not sliced:  # nothing says which of a form's several sets is for which morpheme
-        given = given._replace(objections=("", given.objections[1]))
-    return _with_cogid(forms, list(map(label_from, ids))), given
-
-
-def _slices(word: Word, cognates: list[Judgement]) -> tuple[Membership, ...]:
-    spans = ((x.set_id, span_of_slice(word, x.slice, x.of_segments)) for x in cognates)
-    found = (m for set_id, span in spans if span for m in in_set([set_id], span))
-    return tuple(sorted(found, key=lambda m: m.span[0]))
-
-
-def find_column(table: csvw.Table, term: str) -> csvw.Column | None:
-    """The column that has this CLDF property, or had it before it was moved aside."""
-    for column in table.tableSchema.columns:
-        if term_uri(term) in (str(column.propertyUrl), column.common_props.get(FORMERLY)):
-            return column
-    return None
 
 
 def _required(dataset: Dataset, forms: Table, term: str) -> int:
@@ -207,48 +199,3 @@ def _names(dataset: Dataset, component: str) -> dict[str, str]:
     names = {str(row["id"]): clean(str(row["name"] or row["id"])) for row in rows}
     uses = Counter(names.values())
     return {key: name if uses[name] == 1 else f"{name} ({key})" for key, name in names.items()}
-
-
-def _expert_sets(dataset: Dataset) -> dict[str, list[Judgement]]:
-    """The experts' sets of each form, from the first table that holds any."""
-    uri = term_uri("CognateTable")
-    tables = [
-        t
-        for key in (FORMERLY, "dc:conformsTo")
-        for t in dataset.tables
-        if t.common_props.get(key) == uri and not is_ours(t)
-    ]
-    sets: dict[str, list[Judgement]] = defaultdict(list)
-    for table in [*tables, dataset["FormTable"]]:
-        form = find_column(table, "id" if table is dataset["FormTable"] else "formReference")
-        cognate_set = find_column(table, "cognatesetReference")
-        if form is None or cognate_set is None:
-            continue
-        slices = find_column(table, "segmentSlice")
-        for row in table:
-            method = str(row.get(METHOD) or "")
-            if (
-                row[cognate_set.header] is not None
-                and method != METHODS[Origin.KNOWN]
-                and not is_automatic(method)
-            ):
-                stretch = str(row.get(slices.header if slices else SLICE) or "")
-                judged = Judgement(str(row[cognate_set.header]), stretch, bool(slices))
-                sets[str(row[form.header])].append(judged)
-        if sets:
-            break
-    return {form_id: sorted(found) for form_id, found in sets.items()}
-
-
-def _with_cogid(forms: Table, judgements: list[str]) -> Table:
-    """The forms with the experts' sets as a column, numbered if LingPy cannot hold their ids."""
-    added = {"COGID": judgements}
-    if not all(lingpy_id(label) for label in judgements if label):
-        numbers = {label: str(i) for i, label in enumerate(sorted(set(judgements) - {""}), 1)}
-        added = {"COGID": [numbers.get(x, "") for x in judgements], "ORIGINAL_COGID": judgements}
-    header = [
-        unused(f"FORM_{name}", forms.header) if name.upper() in added else name
-        for name in forms.header
-    ]
-    rows = [[*row, *more] for row, *more in zip(forms.rows, *added.values(), strict=True)]
-    return Table(forms.name, [*header, *added], rows, forms.row_numbers)

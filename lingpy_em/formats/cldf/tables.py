@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import csvw
 from pycldf import Dataset
+from pycldf.terms import term_uri
 
 from lingpy_em.data.analysis import Origin
 from lingpy_em.data.table import Table
@@ -40,6 +41,14 @@ class OurTables(NamedTuple):
     records: Table | None
     #: How many rows we gave the first.
     rows_written: int
+
+
+def find_column(table: csvw.Table, term: str) -> csvw.Column | None:
+    """The column that has this CLDF property, or had it before it was moved aside."""
+    for column in table.tableSchema.columns:
+        if term_uri(term) in (str(column.propertyUrl), column.common_props.get(FORMERLY)):
+            return column
+    return None
 
 
 def is_automatic(method: str) -> bool:

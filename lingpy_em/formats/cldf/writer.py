@@ -16,8 +16,15 @@ from lingpy_em.data.analysis import Analysis
 from lingpy_em.data.lexicon import Lexicon
 from lingpy_em.formats.cldf.cognates import FILES, add_cognates, free_file
 from lingpy_em.formats.cldf.forms import Cells, column_spec, new_wordlist
-from lingpy_em.formats.cldf.reader import cldf_errors, find_column
-from lingpy_em.formats.cldf.tables import FORMERLY, as_text, is_ours, our_tables, write_table
+from lingpy_em.formats.cldf.reader import cldf_errors
+from lingpy_em.formats.cldf.tables import (
+    FORMERLY,
+    as_text,
+    find_column,
+    is_ours,
+    our_tables,
+    write_table,
+)
 from lingpy_em.formats.columns.own_columns import parted, settings_text
 from lingpy_em.formats.edits import seal
 from lingpy_em.support.version import PROGRAM, VERSION
@@ -31,7 +38,7 @@ def write_cldf(lexicon: Lexicon, analysis: Analysis, folder: Path, kind: str) ->
             dataset = _copy(lexicon.cldf_metadata, folder)
             earlier = our_tables(dataset)
             _make_room(dataset)
-            forms = _updated_forms(dataset, lexicon)
+            forms = _updated_forms(dataset, lexicon, analysis.partial and _make_spaced(dataset))
         form_ids = [str(word.id) for word in lexicon.words]
     else:
         (dataset, forms), earlier = new_wordlist(lexicon, folder), None
@@ -63,8 +70,27 @@ def _make_room(dataset: Dataset) -> None:
     # pycldf would tie any column with this property to our CognatesetTable.
     for table in dataset.tables:
         if column := find_column(table, "cognatesetReference"):
-            column.propertyUrl = None
-            column.common_props[FORMERLY] = term_uri("cognatesetReference")
+            _move_aside(column, "cognatesetReference")
+
+
+def _move_aside(column: csvw.Column, term: str) -> None:
+    column.propertyUrl = None
+    column.common_props[FORMERLY] = term_uri(term)
+
+
+def _make_spaced(dataset: Dataset) -> bool:
+    """Our slices count segments, so Segments cannot stay a list of morphemes. Returns if it was.
+
+    The experts' slices go on counting morphemes, as they do in Lexibank without the property.
+    """
+    segments = dataset.get(("FormTable", "segments"))
+    if segments is None or segments.inherit("separator") != "+":
+        return False
+    for table in dataset.tables:
+        if column := find_column(table, "segmentSlice"):
+            _move_aside(column, "segmentSlice")
+    segments.separator = " "
+    return True
 
 
 def _delete(dataset: Dataset, table: csvw.Table) -> None:
@@ -72,11 +98,17 @@ def _delete(dataset: Dataset, table: csvw.Table) -> None:
         (dataset.directory / name).unlink(missing_ok=True)
 
 
-def _updated_forms(dataset: Dataset, lexicon: Lexicon) -> Cells:
-    """The columns of the forms. Their file is written anew only if reading has changed them."""
-    now, table = lexicon.table, dataset["FormTable"]
+def _updated_forms(dataset: Dataset, lexicon: Lexicon, spaced: bool) -> Cells:
+    """The columns of the forms. Their file is written anew only if reading has changed them.
+
+    :param spaced: Whether Segments must be written anew, with spaces.
+    """
+    now, table, at = lexicon.table, dataset["FormTable"], lexicon.columns.segments
+    if spaced and at is not None:
+        pairs = zip(now.rows, lexicon.words, strict=True)
+        now = now.with_cells(at, (row[at] and " ".join(word.segments) for row, word in pairs))
     forms = now.by_header()
-    if not lexicon.output:
+    if not (lexicon.output or spaced):
         return forms
     columns = {column.header: column for column in table.tableSchema.columns}
     required = {name: column.required for name, column in columns.items()}
@@ -84,7 +116,7 @@ def _updated_forms(dataset: Dataset, lexicon: Lexicon) -> Cells:
         column.required = False
     saved = as_text(table)
     theirs, own = parted(saved)
-    segments = [] if lexicon.columns.segments is None else [now.header[lexicon.columns.segments]]
+    segments = [] if at is None else [now.header[at]]
     if own or any(now.cells(name) != theirs.cells(name) for name in segments):
         cells = theirs.by_header()
         # Version 1 left our columns of a wordlist here. Reading has set aside what fits no word.

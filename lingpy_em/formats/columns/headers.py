@@ -1,6 +1,9 @@
 """The headers that each column of a wordlist may go by, the preferred first."""
 
 import re
+from collections.abc import Iterable
+
+from lingpy_em.data.table import header_key
 
 ID = ("ID",)
 LANGUAGE = (
@@ -8,9 +11,14 @@ LANGUAGE = (
     "VARIETY", "DIALECT", "LANG", "LECT", "DOCULECT_ID", "GLOTTOCODE",
 )  # fmt: skip
 CONCEPT = (
-    "CONCEPT", "GLOSS", "CONCEPTS", "PARAMETER_ID", "MEANING", "CONCEPT_ID", "CONCEPT_NAME",
+    "CONCEPT", "CONCEPTS", "PARAMETER_ID", "GLOSS", "MEANING", "CONCEPT_ID", "CONCEPT_NAME",
     "PARAMETER", "CONCEPTICON_GLOSS", "ENGLISH_GLOSS", "GLOSSES", "MEANINGS", "GLOSS_ENGLISH",
 )  # fmt: skip
+#: In our outputs, the concepts are where LingPy looks for them.
+LINGPY_CONCEPT = ("CONCEPT", "GLOSS", "CONCEPTS")
+#: Beside a column of languages.
+DIALECT = ("DIALECT", "VARIETY")
+LANGUAGE_ID = ("LANGUAGE_ID", "DOCULECT_ID", "GLOTTOCODE")
 #: Only in a table with a column of languages is this surely not one of them.
 GLOSS_LANGUAGE = ("ENGLISH",)
 SEGMENTS = ("TOKENS", "IPATOKENS", "TOKENIZED_COUNTERPART", "SEGMENTS")
@@ -21,14 +29,42 @@ IPA = (
 FORM = ("FORM", "WORD", "COUNTERPART", "VALUE", "LEXEME", "FORMS", "WORDS")
 ASJP = ("ASJP", "ASJP_CODE")
 ORTHOGRAPHY = ("ORTHOGRAPHY", "SPELLING")
+PARTIAL = ("COGIDS", "PARTIAL_COGNACY")
+SETS = ("COGID", "COGNATESET_ID", "COGNATE_SET", "COGNACY", *PARTIAL)
+LOAN = ("LOAN", "BORROWED")
+DONOR, DOUBT, ALIGNMENT = "DONOR", "DOUBT", "ALIGNMENT"
+
+#: Any column with a transcription, as IE-CoR's `Phonemic_Segments` and UraLex's `item_IPA`.
+PHONETIC = re.compile(
+    r"(?!original_)(.*[\W_])?(ipa|phonetic|phonemic|phon)([\W_](form|segments|tokens|transcription))?",
+    re.IGNORECASE,
+)
 
 #: In a table with a column for each language, the headers of other columns. Those of the second
 #: kind count only alone or at the end, and short ones not at all: `no` and `id` are languages too.
 NOT_A_LANGUAGE = re.compile(
     r"(?<![^\W_])(not[ea]s?|comments?|remarks?|gloss(es)?|meanings?|concept(s|icon)?|cogids?|cognacy"
-    r"|swadesh|semantic)(?![^\W\d_])"
+    r"|cognates?|swadesh|semantic)(?![^\W\d_])"
     r"|(?<![^\W_])(sources?|references?|pages?|loans?|borrowed|domain|category|part.of.speech|class"
     r"|spelling|orthography|examples?|date|speaker|audio|checked)\W*\d*$"
     r"|^((?-i:ID|POS)|.*_id|dialect|lang)$",
     re.IGNORECASE,
 )
+#: Likewise where each concept has a column. Most of the words above can be concepts.
+NOT_A_CONCEPT = re.compile(
+    r"notes|comments?|remarks?|sources|references?|subgroup|dialect|variety|glottocode|iso[\W\d]*"
+    r"(code)?|latitude|longitude|cogids?|cognacy|spelling|orthography|loans?|(?-i:ID)",
+    re.IGNORECASE,
+)
+#: Of a column that names the set of a whole row.
+ROOT = re.compile(r"roots?|etym(on|a)|proto.?forms?|reconstructions?", re.IGNORECASE)
+
+
+def is_among(header: str, *lists: Iterable[str]) -> bool:
+    return any(header_key(header) == header_key(name) for names in lists for name in names)
+
+
+def has_role(header: str) -> bool:
+    """Whether a table with a row for each word would read this column."""
+    others = ID, GLOSS_LANGUAGE, SEGMENTS, IPA, FORM, ASJP, SETS, LOAN, (DOUBT, ALIGNMENT)
+    return is_among(header, LANGUAGE, CONCEPT, *others) or bool(PHONETIC.fullmatch(header))

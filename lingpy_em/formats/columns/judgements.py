@@ -1,132 +1,127 @@
 """Reading the sets that the linguist brought along: of whole words, of morphemes; and loans."""
 
-import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import lru_cache
+from typing import NamedTuple
 
-from lingpy_em.data.analysis import Analysis, Membership, Origin, label_of, set_id_of
+from lingpy_em.data.analysis import Analysis, Membership, Origin, id_order, label_of, set_id_of
 from lingpy_em.data.gapped import cut_alignment
 from lingpy_em.data.lexicon import Given
-from lingpy_em.data.table import Table, clean
+from lingpy_em.data.table import Table
 from lingpy_em.data.word import ExcludedWord, Span, Word, so_many_morphemes
-from lingpy_em.formats.columns.marks import is_marked
-from lingpy_em.formats.tables.cells import cell
-from lingpy_em.phonetics.sounds import morpheme_spans
-
-PARTIAL = ("COGIDS", "PARTIAL_COGNACY")
-JUDGEMENT = ("COGID", "COGNATESET_ID", "COGNATE_SET", "COGNACY", *PARTIAL)
-LOAN = ("LOAN", "BORROWED")
-ALIGNMENT = "ALIGNMENT"
-
-_UNJUDGED = {"", "0", "?", "-", "NA", "None"}
-
-#: For each word, the ids in its cell.
-Ids = Sequence[Sequence[str]]
+from lingpy_em.formats.columns import headers
+from lingpy_em.formats.columns.ids import Ids, ids_from, label_from, refuse_strange_ids
+from lingpy_em.formats.columns.marks import says_yes
 
 
-def ids_in(table: Table, names: Sequence[str]) -> Ids:
-    """From the first of these columns that holds any."""
-    for name in names:
-        if table.column([name]) is not None:
-            ids = [text.split() for text in table.cells(name)]
-            if any(map(label_from, ids)):
-                return ids
-    return [()] * len(table.rows)
+class Judgements(NamedTuple):
+    """For each word, what the linguist has typed."""
+
+    whole: Sequence[Ids]
+    #: An id for each morpheme in turn.
+    partial: Sequence[Ids]
+    #: The sets of morphemes, where they do not come as ids.
+    slices: Sequence[tuple[Membership, ...]] | None = None
 
 
-def label_from(ids: Sequence[str]) -> str:
-    """A word that is in several sets at once is in one of its own, with an id made of theirs.
-
-    A loan (a negative id) counts with its source; 0 and the signs for "missing" mean unjudged.
-    """
-    labels = list(map(_label, ids))
-    return "-".join(labels) if set(labels) - _UNJUDGED else ""
-
-
-@lru_cache(maxsize=2**14)
-def _label(set_id: str) -> str:
-    return re.sub(r"^-?0*(\d+)(\.0+)?$", r"\1", clean(set_id))
+def ids_under(table: Table, header: str, strict: bool = True) -> list[Ids]:
+    """:param strict: Whether to refuse what is no plausible id."""
+    cells, of_morphemes = table.cells(header), headers.is_among(header, headers.PARTIAL)
+    if strict:
+        refuse_strange_ids(cells, header, of_morphemes, table.place)
+    return [ids_from(text, of_morphemes) for text in cells]
 
 
-def in_set(ids: Sequence[str], span: Span) -> tuple[Membership, ...]:
-    """One membership; or none, if the ids say nothing."""
+def judgements_in(table: Table, words: Sequence[Word], strict: bool = True) -> Judgements:
+    """Of each kind, from the first of its usual columns that holds any."""
+
+    def first(names: Sequence[str]) -> list[Ids]:
+        columns = (table.column([name]) for name in names)
+        found = (ids_under(table, table.header[at], strict) for at in columns if at is not None)
+        return next((ids for ids in found if any(map(label_from, ids))), [])
+
+    whole, none = first(headers.SETS), [()] * len(words)
+    partial = first(headers.PARTIAL) or (whole if are_of_morphemes(whole, words) else [])
+    return Judgements(whole or none, partial or none)
+
+
+def are_of_morphemes(cells: Sequence[Ids], words: Sequence[Word]) -> bool:
+    """Whether several ids in a cell are for the word's morphemes, and not all for the word."""
+    several = ((word, len(ids)) for word, ids in zip(words, cells, strict=False) if ids[1:])
+    fitting = [so_many_morphemes(*item) is not None for item in several]
+    return sum(fitting) > len(fitting) / 2
+
+
+def in_sets(ids: Ids, span: Span) -> tuple[Membership, ...]:
+    """One membership; or none, if the ids say nothing. A loan counts with its source."""
+    if not (judged := [x for x in ids if x.label]):
+        return ()
+    if judged[1:]:
+        judged.sort(key=lambda x: (x.doubtful, x.loan, id_order(x.label)))
+    first, *others = dict.fromkeys(set_id_of(x.label) for x in judged)
+    loan, doubtful = judged[0].loan, judged[0].doubtful
+    return (Membership(span, first, Origin.KNOWN, loan, doubtful=doubtful, also=tuple(others)),)
+
+
+def as_a_whole(ids: Ids, span: Span) -> tuple[Membership, ...]:
+    """A compound is in one set with the words that have all the same morphemes."""
     if not (label := label_from(ids)):
         return ()
-    loan = all(set_id[:1] == "-" and re.fullmatch(r"-0*[1-9]\d*(\.0+)?", set_id) for set_id in ids)
-    return (Membership(span, set_id_of(label), Origin.KNOWN, loan),)
+    loan, doubtful = all(x.loan for x in ids), any(x.doubtful for x in ids)
+    return (Membership(span, set_id_of(label), Origin.KNOWN, loan, doubtful=doubtful),)
 
 
-def by_morpheme(word: Word, ids: Sequence[str]) -> tuple[Membership, ...]:
+def by_morpheme(word: Word, ids: Ids) -> tuple[Membership, ...]:
     """A set for each morpheme in turn. Where the numbers disagree, the word is unjudged."""
     spans = (so_many_morphemes(word, len(ids)) or []) if ids else []
-    return tuple(m for i, span in zip(ids, spans, strict=False) for m in in_set([i], span))
-
-
-def span_of_slice(word: Word, numbers: str, of_segments: bool) -> Span | None:
-    """From CLDF's `1:3 5`, which counts segments or morphemes from 1. Empty means all."""
-    places = [int(number) for number in re.findall(r"\d+", numbers)]
-    if not places:
-        return word.span
-    if of_segments:
-        spans = [(i, i + 1) for i in range(len(word.segments))]
-    else:
-        spans = morpheme_spans(word.segments, at_tones=False)
-    if not 1 <= min(places) <= max(places) <= len(spans):
-        return None
-    return spans[min(places) - 1][0], spans[max(places) - 1][1]
+    return tuple(m for i, span in zip(ids, spans, strict=False) for m in in_sets((i,), span))
 
 
 def given_in(
     table: Table,
     words: Sequence[Word],
     loans: Sequence[bool],
-    whole_ids: Ids | None = None,
-    partial_ids: Ids | None = None,
-    slices: Sequence[tuple[Membership, ...]] | None = None,
+    judgements: Judgements,
+    per_concept: bool | None = None,
 ) -> Given:
-    """:param loans: Whether each form is itself marked as one.
-
-    :param whole_ids: In place of those in the table's usual columns; and `partial_ids` likewise.
-    :param slices: The sets of morphemes, where they do not come as ids.
-    """
-    whole_ids, partial_ids = (
-        whole_ids or ids_in(table, JUDGEMENT),
-        partial_ids or ids_in(table, PARTIAL),
-    )
-    whole = [in_set(ids, word.span) for word, ids in zip(words, whole_ids, strict=True)]
+    """:param per_concept: Whether the ids start anew for each concept; None to go by the ids."""
+    whole_ids, partial_ids, slices = judgements
     partial = slices or list(map(by_morpheme, words, partial_ids))
+    is_split = slices or (whole_ids == partial_ids and are_of_morphemes(whole_ids, words))
+    compounds = [row for row, ids in enumerate(whole_ids) if ids[1:]] if is_split else []
+    of_word = as_a_whole if compounds else in_sets
+    whole = [of_word(ids, word.span) for word, ids in zip(words, whole_ids, strict=True)]
     objections = ["", ""]
-    for row, word in reversed(list(enumerate(words))):
-        if isinstance(word, ExcludedWord):
-            continue
-        if len(ids := whole_ids[row]) > 1 and (
-            len(slices[row]) > 1 if slices else by_morpheme(word, ids)
-        ):
+    for row in reversed(compounds):
+        if partial[row][1:] and not isinstance(words[row], ExcludedWord):
             objections[0] = f"{table.place(row)}: an id for each morpheme needs --partial"
-        if not slices and word.usable and not partial[row] and label_from(partial_ids[row]):
+    for row, word in reversed(list(enumerate(words))) if not slices else ():
+        if word.usable and not partial[row] and label_from(partial_ids[row]):
+            typed = " ".join(x.label or "0" for x in partial_ids[row])
             objections[1] = (
                 f"{table.place(row)}: --partial needs a known id for each morpheme, "
-                f"but {word.spelling!r} has {' '.join(partial_ids[row])!r}"
+                f"but {word.spelling!r} has {typed!r}"
             )
-    at = table.column(LOAN)
-    marked = {
-        row: [word.span]
-        for row, word in enumerate(words)
-        if loans[row] or (at is not None and is_marked(cell(table.rows[row], at)))
+    marked = {row: [word.span] for row, word in enumerate(words) if loans[row]}
+    doubted = {
+        row for row, text in enumerate(table.cells(headers.DOUBT)) if text and says_yes(text)
     }
-    of_words, of_morphemes = (
-        with_alignments(table, with_unique_ids(_without_excluded(Analysis(words, *kind, marked))))
-        for kind in ((whole, False), (partial, True))
-    )
-    at = table.column(JUDGEMENT)
+
+    def analysis(memberships: Sequence[tuple[Membership, ...]], kind: bool) -> Analysis:
+        found = _without_excluded(Analysis(words, memberships, kind, marked))
+        if doubted:
+            found = found.revised(lambda row, m: m._replace(doubtful=m.doubtful or row in doubted))
+        return with_alignments(table, with_unique_ids(found, per_concept))
+
+    at = table.column(headers.SETS)
     return Given(
-        (of_words, of_morphemes),
-        bool(of_morphemes) and any(len(ids) > 1 for ids in whole_ids),
+        (analysis(whole, False), analysis(partial, True)),
+        bool(compounds),
         (objections[0], objections[1]),
         "" if at is None else table.header[at],
         any(map(label_from, whole_ids)),
+        per_concept,
     )
 
 
@@ -137,11 +132,12 @@ def _without_excluded(analysis: Analysis) -> Analysis:
     )
 
 
-def with_unique_ids(analysis: Analysis) -> Analysis:
-    if not numbered_within_concepts(analysis):
+def with_unique_ids(analysis: Analysis, per_concept: bool | None = None) -> Analysis:
+    if not (numbered_within_concepts(analysis) if per_concept is None else per_concept):
         return analysis
+    concepts = [word.concept for word in analysis.words]
     return analysis.revised(
-        lambda row, m: m._replace(set_id=set_id_of(label_of(m.set_id), analysis.words[row].concept))
+        lambda row, m: m.with_ids(lambda key: set_id_of(label_of(key), concepts[row]))
     )
 
 
@@ -160,10 +156,10 @@ def numbered_within_concepts(analysis: Analysis) -> bool:
 
 def with_alignments(table: Table, analysis: Analysis) -> Analysis:
     """With the linguist's own column of alignments, in each of their sets where it lines up."""
-    if not analysis or table.column([ALIGNMENT]) is None:
+    if not analysis or table.column([headers.ALIGNMENT]) is None:
         return analysis
     rows, widths = {}, defaultdict(list)
-    for row, text in enumerate(table.cells(ALIGNMENT)):
+    for row, text in enumerate(table.cells(headers.ALIGNMENT)):
         found = analysis.memberships[row]
         pieces = cut_alignment(text.split(), analysis.words[row], [m.span for m in found])
         for m, piece in zip(found, pieces or (), strict=False):

@@ -19,18 +19,24 @@ TRUE = _words(
     """1 1.0 1,0 true wahr vrai verdadero verdadeiro vero waar sant sand tosi igaz prawda pravda
     doğru benar истина"""
 )
-#: Only these may have a remark after them: "correct later" and "ok except French" are no checks.
-_SIGNS = _words(f"x х × ✓ ✔ ✔️ ☑ ✅ √ {LINK}")
-_YES = _words(
-    """xx + y yes t ok okay checked done good right correct confirmed verified reviewed fixed
-    corrected j ja geprüft fertig oui si sí sì sim tak ano evet ya да 是 对 對 はい ○"""
-).union(_SIGNS, TRUE)
-_NO = _words(
-    f"""0 0.0 0,0 - – — n no not f false na n/a #n/a nan none null todo to-do to tbd tbc later open
-    pending unchecked unsure uncertain unclear unknown maybe doubt doubtful recheck ask wip skip
-    wrong {CHANGED} nein falsch offen nicht non faux falso não onwaar nee falskt usann falsk epätosi
-    hamis fałsz nie nepravda ne yanlış hayır tidak salah нет ложь 否 不 いいえ ☐"""
+FALSE = _words(
+    """0 0.0 0,0 false falsch faux falso onwaar falskt usann epätosi hamis fałsz nepravda yanlış
+    salah ложь"""
 )
+TICKS = _words("x х × ✓ ✔ ✔️ ☑ ✅ √")
+YES = _words("xx + y yes t j ja oui si sí sì sim tak ano evet ya да 是 对 對 はい ○")
+NO = _words("n no not f nein nicht non não nee falsk nie ne hayır tidak нет 否 不 いいえ ☐")
+
+#: Only these may have a remark after them: "correct later" and "ok except French" are no checks.
+_SIGNS = TICKS | {LINK}
+_YES = _words(
+    """ok okay checked done good right correct confirmed verified reviewed fixed corrected geprüft
+    fertig"""
+).union(_SIGNS, TRUE, YES)
+_NO = _words(
+    f"""- – — na n/a #n/a nan none null todo to-do to tbd tbc later open pending unchecked unsure
+    uncertain unclear unknown maybe doubt doubtful recheck ask wip skip wrong {CHANGED} offen"""
+).union(NO, FALSE)
 
 
 # A known judgement is only our copy. Its original is in the linguist's own column.
@@ -47,11 +53,6 @@ def says_yes(text: str) -> bool | None:
     if not key or "?" in key or first in _NO:
         return False
     return True if key in _YES or first in _SIGNS else None
-
-
-def is_marked(text: str) -> bool:
-    """For a column in which any remark counts, unless it says no."""
-    return name_key(clean(text)) not in {"", "?", *_NO}
 
 
 def origin_named(text: str) -> Origin | None:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from lingpy_em.data.table import Table, header_key
-from lingpy_em.formats.columns.judgements import ALIGNMENT
+from lingpy_em.formats.columns.headers import ALIGNMENT
 from lingpy_em.support.errors import InputError
 from lingpy_em.support.version import PROGRAM, VERSION
 
@@ -45,6 +45,11 @@ def own_positions(table: Table) -> dict[str, int]:
     if any(found[copy] is not None for copy in COGID_COPY):
         found[CHECKED] = table.column([CHECKED])
     return {name: at for name, at in found.items() if at is not None}
+
+
+def is_output(table: Table) -> bool:
+    """Whether it is a wordlist of ours, of any format version."""
+    return not own_positions(table).keys().isdisjoint((*EMID, *COGID, RECORD))
 
 
 def parted(table: Table) -> tuple[Table, OwnColumns]:

@@ -1,11 +1,14 @@
 """Reading the sets that the user names with `--known` or `--sets`."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import replace
 
-from lingpy_em.data.analysis import Analysis
+from lingpy_em.data.analysis import Analysis, label_of
 from lingpy_em.data.lexicon import Given, Lexicon
-from lingpy_em.formats.columns.judgements import Ids, given_in
+from lingpy_em.formats.columns.headers import SETS, is_among
+from lingpy_em.formats.columns.ids import Ids, TypedId
+from lingpy_em.formats.columns.judgements import Judgements, given_in, ids_under
 from lingpy_em.formats.columns.own_columns import COGID, COGID_COPY, EMID, kind_named
 from lingpy_em.support.errors import InputError, did_you_mean
 
@@ -16,21 +19,28 @@ def ours_named(lexicon: Lexicon, column: str) -> bool | None:
     return kind_named(column, EMID, COGID, COGID_COPY) if is_ours else None
 
 
+def header_now(lexicon: Lexicon, column: str) -> str:
+    """Reading gives the column of sets its usual header, but the user knows it by their own."""
+    theirs = [x.header for x in lexicon.roles if x.role.startswith("sets")]
+    is_renamed = is_among(column, theirs) and not is_among(column, SETS)
+    return lexicon.given.column if is_renamed else column
+
+
 def given_under(lexicon: Lexicon, column: str) -> Given:
-    ids = [text.split() for text in lexicon.table.cells(column)]
-    return _given(lexicon, ids)._replace(column=column)
+    return _given(lexicon, ids_under(lexicon.table, column))._replace(column=column)
 
 
-def _given(lexicon: Lexicon, ids: Ids) -> Given:
+def _given(lexicon: Lexicon, ids: Sequence[Ids]) -> Given:
     marked = lexicon.given.sets[False].loans
     loans = [row in marked for row in range(len(lexicon.words))]
-    return given_in(lexicon.table, lexicon.words, loans, whole_ids=ids, partial_ids=ids)
+    judgements = Judgements(ids, ids)
+    return given_in(lexicon.table, lexicon.words, loans, judgements, lexicon.given.per_concept)
 
 
 def known_sets(lexicon: Lexicon, column: str | bool, partial: bool) -> Analysis:
     """What a detection with `--known` starts from. :param column: True for the dataset's own."""
     name, given = lexicon.table.name, lexicon.given
-    column = "" if column is True else str(column)
+    column = "" if column is True else header_now(lexicon, str(column))
     if kind_named(column, EMID, COGID_COPY) is not None:
         raise InputError(f"{name}: {column} holds guesses; name your own column, or COGID")
     if column and ours_named(lexicon, column) is None:
@@ -44,9 +54,11 @@ def known_sets(lexicon: Lexicon, column: str | bool, partial: bool) -> Analysis:
     elif partial and not given.sets[True] and given.column:
         given = given_under(lexicon, given.column)
     elif partial and not given.sets[True]:
-        given = _given(
-            lexicon, [[m.label for m in found] for found in given.sets[False].memberships]
-        )
+        ids = [
+            tuple(TypedId(label_of(m.set_id), m.loan, m.doubtful) for m in found)
+            for found in given.sets[False].memberships
+        ]
+        given = _given(lexicon, ids)
     if given.objections[partial]:
         raise InputError(given.objections[partial])
     return replace(lexicon, given=given).analysis(partial)

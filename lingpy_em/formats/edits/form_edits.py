@@ -10,7 +10,7 @@ from lingpy_em.data.table import Table, header_key
 from lingpy_em.formats.columns.own_columns import SEGMENTED
 from lingpy_em.formats.edits.record import Record, fingerprint, form_columns
 from lingpy_em.formats.spelling.transcription import Transcription
-from lingpy_em.formats.tables.cells import cell
+from lingpy_em.formats.tables.cells import cell, segments_text
 from lingpy_em.phonetics.form import Form
 from lingpy_em.phonetics.sounds import pronounce
 from lingpy_em.support.errors import InputError, some
@@ -57,7 +57,8 @@ def with_form_edits(
         ),
     }
     notes = [f"{what}: {some(table.numbers_of(x))}" for what, x in findings.items() if x]
-    return Segmented(replace(table, rows=words.rows), words.segments, words.transcriptions, notes)
+    table = replace(table, rows=words.rows)
+    return Segmented(table, words.segments, words.transcriptions, found.notes + notes)
 
 
 class _Words:
@@ -111,7 +112,7 @@ class _Words:
         if is_form and how in (self._transcription, UNDECIDED):
             self.mended += [row] * (self.segments[row] != self._from_form(row))
             self.segments[row], self.transcriptions[row] = self._from_form(row), self._transcription
-            cells[self._segments_at] = between.join(self.segments[row])
+            cells[self._segments_at] = segments_text(self.segments[row], between)
         elif not (is_form and self._agrees(row)):
             if how or self._are_transcriptions:
                 raise self._refusal(row, key, how)

@@ -25,6 +25,7 @@ FORMAT = "v2"
 _KINDS = "wm"
 _LETTERS = dict(zip(Origin, "gwkxc", strict=True))
 _ORIGINS = {letter: origin for origin, letter in _LETTERS.items()}
+_NUMBERINGS = {None: "", False: "l", True: "c"}
 _FORM_KEYS = {
     header_key(name) for name in headers.IPA + headers.FORM + headers.ASJP + headers.ORTHOGRAPHY
 }
@@ -39,6 +40,8 @@ class Record(NamedTuple):
     checks: bool
     #: Whether its language was excluded.
     excluded: bool
+    #: As `Given.per_concept`. Its letter stands in the same field.
+    per_concept: bool | None
     #: As `Lexicon.transcriptions`.
     transcription: str
     #: The `fingerprint` of the segments; and by `header_key`, that of each cell with a form.
@@ -73,7 +76,7 @@ def records_of(
             _KINDS[analysis.partial],
             _quote(mark),
             "x" * checks,
-            "x" * isinstance(word, ExcludedWord),
+            "x" * isinstance(word, ExcludedWord) + _NUMBERINGS[lexicon.given.per_concept],
             lexicon.transcriptions[row],
             fingerprint(" ".join(word.segments)),
             ":".join(f"{key}={fingerprint(column[row])}" for key, column in forms.items()),
@@ -111,12 +114,13 @@ def _quote(text: str) -> str:
 
 def _membership_text(word: Word, m: Membership, partial: bool) -> str:
     """CONCEPT is that of a `LocalId`. ORIGIN has the letters of the membership's and of its
-    alignment's, and then `-` for a loan.
+    alignment's, and then `-` for a loan. After STOP come any skipped segments, with dots.
     """
     concept = m.set_id.rpartition(":")[0] if isinstance(m.set_id, LocalId) else ""
     origin = _LETTERS[m.origin] + _LETTERS[m.alignment_origin] + "-" * m.loan
+    stop = ".".join(map(str, m.span[1:]))
     pattern = m.alignment and pattern_of(m.alignment, word.stretch(m.span))
-    fields = _KINDS[partial], *m.span, _quote(concept), _quote(label_of(m.set_id)), origin
+    fields = _KINDS[partial], m.span[0], stop, _quote(concept), _quote(label_of(m.set_id)), origin
     return ":".join(map(str, (*fields, pattern or "")))
 
 
@@ -132,13 +136,13 @@ def read_record(text: str, place: str) -> Record | None:
             f"{place}: our record of this word was changed; if the row's cells have shifted, "
             "put them back; else undo the change, or empty this cell"
         )
-    word_id, used, kind, mark, checks, excluded, transcription, segments, forms, found, _ = fields
+    word_id, used, kind, mark, checks, flags, transcription, segments, forms, found, _ = fields
     memberships: tuple[list[Membership], list[Membership]] = [], []
     for entry in filter(None, found.split("/")):
         of, start, stop, concept, label, origin, pattern = entry.split(":")
         memberships[_KINDS.index(of)].append(
             Membership(
-                (int(start), int(stop)),
+                (int(start), *map(int, stop.split("."))),
                 set_id_of(unquote(label), unquote(concept)),
                 _ORIGINS[origin[0]],
                 origin.endswith("-"),
@@ -152,7 +156,8 @@ def read_record(text: str, place: str) -> Record | None:
         kind == _KINDS[True],
         unquote(mark),
         bool(checks),
-        bool(excluded),
+        "x" in flags,
+        next(key for key, letter in _NUMBERINGS.items() if letter == flags.lstrip("x")),
         transcription,
         segments,
         {key: value for key, _, value in (f.partition("=") for f in forms.split(":") if f)},

@@ -16,6 +16,7 @@ from lingpy_em.data.set_ids import UsedIds
 from lingpy_em.data.table import Table, name_key
 from lingpy_em.data.typed_ids import LINK, Locate, Mark
 from lingpy_em.data.word import Word, overlap, so_many_morphemes
+from lingpy_em.formats.columns.ids import NOTHING
 from lingpy_em.formats.columns.judgements import with_alignments
 from lingpy_em.formats.columns.marks import CHANGED, TRUE, says_yes
 from lingpy_em.formats.edits.record import Record, fingerprint
@@ -27,7 +28,6 @@ from lingpy_em.support.errors import InputError
 SPOILT = re.compile(r"#\S*[?!]|#N/A|Err:\d+|=.*")
 _NUMBER = re.compile(r"!?(-?)0*(\d{1,15})([.,]0+)?")
 _NEW = re.compile(r"(-?)(new ?\d*|\d+[a-z])")
-_NO_SET = ("0", "?", "-", "na", "none", "n/a", "#n/a", "nan", "null")
 
 
 class Records:
@@ -157,7 +157,7 @@ class Records:
         return new._replace(alignment=old and old.alignment)
 
 
-def typed_id(
+def edited_id(
     text: str, concept: str, names: Collection[SetId], place: str, column: str
 ) -> tuple[SetId, bool] | None:
     """The set, and whether it is marked as a loan; None for "no set".
@@ -172,7 +172,7 @@ def typed_id(
             return key, plain.startswith("-")
     if new := _NEW.fullmatch(plain.casefold()):
         return set_id_of(new[2].replace(" ", ""), concept), bool(new[1])
-    if plain.casefold() in _NO_SET:
+    if plain.casefold() in NOTHING:
         return None
     raise InputError(
         f"{place}: {text!r} under {column} is not one set's id; write a number (with a minus for "

@@ -16,14 +16,15 @@ from lingpy_em.data.set_ids import UsedIds
 from lingpy_em.data.table import Table, unused
 from lingpy_em.data.typed_ids import Mark
 from lingpy_em.data.word import Word
+from lingpy_em.formats.columns.headers import ALIGNMENT, LOAN
+from lingpy_em.formats.columns.ids import ids_from, label_from
 from lingpy_em.formats.columns.judgements import (
-    ALIGNMENT,
+    as_a_whole,
     by_morpheme,
-    in_set,
-    label_from,
     numbered_within_concepts,
     with_unique_ids,
 )
+from lingpy_em.formats.columns.loans import says_loan, with_donors
 from lingpy_em.formats.columns.marks import CHANGED, says_yes
 from lingpy_em.formats.columns.own_columns import (
     ALIGNMENT_COPY,
@@ -40,6 +41,17 @@ from lingpy_em.support.errors import some
 
 #: EMID and COGID share their numbers if this share of the rows agree. Else LingPy has replaced one.
 _SHARED_NUMBERS = 0.8
+
+
+def with_version1_loans(table: Table) -> Table:
+    """Any remark marked a loan then."""
+    at = table.column(LOAN)
+    is_plain = at is None or all(says_loan(row[at]) is not None for row in table.rows)
+    return table if at is None or is_plain else with_donors(table, at)
+
+
+def _is_judged(text: str) -> bool:
+    return bool(label_from(ids_from(text, True)))
 
 
 def read_version1(
@@ -102,7 +114,7 @@ def read_version1(
         else x
         for x in output.sets
     )
-    zeros = (not label_from(text.split()) and bool(text) for text in own.get(EMID[partial], ()))
+    zeros = (not _is_judged(text) and bool(text) for text in own.get(EMID[partial], ()))
     placed = {word.language for word, zero in zip(words, zeros, strict=False) if not zero}
     excluded = {word.language for word in words} - placed if placed else set()
     output = output._replace(sets=(whole, of_morphemes), excluded=frozenset(excluded))
@@ -134,9 +146,9 @@ def _used(written: Analysis) -> UsedIds:
 
 
 def _sets(words: Sequence[Word], cells: Sequence[str] | None, partial: bool) -> Analysis:
-    ids = [text.split() for text in cells or [""] * len(words)]
+    ids = [ids_from(text, True) for text in cells or [""] * len(words)]
     found = [
-        by_morpheme(word, own) if partial else in_set(own, word.span)
+        by_morpheme(word, own) if partial else as_a_whole(own, word.span)
         for word, own in zip(words, ids, strict=True)
     ]
     return Analysis(words, found, partial).revised(lambda _, m: m._replace(origin=Origin.GUESS))
@@ -151,11 +163,7 @@ class _Cells(NamedTuple):
 
     def take_guesses(self, rows: list[int]) -> set[int]:
         """A run with `--known` wrote 0 for a concept's new words, and placed them in EMID."""
-        new = {
-            i
-            for i in rows
-            if self.then[i] and not label_from(f"{self.then[i]} {self.now[i]}".split())
-        }
+        new = {i for i in rows if self.then[i] and not _is_judged(f"{self.then[i]} {self.now[i]}")}
         for row in rows:
             self.now[row] = self.emids[row] if row in new else self.now[row]
             self.then[row] = self.emids[row] or self.then[row]
@@ -167,7 +175,7 @@ class _Cells(NamedTuple):
         # In a reviewed concept, EMID may instead be a new guess with other numbers.
         if not reviewed or 2 * len(edits) < len(rows):
             for row, ids in edits.items():
-                if label_from(self.then[row].split()):
+                if _is_judged(self.then[row]):
                     self.now[row] = ids
 
 
@@ -184,7 +192,7 @@ def _read_kind(
         rows[word.concept].append(row)
     offset = _offset(cells.emids, then, [w.concept not in origins for w in words])
     for concept, own_rows in rows.items():
-        judged = [row for row in own_rows if label_from(now[row].split())]
+        judged = [row for row in own_rows if _is_judged(now[row])]
         if concept in origins and judged and all(cells.emids[row] == now[row] for row in judged):
             placed_later |= cells.take_guesses(own_rows)
         elif offset is not None:
@@ -298,15 +306,15 @@ def _groupings(cells: Sequence[str], concepts: Sequence[str]) -> dict[str, tuple
 
 def _with_misfits(table: Table, own: OwnColumns, words: Sequence[Word]) -> tuple[Table, list[str]]:
     fits = {
-        (ALIGNMENT, ALIGNMENT_COPY): lambda word, cells: pattern_of(cells, word.segments),
-        (COGID[True], COGID_COPY[True]): lambda word, ids: (
-            by_morpheme(word, ids) or not label_from(ids)
+        (ALIGNMENT, ALIGNMENT_COPY): lambda word, text: pattern_of(text.split(), word.segments),
+        (COGID[True], COGID_COPY[True]): lambda word, text: (
+            by_morpheme(word, ids_from(text, True)) or not _is_judged(text)
         ),
     }
     notes = []
     for (name, copy), fit in fits.items():
         rows = zip(words, own.get(name, ()), own.get(copy, ()), strict=False)
-        kept = [now * (now != then and not fit(word, now.split())) for word, now, then in rows]
+        kept = [now * (now != then and not fit(word, now)) for word, now, then in rows]
         if any(kept):
             header = unused(f"ORIGINAL_{name}", table.header)
             table = table.with_column(header, kept)

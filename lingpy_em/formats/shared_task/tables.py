@@ -3,10 +3,10 @@
 from pathlib import Path
 
 from lingpy_em.data.cognate_table import CognateTable, Row
-from lingpy_em.data.table import Table, clean, header_key
+from lingpy_em.data.table import UNNAMED, Table, clean, header_key
 from lingpy_em.formats.columns.headers import CONCEPT, LANGUAGE
 from lingpy_em.formats.tables.cells import is_no_word
-from lingpy_em.formats.tables.rows import UNNAMED, Shape
+from lingpy_em.formats.tables.rows import Shape
 from lingpy_em.formats.tables.table_file import read_table
 from lingpy_em.phonetics.sounds import segment_cell
 from lingpy_em.support.errors import InputError

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from segments import Profile
 
+from lingpy_em.data.languages import LanguageNames
 from lingpy_em.data.table import clean
 from lingpy_em.formats.columns import headers
 from lingpy_em.formats.spelling.transcription import Transcription
@@ -16,7 +17,7 @@ from lingpy_em.formats.tables.table_file import read_table
 from lingpy_em.phonetics.form import Form
 from lingpy_em.phonetics.sounds import GAP, NO_WORD, continued, is_letter, without_outer_boundaries
 from lingpy_em.phonetics.variants import SEPARATORS, bare
-from lingpy_em.support.errors import InputError, did_you_mean, some
+from lingpy_em.support.errors import InputError, some
 from lingpy_em.support.limits import MAX_SOUNDS_IN_WORD, check_limit
 
 _GRAPHEME, _SOUNDS = ("Grapheme", "Graphemes"), ("IPA", "Segments", "Mapping")
@@ -24,6 +25,7 @@ _GRAPHEME, _SOUNDS = ("Grapheme", "Graphemes"), ("IPA", "Segments", "Mapping")
 _START, _END = "^", "$"
 _APOSTROPHES = "'’‘"
 _SILENT = (Profile.NULL, GAP, *NO_WORD)
+_CONTEXTS = ("Left", "Right", "Left_Context", "Right_Context")
 _EVERY_LANGUAGE = ""
 
 
@@ -35,10 +37,12 @@ class Orthography(Transcription):
     must_apply = True
 
     def __init__(self, path: Path) -> None:
+        super().__init__()
+        self._unused: list[str] = []
         files = {_EVERY_LANGUAGE: path}
         if path.is_dir():
             tables = (x for x in sorted(path.iterdir()) if x.suffix in (".tsv", ".csv", ".xlsx"))
-            if not (files := {clean(x.stem).casefold(): x for x in tables}):
+            if not (files := {x.stem: x for x in tables}):
                 raise InputError(f"{path}: no profile, such as German.tsv, in this folder")
         self._profiles = {language: _Profile(file) for language, file in files.items()}
         graphemes = {x for profile in self._profiles.values() for x in profile.sounds}
@@ -46,29 +50,37 @@ class Orthography(Transcription):
         self.separators = "".join(c for c in SEPARATORS if c not in letters)
 
     def segment(self, variant: str, language: str) -> Form:
-        profile = self._profiles.get(language.casefold()) or self._profiles.get(_EVERY_LANGUAGE)
+        profile = self._profiles.get(language) or self._profiles.get(_EVERY_LANGUAGE)
         return profile.segment(variant) if profile else super().segment(variant, language)
 
-    def survey(self, forms: Sequence[str], languages: Sequence[str]) -> None:
-        super().survey(forms, languages)
-        if strangers := self._profiles.keys() - {_EVERY_LANGUAGE, *map(str.casefold, languages)}:
-            name = min(strangers)
-            file = self._profiles[name].path
-            hint = did_you_mean(name, languages)
-            raise InputError(f"{file}: the data has no language {file.stem!r}{hint}")
+    def survey(self, forms: Sequence[str], languages: Sequence[str], names: LanguageNames) -> None:
+        """A file is named after its language's name or, as in Lexibank, its id."""
+        super().survey(forms, languages, names)
+        if _EVERY_LANGUAGE in self._profiles:
+            return
+        found = {stem: names.get(stem) for stem in self._profiles}
+        lacking = LanguageNames(set(names.names) - set(found.values()))
+        strangers = [stem for stem, name in found.items() if not name]
+        for stem in strangers:
+            if lacking.hint(stem) or len(strangers) == len(found):
+                names.one(stem, str(self._profiles[stem].path))
+        self._unused = [self._profiles[stem].path.name for stem in strangers]
+        self._profiles = {name: self._profiles[stem] for stem, name in found.items() if name}
 
     def notes(self) -> list[str]:
-        return [
-            f"Letters that {profile.path.name} lacks, so read as IPA: {some(lacking, 40)}"
-            for profile in self._profiles.values()
-            if (lacking := sorted(filter(is_letter, profile.lacking)))
-        ]
+        findings = {"Profiles that are for no language of the data": self._unused}
+        for profile in self._profiles.values():
+            name = profile.path.name
+            lacking = sorted(filter(is_letter, profile.lacking))
+            findings[f"Letters that {name} lacks, so read as IPA"] = lacking
+            findings[f"Graphemes that {name} repeats, of which the first counts"] = profile.repeated
+        return super().notes() + [f"{what}: {some(x, 40)}" for what, x in findings.items() if x]
 
 
 class _Profile:
     def __init__(self, path: Path) -> None:
         self.path, self.lacking = path, set[str]()
-        self.sounds = _read_profile(path)
+        self.sounds, self.repeated = _read_profile(path)
         self._tree = Profile(*({Profile.GRAPHEME_COL: g} for g in self.sounds)).tree
         self._longest, self._alphabet = max(map(len, self.sounds)), set("".join(self.sounds))
 
@@ -81,6 +93,7 @@ class _Profile:
             form = "".join(
                 own if c in _APOSTROPHES and c not in self._alphabet else c for c in form
             )
+        form = form if "!" in self._alphabet else form.rstrip("!")
         if not re.search(r"\w", form) and form not in self.sounds:
             return ()
         segments: list[str] = []
@@ -101,21 +114,33 @@ class _Profile:
             form = form[len(grapheme) :]
 
 
-def _read_profile(path: Path) -> dict[str, Form]:
+def _read_profile(path: Path) -> tuple[dict[str, Form], list[str]]:
+    """With the graphemes that have other sounds further down.
+
+    As in the library `segments`, a grapheme's first row counts, and an empty cell is silent.
+    """
     table = read_table(path, Shape({"grapheme": _GRAPHEME, "IPA": _SOUNDS}))
     grapheme_at, sounds_at = table.column(_GRAPHEME), table.column(_SOUNDS)
     assert grapheme_at is not None and sounds_at is not None
+    for name in _CONTEXTS:
+        if rows := [i for i, text in enumerate(table.cells(name)) if text]:
+            raise InputError(
+                f"{table.place(rows[0])}: contexts, as under {name}, are not read; write the "
+                "context into the grapheme and its sounds, such as ci for tʃ i"
+            )
     found: dict[str, Form] = {}
+    repeated = []
     for i, row in enumerate(table.rows):
         grapheme = clean(row[grapheme_at]) or " "
         check_limit(table.place(i), len(grapheme), "letters in a grapheme", MAX_SOUNDS_IN_WORD)
         sounds = tuple(sound for sound in clean(row[sounds_at]).split() if sound not in _SILENT)
-        if not row[sounds_at].strip() or "(" in row[sounds_at]:
+        if re.search(r"\([a-z ]{4,}\)", row[sounds_at]):
             raise InputError(
-                f"{table.place(i)}: {grapheme!r} has no IPA; if it is silent, write NULL"
+                f"{table.place(i)}: {grapheme!r} has a remark for its IPA; if it is silent, "
+                "write NULL"
             )
         if found.setdefault(grapheme, sounds) != sounds:
-            raise InputError(f"{table.place(i)}: {grapheme!r} already stands for other sounds")
+            repeated.append(grapheme)
     if not found:
         raise InputError(f"{path}: the profile has a header, but no graphemes")
-    return found
+    return found, repeated

@@ -2,15 +2,41 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
 
+from lingpy_em.data.languages import LanguageNames
 from lingpy_em.formats.columns import headers
 from lingpy_em.phonetics.form import Form
 from lingpy_em.phonetics.sounds import VOWELS, segment_ipa
 from lingpy_em.phonetics.variants import SEPARATORS, bare, variants
+from lingpy_em.support.errors import some
 
-_OPENING_APOSTROPHE = re.compile(r"(?<!\S)['’](?=(\w))")
+_OPENING_APOSTROPHE = re.compile(r"(?<![^\s*\[/])['’](?=(\w))")
 _LOAN_REMARK = re.compile(r"[(\[]\s*(loan(word)?|borrow(ed|ing))\b[^?]*$", re.IGNORECASE)
+#: As Mayanists and Semitists type them.
+_DIGITS = {"7": "7/ʔ", "9": "9/ʕ"}
+_TONE_DIGIT = re.compile("[0-68]")
+#: A language marks tones with digits if this share of its words have one.
+_TONAL = 0.25
+#: Fewer words than this show no habit, and might be slips.
+_FEWEST_WORDS, _FEWEST_QUESTIONS = 2, 10
+_INNER_QUESTION = re.compile(r"\w\?\w")
+
+
+class Habits(NamedTuple):
+    """What one language's forms mean by the symbols that can mean two things."""
+
+    #: Whether an apostrophe before a word's first vowel marks stress, and not a glottal stop.
+    stress: bool = False
+    #: Whether 7 and 9 are tones, and not consonants.
+    tones: bool = False
+    #: The capitals that it has within words, and that so are sounds of their own.
+    capitals: frozenset[str] = frozenset()
+    #: Whether a question mark beside a vowel is a glottal stop, as on a typewriter.
+    glottal: bool = False
 
 
 class Transcription:
@@ -21,26 +47,65 @@ class Transcription:
     separators = SEPARATORS
     #: Whether it is a mistake to ask for it where every word has segments.
     must_apply = False
-    #: The languages in which an apostrophe that opens a word marks stress, not a glottal stop.
-    _stressing: Collection[str] = ()
 
-    def survey(self, forms: Sequence[str], languages: Sequence[str]) -> None:
-        """See all forms before any is segmented. Only stress would be marked on a consonant."""
-        self._stressing = {
-            language
-            for form, language in zip(forms, languages, strict=True)
-            if "'" in form or "’" in form
-            for letter in _OPENING_APOSTROPHE.findall(unicodedata.normalize("NFD", bare(form)))
-            if letter.lower() not in VOWELS
-        }
+    def __init__(self) -> None:
+        self._habits: dict[str, Habits] = defaultdict(Habits)
+        #: For each note, its languages.
+        self._findings: dict[str, set[str]] = defaultdict(set)
+
+    def survey(self, forms: Sequence[str], languages: Sequence[str], names: LanguageNames) -> None:
+        """See all forms before any is segmented."""
+        own = defaultdict(list)
+        for form, language in zip(forms, languages, strict=True):
+            if form:
+                own[language].append(form)
+        # A file that was not saved as Unicode has question marks too, but then no IPA letter.
+        whole = {name for name, found in own.items() if re.search("[ɐ-ʯ]", "".join(found))}
+        inner = sum(
+            "?" in x and bool(_INNER_QUESTION.search(x)) for name in whole for x in own[name]
+        )
+        for language, found in own.items():
+            glottal = inner >= _FEWEST_QUESTIONS and language in whole
+            self._habits[language] = _habits(found)._replace(glottal=glottal)
 
     def variants(self, cell: str) -> list[str]:
         return variants(cell, self.separators)
 
     def segment(self, variant: str, language: str) -> Form:
-        if language not in self._stressing and ("'" in variant or "’" in variant):
-            variant = _OPENING_APOSTROPHE.sub("ʔ", bare(variant))
-        return segment_ipa(variant)
+        habits = self._habits[language]
+
+        def apostrophe(match: re.Match[str]) -> str:
+            if not _is_vowel(match[1]):
+                return match[0]
+            meaning = "stress, as before consonants" if habits.stress else "ʔ"
+            self._findings[f"' before a word's first vowel was read as {meaning}"].add(language)
+            return match[0] if habits.stress else "ʔ"
+
+        if "'" in variant or "’" in variant:
+            variant = _OPENING_APOSTROPHE.sub(apostrophe, variant)
+        segments = segment_ipa(variant, habits.capitals)
+        if segments and segments[0][0] in habits.capitals:
+            self._findings["A first capital was kept if it occurs within words too"].add(language)
+        if habits.glottal and "?" in segments:
+            segments = self._with_glottal_stops(segments, language)
+        if habits.tones or not any(x.isdecimal() for x in segments):
+            return segments
+        for digits in filter(str.isdecimal, segments):
+            what = (
+                "7 was read as ʔ, and 9 as ʕ" if digits in _DIGITS else "Digits were read as tones"
+            )
+            self._findings[f"{what}, in languages that hardly mark tones"].add(language)
+        return tuple(_DIGITS.get(x, x) for x in segments)
+
+    def _with_glottal_stops(self, segments: Form, language: str) -> Form:
+        """Before a first consonant, the mark is still that of a prediction."""
+        found = [
+            "?/ʔ" if x == "?" and (i or _is_vowel(following[0])) else x
+            for i, (x, following) in enumerate(pairwise(segments))
+        ]
+        if "?/ʔ" in found:
+            self._findings["? was read as ʔ, since it stands within many words"].add(language)
+        return (*found, segments[-1])
 
     def given(self, column: list[Form]) -> list[Form]:
         """The segments that the file itself has."""
@@ -51,4 +116,26 @@ class Transcription:
 
     def notes(self) -> list[str]:
         """On the forms that were segmented, a sentence each."""
-        return []
+        return [f"{what}: {some(sorted(names))}" for what, names in sorted(self._findings.items())]
+
+
+def _is_vowel(letter: str) -> bool:
+    return unicodedata.normalize("NFD", letter)[0].lower() in VOWELS
+
+
+def _habits(forms: list[str]) -> Habits:
+    # The others have nothing to show, and there are many.
+    odd = [bare(x) for x in forms if not (x.isalpha() and x.islower())]
+    opening = Counter(_is_vowel(c) for form in odd for c in _OPENING_APOSTROPHE.findall(form))
+    inner = Counter(
+        letter
+        for form in odd
+        if not form.isupper()
+        for letter in set(re.findall(r"(?<=\w)[A-Z]", form))
+    )
+    return Habits(
+        # Most words begin with a consonant, and stress falls on those too.
+        stress=opening[False] >= max(opening[True], _FEWEST_WORDS),
+        tones=sum(_TONE_DIGIT.search(form) is not None for form in odd) > _TONAL * len(forms),
+        capitals=frozenset(letter for letter, n in inner.items() if n >= _FEWEST_WORDS),
+    )

@@ -2,17 +2,27 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Sequence
 from itertools import count
+from typing import TypeVar
 
 from lingpy_em.data.lexicon import Lexicon
 from lingpy_em.data.table import clean, name_key
+from lingpy_em.formats.tables.rows import Merged
+from lingpy_em.phonetics.form import Form
+from lingpy_em.phonetics.sounds import apart_from_plus, segment_cell
+
+Item = TypeVar("Item")
 
 # What people, R and spreadsheets write for "no word". In lower case, `na` is a word.
 _NO_WORD = re.compile(
-    r"NA|NULL|NaN|None|#[A-Z/0]+[?!]?|(?i:\(none\)|xxx+|[(\[]?"
-    r"(n/a|n\.[ad]\.|no (data|word|entry|form)|not (known|elicited|recorded|attested)"
-    r"|missing|unknown)[)\]]?)"
+    r"NA|NULL|NaN|None|#[A-Z/0]+[?!]?|(?i:[(\[]none[)\]]|xxx+|[(\[<{]?"
+    r"(n/a|n\.[ad]\.|missing|unknown"
+    r"|no (data|word|entry|form|term|item|equivalent|cognate|reflex|response|answer|translation)s?"
+    r"( found| known| given| available)?"
+    r"|((data|word|entry|form|term|item) )?"
+    r"not (known|elicited|recorded|attested|found|given|available|applicable|collected|used))"
+    r"\.?[)\]>}]?)"
 )
 _FORMULA_SIGNS = tuple('=+-@"')
 _DITTO = re.compile(r"""[- ]*(["”“〃]|''|,,)[- ]*""")
@@ -31,17 +41,39 @@ def as_text(cell: str, mark: str = " ") -> str:
     return mark + cell if cell.startswith(_FORMULA_SIGNS) and cell.strip("-0123456789. ") else cell
 
 
+def items_in(text: str, between: str) -> list[Form]:
+    """The segments in each item of a cell of segments. CLDF may make its items the morphemes."""
+    if between == " ":
+        return list(map(apart_from_plus, text.split()))
+    return [segment_cell(item) for item in text.split(between) if item.strip()]
+
+
+def segments_text(segments: Form, between: str) -> str:
+    return " ".join(segments).replace(" + ", "+") if between == "+" else between.join(segments)
+
+
 def written_forms(lexicon: Lexicon) -> list[str]:
     """Each word's form as the user gave it, or else its segments joined."""
     rows = zip(lexicon.table.rows, lexicon.words, strict=True)
     return [cell(row, lexicon.columns.form) or word.spelling for row, word in rows]
 
 
-def names_in(rows: list[list[str]], column: int) -> list[str]:
-    """Those of languages or concepts. A ditto mark repeats the one above."""
+def most(items: Collection[Item], test: Callable[[Item], object], share: float = 0.5) -> bool:
+    return sum(bool(test(item)) for item in items) > share * len(items)
+
+
+def repeats_above(text: str) -> bool:
+    return isinstance(text, Merged) or not text.strip() or bool(_DITTO.fullmatch(clean(text)))
+
+
+def names_in(rows: list[list[str]], column: int, fill_down: bool = False) -> list[str]:
+    """Those of languages or concepts. A ditto mark repeats the one above.
+
+    :param fill_down: Whether an empty cell does so too.
+    """
     names = [clean(row[column]) for row in rows]
     for i in range(1, len(names)):
-        if _DITTO.fullmatch(names[i]):
+        if _DITTO.fullmatch(names[i]) or (fill_down and not names[i]):
             names[i] = names[i - 1]
     return names
 

@@ -27,8 +27,7 @@ def read_delimited(path: Path, shape: Shape) -> Table:
     above = [line.rstrip(DELIMITERS) for line in lines[:start] if line.strip(DELIMITERS + " ")]
     rest = [("" if i in blocks else line) for i, line in enumerate(lines)][start:]
     records = _records(path, rest, start + 1, delimiter)
-    _, header = next(records)
-    table = tabulate(str(path), header, records, above, wide=shape.wide, delimiter=delimiter)
+    table = tabulate(str(path), records, above, shape, delimiter)
     table.remarks.extend(lines[i] for i in sorted(blocks) if i > start)
     return table
 
@@ -67,10 +66,12 @@ def _find_header(path: Path, lines: list[str], blocks: set[int], shape: Shape) -
     )
     top = list(islice(candidates, HEADER_WITHIN))
     views = {x: [(number, line.split(x)) for number, line in top] for x in DELIMITERS}
-    if shape.loose:  # no names to go by: the delimiter is the one that cuts the most lines
-        best = max(views, key=lambda x: sum(len(cells) > 2 for _, cells in views[x]))
-        views = {best: views[best]}
-    found = [(header[0] - 1, x) for x, view in views.items() if (header := shape.header(view))]
+    # Without names to go by, the delimiter is the one that cuts the most lines.
+    best = max(views, key=lambda x: sum(len(cells) > 2 for _, cells in views[x]))
+    named = {} if shape.wide and shape.loose else views
+    found = [(row[0] - 1, x) for x, view in named.items() if (row := shape.named_header(view))]
+    if not found and (row := shape.header(views[best])):
+        found = [(row[0] - 1, best)]
     if not found:
         raise shape.no_header(str(path), (record for view in views.values() for record in view))
     return min(found)

@@ -1,21 +1,26 @@
 """From rows of cells, in a text file or a workbook, to a table with a header."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain
 from typing import NamedTuple
 
-from lingpy_em.data.table import Table, clean, header_key
-from lingpy_em.support.errors import InputError
+from lingpy_em.data.table import UNNAMED, Table, clean, header_key, letters
+from lingpy_em.support.errors import InputError, some
 
 #: A row's number in its file, and its cells.
 Record = tuple[int, list[str]]
 
 #: The rows, not counting comments, within which the header must stand.
 HEADER_WITHIN = 1_000
-#: The rows that may stand between a wide table's first full row and its header.
+#: In place of the header's row.
+NO_HEADER = 0
+#: The rows that may stand between a table's first full row and its header.
 _GROUPINGS = 3
-#: Opens the name that a column without a header gets.
-UNNAMED = "COLUMN_"
+
+
+class Merged(str):
+    """The text of a cell that is merged with the one above it."""
 
 
 class Shape(NamedTuple):
@@ -25,8 +30,10 @@ class Shape(NamedTuple):
     required: Mapping[str, Sequence[str]]
     #: Whether the columns look alike, so that a shifted cell would go unnoticed.
     wide: bool = False
-    #: Whether the first full row is the header, if none near it names the required columns.
+    #: Whether the first full row is the header, if no row names the required columns.
     loose: bool = False
+    #: The number of the header's row, if the user has given it.
+    row: int | None = None
 
     def lacking(self, cells: list[str]) -> list[str]:
         keys = {header_key(cell.strip('" ')) for cell in cells}
@@ -34,11 +41,16 @@ class Shape(NamedTuple):
         return [role for role, names in roles if keys.isdisjoint(map(header_key, names))]
 
     def named_header(self, records: Sequence[Record]) -> Record | None:
-        # Further down a wide table, "meaning" is one of the concepts.
-        rows = _from_first_full(records)[: _GROUPINGS + 1] if self.loose else records
-        return next((record for record in rows if not self.lacking(record[1])), None)
+        if self.row is not None:
+            records = [record for record in records if record[0] == self.row]
+        elif self.wide and self.loose:  # further down, "meaning" is one of the concepts
+            records = _from_first_full(records)[: _GROUPINGS + 1]
+        return next((record for record in records if not self.lacking(record[1])), None)
 
     def header(self, records: Sequence[Record]) -> Record | None:
+        """If the table has none, its first row."""
+        if self.row:
+            return next((x for x in records if x[0] == self.row and filled(x[1]) > 1), None)
         found = self.named_header(records)
         return found or (next(iter(_from_first_full(records)), None) if self.loose else None)
 
@@ -46,15 +58,15 @@ class Shape(NamedTuple):
         rows = [(len(self.lacking(cells)), number, cells) for number, cells in records]
         if not rows:
             return InputError(f"{name}: the file holds no table")
-        if self.loose:
-            return InputError(f"{name}: a wide table needs a column of concepts, and two languages")
+        if self.row:
+            return InputError(f"{name}: row {self.row} is no header; correct --header-row")
+        if self.loose and self.wide:
+            return InputError(f"{name}: a table needs a column of concepts, and two languages")
         _, number, cells = min(rows, key=lambda row: (row[0], -filled(row[2]), row[1]))
         role = self.lacking(cells)[0]
         return InputError(
             f"{name}, row {number}: the header has no {role} column; "
             f"name one {' or '.join(self.required[role][:2])}"
-            + ", or add --layout wide if each language has a column"
-            * (role == "language")
         )
 
 
@@ -63,9 +75,12 @@ def filled(cells: list[str]) -> int:
 
 
 def _from_first_full(records: Sequence[Record]) -> Sequence[Record]:
-    """A title fills few cells. The corner of a header may be empty."""
-    enough = max(2, 0.6 * max((filled(cells) for _, cells in records), default=0))
-    full = (i for i, (_, cells) in enumerate(records) if len(cells) > 2 and filled(cells) >= enough)
+    """A title keeps to the left. A header reaches across the table, though it may have gaps."""
+    reaches = [
+        max((i for i, x in enumerate(cells) if x.strip()), default=0) for _, cells in records
+    ]
+    enough = max(2, max(reaches, default=0) / 2)
+    full = (i for i, x in enumerate(records) if reaches[i] >= enough and filled(x[1]) > 1)
     return records[next(full, len(records)) :]
 
 
@@ -75,33 +90,39 @@ def is_comment(line: str) -> bool:
 
 
 def tabulate(
-    name: str,
-    header: list[str],
-    body: Iterable[Record],
-    remarks: list[str],
-    *,
-    wide: bool = False,
-    delimiter: str = "\t",
+    name: str, records: Iterator[Record], remarks: list[str], shape: Shape, delimiter: str = "\t"
 ) -> Table:
-    """:param remarks: The lines above the header. Those below it are added."""
+    """:param records: From the header on.
+
+    :param remarks: The lines above the header. Those below it are added.
+    """
+    first = header_number, header = next(records)
+    if shape.row == NO_HEADER:
+        records, header = chain([first], records), [""] * len(header)
     rows, numbers = [], []
-    for number, cells in body:
+    for number, cells in records:
         if _is_remark(cells, header):
             remarks.append(delimiter.join(cells).rstrip(delimiter))
-        elif filled(cells[len(header) :]):
-            raise InputError(
-                f"{name}, row {number}: {len(cells)} cells, but the header has {len(header)}"
-            )
         elif any(map(str.strip, cells)) and cells != header:
             rows.append(cells)
             numbers.append(number)
-    if wide:
+    longer = [n for n, cells in zip(numbers, rows, strict=True) if filled(cells[len(header) :])]
+    # Editors trim the tabs at the end of a line, also those of a last column without a header.
+    if longer and shape.wide and shape.loose and len(longer) > len(rows) / 2:
+        header = header + [""] * (max(map(len, rows)) - len(header))
+    elif longer:
+        raise InputError(
+            f"{name}, row{'s' * bool(longer[1:])} {some(list(map(str, longer)), 30)}: more cells "
+            f"than the header's {len(header)}; remove what stands to the right of column "
+            f"{letters(len(header) - 1)}, or give it a header"
+        )
+    if shape.wide:
         _check_lengths(name, header, rows, numbers)
-    # Editors trim the tabs at the end of a line.
     rows = [(cells + [""] * len(header))[: len(header)] for cells in rows]
     kept = [i for i, text in enumerate(header) if clean(text) or any(r[i].strip() for r in rows)]
     names = [clean(header[i]) or f"{UNNAMED}{i + 1}" for i in kept]
-    return Table(name, names, [[row[i] for i in kept] for row in rows], numbers, remarks)
+    rows = [[row[i] for i in kept] for row in rows]
+    return Table(name, names, rows, numbers, remarks, kept, header_number)
 
 
 def _check_lengths(name: str, header: list[str], rows: list[list[str]], numbers: list[int]) -> None:

@@ -9,17 +9,15 @@ from lingpy_em.formats.tables.workbook import SUFFIXES, read_workbook
 from lingpy_em.support.errors import InputError
 from lingpy_em.support.files import file_errors
 
-_OTHER_SPREADSHEETS = (".xls", ".xlsb", ".ods", ".numbers")
-
 
 def read_table(path: Path, shape: Shape, sheet: str | None = None) -> Table:
     with file_errors(path, "read"):
         if path.suffix.lower() in SUFFIXES:
             return read_workbook(path, shape, sheet)
-        if path.suffix.lower() in _OTHER_SPREADSHEETS:
+        if path.suffix.lower() == ".numbers":
             raise InputError(f"{path}: save the sheet as .xlsx or 'CSV UTF-8', and name that file")
         if path.suffix.lower() == ".zip":
             raise InputError(f"{path}: unpack it, and name the table or the folder within")
         if sheet is not None:
-            raise InputError(f"{path}: only an .xlsx workbook has sheets; leave out --sheet")
+            raise InputError(f"{path}: only a workbook has sheets; leave out --sheet")
         return read_delimited(path, shape)

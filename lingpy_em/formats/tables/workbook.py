@@ -1,21 +1,25 @@
-"""Reading a sheet of an Excel workbook. A formula gives the value that was saved with it."""
+"""Reading a sheet of a workbook. A formula gives the value that was saved with it."""
 
 import datetime
-import warnings
-from collections import defaultdict
+import zipfile
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
+from xml.etree import ElementTree
 
-import openpyxl
+from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from lingpy_em.data.table import Table, clean
-from lingpy_em.formats.tables.rows import HEADER_WITHIN, Record, Shape, is_comment, tabulate
+from lingpy_em.formats.tables.rows import HEADER_WITHIN, Merged, Record, Shape, is_comment, tabulate
 from lingpy_em.support.errors import InputError, did_you_mean, some
 from lingpy_em.support.files import unpacked_size
-from lingpy_em.support.limits import MAX_WORKBOOK_MEGABYTES, check_file_size
+from lingpy_em.support.limits import MAX_CELLS, MAX_WORKBOOK_MEGABYTES, check_file_size
 
-SUFFIXES = (".xlsx", ".xlsm")
+SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+
+_ODS = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
+#: A column, and the first and last of the rows over which its cell is merged; all from 0.
+_Merge = tuple[int, int, int]
 
 
 class _Sheet(NamedTuple):
@@ -37,73 +41,72 @@ def read_workbook(path: Path, shape: Shape, sheet: str | None) -> Table:
     }
     found = [name for name in names if shape.named_header(tops[name])]
     found = found or [name for name in names if shape.header(tops[name])]
-    if not found and len(names) > 1 and "language" in shape.required:
-        raise InputError(
-            f"{path}: no sheet has columns named LANGUAGE and CONCEPT; if each language has a "
-            "column, add --layout wide; if each has a sheet, put their words on one"
-        )
     if not found:
         raise shape.no_header(str(path), (row for top in tops.values() for row in top))
     if len(found) > 1:
         raise InputError(
-            f"{path}: the sheets {some(list(map(repr, found)))} each hold a table; "
-            "choose one with --sheet, or save it as a file of its own"
+            f"{path}: the sheets {some(list(map(repr, found)))} each hold a table; choose one "
+            "with --sheet; if each has one language, put their words on one sheet"
         )
     rows, header = records[found[0]], shape.header(tops[found[0]])
     assert header is not None
     start = rows.index(header)
     above = ["\t".join(cells).strip() for _, cells in rows[:start]]
-    return tabulate(str(path), header[1], rows[start + 1 :], above)
+    return tabulate(str(path), iter(rows[start:]), above, shape._replace(wide=False))
 
 
 def _load(path: Path) -> dict[str, _Sheet]:
+    size = unpacked_size(path) if zipfile.is_zipfile(path) else path.stat().st_size
+    check_file_size(path, size, MAX_WORKBOOK_MEGABYTES)
+    too_large = f"{path}: a sheet spans over {MAX_CELLS:,} cells; delete any far from the table"
     try:
-        check_file_size(path, unpacked_size(path), MAX_WORKBOOK_MEGABYTES)
-        with path.open("rb") as file, warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # of the styles and extensions that it passes over
-            whole, streamed = (
-                openpyxl.load_workbook(file, read_only=mode, data_only=True, keep_links=False)
-                for mode in (False, True)
-            )
-            return {
-                clean(sheet.title): _Sheet(
-                    sheet.sheet_state == "visible", _records(sheet, streamed[sheet.title])
-                )
-                for sheet in whole.worksheets
-            }
-    except (InputError, PermissionError):
-        raise
-    except Exception as error:  # openpyxl has no error of its own for a damaged file
-        raise InputError(
-            f"{path}: not an Excel workbook, or one that is damaged or has a password"
-        ) from error
+        with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
+            of_ods, sheets = _merges_in_ods(path), {}
+            for about in book.sheets_metadata:
+                if about.typ == SheetTypeEnum.WorkSheet:
+                    sheet = book.get_sheet_by_name(about.name, load_merged_cells=not of_ods)
+                    if sheet.end and (sheet.end[0] + 1) * (sheet.end[1] + 1) > MAX_CELLS:
+                        raise InputError(too_large)
+                    merges = of_ods.get(about.name)
+                    if merges is None:
+                        merges = [(a[1], a[0], b[0]) for a, b in sheet.merged_cell_ranges]
+                    values = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+                    visible = about.visible == SheetVisibleEnum.Visible
+                    sheets[clean(about.name)] = _Sheet(visible, _records(values, merges))
+            return sheets
+    except (CalamineError, zipfile.BadZipFile, ElementTree.ParseError) as error:
+        unreadable = f"{path}: not a workbook, or one that is damaged or has a password"
+        raise InputError(too_large if "limit" in str(error) else unreadable) from error
 
 
-def _filled(streamed: Any) -> Iterator[tuple[int, int]]:
-    """The row and column of each value.
-
-    A sheet that is loaded whole would make billions of empty cells if the last has so much as a
-    colour. A streamed one does not, but knows nothing of merged cells.
-    """
-    streamed.reset_dimensions()  # or each row is as wide as the file says that the sheet is
-    for row, values in enumerate(streamed.iter_rows(values_only=True), 1):
-        yield from ((row, column) for column, x in enumerate(values, 1) if x is not None)
+def _merges_in_ods(path: Path) -> dict[str, list[_Merge]]:
+    """By sheet; nothing for other formats, of which calamine gives the merged cells itself."""
+    if not (zipfile.is_zipfile(path) and zipfile.Path(path, "content.xml").exists()):
+        return {}
+    content = ElementTree.fromstring(zipfile.Path(path, "content.xml").read_bytes())
+    return {x.attrib[f"{_ODS}name"]: list(_ods_merges(x)) for x in content.iter(f"{_ODS}table")}
 
 
-def _records(sheet: Any, streamed: Any) -> list[Record]:
-    """The rows and columns that hold anything."""
-    rows: dict[int, dict[int, str]] = defaultdict(dict)
-    for row, column in _filled(streamed):
-        if (text := _text(sheet.cell(row, column).value)).strip():
-            rows[row][column] = text
-    # A concept that is merged over its words' rows belongs to each. So does a header of two rows.
-    for merged in sheet.merged_cells.ranges:
-        if text := rows.get(merged.min_row, {}).get(merged.min_col, ""):
-            for row in range(merged.min_row + 1, merged.max_row + 1):
-                if row in rows:
-                    rows[row][merged.min_col] = text
-    columns = sorted({column for cells in rows.values() for column in cells})
-    return [(row, [rows[row].get(column, "") for column in columns]) for row in sorted(rows)]
+def _ods_merges(sheet: ElementTree.Element) -> Iterator[_Merge]:
+    top = 0
+    for row in sheet.iter(f"{_ODS}table-row"):
+        column = 0
+        for cell in row:
+            if (height := int(cell.get(f"{_ODS}number-rows-spanned", 1))) > 1:
+                yield column, top, top + height - 1
+            column += int(cell.get(f"{_ODS}number-columns-repeated", 1))
+        top += int(row.get(f"{_ODS}number-rows-repeated", 1))
+
+
+def _records(values: list[list], merges: list[_Merge]) -> list[Record]:
+    """The rows that hold anything. A concept that is merged over several belongs to each."""
+    rows = {i: [x if isinstance(x, str) else _text(x) for x in row] for i, row in enumerate(values)}
+    rows = {i: cells for i, cells in rows.items() if any(map(str.strip, cells))}
+    for column, first, last in merges:
+        if first in rows and column < len(rows[first]):
+            for i in filter(rows.__contains__, range(first + 1, min(last + 1, len(values)))):
+                rows[i][column] = Merged(rows[first][column])
+    return [(i + 1, cells) for i, cells in rows.items()]
 
 
 def _text(value: object) -> str:
@@ -112,4 +115,4 @@ def _text(value: object) -> str:
         return str(value).upper()
     if isinstance(value, float | datetime.datetime):
         return str(value).removesuffix(".0").removesuffix(" 00:00:00")
-    return "" if value is None else str(value)
+    return str(getattr(value, "value", value))  # an error, such as #N/A, has its text there

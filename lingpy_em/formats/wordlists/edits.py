@@ -8,7 +8,9 @@ from lingpy_em.data.gapped import cut_alignment, pattern_of, whole_alignment
 from lingpy_em.data.lexicon import Given, Output
 from lingpy_em.data.table import Table
 from lingpy_em.data.word import so_many_morphemes
-from lingpy_em.formats.columns.judgements import ALIGNMENT, by_morpheme, in_set
+from lingpy_em.formats.columns.headers import ALIGNMENT
+from lingpy_em.formats.columns.ids import ids_from
+from lingpy_em.formats.columns.judgements import as_a_whole, by_morpheme
 from lingpy_em.formats.columns.marks import origin_named
 from lingpy_em.formats.columns.own_columns import (
     ALIGNMENT_COPY,
@@ -20,7 +22,14 @@ from lingpy_em.formats.columns.own_columns import (
     OUR_ALIGNMENT,
     OwnColumns,
 )
-from lingpy_em.formats.edits.review import SPOILT, Records, misaligned, output_of, retyped, typed_id
+from lingpy_em.formats.edits.review import (
+    SPOILT,
+    Records,
+    edited_id,
+    misaligned,
+    output_of,
+    retyped,
+)
 from lingpy_em.formats.wordlists.result_columns import id_cell, origin_cell
 from lingpy_em.support.errors import InputError
 
@@ -52,8 +61,8 @@ def _with_copies(own: OwnColumns, records: Records, partial: bool) -> Analysis:
     memberships = list(written.memberships)
     for row, text in enumerate(copies):
         if text and not records.records[row]:
-            word, ids = written.words[row], text.split()
-            found = by_morpheme(word, ids) if partial else in_set(ids, word.span)
+            word, ids = written.words[row], ids_from(text, True)
+            found = by_morpheme(word, ids) if partial else as_a_whole(ids, word.span)
             memberships[row] = tuple(m._replace(origin=Origin.GUESS) for m in found)
     return replace(written, memberships=memberships)
 
@@ -121,7 +130,9 @@ class _Reader:
         for text, (span, old) in zip(ids, stretches, strict=False):
             if old and text == old.label and (old.origin != Origin.WITHHELD or column in EMID):
                 found.append(old)
-            elif new := typed_id(text, word.concept, self._records.names, self._place(row), column):
+            elif new := edited_id(
+                text, word.concept, self._records.names, self._place(row), column
+            ):
                 found.append(retyped(old, Membership(span, new[0], Origin.GUESS, new[1])))
             elif old:
                 found.append(old._replace(origin=Origin.WITHHELD, loan=False))

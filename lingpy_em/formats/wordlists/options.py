@@ -1,7 +1,8 @@
 """What the user says of how a dataset is to be read."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
@@ -15,26 +16,66 @@ from lingpy_em.support.errors import InputError
 from lingpy_em.support.files import PathName, file_errors
 from lingpy_em.support.settings import Settings
 
+LONG, WIDE, TRANSPOSED = LAYOUTS = "long", "wide", "transposed"
+PER_LIST, PER_CONCEPT, PER_ROW = SET_IDS = "per-list", "per-concept", "per-row"
+#: The options that name columns.
+COLUMNS = tuple(
+    f"{role}_column" for role in ("language", "concept", "form", "set", "loan", "donor", "exclude")
+)
+
 
 @dataclass(frozen=True)
 class Reading(Settings):
-    #: "long" has a row for each word; "wide" one for each concept, and a column for each language.
-    layout: str = "long"
-    #: Of a workbook in which several hold a table.
+    """`api.docstrings` describes each. Those of `COLUMNS` are tuples once they are checked."""
+
+    layout: str = LONG
     sheet: str | None = None
-    #: Whether the forms are in ASJP code.
+    header_row: int | str | None = None
+    language_column: str | Sequence[str] = ()
+    concept_column: str | Sequence[str] = ()
+    form_column: str | Sequence[str] = ()
+    set_column: str | Sequence[str] = ()
+    loan_column: str | Sequence[str] = ()
+    donor_column: str | Sequence[str] = ()
+    exclude_column: str | Sequence[str] = ()
+    set_ids: str | None = None
+    fill_down: bool = False
+    ipa: bool = False
     asjp: bool = False
-    #: An orthography profile, or a folder with one for each language.
     profile: PathName | None = None
-    #: One or several, to leave unjudged.
     exclude_language: str | Sequence[str] = ()
 
     def __post_init__(self) -> None:
-        self._check_choice("layout", ["long", "wide"])
-        if self.asjp and self.profile is not None:
-            raise InputError("forms are either in ASJP code or in a profile's spelling; choose one")
+        self._check_choice("layout", LAYOUTS)
+        if self.set_ids is not None:
+            self._check_choice("set_ids", SET_IDS)
+        if bool(self.ipa) + bool(self.asjp) + (self.profile is not None) > 1:
+            raise InputError(
+                "forms are in IPA, in ASJP code or in a profile's spelling; choose one"
+            )
         if not isinstance(self.profile, str | PathLike | None):
             raise InputError(f"profile must be the path of a table, not {self.profile!r}")
+        for name in COLUMNS:
+            value = getattr(self, name)
+            texts = tuple(value) if isinstance(value, list | tuple) else (value,)
+            if not all(isinstance(text, str) and text.strip() for text in texts):
+                raise InputError(f"{name} must be a header or a letter, such as 'C', not {value!r}")
+            object.__setattr__(self, name, texts)
+        rows = self.header_rows
+        if self.header_row is not None and not (len(rows) == 1 or 0 < min(rows or [0]) < rows[1]):
+            raise InputError(
+                "header_row must be a row's number, two such as '2-3', or 0 for no header, "
+                f"not {self.header_row!r}"
+            )
+
+    @property
+    def header_rows(self) -> list[int]:
+        found = re.fullmatch(r"(\d{1,9})(?: ?[-–,:] ?(\d{1,9}))?", str(self.header_row))
+        return [int(number) for number in found.groups() if number] if found else []
+
+    @property
+    def per_concept(self) -> bool | None:
+        return None if self.set_ids is None else self.set_ids == PER_CONCEPT
 
     @cached_property
     def transcription(self) -> Transcription:
@@ -43,9 +84,33 @@ class Reading(Settings):
         with file_errors(self.profile, "read"):
             return Orthography(Path(self.profile).expanduser())
 
+    def with_more(self, options: Mapping[str, Any]) -> "Reading":
+        more: dict[str, Any] = {
+            name: (*self.exclude_column, *value) if name == "exclude_column" else value
+            for name, value in options.items()
+        }
+        return replace(self, **more)
+
+    def without_layout(self) -> "Reading":
+        """For a table that has its usual headers by now, as our outputs have."""
+        names = "layout", "header_row", *COLUMNS
+        plain: dict[str, Any] = {x.name: x.default for x in fields(self) if x.name in names}
+        return replace(self, **plain, set_ids=None if self.set_ids == PER_ROW else self.set_ids)
+
     def recorded(self, words: Sequence[Word] = ()) -> dict[str, Any]:
         """Those that an output's own rows do not show, for its record of the settings."""
         profile = self.profile and Path(self.profile).name
         excluded = sorted({word.language for word in words if isinstance(word, ExcludedWord)})
         found = {"asjp": bool(self.asjp), "profile": profile, "exclude_language": excluded}
         return {name: value for name, value in found.items() if value}
+
+
+def as_typed(options: Mapping[str, Any]) -> str:
+    """As on a command line. Double quotes work in the shells of all systems."""
+    words = []
+    for name, value in options.items():
+        for one in value if isinstance(value, list | tuple) else [value]:
+            words.append("--" + name.replace("_", "-"))
+            if one is not True:
+                words.append(str(one) if re.fullmatch(r"[\w.,-]+", str(one)) else f'"{one}"')
+    return " ".join(words)

@@ -6,34 +6,36 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lingpy_em.data.analysis import Origin
+from lingpy_em.data.languages import LanguageNames
 from lingpy_em.data.lexicon import Columns, Lexicon
-from lingpy_em.data.table import Table, clean, header_key
+from lingpy_em.data.table import Table, header_key
 from lingpy_em.data.word import WordId
 from lingpy_em.formats.columns import headers
-from lingpy_em.formats.columns.judgements import given_in
+from lingpy_em.formats.columns.ids import is_code
+from lingpy_em.formats.columns.judgements import given_in, judgements_in
+from lingpy_em.formats.columns.loans import marked_loans
 from lingpy_em.formats.columns.own_columns import (
-    COGID,
     COGID_COPY,
-    EMID,
     ORIGIN,
     OUR_ALIGNMENT,
     RECORD,
     STAMP,
     OwnColumns,
+    is_output,
     parted,
     settings_from,
 )
+from lingpy_em.formats.columns.roles import columns_read, roles_of
 from lingpy_em.formats.edits.record import read_record
 from lingpy_em.formats.edits.review import Records
-from lingpy_em.formats.edits.version1 import read_version1
-from lingpy_em.formats.tables.cells import cell, free_ids, lingpy_id, names_in, unify_names
+from lingpy_em.formats.edits.version1 import read_version1, with_version1_loans
+from lingpy_em.formats.tables.cells import cell, free_ids, lingpy_id, most, names_in, unify_names
 from lingpy_em.formats.tables.rows import Shape
-from lingpy_em.formats.tables.table_file import read_table
-from lingpy_em.formats.wordlists import wide
 from lingpy_em.formats.wordlists.edits import read_edits
+from lingpy_em.formats.wordlists.named_columns import with_dialects_apart, with_named_columns
 from lingpy_em.formats.wordlists.options import Reading
-from lingpy_em.formats.wordlists.words import columns_read, words_of
-from lingpy_em.support.errors import InputError
+from lingpy_em.formats.wordlists.words import per_concept, words_of
+from lingpy_em.support.errors import InputError, Misreading
 
 if TYPE_CHECKING:
     from lingpy import Wordlist
@@ -41,22 +43,7 @@ if TYPE_CHECKING:
 #: With these, a `forms.csv` is a CLDF Wordlist even without metadata.
 FORM_TABLE = ("ID", "Language_ID", "Parameter_ID", "Form")
 
-_CONCEPT = headers.CONCEPT + headers.GLOSS_LANGUAGE
-_LONG = Shape({"language": headers.LANGUAGE, "concept": _CONCEPT})
-
-
-def read_wordlist(path: Path, reading: Reading) -> Lexicon:
-    is_wide = reading.layout == "wide"
-    table = read_table(path, wide.SHAPE if is_wide else _LONG, reading.sheet)
-    # Our outputs are long, and get run again with the options that made them.
-    forms = headers.SEGMENTS + reading.transcription.headers
-    long = Shape({"language": headers.LANGUAGE, "concept": headers.CONCEPT, "form": forms})
-    if is_wide and long.lacking(table.header):
-        table, notes = wide.lengthen(table, reading.transcription)
-        return from_table(table, reading, columns_notes=notes)
-    if is_form_table(table):
-        return from_table(table, reading, ["Language_ID"], ["Parameter_ID"])
-    return from_table(table, reading)
+CONCEPT = headers.CONCEPT + headers.GLOSS_LANGUAGE
 
 
 def is_form_table(table: Table) -> bool:
@@ -92,55 +79,78 @@ def from_table(
     table: Table,
     reading: Reading | None = None,
     language: Sequence[str] = headers.LANGUAGE,
-    concept: Sequence[str] = _CONCEPT,
+    concept: Sequence[str] = CONCEPT,
     segments: Sequence[str] = headers.SEGMENTS,
     form: Sequence[str] = (),
     columns_notes: Sequence[str] = (),
 ) -> Lexicon:
     """:param columns_notes: On how the columns were taken, if the file had others."""
-    reading, (table, own) = reading or Reading(), parted(table)
+    reading, saved, ours, on_columns = reading or Reading(), table, is_output(table), list[str]()
+    table, own = parted(table)
+    if ours:
+        reading, concept = reading.without_layout(), (*headers.LINGPY_CONCEPT, *concept)
+    else:
+        if language == headers.LANGUAGE:
+            reading, on_columns = with_dialects_apart(table, reading)
+        table = with_named_columns(table, reading)
+        language = headers.LANGUAGE if reading.language_column else language
+        concept = CONCEPT if reading.concept_column else concept
+        segments, form = (headers.SEGMENTS, ()) if reading.form_column else (segments, form)
     language_at, concept_at = table.column(language), table.column(concept)
     if language_at is None or concept_at is None:
-        raise _LONG.no_header(table.name, [(1, table.header)])
+        raise Shape({"language": language, "concept": concept}).no_header(
+            table.name, [(table.header_number, table.header)]
+        )
     segments_at = table.column(segments)
     form_at = table.column([*form, *reading.transcription.headers])
-    if segments_at is None and form_at is None:
-        raise InputError(f"{table.name}: {_why_no_forms(table)}")
     columns = Columns(table.column(headers.ID), language_at, concept_at, segments_at, form_at)
-    languages, concepts = names_in(table.rows, language_at), names_in(table.rows, concept_at)
+    if segments_at is None and form_at is None:
+        raise _no_forms(table, columns)
+    languages, concepts = (
+        names_in(table.rows, at, reading.fill_down) for at in (language_at, concept_at)
+    )
     languages = unify_names(languages, concepts)
     concepts = unify_names(concepts, languages)
     labels = list(zip(_ids(table, columns.id), languages, concepts, strict=True))
     cells = own.get(RECORD) or [""] * len(labels)
     records = [read_record(text, table.place(row)) for row, text in enumerate(cells)]
-    is_output = any(records) or not own.keys().isdisjoint((*EMID, *COGID))
-    words, loans, transcriptions, table, on_forms = words_of(
-        table, columns, labels, reading, records if is_output else None
-    )
-    notes = [
-        *(columns_notes or [columns_read(table, columns)]),
-        *_notes(table, languages),
-        *on_forms,
-    ]
-    given, output, on_edits = given_in(table, words, loans), None, list[str]()
+    found = words_of(table, columns, labels, reading, _names(table, languages), records * ours)
+    table, is_version1 = found.table, ours and not any(records)
+    if is_version1:
+        table = with_version1_loans(table)
+    loans = [a or b for a, b in zip(found.loans, marked_loans(table), strict=True)]
+    judgements = judgements_in(table, found.words, strict=not is_version1)
+    given = given_in(table, found.words, loans, judgements, per_concept(reading, records))
+    roles = roles_of(saved, table, columns, saved.columns_named(reading.language_column))
+    notes = [*(columns_notes or [columns_read(roles)]), *on_columns, *_notes(table), *found.notes]
+    output, on_edits = None, list[str]()
     settings = settings_from(line for line in table.remarks if line.startswith(STAMP))
     if any(records):
         output, on_edits = read_edits(
-            table, own, given, Records(words, records, settings, table.place)
+            table, own, given, Records(found.words, records, settings, table.place)
         )
-    elif is_output:
+    elif ours:
         _refuse_lost_records(table, own)
         table, output, on_edits = read_version1(table, own, given, settings)
     return Lexicon(
-        words,
+        found.words,
         given,
         output,
         table,
         columns,
-        transcriptions,
+        found.transcriptions,
+        found.languages,
+        found.spelt,
+        roles,
         notes=notes + on_edits,
-        reading=reading.recorded(words),
+        reading=reading.recorded(found.words),
     )
+
+
+def _names(table: Table, languages: list[str]) -> LanguageNames:
+    columns = [at for at, x in enumerate(table.header) if headers.is_among(x, headers.LANGUAGE_ID)]
+    rows = zip(table.rows, languages, strict=True)
+    return LanguageNames(languages, {(row[at], name) for row, name in rows for at in columns})
 
 
 def _refuse_lost_records(table: Table, own: OwnColumns) -> None:
@@ -156,22 +166,33 @@ def _refuse_lost_records(table: Table, own: OwnColumns) -> None:
         )
 
 
-def _why_no_forms(table: Table) -> str:
-    causes = {
-        ("PREDICTED",): "this is a list of predictions, not of recorded words",
-        headers.ASJP: "the forms are in ASJP code; add --asjp",
-        headers.ORTHOGRAPHY: "the forms are not IPA; add --profile, or name their column IPA",
-    }
-    found = (cause for names, cause in causes.items() if table.column(names) is not None)
-    return next(found, "no column of forms; name one IPA, or TOKENS if segmented")
+def _no_forms(table: Table, columns: Columns) -> InputError:
+    if table.column(["PREDICTED"]) is not None:
+        return InputError(f"{table.name}: this is a list of predictions, not of recorded words")
+    if table.column(headers.ASJP) is not None:
+        return InputError(f"{table.name}: the forms are in ASJP code; add --asjp")
+    phonetic = [at for at, name in enumerate(table.header) if headers.PHONETIC.fullmatch(name)]
+    if not phonetic and (at := table.column(headers.ORTHOGRAPHY)) is not None:
+        return InputError(
+            f"{table.name}: the forms are a spelling; add --profile, "
+            f"or --form-column {table.reference(at)} if they are IPA"
+        )
+    others = phonetic or [
+        at
+        for at, name in enumerate(table.header)
+        if not (at in columns or headers.has_role(name) or headers.NOT_A_LANGUAGE.search(name))
+        and not most([text for row in table.rows if (text := row[at].strip())], is_code)
+    ]
+    options = (f"--form-column {table.reference(at)}" for at in others[:4])
+    advice = f"add {', or '.join(options)}" if others else "name one IPA, or TOKENS if segmented"
+    return Misreading(
+        f"{table.name}: no column of forms",
+        *([{"form_column": [table.reference(others[0])]}] if len(others) == 1 else []),
+        advice=advice,
+    )
 
 
-def _notes(table: Table, languages: list[str]) -> Iterator[str]:
-    for name in "DIALECT", "VARIETY":
-        if len(set(zip(languages, map(clean, table.cells(name)), strict=True))) > 1.5 * len(
-            set(languages)
-        ):
-            yield f"The column {name} was not used; to compare its varieties, name it DOCULECT"
+def _notes(table: Table) -> Iterator[str]:
     is_row = re.compile(r"#\S*[,;].*[,;]|#.*\t.*\t").match
     if hidden := sum(is_row(line) is not None and line[1] != "@" for line in table.remarks):
         yield f"Rows skipped because they begin with #: {hidden}"

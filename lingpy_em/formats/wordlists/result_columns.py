@@ -7,7 +7,7 @@ from lingpy_em.data.analysis import Alternative, Analysis, Membership, Origin, S
 from lingpy_em.data.gapped import whole_alignment
 from lingpy_em.data.lexicon import Lexicon
 from lingpy_em.data.table import header_key
-from lingpy_em.formats.columns.judgements import ALIGNMENT
+from lingpy_em.formats.columns.headers import ALIGNMENT
 from lingpy_em.formats.columns.marks import CHANGED
 from lingpy_em.formats.columns.own_columns import (
     ALIGNMENT_COPY,

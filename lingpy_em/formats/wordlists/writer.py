@@ -75,9 +75,8 @@ def _input_columns(lexicon: Lexicon, ids: list[str], replaced: set[str]) -> list
             taken.add(_lingpy_name(name))
             columns.append((name, cells))
     if "ipa" not in taken:  # LingPy's Alignments needs it
-        last.insert(
-            0, ("IPA", written_forms(lexicon) if lexicon.in_ipa else [w.spelling for w in words])
-        )
+        forms = written_forms(lexicon) if lexicon.in_ipa else [word.spelling for word in words]
+        last.insert(0, ("IPA", [x * (row not in lexicon.spelt) for row, x in enumerate(forms)]))
     return columns + last
 
 

@@ -1,0 +1,172 @@
+"""Reading the experts' judgements in a CLDF dataset: sets, their slices and doubts, and loans."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from pycldf import Dataset
+from pycldf.terms import term_uri
+
+from lingpy_em.data.analysis import Membership, Origin, label_of
+from lingpy_em.data.table import ORIGINAL, Table, unused
+from lingpy_em.data.word import Span, Word, span_over
+from lingpy_em.formats.cldf.tables import (
+    FORMERLY,
+    METHOD,
+    METHODS,
+    SLICE,
+    find_column,
+    is_automatic,
+    is_ours,
+)
+from lingpy_em.formats.columns import headers
+from lingpy_em.formats.columns.ids import Ids, TypedId, label_from, typed_id
+from lingpy_em.formats.columns.judgements import Judgements, in_sets
+from lingpy_em.formats.columns.marks import says_yes
+from lingpy_em.formats.tables.cells import lingpy_id
+from lingpy_em.phonetics.form import Form
+from lingpy_em.phonetics.sounds import morpheme_spans
+
+
+class Cognate(NamedTuple):
+    """A row of the experts' table."""
+
+    set_id: TypedId
+    #: The numbers of the items that its slice names, from 1; none for the whole form.
+    items: tuple[int, ...]
+    #: The ontology's slices count the items of Segments. Lexibank's, which only have that header,
+    #: count morphemes.
+    of_segments: bool
+
+
+def expert_sets(dataset: Dataset) -> dict[str, list[Cognate]]:
+    """The experts' sets of each form, from the first table that holds any."""
+    uri = term_uri("CognateTable")
+    tables = [
+        t
+        for key in (FORMERLY, "dc:conformsTo")
+        for t in dataset.tables
+        if t.common_props.get(key) == uri and not is_ours(t)
+    ]
+    sets: dict[str, list[Cognate]] = defaultdict(list)
+    for table in [*tables, dataset["FormTable"]]:
+        form = find_column(table, "id" if table is dataset["FormTable"] else "formReference")
+        cognate_set = find_column(table, "cognatesetReference")
+        if form is None or cognate_set is None:
+            continue
+        slices = find_column(table, "segmentSlice")
+        for row in table:
+            method, set_ids = str(row.get(METHOD) or ""), row[cognate_set.header]
+            if set_ids is None or method == METHODS[Origin.KNOWN] or is_automatic(method):
+                continue
+            items = items_of(str(row.get(slices.header if slices else SLICE) or ""))
+            doubtful = bool(says_yes(str(row.get("Doubt") or "")))
+            for text in set_ids if isinstance(set_ids, list) else [set_ids]:
+                set_id = typed_id(str(text))._replace(doubtful=doubtful)
+                found = Cognate(set_id, items, bool(slices and slices.propertyUrl))
+                sets[str(row[form.header])].append(found)
+        if sets:
+            break
+    return {form_id: sorted(found) for form_id, found in sets.items()}
+
+
+def items_of(text: str) -> tuple[int, ...]:
+    """`1:2 5` gives 1, 2 and 5."""
+    stretches = re.findall(r"(\d{1,4})(?::(\d{1,4}))?", text)
+    return tuple(n for first, last in stretches for n in range(int(first), int(last or first) + 1))
+
+
+def borrowed_forms(dataset: Dataset) -> set[str]:
+    """The ids of the forms that the BorrowingTable has as loans."""
+    if (target := dataset.get(("BorrowingTable", "targetFormReference"))) is None:
+        return set()
+    return {str(row[target.header]) for row in dataset["BorrowingTable"]}
+
+
+def judgements_of(
+    words: Sequence[Word], cognates: Sequence[list[Cognate]], items: Sequence[list[Form]]
+) -> Judgements:
+    """:param items: For each word, the segments in each item of its cell under Segments."""
+    ids = [tuple(x.set_id for x in found) for found in cognates]
+    sliced = any(x.items for found in cognates for x in found)
+    slices = list(map(_slices, words, cognates, items)) if sliced else None
+    return Judgements(ids, [()] * len(ids), slices)
+
+
+def _slices(word: Word, cognates: list[Cognate], items: list[Form]) -> tuple[Membership, ...]:
+    by_span: dict[Span, Ids] = defaultdict(tuple)
+    last = max((n for x in cognates for n in x.items), default=0)
+    for cognate in cognates:
+        spans = _item_spans(word, items) if cognate.of_segments else _morphemes(word, last)
+        if not cognate.items:
+            by_span[word.span] += (cognate.set_id,)
+        elif min(cognate.items) > 0 and max(cognate.items) <= len(spans):
+            places = {i for n in cognate.items for i in range(*spans[n - 1])}
+            # The boundary between two of its morphemes is part of it.
+            places |= {spans[n - 1][1] for n in cognate.items if n + 1 in cognate.items}
+            by_span[span_over(places) if places else word.span] += (cognate.set_id,)
+    # Two stretches cannot start at one place. The shorter is the morpheme.
+    first = {span[0]: span for span in sorted(by_span, reverse=True)}
+    return tuple(m for _, span in sorted(first.items()) for m in in_sets(by_span[span], span))
+
+
+def _item_spans(word: Word, items: list[Form]) -> list[Span]:
+    spans: list[Span] = []
+    for item in items:
+        start = spans[-1][1] if spans else 0
+        start += word.segments[start : start + 1] == ("+",) != item[:1]
+        spans.append((start, start + len(item)))
+    fit = bool(spans) and spans[-1][1] == len(word.segments)  # or we have cut the form ourselves
+    return spans if fit else [(i, i + 1) for i in range(len(word.segments))]
+
+
+def _morphemes(word: Word, last: int) -> list[Span]:
+    """They end at `+`; and at other boundaries too, if the slices count more than that."""
+    cuts = [-1, *(i for i, x in enumerate(word.segments) if x == "+"), len(word.segments)]
+    spans: list[Span] = [(a + 1, b) for a, b in pairwise(cuts) if a + 1 < b]
+    return spans if len(spans) >= last else morpheme_spans(word.segments, at_tones=False)
+
+
+def with_set_columns(forms: Table, words: Sequence[Word], judgements: Judgements) -> Table:
+    """The forms with the experts' sets as columns, so that a wordlist output has them too."""
+    cells = [
+        [label_from(ids)] if judgements.slices else [x.label for x in sorted(ids, key=_doubt)]
+        for ids in judgements.whole
+    ]
+    added = _numbered(headers.SETS[0], [list(filter(None, found)) for found in cells])
+    if judgements.slices:
+        added |= _numbered(headers.PARTIAL[0], list(map(_by_morpheme, words, judgements.slices)))
+    doubts = ["true" * (bool(ids) and all(map(_doubt, ids))) for ids in judgements.whole]
+    added |= {headers.DOUBT: doubts} if any(doubts) else {}
+    header = [
+        unused(f"FORM_{name}", forms.header) if name.upper() in added else name
+        for name in forms.header
+    ]
+    rows = [[*row, *more] for row, *more in zip(forms.rows, *added.values(), strict=True)]
+    return Table(forms.name, [*header, *added], rows, forms.row_numbers)
+
+
+def _by_morpheme(word: Word, memberships: Sequence[Membership]) -> list[str]:
+    """An id for each morpheme; or none, if a slice is not one of them."""
+    labels = {m.span: label_of(m.set_id) for m in memberships}
+    cuts = (morpheme_spans(word.segments, at_tones) for at_tones in (False, True))
+    spans = next((spans for spans in cuts if labels and labels.keys() <= set(spans)), [])
+    return [labels.get(span, "0") for span in spans]
+
+
+def _numbered(header: str, cells: list[list[str]]) -> dict[str, list[str]]:
+    """With numbers in place of the ids, if LingPy cannot hold those."""
+    labels = sorted({label for found in cells for label in found} - {"0"})
+    if all(map(lingpy_id, labels)):
+        return {header: list(map(" ".join, cells))}
+    numbers = {label: str(i) for i, label in enumerate(labels, 1)}
+    return {
+        header: [" ".join(numbers.get(label, label) for label in found) for found in cells],
+        ORIGINAL + header: list(map(" ".join, cells)),
+    }
+
+
+def _doubt(set_id: TypedId) -> bool:
+    return set_id.doubtful
