@@ -1,14 +1,16 @@
 """A reading that is not believable is refused, and the advice leads to the right one."""
 
+import os
 import re
 import shlex
 from argparse import ArgumentParser
 
+import openpyxl
 import pytest
 
 from cldfbench_commands.em.shared.arguments import add_options, options
 from lingpy_em import InputError, cognate_detect, inspect, read
-from tests.helpers import ROOT, contents, rows_of, run
+from tests.helpers import EXAMPLE, ROOT, contents, rows_of, run
 
 LANGUAGES = ["Ika", "Lomu", "Sera", "Tovi"]
 WORDS = {
@@ -213,3 +215,124 @@ def test_a_named_column_of_sets_can_be_known_by_its_own_name(save, tmp_path):
     path = save(text([["Language", "Gloss", "IPA", "Klasse"], *([*x, "7"] for x in LONG[:4])]))
     cognate_detect(path, set_column="Klasse", known="Klasse", output=tmp_path / "out.tsv")
     assert {(x["COGID"], x["EMID"]) for x in rows_of(tmp_path / "out.tsv")} == {("7", "7")}
+
+
+def with_sets_beside(cells):
+    rows = (
+        [row[0], *(x for form in row[1:] for x in (form, cells(i)))] for i, row in enumerate(ROWS)
+    )
+    return [["Gloss", *(x for name in LANGUAGES for x in (name, ""))], *rows]
+
+
+def test_the_classes_of_nouns_are_no_sets(save):
+    lexicon = advised(save(text(with_sets_beside(lambda i: ("3/4", "5/6", "9")[i % 3]))))
+    assert words(lexicon) == sorted(LONG) and not lexicon.judgements()
+
+
+def test_a_row_of_placeholders_is_no_row_of_codes(save):
+    rows = [
+        *with_sets_beside(lambda _: "I"),
+        ["night", *["?", ""] * 4],
+        ["night", "o", "II", *[""] * 6],
+    ]
+    lexicon = read(save(text(rows)), layout="wide")
+    assert len(lexicon.judgements().places()) == 9 and len(words(lexicon)) == 33
+
+
+@pytest.mark.parametrize("layout", ["wide", "transposed"])
+def test_lines_that_describe_the_languages_are_no_concepts(save, layout):
+    about = [
+        ["ISO 639-3", *["ika", "lom", "ser", "tov"]],
+        ["Village", *["Ata", "Ebu", "Ilo", "Oma"]],
+    ]
+    rows = [["", *LANGUAGES], *about, *ROWS]
+    path = save(text(rows if layout == "wide" else turned(rows)))
+    assert words(read(path, layout=layout)) == sorted(LONG)
+
+
+def test_a_glossing_language_that_resembles_the_others_is_compared(save):
+    assert (
+        len(
+            read(
+                save(text(WIDE).replace("Ika", "Malay").replace("ŋ", "n")), layout="wide"
+            ).languages.names
+        )
+        == 4
+    )
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "Gloss,A,A IPA,B,C,C IPA|knee,Knie,kniː,knee,knie,kni",
+        "Gloss,A,,B,,C,|,Form,Segments,Form,Segments,Form,Segments|"
+        "knee,Knie,k n iː,knee,,knie,k n i",
+    ],
+)
+def test_a_spelling_in_a_grid_is_not_taken_for_ipa(save, rows):
+    path = save(rows.replace("|", "\n"), "a.csv")
+    for ipa in False, True:
+        lexicon = read(path, layout="wide", ipa=ipa)
+        assert [word.spelling for word in lexicon.words] == ["kniː", "knee" * ipa, "kni"]
+
+
+@pytest.mark.parametrize(
+    ("rows", "sets"),
+    [
+        (
+            "water,111,wai,vai,|water,112,,,danum|dog,121,asu,ahu,|dog,122,,,kuri",
+            [0, 0, 2, 3, 3, 5],
+        ),
+        ("water,*wai,wai,,|water,*wai?,,vai,|dog,*asu,asu,ahu,|dog,*kuri,,,kuri", [0, 0, 2, 2, 4]),
+    ],
+)
+def test_the_ids_of_rows(save, rows, sets):
+    path = save(f"Gloss,COGID,A,B,C|{rows}".replace("|", "\n"), "a.csv")
+    labels = read(path, layout="wide").judgements().labels()
+    assert [labels.index(label) for label in labels] == sets
+
+
+@pytest.mark.parametrize(
+    ("rows", "message"),
+    [
+        ([*WIDE, ["Gloss", *LANGUAGES[::-1]], *ROWS[:1]], "row 10: the header stands here again"),
+        ([*WIDE, ["hand", "lima", "id.", "", ""]], "row 10, Lomu: 'id.' may mean"),
+        ([WIDE[0], *([x[0], *(f"{y} 1" for y in x[1:])] for x in ROWS)], "followed by numbers"),
+        (
+            [WIDE[0], *(y for x in ROWS for y in (x, ["", *(f"[{z}]" for z in x[1:])]))],
+            "IPA of the",
+        ),
+        (with_column("COGID a a #REF! b b a a a"), "row 4: '#REF!' under COGID"),
+        (
+            with_column("COGID aaab aaab aab aaaa aaba aaaa aaab aaaa"),
+            "rows 4: COGID needs one code",
+        ),
+    ],
+)
+def test_what_cannot_be_known_of_a_grid_is_refused(save, rows, message):
+    with pytest.raises(InputError, match=message):
+        read(save(text(rows)), layout="wide")
+
+
+def test_a_first_row_without_a_gloss_is_reported(save):
+    lexicon = read(save(text([WIDE[0], ["", *ROWS[0][1:]], *ROWS[1:]])), layout="wide")
+    assert lexicon.problems()[-1].endswith("--fill-down): 2")
+
+
+def test_a_word_that_is_merged_over_two_languages_belongs_to_both(tmp_path):
+    book = openpyxl.Workbook()
+    for row in WIDE:
+        book.active.append(row)
+    book.active.merge_cells("B5:C5")
+    book.save(tmp_path / "a.xlsx")
+    assert words(read(tmp_path / "a.xlsx", layout="wide")) == sorted(LONG)
+
+
+def test_a_column_that_may_hold_sets_is_pointed_out(save):
+    path = save(text([["Language", "Gloss", "IPA", "Cognate class"], *([*x, "A"] for x in LONG)]))
+    assert "If Cognate class holds your sets, add --set-column D" in read(path).problems()
+
+
+def test_ipa_is_printed_whatever_the_encoding_of_the_terminal():
+    done = run("cldfbench", "em.inspect", EXAMPLE, env=os.environ | {"PYTHONIOENCODING": "cp1252"})
+    assert done.returncode == 0 and "ʃ" in done.stdout

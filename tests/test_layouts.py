@@ -29,12 +29,13 @@ class Sheet:
         self.entries = []
         for concept in self.concepts:
             roots = [[rng.choice(x) for x in ("ptkmnŋʔs", "aeiouə") * 2] for _ in range(3)]
-            gap = rng.choice(self.languages * 1 + [None] * 5)
+            gap, numbers = rng.choice(self.languages + [None] * 5), {}
             for language in (x for x in self.languages if x != gap):
                 for n in rng.sample(range(3), 1 + (synonyms and rng.random() < 0.15)):
                     form = "".join(roots[n]) + rng.choice(["", "n", "ʃi"])
                     loan = loans and rng.random() < 0.1
-                    self.entries.append(Entry(language, concept, form, n + 1, loan))
+                    number = numbers.setdefault(n, len(numbers) + 1)
+                    self.entries.append(Entry(language, concept, form, number, loan))
 
     def cell(self, language, concept, text):
         return ", ".join(text(x) for x in self.entries if x[:2] == (language, concept))

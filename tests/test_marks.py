@@ -80,6 +80,23 @@ def test_a_cell_of_loans(save, text):
     assert read(save(with_loan(text))).loans().keys() == ({2} if text in LOANS else set())
 
 
+@pytest.mark.parametrize("text", ["loan unlikely", "borrowed: no", "non-native", "not inherited"])
+def test_a_mark_that_may_mean_the_opposite_is_refused(save, text):
+    with pytest.raises(InputError, match="neither yes nor no"):
+        read(save(with_loan(text)))
+
+
+@pytest.mark.parametrize("text", ["Latin?", "Non-Austronesian", "Native American"])
+def test_any_source_marks_a_loan(save, text):
+    assert read(save(with_loan(text)), donor_column="LOAN").loans().keys() == {2}
+
+
+def test_one_compound_does_not_make_all_sets_those_of_morphemes(save):
+    rows = "A,hand,li-ma,1 2\nB,hand,rima,1\nA,dog,a-su,3\nB,dog,ahu,3\n"
+    lexicon = read(save("DOCULECT,CONCEPT,IPA,COGID\n" + rows))
+    assert not lexicon.partial and all(lexicon.judgements().memberships)
+
+
 def test_any_other_text_is_refused_unless_the_column_has_donors(save, tmp_path):
     source = save(with_loan("Latin"))
     with pytest.raises(InputError, match=r"row 4: under LOAN, 'Latin' .* --donor-column LOAN"):

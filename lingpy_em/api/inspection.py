@@ -8,6 +8,7 @@ from typing import NamedTuple
 from lingpy_em.api.docstrings import documented
 from lingpy_em.data.analysis import Analysis, LocalId
 from lingpy_em.data.lexicon import ColumnRole, Lexicon
+from lingpy_em.formats.columns.roles import KEPT
 from lingpy_em.formats.dataset import Source, read_with_doubt
 from lingpy_em.formats.tables.cells import written_forms
 from lingpy_em.formats.wordlists.options import Reading
@@ -133,7 +134,7 @@ def inspect(
     --------
     >>> found = lingpy_em.inspect("examples/fieldnotes.csv", layout="wide")
     >>> found.columns[0]
-    ColumnRole(letter='A', header='Gloss', role='concepts')
+    ColumnRole(letter='A', header='Gloss', role='concepts', of='')
     """
     lexicon, doubt = read_with_doubt(source, Reading(**fields_in(locals(), Reading)))
     return Inspection(lexicon, list(lexicon.roles), list(_languages(lexicon)), str(doubt or ""))
@@ -174,8 +175,9 @@ def _languages(lexicon: Lexicon) -> Iterator[LanguageReading]:
 
 def _column_lines(columns: Sequence[ColumnRole]) -> Iterator[str]:
     width = min(30, max((len(x.header) for x in columns), default=0))
-    for letter, header, role in columns:
-        said = {"kept": "not read, but kept", "ours": "written by em.detect"}.get(role, role)
+    for letter, header, role, of in columns:
+        said = {KEPT: "not read, but kept", "ours": "written by em.detect"}.get(role)
+        said = said or role + f" of {of}" * bool(of)
         yield f"{letter:<3} {header:<{width}}  {said}"
 
 

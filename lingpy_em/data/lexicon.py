@@ -43,12 +43,16 @@ class ColumnRole(NamedTuple):
     header : str
         Its header in the file. It is empty if there is none.
     role : str
-        What it was read as, such as "concepts" or "words of German".
+        What it was read as, such as "concepts", "words" or "sets". It is "kept" if the column was
+        not read.
+    of : str
+        In a wide or transposed table, the language or concept that the column belongs to.
     """
 
     letter: str
     header: str
     role: str
+    of: str = ""
 
 
 class Given(NamedTuple):

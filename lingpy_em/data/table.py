@@ -8,7 +8,8 @@ from functools import lru_cache
 
 from lingpy_em.support.errors import InputError, did_you_mean
 
-_NARROW = {code + 0xFEE0: code for code in range(0x21, 0x7F)}
+#: From the full-width letters and digits of East Asian keyboards.
+NARROW = {code + 0xFEE0: code for code in range(0x21, 0x7F)}
 #: Opens the name that a column without a header gets.
 UNNAMED = "COLUMN_"
 #: Opens that of a column whose own name is needed for another, or would give it a role.
@@ -22,7 +23,7 @@ def letters(position: int) -> str:
 
 def header_key(name: str) -> str:
     """What is left of a header once case and separators are ignored."""
-    return re.sub(r"[\s_()\ufeff-]+|[:*]$", "", name).casefold()
+    return re.sub(r"[\s_()\ufeff-]+|[:*?]$", "", name).casefold()
 
 
 @lru_cache(maxsize=2**14)
@@ -33,7 +34,7 @@ def clean(text: str) -> str:
 
 def name_key(name: str) -> str:
     """What is left of a name once case, full-width letters and a final stop are ignored."""
-    return (name.translate(_NARROW).rstrip(".") or name).casefold()
+    return (name.translate(NARROW).rstrip(".") or name).casefold()
 
 
 class UniqueNames:
@@ -111,7 +112,9 @@ class Table:
             if not (ends := re.fullmatch(r"([A-Z]{1,3})(?:[-–:]([A-Z]{1,3}))?", part)):
                 return []
             first, last = ((len(x), x) for x in (ends[1], ends[2] or ends[1]))
-            found += [at for at, x in enumerate(own) if first <= x <= last]
+            if not (within := [at for at, x in enumerate(own) if first <= x <= last]):
+                return []
+            found += within
         return found
 
     def reference(self, at: int) -> str:

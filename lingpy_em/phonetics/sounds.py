@@ -17,6 +17,8 @@ GAP = "-"
 NO_WORD = ("Ø", "∅")
 VOWELS = frozenset("aeiouyæøœɐɑɒɔɘəɚɛɜɝɞɤɨɪɯɵɶʉʊʌʏɿʅʮʯᴀᴇǝεıɩɷʚ")
 NON_SYLLABIC = "\u032f"
+#: One that hardly any spelling has.
+IPA_LETTER = re.compile("[\u0250-\u02b8ˈːŋæðθøœβχ]")
 
 _BOUNDARIES = "+_#◦→←="
 _TONE_LETTERS = "0-9⁰¹²³⁴-⁹₀-₉˥-˩꜒-꜖"
@@ -49,6 +51,7 @@ _PLAIN_TONE = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹₀₁₂₃₄₅₆₇
 
 # Typed from a Cyrillic keyboard, for the Latin or IPA letters that they look like.
 _LOOKALIKES = str.maketrans("аеіјорсухѕһԛԝәӕєөзӡ", "aeijopcyxshqwəæɛɵɜʒ")
+_LOOKALIKES |= {code + 0xFEE0: code for code in range(0x30, 0x7B)}  # and full-width letters
 _CYRILLIC = re.compile("[\u0400-\u052f]")
 # As typed without IPA. Within a word, a bar marks a boundary.
 _CLICK = re.compile(rf"(?<!\S)([nŋgɡkq]?)(\|\|?)(?={_LETTER}|[{_MARKS}])")
@@ -98,8 +101,9 @@ def segment_ipa(form: str, capitals: Container[str] = ()) -> tuple[str, ...]:
     variant = next(iter(variants(unicodedata.normalize("NFD", form))), "")
     form = _GLOTTAL_STOP.sub(r"\1ʔ", _in_ipa_letters(_TONE_CLASS.sub("", bare(variant))))
     # Spreadsheets capitalise a cell, but not after an asterisk: *Ribu has its own sound R.
-    is_sound = variant.lstrip("[/").startswith("*") or form[:1] in capitals
-    if form[:1].isupper() and form[1:].islower() and not is_sound:
+    is_starred = variant.lstrip("[/").startswith("*")
+    is_capitalised = form[:1].isupper() and form[1:].islower() and form[:1] not in capitals
+    if not is_starred and (is_capitalised or (form.isupper() and len(form) > 2)):
         form = form.lower()
     if all(map(_SEGMENT.fullmatch, form.split())):  # it is segmented already
         return without_outer_boundaries(form.split())
@@ -107,6 +111,8 @@ def segment_ipa(form: str, capitals: Container[str] = ()) -> tuple[str, ...]:
 
 
 def _in_ipa_letters(form: str) -> str:
+    if re.search("[a-zɐ-ʯ]", form):  # a Chinese character beside the sounds is their spelling
+        form = re.sub("[\u3400-\u9fff]+", "", form).strip()
     if not _CYRILLIC.search(latin := form.translate(_LOOKALIKES)):  # or it is a Cyrillic word
         form = latin
     if "|" in form:
@@ -144,7 +150,7 @@ def segment_cell(text: str) -> tuple[str, ...]:
     if is_unspaced(segments):
         return segment_ipa(text)
     if "+" in text:
-        segments = [part for segment in segments for part in apart_from_plus(segment)]
+        segments = [part for segment in segments for part in _apart_from_plus(segment)]
     return tuple(map(sys.intern, segments))  # a long list has few different ones
 
 
@@ -156,7 +162,7 @@ def is_unspaced(segments: Sequence[str]) -> bool:
 
 
 @cache
-def apart_from_plus(segment: str) -> tuple[str, ...]:
+def _apart_from_plus(segment: str) -> tuple[str, ...]:
     """A boundary is a segment of its own, also where it was typed as `a+`."""
     return (segment,) if set(segment) & set("/<") else tuple(re.findall(r"\+|[^+]+", segment))
 

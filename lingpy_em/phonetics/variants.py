@@ -8,8 +8,8 @@ SEPARATORS = ",;/~"
 
 _GLOSS = r"""\s(?:"[^"]*"|“[^“”]*”|«[^«»]*»|[‘'][^‘’']*[’'](?=\s*(?:$|[,;/(])))"""
 #: What opens a remark that runs to the end; and what may stand before a form.
-_TRAILING = re.compile(r"\s(?:[<\[/(]|[–—]\s|cf\.)")
-_LABEL = re.compile(r"^(?:\d\)|(?:sg|pl|du|masc|fem)\.)\s+")
+_TRAILING = re.compile(r"\s(?:[<\[/(]|[–—=]\s|cf\.|(?<=[a-z] )[A-Z]{3,}$)")
+_LABEL = re.compile(r"^(?:\d[.)]|(?:sg|pl|du|masc|fem)\.)\s+")
 _REMARK = rf"\([^()]*\)|\{{[^{{}}]*\}}|{_GLOSS}"
 _ENCLOSED = rf"{_REMARK}|\[[^\[\]]*\]|<[^<>\s]*>|(?<![^\s,;~>])/[^/\s,;][^/,;]*/(?![^\s,;~])"
 #: A spelling in angle brackets, and perhaps its sounds: `<mata> [maˈta]`.
@@ -33,7 +33,9 @@ def _variant(separators: str) -> re.Pattern[str]:
 def variants(cell: str, separators: str = SEPARATORS) -> list[str]:
     """Each as it was typed, with its remark: `[mitu] (old), metu` gives two."""
     found: list[str] = []
-    cell = re.sub(r"[，；、]|\s\|\s", ", ", cell)
+    cell = re.sub(r"[，；、]|\s[|&]\s|\s(?=[2-9][.)]\s\w)", ", ", cell)
+    # Two articles before one noun: `u/ka ji`.
+    cell = re.sub(r"^(\w\w?)/(\w\w?) (\w[^\s,;/]*)", r"\1 \3, \2 \3", cell)
     if "~" in cell and "~" in separators:
         cell = _TIGHT_TILDE.sub(_with_inner_tilde, cell)
     whole = re.fullmatch(r"\[([^\[\]]*)\]|/([^/]*)/", cell.strip())

@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import io
 import os
 import signal
 import sys
@@ -21,6 +22,9 @@ def command(run: Callable[[Namespace], None]) -> Callable[[Namespace], int]:
         # Words and their sets are many small objects without cycles. At Python's own threshold,
         # the search for cycles would go through them again and again.
         gc.set_threshold(100_000)
+        for stream in sys.stdout, sys.stderr:  # sent to a file on Windows, they could hold no IPA
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(encoding="utf-8", errors="backslashreplace")
         with _exit_on_signals() as clean_ups:
             from lingpy_em.support.files import discard_unfinished
 

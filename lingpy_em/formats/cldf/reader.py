@@ -29,13 +29,13 @@ from lingpy_em.formats.columns.ids import label_from
 from lingpy_em.formats.columns.judgements import given_in, judgements_in
 from lingpy_em.formats.columns.loans import marked_loans, with_loans
 from lingpy_em.formats.columns.own_columns import COGID, parted, settings_from
-from lingpy_em.formats.columns.roles import columns_read, roles_of
+from lingpy_em.formats.columns.roles import KEPT, columns_read, roles_by_option, roles_of
 from lingpy_em.formats.edits.record import Record, read_record
 from lingpy_em.formats.edits.review import Records
 from lingpy_em.formats.edits.seal import our_entry
 from lingpy_em.formats.edits.version1 import read_version1, with_version1_loans
 from lingpy_em.formats.tables.cells import cell, items_in
-from lingpy_em.formats.wordlists.named_columns import with_named_columns
+from lingpy_em.formats.wordlists.named_columns import roles_named, with_named_columns
 from lingpy_em.formats.wordlists.options import Reading, as_typed
 from lingpy_em.formats.wordlists.words import per_concept, words_of
 from lingpy_em.support.errors import InputError
@@ -135,7 +135,8 @@ def read_cldf(metadata: Path, reading: Reading) -> Lexicon:
     names = LanguageNames((name for _, name in ids), ids)
     found = words_of(forms, columns, labels, reading, names, records, separator)
     words, forms, is_version1 = found.words, found.table, bool(ours) and not any(records)
-    roles = roles_of(saved, forms, columns)
+    more = roles_by_option(roles_named(saved, reading)) | found.roles
+    roles = roles_of(saved, forms, columns, more)
     forms = with_version1_loans(forms) if is_version1 else forms
     if borrowed:
         forms = with_loans(forms, [form_id in borrowed for form_id in form_ids])
@@ -143,7 +144,7 @@ def read_cldf(metadata: Path, reading: Reading) -> Lexicon:
     items = [items_in(cell(row, segments_at), separator) for row in forms.rows]
     judgements = judgements_of(words, [sets.get(key, []) for key in form_ids], items)
     if in_table := any(map(label_from, judgements.whole)):
-        roles = [x._replace(role="kept") if x.role.startswith("sets") else x for x in roles]
+        roles = [x._replace(role=KEPT) if x.role.startswith("sets") else x for x in roles]
     else:
         judgements = judgements_in(forms, words, strict=not is_version1)
     given = given_in(forms, words, loans, judgements, per_concept(reading, records))

@@ -36,7 +36,7 @@ DONOR, DOUBT, ALIGNMENT = "DONOR", "DOUBT", "ALIGNMENT"
 
 #: Any column with a transcription, as IE-CoR's `Phonemic_Segments` and UraLex's `item_IPA`.
 PHONETIC = re.compile(
-    r"(?!original_)(.*[\W_])?(ipa|phonetic|phonemic|phon)([\W_](form|segments|tokens|transcription))?",
+    r"((item|form|word|lexeme|broad|narrow)[\W_])?(ipa|phonetic|phonemic|phon)([\W_](form|segments|tokens|transcription))?",
     re.IGNORECASE,
 )
 
@@ -52,10 +52,21 @@ NOT_A_LANGUAGE = re.compile(
 )
 #: Likewise where each concept has a column. Most of the words above can be concepts.
 NOT_A_CONCEPT = re.compile(
-    r"notes|comments?|remarks?|sources|references?|subgroup|dialect|variety|glottocode|iso[\W\d]*"
-    r"(code)?|latitude|longitude|cogids?|cognacy|spelling|orthography|loans?|(?-i:ID)",
+    r"notes|comments?|remarks?|sources|references?|subgroup|dialect|variety"
+    r"|cogids?|cognacy|spelling|orthography|loans?|(?-i:ID)",
     re.IGNORECASE,
 )
+#: Of a row or a column that tells about the languages. Those of the second kind can be concepts.
+CODE_OF_LANGUAGE = re.compile(r"(?i)glottocode|glottolog|iso[\W\d]*(code)?|latitude|longitude")
+ABOUT_LANGUAGE = re.compile(
+    r"(?i)(source|reference|speaker|consultant|informant|collector|village|island|location|place"
+    r"|region|country|family|branch|(sub)?group|dialect|date|year|note|comment|total)s?:?|\w+ by:?"
+)
+#: Above codes, these may mean sets, or loans. They may also mean much else.
+MAY_BE_SETS = re.compile(
+    r"(?i)(cog(nate|n|set)?s?|set|class)([\W_]*(id|set|class|no|nr|code)s?)?\W*"
+)
+MAY_BE_LOANS = re.compile(r"(?i)loan.*|borrow.*")
 #: Of a column that names the set of a whole row.
 ROOT = re.compile(r"roots?|etym(on|a)|proto.?forms?|reconstructions?", re.IGNORECASE)
 

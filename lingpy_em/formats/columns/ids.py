@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from lingpy_em.data.table import clean
+from lingpy_em.data.table import NARROW, clean
 from lingpy_em.support.errors import InputError
 
 #: In lower case, what people, R, pandas and spreadsheets write for nothing.
@@ -21,8 +21,8 @@ _ID = re.compile(r"!?(?P<before>\??)(?P<minus>[-–−]?)(?P<label>\*?\w.*?)(?P<
 _WHOLE_NUMBER = re.compile(r"0*(\d+)(?:[.,]0+)?")
 _BETWEEN = re.compile(r"\s*[,;/&+]\s*(?!0+\b)|\s+(?!\(?\?\)?(?:$|[,;]))")
 #: Beside others in a cell, or among numbers, only these are ids, and no remark or part of one.
-_CODE = re.compile(r"[^\W\d_]?[A-Z]?|[\w.:-]*\d[\w.:'-]*")
-_TEXT = re.compile(r"[^=#@\"<>?!]{1,100}")
+_CODE = re.compile(r"[^\W\d_]?[A-Z]?|[IVX]+|[\w.:-]*\d[\w.:'-]*")
+_TEXT = re.compile(r"[^=#@\"<>!]{1,100}")
 _DATE = re.compile(
     r"\d{4}-\d\d-\d\d.*|\d\d?([./])\d\d?\1\d{4}|\d\d?:\d\d:\d\d.*"
     r"|\d\d?[-. ]+(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)\b.*"
@@ -49,7 +49,7 @@ def label_from(ids: Ids) -> str:
 @lru_cache(maxsize=2**16)
 def ids_from(text: str, of_morphemes: bool = False) -> Ids:
     """:param of_morphemes: Whether a space always stands between two ids, whatever they are."""
-    if not (text := clean(text)):
+    if not (text := clean(text.translate(NARROW))):
         return ()
     if text.casefold() not in UNJUDGED:
         pieces = text.split() if of_morphemes else filter(None, _BETWEEN.split(text))
@@ -75,7 +75,9 @@ def typed_id(text: str) -> TypedId:
 @lru_cache(maxsize=2**16)
 def is_code(text: str) -> bool:
     """Whether it holds only numbers or single letters, as no word does."""
-    return all(re.fullmatch(r"[A-Za-z]?|[A-Z]{0,3}[\d.]+[a-z]?", x.label) for x in ids_from(text))
+    return all(
+        re.fullmatch(r"[A-Za-z]?|[IVX]+|[A-Z]{0,3}[\d.]+[a-z]?", x.label) for x in ids_from(text)
+    )
 
 
 def refuse_strange_ids(
@@ -97,8 +99,12 @@ def refuse_strange_ids(
         ):
             advice[text] = (
                 "is not the id of a set; write an id such as 12 (12? if doubtful, -12 for a loan), "
-                "or leave it empty; to ignore the column, add --exclude-column " + header
+                "or leave it empty"
+                + f"; to ignore the column, add --exclude-column {header}"
+                * bool(header)
             )
     for row, text in enumerate(cells):
         if text in advice:
-            raise InputError(f"{place(row)}: {text!r} under {header} {advice[text]}")
+            raise InputError(
+                f"{place(row)}: {text!r}{f' under {header}' * bool(header)} {advice[text]}"
+            )

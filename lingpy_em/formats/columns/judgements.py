@@ -48,8 +48,13 @@ def judgements_in(table: Table, words: Sequence[Word], strict: bool = True) -> J
 
 def are_of_morphemes(cells: Sequence[Ids], words: Sequence[Word]) -> bool:
     """Whether several ids in a cell are for the word's morphemes, and not all for the word."""
-    several = ((word, len(ids)) for word, ids in zip(words, cells, strict=False) if ids[1:])
-    fitting = [so_many_morphemes(*item) is not None for item in several]
+    if not any(ids[1:] for ids in cells):
+        return False
+    fitting = [
+        so_many_morphemes(word, len(ids)) is not None
+        for word, ids in zip(words, cells, strict=True)
+        if ids[1:] or (label_from(ids) and not so_many_morphemes(word, 1))
+    ]
     return sum(fitting) > len(fitting) / 2
 
 

@@ -7,45 +7,58 @@ from lingpy_em.data.table import Table, clean, name_key
 from lingpy_em.formats.columns import headers
 from lingpy_em.formats.columns.ids import UNJUDGED
 from lingpy_em.formats.columns.marks import FALSE, NO, TICKS, TRUE, YES
-from lingpy_em.support.errors import Misreading, some
+from lingpy_em.support.errors import InputError, some
 
-# The scale of the World Loanword Database ends "1. clearly borrowed", "2. probably borrowed".
+# The scale of the World Loanword Database runs from "1. clearly borrowed" to "5. no evidence".
 _LOAN = re.compile(
     r"(\d\. )?((clear|certain|probabl[ey]|likely|definite)(ly)? ?)?"
     r"(loan(word)?s?|borrow(ed|ing)|lw|lehnwort|entlehnt|emprunt|préstamo|empréstimo|pinjaman"
-    r"|заимствование|借词|借詞|(?<=\w)$)(?!\w).*|l|b|(<|from ) ?\w.*"
+    r"|заимствование|借词|借詞|(?<=\w)$)(( from| ?[<(,;:]).*)?|l|b|(<|from ) ?\w.*"
 )
-_NO_LOAN = re.compile(
-    r"(\d\. )?(inherited|inh|native|indigenous|cognate|erbwort|ererbt|hérité|heredado|nativo|asli"
-    r"|(no|very little) evidence|non?-\w+|perhaps|maybe|possibl[ey]|doubtful|uncertain|unlikely"
-    r"|probably (not|inherited))(?!\w).*|i"
+_INHERITED = re.compile(
+    r"(\d\. )?(inherited|inh|i|native|indigenous|cognate|erbwort|ererbt|hérité|heredado|nativo|asli"
+    r"|(no|very little) evidence( for borrowing)?|(not|no|non)[ -](a )?(loan(word)?|borrowed))"
 )
+_SUSPICION = re.compile(
+    r"(\d\. )?(perhaps|maybe|possibl[ey]|doubtful|uncertain|unlikely|probably (not|inherited))"
+    r"( borrowed| (a )?loan)?"
+)
+
+
+def _says_no(key: str) -> bool:
+    return not key or key in UNJUDGED | NO | FALSE or bool(_INHERITED.fullmatch(key))
 
 
 @lru_cache(maxsize=2**10)
 def says_loan(text: str) -> bool | None:
-    """None if it says neither. A mere suspicion is no mark. A remark may follow the first word."""
+    """None if it says neither. A mere suspicion is no mark. A remark may follow a comma."""
     key = name_key(clean(text))
-    first = re.split(r"[\s:;(]|,(?!\d)", key)[0]
-    if not key or "?" in key or key in UNJUDGED or first in NO | FALSE or _NO_LOAN.fullmatch(key):
+    first, *remark = (x.strip(" )") for x in re.split(r"[:;(]|,(?!\d)", key))
+    if _says_no(first) or _SUSPICION.fullmatch(first) or first.endswith("?"):
         return False
-    return True if first in YES | TRUE | TICKS or _LOAN.fullmatch(key) else None
+    is_yes = first in YES | TRUE | TICKS or _LOAN.fullmatch(key)
+    denied = any(x and (_says_no(x) or _SUSPICION.fullmatch(x)) for x in remark)
+    return True if is_yes and not denied else None
+
+
+def refuse_strange_loans(table: Table, at: int) -> None:
+    cells = [row[at].strip() for row in table.rows]
+    # In a grid, a cell may have a mark for each of several forms.
+    unknown = (x for x in cells if says_loan(x) is None)
+    if strange := [x for x in dict.fromkeys(unknown) if None in map(says_loan, x.split(","))]:
+        raise InputError(
+            f"{table.place(cells.index(strange[0]))}: under {table.title(at)}, "
+            f"{some(list(map(repr, strange)), 3)} can mean neither yes nor no; write yes or no; "
+            f"or add --donor-column {table.reference(at)} if every such text names a loan's source"
+        )
 
 
 def marked_loans(table: Table) -> list[bool]:
     """For each row. A value that says neither yes nor no is refused."""
     if (at := table.column(headers.LOAN)) is None:
         return [False] * len(table.rows)
-    header = table.header[at]
-    cells = table.cells(header)
-    if strange := list(dict.fromkeys(x for x in cells if says_loan(x) is None)):
-        raise Misreading(
-            f"{table.place(cells.index(strange[0]))}: under {header}, "
-            f"{some(list(map(repr, strange)), 3)} can mean neither yes nor no",
-            advice=f"write yes or no; or add --donor-column {table.reference(at)} if every such "
-            "text names the source of a loan",
-        )
-    return [bool(says_loan(text)) for text in cells]
+    refuse_strange_loans(table, at)
+    return [bool(says_loan(row[at])) for row in table.rows]
 
 
 def with_loans(table: Table, loans: list[bool]) -> Table:
@@ -61,7 +74,7 @@ def with_loans(table: Table, loans: list[bool]) -> Table:
 
 def with_donors(table: Table, at: int) -> Table:
     """Any text in this column marks a loan, unless it says no."""
-    loans = [says_loan(row[at]) is not False for row in table.rows]
+    loans = [not _says_no(name_key(clean(row[at]))) for row in table.rows]
     if at == table.column(headers.LOAN):
         table = table.renamed(at, headers.DONOR)
     return with_loans(table, loans)

@@ -15,7 +15,7 @@ from lingpy_em.phonetics.variants import SEPARATORS, bare, variants
 from lingpy_em.support.errors import some
 
 _OPENING_APOSTROPHE = re.compile(r"(?<![^\s*\[/])['’](?=(\w))")
-_LOAN_REMARK = re.compile(r"[(\[]\s*(loan(word)?|borrow(ed|ing))\b[^?]*$", re.IGNORECASE)
+_LOAN_REMARK = re.compile(r"(?i:[(\[]\s*(loan(word)?|borrow(ed|ing))\b[^?]*$)|\sLOAN$")
 #: As Mayanists and Semitists type them.
 _DIGITS = {"7": "7/ʔ", "9": "9/ʕ"}
 _TONE_DIGIT = re.compile("[0-68]")
@@ -33,7 +33,7 @@ class Habits(NamedTuple):
     stress: bool = False
     #: Whether 7 and 9 are tones, and not consonants.
     tones: bool = False
-    #: The capitals that it has within words, and that so are sounds of their own.
+    #: The capitals that the list has within words, and that so are sounds of their own.
     capitals: frozenset[str] = frozenset()
     #: Whether a question mark beside a vowel is a glottal stop, as on a typewriter.
     glottal: bool = False
@@ -64,9 +64,12 @@ class Transcription:
         inner = sum(
             "?" in x and bool(_INNER_QUESTION.search(x)) for name in whole for x in own[name]
         )
+        capitals = _inner_capitals(forms)
         for language, found in own.items():
             glottal = inner >= _FEWEST_QUESTIONS and language in whole
-            self._habits[language] = _habits(found)._replace(glottal=glottal)
+            capitalises = sum(x[0].isupper() for x in found) > len(found) / 2
+            own_capitals = frozenset() if capitalises else capitals
+            self._habits[language] = Habits(*_stress_and_tones(found), own_capitals, glottal)
 
     def variants(self, cell: str) -> list[str]:
         return variants(cell, self.separators)
@@ -123,19 +126,21 @@ def _is_vowel(letter: str) -> bool:
     return unicodedata.normalize("NFD", letter)[0].lower() in VOWELS
 
 
-def _habits(forms: list[str]) -> Habits:
-    # The others have nothing to show, and there are many.
-    odd = [bare(x) for x in forms if not (x.isalpha() and x.islower())]
+def _odd(forms: Sequence[str]) -> list[str]:
+    """The others have nothing to show, and there are many."""
+    return [x for x in forms if x and not (x.isalpha() and x.islower())]
+
+
+def _stress_and_tones(forms: list[str]) -> tuple[bool, bool]:
+    odd = list(map(bare, _odd(forms)))
     opening = Counter(_is_vowel(c) for form in odd for c in _OPENING_APOSTROPHE.findall(form))
-    inner = Counter(
-        letter
-        for form in odd
-        if not form.isupper()
-        for letter in set(re.findall(r"(?<=\w)[A-Z]", form))
-    )
-    return Habits(
-        # Most words begin with a consonant, and stress falls on those too.
-        stress=opening[False] >= max(opening[True], _FEWEST_WORDS),
-        tones=sum(_TONE_DIGIT.search(form) is not None for form in odd) > _TONAL * len(forms),
-        capitals=frozenset(letter for letter, n in inner.items() if n >= _FEWEST_WORDS),
-    )
+    # Most words begin with a consonant, and stress falls on those too.
+    stress = opening[False] >= max(opening[True], _FEWEST_WORDS)
+    return stress, sum(_TONE_DIGIT.search(form) is not None for form in odd) > _TONAL * len(forms)
+
+
+def _inner_capitals(forms: Sequence[str]) -> frozenset[str]:
+    """Those of a reconstruction say nothing of the recorded words."""
+    recorded = (bare(x) for x in _odd(forms) if "*" not in x[:2] and not x.isupper())
+    uses = Counter(letter for x in recorded for letter in set(re.findall(r"(?<=\w)[A-Z]", x)))
+    return frozenset(letter for letter, n in uses.items() if n >= _FEWEST_WORDS)

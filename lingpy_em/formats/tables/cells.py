@@ -10,14 +10,14 @@ from lingpy_em.data.lexicon import Lexicon
 from lingpy_em.data.table import clean, name_key
 from lingpy_em.formats.tables.rows import Merged
 from lingpy_em.phonetics.form import Form
-from lingpy_em.phonetics.sounds import apart_from_plus, segment_cell
+from lingpy_em.phonetics.sounds import segment_cell
 
 Item = TypeVar("Item")
 
 # What people, R and spreadsheets write for "no word". In lower case, `na` is a word.
 _NO_WORD = re.compile(
     r"NA|NULL|NaN|None|#[A-Z/0]+[?!]?|(?i:[(\[]none[)\]]|xxx+|[(\[<{]?"
-    r"(n/a|n\.[ad]\.|missing|unknown"
+    r"(n/a|n\.[ad]\.|missing|unknown|(see|cf\.|same as) \S.*"
     r"|no (data|word|entry|form|term|item|equivalent|cognate|reflex|response|answer|translation)s?"
     r"( found| known| given| available)?"
     r"|((data|word|entry|form|term|item) )?"
@@ -36,6 +36,11 @@ def is_no_word(text: str) -> bool:
     return _NO_WORD.fullmatch(text) is not None
 
 
+def is_blank(text: str) -> bool:
+    """Whether a cell has no more than a sign for "nothing"."""
+    return not text.strip("?-–— \t\n") or is_no_word(text.strip())
+
+
 def as_text(cell: str, mark: str = " ") -> str:
     """So that a spreadsheet sees no formula and no quotation. LingPy and EDICTOR drop the space."""
     return mark + cell if cell.startswith(_FORMULA_SIGNS) and cell.strip("-0123456789. ") else cell
@@ -44,7 +49,7 @@ def as_text(cell: str, mark: str = " ") -> str:
 def items_in(text: str, between: str) -> list[Form]:
     """The segments in each item of a cell of segments. CLDF may make its items the morphemes."""
     if between == " ":
-        return list(map(apart_from_plus, text.split()))
+        return [(segment,) for segment in text.split()]
     return [segment_cell(item) for item in text.split(between) if item.strip()]
 
 

@@ -23,6 +23,13 @@ class Merged(str):
     """The text of a cell that is merged with the one above it."""
 
 
+class Covered(str):
+    """An empty cell that is merged with the one to its left."""
+
+    #: That of the merged cell.
+    text = ""
+
+
 class Shape(NamedTuple):
     """What kind of table to look for."""
 
@@ -128,8 +135,10 @@ def tabulate(
 def _check_lengths(name: str, header: list[str], rows: list[list[str]], numbers: list[int]) -> None:
     """Short rows pass only where it is plain that an editor trimmed every line."""
     odd = [
-        (n, len(cells)) for n, cells in zip(numbers, rows, strict=True) if len(cells) != len(header)
-    ]
+        (n, len(cells))
+        for n, cells in zip(numbers, rows, strict=True)
+        if len(cells) not in (1, len(header))
+    ]  # one cell is the heading of a section
     trimmed = len(odd) > 1 and all(cells[-1].strip() for cells in rows)
     padded = all(len(cells) == len(rows[0]) > len(header) for cells in rows)
     if odd and not trimmed and not padded:

@@ -10,7 +10,15 @@ from xml.etree import ElementTree
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from lingpy_em.data.table import Table, clean
-from lingpy_em.formats.tables.rows import HEADER_WITHIN, Merged, Record, Shape, is_comment, tabulate
+from lingpy_em.formats.tables.rows import (
+    HEADER_WITHIN,
+    Covered,
+    Merged,
+    Record,
+    Shape,
+    is_comment,
+    tabulate,
+)
 from lingpy_em.support.errors import InputError, did_you_mean, some
 from lingpy_em.support.files import unpacked_size
 from lingpy_em.support.limits import MAX_CELLS, MAX_WORKBOOK_MEGABYTES, check_file_size
@@ -18,8 +26,8 @@ from lingpy_em.support.limits import MAX_CELLS, MAX_WORKBOOK_MEGABYTES, check_fi
 SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 
 _ODS = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
-#: A column, and the first and last of the rows over which its cell is merged; all from 0.
-_Merge = tuple[int, int, int]
+#: The row and column of a merged cell's first corner, and of its last; all from 0.
+_Merge = tuple[tuple[int, int], tuple[int, int]]
 
 
 class _Sheet(NamedTuple):
@@ -69,7 +77,7 @@ def _load(path: Path) -> dict[str, _Sheet]:
                         raise InputError(too_large)
                     merges = of_ods.get(about.name)
                     if merges is None:
-                        merges = [(a[1], a[0], b[0]) for a, b in sheet.merged_cell_ranges]
+                        merges = sheet.merged_cell_ranges
                     values = sheet.to_python(skip_empty_area=False, preserve_errors=True)
                     visible = about.visible == SheetVisibleEnum.Visible
                     sheets[clean(about.name)] = _Sheet(visible, _records(values, merges))
@@ -92,8 +100,11 @@ def _ods_merges(sheet: ElementTree.Element) -> Iterator[_Merge]:
     for row in sheet.iter(f"{_ODS}table-row"):
         column = 0
         for cell in row:
-            if (height := int(cell.get(f"{_ODS}number-rows-spanned", 1))) > 1:
-                yield column, top, top + height - 1
+            down, across = (
+                int(cell.get(f"{_ODS}number-{x}-spanned", 1)) - 1 for x in ("rows", "columns")
+            )
+            if down or across:
+                yield (top, column), (top + down, column + across)
             column += int(cell.get(f"{_ODS}number-columns-repeated", 1))
         top += int(row.get(f"{_ODS}number-rows-repeated", 1))
 
@@ -102,10 +113,14 @@ def _records(values: list[list], merges: list[_Merge]) -> list[Record]:
     """The rows that hold anything. A concept that is merged over several belongs to each."""
     rows = {i: [x if isinstance(x, str) else _text(x) for x in row] for i, row in enumerate(values)}
     rows = {i: cells for i, cells in rows.items() if any(map(str.strip, cells))}
-    for column, first, last in merges:
+    for (first, column), (last, right) in merges:
         if first in rows and column < len(rows[first]):
             for i in filter(rows.__contains__, range(first + 1, min(last + 1, len(values)))):
                 rows[i][column] = Merged(rows[first][column])
+            covered = Covered()
+            covered.text = rows[first][column].strip()
+            beside = slice(column + 1, right + 1)
+            rows[first][beside] = [covered] * len(rows[first][beside])
     return [(i + 1, cells) for i, cells in rows.items()]
 
 

@@ -1,4 +1,4 @@
-"""The roles of the columns in a table that has its words in a grid of concepts and languages.
+"""The roles of the columns in a table whose words stand in a grid of concepts and languages.
 
 One column, the *key*, names the rows. Each name across the top heads a *group*: a column of words,
 and perhaps others beside it. In a wide table the key has the concepts, and a group is a language.
@@ -6,253 +6,259 @@ In a transposed table it is the other way round.
 """
 
 import re
-from collections import Counter
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
 
-from lingpy_em.data.lexicon import ColumnRole
-from lingpy_em.data.table import ORIGINAL, UNNAMED, Table, clean, header_key, unused
+from lingpy_em.data.table import ORIGINAL, header_key, unused
 from lingpy_em.formats.columns import headers
 from lingpy_em.formats.columns.ids import is_code
-from lingpy_em.formats.tables.cells import is_no_word, most
-from lingpy_em.formats.tables.rows import Merged
-from lingpy_em.formats.wordlists.named_columns import one_column
+from lingpy_em.formats.tables.cells import most
+from lingpy_em.formats.wordlists.grid_header import TRANSCRIPTIONS, Header
+from lingpy_em.formats.wordlists.named_columns import roles_named
 from lingpy_em.formats.wordlists.options import TRANSPOSED, Reading
-from lingpy_em.support.errors import Misreading, some
+from lingpy_em.phonetics.sounds import IPA_LETTER
+from lingpy_em.support.errors import InputError, Misreading, some
 
-SETS, LOAN = headers.SETS[0], headers.LOAN[0]
-
+SETS, LOAN, SPELLING = headers.SETS[0], headers.LOAN[0], "spelling"
+#: For a role that an option names, its header in the long table.
+_HEADERS = {"set": SETS, "loan": LOAN, "donor": headers.DONOR}
 _NUMBER = re.compile(r"[A-Z]{0,3}[-\d.,/ ]*\d[a-z]?[.)?]?")
-_TRANSCRIPTIONS = headers.SEGMENTS, headers.IPA, headers.ASJP
-#: Beside the words, and above codes. Elsewhere these headers may mean anything.
-_SET = re.compile(r"(?i)(cog(nate|n|set)?s?|set|class)([\W_]*(id|set|class|no|nr|code)s?)?\W*")
 
 
-@dataclass
-class Group:
+class Group(NamedTuple):
     name: str
-    #: Its first column; and that of its words, unless it has only their spelling.
+    #: Its first column; and that of its forms, unless it has only segments or a spelling.
     start: int
-    form: int | None = None
-    #: By the header that each gets in the long table.
-    beside: dict[str, int] = field(default_factory=dict)
+    form: int | None
+    #: Its other columns, by the header that each gets in the long table.
+    beside: dict[str, int]
+
+    @property
+    def words(self) -> int | None:
+        """The column that shows where it has a word."""
+        others = (self.beside.get(name) for name in (headers.SEGMENTS[0], SPELLING))
+        return next((at for at in (self.form, *others) if at is not None), None)
 
 
-class Grid:
-    def __init__(self, table: Table, reading: Reading) -> None:
-        self._reading, self.transposed = reading, reading.layout == TRANSPOSED
-        #: What the key's cells and the groups are.
-        self.row_kind, self.group_kind = ("concept", "language")[:: -1 if self.transposed else 1]
-        self._aside = headers.NOT_A_CONCEPT.fullmatch if self.transposed else _not_a_language
-        self.table, self._tops = table, ["" if x.startswith(UNNAMED) else x for x in table.header]
-        #: The second row of the header.
-        self.subs = [""] * len(table.header)
-        if reading.header_rows[1:] or (table.rows and is_second_header(table.rows[0])):
-            self._take_second_header()
-        self.key = self._find_key()
-        corner = self.table.rows[0][self.key] if self.table.rows else "?"
-        is_open = reading.header_row is None and not any(self.subs)
-        if is_open and (not corner.strip() or isinstance(corner, Merged)):
-            self._take_second_header()
-        self.groups: list[Group] = []
-        #: The columns that go with every word of their row, by the header that each gets.
-        self.shared: dict[str, int] = {}
-        #: Those with words but no header.
-        self.unheaded: list[int] = []
-        self._assign()
+class Grid(NamedTuple):
+    header: Header
+    transposed: bool
+    #: The key, and then any further columns that are part of a language's name.
+    keys: list[int]
+    groups: list[Group]
+    #: The columns that go with every word of their row, by the header that each gets.
+    shared: dict[str, int]
+    #: The columns that an option names, each with that role.
+    named: dict[int, str]
 
-    def cells(self, at: int) -> list[str]:
-        """Those that hold anything."""
-        texts = (row[at].strip() for row in self.table.rows)
-        return [text for text in texts if text.strip("?-–— ") and not is_no_word(text)]
+    @property
+    def row_kind(self) -> str:
+        return "language" if self.transposed else "concept"
 
-    def label(self, at: int) -> str:
-        return self._tops[at] or self.subs[at]
+    @property
+    def group_kind(self) -> str:
+        return "concept" if self.transposed else "language"
 
-    def roles(self) -> list[ColumnRole]:
-        found = {self.key: f"{self.row_kind}s"}
-        meanings = {SETS: "sets", LOAN: "loans", headers.DONOR: "sources of loans"}
-        found |= {at: meanings.get(name, "kept") for name, at in self.shared.items()}
-        for group in self.groups:
-            whose = f"for ‘{group.name}’" if self.transposed else f"of {group.name}"
-            for name, at in group.beside.items():
-                found[at] = f"{meanings[name]} {whose}" if name in meanings else "kept"
-            found |= {} if group.form is None else {group.form: f"words {whose}"}
-        return [
-            ColumnRole(self.table.letter(at), " / ".join(filter(None, labels)), found[at])
-            for at, labels in enumerate(zip(self._tops, self.subs, strict=True))
-        ]
 
-    def _take_second_header(self) -> None:
-        table, wanted = self.table, self._reading.header_rows[1:]
-        if not table.rows or wanted not in ([], table.row_numbers[:1]):
-            raise Misreading(f"{table.name}: the two rows of a header must follow each other")
-        self.subs = ["" if isinstance(x, Merged) else clean(x) for x in table.rows[0]]
-        remarks = [*table.remarks, "\t".join(self.subs).strip()]
-        self.table = replace(
-            table, rows=table.rows[1:], row_numbers=table.row_numbers[1:], remarks=remarks
-        )
-
-    def _named(self, role: str) -> list[int]:
-        return self.table.columns_named(getattr(self._reading, f"{role}_column"), self.subs)
-
-    def _most(self, at: int, test: Callable[[str], object]) -> bool:
-        return most(self.cells(at), test)
-
-    def _find_key(self) -> int:
-        option = f"{self.row_kind}_column"
-        if (named := one_column(self.table, self._reading, option, self.subs)) is not None:
-            return named
-        taken = {at for role in ("exclude", "set", self.group_kind) for at in self._named(role)}
-        free = [at for at in range(len(self._tops)) if at not in taken]
-        # Further to the right, "language" is one of the concepts.
-        near = free[:10] if self.transposed else free
-        for name in map(header_key, headers.LANGUAGE if self.transposed else headers.CONCEPT):
-            for at in near:
-                if name in (header_key(self._tops[at]), header_key(self.subs[at])):
-                    return at
-        if header_key(self._tops[0]) == "cogid":  # the shared task's tables have no concepts
-            return 0
-        wordy = [at for at in free if not self._most(at, _NUMBER.fullmatch)]
-        if self.transposed:  # subgroups stand before their languages
-            first_named = next((at for at in wordy if self.label(at)), 0)
-            preferred = [at for at in reversed(wordy) if at < first_named]
+def grid_of(header: Header, reading: Reading) -> Grid:
+    named = roles_named(header.table, reading, header.lower)
+    grid = Grid(header, reading.layout == TRANSPOSED, [], [], {}, named)
+    grid = grid._replace(keys=_keys(grid))
+    columns: dict[tuple[int, str] | None, list[tuple[int, str]]] = defaultdict(list)
+    for at, owner, label in _owners(grid):
+        columns[owner].append((at, label))
+    loose = columns.pop(None, [])
+    # Where the user names some groups, the others are none.
+    chosen = {at for at, role in named.items() if role == grid.group_kind}
+    chosen = chosen or {at for at, role in named.items() if role == "form"}
+    for owner, own in columns.items():
+        assert owner is not None
+        places = {at for at, _ in own}
+        if all(named.get(at) == "exclude" for at in places) or (chosen and not places & chosen):
+            loose += [(at, f"{owner[1]} {label}".strip()) for at, label in own]
         else:
-            preferred = [at for at in wordy if re.search("(?i)gloss|meaning", self.label(at))]
-        return next(iter(preferred + [at for at in wordy if not self._aside(self.label(at))]), 0)
+            grid.groups.append(_group(grid, owner[1], own, reading))
+    for at, label in sorted(loose):
+        grid.shared[unused(_long_header(grid, at, label), grid.shared)] = at
+    return grid._replace(groups=_with_spellings_apart(grid, reading))
 
-    def _split(self, at: int) -> tuple[str, str] | None:
-        """The group and the role that one header names, as "German notes" does."""
-        top = self._tops[at]
-        for gap in reversed(list(re.finditer(r"(?<=[^\s_:(-])[\s_:(.-]+", top))):
-            name, rest = top[: gap.start()], top[gap.end() :].rstrip(") ")
-            if headers.is_among(rest, *_TRANSCRIPTIONS) and not self._aside(name):
+
+def _is_other(grid: Grid, label: str) -> bool:
+    """Whether the header says that its column holds no words to compare."""
+    if grid.transposed:
+        return bool(headers.NOT_A_CONCEPT.fullmatch(label))
+    return bool(headers.NOT_A_LANGUAGE.search(label) or headers.ROOT.fullmatch(label))
+
+
+def _keys(grid: Grid) -> list[int]:
+    header, table = grid.header, grid.header.table
+    if said := [at for at, role in grid.named.items() if role == grid.row_kind]:
+        if said[1:] and not grid.transposed:
+            raise InputError(f"{table.name}: --concept-column takes one column here")
+        return said
+    free = [at for at in range(len(table.header)) if at not in grid.named]
+    if not free:
+        raise InputError(f"{table.name}: the options leave no column for the {grid.row_kind}s")
+    # Further to the right, "language" is one of the concepts.
+    near = free[:10] if grid.transposed else free
+    for name in map(header_key, headers.LANGUAGE if grid.transposed else headers.CONCEPT):
+        for at in near:
+            if name in (header_key(header.upper[at]), header_key(header.lower[at])):
+                dialects = (x for x in near if headers.is_among(header.label(x), headers.DIALECT))
+                repeats = grid.transposed and len(set(header.cells(at))) < len(header.cells(at))
+                return [at, *(x for x in dialects if x != at and repeats)]
+    if header_key(header.upper[free[0]]) == "cogid":  # the shared task's tables have no concepts
+        return free[:1]
+    wordy = [at for at in free if not most(header.cells(at), _NUMBER.fullmatch)]
+    if grid.transposed:  # subgroups stand before their languages
+        first_named = next((at for at in wordy if header.label(at)), 0)
+        preferred = [at for at in reversed(wordy) if at < first_named]
+    else:
+        preferred = [at for at in wordy if re.search("(?i)gloss|meaning", header.label(at))]
+    return (preferred + [at for at in wordy if not _is_other(grid, header.label(at))] + free)[:1]
+
+
+def _owners(grid: Grid) -> Iterator[tuple[int, tuple[int, str] | None, str]]:
+    """Each column besides the keys: its group's first column and name, and its label there."""
+    header, uses = grid.header, Counter(grid.header.upper)
+    bases = {re.sub(r"(?i)[\W_]+IPA\W*$", "", name) for name in header.upper}
+    several = [role for role, n in Counter(grid.named.values()).items() if n > 1]
+    by_name: dict[str, tuple[int, str]] = {}
+    left = None
+    for at, (upper, lower) in enumerate(zip(header.upper, header.lower, strict=True)):
+        if at in grid.keys:
+            left = None
+            continue
+        role = grid.named.get(at)
+        holds_words = role == grid.group_kind or _holds_words(grid, at)
+        continues = not upper or (bool(lower) and at > 0 and upper == header.upper[at - 1])
+        # One of several columns such as "Notes" goes with the group before it.
+        is_one_of_several = uses[upper] > 1 or (role in _HEADERS and role in several)
+        has_role = not holds_words or headers.is_among(upper, TRANSCRIPTIONS)
+        if left and (continues or (is_one_of_several and has_role and not lower)):
+            yield at, left, lower or upper
+        elif not lower and (parts := _name_and_role(grid, at, bases)):
+            left = by_name.setdefault(parts[0], (at, parts[0]))
+            yield at, left, parts[1]
+        elif upper and holds_words:
+            earlier = by_name.get(upper)
+            is_new = not earlier or header.upper[earlier[0]] == upper
+            left = by_name[upper] = (at, upper) if is_new or not earlier else earlier
+            yield at, left, lower
+        else:
+            left = left if upper and not lower else None
+            yield at, None, header.label(at)
+
+
+def _holds_words(grid: Grid, at: int) -> bool:
+    header = grid.header
+    if _is_other(grid, header.upper[at]):
+        return False
+    if grid.transposed and (at < grid.keys[0] or describes(header.upper[at], header.cells(at))):
+        return False
+    is_taken = grid.named.get(at) in (*_HEADERS, "exclude")
+    return bool(header.lower[at]) or not (is_taken or most(header.cells(at), _NUMBER.fullmatch))
+
+
+def describes(name: str, cells: list[str]) -> bool:
+    """Whether the line tells about the languages. "Village" does so if it has names, not words."""
+    has_names = most(cells, lambda text: not text[0].islower(), 0.7)
+    return bool(headers.CODE_OF_LANGUAGE.fullmatch(name)) or (
+        has_names and bool(headers.ABOUT_LANGUAGE.fullmatch(name))
+    )
+
+
+def _name_and_role(grid: Grid, at: int, bases: set[str]) -> tuple[str, str] | None:
+    """Of a header such as "German notes"."""
+    upper = grid.header.upper[at]
+    for gap in reversed(list(re.finditer(r"(?<=[^\s_:(-])[\s_:(.-]+", upper))):
+        name, rest = upper[: gap.start()], upper[gap.end() :].rstrip(") ")
+        if rest and not _is_other(grid, name):
+            is_role = _is_other(grid, rest) or rest.casefold() in ("pl", "pl.", "plural")
+            is_role = is_role or most(grid.header.cells(at), is_code)
+            if headers.is_among(rest, TRANSCRIPTIONS) or (is_role and name in bases):
                 return name, rest
-            is_role = self._aside(rest) or self._most(at, is_code)
-            if rest and is_role and not self._aside(name) and name in self._bases:
-                return name, rest
-        return None
+    return None
 
-    def _assign(self) -> None:
-        named = {role: self._named(role) for role in ("exclude", "set", "loan", "donor", "form")}
-        chosen = self._named(self.group_kind)
-        uses = Counter(self._tops)
-        self._bases = {re.sub(r"(?i)[\W_]+IPA\W*$", "", top) for top in self._tops}
-        owned: list[tuple[Group, list[tuple[int, str]]]] = []
-        by_name: dict[str, list[tuple[int, str]]] = {}
-        left: list[tuple[int, str]] | None = None
-        shared: list[tuple[int, str]] = []
-        for at, (top, sub) in enumerate(zip(self._tops, self.subs, strict=True)):
-            if at == self.key:
-                left = None
-                continue
-            roles = [role for role, columns in named.items() if at in columns and role != "form"]
-            no_words = bool(roles and not sub) or self._is_aside(at)
-            under_left = not top or (bool(sub) and at > 0 and top == self._tops[at - 1])
-            repeats = uses[top] > 1 or any(named[role][1:] for role in roles if role != "exclude")
-            beside = no_words or headers.is_among(top, *_TRANSCRIPTIONS)
-            if left is not None and (under_left or (repeats and beside and not sub)):
-                left.append((at, sub or top))
-            elif not sub and (split := self._split(at)):
-                if split[0] not in by_name:
-                    owned.append((Group(split[0], at), by_name.setdefault(split[0], [])))
-                (left := by_name[split[0]]).append((at, split[1]))
-            elif not top or (at not in chosen if chosen else no_words) or (roles and not sub):
-                shared.append((at, self.label(at)))
-                left = left if top and not sub else None
-            else:
-                if top not in by_name or any(not x for _, x in by_name[top]) or sub:
-                    by_name[top] = []
-                    owned.append((Group(top, at), by_name[top]))
-                (left := by_name[top]).append((at, sub))
-        for group, columns in owned:
-            places = [at for at, _ in columns]
-            if set(places) <= set(named["exclude"]) or (chosen and set(places).isdisjoint(chosen)):
-                shared += [(at, f"{group.name} {sub}".strip()) for at, sub in columns]
-            else:
-                self._fill(group, columns, named)
-        self._keep_lone_codes_apart()
-        for at, label in sorted(shared):
-            name = self._header_for(at, label, named, beside=False)
-            self.shared[unused(name, self.shared)] = at
-            is_free = at > self.key and not label and at not in named["exclude"] and not chosen
-            if is_free and name.startswith(UNNAMED) and not self._most(at, is_code):
-                self.unheaded.append(at)
 
-    def _is_aside(self, at: int) -> bool:
-        if self.transposed and at < self.key:
-            return True
-        return bool(self._aside(self._tops[at])) or (
-            not self.subs[at] and self._most(at, _NUMBER.fullmatch)
-        )
-
-    def _fill(
-        self, group: Group, columns: list[tuple[int, str]], named: dict[str, list[int]]
-    ) -> None:
-        others = {at for role, found in named.items() for at in found if role != "form"}
-        free = [(at, sub) for at, sub in columns if at not in others]
-        wanted = [*self._reading.transcription.headers, "", *headers.SEGMENTS]
-        choices = [at for at, _ in free if at in named["form"]] + [
+def _group(grid: Grid, name: str, columns: list[tuple[int, str]], reading: Reading) -> Group:
+    header, named = grid.header, grid.named
+    free = {at: label for at, label in columns if named.get(at) not in (*_HEADERS, "exclude")}
+    main = [at for at, label in free.items() if not label and header.upper[at]]
+    usual = [
+        at
+        for key in map(header_key, reading.transcription.headers)
+        for at, label in free.items()
+        if header_key(label) == key
+    ]
+    forms = [at for at in free if named.get(at) == "form"] + usual + main
+    if not forms and not any(headers.is_among(x, headers.SEGMENTS) for x in free.values()):
+        forms = [
             at
-            for name in map(header_key, wanted)
-            for at, sub in free
-            if header_key(sub) == name and (sub or self._tops[at])
+            for at, label in free.items()
+            if label and header.cells(at) and not headers.NOT_A_LANGUAGE.search(label)
+            if not most(header.cells(at), is_code)
         ]
-        unknown = [
-            at
-            for at, sub in free
-            if sub and not (_not_a_language(sub) or self._most(at, is_code) or not self.cells(at))
-        ]
-        if not choices and unknown[1:]:
-            names = list(dict.fromkeys(self.subs[at] for at in unknown))
+        if forms[1:]:
+            labels = [free[at] for at in forms]
+            are_dialects = all(header.lower.count(label) == 1 for label in labels)
             raise Misreading(
-                f"{self.table.name}: {group.name} has the columns {some(names)}",
+                f"{header.table.name}: {name} has the columns {some(labels)}",
+                *[{"header_row": header.table.header_number + 1}] * are_dialects,
                 advice="name the one with the words, by --form-column",
             )
-        group.form = next(iter(choices + unknown), None)
-        for at, sub in columns:
-            if at != group.form:
-                is_spelling = not sub and self._tops[at] and at not in others
-                label = "spelling" if is_spelling else sub
-                name = self._header_for(at, label, named, beside=True)
-                group.beside[unused(name, group.beside)] = at
-                if name.startswith(UNNAMED) and at not in others and not self._most(at, is_code):
-                    self.unheaded.append(at)
-        self.groups.append(group)
-
-    def _header_for(self, at: int, label: str, named: dict[str, list[int]], beside: bool) -> str:
-        for role, header in ("set", SETS), ("loan", LOAN), ("donor", headers.DONOR):
-            if at in named[role]:
-                return label if headers.is_among(label, headers.PARTIAL) else header
-        reads = headers.SETS * (not named["set"]), headers.LOAN * (not named["loan"])
-        if at not in named["exclude"]:
-            if headers.is_among(label, headers.PARTIAL, headers.SEGMENTS * beside):
-                return label
-            if headers.is_among(label, *reads):
-                return LOAN if headers.is_among(label, headers.LOAN) else SETS
-            may_be_sets = not named["set"] and (_SET.fullmatch(label) or (beside and not label))
-            if may_be_sets and self._most(at, is_code):
-                return SETS
-        # Any other with a role would take it in the long table. One of ids numbers the concepts.
-        has_role = headers.has_role(label) and not headers.is_among(label, headers.DIALECT)
-        return ORIGINAL + label.upper() if has_role else label or self.table.header[at]
-
-    def _keep_lone_codes_apart(self) -> None:
-        """The numbers beside only one language are no sets, which would join it with others."""
-        with_sets = [group for group in self.groups if SETS in group.beside]
-        if len(with_sets) == 1 and not self.transposed and not self._reading.set_column:
-            beside = with_sets[0].beside
-            if not self.label(at := beside[SETS]):
-                beside[self.table.header[at]] = beside.pop(SETS)
+    form, beside = next(iter(forms), None), dict[str, int]()
+    for at, label in columns:
+        if at != form:
+            label = (
+                SPELLING if at in main or headers.is_among(label, headers.ORTHOGRAPHY) else label
+            )
+            beside[unused(_long_header(grid, at, label, beside=True), beside)] = at
+    return Group(name, columns[0][0], form, beside)
 
 
-def _not_a_language(header: str) -> bool:
-    return bool(headers.NOT_A_LANGUAGE.search(header) or headers.ROOT.fullmatch(header))
+def _long_header(grid: Grid, at: int, label: str, beside: bool = False) -> str:
+    """:param beside: Whether the column belongs to one group."""
+    role, said = grid.named.get(at), grid.named.values()
+    if role != "exclude":
+        if headers.is_among(label, headers.PARTIAL):
+            return label
+        if role in _HEADERS:
+            return _HEADERS[role]
+        if beside and headers.is_among(label, headers.SEGMENTS) and "form" not in said:
+            return headers.SEGMENTS[0]
+        if headers.is_among(label, headers.LOAN) and "loan" not in said:
+            return LOAN
+        may_be_sets = beside and (not label or headers.MAY_BE_SETS.fullmatch(label))
+        has_codes = may_be_sets and most(grid.header.cells(at), is_code)
+        if (has_codes or headers.is_among(label, headers.SETS)) and "set" not in said:
+            return SETS
+    # Any other with a role would take it in the long table. One of ids numbers the concepts.
+    is_taken = headers.has_role(label) or headers.is_among(label, [headers.DONOR])
+    return ORIGINAL + label.upper() if is_taken else label or grid.header.table.header[at]
 
 
-def is_second_header(cells: Sequence[str]) -> bool:
-    """Whether the row names the roles of columns, each of them for several groups."""
-    labels = [clean(text) for text in cells]
-    uses = Counter(filter(None, labels))
-    forms = [x for x in uses if headers.is_among(x, *_TRANSCRIPTIONS, headers.FORM)]
-    return any(uses[label] > 1 for label in forms)
+def _with_spellings_apart(grid: Grid, reading: Reading) -> list[Group]:
+    """Where other languages have a column for their IPA, a plain one without any is a spelling."""
+    header = grid.header
+
+    def is_ipa(group: Group) -> bool:
+        label = "" if group.form is None else header.lower[group.form] or header.upper[group.form]
+        return bool(headers.PHONETIC.fullmatch(label.removeprefix(group.name).strip(" _-:()")))
+
+    if (
+        grid.transposed
+        or reading.form_column
+        or reading.recorded()
+        or not any(map(is_ipa, grid.groups))
+    ):
+        return grid.groups
+    return [
+        group
+        if group.form is None
+        or is_ipa(group)
+        or any(map(IPA_LETTER.search, header.cells(group.form)))
+        else group._replace(form=None, beside=group.beside | {SPELLING: group.form})
+        for group in grid.groups
+    ]

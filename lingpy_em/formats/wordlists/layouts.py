@@ -1,6 +1,6 @@
 """Reading a wordlist's file in its layout, and finding the options that it needs."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -12,14 +12,15 @@ from lingpy_em.formats.columns.own_columns import is_output
 from lingpy_em.formats.tables.rows import NO_HEADER, Shape
 from lingpy_em.formats.tables.table_file import read_table
 from lingpy_em.formats.wordlists import doubts
-from lingpy_em.formats.wordlists.grid import Grid, is_second_header
+from lingpy_em.formats.wordlists.grid import grid_of
+from lingpy_em.formats.wordlists.grid_header import header_of, names_roles
 from lingpy_em.formats.wordlists.lengthening import lengthen
 from lingpy_em.formats.wordlists.options import LONG, PER_ROW, TRANSPOSED, WIDE, Reading, as_typed
 from lingpy_em.formats.wordlists.reader import CONCEPT, from_table, is_form_table
 from lingpy_em.support.errors import InputError, Misreading, some
 
 #: How many doubts in a row are followed to find the options.
-_MOST_STEPS = 4
+_MOST_STEPS = 5
 
 
 class Read(NamedTuple):
@@ -45,11 +46,11 @@ def _read(path: Path, reading: Reading) -> tuple[Lexicon, Misreading | None]:
     if reading.layout == LONG or not long.lacking(table.header):
         lexicon, grid = _read_long(table, reading), None
     else:
-        grid = Grid(table, reading)
+        grid = grid_of(header_of(table, reading), reading)
         doubts.check_header(grid, reading)
-        table, notes = lengthen(grid, reading)
+        table, roles, notes = lengthen(grid, reading)
         lexicon = from_table(table, reading.without_layout(), columns_notes=notes)
-        lexicon = replace(lexicon, roles=grid.roles())
+        lexicon = replace(lexicon, roles=roles)
     return lexicon, doubts.doubt_of(lexicon, reading, grid)
 
 
@@ -71,7 +72,7 @@ def _table(path: Path, reading: Reading) -> Table:
         except InputError:
             pass
     table = read_table(path, shape, reading.sheet)
-    if shape.wide and row is None and table.header_number > 1 and is_second_header(table.header):
+    if shape.wide and row is None and table.header_number > 1 and names_roles(table.header):
         return read_table(path, shape._replace(row=table.header_number - 1), reading.sheet)
     return table
 
@@ -86,7 +87,8 @@ def _read_long(table: Table, reading: Reading) -> Lexicon:
         )
     roles = {"language": headers.LANGUAGE, "concept": CONCEPT}
     lacking = [x for x in Shape(roles).lacking(table.header) if not getattr(reading, f"{x}_column")]
-    if lacking and reading.header_row is None and doubts.repeats_its_header(table):
+    is_unknown = lacking[1:] and reading.header_row is None
+    if is_unknown and doubts.repeats_its_header(table):
         raise doubts.no_header(table, table.header)
     if lacking:
         forms = headers.SEGMENTS + reading.transcription.headers
@@ -106,40 +108,50 @@ def _read_long(table: Table, reading: Reading) -> Lexicon:
     return from_table(table, reading)
 
 
+class _Solution(NamedTuple):
+    options: dict[str, Any]
+    lexicon: Lexicon
+    #: The doubts that further options settled. The user must be able to disagree with them.
+    doubts: list[Misreading]
+
+
 def _advised(path: Path, reading: Reading, error: Misreading) -> InputError:
     """With all the options that make the table readable and believable, if there are any."""
-    found = [x for remedy in error.remedies for x in _solutions(path, reading, remedy, _MOST_STEPS)]
-    if not found:
-        other = {"layout": WIDE if reading.layout == TRANSPOSED else TRANSPOSED}
-        turned = _solutions(path, reading, other, _MOST_STEPS) if reading.layout != LONG else ()
-        for options, lexicon in turned:
-            if doubts.orientation(lexicon) > 0:
-                line = "row" if options["layout"] == TRANSPOSED else "column"
-                return InputError(f"{path}: each language has a {line}; add {as_typed(options)}")
-        return InputError(error.message())
+    found = [x for remedy in error.remedies if (x := _solution(path, reading, remedy))]
     if found[1:]:
         ways = (
-            f"{as_typed(options)} if the languages are {some(lexicon.languages.names, 3)}"
-            for options, lexicon in found
+            f"{as_typed(x.options)} if the languages are {some(x.lexicon.languages.names, 3)}"
+            for x in found
         )
         return InputError(f"{error.problem}; add {', or '.join(ways)}")
-    return InputError(error.message(f"add {as_typed(found[0][0])}"))
+    if found:
+        last = [error, *found[0].doubts][-1]
+        return InputError(last.message(f"add {as_typed(found[0].options)}"))
+    if reading.layout != LONG:
+        layout, line = (WIDE, "column") if reading.layout == TRANSPOSED else (TRANSPOSED, "row")
+        turned = _solution(path, reading, {"layout": layout})
+        if turned and doubts.orientation(turned.lexicon) > 0:
+            return InputError(f"{path}: each language has a {line}; add {as_typed(turned.options)}")
+    return InputError(error.message())
 
 
-def _solutions(
-    path: Path, reading: Reading, options: Mapping[str, Any], steps: int
-) -> Iterator[tuple[dict[str, Any], Lexicon]]:
-    """At most one: these options, with the remedies for the doubts that come after them."""
-    try:
-        lexicon, doubt = _read(path, reading.with_more(options))
-    except Misreading as error:
-        doubt = error
-    except InputError:
-        return
-    if doubt is None:
-        yield dict(options), lexicon
-    elif steps and doubt.remedies and "layout" not in options.keys() & doubt.remedies[0]:
+def _solution(path: Path, reading: Reading, remedy: Mapping[str, Any]) -> _Solution | None:
+    """This remedy, with those for the doubts that come after it."""
+    options, settled = dict(remedy), list[Misreading]()
+    for _ in range(_MOST_STEPS):
+        try:
+            lexicon, doubt = _read(path, reading.with_more(options))
+        except Misreading as error:
+            doubt = error
+        except InputError:
+            return None
+        if doubt is None:
+            return _Solution(options, lexicon, settled)
+        if not doubt.remedies or "layout" in options.keys() & doubt.remedies[0]:
+            return None
         more = dict(doubt.remedies[0])
         if "exclude_column" in more:
             more["exclude_column"] = [*options.get("exclude_column", ()), *more["exclude_column"]]
-        yield from _solutions(path, reading, {**options, **more}, steps - 1)
+        options |= more
+        settled.append(doubt)
+    return None

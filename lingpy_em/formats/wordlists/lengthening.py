@@ -5,247 +5,214 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from lingpy_em.data.lexicon import ColumnRole
 from lingpy_em.data.table import ORIGINAL, Table, header_key, unused
 from lingpy_em.formats.columns import headers
-from lingpy_em.formats.columns.loans import with_donors
-from lingpy_em.formats.tables.cells import cell, is_no_word, most, names_in, repeats_above
-from lingpy_em.formats.wordlists import row_sets
-from lingpy_em.formats.wordlists.grid import SETS, Grid, Group
+from lingpy_em.formats.columns.loans import refuse_strange_loans, with_donors
+from lingpy_em.formats.columns.roles import KEPT, hints
+from lingpy_em.formats.tables.cells import cell, is_blank, is_no_word, most, repeats_above
+from lingpy_em.formats.tables.rows import Covered
+from lingpy_em.formats.wordlists.grid import LOAN, SETS, Grid, Group, describes
+from lingpy_em.formats.wordlists.grid_sets import GridSets, numbered, sets_in
+from lingpy_em.formats.wordlists.homonyms import numbered_apart
+from lingpy_em.formats.wordlists.named_columns import joined_names
 from lingpy_em.formats.wordlists.options import PER_ROW, Reading
 from lingpy_em.support.errors import InputError, Misreading, some
 from lingpy_em.support.limits import MAX_CHARACTERS_IN_FORM
 
-
-class _Row(NamedTuple):
-    """One of words, with the row of codes below it if it has one."""
-
-    at: int
-    name: str
-    cells: list[str]
-    codes: list[str] | None = None
-
-
-def lengthen(grid: Grid, reading: Reading) -> tuple[Table, list[str]]:
-    """The long table, which keeps every cell; and notes on how the grid was taken."""
-    return _Lengthening(grid, reading).result()
+_SAME = re.compile(r"""(?i)["”“〃=]|''|,,|id\.|idem|ditto""")
+_MEANINGS = {
+    SETS: "sets",
+    LOAN: "loans",
+    headers.DONOR: "sources of loans",
+    headers.PARTIAL[0]: "sets of morphemes",
+    headers.SEGMENTS[0]: "segments",
+}
 
 
-class _Lengthening:
-    def __init__(self, grid: Grid, reading: Reading) -> None:
-        self._grid, self._reading, self._table = grid, reading, grid.table
-        self._rows = self._rows_of_words()
-        self._shared, self._notes = dict(grid.shared), list[str]()
-        self._names = [group.name for group in grid.groups]
-        #: The column that names the sets of a row's words, if there is one.
-        self._sets_at = -1
-        #: How the sets are given, if not as ids that can stand: "codes" or "rows".
-        self._sets = self._find_sets()
-        self._part_homonyms()
+class Lengthened(NamedTuple):
+    #: It keeps every cell.
+    table: Table
+    roles: list[ColumnRole]
+    notes: list[str]
 
-    def _rows_of_words(self) -> list[_Row]:
-        grid, rows = self._grid, list[_Row]()
-        names = names_in(self._table.rows, grid.key, self._reading.fill_down)
-        for at, (name, cells) in enumerate(zip(names, self._table.rows, strict=True)):
-            words = [cell(cells, group.form) for group in grid.groups]
-            if rows and not rows[-1].codes and row_sets.is_row_of_codes(name, rows[-1].name, words):
-                rows[-1] = rows[-1]._replace(codes=words)
-            else:
-                rows.append(_Row(at, name, cells))
-        return rows
 
-    def _find_sets(self) -> str:
-        grid, shared, table = self._grid, self._shared, self._table
-        beside = any(SETS in group.beside for group in grid.groups)
-        names = [row.name for row in self._rows]
-        roots = [name for name in shared if row_sets.names_sets(name, names) and not beside]
-        excluded = table.columns_named(self._reading.exclude_column, grid.subs)
-        if SETS not in shared and roots and shared[roots[0]] not in excluded:
-            grid.shared[SETS] = shared[SETS] = shared.pop(roots[0])
-            del grid.shared[roots[0]]
-        if any(row.codes for row in self._rows):
-            self._notes.append("Sets read from the row of codes below each row of words")
-            return "codes"
-        if SETS in shared and grid.transposed:
-            raise InputError(
-                f"{table.name}: {table.title(shared[SETS])} has one cell for a whole language, so "
-                "it holds no sets; each concept needs its own column of sets"
-            )
-        if SETS in shared:
-            cells, title = grid.cells(shared[SETS]), table.title(shared[SETS])
-            if not (length := row_sets.codes_length(cells)):
-                self._notes.append(f"Each row is a cognate set, as the column {title} names it")
-                if row_sets.are_numbers(cells):
-                    return ""
-            elif length != len(grid.groups):
-                raise Misreading(
-                    f"{table.name}: {title} has {length} codes in a cell, but there are "
-                    f"{len(grid.groups)} languages ({some(self._names, 8)})",
-                    advice="name the columns that the codes are for, by --language-column",
-                )
-            label = grid.label(at := shared.pop(SETS)) or table.header[at]
-            shared[ORIGINAL + label.upper() if headers.has_role(label) else label] = at
-            self._sets_at = at
-            return "codes" if length else "rows"
-        if self._reading.set_ids == PER_ROW or header_key(grid.label(grid.key)) == "cogid":
-            return "rows"
-        return ""
+def lengthen(grid: Grid, reading: Reading) -> Lengthened:
+    table, sets = grid.header.table, sets_in(grid, reading)
+    for at in (x[LOAN] for x in (grid.shared, *(g.beside for g in grid.groups)) if LOAN in x):
+        refuse_strange_loans(table, at)
+    names = joined_names(table, grid.keys, reading.fill_down)
+    about = [
+        row
+        for row, (name, cells) in enumerate(zip(names, table.rows, strict=True))
+        if not grid.transposed and describes(name, _words_in(grid, cells))
+    ]
+    rows = {row: x for row, x in enumerate(names) if row not in sets.rows and row not in about}
+    rows, tops, on_names = _with_homonyms_apart(grid, rows, sets)
+    long = _long_table(grid, rows, tops, sets, reading)
+    long.remarks.extend("\t".join(table.rows[row]) for row in about)
+    key = " and ".join(grid.header.label(at) or table.title(at) for at in grid.keys)
+    roles = _roles(grid, sets)
+    lists = {
+        f"{grid.row_kind.capitalize()}s read from the column {key}; "
+        f"{grid.group_kind}s from the header": tops,
+        "Sets read from the columns": _titles(roles, "sets"),
+        "Loans read from the columns": _titles(roles, "loans"),
+        f"Columns kept, but not read as {grid.group_kind}s": _titles(roles, KEPT),
+        "Rows kept as remarks, since they describe the languages": [names[row] for row in about],
+    }
+    notes = [f"{what}: {some(items)}" for what, items in lists.items() if items]
+    return Lengthened(long, roles, [*notes, *sets.notes, *on_names, *hints(roles)])
 
-    def _part_homonyms(self) -> None:
-        """Two rows named "fly" are two concepts if most languages have a word in both."""
-        grid = self._grid
-        by_row = [{i for i, g in enumerate(grid.groups) if self._has(r, g)} for r in self._rows]
-        if grid.transposed:
-            by_group = [
-                {i for i, own in enumerate(by_row) if g in own} for g in range(len(grid.groups))
-            ]
-            self._names, parted = _apart(self._names, by_group, [False] * len(by_group))
-        rows_are_sets = self._sets == "rows" or SETS in self._shared
-        tied = [rows_are_sets or repeats_above(row.cells[grid.key]) for row in self._rows]
-        names, twins = _apart([row.name for row in self._rows], by_row, tied)
-        if grid.transposed and twins and not self._has_dialects():
-            raise Misreading(f"{self._table.name}: two rows are named {twins[0]!r}; rename one")
-        if not grid.transposed:
-            if most(names, lambda name: name.rpartition(" (")[0] in twins) and names[4:]:
-                raise Misreading(
-                    f"{self._table.name}: the concepts under {self._table.title(grid.key)} repeat, "
-                    "as if each word had a row",
-                    advice="leave out --layout, and name the columns by --language-column, "
-                    "--concept-column and --form-column",
-                )
-            self._rows = [row._replace(name=x) for row, x in zip(self._rows, names, strict=True)]
-            parted = twins
-            has_sets = self._sets or any(SETS in x for x in (self._shared, grid.groups[0].beside))
-            if not has_sets and len(set(filter(None, names))) < 0.8 * len(
-                list(filter(None, names))
-            ):
-                self._notes.append(
-                    "Many concepts have several rows; if each row is a cognate set, "
-                    f"add --set-ids {PER_ROW}"
-                )
+
+def _word(cells: list[str], group: Group) -> str:
+    """A word that is merged over several groups belongs to each."""
+    text = "" if group.words is None else cells[group.words]
+    return text.text if isinstance(text, Covered) else text.strip()
+
+
+def _words_in(grid: Grid, cells: list[str]) -> list[str]:
+    return [text for group in grid.groups if not is_blank(text := _word(cells, group))]
+
+
+def _with_homonyms_apart(
+    grid: Grid, rows: dict[int, str], sets: GridSets
+) -> tuple[dict[int, str], list[str], list[str]]:
+    """The names of the rows and of the groups, with notes."""
+    table, tops = grid.header.table, [group.name for group in grid.groups]
+    has = [[not is_blank(_word(table.rows[row], x)) for x in grid.groups] for row in rows]
+    by_row = [{i for i, yes in enumerate(line) if yes} for line in has]
+    tied = [sets.is_row_a_set or repeats_above(table.rows[row][grid.keys[-1]]) for row in rows]
+    names, parted = numbered_apart(list(rows.values()), by_row, tied)
+    notes = []
+    if grid.transposed:
         if parted:
-            self._notes.append(
-                "Glosses that stand twice were read as different concepts (if they are one, put "
-                f"their words in one cell): {some(parted)}"
+            raise Misreading(f"{table.name}: two rows are named {parted[0]!r}; rename one")
+        by_group = [{i for i, line in enumerate(has) if line[g]} for g in range(len(tops))]
+        tops, parted = numbered_apart(tops, by_group, [False] * len(tops))
+    elif names[4:] and most(list(rows.values()), set(parted).__contains__):
+        raise Misreading(
+            f"{table.name}: the concepts under {table.title(grid.keys[0])} repeat, as if each word "
+            "had a row",
+            advice="leave out --layout, and name the columns by --language-column, "
+            "--concept-column and --form-column",
+        )
+    elif not (sets.is_row_a_set or sets.codes or any(SETS in x.beside for x in grid.groups)):
+        first = {name for name, is_tied in zip(names, tied, strict=True) if not is_tied}
+        if len(first) < 0.8 * tied.count(False):
+            notes.append(
+                f"Many concepts have several rows; if each row is a set, add --set-ids {PER_ROW}"
             )
-
-    def _has_dialects(self) -> bool:
-        return any(headers.is_among(name, headers.DIALECT) for name in self._shared)
-
-    def _has(self, row: _Row, group: Group) -> bool:
-        text = cell(row.cells, group.form)
-        return bool(text.strip("?-–— ")) and not is_no_word(text)
-
-    def result(self) -> tuple[Table, list[str]]:
-        grid, table = self._grid, self._table
-        # For each further column of the long table, where each group has it.
-        sources: dict[str, dict[int, int]] = defaultdict(dict)
-        for number, group in enumerate(grid.groups):
-            for name, at in group.beside.items():
-                same = (x for x in sources if header_key(x) == header_key(name))
-                sources[next(same, name)][number] = at
-        shared = {unused(name, sources): at for name, at in self._shared.items()}
-        rows: list[list[str]] = []
-        numbers, codes, misfits = [], [], []
-        for row in self._rows:
-            kept, first = [row.cells[at] for at in shared.values()], len(rows)
-            for number, group in enumerate(grid.groups):
-                others = {name: cell(row.cells, own.get(number)) for name, own in sources.items()}
-                if (code := self._code(row, number)) is None:
-                    misfits.append(row.at)
-                for *cells, own_code in self._words(row, group, others, code or ""):
-                    rows.append([*self._labels(row, number), *cells, *kept])
-                    codes.append(own_code)
-            if len(rows) == first:  # a concept without any word stays too
-                rows.append([*self._labels(row, 0), *[""] * (1 + len(sources)), *kept])
-                codes.append("")
-            numbers += [table.row_numbers[row.at]] * (len(rows) - first)
-        header = [headers.LANGUAGE[0], headers.CONCEPT[0], self._reading.transcription.headers[0]]
-        long = Table(table.name, [*header, *sources, *shared], rows, numbers, table.remarks)
-        if self._sets:
-            ids = row_sets.numbered([row[1] for row in rows], codes, self._sets == "rows")
-            long = long.with_column("", ids).renamed(len(long.header), SETS)
-        if self._reading.donor_column:
-            long = with_donors(long, long.header.index(headers.DONOR))
-        if misfits:
-            self._notes.append(
-                "Rows left unjudged, without one code for each language: "
-                + some(table.numbers_of(misfits))
-            )
-        return long, self._on_columns() + self._notes
-
-    def _labels(self, row: _Row, group: int) -> tuple[str, str]:
-        name = self._names[group]
-        return (row.name, name) if self._grid.transposed else (name, row.name)
-
-    def _code(self, row: _Row, group: int) -> str | None:
-        """What names the set of a group's words in this row; None if the codes do not fit."""
-        if self._sets == "rows" and self._sets_at < 0:
-            return "row " + " ".join(cell(row.cells, x.form) for x in self._grid.groups)
-        if self._sets_at < 0:
-            return row.codes[group] if row.codes else ""
-        text = cell(row.cells, self._sets_at)
-        if self._sets == "rows" or not text.strip("?-–— "):
-            return text
-        return row_sets.code_at(text, group) if len(text) == len(self._names) else None
-
-    def _words(self, row: _Row, group: Group, others: dict[str, str], code: str) -> list[tuple]:
-        """For each word of one cell: its form, its cells of the columns beside it, and its code."""
-        text = cell(row.cells, group.form)
-        if not text and not any(others.values()):  # but notes on an empty cell stay
-            return []
-        whole = is_no_word(text) or len(text) > MAX_CHARACTERS_IN_FORM  # refused later
-        forms = [text] if whole else self._reading.transcription.variants(text) or [text]
-        place = f"{self._table.place(row.at)}, {group.name}"
-        columns = [_for_each(place, name, x, len(forms)) for name, x in others.items()]
-        codes = _for_each(place, SETS * (self._sets == "codes"), code, len(forms))
-        return list(zip(forms, *columns, codes, strict=True))
-
-    def _on_columns(self) -> list[str]:
-        grid, title = self._grid, self._table.title
-        key = grid.label(grid.key) or title(grid.key)
-        notes = [
-            f"{grid.row_kind.capitalize()}s read from the column {key}; "
-            f"{grid.group_kind}s from the header: {some(self._names)}"
-        ]
-        read = {role: [] for role in ("sets", "loans", "kept")}  # type: dict[str, list[str]]
-        for role in grid.roles():
-            read.get(role.role.split()[0], []).append(role.header or role.letter)
-        lists = {
-            "Sets read from the columns": read["sets"],
-            "Loans read from the columns": read["loans"],
-            f"Columns kept, but not read as {grid.group_kind}s": read["kept"],
-        }
-        return notes + [f"{what}: {some(list(dict.fromkeys(x)))}" for what, x in lists.items() if x]
+    if parted:
+        notes.append(
+            "Glosses that stand twice were read as different concepts (if they are one, put their "
+            f"words in one cell): {some(parted)}"
+        )
+    return dict(zip(rows, names, strict=True)), tops, notes
 
 
-def _apart(
-    names: Sequence[str], filled: Sequence[set[int]], tied: Sequence[bool]
-) -> tuple[list[str], list[str]]:
-    """The names with numbers where they stand for several things; and those names.
+def _long_table(
+    grid: Grid, names: dict[int, str], tops: list[str], sets: GridSets, reading: Reading
+) -> Table:
+    table = grid.header.table
+    # For each further column of the long table, where each group has it.
+    beside: dict[str, dict[int, int]] = defaultdict(dict)
+    spellings: dict[str, str] = {}
+    for number, group in enumerate(grid.groups):
+        for name, at in group.beside.items():
+            beside[spellings.setdefault(header_key(name), name)][number] = at
+    shared = {}
+    for name, at in grid.shared.items():
+        if at == sets.column and name == SETS:  # its codes stay beside their numbers
+            label = grid.header.label(at) or table.header[at]
+            name = ORIGINAL + label.upper() if headers.has_role(label) else label
+        shared[unused(name, beside)] = at
+    rows: list[list[str]] = []
+    numbers, codes = [], []
+    for row, name in names.items():
+        cells, first = table.rows[row], len(rows)
+        kept = [cells[at] for at in shared.values()]
+        for number, (group, top) in enumerate(zip(grid.groups, tops, strict=True)):
+            others = {header: cell(cells, own.get(number)) for header, own in beside.items()}
+            code = sets.codes[row][number] if row in sets.codes else ""
+            labels = (name, top) if grid.transposed else (top, name)
+            place = f"{table.place(row)}, {top}"
+            for *found, own_code in _words(place, cells, group, others, code, sets, reading):
+                rows.append([*labels, *found, *kept])
+                codes.append(own_code)
+        if len(rows) == first:  # a row without any word stays too
+            labels = (name, tops[0]) if grid.transposed else (tops[0], name)
+            rows.append([*labels, *[""] * (1 + len(beside)), *kept])
+            codes.append("")
+        numbers += [table.row_numbers[row]] * (len(rows) - first)
+    header = [headers.LANGUAGE[0], headers.CONCEPT[0], _form_header(grid, reading)]
+    long = Table(table.name, [*header, *beside, *shared], rows, numbers, list(table.remarks))
+    if sets.codes:
+        # A spreadsheet capitalises a string of codes, but a root's capitals are sounds.
+        ids = numbered([x[1] for x in rows], codes, str if sets.is_row_a_set else str.casefold)
+        long = long.with_column(SETS, ids)
+    return with_donors(long, long.header.index(headers.DONOR)) if reading.donor_column else long
 
-    :param filled: For each line of the grid, where it has words.
-    :param tied: Whether the line is marked as a part of the one before.
-    """
-    senses: dict[str, list[set[int]]] = defaultdict(list)
-    numbers = []
-    for name, own, is_tied in zip(names, filled, tied, strict=True):
-        last = senses[name][-1] if senses[name] else None
-        if last is None or (name and not is_tied and 2 * len(own & last) > len(own | last) > 1):
-            senses[name].append(set())
-        senses[name][-1] |= own
-        numbers.append(len(senses[name]))
-    parted = [name for name, found in senses.items() if found[1:]]
-    pairs = zip(names, numbers, strict=True)
-    return [f"{name} ({n})" if senses[name][1:] else name for name, n in pairs], parted
+
+def _form_header(grid: Grid, reading: Reading) -> str:
+    """Beside segments, forms are IPA only if their header says so."""
+    labels = (grid.header.lower[x.form] for x in grid.groups if x.form is not None)
+    has_segments = any(headers.SEGMENTS[0] in group.beside for group in grid.groups)
+    if has_segments and not reading.recorded() and not any(map(headers.PHONETIC.fullmatch, labels)):
+        return headers.FORM[0]
+    return reading.transcription.headers[0]
+
+
+def _words(
+    place: str,
+    cells: list[str],
+    group: Group,
+    others: dict[str, str],
+    code: str,
+    sets: GridSets,
+    reading: Reading,
+) -> list[tuple[str, ...]]:
+    """For each word of one cell: its form, its cells of the columns beside it, and its code."""
+    text = "" if group.form is None else _word(cells, group)
+    if _SAME.fullmatch(text):
+        raise InputError(f"{place}: {text!r} may mean the word beside or above it; write the word")
+    if not text and not any(others.values()):  # but notes on an empty cell stay
+        return []
+    whole = is_no_word(text) or len(text) > MAX_CHARACTERS_IN_FORM  # refused later
+    forms = [text] if whole else reading.transcription.variants(text) or [text]
+    forms = forms if text else [""] * len(re.split("[,;]", others.get(headers.SEGMENTS[0], "")))
+    columns = [_for_each(place, name, x, len(forms)) for name, x in others.items()]
+    codes = [code] * len(forms) if sets.is_row_a_set else _for_each(place, SETS, code, len(forms))
+    return list(zip(forms, *columns, codes, strict=True))
 
 
 def _for_each(place: str, column: str, text: str, forms: int) -> list[str]:
     """Several sets or marks go with the several forms in turn; anything else goes with all."""
-    if forms == 1 or not headers.is_among(column, headers.SETS, headers.LOAN, headers.SEGMENTS):
+    if forms == 1 or column not in (SETS, LOAN, headers.SEGMENTS[0], headers.PARTIAL[0]):
         return [text] * forms
-    parts = [part.strip() for part in re.split(r"[,;\n]|(?<!#N)(?<!\bN)/|\s~\s", text)]
+    between = r"[,;\n]" if column == headers.SEGMENTS[0] else r"[,;\n]|(?<!N)/|\s~\s"
+    parts = [part.strip() for part in re.split(between, text)]
     if len(parts) == forms:
         return parts
-    if text and headers.is_among(column, headers.SEGMENTS if len(parts) == 1 else headers.SETS):
-        raise InputError(f"{place}: {len(parts)} under {column} for {forms} forms; give one each")
+    if text and column != LOAN and (parts[1:] or column == headers.SEGMENTS[0]):
+        what = _MEANINGS[column]
+        raise InputError(f"{place}: {what} for {len(parts)} of its {forms} forms; give one each")
     return [text] * forms
+
+
+def _roles(grid: Grid, sets: GridSets) -> list[ColumnRole]:
+    header = grid.header
+    found = {at: (_MEANINGS.get(name, KEPT), "") for name, at in grid.shared.items()}
+    found |= dict.fromkeys(grid.keys, (f"{grid.row_kind}s", ""))
+    found |= {} if sets.column is None else {sets.column: ("sets", "")}
+    for group in grid.groups:
+        found |= {at: (_MEANINGS.get(name, KEPT), group.name) for name, at in group.beside.items()}
+        found |= {} if group.form is None else {group.form: ("words", group.name)}
+    return [
+        ColumnRole(header.table.letter(at), " / ".join(filter(None, labels)), *found[at])
+        for at, labels in enumerate(zip(header.upper, header.lower, strict=True))
+    ]
+
+
+def _titles(roles: Sequence[ColumnRole], role: str) -> list[str]:
+    return list(dict.fromkeys(x.header or x.letter for x in roles if x.role == role))

@@ -10,79 +10,80 @@ from lingpy_em.data.table import Table
 from lingpy_em.formats.columns import headers
 from lingpy_em.formats.columns.loans import with_donors
 from lingpy_em.formats.tables.cells import names_in
-from lingpy_em.formats.wordlists.options import Reading, as_typed
+from lingpy_em.formats.wordlists.options import COLUMNS, Reading, as_typed
 from lingpy_em.support.errors import InputError, some
 
 
-def one_column(
-    table: Table, reading: Reading, option: str, second: Sequence[str] = ()
-) -> int | None:
-    found = table.columns_named(getattr(reading, option), second)
-    if found[1:]:
-        raise InputError(
-            f"{table.name}: {as_typed({option: True})} takes one column here, but names "
-            f"{some(list(map(table.letter, found)))}; name one by its letter"
-        )
-    return next(iter(found), None)
+def roles_named(table: Table, reading: Reading, lower: Sequence[str] = ()) -> dict[int, str]:
+    """For each column that an option names, in their order: its role, such as "set".
+
+    :param lower: The second row of the header.
+    """
+    found: dict[int, str] = {}
+    for option in COLUMNS:
+        role = option.removesuffix("_column")
+        for at in table.columns_named(getattr(reading, option), lower):
+            if found.setdefault(at, role) != role:
+                raise InputError(f"{table.name}: two options name the column {table.title(at)}")
+    return found
 
 
 def with_named_columns(table: Table, reading: Reading) -> Table:
     """The columns keep their places. Any new ones come last."""
-    languages = table.columns_named(reading.language_column)
-    excluded = table.columns_named(reading.exclude_column)
-    concept, form, sets, loan, donor = (
-        one_column(table, reading, f"{role}_column")
-        for role in ("concept", "form", "set", "loan", "donor")
-    )
-    named = [at for at in (*languages, *excluded, concept, form, sets, loan) if at is not None]
-    if twice := [at for at in named if named.count(at) > 1]:
-        raise InputError(f"{table.name}: two options name the column {table.title(twice[0])}")
-
-    def rivals(at: int | None, *names: Sequence[str]) -> list[int]:
-        found = (i for i, header in enumerate(table.header) if headers.is_among(header, *names))
-        return [] if at is None else [i for i in found if i not in named]
-
-    forms = headers.SEGMENTS, reading.transcription.headers
+    named = roles_named(table, reading)
+    by_role = {role: [at for at in named if named[at] == role] for role in named.values()}
+    for role, columns in by_role.items():
+        if columns[1:] and role not in ("language", "exclude"):
+            raise InputError(
+                f"{table.name}: --{role}-column takes one column here, but names "
+                f"{some(list(map(table.letter, columns)))}; name one by its letter"
+            )
     usual = {
-        languages[0] if len(languages) == 1 else None: (headers.LANGUAGE,),
-        concept: (headers.CONCEPT,),
-        form: forms[::-1],
-        sets: (headers.SETS, headers.PARTIAL),
-        loan: (headers.LOAN,),
+        "language": headers.LANGUAGE[0],
+        "concept": headers.CONCEPT[0],
+        "form": reading.transcription.headers[0],
+        "set": headers.SETS[0],
+        "loan": headers.LOAN[0],
     }
-    # The last list of a role is a kind of its own, whose headers must stay.
+    # These would be read in place of the named column. Segments, and the sets of morphemes, are
+    # kinds of their own, so a named column with such a header keeps it.
+    rivals = {"form": headers.SEGMENTS, "set": headers.SETS}
+    own_kinds = {"form": headers.SEGMENTS, "set": headers.PARTIAL}
+    outranking = [name for role in by_role for name in rivals.get(role, ())]
     new = {
-        at: table.header[at]
-        if kinds[1:] and headers.is_among(table.header[at], kinds[-1])
-        else kinds[0][0]
-        for at, kinds in usual.items()
-        if at is not None
+        columns[0]: usual[role]
+        for role, columns in by_role.items()
+        if role in usual and not columns[1:]
+        if not headers.is_among(table.header[columns[0]], own_kinds.get(role, ()))
     }
-    aside = [at for at in excluded if headers.has_role(table.header[at])]
-    aside += rivals(form, headers.SEGMENTS) + rivals(sets, headers.SETS)
-    table = table.set_aside(aside)
+    table = table.set_aside(
+        at
+        for at, name in enumerate(table.header)
+        if (named.get(at) == "exclude" and headers.has_role(name))
+        or (at not in named and headers.is_among(name, outranking))
+    )
     for at, name in new.items():
         table = table.renamed(at, name)
-    if languages[1:]:
-        table = _with_joined_names(table, languages, reading)
-    return table if donor is None else with_donors(table, donor)
+    if (languages := by_role.get("language", []))[1:]:
+        table = table.with_column("", joined_names(table, languages, reading.fill_down))
+        table = table.renamed(len(table.header) - 1, headers.LANGUAGE[0])
+    return with_donors(table, by_role["donor"][0]) if "donor" in by_role else table
 
 
-def _with_joined_names(table: Table, columns: Sequence[int], reading: Reading) -> Table:
-    first = names_in(table.rows, columns[0], reading.fill_down)
+def joined_names(table: Table, columns: Sequence[int], fill_down: bool) -> list[str]:
+    """Such as "German (North)"."""
     others = (names_in(table.rows, at) for at in columns[1:])
     names = []
-    for name, *more in zip(first, *others, strict=True):
+    for name, *more in zip(names_in(table.rows, columns[0], fill_down), *others, strict=True):
         rest = ", ".join(x for x in more if x and x != name)
         names.append(f"{name} ({rest})" if name and rest else name or rest)
-    table = table.with_column("", names)
-    return table.renamed(len(table.header) - 1, headers.LANGUAGE[0])
+    return names
 
 
 def with_dialects_apart(table: Table, reading: Reading) -> tuple[Reading, list[str]]:
     """A language's dialects are lists of their own if they have words for the same concepts."""
     language, dialect = table.column(headers.LANGUAGE), table.column(headers.DIALECT)
-    concept = one_column(table, reading, "concept_column")
+    concept = next(iter(table.columns_named(reading.concept_column)), None)
     concept = table.column(headers.CONCEPT + headers.GLOSS_LANGUAGE) if concept is None else concept
     excluded = table.columns_named(reading.exclude_column)
     if language is None or concept is None or dialect is None or dialect == language:

@@ -25,14 +25,18 @@ from lingpy_em.formats.columns.own_columns import (
     parted,
     settings_from,
 )
-from lingpy_em.formats.columns.roles import columns_read, roles_of
+from lingpy_em.formats.columns.roles import columns_read, hints, roles_by_option, roles_of
 from lingpy_em.formats.edits.record import read_record
 from lingpy_em.formats.edits.review import Records
 from lingpy_em.formats.edits.version1 import read_version1, with_version1_loans
 from lingpy_em.formats.tables.cells import cell, free_ids, lingpy_id, most, names_in, unify_names
 from lingpy_em.formats.tables.rows import Shape
 from lingpy_em.formats.wordlists.edits import read_edits
-from lingpy_em.formats.wordlists.named_columns import with_dialects_apart, with_named_columns
+from lingpy_em.formats.wordlists.named_columns import (
+    roles_named,
+    with_dialects_apart,
+    with_named_columns,
+)
 from lingpy_em.formats.wordlists.options import Reading
 from lingpy_em.formats.wordlists.words import per_concept, words_of
 from lingpy_em.support.errors import InputError, Misreading
@@ -121,8 +125,12 @@ def from_table(
     loans = [a or b for a, b in zip(found.loans, marked_loans(table), strict=True)]
     judgements = judgements_in(table, found.words, strict=not is_version1)
     given = given_in(table, found.words, loans, judgements, per_concept(reading, records))
-    roles = roles_of(saved, table, columns, saved.columns_named(reading.language_column))
-    notes = [*(columns_notes or [columns_read(roles)]), *on_columns, *_notes(table), *found.notes]
+    more = roles_by_option(roles_named(saved, reading)) | found.roles
+    roles = roles_of(saved, table, columns, more)
+    first = columns_notes or [columns_read(roles), *hints(roles) * (not reading.exclude_column)]
+    notes = [*first, *on_columns, *_notes(table), *found.notes]
+    if given.of_morphemes and table.column(headers.PARTIAL) is None:
+        notes.append(f"{given.column} has an id for each morpheme, so its sets are of morphemes")
     output, on_edits = None, list[str]()
     settings = settings_from(line for line in table.remarks if line.startswith(STAMP))
     if any(records):
