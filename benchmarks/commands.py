@@ -9,7 +9,7 @@ import sys
 import time
 from argparse import ArgumentParser
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from shutil import unpack_archive
 from tempfile import TemporaryDirectory, mkdtemp
@@ -29,12 +29,16 @@ _MEASURED = (
 
 
 def whole_command(
-    source: Path, output: Path, code: Path = ROOT, caches: Mapping[str, str] = {}
+    source: Path,
+    output: Path,
+    code: Path = ROOT,
+    caches: Mapping[str, str] = {},
+    words: Sequence[str] = ("em.detect",),
 ) -> tuple[float, float]:
-    """The seconds and the peak gigabytes of `em.detect`, on Linux. Its progress is shown."""
+    """The seconds and the peak gigabytes of a command, on Linux. Its progress is shown."""
     variables = {**os.environ, **caches, "PYTHONPATH": str(code)}
     variables.pop("PYTHONDONTWRITEBYTECODE", None)  # users have their bytecode
-    command = [sys.executable, "-m", "cldfbench", "em.detect", source, "-o", output, "--force"]
+    command = [sys.executable, "-m", "cldfbench", *words, source, "-o", output, "--force"]
     start = time.perf_counter()
     printed = subprocess.check_output(
         [sys.executable, "-c", _MEASURED, *map(str, command)], cwd=code, env=variables

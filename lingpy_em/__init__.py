@@ -15,6 +15,7 @@ from lingpy_em.api.fieldwork import FieldList, check, fill
 from lingpy_em.api.inspection import Inspection, LanguageReading, inspect
 from lingpy_em.api.prediction import load_model, predict, train
 from lingpy_em.api.reading import read
+from lingpy_em.api.reconstruction import Reconstruction, reconstruct
 from lingpy_em.api.result import Detection, Doubt
 from lingpy_em.api.shared_task import Splits, predict_submission, split
 from lingpy_em.api.task_scores import ScoreRow, score
@@ -27,6 +28,14 @@ from lingpy_em.data.word import Word
 from lingpy_em.detect.bcubed import BCubedScores, bcubed
 from lingpy_em.detect.iteration import EmParameters, ExpectedCorrespondence, Iteration, Pair
 from lingpy_em.detect.paper import CategoryWeights
+from lingpy_em.history.findings import (
+    Innovation,
+    Instance,
+    OpenQuestion,
+    Pattern,
+    Protoform,
+    SoundLaw,
+)
 from lingpy_em.numeric.partitions import BCubed
 from lingpy_em.reflex.field_list import PredictedSound, Prediction, ReflexCount, Surprise
 from lingpy_em.reflex.model import Candidate
@@ -54,21 +63,28 @@ __all__ = [
     "ExpectedCorrespondence",
     "Export",
     "FieldList",
+    "Innovation",
     "InputError",
     "Inspection",
+    "Instance",
     "Iteration",
     "LanguageReading",
     "Lexicon",
     "Member",
     "Membership",
+    "OpenQuestion",
     "Origin",
     "Pair",
+    "Pattern",
     "PredictedSound",
     "Prediction",
+    "Protoform",
+    "Reconstruction",
     "ReflexCount",
     "Row",
     "ScoreRow",
     "Scores",
+    "SoundLaw",
     "Split",
     "Splits",
     "Surprise",
@@ -88,6 +104,7 @@ __all__ = [
     "predict",
     "predict_submission",
     "read",
+    "reconstruct",
     "score",
     "split",
     "to_alignments",

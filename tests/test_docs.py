@@ -70,7 +70,7 @@ def test_the_commands_run(clone, page):
         assert done.returncode == 0, done.stderr
         if "newick" in command and "examples/european.tsv" not in command:
             leaves = re.findall(r"[(,]'?([A-Z][\w-]+)", (clone / command[-1]).read_text())
-            assert sorted(leaves) == ["Hawaiian", "Maori", "Proto-Polynesian", "Samoan", "Tongan"]
+            assert sorted(leaves) == ["Hawaiian", "Maori", "Samoan", "Tongan"]
         elif "em.score" in command:
             assert re.search(r"TOTAL +(\d\.\d{4} +){4}\d+ +0", done.stdout)
         elif "em.fill" in command:

@@ -28,6 +28,7 @@ COMMANDS = {
     "fill": (["fill", "check"], ["check"], []),
     "inspect": (["inspect"], [], []),
     "predict": (["predict", "predict_submission"], [], ["report"]),
+    "reconstruct": (["reconstruct"], [], []),
     "report": (["make_report"], [], []),
     "score": (["score"], ["format", "totals"], []),
     "split": (["split"], [], []),

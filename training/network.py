@@ -12,6 +12,8 @@ from lingpy_em.numeric.network import Network
 HIDDEN = (32, 16)
 TEACHERS = 3
 STEPS, BATCH = 1200, 512
+#: In one step of a ranker.
+CHOICES = 128
 #: Added to the standardised inputs, so that none is relied on too finely.
 NOISE = 0.25
 
@@ -115,4 +117,40 @@ def _fit(
         adam.descend(learner.backward(errors[:, None]))
         biases -= 2 * (np.bincount(lists[rows], errors, len(biases)) + 0.001 * biases / style)
         biases -= biases.mean()
+    return learner.network()
+
+
+def fit_ranker(
+    rows: Floats,
+    places: np.ndarray,
+    start: Floats,
+    right: np.ndarray,
+    hidden: Sequence[int],
+    steps: int,
+    weights: np.ndarray | None = None,
+    noise: float = 0.0,
+) -> Network:
+    """A network whose output, added to `start`, is a candidate's log odds against "none".
+
+    :param places: By choice and candidate, its row. `start` and `right` have the same shape.
+    :param weights: How often each choice is drawn.
+    """
+    rng = np.random.default_rng(0)
+    learner = Learner(rows, [*hidden, 1], rng)
+    adam = Adam(learner.layers, steps, rate=0.005, decay=0.1)
+    size, chances = (steps, CHOICES), None if weights is None else weights / weights.sum()
+    draws = (
+        rng.integers(len(places), size=size)
+        if chances is None
+        else rng.choice(len(places), size, p=chances)
+    )
+    noises = noise * rng.standard_normal((8 * CHOICES, rows.shape[1]), np.float32)
+    for chosen in draws:
+        inputs = learner.standardise(rows[places[chosen].ravel()])
+        if noise:
+            inputs += noises[rng.integers(len(noises), size=len(inputs))]
+        outputs = learner.forward(inputs).reshape(CHOICES, -1)
+        odds = np.exp(np.minimum(outputs + start[chosen], 30))
+        errors = odds / (odds.sum(1, keepdims=True) + 1) - right[chosen]
+        adam.descend(learner.backward(errors.reshape(-1, 1) / CHOICES))
     return learner.network()

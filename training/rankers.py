@@ -15,12 +15,10 @@ from lingpy_em.reflex.default.language import TargetLanguage
 from lingpy_em.reflex.default.rankers import Rankers, rank
 from lingpy_em.reflex.default.segments import Numbers
 from training.episodes import Episode
-from training.network import Adam, Learner
+from training.network import fit_ranker
 
 #: The hidden layers and the steps of each ranker.
 FIRST, SECOND, WORDS = ((64, 32), 5_000), ((32, 16), 2_000), ((16,), 1_500)
-#: Columns, or questions, in one step.
-BATCH = 128
 
 
 class Example(NamedTuple):
@@ -75,16 +73,5 @@ def _fit_words(examples: Sequence[Example], first: Network, second: Network) -> 
 def _fit(
     inputs: Floats, start: Floats, right: Numbers, hidden: Sequence[int], steps: int
 ) -> Network:
-    """A network whose output, added to `start`, is a candidate's log odds against "none"."""
-    rng = np.random.default_rng(0)
-    width = inputs.shape[-1]
-    learner = Learner(inputs.reshape(-1, width), [*hidden, 1], rng)
-    adam = Adam(learner.layers, steps, rate=0.005, decay=0.1)
-    for columns in rng.integers(len(inputs), size=(steps, BATCH)):
-        outputs = learner.forward(learner.standardise(inputs[columns].reshape(-1, width)))
-        odds = np.exp(np.minimum(outputs.reshape(BATCH, -1) + start[columns], 30))
-        errors = odds / (odds.sum(1, keepdims=True) + 1) - (
-            right[columns, None] == np.arange(CANDIDATES)
-        )
-        adam.descend(learner.backward(errors.reshape(-1, 1) / BATCH))
-    return learner.network()
+    rows, places = inputs.reshape(-1, inputs.shape[-1]), np.arange(start.size).reshape(start.shape)
+    return fit_ranker(rows, places, start, right[:, None] == np.arange(CANDIDATES), hidden, steps)

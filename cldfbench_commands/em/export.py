@@ -19,7 +19,7 @@ def register(parser: ArgumentParser) -> None:
     )
     add_output(parser, "OUT", "The file to write.")
     parser.add_argument("--partial", action="store_true", help="Use sets of morphemes.")
-    add_options(parser, "reading", "sets")
+    add_options(parser, "sets", "the tree", "reading")
 
 
 @command

@@ -22,6 +22,9 @@ sets : str
     they are completed if more than a tenth of the words have none.
 language : str or list of str
     Work only on this language, or on these. By default, all languages are used.
+outgroup : str or list of str
+    The language that was the first to split off from the others; or a branch of several. The
+    root of the tree is put there.
 top : int
     Keep only this number of rows, from the top of the list.
 force : bool

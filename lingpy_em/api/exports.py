@@ -12,6 +12,7 @@ from lingpy_em.align.sets import aligned
 from lingpy_em.api.docstrings import documented
 from lingpy_em.api.outputs import file_path
 from lingpy_em.api.reading import read_source
+from lingpy_em.api.reconstruction import ancestors_in, outgroup_in
 from lingpy_em.api.sets import ChosenSets, choose_sets
 from lingpy_em.data.lexicon import Lexicon
 from lingpy_em.formats.dataset import Source
@@ -19,7 +20,9 @@ from lingpy_em.formats.exports.correspondences import HEADER, correspondence_row
 from lingpy_em.formats.exports.nexus import for_beast, for_mrbayes, for_splitstree, renamed
 from lingpy_em.formats.tables.spreadsheet import ENCODING, sheet_text
 from lingpy_em.history.characters import LOAN_PREFIX, Characters
+from lingpy_em.history.protolanguages import without_languages
 from lingpy_em.history.trees import build_tree
+from lingpy_em.reflex.sets import chosen_languages
 from lingpy_em.support.errors import InputError, counted, some
 from lingpy_em.support.files import PathName, staged
 from lingpy_em.support.limits import MAX_LANGUAGES_IN_TABLE, check_limit
@@ -51,6 +54,7 @@ def export(
     *,
     sets: str | None = None,
     partial: bool = False,
+    outgroup: str | Sequence[str] = (),
     output: PathName | None = None,
     force: bool = False,
     layout: str = "long",
@@ -103,19 +107,32 @@ def export(
         languages = len({word.language for word in lexicon.words if word.usable})
         what = "languages for a table of correspondences"
         check_limit(lexicon.table.name, languages, what, MAX_LANGUAGES_IN_TABLE)
+    if outgroup and to != "newick":
+        raise InputError("only a tree has a root; leave out --outgroup, or use --to newick")
+    ancestors = ancestors_in(lexicon) if to == "newick" else []
+    roots = outgroup_in(
+        lexicon, outgroup, [x for x in chosen_languages(lexicon, []) if x not in ancestors]
+    )
     chosen = choose_sets(lexicon, sets, partial, workers)
     if is_table:
         made = _correspondences(lexicon, chosen, path, workers)
     else:
-        made = _characters(lexicon, chosen, to, workers)
+        made = _characters(lexicon, chosen, to, ancestors, roots, workers)
     if path:
         with staged(path) as new:
             new.write_bytes(made.text.encode(ENCODING if is_table else "utf-8"))
     return made._replace(notes=made.notes + chosen.notes + lexicon.problems())
 
 
-def _characters(lexicon: Lexicon, chosen: ChosenSets, to: str, workers: Workers) -> Export:
-    characters = Characters(chosen.analysis, lexicon.table.name)
+def _characters(
+    lexicon: Lexicon,
+    chosen: ChosenSets,
+    to: str,
+    ancestors: list[str],
+    outgroup: list[str],
+    workers: Workers,
+) -> Export:
+    characters = Characters(without_languages(chosen.analysis, ancestors), lexicon.table.name)
     languages, size = characters.languages, len(characters.sets)
     counts = f"{len(languages)} languages, {len(characters.concepts)} concepts, {size} sets"
     notes = [f"From the {chosen.whose}: {counts}"]
@@ -125,14 +142,18 @@ def _characters(lexicon: Lexicon, chosen: ChosenSets, to: str, workers: Workers)
         "Without a common concept, so their distance is estimated": [
             f"{languages[a]} and {languages[b]}" for a, b in apart
         ],
-        "Left out, without any set": sorted({w.language for w in lexicon.words} - {"", *languages}),
+        "Left out, since a proto-language is an ancestor and no tip of the tree": ancestors,
+        "Left out, without any set": sorted(
+            set(lexicon.languages.names) - {*ancestors, *languages}
+        ),
     }
     notes += [f"{what}: {some(items)}" for what, items in lists.items() if items]
     if loans := sum(label.startswith(LOAN_PREFIX) for label in characters.sets):
         notes.append(f"Marked loans, each in a set of its own: {loans}")
     # A tree has no last line break, which some readers take for a second tree.
-    text = NEXUS[to](characters) if to in NEXUS else build_tree(characters, workers).newick + ";"
-    return Export(text, notes)
+    if to in NEXUS:
+        return Export(NEXUS[to](characters), notes)
+    return Export(build_tree(characters, workers, outgroup=outgroup).newick + ";", notes)
 
 
 def _correspondences(

@@ -8,6 +8,7 @@ from typing import Generic, TypeVar
 from lingpy_em.api.docstrings import documented
 from lingpy_em.api.outputs import file_path
 from lingpy_em.api.reading import read_source
+from lingpy_em.api.reconstruction import ancestors_in, family_of
 from lingpy_em.api.sets import choose_sets
 from lingpy_em.data.lexicon import Lexicon
 from lingpy_em.formats.dataset import Source
@@ -18,10 +19,12 @@ from lingpy_em.formats.exports.field_tables import (
     write_surprises,
 )
 from lingpy_em.formats.tables.spreadsheet import check_name, check_notes
+from lingpy_em.history.proposals import proposals
 from lingpy_em.reflex.field_list import Prediction, Surprise
 from lingpy_em.reflex.gaps import fill_gaps
 from lingpy_em.reflex.sets import ReflexSets, chosen_languages
 from lingpy_em.reflex.surprises import find_surprises
+from lingpy_em.reflex.witnesses import Witnesses
 from lingpy_em.support.errors import InputError, some
 from lingpy_em.support.files import PathName
 from lingpy_em.support.workers import Workers
@@ -100,7 +103,17 @@ def fill(
     lexicon, workers = read_source(source, locals()), Workers(jobs, progress)
     languages, path = _prepare(lexicon, language, top, output, force)
     reflex_sets, notes = _reflex_sets(lexicon, sets, workers)
-    rows = fill_gaps(lexicon, reflex_sets, languages, top, workers)
+    ancestors = [name for name in ancestors_in(lexicon) if name in languages]
+    languages = [name for name in languages if name not in ancestors]
+    rows = fill_gaps(lexicon, reflex_sets, languages, top, workers) if languages else []
+    for name in ancestors:
+        try:
+            rows += _proposals(lexicon, reflex_sets, name, workers)
+        except InputError as error:
+            if language:
+                raise
+            notes.append(f"{name} was not reconstructed: {str(error).partition(': ')[2]}")
+    rows = sorted(rows, key=lambda row: -row.probability)[:top]
     if path:
         write_predictions(path, rows)
     found = (
@@ -172,6 +185,14 @@ def check(
     exact = sum(row.expected == row.member.form for row in rows)
     found = f"Words checked: {len(rows)}; as predicted: {exact}"
     return FieldList(rows[:top], [found, *notes])
+
+
+def _proposals(
+    lexicon: Lexicon, sets: ReflexSets, name: str, workers: Workers
+) -> Iterable[Prediction]:
+    """A proto-language's gaps are filled by the model of `reconstruct`."""
+    family, _ = family_of(lexicon, sets.analysis, name, workers, replicates=0)
+    return proposals(family, name, lexicon.words, Witnesses(sets.correspondences, name))
 
 
 def _prepare(

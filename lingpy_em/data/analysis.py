@@ -4,7 +4,7 @@ Readers give an `Analysis`, and a detector completes it. Writers, exports, the r
 predictor take it. A word that nobody has judged has no membership.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum
@@ -336,3 +336,9 @@ def by_language(members: Iterable[Member]) -> dict[str, Member]:
     for member in members:
         found.setdefault(member.word.language, member)
     return found
+
+
+def concepts_of(members: Iterable[Member]) -> list[str]:
+    """The commonest first."""
+    uses = Counter(member.word.concept for member in members)
+    return sorted(uses, key=lambda concept: (-uses[concept], concept))

@@ -3,6 +3,7 @@
 import re
 import sys
 from collections import Counter
+from collections.abc import Collection
 from itertools import chain
 
 import numpy as np
@@ -11,6 +12,7 @@ from numpy.typing import NDArray
 
 from lingpy_em.history.characters import Characters
 from lingpy_em.numeric.arrays import Doubles
+from lingpy_em.support.errors import InputError, some
 from lingpy_em.support.workers import Workers
 
 REPLICATES = 100
@@ -21,8 +23,13 @@ DAMPING = 0.2
 Graph = dict[int, dict[int, float]]
 
 
-def build_tree(characters: Characters, workers: Workers, replicates: int = REPLICATES) -> Node:
-    """Rooted at the midpoint of its longest path, which is a guess: the method gives no root.
+def build_tree(
+    characters: Characters,
+    workers: Workers,
+    replicates: int = REPLICATES,
+    outgroup: Collection[str] = (),
+) -> Node:
+    """Without an outgroup, the root is the midpoint of the longest path, which is only a guess.
 
     An inner node's name is its support: the percentage of the replicates that have its branch.
     """
@@ -30,6 +37,8 @@ def build_tree(characters: Characters, workers: Workers, replicates: int = REPLI
     # The tree of many like dialects can be as deep as it is wide, and `newick` recurses.
     sys.setrecursionlimit(max(sys.getrecursionlimit(), 8 * size))
     graph, _ = join_neighbours(_distances(characters, None))
+    outside = {n for n, name in enumerate(characters.languages) if name in outgroup}
+    a, b, from_a = _above(graph, size, outside, outgroup) if outgroup else _midpoint(graph, size)
     draws = np.random.default_rng(0).multinomial(concepts, [1 / concepts] * concepts, replicates)
 
     def branches(weights: NDArray) -> set[frozenset[int]]:
@@ -40,7 +49,7 @@ def build_tree(characters: Characters, workers: Workers, replicates: int = REPLI
     def subtree(node: int, parent: int, length: float) -> tuple[Node, frozenset[int]]:
         """With its leaves."""
         if node < size:
-            return Node(_quoted(characters.languages[node]), f"{length:.5f}"), frozenset([node])
+            return Node(quoted(characters.languages[node]), f"{length:.5f}"), frozenset([node])
         below = [subtree(other, node, far) for other, far in graph[node].items() if other != parent]
         below.sort(key=lambda child: len(child[1]))
         leaves = frozenset().union(*(leaves for _, leaves in below))
@@ -49,11 +58,10 @@ def build_tree(characters: Characters, workers: Workers, replicates: int = REPLI
         support = str(round(100 * seen[side] / replicates)) if is_tested else None
         return Node(support, f"{length:.5f}", descendants=[child for child, _ in below]), leaves
 
-    a, b, from_a = _midpoint(graph, size)
     return Node(descendants=[subtree(a, b, from_a)[0], subtree(b, a, graph[a][b] - from_a)[0]])
 
 
-def _quoted(name: str) -> str:
+def quoted(name: str) -> str:
     """`newick` would leave an underscore bare, which other programs read as a space."""
     return name if re.fullmatch("[A-Za-z0-9]+", name) else "'" + name.replace("'", "''") + "'"
 
@@ -103,6 +111,27 @@ def join_neighbours(distances: Doubles) -> tuple[Graph, set[frozenset[int]]]:
         del nodes[j]
     connect(nodes[0], nodes[1], distances[0, 1])
     return graph, sides
+
+
+def _above(
+    graph: Graph, size: int, leaves: set[int], names: Collection[str]
+) -> tuple[int, int, float]:
+    """As `_midpoint`, for the middle of the branch that parts these leaves from the others."""
+    start = next((leaf for leaf in range(size) if leaf not in leaves), None)
+    if start is not None and leaves:
+        parents, order = {start: start}, [start]
+        for node in order:
+            order += (new := [other for other in graph[node] if other not in parents])
+            parents |= dict.fromkeys(new, node)
+        below = {node: {node} if node < size else set() for node in order}
+        for node in order[:0:-1]:
+            if below[node] == leaves:
+                return node, parents[node], graph[node][parents[node]] / 2
+            below[parents[node]] |= below[node]
+    raise InputError(
+        f"no branch of the tree parts {some(sorted(names))} from the other languages; "
+        "name fewer languages as the outgroup"
+    )
 
 
 def _midpoint(graph: Graph, size: int) -> tuple[int, int, float]:

@@ -1,12 +1,10 @@
 """Predicting the reflexes that the languages of a wordlist lack."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Collection
 from functools import cache, partial
 
-from lingpy_em.align.correspondences import CorrespondenceTable
-from lingpy_em.align.sets import aligned
-from lingpy_em.data.analysis import Member
+from lingpy_em.data.analysis import concepts_of
 from lingpy_em.data.lexicon import Lexicon
 from lingpy_em.data.word import Word
 from lingpy_em.reflex.default.explanation import Explained
@@ -56,12 +54,12 @@ def fill_gaps(
     )
     explained = {member.word for one in shared for member in one}
     vocabularies, predictions = Vocabularies(lexicon, explained), []
-    witnesses = cache(partial(Witnesses, CorrespondenceTable(aligned(reflex_sets.analysis))))
+    witnesses = cache(partial(Witnesses, reflex_sets.correspondences))
     for i in order[:top]:
         (number, question), answer = gaps[i], answers[i]
         language, concepts = (
             reflex_sets.languages[question.target],
-            _concepts(reflex_sets.sets[number]),
+            concepts_of(reflex_sets.sets[number]),
         )
         best, *others = ((reflex_sets.spelt(form), p) for form, p in answer.candidates)
         predictions.append(
@@ -78,11 +76,6 @@ def fill_gaps(
             )
         )
     return predictions
-
-
-def _concepts(members: list[Member]) -> list[str]:
-    uses = Counter(member.word.concept for member in members)
-    return sorted(uses, key=lambda concept: (-uses[concept], concept))
 
 
 def _sounds(

@@ -5,6 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
+from lingpy_em.align.correspondences import CorrespondenceTable
+from lingpy_em.align.sets import aligned
 from lingpy_em.data.analysis import Analysis, Member, by_language
 from lingpy_em.data.gapped import SEGMENT, pattern_of
 from lingpy_em.data.lexicon import Lexicon
@@ -67,6 +69,10 @@ class ReflexSets:
         shared = present.T @ present  # whole numbers, so exact
         possible = np.minimum.outer(shared.diagonal(), shared.diagonal())
         return [set(np.flatnonzero(row).tolist()) for row in shared > KINSHIP * possible]
+
+    @cached_property
+    def correspondences(self) -> CorrespondenceTable:
+        return CorrespondenceTable(aligned(self.analysis))
 
     def numbers(self, languages: Iterable[str]) -> list[int]:
         return [self._numbers[name] for name in languages]

@@ -16,6 +16,8 @@ PathName: TypeAlias = str | os.PathLike[str]
 
 #: Opens the name of the folder in which an output is put together.
 SCRATCH = ".lingpy-em-"
+#: Left by file managers in any folder that they show.
+LITTER = (".DS_Store", "Thumbs.db", "desktop.ini")
 # AT_FDCWD; and RENAME_EXCHANGE, which macOS calls RENAME_SWAP.
 _CURRENT_FOLDER, _SWAP = -100, 2
 #: Each scratch folder in use, and the output that it is for.

@@ -112,6 +112,18 @@ _LIST: Options = {
     },
     "top": _WHOLE | {"help": "Only the first rows of the list (default: all)."},
 }
+_STEERING: Options = {
+    "proto": {"metavar": "NAME", "help": "The language under which the list has your proto-forms."},
+    "patterns": {"metavar": "FILE", "help": "An earlier patterns.tsv, with your proto-sounds."},
+    "tree": {"metavar": "FILE", "help": "Your own tree, in the Newick format."},
+}
+_ROOT: Options = {
+    "outgroup": {
+        "action": "append",
+        "metavar": "NAME",
+        "help": "Put the root between this language and the others. Give it again for a branch.",
+    },
+}
 _PREDICTION: Options = {
     "model": {
         "choices": ["default", "inpainting", "neighbours"],
@@ -161,6 +173,8 @@ _GROUPS = {
     "changes": _CHANGES,
     "alignments": _ALIGNMENTS,
     "sets": _SETS,
+    "your reconstructions": _STEERING,
+    "the tree": _ROOT,
     "the list": _LIST,
     "prediction": _PREDICTION,
     "--model inpainting": _INPAINTING,

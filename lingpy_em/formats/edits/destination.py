@@ -12,10 +12,8 @@ from lingpy_em.formats.columns.own_columns import COGID, COGID_COPY, EMID, RECOR
 from lingpy_em.formats.edits.form_edits import UNDECIDED
 from lingpy_em.formats.edits.seal import COPY, FILES, SEAL, checksum, our_entry, read_seal
 from lingpy_em.support.errors import InputError, some
-from lingpy_em.support.files import check_file, check_free, file_errors
+from lingpy_em.support.files import LITTER, check_file, check_free, file_errors
 
-# Left by file managers in any folder that they show.
-_LITTER = (".DS_Store", "Thumbs.db", "desktop.ini")
 _OURS = re.compile(rf"{COGID_COPY[False]}|{STAMP} |[\t,;]{EMID[False]}S?\b".encode())
 #: The columns that a wordlist output adds, besides ours.
 _ADDED = "ID", "DOCULECT", "CONCEPT", "IPA", "TOKENS", COGID[False]
@@ -80,7 +78,7 @@ def _check_replaceable(path: Path) -> None:
     if path.is_dir():
         ours = {path / name for name in our_entry(path).get(FILES, ())}
         for file in path.rglob("*"):
-            if not file.is_dir() and file not in ours and file.name not in _LITTER:
+            if not file.is_dir() and file not in ours and file.name not in LITTER:
                 raise InputError(
                     f"{path} holds {file.relative_to(path)}, which is not from an earlier run; "
                     "choose another name, or remove the folder yourself"

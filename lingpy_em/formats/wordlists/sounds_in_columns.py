@@ -18,7 +18,7 @@ from lingpy_em.support.limits import MAX_CHARACTERS_IN_FORM, check_limit
 _SEGMENTED = re.compile("(?i)segments|tokens")
 
 
-class Sounds(NamedTuple):
+class WordSounds(NamedTuple):
     #: For each row: its segments if any column has them; and its form, unless that is a spelling.
     segments: list[Form]
     forms: list[str]
@@ -34,11 +34,11 @@ def sounds_in(
     reading: Reading,
     records: Sequence[Record | None],
     given: Sequence[Form],
-) -> Sounds:
+) -> WordSounds:
     """:param given: Those under the column of segments."""
     segments, forms, taken = list(given), texts_in(table, columns.form), {}
     if (ipa := reading.transcription.name) != Transcription.name:
-        return Sounds(segments, forms, frozenset(), {})
+        return WordSounds(segments, forms, frozenset(), {})
     is_ipa = columns.form is None or headers.is_among(table.header[columns.form], headers.IPA)
     # What we cut once, we cut again. Version 1 cut every form, and kept no records.
     ours = {row for row, x in enumerate(records) if x and x.transcription == ipa and forms[row]}
@@ -69,7 +69,7 @@ def sounds_in(
         elif not forms[row]:
             segments[row] = segment_ipa(spellings[row])
     taken = {at: rows for at, rows in taken.items() if rows}
-    return Sounds(segments, forms, frozenset() if reading.ipa else spelt, taken)
+    return WordSounds(segments, forms, frozenset() if reading.ipa else spelt, taken)
 
 
 def texts_in(table: Table, column: int | None) -> list[str]:

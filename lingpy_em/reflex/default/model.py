@@ -12,14 +12,14 @@ and bounds, were set by hand. The rankers were fitted with them, so refit after 
 
 import json
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import TypeVar, cast
 
 import numpy as np
 
 from lingpy_em.numeric.shipped import Arrays
-from lingpy_em.phonetics.form import Form
+from lingpy_em.phonetics.form import AlignedForm, Form
 from lingpy_em.reflex.default.batch import QuestionBatch, Ranking
 from lingpy_em.reflex.default.dataset import Dataset
 from lingpy_em.reflex.default.explanation import Checked, Explained, check, explain
@@ -63,6 +63,30 @@ class DefaultPredictor(Predictor):
             return ([Candidate(w.form, w.probability) for w in words] for words in ranking.words)
 
         return self._answer(questions, [], candidates, workers)
+
+    def columns(
+        self, questions: Sequence[Question], workers: Workers
+    ) -> list[list[list[tuple[Form, float]]]]:
+        """For each column of each question, edges too: its labels, the likeliest first.
+
+        The words must be `AlignedForm`s. A column that the sources in use leave empty gets nothing.
+        """
+
+        def labels(
+            language: TargetLanguage, batch: QuestionBatch, ranking: Ranking, asked: list[int]
+        ) -> Iterator[list]:
+            order = np.argsort(-ranking.shares, 1, kind="stable")
+            shares = np.take_along_axis(ranking.shares, order, 1).tolist()
+            numbers = np.take_along_axis(batch.candidates, order, 1).tolist()
+            for i, span, (sources, _) in zip(asked, batch.columns(), batch.grids(), strict=True):
+                words = cast(list[AlignedForm], [questions[i].known[x] for x in sources])
+                places = sorted({0, words[0].width + 1, *(j + 1 for x in words for j in x.columns)})
+                found: list[list] = [[((), 1.0)] for _ in range(words[0].width + 2)]
+                for j, *column in zip(places, numbers[span], shares[span], strict=True):
+                    found[j] = [(batch.forms[n], p) for n, p in zip(*column, strict=True) if p]
+                yield found
+
+        return self._answer(questions, [], labels, workers)
 
     def explain(self, questions: Sequence[Question], workers: Workers) -> list[Explained]:
         return self._answer(questions, [], lambda *batch: explain(*batch[:3]), workers)

@@ -35,7 +35,7 @@ def likeliest_words(labels: Numbers, shares: Floats, forms: Sequence[Form]) -> l
     words: dict[Form, ScoredWord] = {}
     chosen = labels[np.arange(len(labels)), paths].tolist()
     for path, product in zip(chosen, products.tolist(), strict=True):
-        form = _tidy(tuple(chain.from_iterable(map(forms.__getitem__, path))))
+        form = tidy(tuple(chain.from_iterable(map(forms.__getitem__, path))))
         if form in words:
             words[form] = words[form]._replace(probability=words[form].probability + product)
         elif form and product:
@@ -54,7 +54,7 @@ def word_evidence(words: list[ScoredWord], width: int, sources: int, reliability
     return rows
 
 
-def _tidy(form: Form) -> Form:
+def tidy(form: Form) -> Form:
     """Without a boundary that has lost its morpheme."""
     if "+" not in map(tone_or_boundary, form):
         return form

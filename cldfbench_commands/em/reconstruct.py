@@ -1,0 +1,26 @@
+"""
+Find the correspondence patterns of a family, its proto-forms, its sound laws and its tree.
+
+The first result is a draft. Steer it with your own reconstructions (--proto), or with your own
+proto-sounds in patterns.tsv (--patterns). What you give is kept exactly.
+"""
+
+from argparse import ArgumentParser, Namespace
+
+from cldfbench_commands.em.shared.arguments import DATASET_HELP, add_options, add_output, options
+from cldfbench_commands.em.shared.running import command
+
+
+def register(parser: ArgumentParser) -> None:
+    parser.add_argument("dataset", metavar="DATASET", help=DATASET_HELP)
+    add_output(parser, "FOLDER", "The folder for the tables and the tree.")
+    parser.add_argument("--partial", action="store_true", help="Use sets of morphemes.")
+    add_options(parser, "your reconstructions", "the tree", "sets", "reading")
+
+
+@command
+def run(args: Namespace) -> None:
+    from lingpy_em import reconstruct
+
+    print(reconstruct(args.dataset, partial=args.partial, progress=True, **options(args)).summary())
+    print(f"Written to the folder {args.output}")

@@ -1,0 +1,72 @@
+"""A rooted tree as its clades, each with a name."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
+
+from newick import Node
+
+from lingpy_em.data.table import UniqueNames
+
+ROOT = "root"
+
+
+@dataclass(eq=False)
+class Clade:
+    """A language, or a group of languages with a common ancestor."""
+
+    name: str
+    children: list["Clade"] = field(default_factory=list)
+    #: Of the branch above it, if known.
+    length: float | None = None
+    support: int | None = None
+    languages: frozenset[str] = frozenset()
+
+    def __post_init__(self) -> None:
+        below = (child.languages for child in self.children)
+        self.languages = frozenset().union(*below) or frozenset([self.name])
+
+    def __iter__(self) -> Iterator["Clade"]:
+        """It and all below it, each before its children."""
+        waiting = [self]
+        while waiting:
+            yield (clade := waiting.pop())
+            waiting += reversed(clade.children)
+
+    def ancestor_of(self, languages: Collection[str]) -> "Clade":
+        """The lowest that has them all."""
+        clade = self
+        while below := [x for x in clade.children if x.languages.issuperset(languages)]:
+            clade = below[0]
+        return clade
+
+    def only(self, languages: Collection[str]) -> "Clade | None":
+        """Without the other languages, and without the nodes that then have one child."""
+        if not self.children:
+            return self if self.name in languages else None
+        kept = [x for x in (child.only(languages) for child in self.children) if x]
+        if len(kept) != 1:
+            return Clade(self.name, kept, self.length, self.support) if kept else None
+        lengths = self.length, kept[0].length
+        length = None if None in lengths else sum(filter(None, lengths))
+        return Clade(kept[0].name, kept[0].children, length, kept[0].support)
+
+
+def from_node(node: Node) -> Clade:
+    """For a tree of ours. A branch without length is only a tie, and makes no clade."""
+    if node.is_leaf:
+        return Clade(node.unquoted_name, [], node.length)
+    children = []
+    for child in map(from_node, node.descendants):
+        children += child.children if child.children and not child.length else [child]
+    return Clade("", children, node.length, int(node.name) if node.name else None)
+
+
+def with_names(tree: Clade, root: str = ROOT) -> Clade:
+    """A group is named after a language at each of its ends, as Indo-Iranian is."""
+    taken = UniqueNames(clade.name for clade in tree if clade.name and clade is not tree)
+    tree.name = root if root != ROOT or not tree.name else tree.name
+    for clade in tree:
+        if not clade.name:
+            ends = sorted(min(x.languages) for x in (clade.children[0], clade.children[-1]))
+            clade.name = taken.add("-".join(ends))
+    return tree

@@ -1,0 +1,84 @@
+"""The sound laws from the proto-language to each daughter."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from lingpy_em.align.correspondences import LOSS
+from lingpy_em.align.sites import symbol_of
+from lingpy_em.history.descent import Descent
+from lingpy_em.history.environments import ELSEWHERE, Contexts, Rule, places_in
+from lingpy_em.history.findings import Instance, Protoform, SoundLaw
+from lingpy_em.phonetics.form import Form
+
+#: For each proto-sound of which a language has any evidence, its rules in their order.
+Rules = dict[str, list[Rule]]
+
+
+class Laws(NamedTuple):
+    descent: Descent
+    #: By the language's number.
+    rules: dict[int, Rules]
+
+    def derive(self, form: Form, language: int) -> Form:
+        """What the laws make of a proto-form."""
+        return tuple(x for x in self.outcomes(form, language) if x != LOSS)
+
+    def outcomes(self, form: Form, language: int) -> Form:
+        """Of each gap and each segment in turn."""
+        sounds = tuple(map(symbol_of, form))
+        own, gaps = places_in(sounds)
+        spots = [(LOSS, gaps[0])]
+        spots += [
+            x for i, sound in enumerate(sounds) for x in ((sound, own[i]), (LOSS, gaps[i + 1]))
+        ]
+        found = (
+            next(
+                (
+                    str(r.outcome)
+                    for r in self.rules[language].get(x, ())
+                    if r.environment.holds(place)
+                ),
+                x,
+            )
+            for x, place in spots
+        )
+        return tuple(found)
+
+    def stated(self, protoforms: Sequence[Protoform]) -> Iterator[tuple[SoundLaw, Rule]]:
+        """All that are changes, or that block one. :param protoforms: By the set's number."""
+        sites = self.descent.sites
+        for language, rules in self.rules.items():
+            reflexes = self.descent.reflexes[language]
+            for sound, own in rules.items():
+                for k, rule in enumerate(own):
+                    if all(later.outcome == sound for later in own[k:]):
+                        break
+                    instances: tuple[list[Instance], list[Instance]] = [], []
+                    for spot in rule.cases.tolist():
+                        number = self.descent.spots[spot].set_number
+                        member = sites.sets[number].members[language]
+                        found = Instance(protoforms[number], member, reflexes[spot])
+                        instances[found.reflex != rule.outcome].append(found)
+                    where = str(rule.environment) or ELSEWHERE * bool(k)
+                    name = sites.languages[language]
+                    yield SoundLaw(name, sound, str(rule.outcome), where, *instances), rule
+
+
+def find_laws(descent: Descent, contexts: Contexts) -> Laws:
+    """:param contexts: Of the descent's spots."""
+    return Laws(
+        descent, {n: _rules(descent, contexts, x) for n, x in sorted(descent.reflexes.items())}
+    )
+
+
+def _rules(descent: Descent, contexts: Contexts, reflexes: Mapping[int, str]) -> Rules:
+    spots = defaultdict(list)
+    for spot in sorted(reflexes):
+        spots[descent.spots[spot].sound].append(spot)
+    return {
+        sound: contexts.rules(np.array(own), [reflexes[spot] for spot in own], sound)
+        for sound, own in sorted(spots.items())
+    }

@@ -1,0 +1,1 @@
+"""Reconstructing proto-forms: a draft from the daughters alone, which the linguist steers."""
