@@ -35,9 +35,12 @@ def model(request):
 
 @pytest.fixture
 def save(tmp_path):
-    """Write a file of text, or of bytes as they are."""
+    """Write a file of text, of rows with the same keys, or of bytes as they are."""
 
     def write(content, name="words.tsv"):
+        if isinstance(content, list):
+            lines = content[0], *(row.values() for row in content)
+            content = "".join("\t".join(map(str, line)) + "\n" for line in lines)
         path = tmp_path / name
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content if isinstance(content, bytes) else content.encode())

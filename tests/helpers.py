@@ -1,6 +1,7 @@
 """Data and small tools that several test files use."""
 
 import random
+import re
 import shutil
 import subprocess
 import sys
@@ -46,6 +47,28 @@ def family(concepts=120, replaced=0.3, syllables=3, seed=1):
             segments = tuple(laws.get(s, s) for s in (root() if lost else inherited))
             words.append((Word(0, language, f"c{concept}", segments), language if lost else "old"))
     return lexicon_of("family", words)
+
+
+def table_of(lexicon):
+    """Its words as rows that the fixture `save` can write."""
+    sets = lexicon.judgements(False).memberships
+    return [
+        {"DOCULECT": w.language, "CONCEPT": w.concept, "TOKENS": " ".join(w.segments)}
+        | {"COGID": found[0].set_id}
+        for w, found in zip(lexicon.words, sets, strict=True)
+    ]
+
+
+def descendants(changes, concepts=150, seed=0):
+    """Rows of the same CVCV roots in each language, after its changes, which are substitutions."""
+    rng, rows = random.Random(seed), []
+    roots = [" ".join(map(rng.choice, ("ptkmnsl", "aeiou") * 2)) for _ in range(concepts)]
+    for language, own in changes.items():
+        for n, form in enumerate(roots):
+            for old, new in own:
+                form = re.sub(old, new, form).strip()
+            rows.append({"DOCULECT": language, "CONCEPT": f"c{n}", "TOKENS": form, "COGID": n + 1})
+    return rows
 
 
 def regular_split(concepts=150, **options):

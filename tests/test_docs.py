@@ -9,6 +9,7 @@ import pytest
 from tests.helpers import ROOT, rows_of, run
 
 DOCS = sorted((ROOT / "docs").rglob("*.md"))
+TUTORIAL = ROOT / "docs" / "manual" / "tutorial.md"
 
 
 def blocks(page, language):
@@ -63,7 +64,38 @@ def test_the_readme_lists_every_page():
     assert {page.resolve() for page in DOCS} <= {target for target, _ in links(ROOT / "README.md")}
 
 
-@pytest.mark.parametrize("page", list(filter(commands_in, DOCS)), ids=name)
+def table_in(page, header):
+    lines = page.read_text("utf-8").partition(f"| {' | '.join(header)} |\n")[2].partition("\n\n")[0]
+    cells = (line.strip("|").split("|") for line in lines.splitlines()[1:])
+    return [dict(zip(header, map(str.strip, row), strict=True)) for row in cells]
+
+
+def test_the_tutorial_leads_from_sets_to_a_draft_ten_answers_and_the_laws(clone):
+    answers = table_in(TUTORIAL, ["DOCULECT", "CONCEPT", "IPA", "COGID"])
+    for command in commands_in(TUTORIAL):
+        if "--proto" in command:
+            asked = rows_of(clone / "draft" / "questions.tsv")[:10]
+            assert {(x["SET"], x["CONCEPT"]) for x in asked} == {
+                (x["COGID"], x["CONCEPT"]) for x in answers
+            }
+            header = rows_of(clone / "cognates.tsv")[0]
+            with (clone / "cognates.tsv").open("a", encoding="utf-8") as file:
+                file.writelines("\t".join(x.get(k, "") for k in header) + "\n" for x in answers)
+        done = run(*command, cwd=clone)
+        assert done.returncode == 0, done.stderr
+    forms = rows_of(clone / "history" / "protoforms.tsv")
+    assert {x["PROTOFORM"] for x in forms if x["ORIGIN"] == "linguist"} == {
+        x["IPA"] for x in answers
+    }
+    laws = {(x["LANGUAGE"], x["LAW"]) for x in rows_of(clone / "history" / "laws.tsv")}
+    shown = {tuple(x.values()) for x in table_in(TUTORIAL, ["LANGUAGE", "LAW"])}
+    assert shown and shown <= laws
+    assert {("Hawaiian; Maori; Samoan", f"*{x} > ∅") for x in "hʔ"} <= {
+        (x["LANGUAGES"], x["INNOVATION"]) for x in rows_of(clone / "history" / "innovations.tsv")
+    }
+
+
+@pytest.mark.parametrize("page", [x for x in DOCS if commands_in(x) and x != TUTORIAL], ids=name)
 def test_the_commands_run(clone, page):
     for command in commands_in(page):
         done = run(*command, cwd=clone)
@@ -78,6 +110,8 @@ def test_the_commands_run(clone, page):
 
 
 # lingpy.md and reference.md have tests of their own.
-@pytest.mark.parametrize("page", ["python.md", "fill.md", "weights.md", "shared-task.md"])
+@pytest.mark.parametrize(
+    "page", ["python.md", "fill.md", "weights.md", "shared-task.md", "reconstruct.md"]
+)
 def test_the_python_examples_run(clone, page):
     exec("\n".join(blocks(ROOT / "docs" / "manual" / page, "python")), {})

@@ -47,7 +47,8 @@ class Phonotactics:
         for run in _runs(form, 3, 0):
             if not shapes[run]:
                 fit /= 1 + shapes[run[:2]] * shapes[run[1:]] / max(shapes[run[1:2]], 1)
-        for run in _runs(form, 2, 1):
-            if not letters[run]:
-                fit /= 1 + letters[run[:1]] * letters[run[1:]] / max(self._total, 1)
+        for shape, spelt in zip(_runs(form, 2, 0), _runs(form, 2, 1), strict=True):
+            counts, run = (letters, spelt) if shapes[shape] else (shapes, shape)
+            if not counts[run]:
+                fit /= 1 + counts[run[:1]] * counts[run[1:]] / max(self._total, 1)
         return fit

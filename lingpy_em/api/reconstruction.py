@@ -237,7 +237,8 @@ def family_of(
     reflexes = [usual_reflexes(found, number) for number in range(len(found))] if typed else []
     sounds, unmatched = pattern_table.matched(typed, reflexes)
     if tree is None:
-        tree = from_node(build_tree(Characters(daughters, place), workers, replicates, outgroup))
+        built = build_tree(Characters(daughters, place), workers, replicates, outgroup)
+        tree = from_node(built, bool(outgroup))
     tree = with_names(tree, proto or ROOT)
     return Family(ProtoModel(found, tree), daughters, tree, given, sounds, workers), unmatched
 

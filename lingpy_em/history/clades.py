@@ -51,13 +51,14 @@ class Clade:
         return Clade(kept[0].name, kept[0].children, length, kept[0].support)
 
 
-def from_node(node: Node) -> Clade:
-    """For a tree of ours. A branch without length is only a tie, and makes no clade."""
+def from_node(node: Node, has_outgroup: bool = False) -> Clade:
+    """For a tree of ours. A branch without length is only a tie, but at an outgroup."""
     if node.is_leaf:
         return Clade(node.unquoted_name, [], node.length)
     children = []
     for child in map(from_node, node.descendants):
-        children += child.children if child.children and not child.length else [child]
+        is_tie = child.children and not child.length and not has_outgroup
+        children += child.children if is_tie else [child]
     return Clade("", children, node.length, int(node.name) if node.name else None)
 
 

@@ -28,6 +28,8 @@ REGULARITY = 0.7
 FEWEST_CASES = 3
 #: Only a sound's commonest outcomes are tried.
 _OUTCOMES = 5
+#: A neighbour is the likelier cause than a vowel beyond it.
+_FAR_BITS = 2
 
 _VOWELS = {
     "[front]": {"back": -1, "lo": -1}, "[back]": {"back": 1}, "[round]": {"round": 1},
@@ -148,7 +150,8 @@ class Contexts:
             kept = np.sort(kept[table[cases][:, kept].sum(0) > 1])
             sides.append(table[cases][:, kept].astype(np.float32))
             names.append([conditions[k] for k in kept])
-            bits.append(np.where(kept, math.log2(len(kept)) + 1, 0))
+            far = np.array([x.is_far for x in names[-1]])
+            bits.append(np.where(kept, math.log2(len(kept)) + 1 + _FAR_BITS * far, 0))
         covered = sides[0].T @ sides[1]  # whole numbers, so exact
         hits = np.stack([(sides[0] * x[:, None]).T @ sides[1] for x in has.T], -1)
         rest = _default_bits(len(cases) - covered[..., None], totals - hits)

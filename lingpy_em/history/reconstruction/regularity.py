@@ -6,6 +6,7 @@ A pattern that the linguist has set, or has in a form of their own, stays as it 
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping
+from itertools import pairwise
 
 import numpy as np
 
@@ -107,7 +108,7 @@ class _System:
         return self._parting(self._slots[one], self._slots[other])[1] > OVERLAP
 
     def part_contrasts(self) -> None:
-        """A sound goes to the pattern with the best claim. Another takes one of its own reflexes."""
+        """A sound goes to the pattern with the best claim. Another takes one of its reflexes."""
         large = [n for n, own in self._slots.items() if len(own) >= FEWEST_PARTED]
         # Vowels and tones split by stress and by lost syllables, which our rules do not see.
         large = [n for n in large if self._kinds[self._usual.core[n]] == CONSONANT]
@@ -157,7 +158,7 @@ class _System:
 def _places(model: ProtoModel, guess: Guess) -> list[Place]:
     """For each slot, in the likeliest proto-form."""
     best, starts, places = guess.choices.best.tolist(), model.slots.starts.tolist(), list[Place]()
-    for start, stop in zip(starts, starts[1:], strict=False):
+    for start, stop in pairwise(starts):
         labels = [guess.labels[x] for x in best[start:stop]]
         of_segments, gaps = places_in(tuple(symbol_of(x) for label in labels for x in label))
         firsts = np.cumsum([0, *map(len, labels)]).tolist()

@@ -1,0 +1,237 @@
+"""`em.reconstruct`: the draft, the linguist's steering, the tree, and the folder."""
+
+import csv
+import random
+
+import newick
+import pytest
+
+from lingpy_em import InputError, export, fill, read, reconstruct
+from tests.helpers import ROOT, contents, descendants, rows_of, run, shuffled_text
+
+POLYNESIAN = ROOT / "examples" / "polynesian.tsv"
+DAUGHTERS = {"A": [("t", "k")], "B": [("p", "f")], "C": [("p", "f"), ("l", "r")], "D": []}
+
+
+def forms_of(found):
+    return {x.concepts[0]: x.text for x in found.protoforms}
+
+
+def edit(path, change):
+    rows = rows_of(path)
+    for row in rows:
+        row |= change(row) or {}
+    with path.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.DictWriter(file, rows[0], delimiter="\t")
+        writer.writeheader()
+        writer.writerows(rows)
+
+
+@pytest.fixture
+def words(save):
+    return save(descendants(DAUGHTERS, 60))
+
+
+@pytest.fixture
+def folder(words, tmp_path):
+    reconstruct(words, output=tmp_path / "out")
+    return tmp_path / "out"
+
+
+def test_the_command_drafts_polynesian_as_a_textbook_has_it(tmp_path):
+    done = run(
+        "cldfbench", "em.reconstruct", POLYNESIAN, "--outgroup", "Tongan", "-o", tmp_path / "x"
+    )
+    assert done.returncode == 0 and "This is a draft" in done.stdout
+    forms = {x["CONCEPT"]: x for x in rows_of(tmp_path / "x" / "protoforms.tsv")}
+    assert [forms[x]["PROTOFORM"] for x in ("rain", "fish", "sky")] == ["?*ʔuha", "?*ika", "?*laŋi"]
+    assert {x["ORIGIN"] for x in forms.values()} == {"guess"}
+    laws = {x["LAW"] for x in rows_of(tmp_path / "x" / "laws.tsv") if x["LANGUAGE"] == "Hawaiian"}
+    assert laws == {"*t > k", "*k > ʔ", "*ŋ > n", "*f > h", "*h > ∅", "*ʔ > ∅"}
+    (tree,) = newick.read(tmp_path / "x" / "tree.nwk")
+    sides = {" ".join(sorted(x.get_leaf_names())) for x in tree.descendants}
+    assert sides == {"Tongan", "Hawaiian Maori Samoan"}
+
+
+def test_germanic_has_the_high_german_shift_and_keeps_what_all_daughters_show(data):
+    path = data / "suite" / "indoeuropean.tsv"
+    kept = "DANISH DUTCH ELFDALIAN ENGLISH FAROESE GERMAN ICELANDIC NORWEGIAN_RIKSMAL OLD_NORSE"
+    others = set(read(path).languages.names) - {*kept.split(), "OLD_SWEDISH", "SWEDISH"}
+    found = reconstruct(path, exclude_language=sorted(others))
+    german = {(x.source, x.outcome) for x in found.laws if x.language == "GERMAN"}
+    assert {("t", "ts"), ("θ", "d")} <= german
+    assert forms_of(found)["hand"].startswith("?*h") and "sk" in forms_of(found)["fish"]
+
+
+def test_no_table_of_the_folder_is_taken_for_a_wordlist(folder):
+    for table in folder.glob("*.tsv"):
+        with pytest.raises(InputError):
+            read(table)
+
+
+def test_the_result_is_the_same_for_any_order_of_rows_and_any_number_of_cores(save, tmp_path):
+    other = save(shuffled_text(POLYNESIAN.read_text("utf-8")), "polynesian.tsv")
+    reconstruct(POLYNESIAN, proto="Proto-Polynesian", output=tmp_path / "a", jobs=1)
+    reconstruct(other, proto="Proto-Polynesian", output=tmp_path / "b", jobs=2)
+    assert contents(tmp_path / "a") == contents(tmp_path / "b")
+
+
+def test_names_have_no_bearing_on_the_forms(save):
+    names = {"Tongan": "A", "Samoan": "B", "Maori": "Y", "Hawaiian": "Z"}
+    text = POLYNESIAN.read_text("utf-8")
+    for old, new in names.items():
+        text = text.replace(old, new)
+    first, second = (
+        {x.concepts[0]: (x.text, round(x.probability, 4)) for x in reconstruct(path).protoforms}
+        for path in (POLYNESIAN, save(text))
+    )
+    assert first == second
+
+
+def test_the_linguist_s_forms_are_kept_exactly_and_their_notation_spreads(save):
+    theirs = [("p", "pʰ"), ("l", "ɮ")]
+    truth = {x["CONCEPT"]: x["TOKENS"] for x in descendants({"Mine": theirs}, 60)}
+    words = descendants({"Mine": theirs, **DAUGHTERS}, 60)
+    given = {f"c{n}" for n in range(15)}
+    words = [x for x in words if x["DOCULECT"] != "Mine" or x["CONCEPT"] in given]
+    words[0]["TOKENS"] = truth["c0"] = "ˈq a h₂"
+    found = reconstruct(save(words), proto="mine")
+    assert {x.concepts[0]: " ".join(x.segments) for x in found.protoforms} == truth
+    assert {x.concepts[0] for x in found.protoforms if x.given} == given
+    assert given.isdisjoint(x.protoform.concepts[0] for x in found.questions)
+    assert "Mine" not in [leaf.name for leaf in newick.loads(found.tree)[0].get_leaves()]
+
+
+def test_the_draft_never_sees_a_proto_language_that_is_not_named(save):
+    with_proto = save(descendants({"Proto-X": [("[ptk]", "q")], **DAUGHTERS}, 60), "proto.tsv")
+    without = save(descendants(DAUGHTERS, 60))
+    assert forms_of(reconstruct(with_proto)) == forms_of(reconstruct(without))
+
+
+def test_loans_teach_nothing_and_a_word_of_one_language_is_not_reconstructed(save):
+    words = [x | {"LOAN": ""} for x in descendants(DAUGHTERS, 60)]
+    loans = [
+        {
+            "DOCULECT": name,
+            "CONCEPT": f"l{n}",
+            "TOKENS": f"{x} a {x} i",
+            "COGID": 100 + n,
+            "LOAN": loan,
+        }
+        for n in range(20)
+        for name, x, loan in (("A", "z", "x"), ("D", "t", ""))
+    ]
+    plain, found = reconstruct(save(words)), reconstruct(save(words + loans))
+    assert forms_of(found) == forms_of(plain)
+    assert list(map(str, found.laws)) == list(map(str, plain.laws))
+
+
+def test_sets_of_morphemes_are_reconstructed_one_by_one(save):
+    roots = descendants(DAUGHTERS, 40)
+    words = [
+        a | {"TOKENS": f"{a['TOKENS']} + {b['TOKENS']}", "COGID": f"{a['COGID']} {b['COGID']}"}
+        for a, b in zip(roots[::2], roots[1::2], strict=True)
+    ]
+    found = reconstruct(
+        save([{k.replace("COGID", "COGIDS"): v for k, v in x.items()} for x in words])
+    )
+    truth = {str(x["COGID"]): x["TOKENS"] for x in roots if x["DOCULECT"] == "D"}
+    assert {x.set_id: " ".join(x.segments) for x in found.protoforms} == truth
+
+
+def test_an_edited_proto_sound_holds_in_later_rounds_and_after_the_list_has_grown(
+    save, words, folder
+):
+    table = folder / "patterns.tsv"
+    edit(table, lambda row: row["B"] == "f" and {"PROTO": "*b"})
+    for source in words, save(descendants(DAUGHTERS, 150), "longer.tsv"):
+        found = reconstruct(source, patterns=table, output=folder, force=True)
+        assert ("D", "*b > p") in {(x.language, str(x)) for x in found.laws}
+        assert not any("p" in x.text for x in found.protoforms)
+        assert [x["PROTO"] for x in rows_of(table) if x["CHECKED"]] == ["*b"]
+
+
+def test_a_row_that_fits_no_pattern_is_kept(save, folder):
+    table = folder / "patterns.tsv"
+    edit(table, lambda row: row["B"] == "f" and {"PROTO": "b"})
+    changed = save(descendants(dict.fromkeys(DAUGHTERS, (("p", "w"),)), 60), "changed.tsv")
+    found = reconstruct(changed, patterns=table, output=folder, force=True)
+    assert "fit no pattern" in found.summary()
+    assert [rows_of(table)[-1][x] for x in ("PROTO", "COUNT", "B")] == ["*b", "0", "f"]
+
+
+@pytest.mark.parametrize(
+    ("work", "message"),
+    [
+        (lambda x: edit(x / "patterns.tsv", lambda _: {"PROTO": "q"}), "would be lost"),
+        (lambda x: edit(x / "patterns.tsv", lambda _: {"NOTE": "hm"}), "columns of your own"),
+        (lambda x: edit(x / "laws.tsv", lambda _: {"TO": "q"}), "was changed"),
+        (lambda x: (x / "notes.txt").write_text("mine"), "notes.txt"),
+        (lambda x: (x / "about.txt").unlink(), "no folder from em.reconstruct"),
+    ],
+)
+def test_force_never_replaces_the_linguist_s_work(words, folder, work, message):
+    work(folder)
+    before = contents(folder)
+    with pytest.raises(InputError, match=message):
+        reconstruct(words, output=folder, force=True)
+    assert contents(folder) == before
+
+
+def test_our_own_tree_can_be_given_back(words, folder):
+    found = reconstruct(words, tree=folder / "tree.nwk")
+    clades = (
+        {(x.name, *sorted(x.get_leaf_names())) for x in newick.loads(text, True)[0].walk()}
+        for text in (found.tree, (folder / "tree.nwk").read_text())
+    )
+    assert next(clades) == next(clades)
+
+
+@pytest.mark.parametrize(
+    ("options", "file", "message"),
+    [
+        (["--proto", "Latin"], "", "Latin"),
+        (["--outgroup", "Q"], "", "'Q'"),
+        (["--tree"], "((A,B),C);", "the tree lacks D"),
+        (["--tree"], "((A,B),(C,D,E));", "'E'"),
+        (["--tree"], "((A,B),(C,D,A));", "has A twice"),
+        (["--tree"], "((A,B),(C,D);", "not a tree"),
+        (["--patterns"], "PATTERN\tPROTO\n999\tk\n", "row 2: there is no pattern '999'"),
+        (["--patterns"], "PATTERN\tPROTO\n1\tk or g?\n", "is no sound"),
+    ],
+)
+def test_bad_input_gets_one_line(save, words, tmp_path, options, file, message):
+    given = [save(file, "given.txt")] * bool(file)
+    done = run("cldfbench", "em.reconstruct", words, *options, *given, "-o", tmp_path / "out")
+    assert done.returncode and message in done.stderr.strip().splitlines()[-1]
+    assert "Traceback" not in done.stderr and not (tmp_path / "out").exists()
+
+
+def test_too_few_sets_are_refused(save):
+    with pytest.raises(InputError, match="only 5 cognate sets"):
+        reconstruct(save(descendants(DAUGHTERS, 5)))
+
+
+def test_the_first_questions_cover_more_patterns_than_random_sets_do(save):
+    found = reconstruct(save(descendants(DAUGHTERS, 200)))
+
+    def covered(questions):
+        chosen = {x.protoform.set_id for x in questions}
+        return sum(any(x.set_id in chosen for x in pattern.sets) for pattern in found.patterns)
+
+    by_chance = [covered(random.Random(n).sample(found.questions, 4)) for n in range(20)]
+    assert covered(found.questions[:4]) >= max(by_chance) > min(by_chance)
+
+
+def test_fill_proposes_the_same_proto_forms_and_only_from_two_daughters():
+    rows = fill(POLYNESIAN, language="Proto-Polynesian").rows
+    guesses = [
+        x for x in reconstruct(POLYNESIAN, proto="Proto-Polynesian").protoforms if not x.given
+    ]
+    assert {x.form for x in rows} == {x.segments for x in guesses} and len(rows) == 4
+
+
+def test_export_roots_at_the_outgroup_and_has_no_proto_language_as_a_tip():
+    (tree,) = newick.loads(export(POLYNESIAN, "newick", outgroup="Samoan").text)
+    sides = {" ".join(sorted(x.get_leaf_names())) for x in tree.descendants}
+    assert sides == {"Samoan", "Hawaiian Maori Tongan"}
