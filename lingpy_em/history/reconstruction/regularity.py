@@ -66,6 +66,7 @@ class _System:
         self._contexts = Contexts(_places(model, guess))
         pattern = model.slots.spread(model.patterns.of_site, NONE)
         given = np.isin(model.slots.set_of, list(guess.given))
+        self._is_steered = bool(guess.given)
         self._settled = fixed | set(pattern[given].tolist())
         self._slots = defaultdict(list)
         for slot in np.flatnonzero((pattern != NONE) & (self.candidates[:, 0] != NOTHING)).tolist():
@@ -88,9 +89,11 @@ class _System:
         return np.where(self._usual.agreeing[:, number] > 1, self._usual.symbol[:, number], NONE)
 
     def _claim(self, number: int, sound: int) -> float:
-        """The mean of its probability in the pattern's slots, and of its share of the reflexes."""
+        """Its probability in the pattern's slots; in a draft, with its share of the reflexes."""
         own, reflexes = self._slots[number], self._reflexes(number)
         guessed = (self._shares[own] * (self.candidates[own] == sound)).sum() / len(own)
+        if self._is_steered:  # the linguist's forms have shown what the reflexes are worth
+            return float(guessed)
         return float(guessed + (reflexes == sound).sum() / max((reflexes > LOST).sum(), 1)) / 2
 
     def _parting(self, own: list[int], rest: list[int]) -> tuple[list[Rule], float]:
