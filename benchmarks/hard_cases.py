@@ -66,12 +66,13 @@ def joined_share(words: Judged) -> list[float]:
     return [fmean(sets.get(a.id, 0) == sets.get(b.id) for a, b in pairs) for sets in methods]
 
 
-def one_of_each_family(lists: list[Judged], rng: np.random.Generator) -> Judged:
-    def plain(concept: str) -> str:
-        return re.sub(r"\(.*?\)|^(to|the) ", "", concept.lower()).strip()
+def plain_concept(concept: str) -> str:
+    return re.sub(r"\(.*?\)|^(to|the) ", "", concept.lower()).strip()
 
+
+def one_of_each_family(lists: list[Judged], rng: np.random.Generator) -> Judged:
     return [
-        (word._replace(language=str(number), concept=plain(word.concept)), str(number))
+        (word._replace(language=str(number), concept=plain_concept(word.concept)), str(number))
         for number, words in enumerate(lists, 1)
         for word, _ in pick(words, "language", 1, rng)
     ]

@@ -1,11 +1,10 @@
 """LingRex's patterns (List 2019) and reconstructions (List, Forkel & Hill 2022), on our sets."""
 
 import time
-from collections import Counter
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from typing import Any
 
-from lingrex.copar import CoPaR, compatible_columns
+from lingrex.copar import CoPaR
 from lingrex.reconstruct import PatternReconstructor
 
 from lingpy_em.align.correspondences import LOSS
@@ -23,8 +22,8 @@ def _structure(symbol: str) -> str:
     return {VOWEL: "V", TONE: "T"}.get(kind_of(sound_of(symbol)), "C")
 
 
-def copar(sites: Sites) -> tuple[Callable[[dict[int, str], int], str], int, float]:
-    """On our alignments: what predicts a hidden cell, the number of patterns, and the seconds."""
+def copar(sites: Sites) -> tuple[list[tuple[dict[int, str], int]], float]:
+    """On our alignments: each pattern's cells with its size, and the seconds."""
     rows: dict[int, list[Any]] = {
         0: ["doculect", "concept", "ipa", "tokens", "cogid", "alignment", "structure"]
     }
@@ -48,19 +47,14 @@ def copar(sites: Sites) -> tuple[Callable[[dict[int, str], int], str], int, floa
         found.cluster_sites()
         seconds = time.perf_counter() - start
     numbers = [int(name[1:]) for name in found.cols]
-
-    def predict(cells: dict[int, str], language: int) -> str:
-        """As its `predict_words`; but where that has no answer, the site's commonest cell."""
-        site = [cells.get(n, _MISSING).replace(LOSS, GAP) for n in numbers]
-        structure, votes = _structure(next(x for x in cells.values() if x != LOSS)), Counter[str]()
-        for (other, pattern), members in found.clusters.items() if language in numbers else ():
-            matches, mismatches = compatible_columns(site, pattern)
-            if other == structure and matches and not mismatches:
-                votes[pattern[numbers.index(language)]] += len(members)
-        del votes[_MISSING]
-        return (votes or Counter(cells.values())).most_common(1)[0][0].replace(GAP, LOSS)
-
-    return predict, len(found.clusters), seconds
+    patterns = [
+        (
+            {n: x.replace(GAP, LOSS) for n, x in zip(numbers, cells, strict=True) if x != _MISSING},
+            len(own),
+        )
+        for (_, cells), own in found.clusters.items()
+    ]
+    return patterns, seconds
 
 
 def reconstructions(source: ProtoList, given: Collection[int]) -> list[tuple[Form, Form]]:

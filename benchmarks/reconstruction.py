@@ -15,12 +15,14 @@ from lingpy_em.align.sites import Sites
 from lingpy_em.history.reconstruction.model import ProtoModel
 from testbed import data
 from testbed.patterns_and_laws import (
+    by_lookup,
+    by_mixture,
     derived_share,
     law_counts,
-    predictor_of,
     share_right,
     simulated_families,
     split_sites,
+    usual_cells,
 )
 from testbed.protoforms import (
     REPORT,
@@ -86,10 +88,20 @@ def patterns(lists: Sequence[ProtoList]) -> None:
         sites, hidden = split_sites(source.sites, MOST_SETS)
         ours = Patterns(sites)
         time = seconds(lambda x=sites: Patterns(Sites(x.languages, x.sets)), 5)  # type: ignore[misc]
-        predict, count, slow = lingrex_peer.copar(sites)
-        right = share_right(predictor_of(ours), hidden), share_right(predict, hidden)
-        rows[source.name] = *right, len(ours), count, time, slow, slow / time
-    header = ["right", "CoPaR", "patterns", "CoPaR", "seconds", "CoPaR", "times as fast"]
+        theirs, slow = lingrex_peer.copar(sites)
+        methods = by_mixture(ours), by_lookup(usual_cells(ours)), by_lookup(theirs)
+        right = (share_right(predict, hidden) for predict in methods)
+        rows[source.name] = *right, len(ours), len(theirs), time, slow, slow / time
+    header = [
+        "right",
+        "by lookup",
+        "CoPaR",
+        "patterns",
+        "CoPaR",
+        "seconds",
+        "CoPaR",
+        "times as fast",
+    ]
     _show("Hidden cells of held-out sets", header, rows)
 
 

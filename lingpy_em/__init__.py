@@ -16,10 +16,11 @@ from lingpy_em.api.inspection import Inspection, LanguageReading, inspect
 from lingpy_em.api.prediction import load_model, predict, train
 from lingpy_em.api.reading import read
 from lingpy_em.api.reconstruction import Reconstruction, reconstruct
+from lingpy_em.api.relatedness import Relatedness, relate
 from lingpy_em.api.result import Detection, Doubt
 from lingpy_em.api.shared_task import Splits, predict_submission, split
 from lingpy_em.api.task_scores import ScoreRow, score
-from lingpy_em.data.analysis import Alternative, Analysis, Member, Membership, Origin
+from lingpy_em.data.analysis import Alternative, Analysis, Member, Membership, Origin, SuspectedLoan
 from lingpy_em.data.changes import Change
 from lingpy_em.data.cognate_table import CognateTable, Row
 from lingpy_em.data.lexicon import ColumnRole, Lexicon
@@ -28,6 +29,8 @@ from lingpy_em.data.word import Word
 from lingpy_em.detect.bcubed import BCubedScores, bcubed
 from lingpy_em.detect.iteration import EmParameters, ExpectedCorrespondence, Iteration, Pair
 from lingpy_em.detect.paper import CategoryWeights
+from lingpy_em.detect.relatedness.connections import Likeness
+from lingpy_em.formats.exports.relatedness import PairTest
 from lingpy_em.history.findings import (
     Innovation,
     Instance,
@@ -70,17 +73,20 @@ __all__ = [
     "Iteration",
     "LanguageReading",
     "Lexicon",
+    "Likeness",
     "Member",
     "Membership",
     "OpenQuestion",
     "Origin",
     "Pair",
+    "PairTest",
     "Pattern",
     "PredictedSound",
     "Prediction",
     "Protoform",
     "Reconstruction",
     "ReflexCount",
+    "Relatedness",
     "Row",
     "ScoreRow",
     "Scores",
@@ -88,6 +94,7 @@ __all__ = [
     "Split",
     "Splits",
     "Surprise",
+    "SuspectedLoan",
     "TrainedModel",
     "Weight",
     "Word",
@@ -105,6 +112,7 @@ __all__ = [
     "predict_submission",
     "read",
     "reconstruct",
+    "relate",
     "score",
     "split",
     "to_alignments",

@@ -17,8 +17,10 @@ from lingpy_em.api.result import Detection
 from lingpy_em.data.word import WordId
 from lingpy_em.formats.columns.headers import ALIGNMENT
 from lingpy_em.formats.columns.own_columns import (
+    BORID,
     COGID,
     CONFIDENCE,
+    DONOR_LOAN,
     EMID,
     OUR_ALIGNMENT,
     STAMP,
@@ -26,7 +28,7 @@ from lingpy_em.formats.columns.own_columns import (
     stamp,
 )
 from lingpy_em.formats.wordlists.reader import table_of
-from lingpy_em.formats.wordlists.result_columns import result_columns
+from lingpy_em.formats.wordlists.result_columns import loan_columns, result_columns
 from lingpy_em.support.errors import InputError
 from lingpy_em.support.files import PathName
 
@@ -44,6 +46,7 @@ def cognate_detect(
     partial: bool = False,
     known: str | bool | None = None,
     weights: Weights = None,
+    donor: str | Sequence[str] = (),
     output: PathName | None = None,
     changes: PathName | None = None,
     force: bool = False,
@@ -70,6 +73,7 @@ def cognate_detect(
     asjp: bool = False,
     profile: PathName | None = None,
     exclude_language: str | Sequence[str] = (),
+    one_family: bool = False,
     jobs: int | None = None,
     scheduler: str | None = None,
     progress: bool = False,
@@ -106,7 +110,7 @@ def cognate_detect(
     result = detection.cognate_detect(self, **options)
     ours = own_positions(table_of(self))
     # In an output of ours, new guesses would pass for the linguist's edits without their record.
-    if ours.keys() - {*EMID, CONFIDENCE} and ref.upper() in (
+    if ours.keys() - {*EMID, CONFIDENCE, BORID, *DONOR_LOAN} and ref.upper() in (
         own_column.upper(),
         *ours.keys() & COGID,
     ):
@@ -116,6 +120,11 @@ def cognate_detect(
     if ref == own_column:
         confidence = {key: round(value or 0.0, 2) for key, value in result.confidence.items()}
         _set_column(self, CONFIDENCE, confidence)
+        stale = dict.fromkeys(ours.keys() & {BORID, *DONOR_LOAN}, [""] * len(confidence))
+        for name, cells in (stale | loan_columns(result.final_analysis(align=False))).items():
+            _set_column(
+                self, name, dict(zip(confidence, map(_converter(self, name), cells), strict=True))
+            )
 
     # As LexStat.cluster does; LingPy's output ends with the stamp.
     settings = result.model
@@ -160,6 +169,10 @@ def _renew_columns(wordlist: Wordlist, result: Detection, earlier: list[str]) ->
 
 def _converter(wordlist: Wordlist, name: str) -> Callable[[str], Any]:
     """To the type that LingPy gives the column when it reads a file; and numbers for our sets."""
+    if name == BORID:
+        return lambda text: list(map(_as_id, text.split())) if " " in text else _as_id(text or "0")
+    if name == DONOR_LOAN[0]:
+        return lambda text: float(text or 0)
     if name in (EMID[True], COGID[True]):
         return lambda text: [_as_id(item) for item in text.split()]
     if name in (EMID[False], COGID[False]):
@@ -189,6 +202,7 @@ def cluster(
     partial: bool = False,
     known: str | bool | None = None,
     weights: Weights = None,
+    donor: str | Sequence[str] = (),
     output: PathName | None = None,
     changes: PathName | None = None,
     force: bool = False,
@@ -213,6 +227,7 @@ def cluster(
     asjp: bool = False,
     profile: PathName | None = None,
     exclude_language: str | Sequence[str] = (),
+    one_family: bool = False,
     jobs: int | None = None,
     scheduler: str | None = None,
     progress: bool = False,

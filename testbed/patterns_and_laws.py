@@ -1,12 +1,15 @@
 """Scoring patterns by the hidden cells that they predict, and sound laws by simulated families."""
 
 import random
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 from statistics import fmean
 
+import numpy as np
+
 from lingpy_em.align.correspondences import LOSS
-from lingpy_em.align.patterns import Patterns
+from lingpy_em.align.patterns import NONE, Patterns
 from lingpy_em.align.sites import JOINT, Sites, symbol_of
 from lingpy_em.data.lexicon import Lexicon
 from lingpy_em.history.protolanguages import sounding
@@ -16,6 +19,7 @@ from testbed.sound_change import PROTO, SimulatedFamily, roots_of, simulate
 
 #: A site's other cells by the language's number, a language, and its hidden cell.
 HiddenCell = tuple[dict[int, str], int, str]
+Predictor = Callable[[dict[int, str], int], str]
 #: A true change counts from this number of words on. A law is right with this overlap of cases.
 FEWEST_CASES, OVERLAP = 3, 0.8
 
@@ -39,20 +43,55 @@ def split_sites(sites: Sites, most: int) -> tuple[Sites, list[HiddenCell]]:
     return Sites(sites.languages, [sites.sets[number] for number in sorted(order[held:])]), hidden
 
 
-def predictor_of(patterns: Patterns) -> Callable[[dict[int, str], int], str]:
-    symbols = patterns.sites.symbols
-    numbers = {symbol: n for n, symbol in enumerate(symbols)}
+def by_mixture(patterns: Patterns) -> Predictor:
+    """Each pattern counts by its posterior. Its cells are smoothed by one of its core's."""
+    sites, usual = patterns.sites, patterns.usual
+    numbers = {symbol: n for n, symbol in enumerate(sites.symbols)}
+
+    @cache
+    def reflexes(language: int) -> np.ndarray:
+        """By symbol and pattern."""
+        pattern = patterns.of_site[sites.site]
+        own = (sites.language == language) & (pattern != NONE) & ~sites.absent
+        counts = patterns.base.of_language(language)[:, usual.core]
+        np.add.at(counts, (sites.symbol[own], pattern[own]), 1)
+        return counts / (usual.total[language] + 1)
 
     def predict(cells: dict[int, str], language: int) -> str:
-        known = {other: numbers[x] for other, x in cells.items() if x in numbers}
-        return symbols[patterns.predict(known, language)] if known else min(cells.values())
+        known = [np.log(reflexes(n)[numbers[x]]) for n, x in cells.items() if x in numbers]
+        weights = np.log(usual.size) + sum(known)
+        best = (reflexes(language) @ np.exp(weights - weights.max())).argmax()
+        return sites.symbols[best] if known else min(cells.values())
 
     return predict
 
 
-def share_right(
-    predict: Callable[[dict[int, str], int], str], hidden: Sequence[HiddenCell]
-) -> float:
+def by_lookup(patterns: Sequence[tuple[dict[int, str], int]]) -> Predictor:
+    """As `CoPaR.predict_words`: the patterns that contradict no cell vote by their size.
+
+    Where none has an answer, it is the site's commonest cell.
+    """
+
+    def predict(cells: dict[int, str], language: int) -> str:
+        votes = Counter[str]()
+        for own, size in patterns:
+            both = cells.keys() & own.keys()
+            is_alike = any(cells[n] != LOSS for n in both) and all(cells[n] == own[n] for n in both)
+            if is_alike and language in own:
+                votes[own[language]] += size
+        return (votes or Counter(cells.values())).most_common(1)[0][0]
+
+    return predict
+
+
+def usual_cells(patterns: Patterns) -> list[tuple[dict[int, str], int]]:
+    """Each pattern's, with its size."""
+    symbols, usual = patterns.sites.symbols, patterns.usual
+    cells = ({n: symbols[x] for n, x in enumerate(own) if x != NONE} for own in usual.symbol.T)
+    return list(zip(cells, usual.size.tolist(), strict=True))
+
+
+def share_right(predict: Predictor, hidden: Sequence[HiddenCell]) -> float:
     return fmean(predict(cells, language) == right for cells, language, right in hidden)
 
 

@@ -18,8 +18,8 @@ from lingpy_em.align.sites import LOST, Sites
 from lingpy_em.data.lexicon import Lexicon
 from lingpy_em.history.characters import Characters
 from lingpy_em.history.clades import Clade, from_node
-from lingpy_em.history.family import Family
-from lingpy_em.history.protolanguages import given_forms, sounding, without_languages
+from lingpy_em.history.family import Family, Steer
+from lingpy_em.history.protolanguages import GivenForm, given_forms, sounding, without_languages
 from lingpy_em.history.reconstruction.choices import Choices
 from lingpy_em.history.reconstruction.evidence import SiteEvidence
 from lingpy_em.history.reconstruction.model import ProtoModel
@@ -69,10 +69,12 @@ class ProtoList:
         self.analysis = lexicon.judgements(bool(lexicon.judgements(True)))
         self.daughters = aligned(without_languages(self.analysis, [proto, *others]))
         self.sites = Sites.of(self.daughters)
-        forms = given_forms(self.analysis, proto)
+        forms = given_forms(
+            self.analysis, proto, lexicon.words, [x.spelling for x in lexicon.words]
+        )
         #: By the numbers of the sets that two daughters or more have.
         self.experts = {
-            number: sounding(forms[one.set_id][0])
+            number: sounding(forms[one.set_id][0].segments)
             for number, one in enumerate(self.sites.sets)
             if one.set_id in forms
         }
@@ -170,8 +172,10 @@ class Answers(NamedTuple):
 
 def steered(source: ProtoList, model: ProtoModel, given: Iterable[int]) -> Family:
     """:param given: The numbers of the sets whose experts' forms the model may see."""
-    forms = {source.sites.sets[number].set_id: [source.experts[number]] for number in given}
-    return Family(model, source.daughters, source.tree, forms, {}, Workers(1))
+    forms = {
+        source.sites.sets[number].set_id: [GivenForm(source.experts[number])] for number in given
+    }
+    return Family(model, source.daughters, source.tree, Steer(forms, {}), Workers(1))
 
 
 def answers(source: ProtoList, model: ProtoModel, draws: Iterable[Collection[int]]) -> Answers:

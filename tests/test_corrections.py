@@ -9,6 +9,7 @@ import pytest
 
 from lingpy_em import InputError, cognate_detect, export, fill, make_report, read, split, write
 from lingpy_em.api import sets
+from lingpy_em.data.groups import Groups
 from lingpy_em.reflex.sets import ReflexSets
 from lingpy_em.support.workers import Workers
 from tests.editing import DUTCH, WORDS, Project, judged, memberships, opened, whole
@@ -373,7 +374,8 @@ def test_an_edited_alignment_reaches_the_predictor(tmp_path):
         if row["DOCULECT"] == "B":
             row["ALIGNMENT"] = "- - " + row["TOKENS"]
     lexicon = read(project.sheet.save())
-    aligned = ReflexSets(lexicon, lexicon.analysis()).counts(Workers())._dataset.aligned
+    groups = Groups([lexicon.languages.names])
+    aligned = ReflexSets(lexicon, lexicon.analysis(), groups).counts(Workers())._dataset.aligned
     assert {tuple(row == 0) for row in aligned.segments.reshape(-1, 6)[1::2]} == {
         (0, 1, 1, 0, 0, 0)
     }

@@ -114,3 +114,9 @@ def test_a_clade_has_the_changes_and_words_that_only_its_languages_share(save):
     assert [(x.clade, x.text, x.is_common) for x in changes] == [("East", "*t > k", False)]
     assert (new.clade, new.kind, new.examples[0].text) == ("East", "new word", "?*wawa")
     assert {x.set_id: x.node for x in found.protoforms}["999"] == "East"
+
+
+def test_a_clade_shares_a_change_only_where_all_its_languages_have_it(save):
+    words = descendants({"Proto": [], "A": [("t", "s")], "B": [("t(?= i)", "s")], "C": [], "D": []})
+    found = reconstruct(save(words), proto="Proto", tree=save("((A,B),(C,D));", "tree.nwk"))
+    assert [(x.clade, x.text) for x in found.innovations] == [("A-B", "*t > s / _ i")]

@@ -50,7 +50,7 @@ def test_the_first_groups_are_those_of_a_plain_search(simulated):
 
 
 def test_the_e_step_finds_the_pattern_with_the_highest_likelihood(simulated):
-    rows, usual, base = simulated._rows, simulated.usual, simulated._base
+    rows, usual, base = simulated._rows, simulated.usual, simulated.base
     weights, own = usual.size * 1.0, simulated._of_row
 
     def odds(row, k):
@@ -61,7 +61,7 @@ def test_the_e_step_finds_the_pattern_with_the_highest_likelihood(simulated):
             return 0
         for n, x in cells.items():
             slip = (mixture.DOUBT + mixture.EXCEPTION * seen[n]) / (mixture.DOUBT + seen[n])
-            by_core = base[n, x]
+            by_core = base.of_language(n)[x]
             found *= slip * by_core[usual.core[k]] + (1 - slip) * agrees[n]
             found /= by_core[rows.core[row]]
         return found * any(agrees[n] and x != LOST for n, x in cells.items())

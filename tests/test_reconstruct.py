@@ -164,7 +164,7 @@ def test_a_row_that_fits_no_pattern_is_kept(save, folder):
     ("work", "message"),
     [
         (lambda x: edit(x / "patterns.tsv", lambda _: {"PROTO": "q"}), "would be lost"),
-        (lambda x: edit(x / "patterns.tsv", lambda _: {"NOTE": "hm"}), "columns of your own"),
+        (lambda x: edit(x / "patterns.tsv", lambda _: {"NOTE": "hm"}), "would be lost"),
         (lambda x: edit(x / "laws.tsv", lambda _: {"TO": "q"}), "was changed"),
         (lambda x: (x / "notes.txt").write_text("mine"), "notes.txt"),
         (lambda x: (x / "about.txt").unlink(), "no folder from em.reconstruct"),
@@ -217,7 +217,7 @@ def test_the_first_questions_cover_more_patterns_than_random_sets_do(save):
 
     def covered(questions):
         chosen = {x.protoform.set_id for x in questions}
-        return sum(any(x.set_id in chosen for x in pattern.sets) for pattern in found.patterns)
+        return sum(any(x.set_id in chosen for x, _ in pattern.sets) for pattern in found.patterns)
 
     by_chance = [covered(random.Random(n).sample(found.questions, 4)) for n in range(20)]
     assert covered(found.questions[:4]) >= max(by_chance) > min(by_chance)
@@ -235,3 +235,103 @@ def test_export_roots_at_the_outgroup_and_has_no_proto_language_as_a_tip():
     (tree,) = newick.loads(export(POLYNESIAN, "newick", outgroup="Samoan").text)
     sides = {" ".join(sorted(x.get_leaf_names())) for x in tree.descendants}
     assert sides == {"Samoan", "Hawaiian Maori Tongan"}
+
+
+def with_answers(answers, daughters=DAUGHTERS):
+    """As a linguist types them: in a column of forms, by the number of their set."""
+    rows = [x | {"IPA": ""} for x in descendants(daughters, 60)]
+    mine = {"DOCULECT": "Mine", "TOKENS": ""}
+    return rows + [
+        rows[0] | mine | {"CONCEPT": concept, "COGID": n, "IPA": form}
+        for concept, n, form in answers
+    ]
+
+
+def test_the_linguist_s_forms_stand_as_they_were_typed_and_their_slips_are_named(save):
+    typed = ["*ma(t)a", "*ka-li", "*kaR-"]
+    answers = [(f"c{n}", n + 1, form) for n, form in enumerate(typed)]
+    found = reconstruct(
+        save(with_answers([*answers, ("c7", 9, "*po"), ("c9", 999, "*ku")])), proto="Mine"
+    )
+    assert {x.text for x in found.protoforms if x.given} == {*typed, "*po"}
+    assert "with a daughter: ku ‘c9’" in found.summary() and "right?): po ‘c7’" in found.summary()
+
+
+@pytest.mark.parametrize(("one", "other"), [("t₁", "t₂"), ("t", "ť"), ("t", "t2")])
+def test_an_index_or_an_accent_makes_a_proto_sound_of_its_own(save, one, other):
+    roots = descendants({"Mine": [("^t", one), ("^s", other)]}, 60)
+    answers = [(x["CONCEPT"], x["COGID"], "*" + x["TOKENS"].replace(" ", "")) for x in roots]
+    rows = with_answers(answers, {"A": [("^t", "θ"), ("^s", "ʃ")], "B": []})
+    found = reconstruct(save(rows), proto="Mine")
+    laws = {
+        (x.source.replace("²", "2").replace("₂", "2"), x.outcome)
+        for x in found.laws
+        if x.language == "A"
+    }
+    assert laws == {(one, "θ"), (other.replace("₂", "2"), "ʃ")}
+
+
+def test_what_the_linguist_has_bracketed_gives_no_law_and_their_columns_hold(save):
+    words = [x | {"ALIGNMENT": ""} for x in descendants({"Mine": [], "A": [], "B": []}, 60)]
+    for row in (x for x in words if x["COGID"] <= 8):
+        row["ALIGNMENT"] = row["TOKENS"] + " ( k u )"
+        row["TOKENS"] += " k u"
+    for row in (x for x in words if 8 < x["COGID"] <= 12):
+        row["ALIGNMENT"] = ("r y " if row["DOCULECT"] == "Mine" else "y r ") + row["TOKENS"]
+        row["TOKENS"] = row["ALIGNMENT"]
+    found = reconstruct(
+        save([x for x in words if x["DOCULECT"] != "Mine" or x["COGID"] <= 12]), proto="Mine"
+    )
+    assert {(x.source, x.outcome) for x in found.laws} == {("r", "y"), ("y", "r")}
+    assert {len(x.segments) for x in found.protoforms if not x.given} == {4}
+
+
+def test_a_word_counts_in_each_of_its_sets_and_the_nearest_synonym_stands_for_its_language(save):
+    more = [
+        ("A", "m a n u", "101 102"),
+        ("A", "m a", 101),
+        ("B", "m a n u", 101),
+        ("C", "m a n u", 102),
+    ]
+    rows = [{"DOCULECT": a, "CONCEPT": "x", "TOKENS": b, "COGID": c} for a, b, c in more]
+    found = {
+        x.set_id: x.text for x in reconstruct(save(descendants(DAUGHTERS, 60) + rows)).protoforms
+    }
+    assert found["101"] == found["102"] == "?*manu"
+
+
+def test_a_proto_sound_of_the_linguist_may_leave_nothing_of_a_word(save, tmp_path):
+    rows = [{"DOCULECT": x, "CONCEPT": "x", "TOKENS": "a", "COGID": 99} for x in DAUGHTERS]
+    table = save("PROTO\tA\tB\tC\tD\n∅\ta\ta\ta\ta\n", "patterns.tsv")
+    assert (
+        forms_of(reconstruct(save(descendants(DAUGHTERS, 60) + rows), patterns=table))["x"] == "?*∅"
+    )
+
+
+def test_notes_in_the_patterns_are_carried_on_and_an_edited_input_is_kept(words, folder):
+    table, tree = folder / "patterns.tsv", folder / "tree.nwk"
+    edit(table, lambda row: {"NOTE": "lenition" * (row["B"] == "f"), "ENVIRONMENT": "mine"})
+    tree.write_text("((A,D)Far East,(B,C)[my remark]);")
+    before = {table.read_bytes(), tree.read_bytes()}
+    for _ in range(2):
+        found = reconstruct(words, patterns=table, tree=tree, output=folder, force=True)
+        assert [x["B"] for x in rows_of(table) if x["NOTE"] == "lenition"] == ["f"]
+        assert set(contents(folder / "edited").values()) == before and "'Far East'" in found.tree
+
+
+def test_an_unnamed_proto_language_has_no_bearing_on_detected_sets(save):
+    lines = POLYNESIAN.read_text("utf-8").splitlines(keepends=True)
+    without = save("".join(x for x in lines if "Proto-" not in x))
+    first, second = (
+        [x._replace(reflexes=[]) for x in reconstruct(path).protoforms]
+        for path in (POLYNESIAN, without)
+    )
+    assert first == second
+
+
+def test_an_outgroup_of_several_languages_is_one_branch_whatever_the_distances_say():
+    (tree,) = newick.loads(export(POLYNESIAN, "newick", outgroup=["Maori", "Hawaiian"]).text)
+    assert {" ".join(sorted(x.get_leaf_names())) for x in tree.descendants} == {
+        "Hawaiian Maori",
+        "Samoan Tongan",
+    }

@@ -29,6 +29,7 @@ COMMANDS = {
     "inspect": (["inspect"], [], []),
     "predict": (["predict", "predict_submission"], [], ["report"]),
     "reconstruct": (["reconstruct"], [], []),
+    "relate": (["relate"], [], []),
     "report": (["make_report"], [], []),
     "score": (["score"], ["format", "totals"], []),
     "split": (["split"], [], []),

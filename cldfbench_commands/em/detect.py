@@ -16,7 +16,14 @@ def register(parser: ArgumentParser) -> None:
     parser.add_argument("dataset", metavar="DATASET", help=DATASET_HELP)
     add_output(parser, "OUT", "A name ending in .tsv gives a wordlist; any other, a CLDF folder.")
     add_options(
-        parser, "reading", "your judgements", "changes", "alignments", "detection", "--model paper"
+        parser,
+        "reading",
+        "your judgements",
+        "loans",
+        "changes",
+        "alignments",
+        "detection",
+        "--model paper",
     )
 
 

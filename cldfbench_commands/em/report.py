@@ -11,7 +11,7 @@ from cldfbench_commands.em.shared.running import command
 def register(parser: ArgumentParser) -> None:
     parser.add_argument("dataset", metavar="DATASET", help=DATASET_HELP)
     add_output(parser, "REPORT.html", "The page to write.")
-    add_options(parser, "reading", "your judgements", "detection", "--model paper")
+    add_options(parser, "reading", "your judgements", "loans", "detection", "--model paper")
 
 
 @command

@@ -31,8 +31,6 @@ FEE = 0.01
 #: The weight of a pattern of its own for a site.
 NOVELTY = 0.02
 ITERATIONS = 4
-#: The cells that a pattern's core counts for, when a reflex is predicted.
-SMOOTHING = 1.0
 
 
 class Rows(NamedTuple):
@@ -64,7 +62,8 @@ class Patterns:
         self.sites = sites
         chosen = np.flatnonzero(~sites.is_affix & (sites.commonest != JOINT))
         self._rows, row_of = _distinct(sites, chosen)
-        self._base, rows = self._reflexes_by_core(), self._rows
+        rows = self._rows
+        self.base = _Base(rows, len(sites.languages), len(sites.symbols))
         found = _grouped(rows, np.arange(len(rows.core)), len(sites.languages), sites.kinds)
         for _ in range(ITERATIONS):
             found = self._reassigned(found)
@@ -88,32 +87,6 @@ class Patterns:
         differs = self.usual.symbol[sites.language, pattern] != sites.symbol
         return differs & (pattern != NONE) & ~sites.absent
 
-    def predict(self, cells: dict[int, int], language: int) -> int:
-        """A language's likeliest symbol in a new site, from the symbols of other languages."""
-        usual, (languages, symbols) = self.usual, np.array(list(cells.items())).T
-        rows, size = self._rows, len(self.sites.symbols)
-        weights = np.log(usual.size.astype(float))
-        for other, symbol in zip(languages, symbols, strict=True):
-            weights += np.log(self._shares(other, symbol))
-        weights = np.exp(weights - weights.max())
-        site = np.repeat(np.arange(len(rows.core)), np.diff(rows.starts))[rows.language == language]
-        weights /= usual.total[language] + SMOOTHING
-        own = weights[self._of_row[site]] * rows.times[site]
-        votes = np.bincount(rows.symbol[rows.language == language], own, size)
-        by_core = np.bincount(usual.core, weights, size)
-        return int((votes + SMOOTHING * self._base[language] @ by_core).argmax())
-
-    def _shares(self, language: int, symbol: int) -> Doubles:
-        rows, usual = self._rows, self.usual
-        cells = np.flatnonzero((rows.language == language) & (rows.symbol == symbol))
-        site = np.searchsorted(rows.starts, cells, "right") - 1
-        seen = np.bincount(self._of_row[site], rows.times[site], len(self))
-        base = self._base[language, symbol][usual.core]
-        return (seen + SMOOTHING * base) / (usual.total[language] + SMOOTHING)
-
-    def _reflexes_by_core(self) -> "_Base":
-        return _Base(self._rows, len(self.sites.languages), len(self.sites.symbols))
-
     def _usual(self, of_row: Indices) -> Usual:
         rows, languages = self._rows, len(self.sites.languages)
         size, count = len(self.sites.symbols), of_row.max(initial=NONE) + 1
@@ -136,7 +109,7 @@ class Patterns:
 
     def _reassigned(self, of_row: Indices) -> Indices:
         of_row = np.unique(of_row, return_inverse=True)[1]
-        rows, usual, base = self._rows, self._usual(of_row), self._base
+        rows, usual, base = self._rows, self._usual(of_row), self.base
         with_core = np.bincount(rows.core, rows.times, len(self.sites.symbols))
         weights = np.maximum(usual.size - 1 - FEE * with_core[usual.core], 0)
         # Only the patterns that can pay are tried.
@@ -159,7 +132,6 @@ class _Base:
         core, weight = np.repeat(rows.core, lengths), np.repeat(rows.times, lengths)
         keys, self.phones = np.unique(rows.language * size + rows.symbol, return_inverse=True)
         self._language, self._symbol = np.divmod(keys, size)
-        self._size = size
         counts = np.zeros((len(keys), size), np.float32)
         np.add.at(counts, (self.phones, core), weight)
         anywhere = np.zeros((size, size), np.float32)
@@ -171,14 +143,12 @@ class _Base:
         self.table = (counts + 2 * anywhere[self._symbol]) / (totals[self._language] + 2)
         self._unseen = anywhere, totals
 
-    def __getitem__(self, key: int | tuple[int, int]) -> Doubles:
-        """For a language: by symbol and core. For a language and a symbol: by core."""
-        language, symbol = key if isinstance(key, tuple) else (key, slice(None))
+    def of_language(self, language: int) -> Doubles:
+        """By symbol and core, also for the symbols that it lacks."""
         anywhere, totals = self._unseen
-        found = 2 * anywhere / (totals[language] + 2)
-        own = self._language == language
+        found, own = 2 * anywhere / (totals[language] + 2), self._language == language
         found[self._symbol[own]] = self.table[own]
-        return found[symbol]
+        return found
 
 
 def _distinct(sites: Sites, chosen: Indices) -> tuple[Rows, Indices]:

@@ -4,15 +4,16 @@ A *site* is a column of an aligned set, and a *cell* is one language's part of a
 sets are in an order that follows from their words, so no name and no row's place has any bearing.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from lingpy_em.align.correspondences import LOSS, counted_as, counted_rows
 from lingpy_em.align.scores import BOUNDARY, TONE, VOWEL, kind_of, sound_of
-from lingpy_em.data.analysis import Analysis, Member, SetId, by_language
+from lingpy_em.data.analysis import Analysis, Member, SetId
 from lingpy_em.data.content_order import content_order
 from lingpy_em.numeric.arrays import Indices, starts_of
 from lingpy_em.phonetics.form import BRACKETS, Form, composed, spoken
@@ -31,6 +32,9 @@ class AlignedSet(NamedTuple):
     rows: dict[int, Form]
     #: For each of these rows, where the word lacks a whole morpheme, and so is no evidence.
     absent: dict[int, tuple[bool, ...]]
+    #: The rows with all columns of the alignment; and those that the linguist has put in brackets.
+    uncut: list[Form]
+    hidden: frozenset[int]
 
     @property
     def width(self) -> int:
@@ -120,32 +124,56 @@ def _by_column(rows: dict) -> Iterator:
 def _aligned_set(
     set_id: SetId, members: list[Member], numbers: dict[str, int]
 ) -> AlignedSet | None:
-    first = by_language(member for member in members if member.membership.alignment)
-    chosen = dict(sorted((numbers[name], member) for name, member in first.items()))
-    if len(chosen) < 2:
+    alignments = {member: row for member in members if (row := member.membership.alignment)}
+    if len({member.word.language for member in alignments}) < 2:
         return None
-    alignments = [member.membership.alignment or () for member in chosen.values()]
-    rows = [[as_cell(segment) for segment in row] for row in alignments]
-    kept, depth = [], 0
-    for j, column in enumerate(zip(*alignments, strict=True)):
-        depth += BRACKETS[0] in column
-        if not depth and any(row[j] != GAP for row in rows):
-            kept.append(j)
-        depth = max(depth - (BRACKETS[1] in column), 0)
-    counted = counted_rows(alignments)
+    hidden = bracketed(list(alignments.values()))
+    uncut = {member: tuple(map(as_cell, row)) for member, row in alignments.items()}
+    symbols = {
+        member: [(j, symbol_of(x)) for j, x in enumerate(row) if j not in hidden]
+        for member, row in uncut.items()
+        if any(symbol_of(x) not in (LOSS, "+") for j, x in enumerate(row) if j not in hidden)
+    }
+    chosen = {numbers[m.word.language]: m for m in _most_typical_last(symbols)}
+    if len(chosen := dict(sorted(chosen.items()))) < 2:
+        return None
+    rows = [uncut[member] for member in chosen.values()]
+    kept = [j for j, x in enumerate(zip(*rows, strict=True)) if j not in hidden and set(x) != {GAP}]
+    counted = counted_rows([alignments[member] for member in chosen.values()])
     cut = {n: tuple(row[j] for j in kept) for n, row in zip(chosen, rows, strict=True)}
     absent = {
         n: tuple(row[j] == GAP and not sounds[j] for j in kept)
         for n, row, sounds in zip(chosen, rows, counted, strict=True)
     }
-    has_sounds = [n for n, row in cut.items() if set(map(symbol_of, row)) - {LOSS, "+"}]
-    if len(has_sounds) < 2:
-        return None
-    return AlignedSet(set_id, *({n: x[n] for n in has_sounds} for x in (chosen, cut, absent)))  # type: ignore[arg-type]
+    return AlignedSet(set_id, chosen, cut, absent, rows, hidden)
 
 
+def _most_typical_last(cells: dict[Member, list[tuple[int, str]]]) -> list[Member]:
+    """Of synonyms, the one that agrees most with the other languages stands for its own."""
+    if len({member.word.language for member in cells}) == len(cells):
+        return list(cells)
+    having = defaultdict(set)
+    for member, own in cells.items():
+        for cell in own:
+            having[cell].add(member.word.language)
+    return sorted(cells, key=lambda member: -sum(len(having[x]) for x in cells[member]))[::-1]
+
+
+def bracketed(rows: Sequence[Form]) -> frozenset[int]:
+    """The columns from each opening bracket to its closing one."""
+    found, depth = set(), 0
+    for j, column in enumerate(zip(*rows, strict=True)):
+        depth += BRACKETS[0] in column
+        found |= {j} if depth else set()
+        depth = max(depth - (BRACKETS[1] in column), 0)
+    return frozenset(found)
+
+
+@cache
 def as_cell(segment: str) -> str:
-    """As it is spoken; a gap for a symbol that is not read."""
+    """As it is spoken, but without stress; a gap for a symbol that is not read."""
     if sound_of(segment) == "+" and segment != GAP:
         return "+"
-    return composed(spoken([segment]))[0] if counted_as(segment) not in ("", LOSS) else GAP
+    if counted_as(segment) in ("", LOSS):
+        return GAP
+    return composed(spoken([segment]))[0].replace("ˈ", "").replace("ˌ", "")

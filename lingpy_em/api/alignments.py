@@ -40,6 +40,7 @@ def to_alignments(
     asjp: bool = False,
     profile: PathName | None = None,
     exclude_language: str | Sequence[str] = (),
+    one_family: bool = False,
     jobs: int | None = None,
     progress: bool = False,
 ) -> "lingpy.Alignments":
@@ -67,6 +68,7 @@ def to_alignments(
     True
     """
     lexicon, workers = read_source(source, locals()), Workers(jobs, progress)
-    analysis = aligned(inherited(choose_sets(lexicon, sets, partial, workers).analysis))
+    chosen = choose_sets(lexicon, sets, partial, workers)
+    analysis = aligned(inherited(chosen.grouping.of_descent.parted(chosen.analysis)))
     rows = alignment_rows(lexicon, analysis)
     return import_lingpy().Alignments(rows, ref=COGID[analysis.partial].lower())

@@ -18,6 +18,7 @@ from lingpy_em.formats.dataset import Source, write_analysis
 from lingpy_em.formats.exports import change_log
 from lingpy_em.formats.exports.weights import read_weights
 from lingpy_em.formats.tables.spreadsheet import check_name, check_notes, sheet_bytes
+from lingpy_em.reflex.sets import chosen_languages
 from lingpy_em.report.page import check_report
 from lingpy_em.support.errors import InputError
 from lingpy_em.support.files import PathName, staged
@@ -36,6 +37,7 @@ def cognate_detect(
     partial: bool = False,
     known: str | bool | None = None,
     weights: Weights = None,
+    donor: str | Sequence[str] = (),
     output: PathName | None = None,
     changes: PathName | None = None,
     force: bool = False,
@@ -65,6 +67,7 @@ def cognate_detect(
     asjp: bool = False,
     profile: PathName | None = None,
     exclude_language: str | Sequence[str] = (),
+    one_family: bool = False,
     jobs: int | None = None,
     scheduler: str | None = None,
     progress: bool = False,
@@ -104,9 +107,10 @@ def cognate_detect(
         bool(known),
     )
     log = None if changes is None else _log_path(changes, output, force, units)
+    donors = _donors(lexicon, donor)
     workers.check()
     known_weights = load_weights(weights)
-    result = Detection(detect(units, chosen, known_weights, workers), known_weights)
+    result = Detection(detect(units, chosen, known_weights, workers), known_weights, donors)
     with ExitStack() as stack:  # the list of changes takes its place only with the output
         if log:
             rows = change_log.change_cells(result.changes())
@@ -114,6 +118,13 @@ def cognate_detect(
         if output is not None:
             write(result, output, force=force, align=align)
     return result
+
+
+def _donors(lexicon: Lexicon, names: str | Sequence[str]) -> list[str]:
+    donors = chosen_languages(lexicon, names) if names else []
+    if donors and donors == chosen_languages(lexicon, []):
+        raise InputError(f"{lexicon.table.name}: all languages are donors, so none can have a loan")
+    return donors
 
 
 def _log_path(changes: PathName, output: PathName | None, force: bool, units: Units) -> Path:
@@ -159,6 +170,7 @@ def make_report(
     partial: bool = False,
     known: str | bool | None = None,
     weights: Weights = None,
+    donor: str | Sequence[str] = (),
     threshold: float | None = None,
     cluster_method: str | None = None,
     iterations: int | None = None,
@@ -184,6 +196,7 @@ def make_report(
     asjp: bool = False,
     profile: PathName | None = None,
     exclude_language: str | Sequence[str] = (),
+    one_family: bool = False,
     jobs: int | None = None,
     scheduler: str | None = None,
     progress: bool = False,
@@ -213,7 +226,7 @@ def make_report(
     lexicon, settings = read_source(source, arguments), fields_in(arguments, *DETECTORS.values())
     check_report(output, force, lexicon.files())
     if lexicon.output and not (model or partial or known or settings or weights is not None):
-        result = _as_it_stands(lexicon, Workers(jobs, progress, scheduler))
+        result = _as_it_stands(lexicon, donor, Workers(jobs, progress, scheduler))
     else:
         result = cognate_detect(
             lexicon,
@@ -221,6 +234,7 @@ def make_report(
             partial=partial,
             known=known,
             weights=weights,
+            donor=donor,
             **settings,
             **fields_in(arguments, Workers),
         )
@@ -228,7 +242,7 @@ def make_report(
     return result
 
 
-def _as_it_stands(lexicon: Lexicon, workers: Workers) -> Detection:
+def _as_it_stands(lexicon: Lexicon, donor: str | Sequence[str], workers: Workers) -> Detection:
     """The model only weighs the sets, with the settings that made them, and places new words."""
     assert lexicon.output
     written, known = lexicon.output.written, lexicon.output.kept_known
@@ -236,7 +250,11 @@ def _as_it_stands(lexicon: Lexicon, workers: Workers) -> Detection:
     settings = fields_in(written.settings, DETECTORS[name]) if name in DETECTORS else {}
     model = configure(DETECTORS, name, settings)
     start = (lexicon.analysis if known else lexicon.ours)(written.partial)
-    return Detection(detect(Units.holding(lexicon, start, known), model, [], workers))
+    present = chosen_languages(lexicon, [])
+    donors = _donors(
+        lexicon, donor or [x for x in written.settings.get("donor", ()) if x in present]
+    )
+    return Detection(detect(Units.holding(lexicon, start, known), model, [], workers), (), donors)
 
 
 def load_weights(weights: Weights) -> list[Weight]:

@@ -66,6 +66,9 @@ profile : path
 exclude_language : str or list of str
     A language to leave unjudged, such as a proto-language; or several. Its words have no effect
     on the result.
+one_family : bool
+    Whether to take all languages as related. By default, groups with no shown connection are kept
+    apart, and so are the families that the dataset names.
 jobs : int
     The number of processor cores to use. By default, all are used. The result is the same.
 scheduler : str
@@ -84,6 +87,9 @@ known : str or bool
     are kept as they are, and the model places the other words.
 weights : path or list of Weight
     Sound correspondences that you know already. The model starts from them.
+donor : str or list of str
+    A language of the list from which the others may have borrowed, or several. Each other word
+    gets the probability that it is such a loan.
 output : path
     Where to write the words with their sets. A name that ends in `.tsv` gives a wordlist, and
     any other name gives a CLDF folder.

@@ -82,6 +82,7 @@ def evaluate(
     asjp: bool = False,
     profile: PathName | None = None,
     exclude_language: str | Sequence[str] = (),
+    one_family: bool = False,
     jobs: int | None = None,
     scheduler: str | None = None,
     progress: bool = False,

@@ -9,10 +9,10 @@ import numpy as np
 
 from lingpy_em.align.correspondences import CorrespondenceTable
 from lingpy_em.align.sets import aligned
+from lingpy_em.api.ancestry import ancestors_in, outgroup_in
 from lingpy_em.api.docstrings import documented
 from lingpy_em.api.outputs import file_path
 from lingpy_em.api.reading import read_source
-from lingpy_em.api.reconstruction import ancestors_in, outgroup_in
 from lingpy_em.api.sets import ChosenSets, choose_sets
 from lingpy_em.data.lexicon import Lexicon
 from lingpy_em.formats.dataset import Source
@@ -21,7 +21,7 @@ from lingpy_em.formats.exports.nexus import for_beast, for_mrbayes, for_splitstr
 from lingpy_em.formats.tables.spreadsheet import ENCODING, sheet_text
 from lingpy_em.history.characters import LOAN_PREFIX, Characters
 from lingpy_em.history.protolanguages import without_languages
-from lingpy_em.history.trees import build_tree
+from lingpy_em.history.trees import build_trees
 from lingpy_em.reflex.sets import chosen_languages
 from lingpy_em.support.errors import InputError, counted, some
 from lingpy_em.support.files import PathName, staged
@@ -73,6 +73,7 @@ def export(
     asjp: bool = False,
     profile: PathName | None = None,
     exclude_language: str | Sequence[str] = (),
+    one_family: bool = False,
     jobs: int | None = None,
     progress: bool = False,
 ) -> Export:
@@ -121,7 +122,9 @@ def export(
     if path:
         with staged(path) as new:
             new.write_bytes(made.text.encode(ENCODING if is_table else "utf-8"))
-    return made._replace(notes=made.notes + chosen.notes + lexicon.problems())
+    return made._replace(
+        notes=made.notes + chosen.grouping.notes() + chosen.notes + lexicon.problems()
+    )
 
 
 def _characters(
@@ -132,7 +135,9 @@ def _characters(
     outgroup: list[str],
     workers: Workers,
 ) -> Export:
-    characters = Characters(without_languages(chosen.analysis, ancestors), lexicon.table.name)
+    groups = chosen.grouping.of_descent
+    analysis = groups.parted(without_languages(chosen.analysis, ancestors))
+    characters = Characters(analysis, lexicon.table.name)
     languages, size = characters.languages, len(characters.sets)
     counts = f"{len(languages)} languages, {len(characters.concepts)} concepts, {size} sets"
     notes = [f"From the {chosen.whose}: {counts}"]
@@ -140,7 +145,9 @@ def _characters(
     lists = {
         "Renamed": renamed(languages) if to in NEXUS else [],
         "Without a common concept, so their distance is estimated": [
-            f"{languages[a]} and {languages[b]}" for a, b in apart
+            f"{languages[a]} and {languages[b]}"
+            for a, b in apart
+            if groups.of.get(languages[a]) == groups.of.get(languages[b])
         ],
         "Left out, since a proto-language is an ancestor and no tip of the tree": ancestors,
         "Left out, without any set": sorted(
@@ -152,14 +159,15 @@ def _characters(
         notes.append(f"Marked loans, each in a set of its own: {loans}")
     # A tree has no last line break, which some readers take for a second tree.
     if to in NEXUS:
-        return Export(NEXUS[to](characters), notes)
-    return Export(build_tree(characters, workers, outgroup=outgroup).newick + ";", notes)
+        return Export(NEXUS[to](characters, groups.only(languages)), notes)
+    trees = build_trees(characters, groups, workers, outgroup=outgroup)
+    return Export("\n".join(f"{tree.newick};" for tree in trees), notes)
 
 
 def _correspondences(
     lexicon: Lexicon, chosen: ChosenSets, path: Path | None, workers: Workers
 ) -> Export:
-    table = CorrespondenceTable(aligned(chosen.analysis))
+    table = CorrespondenceTable(aligned(chosen.grouping.of_descent.parted(chosen.analysis)))
     parts = workers.serial().map(
         lambda name: correspondence_rows(table, name), table.languages, "Counting correspondences"
     )

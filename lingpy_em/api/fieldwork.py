@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Generic, TypeVar
 
+from lingpy_em.api.ancestry import ancestors_in, families_of, trees_of
 from lingpy_em.api.docstrings import documented
 from lingpy_em.api.outputs import file_path
 from lingpy_em.api.reading import read_source
-from lingpy_em.api.reconstruction import ancestors_in, family_of
 from lingpy_em.api.sets import choose_sets
 from lingpy_em.data.lexicon import Lexicon
 from lingpy_em.formats.dataset import Source
@@ -77,6 +77,7 @@ def fill(
     asjp: bool = False,
     profile: PathName | None = None,
     exclude_language: str | Sequence[str] = (),
+    one_family: bool = False,
     jobs: int | None = None,
     progress: bool = False,
 ) -> FieldList[Prediction]:
@@ -153,6 +154,7 @@ def check(
     asjp: bool = False,
     profile: PathName | None = None,
     exclude_language: str | Sequence[str] = (),
+    one_family: bool = False,
     jobs: int | None = None,
     progress: bool = False,
 ) -> FieldList[Surprise]:
@@ -191,7 +193,9 @@ def _proposals(
     lexicon: Lexicon, sets: ReflexSets, name: str, workers: Workers
 ) -> Iterable[Prediction]:
     """A proto-language's gaps are filled by the model of `reconstruct`."""
-    family, _ = family_of(lexicon, sets.analysis, name, workers, replicates=0)
+    trees = trees_of(lexicon, sets.analysis, sets.groups, name, workers, replicates=0)
+    families = families_of(lexicon, sets.analysis, trees, name, workers).found
+    family = next(x for x in families if x.guess.given)
     return proposals(family, name, lexicon.words, Witnesses(sets.correspondences, name))
 
 
@@ -217,10 +221,10 @@ def _prepare(
 def _reflex_sets(
     lexicon: Lexicon, sets: str | None, workers: Workers
 ) -> tuple[ReflexSets, list[str]]:
-    whose, analysis, notes = choose_sets(lexicon, sets, False, workers)
-    reflex_sets = ReflexSets(lexicon, analysis)
+    whose, analysis, notes, grouping = choose_sets(lexicon, sets, False, workers)
+    reflex_sets = ReflexSets(lexicon, analysis, grouping.of_descent)
     shared = sum(len(reflexes) > 1 for reflexes in reflex_sets.reflexes)
     used = (
         f"Learnt from the {whose}: {shared} with two languages or more, of {len(reflex_sets.sets)}"
     )
-    return reflex_sets, [used, *notes, *lexicon.problems()]
+    return reflex_sets, [used, *grouping.notes(), *notes, *lexicon.problems()]

@@ -119,6 +119,7 @@ def inspect(
     asjp: bool = False,
     profile: PathName | None = None,
     exclude_language: str | Sequence[str] = (),
+    one_family: bool = False,
 ) -> Inspection:
     """Show how a wordlist or a CLDF dataset is read. Nothing is detected, and nothing is written.
 

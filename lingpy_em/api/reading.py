@@ -40,6 +40,7 @@ def read(
     asjp: bool = False,
     profile: PathName | None = None,
     exclude_language: str | Sequence[str] = (),
+    one_family: bool = False,
 ) -> Lexicon:
     """Read a wordlist or a CLDF dataset, in the same way as all commands do.
 

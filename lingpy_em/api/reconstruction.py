@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain, zip_longest
 from pathlib import Path
 
-from lingpy_em.align.patterns import Patterns
-from lingpy_em.align.sets import aligned
-from lingpy_em.align.sites import Sites
+from lingpy_em.api.ancestry import Families, ancestors_in, families_of, outgroup_in, trees_of
 from lingpy_em.api.docstrings import documented
 from lingpy_em.api.reading import read_source
 from lingpy_em.api.sets import choose_sets
@@ -15,22 +14,13 @@ from lingpy_em.data.lexicon import Lexicon
 from lingpy_em.formats.dataset import Source
 from lingpy_em.formats.exports import pattern_table
 from lingpy_em.formats.exports import reconstruction as tables
-from lingpy_em.formats.exports.newick import read_tree, tree_text
+from lingpy_em.formats.exports.newick import read_trees, tree_text
 from lingpy_em.formats.exports.pattern_table import TypedPattern
-from lingpy_em.formats.tables.cells import written_forms
-from lingpy_em.history.characters import Characters
-from lingpy_em.history.clades import ROOT, Clade, from_node, with_names
-from lingpy_em.history.family import Family, usual_reflexes
+from lingpy_em.history.clades import Clade
 from lingpy_em.history.findings import Innovation, OpenQuestion, Pattern, Protoform, SoundLaw
-from lingpy_em.history.protolanguages import given_forms, protolanguages, without_languages
-from lingpy_em.history.reconstruction.model import ProtoModel
-from lingpy_em.history.trees import REPLICATES, build_tree
 from lingpy_em.support.errors import InputError, counted, some
 from lingpy_em.support.files import PathName
 from lingpy_em.support.workers import Workers
-
-#: Of the sets that two languages or more share. Fewer show no regularity.
-FEWEST_SETS = 10
 
 
 @dataclass(frozen=True, repr=False)
@@ -47,7 +37,8 @@ class Reconstruction:
     laws : list of SoundLaw
         By language and proto-sound. The laws of one sound are in the order in which they apply.
     tree : str
-        The tree in the Newick format, with a name for each clade.
+        The tree in the Newick format, with a name for each clade. Groups with no shown connection
+        have a tree each, on a line of its own.
     innovations : list of Innovation
         What the languages of each clade share.
     questions : list of OpenQuestion
@@ -100,6 +91,7 @@ def reconstruct(
     asjp: bool = False,
     profile: PathName | None = None,
     exclude_language: str | Sequence[str] = (),
+    one_family: bool = False,
     jobs: int | None = None,
     progress: bool = False,
 ) -> Reconstruction:
@@ -142,112 +134,59 @@ def reconstruct(
     roots = outgroup_in(lexicon, outgroup, languages)
     files = [Path(x).expanduser() for x in (patterns, tree) if x is not None]
     typed = [] if patterns is None else pattern_table.read_patterns(files[0], names)
-    own_tree = None if tree is None else read_tree(files[-1], names, languages)
-    path, header = (
-        None if output is None else Path(output).expanduser(),
-        pattern_table.pattern_header(languages),
-    )
-    if path:
-        tables.check_folder(path, force, names, header, typed, files)
+    trees = [] if tree is None else read_trees(files[-1], names, languages)
+    if path := None if output is None else Path(output).expanduser():
+        tables.check_folder(path, force, names, typed, files)
 
-    chosen = choose_sets(lexicon, sets, partial, workers)
-    family, unmatched = family_of(lexicon, chosen.analysis, proto, workers, typed, own_tree, roots)
-    laws, forms = family.sound_laws(), family.protoforms
-    sizes = counted(len(forms), "proto-form"), counted(len(family.patterns), "pattern")
-    notes = [f"From the {chosen.whose}: {', '.join(sizes)}, {counted(len(laws), 'sound law')}"]
-    notes += _on_steering(
-        family, [x for x in ancestors if x != proto], unmatched, patterns is not None
-    )
-    if own_tree is None and not roots:
+    unused = [name for name in ancestors if name != proto]
+    chosen = choose_sets(lexicon, sets, partial, workers, unused)
+    notes = [] if trees else chosen.grouping.notes()
+    if not (trees or roots):
         notes.append("The root of the tree is only a guess; set it with --outgroup or --tree")
-    notes += chosen.notes + lexicon.problems()
-    found = Reconstruction(
-        family.patterns,
-        forms,
-        laws,
-        tree_text(family.tree),
-        family.innovations(),
-        family.questions(),
-        notes,
-    )
+    if not trees:
+        groups = chosen.grouping.of_descent
+        trees = trees_of(lexicon, chosen.analysis, groups, proto, workers, roots)
+    families = families_of(lexicon, chosen.analysis, trees, proto, workers, typed)
+    found = _gathered(families, trees)
+    sizes = (found.protoforms, "proto-form"), (found.patterns, "pattern"), (found.laws, "sound law")
+    found.notes.extend([
+        f"From the {chosen.whose}: {', '.join(counted(len(x), noun) for x, noun in sizes)}",
+        *_on_steering(found, patterns is not None),
+        *_on_omissions(found, families, trees, typed, unused),
+        *_on_given_forms(found, lexicon, chosen.analysis, proto),
+        *notes, *chosen.notes, *lexicon.problems(),
+    ])  # fmt: skip
     if path:
-        tables.check_folder(
-            path, force, names, header, typed, files
-        )  # it may have been edited since
+        tables.check_folder(path, force, names, typed, files)  # it may have been edited since
+        table = pattern_table.pattern_sheet(found.patterns, languages, typed, families.numbers)
         sheets: dict[str, tables.Sheet] = {
-            pattern_table.FILE: (
-                header,
-                pattern_table.pattern_rows(found.patterns, languages, unmatched),
-            ),
-            "protoforms.tsv": (tables.PROTOFORMS, tables.protoform_rows(forms)),
-            "laws.tsv": (tables.LAWS, tables.law_rows(laws)),
+            pattern_table.FILE: table,
+            "protoforms.tsv": (tables.PROTOFORMS, tables.protoform_rows(found.protoforms)),
+            "laws.tsv": (tables.LAWS, tables.law_rows(found.laws)),
             "innovations.tsv": (tables.INNOVATIONS, tables.innovation_rows(found.innovations)),
             "questions.tsv": (tables.QUESTIONS, tables.question_rows(found.questions)),
         }
-        tables.write_folder(path, sheets, found.tree, found.summary())
+        tables.write_folder(path, sheets, {"tree.nwk": found.tree}, found.summary())
     return found
 
 
-def ancestors_in(lexicon: Lexicon, proto: str | None = None) -> list[str]:
-    """The list's proto-languages, with the one that the user has named."""
-    if proto and not any(word.usable and word.language == proto for word in lexicon.words):
-        raise InputError(f"{lexicon.table.name}: {proto} is excluded, or has no words")
-    return sorted({*protolanguages(lexicon.words, written_forms(lexicon)), *filter(None, [proto])})
+def _gathered(families: Families, trees: Sequence[Clade]) -> Reconstruction:
+    """As yet without notes. The families take turns in the questions."""
+    every = families.found
+    questions = chain.from_iterable(zip_longest(*(family.questions() for family in every)))
+    return Reconstruction(
+        [x for family in every for x in family.patterns],
+        [x for family in every for x in family.protoforms],
+        sorted((x for family in every for x in family.sound_laws()), key=lambda x: x.language),
+        "\n".join(map(tree_text, trees)),
+        [x for family in every for x in family.innovations()],
+        list(filter(None, questions)),
+        [],
+    )
 
 
-def outgroup_in(
-    lexicon: Lexicon, names: str | Sequence[str], languages: Sequence[str]
-) -> list[str]:
-    """:param languages: Those of the tree."""
-    found = lexicon.languages.several(names, lexicon.table.name)
-    if strangers := [name for name in found if name not in languages]:
-        raise InputError(
-            f"{lexicon.table.name}: {some(strangers)} cannot be the outgroup, since a "
-            "proto-language or an excluded language is not in the tree"
-        )
-    return found
-
-
-def family_of(
-    lexicon: Lexicon,
-    analysis: Analysis,
-    proto: str | None,
-    workers: Workers,
-    typed: Sequence[TypedPattern] = (),
-    tree: Clade | None = None,
-    outgroup: Sequence[str] = (),
-    replicates: int = REPLICATES,
-) -> tuple[Family, list[TypedPattern]]:
-    """With the linguist's rows of patterns that fit no pattern."""
-    place = lexicon.table.name
-    daughters = aligned(without_languages(analysis, ancestors_in(lexicon, proto)))
-    sites = Sites.of(daughters)
-    if len(sites.sets) < FEWEST_SETS:
-        raise InputError(
-            f"{place}: only {counted(len(sites.sets), 'cognate set')} with inherited words of two "
-            f"languages or more; it takes {FEWEST_SETS} to reconstruct"
-        )
-    given = given_forms(analysis, proto) if proto else {}
-    if proto and given.keys().isdisjoint(one.set_id for one in sites.sets):
-        raise InputError(
-            f"{place}: no form of {proto} is in a set with words of two other languages; "
-            "give each form the id of its set"
-        )
-    found = Patterns(sites)
-    reflexes = [usual_reflexes(found, number) for number in range(len(found))] if typed else []
-    sounds, unmatched = pattern_table.matched(typed, reflexes)
-    if tree is None:
-        built = build_tree(Characters(daughters, place), workers, replicates, outgroup)
-        tree = from_node(built, bool(outgroup))
-    tree = with_names(tree, proto or ROOT)
-    return Family(ProtoModel(found, tree), daughters, tree, given, sounds, workers), unmatched
-
-
-def _on_steering(
-    family: Family, unused: Sequence[str], unmatched: Sequence[TypedPattern], has_table: bool
-) -> list[str]:
-    forms = sum(form.given for form in family.protoforms)
-    sounds = sum(pattern.given for pattern in family.patterns)
+def _on_steering(found: Reconstruction, has_table: bool) -> list[str]:
+    forms, sounds = sum(x.given for x in found.protoforms), sum(x.given for x in found.patterns)
     if forms or sounds:
         kept = [counted(n, x) for n, x in ((forms, "proto-form"), (sounds, "proto-sound")) if n]
         notes = [f"Yours, and kept exactly: {' and '.join(kept)}. Each form with ? is a guess."]
@@ -256,11 +195,48 @@ def _on_steering(
             "This is a draft, from the daughters alone. To improve it, reconstruct the first sets "
             "of questions.tsv in your list, and add --proto NAME."
         ]
+    return notes + ["The table of patterns has no proto-sound of yours"] * (
+        has_table and not sounds
+    )
+
+
+def _on_omissions(
+    found: Reconstruction,
+    families: Families,
+    trees: Sequence[Clade],
+    typed: Sequence[TypedPattern],
+    unused: list[str],
+) -> list[str]:
+    shown, done = {x.number for x in found.patterns}, [family.tree for family in families.found]
+    rows = zip(typed, families.numbers, strict=True)
     findings = {
-        "Proto-languages that were left out (to steer by one, add --proto NAME)": list(unused),
+        "Proto-languages that were left out (to steer by one, add --proto NAME)": unused,
+        "Not reconstructed, since their group has too few sets": sorted(
+            name for tree in trees if tree not in done for name in tree.languages
+        ),
         "Your rows of patterns that fit no pattern now, and are kept at the end of the table": [
-            row.place.rpartition(" ")[2] for row in unmatched
+            row.place.rpartition(" ")[2] for row, number in rows if number not in shown
         ],
     }
-    notes += ["The table of patterns has no proto-sound of yours"] * (has_table and not sounds)
-    return notes + [f"{what}: {some(items)}" for what, items in findings.items() if items]
+    return [f"{what}: {some(items)}" for what, items in findings.items() if items]
+
+
+def _on_given_forms(
+    found: Reconstruction, lexicon: Lexicon, analysis: Analysis, proto: str | None
+) -> list[str]:
+    """A slip in the id of a set shows in one of two ways."""
+    concepts = {x.set_id: x.concepts for x in found.protoforms if x.given}
+    lost, astray = [], []
+    for row, word in enumerate(lexicon.words):
+        if word.language == proto and word.usable and not word.is_prediction:
+            own = [str(x) for m in analysis.memberships[row] for x in m.set_ids]
+            name = f"{word.spelling} ‘{word.concept}’ (row {lexicon.table.row_numbers[row]})"
+            if concepts.keys().isdisjoint(own):
+                lost.append(name)
+            elif not any(word.concept in concepts.get(x, ()) for x in own):
+                astray.append(name)
+    findings = {
+        "Your proto-forms that were not used, since they share no set with a daughter": lost,
+        "Your proto-forms whose set has no word for their concept (is the id right?)": astray,
+    }
+    return [f"{what}: {some(items, 5)}" for what, items in findings.items() if items]

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from lingpy_em.align.correspondences import Correspondence, CorrespondenceTable
 from lingpy_em.align.sets import aligned
-from lingpy_em.data.analysis import Analysis, Origin, SetId
+from lingpy_em.data.analysis import PROBABLE_LOAN, Analysis, Origin, SetId
 from lingpy_em.data.changes import Change, compare, summarise
 from lingpy_em.data.gapped import whole_alignment
 from lingpy_em.data.weights import Weight
@@ -17,11 +17,14 @@ from lingpy_em.data.word import Boundaries, Word, WordId
 from lingpy_em.detect.bcubed import bcubed
 from lingpy_em.detect.default.sample import FEWEST_CONCEPTS
 from lingpy_em.detect.iteration import Iteration, shown_id
+from lingpy_em.detect.loans.between_families import borrowings
+from lingpy_em.detect.loans.donors import suspected_loans
 from lingpy_em.detect.units import Units
+from lingpy_em.formats.columns.loans import marked_as_inherited
 from lingpy_em.phonetics.form import Form
 from lingpy_em.report import page as report
 from lingpy_em.report.content import About, Step
-from lingpy_em.support.errors import InputError, counted
+from lingpy_em.support.errors import InputError, counted, some
 from lingpy_em.support.files import PathName
 
 #: A known judgement is doubted below this confidence. The summary shows so many.
@@ -70,9 +73,29 @@ class Detection(Iteration):
     True
     """
 
-    def __init__(self, last: Iteration, weights: Sequence[Weight] = ()) -> None:
+    def __init__(
+        self, last: Iteration, weights: Sequence[Weight] = (), donors: Sequence[str] = ()
+    ) -> None:
         super().__init__(last.units, last.model, last.fit, last.number, last.workers)
-        self.weights = tuple(weights)
+        self.weights, self.grouping, self._donors = tuple(weights), last.grouping, list(donors)
+
+    @cached_property
+    def analysis(self) -> Analysis:
+        """The sets as an `Analysis`, which also says whose judgement each is, and how sure."""
+        found, families = self._sets_found(), self.lexicon.families
+        if len(set(families.values())) > 1:
+            ids = borrowings(self.units, self._probabilities, found, families, self.model.threshold)
+            found = replace(found, borrowings=ids)
+        if self._donors:
+            inherited = marked_as_inherited(self.lexicon.table)
+            loans = suspected_loans(found, self._donors, families, inherited, self.workers)
+            found = replace(found, suspected_loans=loans)
+        return found
+
+    @property
+    def groups(self) -> list[list[str]]:
+        """The languages in their groups: the known families, or those with a shown connection."""
+        return list(self.grouping.of_descent)
 
     def __repr__(self) -> str:
         return f"<Detection: {self.summary().splitlines()[0]}>"
@@ -204,6 +227,7 @@ class Detection(Iteration):
         settings = {"model": self.model.name, **asdict(self.model)}
         settings |= {"partial": True} if self.partial else {}
         settings |= {"known": True} if self.units.known else {}
+        settings |= {"donor": self._donors} if self._donors else {}
         settings |= self.lexicon.reading
         if self.weights:
             settings["weights"] = sorted(
@@ -229,9 +253,26 @@ class Detection(Iteration):
         lines = [found, *(Boundaries.of(self.lexicon.words).notes() if self.partial else ())]
         if _written_before(self.units):
             lines.append(f"Since this file was written: {summarise(self.changes())}")
+        lines += [*self.grouping.notes(), *self._on_loans()]
         return "\n".join(
             [*lines, *self._on_options(), *self._on_judgements(), *self.lexicon.problems()]
         )
+
+    def _on_loans(self) -> list[str]:
+        analysis, lines = self.analysis, []
+        if analysis.borrowings is not None:
+            count = len(set(analysis.borrowings.values()))
+            lines.append(f"Words that have passed between families: {counted(count, 'set')}")
+        if analysis.suspected_loans is not None:
+            loans = Counter(
+                analysis.words[row].language
+                for row, loan in sorted(analysis.suspected_loans.items())
+                if loan.probability >= PROBABLE_LOAN and loan.source is not None
+            )
+            ranked = sorted(loans.items(), key=lambda x: (-x[1], x[0]))
+            counts = some([f"{name} ({n:,})" for name, n in ranked]) or "none"
+            lines.append(f"Probable loans from {' or '.join(self._donors)}: {counts}")
+        return lines
 
     def _on_options(self) -> list[str]:
         """Those that the earlier run had, and that may have been forgotten."""

@@ -84,6 +84,7 @@ def split(
     asjp: bool = False,
     profile: PathName | None = None,
     exclude_language: str | Sequence[str] = (),
+    one_family: bool = False,
     jobs: int | None = None,
     progress: bool = False,
 ) -> Splits:
@@ -117,7 +118,7 @@ def split(
     if output is not None:
         names = [f"{kind}-{proportion_name(p)}.tsv" for p in proportions for kind in Split._fields]
         paths = [file_path(Path(output, name), force, lexicon) for name in names]
-    origin, analysis, notes = choose_sets(lexicon, sets, False, Workers(jobs, progress))
+    origin, analysis, notes, _ = choose_sets(lexicon, sets, False, Workers(jobs, progress))
     rows = [
         Row(str(set_id), {language: member.form for language, member in firsts.items()})
         for set_id, members in analysis.reflexes().items()

@@ -19,6 +19,8 @@ from lingpy_em.phonetics.sounds import pronounce
 SetId = int | str
 #: A guess of a lower confidence is marked as doubtful, in CLDF and in the report.
 DOUBTFUL_GUESS = 0.8
+#: From this probability on, a word is counted and listed as a suspected loan.
+PROBABLE_LOAN = 0.5
 
 
 class LocalId(str):
@@ -85,6 +87,24 @@ class Alternative(NamedTuple):
 
     set_id: SetId
     probability: float
+
+
+class SuspectedLoan(NamedTuple):
+    """What the model thinks of a word as a loan from a donor that you have named.
+
+    Attributes
+    ----------
+    probability : float
+        The probability that it is a loan of a donor's word for the same concept.
+    source : int or None
+        The position of that word in `Analysis.words`. It is None if a loan is improbable.
+    reason : str
+        Why it seems to be a loan, such as "p : p, where inherited words have f".
+    """
+
+    probability: float
+    source: int | None = None
+    reason: str = ""
 
 
 class Membership(NamedTuple):
@@ -198,6 +218,12 @@ class Analysis:
         Whether the sets are sets of morphemes.
     mergers : dict
         For each set's id, the `Alternative` with which it would most probably merge.
+    borrowings : dict or None
+        A number for each word that has passed between families, by its position and the start of
+        its span. It is None unless the dataset names two families or more.
+    suspected_loans : dict or None
+        A `SuspectedLoan` for the position of each word that is not a donor's. It is None unless
+        you have named a donor.
 
     Examples
     --------
@@ -220,6 +246,8 @@ class Analysis:
     retired: int = 0
     #: All that decided our part besides the data and the version.
     settings: Mapping[str, Any] = field(default_factory=dict)
+    borrowings: Mapping[Place, int] | None = None
+    suspected_loans: Mapping[int, SuspectedLoan] | None = None
 
     @classmethod
     def empty(cls, words: Sequence[Word], partial: bool = False) -> "Analysis":
@@ -295,6 +323,10 @@ class Analysis:
         """Tell whether the part `span` of the word at the position `row` is marked as a loan."""
         signed = (m.span for m in self.memberships[row] if m.loan)
         return any(overlap(span, other) for other in (*self.loans.get(row, ()), *signed))
+
+    def borrowing_ids(self, row: int) -> list[int]:
+        """For a word or each of its morphemes, its number in `borrowings`, or 0."""
+        return [(self.borrowings or {}).get((row, span[0]), 0) for span, _ in self.stretches[row]]
 
     def is_reflex(self, row: int, membership: Membership) -> bool:
         """Whether it is inherited and recorded, and so is evidence of the languages' history."""

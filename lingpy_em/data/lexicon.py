@@ -1,7 +1,7 @@
 """The words of a dataset, and what it says of their cognate sets, whatever format it came in."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum
 from pathlib import Path
@@ -133,6 +133,8 @@ class Lexicon:
     notes: list[str] = field(default_factory=list)
     #: The options that decided what its words are, for the record of a run's settings.
     reading: dict[str, Any] = field(default_factory=dict)
+    #: The family of each language that has a known one.
+    families: Mapping[str, str] = field(default_factory=dict)
     #: Of an output's files when they were read, and whether they were sealed as free of edits.
     checksum: str = ""
     unedited: bool = False

@@ -21,6 +21,7 @@ from lingpy_em.data.analysis import (
 from lingpy_em.data.word import Word, WordId
 from lingpy_em.detect.assignment import cluster, complete, name_sets
 from lingpy_em.detect.model import Detector, Fit, SoundTable
+from lingpy_em.detect.relatedness.grouping import Grouping
 from lingpy_em.detect.units import Units
 from lingpy_em.numeric.arrays import Floats, Indices
 from lingpy_em.support.errors import InputError
@@ -117,6 +118,12 @@ class Iteration:
         self.units, self._corpus = units, units.corpus
         # A result outlives the cluster that it came from.
         self.fit, self.workers = fit, workers.local()
+        self.grouping = Grouping(
+            units.earlier,
+            self.lexicon.families,
+            self.workers,
+            None if units.partial else units.corpus,
+        )
 
     def __repr__(self) -> str:
         return f"<Iteration {self.number} on {self.lexicon.table.name}>"
@@ -140,6 +147,9 @@ class Iteration:
     @cached_property
     def analysis(self) -> Analysis:
         """The sets as an `Analysis`, which also says whose judgement each is, and how sure."""
+        return self._sets_found()
+
+    def _sets_found(self) -> Analysis:
         ids = name_sets(self.units, self._labels)
         return complete(self.units, self._probabilities, self._labels, ids, self.workers)
 

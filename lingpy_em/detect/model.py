@@ -45,6 +45,8 @@ class Fit(NamedTuple):
 @dataclass(frozen=True)
 class Detector(Settings, ABC):
     name: ClassVar[str]
+    #: The step that judges two words of groups with no shown connection, if groups count at all.
+    between_groups: ClassVar[int | None] = None
 
     #: Words share a set where their probability of being cognate exceeds this.
     threshold: float

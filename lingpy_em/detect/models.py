@@ -8,6 +8,7 @@ from lingpy_em.detect.iteration import Iteration
 from lingpy_em.detect.known_sounds import KnownSounds
 from lingpy_em.detect.model import Detector
 from lingpy_em.detect.paper import PaperDetector
+from lingpy_em.detect.relatedness.strangers import judge_as_loans
 from lingpy_em.detect.units import Units
 from lingpy_em.support.workers import Workers
 
@@ -18,4 +19,8 @@ def detect(units: Units, model: Detector, weights: Sequence[Weight], workers: Wo
     """Run a model, and return its last iteration."""
     corpus = units.corpus
     fit = model.fit(corpus, KnownSounds(corpus, weights), workers, units.judged)
-    return Iteration(units, model, fit, len(fit.probabilities), workers)
+    found = Iteration(units, model, fit, len(fit.probabilities), workers)
+    if (step := model.between_groups) is not None:
+        steps = fit.probabilities
+        judge_as_loans(corpus, steps[-1], steps[step], found.grouping.connected)
+    return found

@@ -1,5 +1,6 @@
 """The units of a detection: the words, or with `partial` their morphemes, that are put in sets."""
 
+from collections.abc import Collection
 from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
@@ -52,9 +53,11 @@ class Units:
         self.rows = np.array([unit.row for unit in self.units], np.int64)
 
     @classmethod
-    def holding(cls, lexicon: Lexicon, analysis: Analysis, known: bool = False) -> "Units":
+    def holding(
+        cls, lexicon: Lexicon, analysis: Analysis, known: bool = False, unused: Collection[str] = ()
+    ) -> "Units":
         """To place only the words that have no set, unless an earlier run was to leave them out."""
-        if lexicon.output and (excluded := lexicon.output.excluded):
+        if excluded := {*unused, *(lexicon.output.excluded if lexicon.output else ())}:
             words = [ExcludedWord(*w) if w.language in excluded else w for w in lexicon.words]
             lexicon, analysis = replace(lexicon, words=words), replace(analysis, words=words)
         return cls(lexicon, analysis, known, hold=True)

@@ -1,6 +1,7 @@
 """Cognate sets as the binary characters from which trees are built."""
 
 from collections import defaultdict
+from collections.abc import Collection
 from functools import cached_property
 from typing import NamedTuple
 
@@ -67,6 +68,17 @@ class Characters:
             unsure |= ~states.any(1)
             states[unsure[:, None] & (states == ABSENT)] = MISSING
             self.concepts.append(Concept(name, labels, states))
+
+    def only(self, languages: Collection[str]) -> "Characters":
+        """Those of some languages, without the concepts that they lack."""
+        if set(self.languages) <= set(languages):
+            return self
+        rows = [n for n, name in enumerate(self.languages) if name in languages]
+        found = object.__new__(Characters)
+        found.languages = [self.languages[n] for n in rows]
+        concepts = (x._replace(states=x.states[rows]) for x in self.concepts)
+        found.concepts = [x for x in concepts if (x.states == PRESENT).any()]
+        return found
 
     @property
     def sets(self) -> list[str]:

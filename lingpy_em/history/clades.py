@@ -1,6 +1,6 @@
 """A rooted tree as its clades, each with a name."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from newick import Node
@@ -55,6 +55,8 @@ def from_node(node: Node, has_outgroup: bool = False) -> Clade:
     """For a tree of ours. A branch without length is only a tie, but at an outgroup."""
     if node.is_leaf:
         return Clade(node.unquoted_name, [], node.length)
+    if len(node.descendants) == 1:  # a language alone
+        return from_node(node.descendants[0])
     children = []
     for child in map(from_node, node.descendants):
         is_tie = child.children and not child.length and not has_outgroup
@@ -62,12 +64,14 @@ def from_node(node: Node, has_outgroup: bool = False) -> Clade:
     return Clade("", children, node.length, int(node.name) if node.name else None)
 
 
-def with_names(tree: Clade, root: str = ROOT) -> Clade:
-    """A group is named after a language at each of its ends, as Indo-Iranian is."""
-    taken = UniqueNames(clade.name for clade in tree if clade.name and clade is not tree)
-    tree.name = root if root != ROOT or not tree.name else tree.name
-    for clade in tree:
-        if not clade.name:
+def with_names(trees: Sequence[Clade], roots: Mapping[Clade, str]) -> None:
+    """A clade is named after a language at each of its ends, as Indo-Iranian is.
+
+    :param roots: Those that have a proto-language, with its name.
+    """
+    taken = UniqueNames(clade.name for tree in trees for clade in tree if clade.name)
+    for tree in trees:
+        tree.name = roots.get(tree) or tree.name or (ROOT if len(trees) == 1 else "")
+        for clade in (clade for clade in tree if not clade.name):
             ends = sorted(min(x.languages) for x in (clade.children[0], clade.children[-1]))
             clade.name = taken.add("-".join(ends))
-    return tree

@@ -9,6 +9,7 @@ from lingpy_em.align.scores import VOWEL, kind_of, sound_of
 from lingpy_em.align.sites import Sites, symbol_of
 from lingpy_em.history.environments import Place, places_in
 from lingpy_em.phonetics.form import Form
+from lingpy_em.phonetics.sounds import has_index
 
 #: So many sounds that a word lacks or adds at an edge are a morpheme, and no matter for a law.
 _LACKING, _ADDED = 3, 2
@@ -31,11 +32,17 @@ class Descent:
         self.spot_of: dict[int, int] = {}
         #: By language and spot.
         self.reflexes: dict[int, dict[int, str]] = defaultdict(dict)
+        self._first_use: dict[tuple[int, Form, Form], int] = {}
+        self._segments = {x for one in sites.sets for row in one.rows.values() for x in row}
         for number, own in enumerate(labels):
             self._add(number, own)
 
+    def unchanged(self, sound: str) -> str:
+        """The reflex that takes no law. For *ě it is not e, unless the daughters write ě too."""
+        return sound if has_index(sound) and sound not in self._segments else symbol_of(sound)
+
     def _add(self, number: int, labels: Sequence[Form]) -> None:
-        form = tuple(symbol_of(x) for label in labels for x in label)
+        form = tuple(x for label in labels for x in label)
         first, (own, gaps) = len(self.spots), places_in(form)
         self.spots += map(Spot, [number] * len(form), form, own)
         self.spots += (Spot(number, LOSS, place) for place in gaps)
@@ -51,6 +58,9 @@ class Descent:
             done += len(label)
         one = self.sites.sets[number]
         for language, row in one.rows.items():
+            # A word that the list has under several concepts shows its sounds once.
+            if self._first_use.setdefault((language, row, form), number) != number:
+                continue
             absent = one.absent[language]
             pairs = [
                 (i, LOSS if j is None else "" if absent[j] else symbol_of(row[j]))

@@ -3,12 +3,15 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
+from itertools import chain, starmap, zip_longest
+from typing import NamedTuple
 
 import numpy as np
 
 from lingpy_em.align.correspondences import LOSS
 from lingpy_em.align.patterns import NONE, Patterns
-from lingpy_em.data.analysis import Analysis, Member, SetId, concepts_of, id_order
+from lingpy_em.align.scores import TONE
+from lingpy_em.data.analysis import Analysis, SetId, concepts_of, id_order
 from lingpy_em.history.clades import Clade
 from lingpy_em.history.descent import Descent
 from lingpy_em.history.environments import ELSEWHERE, Contexts, Rule
@@ -22,15 +25,25 @@ from lingpy_em.history.findings import (
 )
 from lingpy_em.history.innovations import find_innovations
 from lingpy_em.history.laws import Laws, find_laws
-from lingpy_em.history.protolanguages import sounding
+from lingpy_em.history.protolanguages import GivenForm, to_learn_from
 from lingpy_em.history.reconstruction.model import ProtoModel
 from lingpy_em.history.reconstruction.questions import ranked_questions
 from lingpy_em.history.reconstruction.regularity import made_regular, with_proto_sounds
 from lingpy_em.history.reconstruction.steering import NOTHING
 from lingpy_em.phonetics.form import Form
+from lingpy_em.reflex.default.words import ScoredWord
 from lingpy_em.support.workers import Workers
 
 ALTERNATIVES = 3
+
+
+class Steer(NamedTuple):
+    """What the linguist has given."""
+
+    #: The model learns from each set's first.
+    forms: Mapping[SetId, Sequence[GivenForm]]
+    #: By the pattern's place, from 0.
+    sounds: Mapping[int, Form]
 
 
 class Family:
@@ -41,59 +54,46 @@ class Family:
         model: ProtoModel,
         daughters: Analysis,
         tree: Clade,
-        given: Mapping[SetId, Sequence[Form]],
-        proto_sounds: Mapping[int, Form],
+        steer: Steer,
         workers: Workers,
+        first_pattern: int = 1,
     ) -> None:
-        """:param given: The linguist's forms for some sets. The model learns from each set's first.
-
-        :param proto_sounds: The linguist's, by the pattern's number.
-        """
-        self.model, self.sites, self.tree = model, model.sites, tree
-        self._reflexes, self._given, self._fixed = (
-            daughters.exported().reflexes(),
-            given,
-            proto_sounds,
-        )
+        """:param first_pattern: Its number, which follows those of the list's other families."""
+        self.model, self.sites, self.tree, self._first = model, model.sites, tree, first_pattern
+        self._reflexes, (self._given, self._fixed) = daughters.exported().reflexes(), steer
+        has_tones = TONE in self.sites.kinds
         own = {
             number: form
             for number, one in enumerate(self.sites.sets)
-            if one.set_id in given and (form := sounding(given[one.set_id][0]))
+            if one.set_id in self._given
+            and (form := to_learn_from(self._given[one.set_id][0], has_tones))
         }
-        guess = with_proto_sounds(model, model.guess(own, workers), proto_sounds)
-        self.guess = made_regular(model, guess, set(proto_sounds))
+        guess = with_proto_sounds(model, model.guess(own, workers), self._fixed)
+        self.guess = made_regular(model, guess, set(self._fixed))
         #: For each set, its likeliest forms.
         self.words = model.forms(self.guess, range(len(self.sites.sets)))
 
     @cached_property
     def protoforms(self) -> list[Protoform]:
         """By the set's number; and after those, the linguist's of sets with fewer daughters."""
-        found = []
-        for number, (one, words) in enumerate(zip(self.sites.sets, self.words, strict=True)):
-            forms = [(word.form, word.probability) for word in words]
-            if number in self.guess.given:
-                found.append(self._of_linguist(one.set_id))
-            else:
-                others = [x for x in forms[1 : ALTERNATIVES + 1] if x[1] >= 0.005]
-                found.append(self._protoform(one.set_id, forms[0][0], forms[0][1], [*others]))
-        rest = self._given.keys() - {one.set_id for one in self.sites.sets}
-        return found + [
-            self._of_linguist(x) for x in sorted(rest, key=id_order) if x in self._reflexes
-        ]
+        set_ids = [one.set_id for one in self.sites.sets]
+        rest = sorted((self._given.keys() & self._reflexes.keys()) - set(set_ids), key=id_order)
+        return list(starmap(self._protoform, zip_longest(set_ids + rest, self.words)))
 
-    def _of_linguist(self, set_id: SetId) -> Protoform:
-        first, *others = self._given[set_id]
-        return self._protoform(set_id, first, None, [(form, None) for form in others])
-
-    def _protoform(
-        self, set_id: SetId, form: Form, probability: float | None, others: list
-    ) -> Protoform:
-        members: list[Member] = self._reflexes[set_id]
+    def _protoform(self, set_id: SetId, words: Sequence[ScoredWord]) -> Protoform:
+        forms: list[tuple[str, Form, float | None]]
+        if given := set_id in self._given:
+            forms = [(x.text, x.segments, None) for x in self._given[set_id]]
+        else:
+            likely = words[:1], (x for x in words[1 : ALTERNATIVES + 1] if x.probability >= 0.005)
+            forms = [
+                (f"?*{''.join(x.form) or LOSS}", x.form, x.probability) for x in chain(*likely)
+            ]
+        (text, segments, probability), *others = forms
+        members = self._reflexes[set_id]
         node = self.tree.ancestor_of({member.word.language for member in members}).name
-        given = probability is None
-        return Protoform(
-            str(set_id), concepts_of(members), form, given, probability, others, node, members
-        )
+        about = str(set_id), concepts_of(members)
+        return Protoform(*about, text, segments, given, probability, others, node, members)
 
     @cached_property
     def _labels(self) -> list[list[int]]:
@@ -123,7 +123,10 @@ class Family:
     def questions(self) -> list[OpenQuestion]:
         shown = {pattern.number for pattern in self.patterns}
         return [
-            OpenQuestion(self.protoforms[number], [x + 1 for x in patterns if x + 1 in shown][:3])
+            OpenQuestion(
+                self.protoforms[number],
+                [y for x in patterns if (y := x + self._first) in shown][:3],
+            )
             for number, patterns in ranked_questions(self.model, self.guess, set(self._fixed))
         ]
 
@@ -145,12 +148,20 @@ class Family:
         environments = self._environments(members, protos)
         return [
             Pattern(
-                number + 1,
+                number + self._first,
                 " ".join(protos[number]) or LOSS,
                 number in self._fixed,
                 environments.get(number, ""),
                 usual_reflexes(patterns, number),
-                [self.protoforms[sites.set_of[site]] for site in own],
+                [sites.languages[n] for n in np.flatnonzero(patterns.usual.total[:, number] == 1)]
+                * (len(own) > 2),
+                [
+                    (
+                        self.protoforms[sites.set_of[x]],
+                        " ".join(self.guess.labels[label[x]]) or LOSS,
+                    )
+                    for x in own
+                ],
                 list(self._exceptions(own)),
             )
             for number, own in sorted(members.items())

@@ -15,13 +15,15 @@ class Protoform(NamedTuple):
         The id of the set.
     concepts : list of str
         The concepts of its words, with the most common first.
+    text : str
+        The form with its asterisk. Your own is as you typed it. A guess begins with `?*`.
     segments : tuple of str
-        The proto-form, without an asterisk.
+        Its segments, without an asterisk.
     given : bool
         Whether it is your own reconstruction. If not, it is a guess of the model.
     probability : float or None
         The probability that you would reconstruct exactly this form. It is None for your own.
-    alternatives : list of (segments, probability)
+    alternatives : list of (text, segments, probability)
         Other forms that it may have had.
     node : str
         The lowest node of the tree that is above all its reflexes. The word is attested no higher.
@@ -31,17 +33,13 @@ class Protoform(NamedTuple):
 
     set_id: str
     concepts: list[str]
+    text: str
     segments: Form
     given: bool
     probability: float | None
-    alternatives: list[tuple[Form, float | None]]
+    alternatives: list[tuple[str, Form, float | None]]
     node: str
     reflexes: list[Member]
-
-    @property
-    def text(self) -> str:
-        """The form with its asterisk. A guess of the model has a question mark before that."""
-        return "?" * (not self.given) + "*" + "".join(self.segments)
 
 
 class Instance(NamedTuple):
@@ -77,8 +75,11 @@ class Pattern(NamedTuple):
         Where it occurs, if that tells it from the other patterns of its proto-sound.
     reflexes : dict
         The usual reflex of each language that has any. It is "∅" for a loss.
-    sets : list of Protoform
-        The set of each of its sites.
+    seen_once : list of str
+        The languages whose reflex rests on one word, though the pattern has three sites or more.
+    sets : list of (Protoform, str)
+        The set of each of its sites, with the sound that its proto-form has there. That may differ
+        from the pattern's, which is the commonest.
     exceptions : list of Instance
         The words that have another reflex in it.
     """
@@ -88,7 +89,8 @@ class Pattern(NamedTuple):
     given: bool
     environment: str
     reflexes: dict[str, str]
-    sets: list[Protoform]
+    seen_once: list[str]
+    sets: list[tuple[Protoform, str]]
     exceptions: list[Instance]
 
 

@@ -1,15 +1,18 @@
 """The sound changes and new words that the languages of each clade share."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
+from lingpy_em.align.sites import symbol_of
 from lingpy_em.history.clades import Clade
-from lingpy_em.history.environments import ELSEWHERE, Rule
+from lingpy_em.history.environments import Rule
 from lingpy_em.history.findings import Innovation, Protoform, SoundLaw, change_text
 from lingpy_em.history.laws import Laws
 from lingpy_em.phonetics.sound_changes import is_common
 
 SOUND_CHANGE, NEW_WORD = "sound change", "new word"
+#: Each language of a clade must have a change in this share of the words that show it elsewhere.
+AGREEING = 0.6
 
 
 def find_innovations(
@@ -20,7 +23,7 @@ def find_innovations(
 ) -> list[Innovation]:
     """From the top of the tree down; within a clade, the strongest evidence first."""
     order = {clade.name: n for n, clade in enumerate(tree)}
-    found = [*_sound_changes(tree, laws, stated), *_new_words(tree, protoforms)]
+    found = [*_sound_changes(tree, laws, stated, protoforms), *_new_words(tree, protoforms)]
     return sorted(
         found,
         key=lambda x: (
@@ -35,52 +38,58 @@ def find_innovations(
 
 
 def _sound_changes(
-    tree: Clade, laws: Laws, stated: Sequence[tuple[SoundLaw, Rule]]
+    tree: Clade,
+    laws: Laws,
+    stated: Sequence[tuple[SoundLaw, Rule]],
+    protoforms: Sequence[Protoform],
 ) -> Iterator[Innovation]:
-    """A clade has a change if no language of it has another reflex in most of the same words."""
+    """Each law is tried for the highest clade first, and a wide law before a narrow one."""
     descent, by_change = laws.descent, defaultdict(list)
-    numbers = {name: n for n, name in enumerate(descent.sites.languages)}
-    for law, rule in stated:
-        if law.source != law.outcome:
+    reflexes = {name: descent.reflexes[n] for n, name in enumerate(descent.sites.languages)}
+    for law, rule in sorted(stated, key=lambda x: -len(x[0].examples)):
+        if law.outcome != descent.unchanged(law.source):
             by_change[law.source, law.outcome].append((law, set(rule.cases.tolist())))
     for (source, outcome), own in by_change.items():
-        waiting = [tree]
+        waiting: list[tuple[Clade, set[int]]] = [(tree, set())]
         while waiting:
-            clade = waiting.pop()
+            clade, explained = waiting.pop()
             inside = [(law, spots) for law, spots in own if law.language in clade.languages]
-            languages = {law.language for law, _ in inside}
-            # With the change in only one branch, it may be that branch's own.
-            if sum(not languages.isdisjoint(x.languages) for x in clade.children) < 2:
-                waiting += clade.children if languages else ()
-                continue
-            uses = Counter(spot for _, spots in inside for spot in spots)
-            shared = [spot for spot, n in uses.items() if n > 1]
-            seen = (
-                [x[spot] == outcome for spot in shared if spot in x]
-                for x in (
-                    descent.reflexes[numbers[name]] for name in clade.languages if name in numbers
+            for law, spots in inside if clade.children else ():
+                shared = _shared(clade, reflexes, spots - explained, outcome)
+                if len(shared) < 2 or 2 * len(spots & explained) > len(spots):
+                    continue
+                explained = explained | spots
+                showing = [
+                    x for x in reflexes if any(reflexes[x].get(s) == outcome for s in shared)
+                ]
+                outside = {x.language for x, theirs in own if theirs & shared} - clade.languages
+                sets = sorted({descent.spots[spot].set_number for spot in shared})
+                yield Innovation(
+                    clade.name,
+                    sorted(clade.languages.intersection(showing)),
+                    SOUND_CHANGE,
+                    change_text(source, outcome, law.environment),
+                    [protoforms[number] for number in sets],
+                    sorted(outside),
+                    is_common(symbol_of(source), outcome),
                 )
-            )
-            if len(shared) < 2 or any(2 * sum(agrees) < len(agrees) for agrees in seen):
-                waiting += clade.children
-                continue
-            wheres = Counter(
-                law.environment for law, spots in inside for _ in spots.intersection(shared)
-            )
-            where = min(wheres, key=lambda x: (-wheres[x], x))
-            sets = {x.protoform.set_id: x.protoform for law, _ in inside for x in law.examples}
-            outside = {
-                x.language for x, spots in own if not spots.isdisjoint(shared)
-            } - clade.languages
-            yield Innovation(
-                clade.name,
-                sorted(languages),
-                SOUND_CHANGE,
-                change_text(source, outcome, "" if where == ELSEWHERE else where),
-                list(sets.values()),
-                sorted(outside),
-                is_common(source, outcome),
-            )
+            waiting += [(child, explained) for child in clade.children if len(inside) > 1]
+
+
+def _shared(
+    clade: Clade, reflexes: Mapping[str, Mapping[int, str]], spots: set[int], outcome: str
+) -> set[int]:
+    """Those that changed so in two branches or more; none if any language mostly did not."""
+    branches = Counter[int]()
+    for child in clade.children:
+        changed = set()
+        for own in (reflexes.get(name, {}) for name in child.languages):
+            seen = spots & own.keys()
+            changed |= (here := {spot for spot in seen if own[spot] == outcome})
+            if len(here) < AGREEING * len(seen):
+                return set()
+        branches.update(changed)
+    return {spot for spot, count in branches.items() if count > 1}
 
 
 def _new_words(tree: Clade, protoforms: Sequence[Protoform]) -> Iterator[Innovation]:

@@ -7,7 +7,6 @@ from typing import NamedTuple
 import numpy as np
 
 from lingpy_em.align.correspondences import LOSS
-from lingpy_em.align.sites import symbol_of
 from lingpy_em.history.descent import Descent
 from lingpy_em.history.environments import ELSEWHERE, Contexts, Rule, places_in
 from lingpy_em.history.findings import Instance, Protoform, SoundLaw
@@ -28,12 +27,9 @@ class Laws(NamedTuple):
 
     def outcomes(self, form: Form, language: int) -> Form:
         """Of each gap and each segment in turn."""
-        sounds = tuple(map(symbol_of, form))
-        own, gaps = places_in(sounds)
+        own, gaps = places_in(form)
         spots = [(LOSS, gaps[0])]
-        spots += [
-            x for i, sound in enumerate(sounds) for x in ((sound, own[i]), (LOSS, gaps[i + 1]))
-        ]
+        spots += [x for i, sound in enumerate(form) for x in ((sound, own[i]), (LOSS, gaps[i + 1]))]
         found = (
             next(
                 (
@@ -41,7 +37,7 @@ class Laws(NamedTuple):
                     for r in self.rules[language].get(x, ())
                     if r.environment.holds(place)
                 ),
-                x,
+                self.descent.unchanged(x),
             )
             for x, place in spots
         )
@@ -54,7 +50,7 @@ class Laws(NamedTuple):
             reflexes = self.descent.reflexes[language]
             for sound, own in rules.items():
                 for k, rule in enumerate(own):
-                    if all(later.outcome == sound for later in own[k:]):
+                    if all(later.outcome == self.descent.unchanged(sound) for later in own[k:]):
                         break
                     instances: tuple[list[Instance], list[Instance]] = [], []
                     for spot in rule.cases.tolist():
@@ -79,6 +75,8 @@ def _rules(descent: Descent, contexts: Contexts, reflexes: Mapping[int, str]) ->
     for spot in sorted(reflexes):
         spots[descent.spots[spot].sound].append(spot)
     return {
-        sound: contexts.rules(np.array(own), [reflexes[spot] for spot in own], sound)
+        sound: contexts.rules(
+            np.array(own), [reflexes[spot] for spot in own], descent.unchanged(sound)
+        )
         for sound, own in sorted(spots.items())
     }

@@ -38,7 +38,7 @@ def proposals(
             form.set_id,
             form.segments,
             form.probability,
-            [(other, probability or 0.0) for other, probability in form.alternatives],
+            [(other, probability or 0.0) for _, other, probability in form.alternatives],
             [word for concept in form.concepts for word in recorded[concept]],
             None,
             list(one.members.values()),

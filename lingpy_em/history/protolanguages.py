@@ -4,11 +4,13 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
-from lingpy_em.align.sites import as_cell
-from lingpy_em.data.analysis import Analysis, SetId
+from lingpy_em.align.scores import TONE, kind_of, sound_of
+from lingpy_em.align.sites import as_cell, bracketed
+from lingpy_em.data.analysis import Analysis, Origin, SetId
 from lingpy_em.data.word import ExcludedWord, Word
-from lingpy_em.phonetics.form import Form
+from lingpy_em.phonetics.form import AlignedForm, Form
 from lingpy_em.phonetics.sounds import GAP
 
 _NAME = re.compile(r"(?i:proto|прото|пра[а-я]+ский)|Ur(?=[A-Za-z]+isch)")
@@ -34,16 +36,56 @@ def without_languages(analysis: Analysis, languages: Collection[str]) -> Analysi
     return replace(analysis, words=words, memberships=memberships)
 
 
-def given_forms(analysis: Analysis, language: str) -> dict[SetId, list[Form]]:
-    """The linguist's reconstructions of each set, the shortest first."""
-    found = defaultdict(list)
+def in_each_set(analysis: Analysis) -> Analysis:
+    """With a copy of a word for each further set that it is in, so that it is aligned there too."""
+    copies = [(row, m, x) for row, m in analysis for x in m.also if analysis.is_reflex(row, m)]
+    found = analysis.revised(lambda _, m: m._replace(also=()) if m.also else m)
+    more = [
+        (m._replace(set_id=x, also=(), alignment=None, alignment_origin=Origin.GUESS),)
+        for _, m, x in copies
+    ]
+    words = [*analysis.words, *(analysis.words[row] for row, _, _ in copies)]
+    return replace(found, words=words, memberships=[*found.memberships, *more])
+
+
+class GivenForm(NamedTuple):
+    """One of the linguist's reconstructions."""
+
+    segments: Form
+    #: As they typed it, with one asterisk before it.
+    text: str = ""
+    #: If they have aligned it.
+    row: Form | None = None
+
+
+def given_forms(
+    analysis: Analysis, language: str, words: Sequence[Word], typed: Sequence[str]
+) -> dict[SetId, list[GivenForm]]:
+    """For each set, the shortest first.
+
+    :param typed: The text of each of these words.
+    """
+    found, texts = defaultdict(list), dict(zip(words, typed, strict=True))
     for set_id, members in analysis.exported().reflexes().items():
-        for member in members:
-            if member.word.language == language:
-                found[set_id].append(member.form)
+        for member in (member for member in members if member.word.language == language):
+            text = texts[member.word] if member.whole else "".join(member.form)
+            text = text if "*" in text[:2] else f"*{text}"
+            found[set_id].append(GivenForm(member.form, text, member.membership.given_alignment))
     return dict(found)
 
 
 def sounding(form: Form) -> Form:
-    """As the models see it. They know nothing of stress, so they guess none."""
-    return tuple(x.lstrip("ˈˌ") or x for x in map(as_cell, form) if x != GAP)
+    """As the models see it."""
+    return tuple(x for x in map(as_cell, form) if x != GAP)
+
+
+def to_learn_from(given: GivenForm, has_tones: bool) -> Form:
+    """With the linguist's columns, if any. Unless there are tones, the 1 of *t₁ is an index."""
+    row, hidden = given.row or given.segments, bracketed([given.row or ()])
+    cells: dict[int, str] = {}
+    for j, cell in enumerate(map(as_cell, row)):
+        if cells and cell != GAP and not has_tones and kind_of(sound_of(cell)) == TONE:
+            cells[max(cells)] += cell
+        elif cell != GAP and j not in hidden:
+            cells[j] = cell
+    return AlignedForm.of(cells, len(row)) if given.row else tuple(cells.values())

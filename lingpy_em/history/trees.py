@@ -10,6 +10,7 @@ import numpy as np
 from newick import Node
 from numpy.typing import NDArray
 
+from lingpy_em.data.groups import Groups
 from lingpy_em.history.characters import Characters
 from lingpy_em.numeric.arrays import Doubles
 from lingpy_em.support.errors import InputError, some
@@ -21,6 +22,30 @@ DAMPING = 0.2
 
 #: An unrooted tree: each node's neighbours, with the branches' lengths. The leaves come first.
 Graph = dict[int, dict[int, float]]
+
+
+def build_trees(
+    characters: Characters,
+    groups: Groups,
+    workers: Workers,
+    replicates: int = REPLICATES,
+    outgroup: Collection[str] = (),
+) -> list[Node]:
+    """One for each group, since a branch between two would claim a common ancestor."""
+    trees = []
+    for group in groups.only(characters.languages):
+        if outgroup and set(group) <= set(outgroup):
+            apart = "has no shown connection with the others" if len(groups) > 1 else "is all"
+            raise InputError(
+                f"the outgroup {some(group)} {apart}, so it can root no tree; name another"
+                + ", or add --one-family" * (len(groups) > 1)
+            )
+        own = [name for name in outgroup if name in group]
+        alone = Node(descendants=[Node(quoted(group[0]))])
+        trees.append(
+            build_tree(characters.only(group), workers, replicates, own) if group[1:] else alone
+        )
+    return trees
 
 
 def build_tree(
@@ -36,9 +61,9 @@ def build_tree(
     size, concepts = len(characters.languages), len(characters.concepts)
     # The tree of many like dialects can be as deep as it is wide, and `newick` recurses.
     sys.setrecursionlimit(max(sys.getrecursionlimit(), 8 * size))
-    graph, _ = join_neighbours(_distances(characters, None))
     outside = {n for n, name in enumerate(characters.languages) if name in outgroup}
-    a, b, from_a = _above(graph, size, outside, outgroup) if outgroup else _midpoint(graph, size)
+    graph, _ = join_neighbours(_distances(characters, None), outside)
+    a, b, from_a = _above(graph, size, outside) if outgroup else _midpoint(graph, size)
     draws = np.random.default_rng(0).multinomial(concepts, [1 / concepts] * concepts, replicates)
 
     def branches(weights: NDArray) -> set[frozenset[int]]:
@@ -83,8 +108,13 @@ def _side(leaves: frozenset[int], size: int) -> frozenset[int]:
     return frozenset(range(size)) - leaves if 0 in leaves else leaves
 
 
-def join_neighbours(distances: Doubles) -> tuple[Graph, set[frozenset[int]]]:
-    """The tree, and the `_side` of each inner branch that has any length."""
+def join_neighbours(
+    distances: Doubles, outgroup: Collection[int] = ()
+) -> tuple[Graph, set[frozenset[int]]]:
+    """The tree, and the `_side` of each inner branch that has any length.
+
+    :param outgroup: Leaves that one branch must part from the others.
+    """
     size, distances = len(distances), distances.copy()
     graph: Graph = {leaf: {} for leaf in range(size)}
     nodes, below = list(graph), {leaf: frozenset([leaf]) for leaf in graph}
@@ -99,6 +129,10 @@ def join_neighbours(distances: Doubles) -> tuple[Graph, set[frozenset[int]]]:
         sums = distances.sum(1)
         q = (count - 2) * distances - sums[:, None] - sums
         np.fill_diagonal(q, np.inf)
+        if outgroup:
+            outside = np.array([below[node] <= set(outgroup) for node in nodes])
+            if 1 < outside.sum() < count - 1:
+                q[outside[:, None] != outside] = np.inf
         i, j = sorted(divmod(int(q.round(9).argmin()), count))
         to_i = distances[i, j] / 2 + (sums[i] - sums[j]) / (2 * (count - 2))
         new = len(graph)
@@ -113,25 +147,19 @@ def join_neighbours(distances: Doubles) -> tuple[Graph, set[frozenset[int]]]:
     return graph, sides
 
 
-def _above(
-    graph: Graph, size: int, leaves: set[int], names: Collection[str]
-) -> tuple[int, int, float]:
+def _above(graph: Graph, size: int, leaves: set[int]) -> tuple[int, int, float]:
     """As `_midpoint`, for the middle of the branch that parts these leaves from the others."""
-    start = next((leaf for leaf in range(size) if leaf not in leaves), None)
-    if start is not None and leaves:
-        parents, order = {start: start}, [start]
-        for node in order:
-            order += (new := [other for other in graph[node] if other not in parents])
-            parents |= dict.fromkeys(new, node)
-        below = {node: {node} if node < size else set() for node in order}
-        for node in order[:0:-1]:
-            if below[node] == leaves:
-                return node, parents[node], graph[node][parents[node]] / 2
-            below[parents[node]] |= below[node]
-    raise InputError(
-        f"no branch of the tree parts {some(sorted(names))} from the other languages; "
-        "name fewer languages as the outgroup"
-    )
+    start = next(leaf for leaf in range(size) if leaf not in leaves)
+    parents, order = {start: start}, [start]
+    for node in order:
+        order += (new := [other for other in graph[node] if other not in parents])
+        parents |= dict.fromkeys(new, node)
+    below = {node: {node} if node < size else set() for node in order}
+    for node in order[:0:-1]:
+        if below[node] == leaves:
+            break
+        below[parents[node]] |= below[node]
+    return node, parents[node], graph[node][parents[node]] / 2
 
 
 def _midpoint(graph: Graph, size: int) -> tuple[int, int, float]:

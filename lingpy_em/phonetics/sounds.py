@@ -52,6 +52,8 @@ _PLAIN_TONE = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹₀₁₂₃₄₅₆₇
 # Typed from a Cyrillic keyboard, for the Latin or IPA letters that they look like.
 _LOOKALIKES = str.maketrans("аеіјорсухѕһԛԝәӕєөзӡ", "aeijopcyxshqwəæɛɵɜʒ")
 _LOOKALIKES |= {code + 0xFEE0: code for code in range(0x30, 0x7B)}  # and full-width letters
+#: Reconstructions of Slavic have them among Latin letters.
+_YERS = str.maketrans("ъь", "ʊɪ")
 _CYRILLIC = re.compile("[\u0400-\u052f]")
 # As typed without IPA. Within a word, a bar marks a boundary.
 _CLICK = re.compile(rf"(?<!\S)([nŋgɡkq]?)(\|\|?)(?={_LETTER}|[{_MARKS}])")
@@ -209,6 +211,14 @@ def pronounce(segments: Sequence[str]) -> Pronunciation:
 
 
 @cache
+def has_index(segment: str) -> bool:
+    """Whether it has an accent or a digit that our normal form drops, as in *ě, *ā or *t₁."""
+    spelt = unicodedata.normalize("NFD", said(segment))
+    is_accented = _TONE_ACCENTS.search(_SPELLING.sub("", spelt))
+    return _has_letter(spelt) and bool(is_accented or _TONE.search(spelt))
+
+
+@cache
 def tone_or_boundary(segment: str) -> str:
     """A tone's digits, `+` for a boundary, or else nothing."""
     return next((piece for piece in _pieces(segment) if piece == "+" or piece.isdecimal()), "")
@@ -242,7 +252,7 @@ def _add_mark(sound: str, mark: str) -> str:
 @cache
 def _pieces(segment: str) -> tuple[str, ...]:
     """The sounds, tones (as digits), boundaries (as `+`) and loose marks in one segment."""
-    text = unicodedata.normalize("NFD", said(segment)).translate(_LOOKALIKES)
+    text = unicodedata.normalize("NFD", said(segment)).translate(_LOOKALIKES | _YERS)
     if text in (GAP, "∼"):
         return ("+" if text == GAP else "\u0303",)
     if text in NO_WORD:

@@ -1,5 +1,6 @@
 """A wordlist's cognate sets, in the terms of the default predictor."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable
 from functools import cached_property
 
@@ -9,6 +10,7 @@ from lingpy_em.align.correspondences import CorrespondenceTable
 from lingpy_em.align.sets import aligned
 from lingpy_em.data.analysis import Analysis, Member, by_language
 from lingpy_em.data.gapped import SEGMENT, pattern_of
+from lingpy_em.data.groups import Groups
 from lingpy_em.data.lexicon import Lexicon
 from lingpy_em.phonetics.form import AlignedForm, Form, spoken
 from lingpy_em.reflex.default.model import DefaultPredictor, DefaultReflexModel
@@ -16,7 +18,7 @@ from lingpy_em.reflex.forms import Spellings, in_canonical_order, plain
 from lingpy_em.support.errors import InputError
 from lingpy_em.support.workers import Workers
 
-#: Set by hand. Two languages that share no more of their sets may do so by chance or loan.
+#: Set by hand. Two languages that share no more of their sets show too few correspondences.
 KINSHIP = 0.05
 
 
@@ -44,11 +46,15 @@ def reflex(member: Member) -> Form:
 
 
 class ReflexSets:
-    def __init__(self, lexicon: Lexicon, analysis: Analysis) -> None:
-        self.analysis = analysis
-        self.languages, sets = chosen_languages(lexicon, []), analysis.reflexes()
+    def __init__(self, lexicon: Lexicon, analysis: Analysis, groups: Groups) -> None:
+        self.analysis, self.groups, self.languages = analysis, groups, chosen_languages(lexicon, [])
+        # A set that spans groups is a loan or chance, and is no evidence of their sounds.
+        sets = defaultdict(list)
+        for set_id, members in analysis.reflexes().items():
+            for member in members:
+                sets[str(set_id), groups.of[member.word.language]].append(member)
         #: These two, and `reflexes`, have an entry for each set.
-        self.ids, self.sets = list(map(str, sets)), list(sets.values())
+        self.ids, self.sets = [set_id for set_id, _ in sets], list(sets.values())
         self._numbers = {name: number for number, name in enumerate(self.languages)}
         self.reflexes = [
             {self._numbers[name]: reflex(member) for name, member in by_language(members).items()}
@@ -56,7 +62,7 @@ class ReflexSets:
         ]
         if not any(len(reflexes) > 1 for reflexes in self.reflexes):
             raise InputError(
-                f"{lexicon.table.name}: no set has words of two languages to learn from"
+                f"{lexicon.table.name}: no set has words of two related languages to learn from"
             )
         self._spellings = Spellings.of(m.form for members in self.sets for m in members)
 
@@ -72,7 +78,7 @@ class ReflexSets:
 
     @cached_property
     def correspondences(self) -> CorrespondenceTable:
-        return CorrespondenceTable(aligned(self.analysis))
+        return CorrespondenceTable(aligned(self.groups.parted(self.analysis)))
 
     def numbers(self, languages: Iterable[str]) -> list[int]:
         return [self._numbers[name] for name in languages]

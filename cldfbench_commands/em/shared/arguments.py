@@ -48,6 +48,10 @@ _READING: Options = {
         "metavar": "NAME",
         "help": "Leave this language unjudged. Give it again for each further one.",
     },
+    "one_family": {
+        "action": "store_true",
+        "help": "Take all languages as related, whatever the test or a column FAMILY says.",
+    },
 }
 _DETECTION: Options = {
     "model": {"choices": ["default", "paper"], "help": "paper is MacSween & Caines (2020)."},
@@ -87,6 +91,22 @@ _OWN_WORK: Options = {
         "help": "Keep the sets of this column; with no column, the dataset's own. "
         "Your corrections of an earlier output are always kept.",
     },
+}
+_LOANS: Options = {
+    "donor": {
+        "action": "append",
+        "metavar": "LANGUAGE",
+        "help": "Look for loans from this language of the list. Give it again for a further one.",
+    },
+}
+_TEST: Options = {
+    "group": {
+        "action": "append",
+        "nargs": "+",
+        "metavar": "NAME",
+        "help": "Give it twice, to test two groups as wholes. A NAME is a language or a family.",
+    },
+    **_JOBS,
 }
 _CHANGES: Options = {
     "changes": {
@@ -170,6 +190,8 @@ _GROUPS = {
     "detection": _DETECTION,
     "--model paper": _PAPER,
     "your judgements": _OWN_WORK,
+    "loans": _LOANS,
+    "the test": _TEST,
     "changes": _CHANGES,
     "alignments": _ALIGNMENTS,
     "sets": _SETS,

@@ -5,7 +5,7 @@ against a panel from the other language, by the pair HMM's forward pass, sixteen
 """
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -72,6 +72,41 @@ def choose_panel(words: NumberedWords, roles: Floats, draws: Indices) -> Panel:
 
 
 @kernel
+def forward(
+    words: NumberedWords,
+    roles: Floats,
+    word: int,
+    profile: Floats,
+    panel_roles: Floats,
+    first: int,
+    stop: int,
+    before: Floats,
+) -> Any:
+    """The odds of one word with each of sixteen, as lanes.
+
+    :param profile: By sound, row and lane: the weighted odds of a link, less 1.
+    :param first: With `stop`, the rows of these sixteen words. `before` is working space.
+    """
+    summed = spread(0)
+    for row in range(first, stop):
+        store(before, row * LANES, spread(0))
+    for i in range(words.starts[word], words.starts[word + 1]):
+        weight, gap, start = roles[i, WEIGHT], roles[i, GAP], roles[i, START]
+        sound = words.sounds[i] * profile.shape[1]
+        left = diagonal = ended = spread(0)
+        for row in range(first, stop):
+            other = row * 4 * LANES
+            factor = load(profile, (sound + row) * LANES) * weight + 1
+            linked = factor * (diagonal + load(panel_roles, other + START * LANES) * start)
+            diagonal = load(before, row * LANES)
+            left = linked + diagonal * gap + load(panel_roles, other + GAP * LANES) * left
+            store(before, row * LANES, left)
+            ended += linked * load(panel_roles, other + END * LANES)
+        summed += ended * roles[i, END]
+    return summed
+
+
+@kernel
 def chance_levels(
     words: NumberedWords, roles: Floats, panel: Panel, odds: Floats, chosen: Indices
 ) -> Floats:
@@ -95,23 +130,9 @@ def chance_levels(
             continue
         done_at[word] = at + 1
         counts = sums = squares = roots = spread(0)
-        for row in range(rows):
-            store(before, row * LANES, spread(0))
         for group in range(len(panel.concepts)):
-            summed = spread(0)
-            for i in range(words.starts[word], words.starts[word + 1]):
-                weight, gap, start = roles[i, WEIGHT], roles[i, GAP], roles[i, START]
-                sound = words.sounds[i] * rows
-                left = diagonal = ended = spread(0)
-                for row in range(panel.starts[group], panel.starts[group + 1]):
-                    other = row * 4 * LANES
-                    factor = load(profile, (sound + row) * LANES) * weight + 1
-                    linked = factor * (diagonal + load(panel_roles, other + START * LANES) * start)
-                    diagonal = load(before, row * LANES)
-                    left = linked + diagonal * gap + load(panel_roles, other + GAP * LANES) * left
-                    store(before, row * LANES, left)
-                    ended += linked * load(panel_roles, other + END * LANES)
-                summed += ended * roles[i, END]
+            first, stop = panel.starts[group], panel.starts[group + 1]
+            summed = forward(words, roles, word, profile, panel_roles, first, stop, before)
             concepts = load(panel.concepts, group * LANES)
             counted = differs(concepts, words.concepts[word]) * differs(concepts, -1)
             scores = rough_log(larger(summed, 1e-20)) * counted

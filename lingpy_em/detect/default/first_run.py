@@ -18,6 +18,7 @@ from lingpy_em.detect.default.graph import describe_languages, graph_inputs, gra
 from lingpy_em.detect.default.languages import Language, prepare_languages
 from lingpy_em.detect.default.shipped import load_shipped
 from lingpy_em.detect.default.similarity import describe_sounds
+from lingpy_em.detect.relatedness.matches import Matches
 from lingpy_em.numeric.compiling import compile_together
 from lingpy_em.numeric.kernel import can_keep
 from lingpy_em.numeric.lanes import LANES
@@ -56,6 +57,7 @@ def compile_the_rest() -> None:
     corpus.block_slots(corpus.language_pair_blocks()[0])
     graphs = graphs_of(corpus, pair, pair)
     list(graph_inputs(graphs, describe_languages(graphs)))
+    Matches(corpus, np.zeros(2, bool), Workers(1)).table(0, 1, np.zeros(1, np.int64))
     agglomerate(pair, 2, 0.5, 0)
     list(align_forms([CognateForms([("a",)])]))
 

@@ -36,6 +36,8 @@ _STEPS = "EM alone", "each pair weighed", "each concept weighed", "with your jud
 @dataclass(frozen=True)
 class DefaultDetector(Detector):
     name: ClassVar[str] = "default"
+    # Later steps rely on how closely the languages are related, which says nothing of a loan.
+    between_groups: ClassVar[int | None] = 0
 
     #: Chosen among the thresholds that `python -m training.detector` scores on held-out families.
     threshold: float = 0.45

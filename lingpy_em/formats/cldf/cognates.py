@@ -23,6 +23,7 @@ from lingpy_em.data.lexicon import Lexicon
 from lingpy_em.data.table import Table, UniqueNames, unused
 from lingpy_em.formats.cldf.forms import VALID_ID, column_spec
 from lingpy_em.formats.cldf.tables import (
+    BORROWINGS,
     CHECKED,
     LOAN,
     METHOD,
@@ -36,7 +37,7 @@ from lingpy_em.formats.cldf.tables import (
 from lingpy_em.formats.edits.record import records_of
 from lingpy_em.support.version import PROGRAM, VERSION
 
-FILES = {"CognateTable": "cognates", "CognatesetTable": "cognatesets"}
+FILES = {"CognateTable": "cognates", "CognatesetTable": "cognatesets", BORROWINGS: "borrowings"}
 
 _NEXT_BEST, _MERGER = ("Next_Set", "Next_Probability"), ("Merger", "Merger_Probability")
 #: Each with its type and description.

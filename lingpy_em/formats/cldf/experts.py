@@ -78,13 +78,6 @@ def items_of(text: str) -> tuple[int, ...]:
     return tuple(n for first, last in stretches for n in range(int(first), int(last or first) + 1))
 
 
-def borrowed_forms(dataset: Dataset) -> set[str]:
-    """The ids of the forms that the BorrowingTable has as loans."""
-    if (target := dataset.get(("BorrowingTable", "targetFormReference"))) is None:
-        return set()
-    return {str(row[target.header]) for row in dataset["BorrowingTable"]}
-
-
 def judgements_of(
     words: Sequence[Word], cognates: Sequence[list[Cognate]], items: Sequence[list[Form]]
 ) -> Judgements:

@@ -15,9 +15,9 @@ from pycldf import Dataset
 from lingpy_em.data.languages import LanguageNames
 from lingpy_em.data.lexicon import Columns, Lexicon
 from lingpy_em.data.table import Table, clean
+from lingpy_em.formats.cldf.borrowings import borrowed_forms
 from lingpy_em.formats.cldf.edits import read_cldf_edits
 from lingpy_em.formats.cldf.experts import (
-    borrowed_forms,
     expert_sets,
     judgements_of,
     with_set_columns,
@@ -25,6 +25,7 @@ from lingpy_em.formats.cldf.experts import (
 from lingpy_em.formats.cldf.tables import OurTables, as_text, our_tables
 from lingpy_em.formats.cldf.version1 import read_cldf_version1
 from lingpy_em.formats.columns import headers
+from lingpy_em.formats.columns.families import families_in
 from lingpy_em.formats.columns.ids import label_from
 from lingpy_em.formats.columns.judgements import given_in, judgements_in
 from lingpy_em.formats.columns.loans import marked_loans, with_loans
@@ -122,7 +123,7 @@ def read_cldf(metadata: Path, reading: Reading) -> Lexicon:
             for row, meaning in zip(forms.rows, meanings, strict=True)
         ]
         sets, ours = {} if reading.set_column else expert_sets(dataset), our_tables(dataset)
-        borrowed = borrowed_forms(dataset)
+        borrowed, family_of = borrowed_forms(dataset), _families(dataset)
     saved, forms = forms, with_named_columns(forms, reading)
     if named := saved.columns_named(reading.form_column):
         form_at, segments_at = named[0], forms.column(headers.SEGMENTS)
@@ -141,6 +142,11 @@ def read_cldf(metadata: Path, reading: Reading) -> Lexicon:
     if borrowed:
         forms = with_loans(forms, [form_id in borrowed for form_id in form_ids])
     loans = [a or b for a, b in zip(found.loans, marked_loans(forms), strict=True)]
+    if len(set(family_of.values())) > 1 and saved.column(headers.FAMILY) is None:
+        # As a column, so that a wordlist output has them too.
+        cells = (family_of.get(row[language_at], "") for row in forms.rows)
+        forms = forms.with_column(headers.FAMILY[0], cells)
+    families, on_families = families_in(forms, words, reading.one_family)
     items = [items_in(cell(row, segments_at), separator) for row in forms.rows]
     judgements = judgements_of(words, [sets.get(key, []) for key in form_ids], items)
     if in_table := any(map(label_from, judgements.whole)):
@@ -170,8 +176,9 @@ def read_cldf(metadata: Path, reading: Reading) -> Lexicon:
         found.spelt,
         roles,
         metadata.resolve(),
-        [columns_read(roles), *found.notes, *on_edits],
+        [columns_read(roles), *found.notes, *on_families, *on_edits],
         reading.recorded(words) | {x: getattr(reading, x) for x in _COLUMNS if getattr(reading, x)},
+        families,
     )
 
 
@@ -190,6 +197,18 @@ def _required(dataset: Dataset, forms: Table, term: str) -> int:
     if column.header not in forms.header:
         raise InputError(f"{forms.name}: no column {column.header}; are commas between the cells?")
     return forms.header.index(column.header)
+
+
+def _families(dataset: Dataset) -> dict[str, str]:
+    """By the language's id. CLDF has no term for them, but Lexibank has a column."""
+    if ("LanguageTable", "id") not in dataset:
+        return {}
+    return {
+        str(row["id"]): str(family)
+        for row in dataset.iter_rows("LanguageTable", "id")
+        for name, family in row.items()
+        if family and headers.is_among(name, headers.FAMILY)
+    }
 
 
 def _names(dataset: Dataset, component: str) -> dict[str, str]:

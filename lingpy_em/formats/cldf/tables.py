@@ -21,6 +21,7 @@ OURS = f"Detected automatically by {PROGRAM}"
 #: Opens that of the table with each form's `Record`.
 RECORDS = f"What {PROGRAM} wrote of each form"
 
+BORROWINGS = "BorrowingTable"
 METHOD, SLICE, LOAN, CHECKED = "Cognate_Detection_Method", "Segment_Slice", "Loan", "Checked"
 #: The original of a known judgement is in a column, or another table. A withheld word has no row.
 METHODS = {
@@ -65,16 +66,16 @@ def our_tables(dataset: Dataset) -> OurTables | None:
     cognates, sets = dataset.get("CognateTable"), dataset.get("CognatesetTable")
     if cognates is None or sets is None or not is_ours(cognates):
         return None
-    records = [t for t in dataset.tables if is_ours(t) and t is not cognates and t is not sets]
+    records = [t for t in dataset.tables if is_ours(t) and "dc:conformsTo" not in t.common_props]
     return OurTables(
-        _as_saved(cognates, "Form_ID", "Cognateset_ID"),
-        _as_saved(sets, "ID"),
-        _as_saved(records[0], "Form_ID", "Record") if records else None,
+        as_saved(cognates, "Form_ID", "Cognateset_ID"),
+        as_saved(sets, "ID"),
+        as_saved(records[0], "Form_ID", "Record") if records else None,
         int(cognates.common_props.get("dc:extent", 0)),
     )
 
 
-def _as_saved(table: csvw.Table, *required: str) -> Table:
+def as_saved(table: csvw.Table, *required: str) -> Table:
     """They are edited in spreadsheets, which keep neither CLDF's delimiter nor its numbers."""
     path = Path(table.url.resolve(table.base))
     if not path.is_file():  # it is zipped

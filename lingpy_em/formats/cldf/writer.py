@@ -14,10 +14,12 @@ from pycldf.terms import term_uri
 
 from lingpy_em.data.analysis import Analysis
 from lingpy_em.data.lexicon import Lexicon
+from lingpy_em.formats.cldf.borrowings import add_borrowings, has_borrowings, linguists_rows
 from lingpy_em.formats.cldf.cognates import FILES, add_cognates, free_file
 from lingpy_em.formats.cldf.forms import Cells, column_spec, new_wordlist
 from lingpy_em.formats.cldf.reader import cldf_errors
 from lingpy_em.formats.cldf.tables import (
+    BORROWINGS,
     FORMERLY,
     as_text,
     find_column,
@@ -37,13 +39,18 @@ def write_cldf(lexicon: Lexicon, analysis: Analysis, folder: Path, kind: str) ->
         with cldf_errors(lexicon.cldf_metadata):
             dataset = _copy(lexicon.cldf_metadata, folder)
             earlier = our_tables(dataset)
-            _make_room(dataset)
+            own_loans = linguists_rows(dataset)
+            _make_room(dataset, has_borrowings(analysis) or bool(own_loans))
             forms = _updated_forms(dataset, lexicon, analysis.partial and _make_spaced(dataset))
         form_ids = [str(word.id) for word in lexicon.words]
     else:
-        (dataset, forms), earlier = new_wordlist(lexicon, folder), None
+        (dataset, forms), earlier, own_loans = new_wordlist(lexicon, folder), None, {}
         form_ids = forms["ID"]
     add_cognates(dataset, lexicon, analysis, forms, form_ids, earlier)
+    if has_borrowings(analysis) or own_loans:
+        add_borrowings(
+            dataset, analysis, form_ids, own_loans, free_file(dataset, FILES[BORROWINGS])
+        )
     _record(dataset, analysis, kind)
 
 
@@ -58,12 +65,14 @@ def _copy(metadata: Path, folder: Path) -> Dataset:
     return dataset
 
 
-def _make_room(dataset: Dataset) -> None:
+def _make_room(dataset: Dataset, for_borrowings: bool) -> None:
     """Drop our earlier tables, or move anyone else's aside."""
     for table in list(filter(is_ours, dataset.tables)):
         dataset.remove_table(table)
         _delete(dataset, table)
     for component in filter(dataset.__contains__, FILES):
+        if component == BORROWINGS and not for_borrowings:
+            continue
         table = dataset[component]
         table.common_props[FORMERLY] = table.common_props.pop("dc:conformsTo")
         _rename(dataset, table, free_file(dataset, f"expert_{FILES[component]}"))

@@ -24,6 +24,7 @@ def roles_of(
         "sets": read.column(headers.SETS),
         "sets of morphemes": read.column(headers.PARTIAL),
         "loans": read.column(headers.LOAN),
+        "families": read.column(headers.FAMILY),
         "doubts": read.column([headers.DOUBT]),
         "alignments": read.column([headers.ALIGNMENT]),
         "ids": columns.id,

@@ -16,40 +16,44 @@ from lingpy_em.support.errors import InputError, some
 from lingpy_em.support.files import file_errors
 from lingpy_em.support.limits import MAX_LANGUAGES, check_file_size, check_limit
 
+#: Newick wants an underscore there. Quoted names and comments are passed over.
+_SPACE_IN_NAME = re.compile(r"('[^']*'|\[[^]]*])|(?<=\w) +(?=\w)")
 
-def read_tree(path: Path, names: LanguageNames, daughters: Collection[str]) -> Clade:
-    """It may have the list's other languages too, such as excluded ones. Those are left out."""
+
+def read_trees(path: Path, names: LanguageNames, daughters: Collection[str]) -> list[Clade]:
+    """One for each group. The list's other languages, such as excluded ones, are left out."""
     with file_errors(path, "read"):
         check_file_size(path, path.stat().st_size, 5)
         content = path.read_bytes()
     check_limit(str(path), content.count(b"("), "clades", MAX_LANGUAGES)
     sys.setrecursionlimit(max(sys.getrecursionlimit(), 8 * content.count(b"(") + 1000))
     try:
-        text = content.decode("utf-8-sig").strip()
-        trees = [] if text.upper().startswith("#NEXUS") else newick.loads(text, strip_comments=True)
-        if len(trees) != 1 or trees[0].is_leaf:
-            raise ValueError("it must hold one tree, such as ((A,B),C);")
-        tree = _clade(trees[0], names, str(path), UniqueNames(names.names))
+        text = _SPACE_IN_NAME.sub(lambda x: x[1] or "_", content.decode("utf-8-sig").strip())
+        nodes = [] if text.upper().startswith("#NEXUS") else newick.loads(text, strip_comments=True)
+        if all(node.is_leaf for node in nodes):
+            raise ValueError("it must hold a tree, such as ((A,B),C);")
+        taken = UniqueNames(names.names)
+        trees = [_clade(node, names, str(path), taken) for node in nodes]
     except InputError:
         raise
     except (ValueError, IndexError, AssertionError) as error:
         raise InputError(f"{path}: not a tree in the Newick format: {error}") from None
-    leaves = Counter(clade.name for clade in tree if not clade.children)
+    leaves = Counter(clade.name for tree in trees for clade in tree if not clade.children)
     if twice := [name for name, n in leaves.items() if n > 1]:
         raise InputError(f"{path}: the tree has {some(twice)} twice")
     if lacking := sorted(set(daughters) - leaves.keys()):
         raise InputError(
-            f"{path}: the tree lacks {some(lacking)}; add each, or use --exclude-language"
+            f"{path}: the tree lacks {some(lacking)}; add each, or use --exclude-language, "
+            "or --proto for the proto-language"
         )
-    found = tree.only(daughters)
-    assert found is not None
-    return found
+    return [found for tree in trees if (found := tree.only(daughters))]
 
 
 def _clade(node: newick.Node, names: LanguageNames, place: str, taken: UniqueNames) -> Clade:
     label, length = (node.unquoted_name if node.name else "").strip(), node.length or None
     if node.is_leaf:  # Newick writes a space as an underscore
         return Clade(names.get(label) or names.one(label.replace("_", " "), place), [], length)
+    label = label if str(node.name).startswith("'") else label.replace("_", " ")
     children = [_clade(child, names, place, taken) for child in node.descendants]
     is_support = re.fullmatch(r"[\d./]*", label)
     return Clade(
@@ -66,4 +70,4 @@ def tree_text(tree: Clade) -> str:
         has_length = clade.length is not None and clade is not tree
         return below + quoted(clade.name) + support + (f":{clade.length:.5f}" if has_length else "")
 
-    return text(tree) + ";"
+    return f"{text(tree)};" if tree.children else f"({quoted(tree.name)});"

@@ -8,6 +8,7 @@ import numpy as np
 from commonnexus import Block, Nexus
 from commonnexus.blocks import Assumptions, Data, Taxa
 
+from lingpy_em.data.groups import Groups
 from lingpy_em.data.table import UniqueNames
 from lingpy_em.history.characters import ABSENT, MISSING, Characters, Concept
 from lingpy_em.support.version import PROGRAM, VERSION
@@ -34,7 +35,7 @@ def safe_names(names: Iterable[str]) -> list[str]:
     return found
 
 
-def for_beast(characters: Characters) -> str:
+def for_beast(characters: Characters, groups: Groups) -> str:
     """Each concept is a partition, and opens with an all-zero column for ascertainment."""
     concepts = []
     for name, sets, states in characters.concepts:
@@ -48,10 +49,10 @@ def for_beast(characters: Characters) -> str:
     ]
     size = "DIMENSIONS", f"NTAX={len(characters.languages)} NCHAR={ends[-1]}"
     data = [size, _STANDARD, _labels(concepts), _matrix(characters, concepts)]
-    return _file(characters, Data.from_commands(data), Assumptions.from_commands(charsets))
+    return _file(characters, groups, Data.from_commands(data), Assumptions.from_commands(charsets))
 
 
-def for_mrbayes(characters: Characters) -> str:
+def for_mrbayes(characters: Characters, groups: Groups) -> str:
     """No set is seen in no language, and `noabsencesites` corrects for that."""
     data = [
         ("DIMENSIONS", f"NTAX={len(characters.languages)} NCHAR={len(characters.sets)}"),
@@ -59,15 +60,15 @@ def for_mrbayes(characters: Characters) -> str:
         _matrix(characters, characters.concepts),
     ]
     model = Block.from_commands([("lset", "coding=noabsencesites")], name="MRBAYES")
-    text = _file(characters, Data.from_commands(data), model)
+    text = _file(characters, groups, Data.from_commands(data), model)
     return text.encode("ascii", "backslashreplace").decode()  # it stops at others, even in comments
 
 
-def for_splitstree(characters: Characters) -> str:
+def for_splitstree(characters: Characters, groups: Groups) -> str:
     concepts, size = characters.concepts, ("DIMENSIONS", f"NCHAR={len(characters.sets)}")
     data = [size, _STANDARD, _labels(concepts), _matrix(characters, concepts)]
     taxa = Taxa.from_data(safe_names(characters.languages))
-    return _file(characters, taxa, Block.from_commands(data, name="CHARACTERS"))
+    return _file(characters, groups, taxa, Block.from_commands(data, name="CHARACTERS"))
 
 
 def _labels(concepts: list[Concept]) -> Command:
@@ -97,8 +98,14 @@ def renamed(languages: Sequence[str]) -> list[str]:
     return [f"{new} is {old}" for old, new in names if old.replace(" ", "_") != new]
 
 
-def _file(characters: Characters, *blocks: Block) -> str:
+def _file(characters: Characters, groups: Groups, *blocks: Block) -> str:
     # Some readers look for the end of a command or a quotation even within a comment.
     remarks = [f"Written by {PROGRAM} {VERSION}", *renamed(characters.languages)]
+    if len(groups) > 1:
+        taxa = dict(zip(characters.languages, safe_names(characters.languages), strict=True))
+        remarks.append("No common descent is shown between these groups. Analyse each alone.")
+        remarks += [
+            f"Group {n}: {' '.join(taxa[x] for x in own)}" for n, own in enumerate(groups, 1)
+        ]
     comments = "".join("\n[" + re.sub(r"[][;'\"]", " ", remark) + "]" for remark in remarks)
     return str(Nexus.from_blocks(*blocks)).replace("#NEXUS", f"#NEXUS{comments}", 1) + "\n"

@@ -1,6 +1,8 @@
 """The table of correspondence patterns, which comes back with the linguist's proto-sounds."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -25,38 +27,56 @@ MOST_ITEMS = 500
 
 
 class TypedPattern(NamedTuple):
-    """A row in which the linguist has set the proto-sound."""
+    """A row in which the linguist has set the proto-sound, or has written in a column of theirs."""
 
     place: str
     number: str
-    proto: Form
+    proto: Form | None
     reflexes: dict[str, str]
+    notes: dict[str, str]
 
 
-def pattern_header(languages: Sequence[str]) -> list[str]:
-    return [*_FIRST, *map(UniqueNames(_FIRST + _LAST).add, languages), *_LAST]
+def pattern_sheet(
+    patterns: Sequence[Pattern],
+    languages: Sequence[str],
+    typed: Sequence[TypedPattern],
+    numbers: Sequence[int | None],
+) -> tuple[list[str], Iterator[list[str]]]:
+    """:param numbers: Of the patterns that the linguist's rows fit. Other rows stay at the end."""
+    ours = [*_FIRST, *map(UniqueNames(_FIRST + _LAST).add, languages), *_LAST]
+    theirs = list(dict.fromkeys(name for row in typed for name in row.notes))
+    by_number, shown = defaultdict(list), {x.number for x in patterns}
+    for row, number in zip(typed, numbers, strict=True):
+        by_number[number if number in shown else None].append(row)
+
+    def notes(rows: list[TypedPattern]) -> list[str]:
+        return ["; ".join(filter(None, (row.notes.get(x) for row in rows))) for x in theirs]
+
+    rows = (_row(x, languages) + notes(by_number[x.number]) for x in patterns)
+    left = (_unmatched_row(row, languages) + notes([row]) for row in by_number[None])
+    return ours + theirs, chain(rows, left)
 
 
-def pattern_rows(
-    patterns: Iterable[Pattern], languages: Sequence[str], unmatched: Iterable[TypedPattern]
-) -> Iterator[list[str]]:
-    """:param unmatched: The linguist's rows that fit no pattern now. They stay, with no sets."""
-    for x in patterns:
-        sets = dict.fromkeys(map(named, x.sets))
-        yield [
-            str(x.number),
-            starred(x.proto),
-            x.environment,
-            str(len(x.sets)),
-            *(x.reflexes.get(name, "") for name in languages),
-            listed(sets),
-            listed(f"{one.member.word.language} {with_reflex(one)}" for one in x.exceptions),
-            "x" * x.given,
-            starred(x.proto) * (not x.given),
-        ]
-    for row in unmatched:
-        reflexes = (row.reflexes.get(name, "") for name in languages)
-        yield ["", starred(" ".join(row.proto) or LOSS), "", "0", *reflexes, "", "", "x", ""]
+def _row(x: Pattern, languages: Sequence[str]) -> list[str]:
+    sets = (named(form) + f" with {starred(own)}" * (own != x.proto) for form, own in x.sets)
+    reflexes = x.reflexes | {name: f"({x.reflexes[name]})" for name in x.seen_once}
+    return [
+        str(x.number),
+        starred(x.proto),
+        x.environment,
+        str(len(x.sets)),
+        *(reflexes.get(name, "") for name in languages),
+        listed(dict.fromkeys(sets)),
+        listed(f"{one.member.word.language} {with_reflex(one)}" for one in x.exceptions),
+        "x" * x.given,
+        starred(x.proto) * (not x.given),
+    ]
+
+
+def _unmatched_row(row: TypedPattern, languages: Sequence[str]) -> list[str]:
+    proto = "" if row.proto is None else starred(" ".join(row.proto) or LOSS)
+    reflexes = (row.reflexes.get(name, "") for name in languages)
+    return ["", proto, "", "0", *reflexes, "", "", "x" * bool(proto), ""]
 
 
 def named(form: Protoform) -> str:
@@ -73,7 +93,7 @@ def listed(items: Iterable[str], most: int = MOST_ITEMS) -> str:
 
 
 def read_patterns(path: Path, names: LanguageNames) -> list[TypedPattern]:
-    """Only the rows whose proto-sound was changed, or is marked as right."""
+    """Only the rows whose proto-sound was changed or is marked as right, or that have notes."""
     table = read_table(path, Shape({"PROTO": ["PROTO"]}))
     usual = {table.column([name]) for name in _FIRST + _LAST}
     # A language that has the name of one of our columns got a number.
@@ -84,16 +104,20 @@ def read_patterns(path: Path, names: LanguageNames) -> list[TypedPattern]:
     }
     if not columns and table.column(["PATTERN"]) is None:
         raise InputError(f"{path}: the table needs the column PATTERN, or those of the languages")
-    found = []
+    found, others = [], [at for at in range(len(table.header)) if at not in {*usual, *columns}]
     rows = zip(*map(table.cells, ("PATTERN", "PROTO", "CHECKED", "GUESS")), strict=True)
     for row, (number, proto, mark, guess) in enumerate(rows):
         if (checked := says_yes(mark)) is None:
             raise InputError(f"{table.place(row)}: {mark!r} under CHECKED is neither yes nor no")
-        if _cell(proto) and (checked or _cell(proto).lstrip("*") != _cell(guess).lstrip("*")):
-            cells = {name: _cell(table.rows[row][at]) for at, name in columns.items()}
-            reflexes = {name: _reflex(text) for name, text in cells.items() if text}
-            label = _label(_cell(proto), table.place(row))
-            found.append(TypedPattern(table.place(row), number.removesuffix(".0"), label, reflexes))
+        is_set = _cell(proto) and (checked or _cell(proto).lstrip("*") != _cell(guess).lstrip("*"))
+        cells = [_cell(text) for text in table.rows[row]]
+        notes = {table.header[at]: cells[at] for at in others if cells[at]}
+        if is_set or notes:
+            reflexes = {name: _reflex(cells[at]) for at, name in columns.items() if cells[at]}
+            label = _label(_cell(proto), table.place(row)) if is_set else None
+            found.append(
+                TypedPattern(table.place(row), number.removesuffix(".0"), label, reflexes, notes)
+            )
     return found
 
 
@@ -103,7 +127,7 @@ def _cell(text: str) -> str:
 
 
 def _reflex(text: str) -> str:
-    return LOSS if text in (GAP, "0", *NO_WORD) else symbol_of(text)
+    return LOSS if (bare := text.strip("()")) in (GAP, "0", *NO_WORD) else symbol_of(bare)
 
 
 def _label(text: str, place: str) -> Form:
@@ -116,33 +140,32 @@ def _label(text: str, place: str) -> Form:
 
 
 def matched(
-    rows: Iterable[TypedPattern], patterns: Sequence[Mapping[str, str]]
-) -> tuple[dict[int, Form], list[TypedPattern]]:
-    """The proto-sounds by the pattern's number, from 0; and the rows that fit no pattern.
+    rows: Sequence[TypedPattern], patterns: Sequence[Mapping[str, str]]
+) -> list[int | None]:
+    """For each row, the place of its pattern from 0; or None if it fits none.
 
     The numbers change with the list, so a row is known by its reflexes wherever it has them.
     """
-    exact = {
-        tuple(sorted(reflexes.items())): n for n, reflexes in reversed(list(enumerate(patterns)))
-    }
-    found: dict[int, tuple[bool, TypedPattern]] = {}
-    unmatched = []
-    for row in sorted(rows, key=lambda x: tuple(sorted(x.reflexes.items())) not in exact):
+    places = {frozenset(x.items()): n for n, x in reversed(list(enumerate(patterns)))}
+    found: list[int | None] = []
+    for row in rows:
         own = int(row.number) - 1 if row.number.isdecimal() else -1
         if not row.reflexes and not 0 <= own < len(patterns):
             raise InputError(f"{row.place}: there is no pattern {row.number!r}")
         is_same = not row.reflexes or (0 <= own < len(patterns) and patterns[own] == row.reflexes)
-        number = own if is_same else exact.get(tuple(sorted(row.reflexes.items())))
-        is_exact = number is not None
-        number = number if is_exact else _nearest(row.reflexes, patterns)
-        if number is None or (
-            number in found and found[number][1].proto != row.proto and not is_exact
-        ):
-            unmatched.append(row)
-        elif found.setdefault(number, (is_exact, row))[1].proto != row.proto:
-            places = some([found[number][1].place, row.place.rpartition(", ")[2]])
-            raise InputError(f"{places}: these rows give one pattern two proto-sounds")
-    return {number: row.proto for number, (_, row) in found.items()}, unmatched
+        found.append(own if is_same else places.get(frozenset(row.reflexes.items())))
+    setters: dict[int, TypedPattern] = {}
+    for n in sorted(range(len(rows)), key=lambda n: found[n] is None):
+        row, number = rows[n], found[n]
+        if number is None:
+            number = found[n] = _nearest(row.reflexes, patterns)
+            if number in setters and row.proto not in (None, setters[number].proto):
+                number = found[n] = None
+        other = row if number is None or row.proto is None else setters.setdefault(number, row)
+        if other.proto != row.proto:
+            both = some([other.place, row.place.rpartition(", ")[2]])
+            raise InputError(f"{both}: these rows give one pattern two proto-sounds")
+    return found
 
 
 def _nearest(reflexes: Mapping[str, str], patterns: Sequence[Mapping[str, str]]) -> int | None:

@@ -5,11 +5,13 @@ languages beside one of forms, so no command takes it for a wordlist.
 """
 
 import re
+import shutil
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from lingpy_em.data.analysis import id_order
 from lingpy_em.data.languages import LanguageNames
+from lingpy_em.data.table import unused
 from lingpy_em.formats.edits.seal import checksum
 from lingpy_em.formats.exports import pattern_table
 from lingpy_em.formats.exports.pattern_table import (
@@ -19,7 +21,7 @@ from lingpy_em.formats.exports.pattern_table import (
     read_patterns,
     with_reflex,
 )
-from lingpy_em.formats.tables.spreadsheet import check_notes, sheet_bytes
+from lingpy_em.formats.tables.spreadsheet import sheet_bytes
 from lingpy_em.history.findings import Innovation, OpenQuestion, Protoform, SoundLaw, starred
 from lingpy_em.support.errors import InputError
 from lingpy_em.support.files import LITTER, check_free, file_errors, staged
@@ -34,6 +36,8 @@ INNOVATIONS = "CLADE", "KIND", "INNOVATION", "COUNT", "EVIDENCE", "LANGUAGES", "
 QUESTIONS = "RANK", "SET", "CONCEPT", "REFLEXES", "GUESS", "PROBABILITY", "PATTERNS"
 #: It has the summary, and the checksum of each other file.
 ABOUT = "about.txt"
+#: The folder for copies of the files that the linguist has edited, and that a run then replaced.
+EDITED = "edited"
 _EXAMPLES = 8
 
 #: A header and its rows.
@@ -42,10 +46,7 @@ Sheet = tuple[Sequence[str], Iterator[list[str]]]
 
 def protoform_rows(forms: Sequence[Protoform]) -> Iterator[list[str]]:
     for x in sorted(forms, key=lambda x: (x.concepts[0].casefold(), id_order(x.set_id))):
-        others = (
-            x._replace(segments=form).text + ("" if p is None else f" {p:.2f}")
-            for form, p in x.alternatives
-        )
+        others = (text + ("" if p is None else f" {p:.2f}") for text, _, p in x.alternatives)
         yield [
             x.set_id,
             listed(x.concepts),
@@ -105,9 +106,12 @@ def question_rows(questions: Sequence[OpenQuestion]) -> Iterator[list[str]]:
         yield [str(rank), *cells, f"{form.probability:.2f}", listed(map(str, patterns))]
 
 
-def write_folder(path: Path, sheets: Mapping[str, Sheet], tree: str, summary: str) -> None:
+def write_folder(
+    path: Path, sheets: Mapping[str, Sheet], texts: Mapping[str, str], summary: str
+) -> None:
+    """:param texts: The files that are no tables, by name."""
     files = {name: sheet_bytes(Path(name), *sheet) for name, sheet in sheets.items()}
-    files["tree.nwk"] = tree.encode()
+    files |= {name: text.encode() for name, text in texts.items()}
     lines = [f"Written by {PROGRAM} {VERSION}.", "", summary, "", "Checksums, by which edits show:"]
     lines += [f"{checksum(content)} {name}" for name, content in files.items()]
     files[ABOUT] = "".join(f"{line}\n" for line in lines).encode()
@@ -115,20 +119,37 @@ def write_folder(path: Path, sheets: Mapping[str, Sheet], tree: str, summary: st
         new.mkdir()
         for name, content in files.items():
             (new / name).write_bytes(content)
+        if (path / EDITED).is_dir():
+            shutil.copytree(path / EDITED, new / EDITED)
+        for file in _edited_files(path):
+            (new / EDITED).mkdir(exist_ok=True)
+            stem = unused(file.stem, (x.stem for x in (new / EDITED).iterdir()))
+            shutil.copyfile(file, new / EDITED / f"{stem}{file.suffix}")
+
+
+def _checksums(path: Path) -> dict[str, str]:
+    """By the file's name; none if the folder is not ours."""
+    about = (path / ABOUT).read_text("utf-8", "replace") if (path / ABOUT).is_file() else ""
+    found = re.findall(r"(?m)^([0-9a-f]{8,}) (\S+)$", about)
+    return {name: x for x, name in found} if about.startswith(f"Written by {PROGRAM}") else {}
+
+
+def _edited_files(path: Path) -> list[Path]:
+    files = ((path / name, x) for name, x in _checksums(path).items() if Path(name).name == name)
+    return [file for file, x in files if file.is_file() and checksum(file.read_bytes()) != x]
 
 
 def check_folder(
     path: Path,
     force: bool,
     names: LanguageNames,
-    header: Sequence[str],
     kept: Collection[TypedPattern],
     inputs: Collection[Path],
 ) -> None:
-    """Even `force` replaces only a folder of ours, with no work of the linguist's in it.
+    """Even `force` replaces only a folder of ours, and loses no work of the linguist's.
 
-    :param header: That of the table of patterns.
     :param kept: The rows of patterns that the new folder will have too.
+    :param inputs: The files that this run reads. If they are in the folder, copies are kept.
     """
     advice = "choose another name for the output"
     with file_errors(path, "write"):
@@ -137,28 +158,23 @@ def check_folder(
         check_free(path, force, [])
         if not path.exists():
             return
-        about = (path / ABOUT).read_text("utf-8", "replace") if (path / ABOUT).is_file() else ""
-        if not about.startswith(f"Written by {PROGRAM}"):
+        if not (ours := _checksums(path)):
             raise InputError(f"{path} exists, and is no folder from em.reconstruct; {advice}")
-        sums = {name: x for x, name in re.findall(r"(?m)^([0-9a-f]{8,}) (\S+)$", about)}
         for file in sorted(path.iterdir()):
-            if file.name in (ABOUT, *LITTER):
-                continue
-            if file.name not in sums or not file.is_file():
+            if file.name not in (ABOUT, *LITTER) and (file.is_file(), file.name) not in (
+                (False, EDITED),
+                *((True, name) for name in ours),
+            ):
                 raise InputError(
                     f"{path} holds {file.name}, which is not from an earlier run; {advice}"
                 )
-            is_input = any(file.samefile(other) for other in inputs)
-            if file.name == pattern_table.FILE:
-                theirs = {(x.proto, *sorted(x.reflexes.items())) for x in kept}
-                rows = read_patterns(file, names)
-                if any((x.proto, *sorted(x.reflexes.items())) not in theirs for x in rows):
-                    raise InputError(
-                        f"{file} holds your proto-sounds, which would be lost; "
-                        f"add --patterns {file}, or {advice}"
-                    )
-                check_notes(file, header)
-            elif checksum(file.read_bytes()) != sums[file.name] and not (
-                is_input and file.suffix == ".nwk"
-            ):
+        if (table := path / pattern_table.FILE).exists():
+            work = [(x.proto, x.reflexes, x.notes) for x in kept]
+            if any((x.proto, x.reflexes, x.notes) not in work for x in read_patterns(table, names)):
+                raise InputError(
+                    f"{table} holds your proto-sounds or notes, which would be lost; "
+                    f"add --patterns {table}, or {advice}"
+                )
+        for file in _edited_files(path):
+            if not any(file.samefile(other) for other in inputs):
                 raise InputError(f"{file} was changed after it was written; {advice}")

@@ -44,6 +44,7 @@ class Reading(Settings):
     asjp: bool = False
     profile: PathName | None = None
     exclude_language: str | Sequence[str] = ()
+    one_family: bool = False
 
     def __post_init__(self) -> None:
         self._check_choice("layout", LAYOUTS)
@@ -102,6 +103,7 @@ class Reading(Settings):
         profile = self.profile and Path(self.profile).name
         excluded = sorted({word.language for word in words if isinstance(word, ExcludedWord)})
         found = {"asjp": bool(self.asjp), "profile": profile, "exclude_language": excluded}
+        found["one_family"] = bool(self.one_family)
         return {name: value for name, value in found.items() if value}
 
 

@@ -11,6 +11,7 @@ from lingpy_em.data.lexicon import Columns, Lexicon
 from lingpy_em.data.table import Table, header_key
 from lingpy_em.data.word import WordId
 from lingpy_em.formats.columns import headers
+from lingpy_em.formats.columns.families import families_in
 from lingpy_em.formats.columns.ids import is_code
 from lingpy_em.formats.columns.judgements import given_in, judgements_in
 from lingpy_em.formats.columns.loans import marked_loans
@@ -75,7 +76,9 @@ def from_lingpy(wordlist: "Wordlist", reading: Reading) -> Lexicon:
         concept=[wordlist._row_name],
         # LexStat and Alignments can be told to use other columns.
         segments=[getattr(wordlist, "_segments", "TOKENS"), *headers.SEGMENTS],
-        form=[getattr(wordlist, "_transcription", "IPA")] if not reading.recorded() else [],
+        form=[]
+        if reading.asjp or reading.profile
+        else [getattr(wordlist, "_transcription", "IPA")],
     )
 
 
@@ -140,6 +143,7 @@ def from_table(
     elif ours:
         _refuse_lost_records(table, own)
         table, output, on_edits = read_version1(table, own, given, settings)
+    families, on_families = families_in(table, found.words, reading.one_family)
     return Lexicon(
         found.words,
         given,
@@ -150,8 +154,9 @@ def from_table(
         found.languages,
         found.spelt,
         roles,
-        notes=notes + on_edits,
+        notes=notes + on_families + on_edits,
         reading=reading.recorded(found.words),
+        families=families,
     )
 
 

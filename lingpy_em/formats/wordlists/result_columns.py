@@ -11,10 +11,12 @@ from lingpy_em.formats.columns.headers import ALIGNMENT
 from lingpy_em.formats.columns.marks import CHANGED
 from lingpy_em.formats.columns.own_columns import (
     ALIGNMENT_COPY,
+    BORID,
     CHECKED,
     COGID,
     COGID_COPY,
     CONFIDENCE,
+    DONOR_LOAN,
     EMID,
     MERGER,
     NEXT_BEST,
@@ -59,7 +61,26 @@ def result_columns(
     columns[ORIGIN] = _shared(map(origin_cell, stretches))
     columns |= _alternatives(NEXT_BEST, stretches, lambda m: m.next_best)
     columns |= _alternatives(MERGER, stretches, lambda m: analysis.mergers.get(m.set_id))
+    columns |= loan_columns(analysis)
     return columns | copies | {RECORD: list(records_of(lexicon, analysis, ids, others))}
+
+
+def loan_columns(analysis: Analysis) -> OwnColumns:
+    """Only where families are known, or a donor was named."""
+    rows, columns = range(len(analysis.words)), OwnColumns()
+    if analysis.borrowings is not None:
+        ids = map(analysis.borrowing_ids, rows)
+        columns[BORID] = _shared(" ".join(map(str, own)) for own in ids)
+    if analysis.suspected_loans is not None:
+        loans = list(map(analysis.suspected_loans.get, rows))
+        sources = (analysis.words[x.source] if x and x.source is not None else None for x in loans)
+        cells = (
+            _shared(f"{x.probability:.2f}" if x else "" for x in loans),
+            [f"{word.language} {word.spelling}" if word else "" for word in sources],
+            [x.reason if x else "" for x in loans],
+        )
+        columns.update(zip(DONOR_LOAN, cells, strict=True))
+    return columns
 
 
 def replaced_columns(lexicon: Lexicon, analysis: Analysis) -> set[str]:

@@ -19,7 +19,13 @@ from lingpy_em.history.reconstruction.choices import (
     stacked,
 )
 from lingpy_em.history.reconstruction.evidence import SiteEvidence
-from lingpy_em.history.reconstruction.steering import ProtoLabels, Slots, Steering, aligned_with
+from lingpy_em.history.reconstruction.steering import (
+    NOTHING,
+    ProtoLabels,
+    Slots,
+    Steering,
+    aligned_with,
+)
 from lingpy_em.numeric.arrays import Indices
 from lingpy_em.numeric.shipped import Arrays, network_from
 from lingpy_em.phonetics.form import Form
@@ -92,7 +98,9 @@ class ProtoModel:
         starts = self.slots.starts.tolist()
         spans = (slice(starts[number], starts[number + 1]) for number in numbers)
         found = (likeliest_words(candidates[x], shares[x], guess.labels) for x in spans)
-        return list(map(self._by_shape, found))
+        # The linguist's proto-sounds may leave nothing of a short word.
+        empty = (ScoredWord((), 1.0, [NOTHING] * (starts[n + 1] - starts[n])) for n in numbers)
+        return [self._by_shape(x or [nothing]) for x, nothing in zip(found, empty, strict=True)]
 
     def _by_shape(self, words: list[ScoredWord]) -> list[ScoredWord]:
         """Each slot was chosen alone, so together they may make a word that no daughter could."""

@@ -19,7 +19,7 @@ from lingpy_em.history.reconstruction.choices import EMPTY, Choices, Inputs, gro
 from lingpy_em.history.reconstruction.evidence import SiteEvidence, descriptions
 from lingpy_em.numeric.arrays import Doubles, Indices, ranges
 from lingpy_em.phonetics.form import AlignedForm, Form
-from lingpy_em.phonetics.sounds import GAP
+from lingpy_em.phonetics.sounds import GAP, has_index
 from lingpy_em.reflex.default.model import DefaultReflexModel
 from lingpy_em.reflex.model import Question, Reflexes
 from lingpy_em.support.workers import Workers
@@ -35,7 +35,8 @@ class ProtoLabels(list[Form]):
 
     def __init__(self, sites: Sites, given: Sequence[Form] = ()) -> None:
         # The linguist's own way to write a sound replaces ours.
-        spellings = {symbol_of(x): x for x in sorted({x for form in given for x in form})[::-1]}
+        plain = sorted({x for form in given for x in form if not has_index(x)}, reverse=True)
+        spellings = {symbol_of(x): x for x in plain}
         super().__init__([(), *((spellings.get(x, x),) for x in sites.symbols[1:])])
         self._numbers = {label: number for number, label in enumerate(self)}
 
@@ -82,8 +83,17 @@ def _fixed(row: Form) -> AlignedForm:
 
 def aligned_with(sites: Sites, given: Mapping[int, Form]) -> dict[int, list[Form]]:
     """By the set's number: the daughters' rows, and last that of the linguist's form."""
-    sets = [[*map(_fixed, sites.sets[n].rows.values()), form] for n, form in given.items()]
-    return dict(zip(given, align_forms(list(map(CognateForms, sets))), strict=True))
+    sets = [CognateForms([*map(_fixed, sites.sets[n].uncut), form]) for n, form in given.items()]
+    found = zip(given, align_forms(sets), strict=True)
+    return {number: _without_hidden(sites.sets[number], rows) for number, rows in found}
+
+
+def _without_hidden(one: AlignedSet, rows: list[Form]) -> list[Form]:
+    """What the linguist has bracketed in the daughters is no part of the proto-form's evidence."""
+    places = (j for j, x in enumerate(zip(*one.uncut, strict=True)) if set(x) != {GAP})
+    columns = zip(*rows, strict=True)
+    kept = [x for x in columns if set(x[:-1]) == {GAP} or next(places) not in one.hidden]
+    return list(zip(*kept, strict=True))
 
 
 def labels_in(rows: list[Form]) -> list[Form]:

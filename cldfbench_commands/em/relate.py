@@ -1,0 +1,24 @@
+"""
+Test whether the words of each two languages are more alike than chance would make them.
+
+A connection may be descent or contact. Finding none proves nothing.
+"""
+
+from argparse import ArgumentParser, Namespace
+
+from cldfbench_commands.em.shared.arguments import DATASET_HELP, add_options, add_output, options
+from cldfbench_commands.em.shared.running import command
+
+
+def register(parser: ArgumentParser) -> None:
+    parser.add_argument("dataset", metavar="DATASET", help=DATASET_HELP)
+    add_output(parser, "OUT", "The table to write: a name ending in .tsv or .csv.")
+    add_options(parser, "the test", "reading")
+
+
+@command
+def run(args: Namespace) -> None:
+    from lingpy_em import relate
+
+    print(relate(args.dataset, progress=True, **options(args)).summary())
+    print(f"Written to {args.output}")

@@ -1,0 +1,1 @@
+"""Loans: between known families, and from a donor that the linguist names."""

@@ -1,0 +1,216 @@
+"""The probability that a word is a loan of a named donor's word for the same concept.
+
+The sounds show two `Layers`, but not which is which where there is only one. That follows from the
+whole list: inherited words are alike only in languages that share many. A network weighs this.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from lingpy_em.align.multiple import CognateForms
+from lingpy_em.align.sets import align_forms
+from lingpy_em.data.analysis import Analysis, SuspectedLoan
+from lingpy_em.detect.corpus import Corpus, candidate_pairs
+from lingpy_em.detect.default.language_pairs import LanguagePairs
+from lingpy_em.detect.default.model import DefaultDetector
+from lingpy_em.detect.default.shipped import load_shipped
+from lingpy_em.detect.known_sounds import KnownSounds
+from lingpy_em.detect.loans.layers import INHERITED, LOANS, Layers, Trimmed
+from lingpy_em.numeric.arrays import Doubles, Floats, Indices, logistic
+from lingpy_em.numeric.network import Network
+from lingpy_em.numeric.shipped import load_arrays, network_from
+from lingpy_em.support.workers import Workers
+
+#: `python -m training.loans` fitted it.
+SHIPPED, NETWORK = Path(__file__).with_name("donors.npz"), "donors"
+INPUTS = (
+    "cognate", "loan_at_first", "inherited_at_first", "loan", "inherited", "loan_over_inherited",
+    "closeness", "closeness_beyond_usual", "log_columns", "dropped", "added",
+    "in_relatives", "in_relatives_beyond_usual", "share_with_relatives",
+    # Of the two languages:
+    "log_share_of_cognates", "usual_closeness", "spread_of_closeness", "share_of_loans",
+    "same_family", "other_family",
+)  # fmt: skip
+#: A word that is less probably cognate with the donor's is not looked at.
+LEAST = 0.02
+#: From this probability on, a word is given its source and a reason.
+SHOWN = 0.1
+#: A language's branch has those that share this much more with it than either does with the donor.
+_NEARER = 0.1
+_LACKING = 0.25
+
+
+class Candidates(NamedTuple):
+    """The words of one language that resemble a donor's. All words are places in the corpus."""
+
+    words: Indices
+    sources: Indices
+    inputs: Floats
+    layers: Layers
+
+
+class Donors:
+    def __init__(
+        self, corpus: Corpus, families: Mapping[str, str], shares: Doubles, workers: Workers
+    ) -> None:
+        """:param shares: Of cognates, for each two of the corpus's languages."""
+        self._shares = shares
+        self._corpus, self._families, self._shipped = corpus, families, load_shipped()
+        similarity, roles = self._shipped.similarity, self._shipped.roles
+        self._pairs = LanguagePairs(corpus, KnownSounds(corpus, []), similarity, roles, 0, workers)
+        self._similarity = similarity.table(self._pairs.sounds)
+
+    def _resembling(self, donor: int, language: int) -> tuple[Indices, Indices, Floats, int]:
+        """Each word with its best source and their probability; and the words that have any."""
+        corpus, (a, b) = self._corpus, sorted((donor, language))
+        pairs = candidate_pairs(corpus.numbered[a].concepts, corpus.numbered[b].concepts, False)
+        pairs = pairs + corpus.language_starts[[a, b], None]
+        sources, words = pairs if a == donor else pairs[::-1]
+        evidence = self._pairs.evidence(np.array([[a, b]]), DefaultDetector.iterations)
+        cognate = logistic(self._shipped.pair_network(evidence)[:, 0])
+        order = np.argsort(-cognate, kind="stable")
+        best = order[np.unique(words[order], return_index=True)[1]]
+        kept = best[cognate[best] >= LEAST]
+        return words[kept], sources[kept], cognate[kept], len(best)
+
+    def _in_relatives(self, donor: int, language: int, words: Indices) -> tuple[Doubles, float]:
+        """How far each word has cognates in the language's own branch, which an inherited word
+        would have too; and that branch's share of cognates. The nearest may share its loans.
+        """
+        own, theirs = self._shares[language], self._shares[donor]
+        nearer = np.flatnonzero(own > np.maximum(theirs, own[donor]) + _NEARER)
+        branch = [x for x in nearer[np.argsort(own[nearer], kind="stable")] if x != language]
+        chosen = sorted({branch[k] for k in (0, len(branch) // 2, -1)} if branch else ())
+        corpus, sums, counts = self._corpus, np.full(len(words), 0.05), np.full(len(words), 0.1)
+        for relative in chosen:
+            found, _, cognate, _ = self._resembling(relative, language)
+            sums[np.isin(words, found)] += cognate[np.isin(found, words)]
+            counts += np.isin(corpus.concept_of[words], corpus.numbered[relative].concepts)
+        return sums / counts, own[chosen].mean() if chosen else 0.0
+
+    def candidates(self, donor: int, language: int) -> Candidates | None:
+        corpus = self._corpus
+        if not corpus.word_pairs[min(donor, language), max(donor, language)]:
+            return None
+        words, sources, cognate, compared = self._resembling(donor, language)
+        if not len(words):
+            return None
+        forms = [[corpus.spoken[i].sounds for i in x] for x in zip(sources, words, strict=True)]
+        pairs = [Trimmed.of(*rows) for rows in align_forms(list(map(CognateForms, forms)))]
+        layers = Layers(
+            pairs,
+            cognate,
+            (corpus.symbols(donor)[:-1], corpus.symbols(language)[:-1]),
+            self._similarity[np.ix_(corpus.inventories[donor], corpus.inventories[language])],
+            self._pairs.languages[language].frequencies,
+        )
+        columns = np.array([len(x.columns) for x in pairs])
+        closeness = (layers.at_first[LOANS] - layers.at_first[INHERITED]) / columns
+        weights = cognate**2 / (cognate @ cognate)
+        usual, families = weights @ closeness, self._families_of(donor, language)
+        in_relatives, share = self._in_relatives(donor, language, words)
+        inputs = (
+            np.log((cognate + 1e-3) / (1.001 - cognate)),
+            *layers.at_first,
+            *layers.at_last,
+            layers.at_last[LOANS] - layers.at_last[INHERITED],
+            closeness,
+            closeness - usual,
+            np.log(columns),
+            [x.dropped for x in pairs],
+            [x.added for x in pairs],
+            in_relatives,
+            in_relatives - weights @ in_relatives,
+            share,
+            np.log((cognate.sum() + 1) / (compared + 10)),
+            usual,
+            np.sqrt(weights @ (closeness - usual) ** 2),
+            layers.share,
+            families == 1,
+            families == 2,
+        )
+        rows = np.stack(np.broadcast_arrays(*inputs), 1).astype(np.float32)
+        return Candidates(words, sources, rows, layers)
+
+    def _families_of(self, *languages: int) -> int:
+        """How many they have; 0 if that is not known."""
+        found = {self._families.get(self._corpus.languages[x]) for x in languages}
+        return 0 if None in found else len(found)
+
+    def loans(self, donor: int, language: int) -> Iterator[tuple[int, SuspectedLoan]]:
+        """By the words' rows."""
+        if not (found := self.candidates(donor, language)):
+            return
+        rows, is_foreign = self._corpus.rows, self._families_of(donor, language) == 2
+        otherwise = "more like the donor's word than chance or descent would make it"
+        if is_foreign:
+            otherwise = "like the donor's word, in a language of another family"
+        for n, p in enumerate(probabilities(_network(), found.inputs).tolist()):
+            reason = (not is_foreign and found.layers.contrast(n)) or otherwise
+            if not is_foreign and found.inputs[n, INPUTS.index("in_relatives")] < _LACKING:
+                reason += "; its nearer relatives lack the word"
+            shown = (rows[found.sources[n]], reason) if p >= SHOWN else (None, "")
+            yield rows[found.words[n]], SuspectedLoan(p, *shown)
+
+
+def cognate_shares(analysis: Analysis, corpus: Corpus) -> Doubles:
+    """For each two languages, of their common concepts."""
+    count = len(corpus.languages)
+    shared, common = np.zeros((2, count, count))
+    for concept in range(len(corpus.concepts)):
+        sets = defaultdict(list)
+        for i in corpus.members(concept).tolist():
+            for m in analysis.memberships[corpus.rows[i]]:
+                sets[m.set_id].append(corpus.language_of[i])
+        has = np.zeros((count, len(sets)), np.float32)
+        for column, languages in enumerate(sets.values()):
+            has[languages, column] = 1
+        shared += has @ has.T > 0
+        common += np.outer(has.any(1), has.any(1))
+    return shared / np.maximum(common, 1)
+
+
+def first_guess(inputs: Floats) -> Floats:
+    """At the log odds of a loan. The network corrects it."""
+    return inputs[:, 0] - 3
+
+
+def probabilities(network: Network, inputs: Floats) -> Floats:
+    return logistic(first_guess(inputs) + network(inputs)[:, 0])
+
+
+def suspected_loans(
+    analysis: Analysis,
+    donors: Sequence[str],
+    families: Mapping[str, str],
+    inherited: Collection[int],
+    workers: Workers,
+) -> dict[int, SuspectedLoan]:
+    """For each recorded word of the other languages, by its row. The linguist's marks win.
+
+    :param inherited: The rows that the linguist has marked as no loans.
+    """
+    corpus = Corpus([x._replace(segments=()) if x.is_prediction else x for x in analysis.words])
+    shares, names = cognate_shares(analysis, corpus), corpus.languages
+    model = Donors(corpus, families, shares, workers.silent())
+    found = {x: SuspectedLoan(0.0) for x in corpus.rows if analysis.words[x].language not in donors}
+    others = [n for n, name in enumerate(names) if name not in donors]
+    tasks = [(n, other) for n, name in enumerate(names) if name in donors for other in others]
+    for loans in workers.map(lambda x: list(model.loans(*x)), tasks, "Looking for loans"):
+        found.update((row, x) for row, x in loans if x.probability > found[row].probability)
+    for row, loan in found.items():
+        if analysis.is_loan(row, analysis.words[row].span):
+            found[row] = SuspectedLoan(1.0, loan.source, "you have marked it as a loan")
+        elif row in inherited:
+            found[row] = SuspectedLoan(0.0, None, "you have marked it as inherited")
+    return found
+
+
+@cache
+def _network() -> Network:
+    return network_from(NETWORK, load_arrays(SHIPPED), INPUTS)

@@ -1,0 +1,184 @@
+"""Loans between known families, and from a named donor."""
+
+import csv
+import random
+
+import lingpy
+import pytest
+from commonnexus import Nexus
+from pycldf import Dataset
+
+from lingpy_em import InputError, cognate_detect, export, read
+from tests.helpers import rows_of, run
+from tests.test_relate import two_families, with_families
+
+LOANS = {f"c{n}" for n in range(12)}
+
+
+@pytest.fixture
+def source(save):
+    return save(with_families(two_families(loans=12)))
+
+
+def borrowings(folder):
+    dataset = Dataset.from_metadata(folder / "cldf-metadata.json")
+    assert dataset.validate()
+    return list(dataset["BorrowingTable"])
+
+
+def test_words_that_passed_between_families_share_an_id(source, tmp_path):
+    done = run("cldfbench", "em.detect", source, "-o", tmp_path / "out.tsv")
+    ids = {(x["DOCULECT"], x["CONCEPT"]): x["EM_BORID"] for x in rows_of(tmp_path / "out.tsv")}
+    found = {concept for (_, concept), x in ids.items() if x != "0"}
+    assert found <= LOANS and len(found) >= 10 and f"families: {len(found)} sets" in done.stdout
+    assert (
+        all(ids["A", x] == ids["X", x] for x in found) and len(set(ids.values())) == len(found) + 1
+    )
+    cognate_detect(tmp_path / "out.tsv", one_family=True, output=tmp_path / "one.tsv")
+    assert "EM_BORID" not in rows_of(tmp_path / "one.tsv")[0]
+
+
+def test_the_linguist_s_sets_of_each_family_are_linked_too(save):
+    rows = with_families(two_families(loans=12))
+    for row in rows:
+        is_loan = row["CONCEPT"] in LOANS and row["DOCULECT"] in "AX"
+        row["COGID"] = f"{row['FAMILY']}{row['CONCEPT']}{'x' * is_loan}"
+    found = cognate_detect(save(rows), known=True).analysis
+    concepts = {found.words[row].concept for row, _ in found.borrowings}
+    assert concepts <= LOANS and len(concepts) >= 10
+
+
+def test_exports_do_not_count_such_a_set_as_descent(source):
+    def shared(**options):
+        rows = Nexus(export(source, "splitstree", **options).text).characters.get_matrix()
+        return sum(rows["A"][n] == rows["X"][n] == "1" for n in rows["A"])
+
+    assert shared() == 0 and shared(one_family=True) >= 10
+    assert "A\t" not in "".join(
+        x for x in export(source, "correspondences").text.splitlines() if "\tX\t" in x
+    )
+
+
+def test_families_are_read_as_people_type_them(save):
+    rows = with_families(two_families(30))
+    spellings = {"A": "east", "B": "East ", "C": "EAST", "Z": "Isolate"}
+    for row in rows:  # only in each language's first row
+        row["FAMILY"] = spellings.get(row["DOCULECT"], row["FAMILY"]) * (row["CONCEPT"] == "c0")
+    assert read(save(rows)).families == dict.fromkeys("ABC", "EAST") | dict.fromkeys("XY", "West")
+    of_words = read(save([x | {"FAMILY": x["TOKENS"]} for x in rows]))
+    assert not of_words.families and "FAMILY was not read" in " ".join(of_words.problems())
+
+
+def test_a_cldf_dataset_s_families_are_read_and_reach_a_wordlist(data, tmp_path):
+    found = cognate_detect(data / "cldf" / "kesslersignificance", output=tmp_path / "out.tsv")
+    assert [len(x) for x in found.groups] == [5, 1, 1, 1]
+    assert read(tmp_path / "out.tsv").families == found.lexicon.families
+
+
+def related_donor():
+    """North has shifted its stops, and has lost much. It took the first words from South later."""
+    rng, rows = random.Random(0), []
+    shifted = str.maketrans("ptkbdgaio", "fθhptkoea")
+    for n in range(240):
+        south, other = (" ".join(map(rng.choice, ("ptkbdglrmn", "aeiou") * 3)) for _ in range(2))
+        north = south if n < 20 else (south if n % 3 == 0 else other).translate(shifted)[:-2]
+        rows += [
+            {"DOCULECT": a, "CONCEPT": n, "TOKENS": b, "LOAN": ""}
+            for a, b in (("South", south), ("North", north))
+        ]
+    return rows
+
+
+def test_loans_from_a_related_donor_are_told_from_inherited_words(save, tmp_path):
+    done = run(
+        "cldfbench",
+        "em.detect",
+        save(related_donor()),
+        "--donor",
+        "south",
+        "-o",
+        tmp_path / "out.tsv",
+    )
+    assert "Probable loans from South: North" in done.stdout
+    rows = rows_of(tmp_path / "out.tsv")
+    assert {x["EM_LOAN"] for x in rows if x["DOCULECT"] == "South"} == {""}
+    found = [x for x in rows if x["EM_LOAN"] and float(x["EM_LOAN"]) >= 0.5]
+    assert len(found) >= 17 and all(int(x["CONCEPT"]) < 20 for x in found)
+    assert all(x["EM_LOAN_SOURCE"] == "South " + x["TOKENS"].replace(" ", "") for x in found)
+    assert any(x["EM_LOAN_REASON"] == "d : d, where inherited words have t" for x in found)
+
+
+def test_the_linguist_s_marks_win(save):
+    rows = related_donor()
+    rows[1]["LOAN"], rows[201]["LOAN"] = "no", "yes"
+    loans = cognate_detect(save(rows), donor="South").analysis.suspected_loans
+    assert (loans[1].probability, loans[201].probability) == (0, 1) and loans[3].probability > 0.5
+
+
+@pytest.mark.parametrize("name", ["out.tsv", "out"])
+def test_a_suspicion_never_turns_into_a_mark(source, tmp_path, name):
+    cognate_detect(source, donor="A", output=tmp_path / name)
+    again = cognate_detect(tmp_path / name, output=tmp_path / name, force=True)
+    assert not again.lexicon.loans() and not read(tmp_path / name).loans()
+    assert again.analysis.borrowings and again.analysis.suspected_loans is None
+
+
+def test_cldf_has_a_borrowing_table_in_which_the_linguist_may_confirm_a_loan(source, tmp_path):
+    found = cognate_detect(source, donor="A", output=(folder := tmp_path / "out"))
+    words, rows = {str(x.id): x for x in found.lexicon.words}, borrowings(folder)
+    assert {x["Method"] for x in rows} == {"lingpy-em"}
+    assert sum(bool(x["Borrowing_ID"]) for x in rows) == len(found.analysis.borrowings) >= 20
+    pairs = [
+        [words[x[f"{k}_Form_ID"]] for k in ("Target", "Source")]
+        for x in rows
+        if x["Source_Form_ID"]
+    ]
+    assert {(a.concept, b.language) for a, b in pairs if a.language == "X"} == {
+        (x, "A") for x in LOANS
+    }
+    with (folder / "borrowings.csv").open(encoding="utf-8-sig", newline="") as file:
+        saved = list(csv.DictReader(file))
+    saved[0] |= {"Method": "checked by me", "Comment": "surely"}
+    with (folder / "borrowings.csv").open("w", encoding="utf-8", newline="") as file:
+        writer = csv.DictWriter(file, saved[0], delimiter=";")
+        writer.writeheader()
+        writer.writerows(saved)
+    for _ in range(2):
+        again = cognate_detect(folder, one_family=True, output=folder, force=True)
+        assert [str(again.lexicon.words[x].id) for x in again.lexicon.loans()] == [
+            saved[0]["Target_Form_ID"]
+        ]
+        assert [(x["Method"], x["Comment"]) for x in borrowings(folder)] == [
+            ("checked by me", "surely")
+        ]
+
+
+def test_the_experts_borrowing_table_moves_aside_and_still_counts(source, tmp_path):
+    dataset = Dataset.from_metadata(
+        cognate_detect(source, one_family=True, output=tmp_path / "a")
+        and tmp_path / "a" / "cldf-metadata.json"
+    )
+    dataset.add_component("BorrowingTable").write([{"ID": "1", "Target_Form_ID": "300"}])
+    dataset.write_metadata()
+    for before, after in "ab", "bc":
+        cognate_detect(tmp_path / before, output=tmp_path / after)
+        assert (
+            list(read(tmp_path / after).loans()) == [299]
+            and len(borrowings(tmp_path / after)) >= 20
+        )
+
+
+def test_a_wordlist_in_memory_gets_the_columns(source, tmp_path):
+    cognate_detect(source, output=tmp_path / "out.tsv")
+    wordlist = lingpy.Wordlist(str(tmp_path / "out.tsv"))
+    wordlist.cluster(method="em", donor="A")
+    loan = next(x for x in wordlist if wordlist[x, "doculect"] == "X" and wordlist[x, "em_borid"])
+    assert wordlist[loan, "concept"] in LOANS and wordlist[loan, "em_loan"] > 0.9
+
+
+@pytest.mark.parametrize(
+    ("donor", "message"), [("Q", "no language 'Q'"), (list("ABCXYZ"), "all languages")]
+)
+def test_a_wrong_donor_is_refused(source, donor, message):
+    with pytest.raises(InputError, match=message):
+        cognate_detect(source, donor=donor)
