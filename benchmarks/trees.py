@@ -3,7 +3,7 @@
 python -m benchmarks.trees
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations
 from pathlib import Path
@@ -12,13 +12,16 @@ import newick
 import numpy as np
 
 from lingpy_em import cognate_detect, read
+from lingpy_em.data.groups import Groups
 from lingpy_em.formats.tables.rows import Shape
 from lingpy_em.formats.tables.table_file import read_table
 from lingpy_em.history.characters import Characters
-from lingpy_em.history.trees import build_tree
+from lingpy_em.history.trees import build_tree, build_trees
 from lingpy_em.support.workers import Workers
 from testbed.data import folder, lexicon_of
 from testbed.tools import MEAN, means, peer_sets, show
+
+RESAMPLES = 20
 
 
 def _pairings(tree: str, leaves: Sequence[str]) -> np.ndarray:
@@ -42,23 +45,48 @@ def quartet_distance(
     return float(np.mean((ours != theirs)[theirs >= 0]))
 
 
+def _resampled_trees(characters: Characters) -> Iterator[str]:
+    """They show how much of a difference is only the luck of the list's concepts."""
+    rng, concepts = np.random.default_rng(0), characters.concepts
+    for _ in range(RESAMPLES):
+        drawn = object.__new__(Characters)
+        drawn.languages = characters.languages
+        drawn.concepts = [concepts[n] for n in rng.integers(len(concepts), size=len(concepts))]
+        yield build_tree(drawn, Workers(), replicates=0).newick
+
+
 def main() -> None:
     table = read_table(Path(__file__).with_name("glottocodes.tsv"), Shape({"list": ["LIST"]}))
     rows: dict[str, tuple[float, ...]] = {}
     for path in sorted(folder("suite").glob("trees/*.tre")):
         lexicon, gold = read(folder("suite") / f"{path.stem}.tsv"), path.read_text("utf-8")
         codes = {language: code for name, language, code in table.rows if name == path.stem}
-        found = cognate_detect(lexicon).sets, peer_sets("lexstat", lexicon)
+        detection = cognate_detect(lexicon)
+        found = detection.sets, peer_sets("lexstat", lexicon)
         labels = [[str(sets.get(word.id) or "") for word in lexicon.words] for sets in found]
-        distances = []
+        distances, spreads = [], list[float]()
         for sets in *labels, lexicon.judgements().labels():
             analysis = lexicon_of(path.stem, list(zip(lexicon.words, sets, strict=True))).analysis()
             characters = Characters(replace(analysis, loans=lexicon.loans()), path.stem)
-            tree = build_tree(characters, Workers(), replicates=0).newick
-            distances.append(quartet_distance(tree, list(codes), gold, list(codes.values())))
-        rows[f"{path.stem} ({len(codes)})"] = tuple(distances)
+            # Groups with no shown connection meet at one root, which Glottolog may count as wrong.
+            groups = (
+                detection.grouping.of_descent
+                if sets is labels[0]
+                else Groups([characters.languages])
+            )
+            trees = ",".join(x.newick for x in build_trees(characters, groups, Workers(), 0))
+            distances.append(
+                quartet_distance(f"({trees});", list(codes), gold, list(codes.values()))
+            )
+            resampled = [
+                quartet_distance(x, list(codes), gold, list(codes.values()))
+                for x in _resampled_trees(characters)
+            ]
+            spreads += np.mean(resampled), np.std(resampled)
+        rows[f"{path.stem} ({len(codes)})"] = (*distances, *spreads)
     rows[MEAN] = means(rows.values())
     header = ["list (leaves compared)", "ours", "LexStat", "experts"]
+    header += [x for name in header[1:] for x in (f"{name}, resampled", "deviation")]
     show("Generalised quartet distance to Glottolog", header, ([k, *v] for k, v in rows.items()))
 
 

@@ -84,8 +84,8 @@ class Detection(Iteration):
         """The sets as an `Analysis`, which also says whose judgement each is, and how sure."""
         found, families = self._sets_found(), self.lexicon.families
         if len(set(families.values())) > 1:
-            ids = borrowings(self.units, self._probabilities, found, families, self.model.threshold)
-            found = replace(found, borrowings=ids)
+            step = self.fit.probabilities[self.model.between_families]
+            found = replace(found, borrowings=borrowings(self.units, step, found, families))
         if self._donors:
             inherited = marked_as_inherited(self.lexicon.table)
             loans = suspected_loans(found, self._donors, families, inherited, self.workers)

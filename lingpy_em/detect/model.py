@@ -47,6 +47,8 @@ class Detector(Settings, ABC):
     name: ClassVar[str]
     #: The step that judges two words of groups with no shown connection, if groups count at all.
     between_groups: ClassVar[int | None] = None
+    #: The step that links the linguist's sets of different families.
+    between_families: ClassVar[int] = -1
 
     #: Words share a set where their probability of being cognate exceeds this.
     threshold: float

@@ -38,6 +38,7 @@ class DefaultDetector(Detector):
     name: ClassVar[str] = "default"
     # Later steps rely on how closely the languages are related, which says nothing of a loan.
     between_groups: ClassVar[int | None] = 0
+    between_families: ClassVar[int] = 1
 
     #: Chosen among the thresholds that `python -m training.detector` scores on held-out families.
     threshold: float = 0.45

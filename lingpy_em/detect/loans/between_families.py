@@ -1,8 +1,7 @@
 """The words that have passed between families (List & Forkel 2022).
 
 A set that spans families is such a case. A linguist's own sets often end at each family, so two of
-those are joined if the detector would have joined them. On the tuning lists, further thresholds or
-other probabilities gave no gain.
+those are joined if their words are alike. Joining our own sets so gave no gain on the tuning lists.
 """
 
 from collections.abc import Mapping
@@ -14,13 +13,15 @@ from lingpy_em.detect.clustering import LINKAGES, TOGETHER, agglomerate
 from lingpy_em.detect.units import Units
 from lingpy_em.numeric.arrays import Floats
 
+#: The mean probability above which they are. Chosen on `cals` and four training lists.
+THRESHOLD = 0.6
+
 
 def borrowings(
     units: Units,
     probabilities: Floats,
     analysis: Analysis,
     families: Mapping[str, str],
-    threshold: float,
 ) -> dict[Place, int]:
     """A number from 1 for each such word or morpheme. Those of one origin have the same."""
     corpus, placed = units.corpus, analysis.exported().by_place()
@@ -50,7 +51,7 @@ def borrowings(
         means[set_id[:, None] == set_id] = TOGETHER
         means[family[:, None] == family] = 0
         condensed = means[np.triu_indices(len(parts), 1)].astype(np.float32)
-        labels = agglomerate(condensed, len(parts), threshold, LINKAGES.index("single"))
+        labels = agglomerate(condensed, len(parts), THRESHOLD, LINKAGES.index("single"))
         for label in np.flatnonzero(np.bincount(labels) > 1):
             count += 1
             found |= {places[i]: count for i in words[labels[part] == label].tolist()}
