@@ -160,7 +160,7 @@ def check(
 ) -> FieldList[Surprise]:
     """List the recorded words that their cognates do not predict well.
 
-    These are often typing errors, loans or wrong judgements. Nothing is changed.
+    These are often typing errors or wrong judgements. Nothing is changed.
 
     Parameters
     ----------
