@@ -82,7 +82,7 @@ def main() -> None:
                 quartet_distance(x, list(codes), gold, list(codes.values()))
                 for x in _resampled_trees(characters)
             ]
-            spreads += np.mean(resampled), np.std(resampled)
+            spreads += float(np.mean(resampled)), float(np.std(resampled))
         rows[f"{path.stem} ({len(codes)})"] = (*distances, *spreads)
     rows[MEAN] = means(rows.values())
     header = ["list (leaves compared)", "ours", "LexStat", "experts"]

@@ -64,9 +64,51 @@ def test_families_are_read_as_people_type_them(save):
     spellings = {"A": "east", "B": "East ", "C": "EAST", "Z": "Isolate"}
     for row in rows:  # only in each language's first row
         row["FAMILY"] = spellings.get(row["DOCULECT"], row["FAMILY"]) * (row["CONCEPT"] == "c0")
-    assert read(save(rows)).families == dict.fromkeys("ABC", "EAST") | dict.fromkeys("XY", "West")
+    assert read(save(rows)).families == dict.fromkeys("ABC", "EAST") | dict.fromkeys(
+        "XY", "West"
+    ) | {"Z": "Z, an isolate"}
     of_words = read(save([x | {"FAMILY": x["TOKENS"]} for x in rows]))
     assert not of_words.families and "FAMILY was not read" in " ".join(of_words.problems())
+
+
+def test_a_wide_table_s_row_of_families_is_read(save):
+    text = "Gloss,A,B,C\nFamily,East,East,West\n" + "".join(
+        f"{c},{x},{x}a,{x}i\n"
+        for c, x in zip(["hand", "eye", "fish", "dog"], ["lim", "mat", "ik", "kur"], strict=True)
+    )
+    assert read(save(text, "wide.csv"), layout="wide").families == {
+        "A": "East",
+        "B": "East",
+        "C": "West",
+    }
+
+
+def test_a_language_without_a_family_joins_its_nearest_relative_and_not_its_donor(save):
+    rows = [
+        x | {"FAMILY": ""} if x["DOCULECT"] in "AX" else x
+        for x in with_families(two_families(loans=12))
+    ]
+    found = cognate_detect(save(rows))
+    assert (
+        found.groups == [["A", "B", "C"], ["X", "Y"], ["Z"]]
+        and "A (East), X (West)" in found.summary()
+    )
+
+
+def test_words_that_are_marked_as_inherited_have_not_passed(save):
+    rows = [
+        x | {"LOAN": "inherited" * (x["CONCEPT"] < "c5")}
+        for x in with_families(two_families(loans=12))
+    ]
+    found = cognate_detect(save(rows)).analysis
+    assert {found.words[row].concept for row, _ in found.borrowings} <= {
+        "c5",
+        "c6",
+        "c7",
+        "c8",
+        "c9",
+    }
+    assert found.borrowings
 
 
 def test_a_cldf_dataset_s_families_are_read_and_reach_a_wordlist(data, tmp_path):
@@ -138,7 +180,8 @@ def test_cldf_has_a_borrowing_table_in_which_the_linguist_may_confirm_a_loan(sou
     }
     with (folder / "borrowings.csv").open(encoding="utf-8-sig", newline="") as file:
         saved = list(csv.DictReader(file))
-    saved[0] |= {"Method": "checked by me", "Comment": "surely"}
+    saved[0] |= {"Method": "checked by me", "Comment": "surely", "Reason": "mine"}
+    saved[1]["Method"], saved[2]["Method"] = "inherited", ""
     with (folder / "borrowings.csv").open("w", encoding="utf-8", newline="") as file:
         writer = csv.DictWriter(file, saved[0], delimiter=";")
         writer.writeheader()
@@ -148,8 +191,10 @@ def test_cldf_has_a_borrowing_table_in_which_the_linguist_may_confirm_a_loan(sou
         assert [str(again.lexicon.words[x].id) for x in again.lexicon.loans()] == [
             saved[0]["Target_Form_ID"]
         ]
-        assert [(x["Method"], x["Comment"]) for x in borrowings(folder)] == [
-            ("checked by me", "surely")
+        kept = [(x["Method"], x["Comment"], x["Reason"]) for x in borrowings(folder)]
+        assert kept[0] == ("checked by me", "surely", "mine") and len(kept) == 2
+        assert [str(again.lexicon.words[x].id) for x in again.lexicon.inherited] == [
+            saved[1]["Target_Form_ID"]
         ]
 
 
@@ -166,6 +211,14 @@ def test_the_experts_borrowing_table_moves_aside_and_still_counts(source, tmp_pa
             list(read(tmp_path / after).loans()) == [299]
             and len(borrowings(tmp_path / after)) >= 20
         )
+
+
+def test_a_correction_that_parts_two_words_ends_the_suspicion(save, tmp_path):
+    cognate_detect(save(related_donor()), output=tmp_path / "out.tsv")
+    rows = rows_of(tmp_path / "out.tsv")
+    rows[1]["COGID"], rows[2]["COGID"] = "new", f"-{rows[3]['COGID']}"
+    loans = cognate_detect(save(rows, "edited.tsv"), donor="South").analysis.suspected_loans
+    assert loans[1].probability == loans[3].probability == 0 and loans[5].probability > 0.5
 
 
 def test_a_wordlist_in_memory_gets_the_columns(source, tmp_path):

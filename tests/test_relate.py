@@ -199,11 +199,20 @@ def test_trees_leave_the_groups_unjoined_unless_they_are_one_family(save):
         export(source, "newick", outgroup="Z")
 
 
-def test_the_linguist_s_sets_connect_and_a_short_list_is_not_set_apart(save):
+def test_the_linguist_s_sets_connect_and_a_short_list_needs_only_some_evidence(save):
     rows = descendants({"A": []}, 60) + descendants({"Z": []}, 60, seed=1)
     assert leaves(export(save(rows), "newick").text) == [["A", "Z"]]
-    short = [x for x in two_families() if x["DOCULECT"] != "Y" or int(x["CONCEPT"][1:]) < 4]
-    assert cognate_detect(save(short)).groups == [["A", "B", "C"], ["X", "Y"], ["Z"]]
+    short = [x for x in two_families() if x["DOCULECT"] != "Y" or int(x["CONCEPT"][1:]) < 5]
+    found = cognate_detect(save(short))
+    assert found.groups == [["A", "B", "C"], ["X", "Y"], ["Z"]]
+    stranger = [x for x in two_families() if x["DOCULECT"] != "Z" or int(x["CONCEPT"][1:]) < 20]
+    assert ["Z"] in leaves(export(save(stranger), "newick").text)
+
+
+def test_an_output_that_was_made_as_one_family_is_exported_so(save, tmp_path):
+    cognate_detect(save(two_families()), one_family=True, output=tmp_path / "out.tsv")
+    assert leaves(export(tmp_path / "out.tsv", "newick").text) == [list("ABCXYZ")]
+    assert "made with --one-family" in cognate_detect(tmp_path / "out.tsv").summary()
 
 
 def test_detection_joins_only_clear_loans_across_groups(save):

@@ -12,6 +12,7 @@ import numpy as np
 
 from lingpy_em.data.analysis import PROBABLE_LOAN, Analysis, Membership, Origin
 from lingpy_em.data.lexicon import Lexicon
+from lingpy_em.data.sharing import Sharing
 from lingpy_em.data.word import Word
 from lingpy_em.detect.corpus import Corpus
 from lingpy_em.detect.loans.donors import (
@@ -19,7 +20,6 @@ from lingpy_em.detect.loans.donors import (
     NETWORK,
     SHIPPED,
     Donors,
-    cognate_shares,
     first_guess,
     probabilities,
 )
@@ -69,7 +69,9 @@ def _examples(
         tuple(Membership(x.span, key, Origin.KNOWN) for key in str(x.id).split()) for x in words
     ]
     corpus = Corpus(words)
-    model = Donors(corpus, families, cognate_shares(Analysis(words, sets), corpus), Workers(1))
+    model = Donors(
+        corpus, families, Sharing.of(Analysis(words, sets), corpus.languages).shares, Workers(1)
+    )
     own, donor = (corpus.languages.index(x[0].language) for x in languages[:2])
     if found := model.candidates(donor, own):
         outcomes = np.array([is_loan[corpus.rows[i]] for i in found.words])

@@ -119,12 +119,11 @@ def export(
         made = _correspondences(lexicon, chosen, path, workers)
     else:
         made = _characters(lexicon, chosen, to, ancestors, roots, workers)
+    on_groups = chosen.grouping.notes() + chosen.grouping.cautions() * (not is_table)
     if path:
         with staged(path) as new:
             new.write_bytes(made.text.encode(ENCODING if is_table else "utf-8"))
-    return made._replace(
-        notes=made.notes + chosen.grouping.notes() + chosen.notes + lexicon.problems()
-    )
+    return made._replace(notes=made.notes + on_groups + chosen.notes + lexicon.problems())
 
 
 def _characters(

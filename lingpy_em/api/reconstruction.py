@@ -1,23 +1,32 @@
 """The comparative method: patterns, proto-forms, sound laws and a tree."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, zip_longest
 from pathlib import Path
 
+from lingpy_em.align.sets import aligned
 from lingpy_em.api.ancestry import Families, ancestors_in, families_of, outgroup_in, trees_of
 from lingpy_em.api.docstrings import documented
 from lingpy_em.api.reading import read_source
+from lingpy_em.api.reporting import DRAFT, STEERED, with_confidences
 from lingpy_em.api.sets import choose_sets
 from lingpy_em.data.analysis import Analysis
+from lingpy_em.data.groups import Groups
 from lingpy_em.data.lexicon import Lexicon
+from lingpy_em.detect.default.model import DefaultDetector
+from lingpy_em.detect.models import detect
+from lingpy_em.detect.units import Units
 from lingpy_em.formats.dataset import Source
 from lingpy_em.formats.exports import pattern_table
 from lingpy_em.formats.exports import reconstruction as tables
 from lingpy_em.formats.exports.newick import read_trees, tree_text
 from lingpy_em.formats.exports.pattern_table import TypedPattern
+from lingpy_em.formats.tables.cells import written_forms
 from lingpy_em.history.clades import Clade
 from lingpy_em.history.findings import Innovation, OpenQuestion, Pattern, Protoform, SoundLaw
+from lingpy_em.report.page import make_page
+from lingpy_em.report.subject import History, Subject
 from lingpy_em.support.errors import InputError, counted, some
 from lingpy_em.support.files import PathName
 from lingpy_em.support.workers import Workers
@@ -111,7 +120,7 @@ def reconstruct(
     partial : bool
         Whether you want sets of morphemes, if the source has both kinds or has no sets.
     output : path
-        The folder to write the tables and the tree to. Without it, nothing is written.
+        The folder to write the tables, the tree and a report to. Without it, nothing is written.
 
     Returns
     -------
@@ -140,7 +149,7 @@ def reconstruct(
 
     unused = [name for name in ancestors if name != proto]
     chosen = choose_sets(lexicon, sets, partial, workers, unused)
-    notes = [] if trees else chosen.grouping.notes()
+    notes = [] if trees else chosen.grouping.notes() + chosen.grouping.cautions()
     if not (trees or roots):
         notes.append("The root of the tree is only a guess; set it with --outgroup or --tree")
     if not trees:
@@ -157,6 +166,7 @@ def reconstruct(
         *notes, *chosen.notes, *lexicon.problems(),
     ])  # fmt: skip
     if path:
+        page = _page(lexicon, chosen.analysis, trees, families, found, workers)
         tables.check_folder(path, force, names, typed, files)  # it may have been edited since
         table = pattern_table.pattern_sheet(found.patterns, languages, typed, families.numbers)
         sheets: dict[str, tables.Sheet] = {
@@ -166,8 +176,28 @@ def reconstruct(
             "innovations.tsv": (tables.INNOVATIONS, tables.innovation_rows(found.innovations)),
             "questions.tsv": (tables.QUESTIONS, tables.question_rows(found.questions)),
         }
-        tables.write_folder(path, sheets, {"tree.nwk": found.tree}, found.summary())
+        tables.write_folder(
+            path, sheets, {"tree.nwk": found.tree, "report.html": page}, found.summary()
+        )
     return found
+
+
+def _page(
+    lexicon: Lexicon,
+    analysis: Analysis,
+    trees: list[Clade],
+    families: Families,
+    found: Reconstruction,
+    workers: Workers,
+) -> str:
+    """The detector only weighs the sets, so that the page can say how sure each word's place is."""
+    weighed = detect(Units.holding(lexicon, analysis), DefaultDetector(), [], workers)
+    shown = replace(aligned(with_confidences(analysis, weighed)), settings=lexicon.reading)
+    is_steered = any(x.given for x in found.protoforms) or any(x.given for x in found.patterns)
+    groups = Groups(tree.languages for tree in trees)
+    history = History(groups, trees, families.found, STEERED if is_steered else DRAFT)
+    typed, nobody = written_forms(lexicon), Analysis.empty(lexicon.words)
+    return make_page(Subject(shown, weighed, history, found.notes, typed, [], nobody))
 
 
 def _gathered(families: Families, trees: Sequence[Clade]) -> Reconstruction:

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from lingpy_em.align.correspondences import Correspondence, CorrespondenceTable
 from lingpy_em.align.sets import aligned
+from lingpy_em.api.reporting import history_of
 from lingpy_em.data.analysis import PROBABLE_LOAN, Analysis, Origin, SetId
 from lingpy_em.data.changes import Change, compare, summarise
 from lingpy_em.data.gapped import whole_alignment
@@ -20,12 +21,12 @@ from lingpy_em.detect.iteration import Iteration, shown_id
 from lingpy_em.detect.loans.between_families import borrowings
 from lingpy_em.detect.loans.donors import suspected_loans
 from lingpy_em.detect.units import Units
-from lingpy_em.formats.columns.loans import marked_as_inherited
+from lingpy_em.formats.tables.cells import written_forms
 from lingpy_em.phonetics.form import Form
 from lingpy_em.report import page as report
-from lingpy_em.report.content import About, Step
+from lingpy_em.report.subject import Step, Subject
 from lingpy_em.support.errors import InputError, counted, some
-from lingpy_em.support.files import PathName
+from lingpy_em.support.files import PathName, staged
 
 #: A known judgement is doubted below this confidence. The summary shows so many.
 DOUBTFUL_JUDGEMENT, DOUBTS_SHOWN = 0.2, 10
@@ -87,7 +88,7 @@ class Detection(Iteration):
             step = self.fit.probabilities[self.model.between_families]
             found = replace(found, borrowings=borrowings(self.units, step, found, families))
         if self._donors:
-            inherited = marked_as_inherited(self.lexicon.table)
+            inherited = self.lexicon.inherited
             loans = suspected_loans(found, self._donors, families, inherited, self.workers)
             found = replace(found, suspected_loans=loans)
         return found
@@ -134,8 +135,14 @@ class Detection(Iteration):
             )
             for step in ([self] if self.units.hold else self.history)
         ]
-        about = About(self.lexicon, self.summary().splitlines(), steps, experts)
-        return report.write_report(self.final_analysis(), about, path, self.workers)
+        analysis, lines = self.final_analysis(), self.summary().splitlines()
+        history = history_of(self.lexicon, analysis, self.grouping.of_descent, self.workers)
+        typed = written_forms(self.lexicon)
+        page = report.make_page(Subject(analysis, self, history, lines, typed, steps, experts))
+        if path:
+            with staged(path) as new:
+                new.write_bytes(page.encode())
+        return page
 
     def _repr_html_(self) -> str:
         return report.notebook_view(self.analysis, self.summary().splitlines())
@@ -262,12 +269,13 @@ class Detection(Iteration):
         analysis, lines = self.analysis, []
         if analysis.borrowings is not None:
             count = len(set(analysis.borrowings.values()))
-            lines.append(f"Words that have passed between families: {counted(count, 'set')}")
+            lines.append(f"Words that may have passed between families: {counted(count, 'set')}")
         if analysis.suspected_loans is not None:
             loans = Counter(
                 analysis.words[row].language
                 for row, loan in sorted(analysis.suspected_loans.items())
-                if loan.probability >= PROBABLE_LOAN and loan.source is not None
+                if loan.probability >= PROBABLE_LOAN
+                and not analysis.is_loan(row, analysis.words[row].span)
             )
             ranked = sorted(loans.items(), key=lambda x: (-x[1], x[0]))
             counts = some([f"{name} ({n:,})" for name, n in ranked]) or "none"
@@ -284,6 +292,11 @@ class Detection(Iteration):
                 f"The file was made {'without' if self.partial else 'with'} --partial. Your "
                 "judgements of that kind are kept for later, and our guesses are dropped."
             )
+        for name in "one_family", "donor":
+            if output.written.settings.get(name) and name not in self.settings:
+                lines.append(
+                    f"The file was made with --{name.replace('_', '-')}, but this run is not."
+                )
         if given.sets[self.partial] and not self.units.known:
             where = f" under {given.column}" if given.column else ""
             lines.append(f"Your own sets{where} were not used; to keep them, add --known.")

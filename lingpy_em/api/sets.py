@@ -64,7 +64,9 @@ def choose_sets(
     notes = [f"{what}: {n}" for what, n in counts.items() if n]
     if partial and whose == "detected sets":
         notes += Boundaries.of(lexicon.words).notes()
-    return ChosenSets(whose, analysis, notes, Grouping(analysis, lexicon.families, workers))
+    return ChosenSets(
+        whose, analysis, notes, Grouping(analysis, lexicon.as_written().families, workers)
+    )
 
 
 def _default_choice(lexicon: Lexicon, partial: bool) -> str:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from lingpy_em.data.analysis import Analysis, Membership, SetId, label_of
+from lingpy_em.data.analysis import Analysis, LocalId, Membership, SetId
 from lingpy_em.support.errors import some
 
 
@@ -47,6 +47,7 @@ class Groups:
         def within_group(row: int, m: Membership) -> Membership:
             if len(spread[m.set_id]) == 1 or group[row] in vouched[m.set_id]:
                 return m
-            return m._replace(set_id=f"{label_of(m.set_id)}.{group[row] + 1}")
+            part = f"{m.set_id}.{group[row] + 1}"
+            return m._replace(set_id=LocalId(part) if isinstance(m.set_id, LocalId) else part)
 
         return analysis.revised(within_group)

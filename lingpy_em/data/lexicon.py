@@ -135,6 +135,8 @@ class Lexicon:
     reading: dict[str, Any] = field(default_factory=dict)
     #: The family of each language that has a known one.
     families: Mapping[str, str] = field(default_factory=dict)
+    #: The words that the linguist has marked as no loans.
+    inherited: frozenset[int] = frozenset()
     #: Of an output's files when they were read, and whether they were sealed as free of edits.
     checksum: str = ""
     unedited: bool = False
@@ -166,6 +168,13 @@ class Lexicon:
         """Whether it is an output of ours that may hold anyone's edits."""
         is_file = bool(self.checksum)
         return bool(self.output and not self.unedited and (is_file or self.output.used.ranges))
+
+    def as_written(self) -> "Lexicon":
+        """For work with an output's sets as they stand. If it was made as one family, it is one."""
+        if not (self.output and self.output.written.settings.get("one_family")):
+            return self
+        families = dict.fromkeys(self.languages.names, "")
+        return replace(self, families=families, reading=self.reading | {"one_family": True})
 
     def analysis(self, partial: bool = False) -> Analysis:
         """All that the dataset says: the linguist's own sets, and ours for the other words."""

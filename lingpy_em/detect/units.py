@@ -57,6 +57,7 @@ class Units:
         cls, lexicon: Lexicon, analysis: Analysis, known: bool = False, unused: Collection[str] = ()
     ) -> "Units":
         """To place only the words that have no set, unless an earlier run was to leave them out."""
+        lexicon = lexicon.as_written()
         if excluded := {*unused, *(lexicon.output.excluded if lexicon.output else ())}:
             words = [ExcludedWord(*w) if w.language in excluded else w for w in lexicon.words]
             lexicon, analysis = replace(lexicon, words=words), replace(analysis, words=words)

@@ -1,29 +1,34 @@
 """An analysis as one HTML file that works offline."""
 
+import base64
+import json
+import zlib
 from functools import cache
+from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
 from lingpy_em.data.analysis import Analysis
-from lingpy_em.report.content import CLASSES, About, details, overview
+from lingpy_em.report.content import in_words, name_of, parts_of
+from lingpy_em.report.subject import Subject
 from lingpy_em.support.errors import InputError
-from lingpy_em.support.files import PathName, check_file, staged
+from lingpy_em.support.files import PathName, check_file
 from lingpy_em.support.version import PROGRAM, VERSION
-from lingpy_em.support.workers import Workers
 
 #: The words that a notebook shows.
 LEAST_CERTAIN = 8
+#: The files of the script. They share one scope, and the last starts the page.
+_SCRIPTS = (
+    "elements", "data", "address", "alignments", "map", "overview", "check", "concepts", "word",
+    "search", "language", "pairs", "tree", "patterns", "start",
+)  # fmt: skip
 
 
 @cache
 def _templates() -> Any:
     from jinja2 import Environment, PackageLoader  # here, since the other commands need none
 
-    environment = Environment(
-        loader=PackageLoader("lingpy_em.report", "."), autoescape=True, trim_blocks=True
-    )
-    environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
-    return environment
+    return Environment(loader=PackageLoader(__package__, "."), autoescape=True, trim_blocks=True)
 
 
 def check_report(path: PathName, force: bool, inputs: list[Path]) -> Path:
@@ -34,23 +39,28 @@ def check_report(path: PathName, force: bool, inputs: list[Path]) -> Path:
     return path
 
 
-def write_report(analysis: Analysis, about: About, path: Path | None, workers: Workers) -> str:
-    """:param analysis: With alignments and confidences."""
-    classes = [*dict.fromkeys(CLASSES.values()), "tone"]
-    page = (
+def make_page(subject: Subject) -> str:
+    here = files(__package__)
+    script = "\n".join((here / "script" / f"{name}.js").read_text("utf-8") for name in _SCRIPTS)
+    return (
         _templates()
         .get_template("page.html")
         .render(
-            overview(analysis, about),
-            data=details(analysis, about, workers),
-            classes=classes,
+            name=name_of(subject.weighed.lexicon),
+            headline=subject.summary[0],
+            settings=in_words(subject.analysis.settings),
             program=f"{PROGRAM} {VERSION}",
+            parts=((name, _packed(part)) for name, part in parts_of(subject)),
+            style=(here / "page.css").read_text("utf-8"),
+            script=script,
         )
     )
-    if path:
-        with staged(path) as new:
-            new.write_bytes(page.encode())
-    return page
+
+
+def _packed(part: Any) -> str:
+    """A fifth of the size, and with no character that means anything in HTML."""
+    text = json.dumps(part, ensure_ascii=False, separators=(",", ":"), default=float)
+    return base64.b64encode(zlib.compress(text.encode())).decode()
 
 
 def notebook_view(analysis: Analysis, summary: list[str]) -> str:

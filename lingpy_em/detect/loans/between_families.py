@@ -10,6 +10,7 @@ import numpy as np
 
 from lingpy_em.data.analysis import Analysis, Origin, Place
 from lingpy_em.detect.clustering import LINKAGES, TOGETHER, agglomerate
+from lingpy_em.detect.relatedness.matches import is_nursery_word
 from lingpy_em.detect.units import Units
 from lingpy_em.numeric.arrays import Floats
 
@@ -27,6 +28,12 @@ def borrowings(
     corpus, placed = units.corpus, analysis.exported().by_place()
     found, count = dict[Place, int](), 0
     places = [(unit.row, unit.span[0]) for unit in units.units]
+
+    def is_chance(i: int) -> bool:
+        return is_nursery_word(corpus.spoken[i].sounds) and not analysis.is_loan(
+            *units.units[i][:2]
+        )
+
     for concept in range(len(corpus.concepts)):
         members = [
             i
@@ -53,6 +60,8 @@ def borrowings(
         condensed = means[np.triu_indices(len(parts), 1)].astype(np.float32)
         labels = agglomerate(condensed, len(parts), THRESHOLD, LINKAGES.index("single"))
         for label in np.flatnonzero(np.bincount(labels) > 1):
-            count += 1
-            found |= {places[i]: count for i in words[labels[part] == label].tolist()}
+            own = words[labels[part] == label].tolist()
+            if not all(units.rows[i] in units.lexicon.inherited or is_chance(i) for i in own):
+                count += 1
+                found |= {places[i]: count for i in own}
     return found

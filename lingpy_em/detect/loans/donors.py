@@ -4,7 +4,6 @@ The sounds show two `Layers`, but not which is which where there is only one. Th
 whole list: inherited words are alike only in languages that share many. A network weighs this.
 """
 
-from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cache
 from pathlib import Path
@@ -14,7 +13,8 @@ import numpy as np
 
 from lingpy_em.align.multiple import CognateForms
 from lingpy_em.align.sets import align_forms
-from lingpy_em.data.analysis import Analysis, SuspectedLoan
+from lingpy_em.data.analysis import PROBABLE_LOAN, Analysis, Origin, SuspectedLoan
+from lingpy_em.data.sharing import Sharing
 from lingpy_em.detect.corpus import Corpus, candidate_pairs
 from lingpy_em.detect.default.language_pairs import LanguagePairs
 from lingpy_em.detect.default.model import DefaultDetector
@@ -147,32 +147,12 @@ class Donors:
         if not (found := self.candidates(donor, language)):
             return
         rows, is_foreign = self._corpus.rows, self._families_of(donor, language) == 2
-        otherwise = "more like the donor's word than chance or descent would make it"
-        if is_foreign:
-            otherwise = "like the donor's word, in a language of another family"
         for n, p in enumerate(probabilities(_network(), found.inputs).tolist()):
-            reason = (not is_foreign and found.layers.contrast(n)) or otherwise
+            reason = (not is_foreign and found.layers.contrast(n)) or found.layers.regularity(n)
             if not is_foreign and found.inputs[n, INPUTS.index("in_relatives")] < _LACKING:
                 reason += "; its nearer relatives lack the word"
             shown = (rows[found.sources[n]], reason) if p >= SHOWN else (None, "")
             yield rows[found.words[n]], SuspectedLoan(p, *shown)
-
-
-def cognate_shares(analysis: Analysis, corpus: Corpus) -> Doubles:
-    """For each two languages, of their common concepts."""
-    count = len(corpus.languages)
-    shared, common = np.zeros((2, count, count))
-    for concept in range(len(corpus.concepts)):
-        sets = defaultdict(list)
-        for i in corpus.members(concept).tolist():
-            for m in analysis.memberships[corpus.rows[i]]:
-                sets[m.set_id].append(corpus.language_of[i])
-        has = np.zeros((count, len(sets)), np.float32)
-        for column, languages in enumerate(sets.values()):
-            has[languages, column] = 1
-        shared += has @ has.T > 0
-        common += np.outer(has.any(1), has.any(1))
-    return shared / np.maximum(common, 1)
 
 
 def first_guess(inputs: Floats) -> Floats:
@@ -196,19 +176,37 @@ def suspected_loans(
     :param inherited: The rows that the linguist has marked as no loans.
     """
     corpus = Corpus([x._replace(segments=()) if x.is_prediction else x for x in analysis.words])
-    shares, names = cognate_shares(analysis, corpus), corpus.languages
+    shares, names = Sharing.of(analysis, corpus.languages).shares, corpus.languages
     model = Donors(corpus, families, shares, workers.silent())
     found = {x: SuspectedLoan(0.0) for x in corpus.rows if analysis.words[x].language not in donors}
     others = [n for n, name in enumerate(names) if name not in donors]
     tasks = [(n, other) for n, name in enumerate(names) if name in donors for other in others]
     for loans in workers.map(lambda x: list(model.loans(*x)), tasks, "Looking for loans"):
         found.update((row, x) for row, x in loans if x.probability > found[row].probability)
-    for row, loan in found.items():
-        if analysis.is_loan(row, analysis.words[row].span):
-            found[row] = SuspectedLoan(1.0, loan.source, "you have marked it as a loan")
-        elif row in inherited:
-            found[row] = SuspectedLoan(0.0, None, "you have marked it as inherited")
-    return found
+    return {row: _by_marks(analysis, row, x, row in inherited) for row, x in found.items()}
+
+
+def _by_marks(
+    analysis: Analysis, row: int, loan: SuspectedLoan, is_inherited: bool
+) -> SuspectedLoan:
+    if analysis.is_loan(row, analysis.words[row].span):
+        if loan.probability < PROBABLE_LOAN:
+            return SuspectedLoan(1.0, None, "you have marked it as a loan, from whatever source")
+        return SuspectedLoan(
+            1.0, loan.source, "you have marked it as a loan; the source is a guess"
+        )
+    if is_inherited:
+        return SuspectedLoan(0.0, None, "you have marked it as inherited")
+    if loan.source is None:
+        return loan
+    own, theirs = analysis.memberships[row], analysis.memberships[loan.source]
+    shared = [m for m in theirs if any(m.set_id == x.set_id for x in own)]
+    if any(m.loan for m in shared):
+        return SuspectedLoan(0.0, None, "you have marked the donor's word as a loan from this set")
+    # A linguist's own ids often start anew for each family, so only a correction parts the two.
+    if not shared and all(m.origin in (Origin.CHECKED, Origin.CHANGED) for m in (*own, *theirs)):
+        return SuspectedLoan(0.0, None, "you have put it in another set than the donor's word")
+    return loan
 
 
 @cache

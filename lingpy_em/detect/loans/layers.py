@@ -23,6 +23,8 @@ SHRINKAGE = 3.0
 #: For loans, and for inherited words: the power of the sounds' similarity; and the chance of a gap.
 _SHARPNESS, _GAPS = (3.0, 1.0), (0.05, 0.15)
 LOANS, INHERITED = range(2)
+#: An adaptation of this probability is called usual.
+_USUAL = 0.25
 
 
 class Trimmed(NamedTuple):
@@ -88,6 +90,10 @@ class Layers:
         seen, total = np.maximum(counts[x, y] - own, 0), np.maximum(counts.sum(1)[x] - own, 0)
         # The row of insertions keeps its sum, which is the chance that there is any.
         return counts, (seen * start.sum(1)[x] + SHRINKAGE * start[x, y]) / (total + SHRINKAGE)
+
+    def regularity(self, pair: int) -> str:
+        usual = self._cells[LOANS][self._pair == pair] >= _USUAL
+        return f"{usual.sum()} of {len(usual)} sounds are adapted as is usual in loans"
 
     def contrast(self, pair: int) -> str:
         """The sound that speaks most for a loan, if inherited words clearly have another."""

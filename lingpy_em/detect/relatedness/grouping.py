@@ -4,8 +4,8 @@ Only pairs of languages join groups. Tests of whole groups would also add up wha
 the world have in common, such as an l in ‘tongue’.
 """
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -14,12 +14,15 @@ from lingpy_em.data.analysis import Analysis
 from lingpy_em.data.groups import Groups
 from lingpy_em.detect.corpus import Corpus
 from lingpy_em.detect.relatedness.connections import FEWEST_CONCEPTS, Connections
+from lingpy_em.support.errors import some
 from lingpy_em.support.workers import Workers
 
 #: The linguist has connected two languages by so many sets, if that is this share of either's.
 FEWEST_SETS, SHARE_OF_SETS = 3, 0.05
 #: A group with too few words is tried against so many of the largest.
 _HOSTS = 8
+#: It takes this P to put it in another's tree.
+SOME_EVIDENCE = 0.05
 _IN_TASK = 32
 
 #: Each a list of languages' numbers.
@@ -57,17 +60,38 @@ def by_pairs(tests: Connections, parts: Parts, workers: Workers) -> Parts:
     return found
 
 
-def with_short_lists_placed(tests: Connections, parts: Parts) -> Parts:
-    """A group that has too few concepts in common with some others joins the likeliest of those."""
+def with_short_lists_placed(tests: Connections, parts: Parts, highest_p: float) -> Parts:
+    """A group with too few words for the test joins the likeliest other, up to this P."""
     parts = sorted(map(list, parts), key=lambda x: (tests.has[x].any(0).sum(), len(x), x))
-    has = np.array([tests.has[part].any(0) for part in parts])
-    for n, part in enumerate(parts):
-        untested = n + 1 + np.flatnonzero(has[n + 1 :, has[n]].sum(1) < FEWEST_CONCEPTS)
-        if hosts := untested[::-1][:_HOSTS].tolist():
-            host = min(hosts, key=lambda x: tests.test(part, parts[x]).p)
-            parts[host], parts[n] = parts[host] + part, []
-            has[host] |= has[n]
+    for n, part in enumerate(parts[:-1]):
+        if tests.has[part].any(0).sum() < FEWEST_CONCEPTS:
+            hosts = range(len(parts) - 1, n, -1)[:_HOSTS]
+            p, host = min(((tests.test(part, parts[x]).p, x) for x in hosts), key=lambda x: x[0])
+            if p <= highest_p:
+                parts[host], parts[n] = parts[host] + part, []
     return [part for part in parts if part]
+
+
+def with_nearest_family(tests: Connections, families: Parts, links: Sequence[list[int]]) -> Parts:
+    """Each other language joins the family of its nearest relative. The closest pair goes first.
+
+    A neighbour of another family may be connected too, but matches less well.
+    """
+    family = {x: n for n, part in enumerate(families) for x in part}
+    others = [x for x in range(len(tests.has)) if x not in family]
+    pairs = {(min(a, b), max(a, b)) for a in others for b in range(len(tests.has)) if a != b}
+    outcomes = {pair: tests.test(pair[:1], pair[1:], tests.limit) for pair in sorted(pairs)}
+    linked = set(map(tuple, links))
+    shown = [pair for pair, x in outcomes.items() if x.p <= tests.limit or pair in linked]
+    part = {x: [x] for x in range(len(tests.has))} | {
+        x: own for own in map(list, families) for x in own
+    }
+    for a, b in sorted(shown, key=lambda x: (x not in linked, -outcomes[x].observed)):
+        if part[a] is not part[b] and not (part[a][0] in family and part[b][0] in family):
+            kept, added = sorted((part[a], part[b]), key=lambda own: own[0] not in family)
+            kept += added
+            part.update(dict.fromkeys(added, kept))
+    return sorted({id(x): x for x in part.values()}.values())
 
 
 class Grouping:
@@ -114,59 +138,84 @@ class Grouping:
         fewest = SHARE_OF_SETS * np.minimum.outer(shared.diagonal(), shared.diagonal())
         return np.argwhere(np.triu(shared >= np.maximum(fewest, FEWEST_SETS), 1)).tolist()
 
-    def _tested(self, parts: Parts) -> Parts:
-        if len(parts) < 2 or len(self._corpus.concepts) < FEWEST_CONCEPTS:
-            return [[x for part in parts for x in part]]
-        return by_pairs(self._tests, parts, self._workers)
-
     def _named(self, parts: Parts) -> Groups:
         return Groups([self._corpus.languages[x] for x in part] for part in parts)
 
     @cached_property
-    def connected(self) -> Groups:
+    def _shown(self) -> Parts:
         """By descent or by contact."""
-        links = [*self._known_families, *self._linked_by_linguist]
-        parts = self._tested(joined(len(self._numbers), links))
-        parts = with_short_lists_placed(self._tests, parts) if parts[1:] else parts
-        self.__dict__.pop("_tests", None)  # they take much memory, and are rarely needed again
-        return self._named(parts)
+        parts = joined(len(self._numbers), [*self._known_families, *self._linked_by_linguist])
+        if len(parts) < 2 or len(self._corpus.concepts) < FEWEST_CONCEPTS:
+            return [sorted(self._numbers.values())]
+        if len(parts := by_pairs(self._tests, parts, self._workers)) < 2:
+            del self._tests  # they take much memory
+        return parts
 
-    def notes(self) -> list[str]:
-        """On the groups of descent, if there are several."""
-        if len(groups := self.of_descent) < 2:
-            return []
-        what = "Families" if self._known_families[1:] else "Groups with no shown connection"
-        return [f"{what}, which are kept apart (to join them, add --one-family): {groups}"]
+    @cached_property
+    def connected(self) -> Groups:
+        """For detection. Contact counts too, and a short list has the benefit of the doubt."""
+        parts = self._shown
+        return self._named(with_short_lists_placed(self._tests, parts, 1) if parts[1:] else parts)
+
+    @cached_property
+    def _before_short_lists(self) -> Parts:
+        if len(families := self._known_families) < 2:
+            return self._shown
+        if sum(map(len, families)) == len(self._numbers):
+            return families
+        return with_nearest_family(self._tests, families, self._linked_by_linguist)
 
     @cached_property
     def of_descent(self) -> Groups:
-        """Known families stay apart, since what connects them is contact."""
-        if len(families := self._known_families) < 2:
-            return self.connected
-        found, known = [list(x) for x in families], {x for part in families for x in part}
-        for part in self._without_family(known):
-            for family in self._closest(part, families):
-                found[family] += part
-                break
-            else:
-                found.append(part)
-        return self._named(found)
+        """For all else. Known families stay apart, since what connects them is contact."""
+        parts = self._before_short_lists
+        if len(parts) > max(len(self._known_families), 1):
+            placed = with_short_lists_placed(self._tests, parts, SOME_EVIDENCE)
+            # It must not join two known families.
+            if all(len({self._family(x) for x in part} - {None}) < 2 for part in placed):
+                parts = placed
+        return self._named(parts)
 
-    def _without_family(self, known: set[int]) -> Parts:
-        links = [x for x in self._linked_by_linguist if known.isdisjoint(x)]
-        parts = [x for x in joined(len(self._numbers), links) if known.isdisjoint(x)]
-        return list(filter(None, self._tested(parts)))
+    def _family(self, language: int) -> str | None:
+        return self._families.get(self._corpus.languages[language])
 
-    def _closest(self, part: list[int], families: Parts) -> Iterator[int]:
-        """The families that it is connected with, or has too few words to tell; the best first."""
-        tests = self._tests
-        outcomes = [
-            min((tests.test([a], [b]) for a in part for b in family), key=lambda x: x.p)
-            for family in families
+    def notes(self) -> list[str]:
+        """On the groups of descent, and on the languages whose group is only a guess."""
+        groups, families, notes = self.of_descent, self._families, []
+        if self._known_families[1:]:
+            sizes = Counter(families[name] for name in self._numbers if name in families)
+            names = some([f"{name} ({size})" for name, size in sorted(sizes.items())])
+            notes.append(
+                f"Families, which are kept apart (if they are one, add --one-family): {names}"
+            )
+        elif len(groups) > 1:
+            notes.append(
+                f"Groups with no shown connection (to join them, add --one-family): {groups}"
+            )
+        before = self._named(self._before_short_lists)
+        guesses = {
+            "Without a known family, and put with their nearest relative": [
+                f"{name} ({known[0]})"
+                for group in before
+                for known in [[families[x] for x in group if x in families]]
+                for name in group
+                if known and name not in families
+            ],
+            "Too few words for the test, and put with their likeliest relatives": [
+                name
+                for group in groups
+                for name in group
+                if before.of[name] != min(before.of[x] for x in group)
+            ],
+        }
+        return notes + [f"{what}: {some(names)}" for what, names in guesses.items() if names]
+
+    def cautions(self) -> list[str]:
+        """For a tree or a reconstruction from sets that the linguist has not judged."""
+        if self._families or self._linked_by_linguist:
+            return []
+        if len(self._corpus.concepts) < FEWEST_CONCEPTS:
+            return ["The languages are taken as related, since there are too few concepts to test"]
+        return [
+            "Loans count as descent here. If the list has several families, add a column FAMILY"
         ]
-        is_short = tests.has[part].any(0).sum() < FEWEST_CONCEPTS
-        for n in sorted(range(len(families)), key=lambda n: (outcomes[n].p, -outcomes[n].observed)):
-            links = ({*link} for link in self._linked_by_linguist)
-            is_linked = any(x & {*part} and x & {*families[n]} for x in links)
-            if is_short or is_linked or outcomes[n].p <= tests.limit:
-                yield n

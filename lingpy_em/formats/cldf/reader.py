@@ -15,7 +15,7 @@ from pycldf import Dataset
 from lingpy_em.data.languages import LanguageNames
 from lingpy_em.data.lexicon import Columns, Lexicon
 from lingpy_em.data.table import Table, clean
-from lingpy_em.formats.cldf.borrowings import borrowed_forms
+from lingpy_em.formats.cldf.borrowings import marks_in
 from lingpy_em.formats.cldf.edits import read_cldf_edits
 from lingpy_em.formats.cldf.experts import (
     expert_sets,
@@ -28,7 +28,7 @@ from lingpy_em.formats.columns import headers
 from lingpy_em.formats.columns.families import families_in
 from lingpy_em.formats.columns.ids import label_from
 from lingpy_em.formats.columns.judgements import given_in, judgements_in
-from lingpy_em.formats.columns.loans import marked_loans, with_loans
+from lingpy_em.formats.columns.loans import marked_as_inherited, marked_loans, with_loans
 from lingpy_em.formats.columns.own_columns import COGID, parted, settings_from
 from lingpy_em.formats.columns.roles import KEPT, columns_read, roles_by_option, roles_of
 from lingpy_em.formats.edits.record import Record, read_record
@@ -123,7 +123,7 @@ def read_cldf(metadata: Path, reading: Reading) -> Lexicon:
             for row, meaning in zip(forms.rows, meanings, strict=True)
         ]
         sets, ours = {} if reading.set_column else expert_sets(dataset), our_tables(dataset)
-        borrowed, family_of = borrowed_forms(dataset), _families(dataset)
+        (borrowed, rejected), family_of = marks_in(dataset), _families(dataset)
     saved, forms = forms, with_named_columns(forms, reading)
     if named := saved.columns_named(reading.form_column):
         form_at, segments_at = named[0], forms.column(headers.SEGMENTS)
@@ -139,6 +139,7 @@ def read_cldf(metadata: Path, reading: Reading) -> Lexicon:
     more = roles_by_option(roles_named(saved, reading)) | found.roles
     roles = roles_of(saved, forms, columns, more)
     forms = with_version1_loans(forms) if is_version1 else forms
+    inherited = marked_as_inherited(forms)
     if borrowed:
         forms = with_loans(forms, [form_id in borrowed for form_id in form_ids])
     loans = [a or b for a, b in zip(found.loans, marked_loans(forms), strict=True)]
@@ -179,6 +180,7 @@ def read_cldf(metadata: Path, reading: Reading) -> Lexicon:
         [columns_read(roles), *found.notes, *on_families, *on_edits],
         reading.recorded(words) | {x: getattr(reading, x) for x in _COLUMNS if getattr(reading, x)},
         families,
+        inherited | {row for row, form_id in enumerate(form_ids) if form_id in rejected},
     )
 
 

@@ -44,7 +44,7 @@ def write_cldf(lexicon: Lexicon, analysis: Analysis, folder: Path, kind: str) ->
             forms = _updated_forms(dataset, lexicon, analysis.partial and _make_spaced(dataset))
         form_ids = [str(word.id) for word in lexicon.words]
     else:
-        (dataset, forms), earlier, own_loans = new_wordlist(lexicon, folder), None, {}
+        (dataset, forms), earlier, own_loans = new_wordlist(lexicon, folder), None, []
         form_ids = forms["ID"]
     add_cognates(dataset, lexicon, analysis, forms, form_ids, earlier)
     if has_borrowings(analysis) or own_loans:

@@ -8,9 +8,7 @@ from lingpy_em.data.table import Table, clean, header_key
 from lingpy_em.data.word import Word
 from lingpy_em.formats.columns import headers
 
-_UNKNOWN = re.compile(
-    r"\W*|0|#?n/?a|none|null|nan|unknown|unclassifi\w+|unattested|(language)?isolate|bookkeeping"
-)
+_UNKNOWN = re.compile(r"\W*|0|#?n/?a|none|null|nan|unknown|unclassifi\w+|unattested|bookkeeping")
 
 
 def families_in(
@@ -31,5 +29,6 @@ def families_in(
         ((key, count),) = own.most_common(1)
         if 2 * count <= own.total():
             return {}, [f"{table.title(at)} was not read, since {language} has several families"]
-        found[language] = min(spellings[key])
+        is_isolate = re.fullmatch("(language)?isolate", key)
+        found[language] = f"{language}, an isolate" if is_isolate else min(spellings[key])
     return found, []

@@ -61,16 +61,25 @@ def marked_loans(table: Table) -> list[bool]:
     return [bool(says_loan(row[at])) for row in table.rows]
 
 
-def marked_as_inherited(table: Table) -> set[int]:
+def marked_as_inherited(table: Table) -> frozenset[int]:
     """The rows that say no. A column that is filled throughout says so only for want of a mark."""
     cells = [] if (at := table.column(headers.LOAN)) is None else [x[at] for x in table.rows]
     keys = [name_key(clean(text)) for text in cells]
     is_chosen = "" in keys
-    return {
+    return frozenset(
         row
         for row, key in enumerate(keys)
-        if _INHERITED.fullmatch(key) or (is_chosen and key in NO | FALSE and key not in UNJUDGED)
-    }
+        if _INHERITED.fullmatch(key) or (is_chosen and denies_loan(key))
+    )
+
+
+def denies_loan(text: str) -> bool:
+    key = name_key(clean(text))
+    return (
+        key in (NO | FALSE) - UNJUDGED
+        or bool(_INHERITED.fullmatch(key))
+        or key in ("wrong", "rejected")
+    )
 
 
 def with_loans(table: Table, loans: list[bool]) -> Table:

@@ -50,6 +50,10 @@ def lengthen(grid: Grid, reading: Reading) -> Lengthened:
     rows = {row: x for row, x in enumerate(names) if row not in sets.rows and row not in about}
     rows, tops, on_names = _with_homonyms_apart(grid, rows, sets)
     long = _long_table(grid, rows, tops, sets, reading)
+    for row in [row for row in about if headers.is_among(names[row], headers.FAMILY)][:1]:
+        family = {top: _word(table.rows[row], x) for top, x in zip(tops, grid.groups, strict=True)}
+        name = unused(headers.FAMILY[0], long.header)
+        long = long.with_column(name, map(family.__getitem__, long.cells(headers.LANGUAGE[0])))
     long.remarks.extend("\t".join(table.rows[row]) for row in about)
     key = " and ".join(grid.header.label(at) or table.title(at) for at in grid.keys)
     roles = _roles(grid, sets)

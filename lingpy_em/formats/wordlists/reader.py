@@ -14,7 +14,7 @@ from lingpy_em.formats.columns import headers
 from lingpy_em.formats.columns.families import families_in
 from lingpy_em.formats.columns.ids import is_code
 from lingpy_em.formats.columns.judgements import given_in, judgements_in
-from lingpy_em.formats.columns.loans import marked_loans
+from lingpy_em.formats.columns.loans import marked_as_inherited, marked_loans
 from lingpy_em.formats.columns.own_columns import (
     COGID_COPY,
     ORIGIN,
@@ -157,6 +157,7 @@ def from_table(
         notes=notes + on_families + on_edits,
         reading=reading.recorded(found.words),
         families=families,
+        inherited=marked_as_inherited(table),
     )
 
 

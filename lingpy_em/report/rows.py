@@ -1,0 +1,160 @@
+"""The words as the page has them. A *row* is a word or a morpheme in its set."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from typing import Any
+
+from lingpy_em.align.correspondences import CorrespondenceTable, counted_as
+from lingpy_em.align.scores import BOUNDARY, TONE, kind_of, sound_of
+from lingpy_em.data.analysis import Alternative, Analysis, Member, Origin, SetId, id_order, label_of
+from lingpy_em.phonetics.form import BRACKETS
+from lingpy_em.phonetics.sound_classes import sound_classes
+from lingpy_em.phonetics.sounds import GAP, pronounce, said
+
+#: The classes that get a colour, each with its symbols of ASJP code. A vowel is one too.
+CLASSES = {
+    "labial": "pbfv", "coronal": "td8", "sibilant": "szSZcCj", "dorsal": "TkgxqGX",
+    "nasal": "m4nN", "liquid": "lrL", "glide": "wy", "laryngeal": "7hH",
+}  # fmt: skip
+#: By the sound's letter, where ASJP code would give it a wrong name.
+_EXCEPTIONS = {
+    letter: name
+    for name, letters in {
+        "dorsal": "çʝɟʄȶȡ",
+        "nasal": "ɲȵ",
+        "laryngeal": "ħʕ",
+        "glide": "ɰ",
+    }.items()
+    for letter in letters
+}
+
+
+def hundredths(value: float | None) -> int | None:
+    """Rounded as in the outputs, which give two decimals."""
+    return None if value is None else round(100 * round(value, 2))
+
+
+def class_of(segment: str) -> str:
+    if segment == GAP:
+        return "gap"
+    if not (sounds := pronounce((segment,)).sounds):
+        return {TONE: "tone", BOUNDARY: "gap"}.get(kind_of(sound_of(segment)), "other")
+    own = sound_classes(sounds[0])
+    named = next((name for name, symbols in CLASSES.items() if own.asjp in symbols), "other")
+    return "vowel" if own.dolgopolsky == "V" else _EXCEPTIONS.get(own.letter, named)
+
+
+class Rows:
+    """Rows, languages, concepts and sets are numbered in an order that is not the file's."""
+
+    def __init__(self, analysis: Analysis) -> None:
+        """:param analysis: With alignments."""
+        self.analysis, words = analysis, analysis.words
+        found = [(i, m) for i, m in analysis if m.alignment and words[i].usable]
+        self.languages = _sorted({words[i].language for i, _ in found})
+        self.concepts = _sorted({words[i].concept for i, _ in found})
+        self.set_ids = sorted({m.set_id for _, m in found}, key=id_order)
+        self.language, self.concept = (
+            {name: n for n, name in enumerate(names)} for names in (self.languages, self.concepts)
+        )
+        self.set = {str(set_id): n for n, set_id in enumerate(self.set_ids)}
+
+        def order(item: tuple) -> tuple:
+            word, m = words[item[0]], item[1]
+            own = [(x.span, str(x.set_id)) for x in analysis.memberships[item[0]]]
+            place = self.concept[word.concept], self.language[word.language]
+            return *place, word.segments, own, item[0], m.span
+
+        #: For each row: the number of its word, and its membership.
+        self.placed = sorted(found, key=order)
+        self.at = {(i, m.span[0]): n for n, (i, m) in enumerate(self.placed)}
+        self._of_member = {(words[i], m.span[0]): n for n, (i, m) in enumerate(self.placed)}
+        self._segments: dict[str, int] = {}
+
+    def of_member(self, member: Member) -> int | None:
+        return self._of_member.get((member.word, member.membership.span[0]))
+
+    def alternative(self, other: Alternative | None) -> list:
+        known = other and str(other.set_id) in self.set
+        return (
+            [self.set[str(other.set_id)], hundredths(other.probability)] if other and known else []
+        )
+
+    def cells(self, segments: Iterable[str]) -> list[int]:
+        return [self._segments.setdefault(x, len(self._segments)) for x in segments]
+
+    def segments(self) -> list[tuple[str, str, str]]:
+        """For each that `cells` has numbered: its look, what it counts as, and its class."""
+        return [
+            ("–" if x == GAP else said(x) or x, counted_as(x), class_of(x)) for x in self._segments
+        ]
+
+    def columns(self, table: CorrespondenceTable, typed: list[str]) -> dict[str, list]:
+        """A list for each field, which is far shorter than an object for each row."""
+        analysis, found = self.analysis, defaultdict(list)
+        brackets = bracket_columns(analysis)
+        first_rows: dict[int, int] = {}
+        for n, (i, m) in enumerate(self.placed):
+            word, alignment = analysis.words[i], m.alignment or ()
+            shown = [j for j in range(len(alignment)) if j not in brackets[m.set_id]]
+            _, counted = table.rows.get(Member(word, m), (0, None))
+            fields: dict[str, Any] = {
+                "language": self.language[word.language],
+                "concept": self.concept[word.concept],
+                "set": self.set[str(m.set_id)],
+                "cells": self.cells(alignment[j] for j in shown),
+                # The cells that are no evidence of a correspondence; None if none is any.
+                "ignored": counted and [k for k, j in enumerate(shown) if not counted[j]],
+                "word": word.spelling,
+                "typed": typed[i] * (typed[i] != word.spelling),
+                "part": n - first_rows.setdefault(i, n),
+                "confidence": hundredths(m.confidence),
+                "origin": m.origin.value,
+                "remark": _remark(analysis, i, m.span, m.origin),
+                "next": self.alternative(m.next_best),
+                "also": [self.set[str(x)] for x in m.also if str(x) in self.set],
+            }
+            for name, value in fields.items():
+                found[name].append(value)
+        return dict(found)
+
+    def sets(self) -> list[list]:
+        """Each one's label, and its likeliest merger."""
+        mergers = self.analysis.mergers
+        return [[label_of(x), self.alternative(mergers.get(x))] for x in self.set_ids]
+
+    def inventories(self) -> list[list[tuple[str, int, str]]]:
+        """For each language its sounds and tones, with their counts and classes."""
+        uses = [Counter[str]() for _ in self.languages]
+        for word in (self.analysis.words[i] for i in {i for i, _ in self.placed}):
+            if not word.is_prediction:
+                uses[self.language[word.language]].update(map(counted_as, word.segments))
+        return [
+            [(x, n, class_of(x)) for x, n in sorted(own.items(), key=_commonest) if x not in "∅"]
+            for own in uses
+        ]
+
+
+def bracket_columns(analysis: Analysis) -> dict[SetId, set[int]]:
+    """They are not shown."""
+    found: dict[SetId, set[int]] = defaultdict(set)
+    for _, m in analysis:
+        found[m.set_id] |= {j for j, cell in enumerate(m.alignment or ()) if cell in BRACKETS}
+    return found
+
+
+def _commonest(item: tuple[str, int]) -> tuple[int, str]:
+    return -item[1], item[0]
+
+
+def _sorted(names: Iterable[str]) -> list[str]:
+    return sorted(names, key=lambda name: (name.casefold(), name))
+
+
+def _remark(analysis: Analysis, row: int, span: tuple[int, ...], origin: Origin) -> str:
+    """Why it is no evidence of the languages' history."""
+    if analysis.is_loan(row, span):
+        return "loan"
+    if origin == Origin.WITHHELD:
+        return "withheld"
+    return "prediction" if analysis.words[row].is_prediction else ""

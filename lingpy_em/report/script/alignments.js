@@ -1,0 +1,42 @@
+// Tables of aligned words.
+
+function soundCells(cells, marked = []) {
+  return cells.map((segment, i) => {
+    const [shown, , kind] = core.segments[segment], node = document.createElement("td");
+    node.className = marked.includes(i) ? `cell marked ${kind}` : `cell ${kind}`;
+    node.textContent = shown;
+    return node;
+  });
+}
+
+const noteCell = (...children) => make("td", { class: "note" }, children);
+const wordsTable = (lines) => wide(make("table", { class: "words" }, lines));
+const rowHeader = (row, href = addressOf("concept", wordValues(row))) => make("th", { scope: "row", title: nameOf(row) }, link(href, nameOf(row)));
+
+/** It stands before the sounds, so that it is in view beside a long word. */
+function confidenceCell(row) {
+  if (isYours(row)) return noteCell("yours");
+  return make("td", { class: classes("note", isDoubtful(row) && "doubt") }, row.confidence !== null && decimal(row.confidence));
+}
+
+/** Some rows of one set, without the columns that none of them fills. Returns those columns too. */
+function filledColumns(some) {
+  return some[0].cells.map((_, j) => j).filter((j) => some.some((row) => core.segments[row.cells[j]][1] !== "∅"));
+}
+
+function excerpt(some, marked = []) {
+  const columns = filledColumns(some), places = marked.map((j) => columns.indexOf(j));
+  return wordsTable(some.map((row) => make("tr", {}, rowHeader(row), soundCells(columns.map((j) => row.cells[j]), places))));
+}
+
+function protoformsOf(set) {
+  return joined((protoforms[set.number] ?? []).map(([text, p]) => [ipa(text), p !== null && note(` (${decimal(p)})`)]));
+}
+
+const legend = () => make("div", { class: "chips legend" }, core.classes.map((name) => make("span", { class: name }, name)));
+
+/** A compound as a whole, with the set of each morpheme under it. */
+function compound(row, chosen) {
+  return make("div", { class: "morphemes" }, morphemesOf(row).map((x) =>
+    make("span", { class: x === chosen && "chosen" }, ipa(soundsOf(x)), make("span", { class: "under" }, wordLink(x, x.set.label)))));
+}
