@@ -28,6 +28,19 @@ def browser():
         )
 
 
+@pytest.fixture
+def tab(browser):
+    """It must raise no error, and ask the network for nothing."""
+    page, faults = browser.new_page(viewport={"width": 1280, "height": 800}), []
+    page.on("pageerror", lambda error: faults.append(error))
+    page.on(
+        "request", lambda request: request.url.startswith("file:") or faults.append(request.url)
+    )
+    yield page
+    page.close()
+    assert not faults
+
+
 @pytest.fixture(params=list(DETECTORS))
 def model(request):
     return request.param

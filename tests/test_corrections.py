@@ -12,6 +12,7 @@ from lingpy_em.api import sets
 from lingpy_em.data.groups import Groups
 from lingpy_em.reflex.sets import ReflexSets
 from lingpy_em.support.workers import Workers
+from testbed.browser import part_of
 from tests.editing import DUTCH, WORDS, Project, judged, memberships, opened, whole
 from tests.helpers import EXAMPLE, contents, rows_of, run
 
@@ -357,9 +358,10 @@ def test_an_edited_alignment_reaches_the_report(project):
     realign_night(project)
     edited = project.sheet.alignment(*NIGHT)
     make_report(project.sheet.save(), project.folder / "report.html")
-    assert ",".join(f'"{cell}"' for cell in edited.split()) in (
-        project.folder / "report.html"
-    ).read_text("utf-8")
+    page = (project.folder / "report.html").read_text("utf-8")
+    shown = [x for x, *_ in part_of(page, "core")["segments"]]
+    rows = {" ".join(shown[n] for n in cells) for cells in part_of(page, "words")["rows"]["cells"]}
+    assert edited.replace("-", "–") in rows
 
 
 def test_an_edited_alignment_reaches_the_predictor(tmp_path):

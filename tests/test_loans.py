@@ -141,7 +141,7 @@ def test_loans_from_a_related_donor_are_told_from_inherited_words(save, tmp_path
         "-o",
         tmp_path / "out.tsv",
     )
-    assert "Probable loans from South: North" in done.stdout
+    assert "Probable loans from South, as yet unmarked: North" in done.stdout
     rows = rows_of(tmp_path / "out.tsv")
     assert {x["EM_LOAN"] for x in rows if x["DOCULECT"] == "South"} == {""}
     found = [x for x in rows if x["EM_LOAN"] and float(x["EM_LOAN"]) >= 0.5]

@@ -1,115 +1,282 @@
-"""The report, in a real browser."""
+"""The report in a real browser: what each view says, checked against Python."""
+
+import re
+from collections import defaultdict
+from itertools import combinations
 
 import pytest
 from playwright.sync_api import expect
 
-from lingpy_em import Analysis, InputError, cognate_detect, export, make_report, read
-from lingpy_em.align.sets import aligned
+from lingpy_em import InputError, cognate_detect, export, make_report, reconstruct
+from lingpy_em.api import reporting
 from lingpy_em.report import correspondences
-from lingpy_em.report.content import About, details
-from lingpy_em.support.workers import Workers
-from tests.helpers import EXAMPLE, SMALL, rows_of
+from lingpy_em.report.rows import class_of
+from testbed.browser import part_of, ready, visit
+from tests.helpers import EXAMPLE, ROOT, SMALL, descendants, rows_of
+from tests.test_loans import related_donor
+from tests.test_relate import two_families, with_families
+
+POLYNESIAN = ROOT / "examples" / "polynesian.tsv"
+
+
+@pytest.fixture(scope="module")
+def european(tmp_path_factory):
+    path = tmp_path_factory.mktemp("report") / "report.html"
+    return path, make_report(EXAMPLE, path)
 
 
 @pytest.fixture
-def show(browser, tmp_path):
-    page, faults = browser.new_page(), []
-    page.on("pageerror", lambda error: faults.append(error))
-    page.on(
-        "request", lambda request: request.url.startswith("file:") or faults.append(request.url)
+def show(tab, tmp_path):
+    def load(source, view="overview", values=(), **options):
+        tab.result = make_report(source, tmp_path / "report.html", force=True, **options)
+        tab.goto("about:blank")
+        return visit(tab, tmp_path / "report.html", view, **dict(values))
+
+    return load
+
+
+def lines(page, selector=".figures tbody tr"):
+    return [text.split("\t") for text in page.locator(selector).all_inner_texts()]
+
+
+def choose(page, name, **options):
+    page.get_by_role("link", name=name, **options).first.click()
+    return ready(page)
+
+
+def tonal_compounds():
+    """With synonyms, and a morpheme that only some words have."""
+    rows = descendants({"A": [], "B": [("p", "f")], "C": [("t", "s")]}, 40)
+    for n, row in enumerate(rows):
+        a, b, c, d = row.pop("TOKENS").split()
+        second = f"{c} {d}" if n % 3 else "z ø"
+        row["TOKENS"] = f"{a} {b} ⁵⁵ + {second} ²¹" if n % 5 else f"{c} {d} ²¹"
+        del row["COGID"]
+    return rows + [row | {"TOKENS": row["TOKENS"] + " + w y ³³"} for row in rows[::7]]
+
+
+def test_a_word_shows_its_confidence_its_witnesses_and_its_next_best_set(tab, european):
+    path, result = european
+    word = min(result.lexicon.words, key=lambda x: (result.confidence[x.id], x.language))
+    visit(tab, path, "concept", concept=word.concept)
+    tab.locator(".words tr", has_text=word.language).get_by_role("link").click()
+    text, other = ready(tab).locator(".panel").inner_text(), result.next_best[word.id]
+    assert f"set {result.sets[word.id]}" in text and "The program has put it there" in text
+    assert f"The confidence is {result.confidence[word.id]:.2f}" in text
+    assert (
+        f"next-best set is set {other.set_id}, with a probability of {other.probability:.2f}"
+        in text
     )
-
-    def load(source, **options):
-        make_report(source, tmp_path / "report.html", **options)
-        page.goto((tmp_path / "report.html").as_uri())
-        return page
-
-    yield load
-    page.close()
-    assert not faults
+    others = {x.language: x for x in result.lexicon.words if x.concept == word.concept}
+    witnesses = re.findall(r"(?m)^([A-Z]\w+) \S+ (\d\.\d\d)", text)
+    assert witnesses and "Against" in text
+    assert all(p == f"{result.probability(word.id, others[x].id):.2f}" for x, p in witnesses)
 
 
-def test_search_and_order(show):
-    page = show(EXAMPLE)
-    titles = page.locator("article h3")
-    page.get_by_label("Search").fill("tsaːn")
-    expect(titles).to_contain_text(["tooth"])
-    expect(titles).to_have_count(1)
-    page.get_by_label("Search").fill("")
-    page.get_by_label("Order").select_option("doubt")
-    assert page.locator("article").first.locator(".doubt").count() >= 3
-    page.evaluate("dispatchEvent(new Event('beforeprint'))")
-    expect(titles).to_have_count(36)
+def test_a_word_shows_its_correspondences_its_irregular_sounds_and_its_proto_form(show):
+    page = show(POLYNESIAN, "concept", {"concept": "five", "language": "Tongan", "word": "nima"})
+    expect(page.locator(".panel")).to_contain_text("n, where Tongan usually has l in pattern")
+    expect(page.locator(".panel")).to_contain_text("Your proto-form is *lima")
+    table = page.locator(".panel .words").first
+    partner = table.get_by_role("rowheader").last.inner_text()
+    counts = {x[:2]: x.count for x in page.result.counted_correspondences("Tongan", partner)}
+    ours, theirs, shown = (x.split() for x in table.locator("tr").all_inner_texts())
+    assert shown == [str(counts[pair]) for pair in zip(ours[1:], theirs[1:], strict=True)]
+    expect(table.locator(".against")).to_have_text(["1"])
 
 
-def test_a_correspondence_leads_to_its_words_by_keyboard(show):
-    page = show(EXAMPLE)
-    page.locator("#first").select_option(label="English")
-    page.locator("#second").select_option(label="German")
-    page.get_by_role("button", name="t : ts", exact=True).press("Enter")
-    assert set(page.locator("#examples .marked").all_inner_texts()) == {"t", "ts"}
-    page.locator("#examples").get_by_role("link", name="tooth").press("Enter")
-    expect(page.locator("article h3").first).to_contain_text("tooth")
+def test_a_word_shows_a_suspected_loan_and_whose_judgement_it_is(show, save):
+    rows = related_donor()
+    where = {"concept": "0", "language": "North", "word": rows[1]["TOKENS"].replace(" ", "")}
+    page = show(save(rows), "concept", where, donor="South")
+    loan = page.result.analysis.suspected_loans[1]
+    expect(page.locator(".panel")).to_contain_text(f"of {loan.probability:.2f}: {loan.reason}")
+    page = show(
+        save(SMALL),
+        "concept",
+        {"concept": "hand", "language": "German", "word": "hant"},
+        known=True,
+    )
+    expect(page.locator(".panel")).to_contain_text("This is your own judgement")
 
 
-def test_the_page_has_the_exports_table_and_an_example_for_each_count(show, tmp_path):
+def test_the_doubtful_words_and_the_mergers_come_worst_first_and_can_be_filtered(tab, european):
+    path, result = european
+    words = [(f"{result.confidence[x.id]:.2f}", x) for x in result.lexicon.words]
+
+    def doubts(below, language=""):
+        found = (
+            (p, f"{x.language} {x.spelling} ‘{x.concept}’")
+            for p, x in words
+            if float(p) < below and language in x.language
+        )
+        return sorted(map(list, found))
+
+    shown = lines(visit(tab, path, "check"), ".card:first-child tbody tr")
+    assert sorted(shown) == doubts(0.8) and [x[0] for x in shown] == [x[0] for x in doubts(0.8)]
+    best = max(x.probability for x in result.mergers.values())
+    assert tab.locator(".card:last-child tbody td").first.inner_text() == f"{best:.2f}"
+    tab.get_by_label("Language").select_option("French")
+    ready(tab).get_by_label("Confidence").select_option("60")
+    assert sorted(lines(ready(tab), ".card:first-child tbody tr")) == doubts(0.6, "French") != []
+
+
+@pytest.mark.parametrize("partial", [False, True])
+def test_the_shares_are_those_of_the_page_s_own_sets(show, save, partial):
+    page, sets = show(save(tonal_compounds()), partial=partial), defaultdict(set)
+    for row, m in page.result.analysis:
+        sets[page.result.lexicon.words[row][1:3]].add(m.set_id)
+    for a, b in combinations("ABC", 2):
+        shared = sum(bool(sets[a, f"c{n}"] & sets[b, f"c{n}"]) for n in range(40))
+        page.evaluate("(x) => (location.hash = x)", f"#pair?a={a}&b={b}")
+        expect(page.locator("main")).to_contain_text(f"in {shared} of their 40 common concepts")
+        page.evaluate("(x) => (location.hash = x)", f"#language?name={a}")
+        expect(page.locator("tr", has_text=f"{shared} of 40").first).to_be_visible()
+
+
+def test_the_table_of_a_pair_is_the_export_s(show, tmp_path):
     cognate_detect(EXAMPLE, output=tmp_path / "sets.tsv")
     export(tmp_path / "sets.tsv", "correspondences", sets="detected", output=tmp_path / "table.tsv")
-    page = show(tmp_path / "sets.tsv")
-    page.locator("#first").select_option(label="Italian")
-    page.locator("#second").select_option(label="French")
+    page = show(tmp_path / "sets.tsv", "pair", {"a": "Italian", "b": "French"})
     expected = [
         [f"{row['SOUND_B']} : {row['SOUND_A']}", row["COUNT"], row["STRENGTH"]]
         for row in rows_of(tmp_path / "table.tsv")
         if (row["LANGUAGE_A"], row["LANGUAGE_B"]) == ("French", "Italian")
     ]
-    shown = page.locator("#pairs tr").all_inner_texts()[1:]
-    assert [text.split("\t") for text in shown] == expected and "∅" in expected[0][0]
-    examples = page.evaluate(
-        """[...document.querySelectorAll("#pairs button")].map((button) => {
-          button.click();
-          return `${document.querySelectorAll("#examples table").length}`;
-        })"""
+    while page.get_by_role("button").count():
+        page.get_by_role("button").click()
+    assert lines(page) == expected
+    page.get_by_label("Sound").select_option("k")
+    assert lines(ready(page)) == [x for x in expected if "k" in x[0].split(" : ")] != []
+
+
+@pytest.mark.parametrize("partial", [False, True])
+def test_each_count_has_as_many_examples(show, save, partial):
+    page = show(save(tonal_compounds()), "pair", {"a": "A", "b": "B"}, partial=partial)
+    found = page.result.counted_correspondences("A", "B")
+    assert {"⁵⁵", "∅"} & {x.sound_a for x in found}
+    for one in found:
+        choose(page, f"{one.sound_a} : {one.sound_b}", exact=True)
+        expect(page.locator(".panel table")).to_have_count(one.count)
+        assert set(page.locator(".panel .marked").all_inner_texts()) == {
+            x.replace("∅", "–") for x in one[:2]
+        }
+
+
+def test_a_compound_is_shown_whole_with_a_set_under_each_morpheme(show, save):
+    page = show(save(tonal_compounds()), "concept", {"concept": "c1"}, partial=True)
+    word = page.result.lexicon.words[1]
+    morphemes = page.locator(".morphemes").first.locator("> span").all_inner_texts()
+    assert [x.split() for x in morphemes] == [
+        [form, str(set_id)]
+        for form, set_id in zip(word.spelling.split("+"), page.result.sets[word.id], strict=True)
+    ]
+
+
+def test_a_language_has_its_relatives_its_sounds_and_its_laws(show):
+    page = show(POLYNESIAN, "language", {"name": "Hawaiian"})
+    laws = [
+        x
+        for x in reconstruct(POLYNESIAN, proto="Proto-Polynesian").laws
+        if x.language == "Hawaiian"
+    ]
+    assert lines(page, ".card:has-text('sound laws') tbody tr") == [
+        [str(x), str(len(x.examples)), str(len(x.exceptions))] for x in laws
+    ]
+    shares = [int(x[1].strip("%")) for x in lines(page, ".card:has-text('relatives') tbody tr")]
+    assert len(shares) == 4 and shares == sorted(shares, reverse=True)
+    uses = sum(x.segments.count("k") for x in page.result.lexicon.words if x.language == "Hawaiian")
+    expect(page.locator(".chips .dorsal")).to_have_text(f"k {uses}")
+    expect(choose(page, "*t > k").locator(".panel")).to_contain_text("*mata > maka ‘eye’")
+
+
+def test_em_reconstruct_writes_the_page_with_its_own_patterns_and_tree(tab, tmp_path):
+    found = reconstruct(POLYNESIAN, outgroup="Tongan", output=tmp_path / "out")
+    visit(tab, tmp_path / "out" / "report.html", "patterns")
+    names = tab.locator("th.turned").all_inner_texts()
+    assert [x[1:-1] for x in lines(tab)] == [
+        [
+            str(len(x.sets)),
+            *(f"({x.reflexes[n]})" if n in x.seen_once else x.reflexes.get(n, "") for n in names),
+        ]
+        for x in found.patterns
+    ]
+    choose(tab, "?*h")
+    assert set(tab.locator(".panel .marked").all_inner_texts()) == {"h", "–"}
+    expect(choose(tab, "rain").locator("h4").first).to_contain_text("?*ʔuha")
+    choose(tab, "Tree").locator(".tree a", has_text="2").click()
+    expect(tab.locator(".panel li")).to_contain_text([x.text for x in found.innovations])
+
+
+def test_unrelated_groups_stand_apart(show, save):
+    page = show(save(with_families(two_families(loans=12))))
+    maps = [sorted(x.split()) for x in page.locator(".map .left").all_inner_texts()]
+    assert maps == [["A", "B", "C"], ["X", "Y"]]
+    expect(choose(page, "Tree", exact=True).locator("svg.tree")).to_have_count(2)
+    expect(choose(page, "Z").locator("main")).to_contain_text("No other language of the list has")
+    page.evaluate("location.hash = '#pair?a=A&b=X'")
+    expect(page.locator("main")).to_contain_text("by loan or by chance")
+
+
+def test_only_the_concepts_that_the_experts_judged_count_and_can_be_grouped_as_theirs(show, save):
+    text = SMALL.replace("hant\t1", "hant\t7").replace("peʃːe\t3", "lumo\t4")
+    page = show(save(text + "7\tEnglish\tdog\tdɒg\t\n8\tGerman\tdog\thʊnt\t\n"))
+    choose(page, "We differ from the experts in 1 of the 2 concepts that they judged")
+    expect(page.locator(".index a")).to_have_text(["hand"])
+    expect(choose(page, "hand").locator(".expert")).to_have_text(["A", "B", "C"])
+    page.get_by_label("Grouped by").select_option("experts")
+    expect(page.locator(".sets h4")).to_contain_text(["experts’ 1", "experts’ 7", "experts’ 2"])
+
+
+def test_classes_and_settings_are_in_a_linguist_s_words(tab, european):
+    named = {
+        "sibilant": "ts tʃ s",
+        "labial": "v p",
+        "glide": "w j",
+        "nasal": "ɲ ŋ",
+        "dorsal": "k c",
+    }
+    assert all(class_of(x) == name for name, sounds in named.items() for x in sounds.split())
+    footer = visit(tab, european[0]).locator("footer").inner_text()
+    assert "the default model; threshold 0.45" in footer and not re.search(
+        r"[_\[{']|True|None", footer
     )
-    assert examples == [count for _, count, _ in expected]
 
 
-def test_a_very_long_list_has_the_correspondences_of_near_relatives(show, monkeypatch):
+def test_a_very_long_list_says_what_it_leaves_out(show, monkeypatch):
     monkeypatch.setattr(correspondences, "MAX_PAIRS", 11)
-    page = show(EXAMPLE)
-    page.locator("#first").select_option(label="Italian")
-    page.locator("#second").select_option(label="Spanish")
-    expect(page.get_by_role("button", name="o : o", exact=True)).to_be_visible()
-    page.locator("#second").select_option(label="Swedish")
-    expect(page.locator("#examples")).to_contain_text("near relatives only")
+    monkeypatch.setattr(reporting, "MAX_LANGUAGES_IN_HISTORY", 5)
+    page = show(EXAMPLE, "pair", {"a": "Italian", "b": "Spanish"})
+    expect(page.get_by_role("link", name="o : o", exact=True)).to_be_visible()
+    page.get_by_label("and").select_option("Swedish")
+    expect(page.locator("main")).to_contain_text("near relatives only")
+    expect(choose(page, "Patterns").locator("main")).to_contain_text("for more, use em.reconstruct")
 
 
-def test_brackets_in_some_rows_leave_the_columns_in_line(save):
-    rows = "A,x,t a k,1,t a k\nB,x,t a g,1,t a g\nC,x,t a k o,2,t a k ( o )\n"
-    path = save("DOCULECT,CONCEPT,TOKENS,COGID,ALIGNMENT\n" + rows)
-    analysis = cognate_detect(path, known=True).analysis.revised(lambda _, m: m._replace(set_id=1))
-    about = About(read(path), [""], [], Analysis.empty(analysis.words))
-    ((_, ((_, shown, _),)),) = details(aligned(analysis), about, Workers())["concepts"]
-    assert ["".join(row.cells) for row in shown] == ["tak-", "tag-", "tako"]
-
-
-def test_where_the_experts_differ(show, save):
-    page = show(save(SMALL.replace("hant\t1", "hant\t7").replace("peʃːe\t3", "lumo\t4")))
-    page.get_by_role("link", name="We differ in 1 of 2 concepts").click()
-    expect(page.locator("article h3")).to_contain_text(["hand"])
-    expect(page.locator("article")).to_have_count(1)
+def test_brackets_in_some_rows_leave_the_columns_in_line(show, save):
+    rows = "A,x,t a k o,1,t a k ( o )\nB,x,t a g,1,t a g ( - )\nC,x,t a k,1,\n"
+    page = show(
+        save("DOCULECT,CONCEPT,TOKENS,COGID,ALIGNMENT\n" + rows),
+        "concept",
+        {"concept": "x"},
+        known=True,
+    )
+    assert ["".join(x[2:]) for x in lines(page, ".words tr")] == ["tako", "tag–", "tak–"]
 
 
 @pytest.mark.parametrize("options", [{}, {"partial": True}, {"model": "paper"}, {"known": True}])
-def test_markup_is_shown_as_text(show, save, options):
-    name, form = "<script>", "</script><img/src=x>"
-    text = SMALL.replace("IPA", "TOKENS").replace("Italian", name).replace("mano", f"m a {form} ¿")
-    page = show(save(text.replace("fish", "<!--"), "<b>.tsv"), **options)
-    expect(page.get_by_role("heading", level=1)).to_have_text("Cognates in <b>.tsv")
-    expect(page.get_by_role("rowheader", name=name).first).to_be_visible()
-    expect(page.locator("article")).to_have_count(2)
-    expect(page.locator("article").get_by_text("src=x>").first).to_be_visible()
-    assert page.locator("img, b").count() == 0
+def test_markup_is_shown_as_text_in_every_view(show, save, options):
+    name, concept = "<b>&#?=", "<!--"
+    rows = descendants({"A": [], name: [("p", "f")], "C": []}, 30)
+    for row in rows[::30]:
+        row |= {"CONCEPT": concept, "TOKENS": "m a </script><img/src=x>"}
+    page = show(save(rows, "<i>.tsv"), **options)
+    expect(page.get_by_role("heading", level=1)).to_have_text("Cognates in <i>.tsv")
+    for view in page.locator("nav a").all_inner_texts():
+        assert not choose(page, view, exact=True).locator("img, b, i").count()
+    choose(choose(choose(page, "Concepts"), concept), name)
+    expect(page.locator(".panel h3")).to_contain_text(name)
+    assert not page.locator("img, b, i").count()
 
 
 def test_the_notebook_view_escapes_too(save):
@@ -118,9 +285,9 @@ def test_the_notebook_view_escapes_too(save):
 
 
 def test_the_page_is_the_same_whatever_the_row_order(save):
-    header, *rows = SMALL.splitlines()
-    pages = [cognate_detect(save("\n".join([header, *x]))).report() for x in (rows, rows[::-1])]
-    assert pages[0] == pages[1]
+    rows = tonal_compounds()
+    pages = [cognate_detect(save(x), partial=True).report() for x in (rows, rows[::-1])]
+    assert pages[0] == pages[1] and part_of(pages[0], "patterns")
 
 
 def test_a_report_is_no_table(tmp_path):

@@ -279,7 +279,9 @@ class Detection(Iteration):
             )
             ranked = sorted(loans.items(), key=lambda x: (-x[1], x[0]))
             counts = some([f"{name} ({n:,})" for name, n in ranked]) or "none"
-            lines.append(f"Probable loans from {' or '.join(self._donors)}: {counts}")
+            lines.append(
+                f"Probable loans from {' or '.join(self._donors)}, as yet unmarked: {counts}"
+            )
         return lines
 
     def _on_options(self) -> list[str]:

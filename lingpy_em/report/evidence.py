@@ -50,7 +50,8 @@ def _witnesses(subject: Subject, rows: Rows) -> Iterator[tuple[int, str, list]]:
             "rivals": np.where(~together & (pairs >= LIKELY), -pairs, np.inf),
         }
         for name, keys in kinds.items():
-            best = np.argsort(keys, 1, kind="stable")[:, :WITNESSES]
+            # Rounded, since twins differ in their last bits by the order of the file.
+            best = np.argsort(keys.round(3), 1, kind="stable")[:, :WITNESSES]
             values = np.abs(np.take_along_axis(keys, best, 1)).tolist()
             for row, others, found in zip(own.tolist(), own[best].tolist(), values, strict=True):
                 shown = zip(others, found, strict=True)

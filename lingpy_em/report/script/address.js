@@ -17,7 +17,7 @@ function here() {
 const changed = (values) => addressOf(here()[0], { ...here()[1], ...values });
 const link = (href, ...children) => make("a", { href }, children);
 const wordValues = (row) => ({ concept: row.concept.name, language: nameOf(row), word: row.word, set: row.set.label });
-const wordLink = (row, ...children) => link(addressOf("concept", wordValues(row)), children.length ? children : [nameOf(row), " ", ipa(row.word)]);
+const wordLink = (row, ...children) => link(addressOf("concept", wordValues(row)), children.length ? children : [nameOf(row), " ", wholeWord(row)]);
 const conceptLink = (concept, values) => link(addressOf("concept", { concept: concept.name, ...values }), concept.name);
 const languageLink = (language) => link(addressOf("language", { name: core.languages[language] }), core.languages[language]);
 const pairAddress = (a, b, values) => addressOf("pair", { a: core.languages[a], b: core.languages[b], ...values });

@@ -29,8 +29,16 @@ function excerpt(some, marked = []) {
   return wordsTable(some.map((row) => make("tr", {}, rowHeader(row), soundCells(columns.map((j) => row.cells[j]), places))));
 }
 
+/** Of a compound, the morpheme that this row is stands out. */
+function wholeWord(row) {
+  const parts = morphemesOf(row);
+  return ipa(parts.length > 1 ? joined(parts.map((x) => (x === row ? make("strong", {}, soundsOf(x)) : soundsOf(x))), "+") : row.word);
+}
+
+const protoform = (text) => make("span", { class: "ipa form" }, text);
+
 function protoformsOf(set) {
-  return joined((protoforms[set.number] ?? []).map(([text, p]) => [ipa(text), p !== null && note(` (${decimal(p)})`)]));
+  return joined((protoforms[set.number] ?? []).map(([text, p]) => [protoform(text), p !== null && note(` (${decimal(p)})`)]));
 }
 
 const legend = () => make("div", { class: "chips legend" }, core.classes.map((name) => make("span", { class: name }, name)));

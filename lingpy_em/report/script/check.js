@@ -19,18 +19,18 @@ views.check = async ({ language, below = `${core.doubtful}`, whose }) => {
       menu("Language", "language", [["", "all"], ...core.languages], language),
       menu("Confidence", "below", [...limits, [101, "any"]], below),
       rows.some(isYours) && menu("Of", "whose", [["", "the program's guesses"], ["yours", "your own judgements"]], whose)),
-    make("div", { class: "columns" },
+    make("div", { class: "columns doubts" },
       card(`Doubtful ${core.partial ? "morphemes" : "words"}: ${words.length.toLocaleString("en")}`,
         hint("The confidence is the chance that a word is with most of its cognates, and mostly with cognates."),
-        paged(words, 40, doubtLine, (lines) => figures(["#confidence", "word", "concept"], lines))),
+        paged(words, 40, doubtLine, (lines) => figures(["#confidence", "word"], lines))),
       card(`Sets that may be one: ${mergers.length.toLocaleString("en")}`,
         hint(`Each has a probability of ${decimal(core.likely)} or more that its words are cognate.`),
-        paged(mergers, 25, (set) => mergerLine(set, isOwn), (lines) => figures(["#probability", "sets", "concept"], lines)))),
+        paged(mergers, 25, (set) => mergerLine(set, isOwn), (lines) => figures(["#probability", "sets"], lines)))),
   ];
 };
 
 function doubtLine(row) {
-  return make("tr", {}, number(decimal(row.confidence)), cell(wordLink(row), core.partial && note(" ", ipa(soundsOf(row)))), cell(row.concept.name));
+  return make("tr", {}, number(decimal(row.confidence)), cell(wordLink(row), ` ‘${row.concept.name}’`));
 }
 
 function mergerLine(set, isOwn) {
@@ -39,5 +39,5 @@ function mergerLine(set, isOwn) {
     const row = one.rows.find(isOwn) ?? one.rows[0];
     return make("div", {}, setLink(one, concept), ` ${nameOf(row)} `, ipa(soundsOf(row)), one.rows.length > 1 && note(` and ${one.rows.length - 1} more`));
   };
-  return make("tr", {}, number(decimal(set.merger[1])), cell(sample(set), sample(other)), cell(concept.name));
+  return make("tr", {}, number(decimal(set.merger[1])), cell(`‘${concept.name}’`, sample(set), sample(other)));
 }

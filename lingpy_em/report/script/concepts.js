@@ -26,7 +26,7 @@ views.concept = async (values) => {
   const matches = values.q ? matcher(values.q) : () => false;
 
   const line = (row, cells, ...notes) => make("tr", { class: classes(row === chosen && "chosen", matches(row) && "match") },
-    rowHeader(row, changed(wordValues(row))), notes, soundCells(cells), row.remark && noteCell(row.remark));
+    rowHeader(row, changed(wordValues(row))), notes, soundCells(cells), morphemesOf(row).length > 1 && noteCell(wholeWord(row)), row.remark && noteCell(row.remark));
   const ourLine = (row) => line(row, row.cells, confidenceCell(row), differs(concept) &&
     make("td", { class: "note expert", title: "the experts’ set" }, theirs[row.number] && letter(letters.indexOf(theirs[row.number][0]))));
   const ourSet = ([set, own]) => make("div", {}, setHeading(set, concept, !chosen && set.label === values.set), wordsTable(own.map(ourLine)));

@@ -14,11 +14,11 @@ views.patterns = async ({ pattern: wanted, sound }) => {
   const reflexCells = (pattern) => {
     const own = reflexesOf(pattern), text = (x) => (pattern.once.includes(x) ? `(${own.get(x)})` : own.get(x));
     if (inColumns) return order.map((x) => make("td", { class: "reflex" }, text(x)));
-    return cell(joined(pattern.reflexes.slice(0, 6).map(([reflex, languages]) => [ipa(reflex), note(` in ${languages.length}`)])), pattern.reflexes.length > 6 && ", …");
+    return make("td", { class: "whole" }, joined(pattern.reflexes.slice(0, 4).map(([reflex, languages]) => [ipa(reflex), note(` in ${languages.length}`)])), pattern.reflexes.length > 4 && ", …");
   };
   const line = (x) => make("tr", { class: x === chosen && "chosen" },
     make("td", { class: "whole" }, link(changed({ pattern: x.number }), `${x.number}: `, ipa(starred(x)))), number(x.count), reflexCells(x), make("td", { class: "whole" }, ipa(x.environment)));
-  const names = inColumns ? order.map((x) => make("th", { class: "turned" }, make("span", {}, core.languages[x]))) : ["reflexes, each with its number of languages"];
+  const names = inColumns ? order.map((x) => make("th", { class: "turned" }, make("span", {}, core.languages[x]))) : ["reflexes, in so many languages"];
   // A far pattern is shown above the first ones, since all before it would take too long.
   const listed = shown.indexOf(chosen) >= 40 ? [chosen, ...shown.filter((x) => x !== chosen)] : shown;
   return [

@@ -18,7 +18,8 @@ const foldedForms = (row) => (row.folded ??= ` ${fold(row.word)} ${fold(row.type
 function ranker(query) {
   const terms = query.split(/\s+/).map(fold).filter(Boolean), phrase = terms.join("");
   const fits = terms.map((term) => {
-    const best = (name) => (fold(name) === phrase ? 0 : fit(term, name));
+    // All terms together may be one name, such as Old Norse. That beats any other reading.
+    const best = (name) => (fold(name) === phrase ? -1 : fit(term, name));
     return { term, exact: ` ${term} `, concepts: core.concepts.map(best), languages: core.languages.map((name) => best(name) + 0.5) };
   });
   return (row) => {

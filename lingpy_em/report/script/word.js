@@ -13,13 +13,13 @@ const REGULAR = 2;
 async function wordPanel(row) {
   const evidence = (await part(`concept-${row.concept.number}`))[row.number] ?? {};
   const { for: friends = [], weak = [], rivals = [], irregular = [], passed = [], loan } = evidence;
-  const witness = ([other, p]) => [wordLink(rows[other]), core.partial && note(" ", ipa(soundsOf(rows[other]))), ` ${decimal(p)}`];
+  const witness = ([other, p]) => [wordLink(rows[other]), ` ${decimal(p)}`];
   const section = (title, items) => items.length > 0 && [make("h4", {}, title), bullets(items)];
   const partners = [...friends.slice(0, 2), ...weak.slice(0, 1)].map(([other]) => rows[other]).filter((other) => other.language !== row.language);
   const compared = (await Promise.all(partners.map((other) => comparison(row, other)))).filter(Boolean);
   return panel([`${nameOf(row)} `, ipa(row.word)], { language: "", word: "", set: "" },
     row.typed && hint("Written ", ipa(row.typed)),
-    core.partial && compound(row),
+    morphemesOf(row).length > 1 && compound(row, row),
     make("p", {},
       row.set.rows.length > 1 ? `It is in set ${row.set.label}, with ${count(row.set.rows.length - 1, "other")}. ` : `It is alone in set ${row.set.label}. `,
       row.also.length > 0 && ["You have also put it in ", joined(row.also.map((x) => setLink(sets[x]))), ". "],
@@ -42,8 +42,8 @@ async function wordPanel(row) {
 }
 
 function protoformLine([text, p, node, others]) {
-  return make("p", {}, p === null ? "Your proto-form is " : "The program guesses the proto-form ", ipa(text), p !== null && ` (${decimal(p)})`,
-    others.map(([other, q]) => [", or ", ipa(other), q !== null && ` (${decimal(q)})`]),
+  return make("p", {}, p === null ? "Your proto-form is " : "The program guesses the proto-form ", protoform(text), p !== null && ` (${decimal(p)})`,
+    others.map(([other, q]) => [", or ", protoform(other), q !== null && ` (${decimal(q)})`]),
     ". It is attested up to ", link(addressOf("tree", { clade: node }), node), ".");
 }
 
