@@ -1,6 +1,6 @@
 """The test of relatedness, loans, and what the test costs.
 
-python -m benchmarks.relatedness [test] [power] [loans] [cost] [large]
+python -m benchmarks.relatedness [test] [power] [loans] [cost] [large] [trees]
 """
 
 import sys
@@ -16,6 +16,7 @@ import numpy as np
 from benchmarks.commands import whole_command
 from benchmarks.hard_cases import plain_concept
 from benchmarks.simulation import write_family
+from benchmarks.trees import main as compare_trees
 from lingpy_em import bcubed, cognate_detect, read, relate
 from lingpy_em.data.analysis import PROBABLE_LOAN
 from lingpy_em.data.lexicon import Lexicon
@@ -187,8 +188,12 @@ def large() -> None:
         _cost("1,000 simulated languages", path, 1)
 
 
+def trees() -> None:
+    compare_trees()
+
+
 def main() -> None:
-    for part in test, power, loans, cost, large:
+    for part in test, power, loans, cost, large, trees:
         if part.__name__ in sys.argv[1:] or not sys.argv[1:]:
             part()
 

@@ -85,6 +85,51 @@ def test_a_word_shows_its_correspondences_its_irregular_sounds_and_its_proto_for
     expect(table.locator(".against")).to_have_text(["1"])
 
 
+def test_two_sets_that_may_be_one_are_aligned_with_each_other(tab, european):
+    ready(visit(tab, european[0], "check")).locator(".card:last-child tbody a").first.click()
+    expect(tab.locator(".panel h3")).to_contain_text("Are sets")
+    names = tab.locator(".panel h4").first.get_by_role("link").all_inner_texts()
+    shown = lines(tab, ".panel .words >> nth=0 >> tr")[:2]
+    assert [f"{x[0]} {''.join(x[1:]).replace('–', '')}" for x in shown] == names
+
+
+def test_the_linguist_s_own_sets_are_shown_whole(tab, save, tmp_path):
+    """With an unjudged morpheme, and a word in two sets."""
+    plain = descendants({"A": [], "B": [("p", "f")]}, 30)
+    more = [("A", "m a + k u + l i", "101 0 103"), ("B", "m a + l i", "101 103")]
+    rows = plain + [
+        plain[0] | {"DOCULECT": a, "CONCEPT": "x", "TOKENS": b, "COGID": c} for a, b, c in more
+    ]
+    rows = [{k.replace("COGID", "COGIDS"): v for k, v in x.items()} for x in rows]
+    reconstruct(save(rows), output=tmp_path / "a")
+    visit(tab, tmp_path / "a" / "report.html", "concept", concept="x")
+    assert tab.locator(".morphemes").first.inner_text().split() == [
+        "ma",
+        "101",
+        "ku",
+        "no",
+        "set",
+        "li",
+        "103",
+    ]
+    plain[0]["COGID"], plain[30]["COGID"] = "1, 77", 77
+    reconstruct(save(plain), outgroup="A", output=tmp_path / "b")
+    word = plain[30]["TOKENS"].replace(" ", "")
+    panel = visit(
+        tab, tmp_path / "b" / "report.html", "concept", concept="c0", language="B", word=word
+    ).locator(".panel")
+    expect(panel).to_contain_text("set 77, with 1 other")
+    expect(panel).not_to_contain_text("in another set")
+    expect(tab.locator("footer")).to_contain_text("the experts' sets; outgroup A")
+
+
+def test_a_pattern_marks_its_own_column_where_a_word_has_its_sound_twice(show, save):
+    page = show(save(descendants({"A": [], "B": [], "C": [("a$", "ə")]}, 200)), "patterns")
+    page.locator("tbody tr", has_text="ə").get_by_role("link").first.click()
+    marked = ready(page).locator(".panel .marked")
+    assert marked.count() == page.locator(".panel .marked:last-child").count() > 20
+
+
 def test_a_word_shows_a_suspected_loan_and_whose_judgement_it_is(show, save):
     rows = related_donor()
     where = {"concept": "0", "language": "North", "word": rows[1]["TOKENS"].replace(" ", "")}

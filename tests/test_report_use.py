@@ -16,7 +16,7 @@ VIEWS = [
     ("concepts", {"differing": "yes"}),
     ("concept", {"concept": "tooth", "language": "German", "word": "tsaːn"}),
     ("concept", {"concept": "tooth", "by": "experts"}),
-    ("language", {"name": "German", "law": "*t > ts"}),
+    ("language", {"name": "German", "law": "*t > ts / # _"}),
     ("pair", {"a": "English", "b": "German", "sound": "t", "x": "t", "y": "ts"}),
     ("patterns", {"pattern": 3}),
     ("tree", {"clade": "root"}),
@@ -88,6 +88,14 @@ def test_after_back_the_menus_and_the_table_agree(tab, european):
     assert state(tab)[1][1:3] == ["Dutch", "Swedish"]
 
 
+def test_back_finds_a_list_as_far_open_as_it_was(tab, european):
+    visit(tab, european, "check", below=101).get_by_role("button").first.click()
+    (row := tab.locator("tbody a").nth(60)).click()
+    expect(tab.locator(".panel")).to_be_visible()
+    tab.go_back()
+    expect(row).to_be_in_viewport()
+
+
 def test_an_address_of_something_that_is_gone_says_so(tab, european):
     expect(visit(tab, european, "concept", concept="zebra").locator("h2")).to_contain_text(
         "no concept ‘zebra’"
@@ -102,6 +110,7 @@ def test_an_address_of_something_that_is_gone_says_so(tab, european):
         ("old norse", "c10", {"OLD_NORSE"}),
         ("norse water", "water", {"OLD_NORSE"}),
         ("wɔ:tə", "water", {"GERMAN"}),
+        ("wote", "water", {"GERMAN"}),
         ("wahter", "water", {"GERMAN"}),
     ],
 )
@@ -155,6 +164,9 @@ def test_on_a_phone_nothing_is_out_of_view(tab, european, view, values):
     tab.set_viewport_size({"width": 390, "height": 750})
     visit(tab, european, view, **values)
     assert tab.evaluate("document.documentElement.scrollWidth") <= 390
+    expect(tab.locator(".panel")).to_have_count(
+        len(values.keys() & {"word", "law", "x", "pattern", "clade"})
+    )
     assert all(is_in_window(tab, x) for x in tab.locator(".panel h3, tr.chosen").all())
     rights = tab.locator("h2, h3, h4, td.note.doubt").evaluate_all(
         "(all) => all.map((x) => x.getBoundingClientRect().right)"

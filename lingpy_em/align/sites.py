@@ -15,6 +15,7 @@ from lingpy_em.align.correspondences import LOSS, counted_as, counted_rows
 from lingpy_em.align.scores import BOUNDARY, TONE, VOWEL, kind_of, sound_of
 from lingpy_em.data.analysis import Analysis, Member, SetId
 from lingpy_em.data.content_order import content_order
+from lingpy_em.data.gapped import gapless
 from lingpy_em.numeric.arrays import Indices, starts_of
 from lingpy_em.phonetics.form import BRACKETS, Form, composed, spoken
 from lingpy_em.phonetics.sounds import GAP
@@ -39,6 +40,13 @@ class AlignedSet(NamedTuple):
     @property
     def width(self) -> int:
         return len(next(iter(self.rows.values())))
+
+    def word_with(self, site: int) -> tuple[Member, int]:
+        """One that fills this site of the set, and the place of that segment among its own."""
+        columns = enumerate(zip(*self.uncut, strict=True))
+        column = [j for j, x in columns if j not in self.hidden and set(x) != {GAP}][site]
+        member = next(self.members[n] for n, row in self.rows.items() if row[site] != GAP)
+        return member, len(gapless((member.membership.alignment or ())[:column]))
 
 
 def symbol_of(segment: str) -> str:

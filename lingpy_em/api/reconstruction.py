@@ -166,7 +166,11 @@ def reconstruct(
         *notes, *chosen.notes, *lexicon.problems(),
     ])  # fmt: skip
     if path:
-        page = _page(lexicon, chosen.analysis, trees, families, found, workers)
+        given = {"patterns": patterns, "tree": tree}
+        settings = {"sets": chosen.whose, "proto": proto, "outgroup": roots or None}
+        settings |= {name: Path(x).name for name, x in given.items() if x is not None}
+        analysis = replace(chosen.analysis, settings=settings | lexicon.reading)
+        page = _page(lexicon, analysis, trees, families, found, workers)
         tables.check_folder(path, force, names, typed, files)  # it may have been edited since
         table = pattern_table.pattern_sheet(found.patterns, languages, typed, families.numbers)
         sheets: dict[str, tables.Sheet] = {
@@ -192,7 +196,7 @@ def _page(
 ) -> str:
     """The detector only weighs the sets, so that the page can say how sure each word's place is."""
     weighed = detect(Units.holding(lexicon, analysis), DefaultDetector(), [], workers)
-    shown = replace(aligned(with_confidences(analysis, weighed)), settings=lexicon.reading)
+    shown = aligned(with_confidences(analysis, weighed))
     is_steered = any(x.given for x in found.protoforms) or any(x.given for x in found.patterns)
     groups = Groups(tree.languages for tree in trees)
     history = History(groups, trees, families.found, STEERED if is_steered else DRAFT)

@@ -23,6 +23,8 @@ def history_of(lexicon: Lexicon, analysis: Analysis, groups: Groups, workers: Wo
     ancestors, trees = ancestors_in(lexicon), list[Clade]()
     proto = ancestors[0] if len(ancestors) == 1 else None
     try:
+        if len(groups.of.keys() - set(ancestors)) < 2:
+            raise InputError("it takes two languages besides a proto-language")
         trees = trees_of(lexicon, groups.parted(analysis), groups, None, workers)
         if len(groups.of) > MAX_LANGUAGES_IN_HISTORY:
             raise InputError(

@@ -11,10 +11,10 @@ import numpy as np
 from lingpy_em.align.correspondences import LOSS
 from lingpy_em.align.patterns import NONE, Patterns
 from lingpy_em.align.scores import TONE
-from lingpy_em.data.analysis import Analysis, SetId, concepts_of, id_order
+from lingpy_em.data.analysis import Analysis, Member, SetId, concepts_of, id_order
 from lingpy_em.history.clades import Clade
 from lingpy_em.history.descent import Descent
-from lingpy_em.history.environments import ELSEWHERE, Contexts, Rule
+from lingpy_em.history.environments import ELSEWHERE, REGULARITY, Contexts, Rule
 from lingpy_em.history.findings import (
     Innovation,
     Instance,
@@ -131,9 +131,13 @@ class Family:
         ]
 
     @cached_property
-    def patterns(self) -> list[Pattern]:
-        sites, patterns = self.sites, self.model.patterns
-        label = np.concatenate([own[1:-1] for own in self._labels])
+    def _site_labels(self) -> np.ndarray:
+        return np.concatenate([own[1:-1] for own in self._labels])
+
+    @cached_property
+    def _members(self) -> dict[int, list[int]]:
+        """The sites of each pattern, by its place."""
+        sites, patterns, label = self.sites, self.model.patterns, self._site_labels
         # What only some daughters have at an edge, and the proto-form has not, is an affix.
         in_affix = sites.at_edge(label == NOTHING, 2) & ~np.isin(
             patterns.of_site, list(self._fixed)
@@ -141,6 +145,30 @@ class Family:
         members = defaultdict(list)
         for site in np.flatnonzero((patterns.of_site != NONE) & ~in_affix).tolist():
             members[int(patterns.of_site[site])].append(site)
+        return members
+
+    def words_of(self, pattern: Pattern) -> Iterator[tuple[Member, int]]:
+        """For each of its sites, as `AlignedSet.word_with` gives it."""
+        for site in self._members[pattern.number - self._first]:
+            number = self.sites.set_of[site]
+            yield self.sites.sets[number].word_with(site - self.sites.set_starts[number])
+
+    def support(self, pattern: Pattern, language: str) -> tuple[int, int]:
+        """The language's words with its usual reflex in the pattern, and all its words there."""
+        usual, at = (
+            self.model.patterns.usual,
+            (self.sites.languages.index(language), pattern.number - self._first),
+        )
+        return int(usual.agreeing[at]), int(usual.total[at])
+
+    @cached_property
+    def patterns(self) -> list[Pattern]:
+        sites, patterns, label, members = (
+            self.sites,
+            self.model.patterns,
+            self._site_labels,
+            self._members,
+        )
         protos = {
             number: self._fixed[number] if number in self._fixed else self._commonest(label, own)
             for number, own in members.items()
@@ -186,7 +214,14 @@ class Family:
         for cases in filter(None, by_proto.values()):
             spots, numbers = zip(*cases, strict=True)
             rules = contexts.rules(np.array(spots), numbers, Counter(numbers).most_common(1)[0][0])
-            for rule in rules if rules[1:] else ():
+            # A rule may fit only a corner of its pattern, and would then be a false description.
+            pattern_of, sizes, covered = dict(cases), Counter(numbers), Counter[object]()
+            for rule in rules:
+                covered[rule.outcome] += sum(
+                    pattern_of[x] == rule.outcome for x in rule.cases.tolist()
+                )
+            rules = [x for x in rules if covered[x.outcome] >= REGULARITY * sizes[x.outcome]]
+            for rule in rules if any(str(x.environment) for x in rules) else ():
                 found[int(str(rule.outcome))].append(str(rule.environment) or ELSEWHERE)
         return {number: "; ".join(texts) for number, texts in found.items()}
 

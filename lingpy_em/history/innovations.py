@@ -92,6 +92,13 @@ def _shared(
     return {spot for spot, count in branches.items() if count > 1}
 
 
+def _is_well_attested(form: Protoform, node: Clade, innovating: Clade) -> bool:
+    """In two branches, and there by more than a lone word, which may be a loan or chance."""
+    languages = {member.word.language for member in form.reflexes}
+    shares = ((x.languages & languages, x.languages - innovating.languages) for x in node.children)
+    return sum(len(having) >= (1 if len(able) == 1 else 2) for having, able in shares) > 1
+
+
 def _new_words(tree: Clade, protoforms: Sequence[Protoform]) -> Iterator[Innovation]:
     """A word is new if it has taken the place of another, which is attested higher up."""
     clades, by_concept = {clade.name: clade for clade in tree}, defaultdict(list)
@@ -102,6 +109,7 @@ def _new_words(tree: Clade, protoforms: Sequence[Protoform]) -> Iterator[Innovat
         clade, concept = clades[form.node], form.concepts[0]
         languages = {member.word.language for member in form.reflexes}
         older = [x for x in by_concept[concept] if clades[x.node].languages > clade.languages]
+        older = [x for x in older if _is_well_attested(x, clades[x.node], clade)]
         keeping = {m.word.language for x in older for m in x.reflexes if m.word.concept == concept}
         if older and len(languages) > max(1, len(keeping & clade.languages)):
             text = f"{form.text} ‘{concept}’, for {' and '.join(x.text for x in older[:2])}"

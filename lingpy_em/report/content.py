@@ -13,7 +13,7 @@ from lingpy_em.report.evidence import LIKELY, evidence_of
 from lingpy_em.report.experts import experts_data
 from lingpy_em.report.history import law_data, pattern_data, protoform_data, tree_data
 from lingpy_em.report.rows import CLASSES, Rows, hundredths
-from lingpy_em.report.subject import Subject
+from lingpy_em.report.subject import Step, Subject
 from lingpy_em.support.errors import counted
 
 _METHODS = {
@@ -30,7 +30,8 @@ def parts_of(subject: Subject) -> Iterator[tuple[str, Any]]:
     sharing, experts = Sharing.of(analysis, rows.languages), experts_data(subject.experts, rows)
     yield "words", {"rows": rows.columns(table, subject.typed), "sets": rows.sets()}
     yield "sharing", {name: x.tolist() for name, x in sharing._asdict().items()}
-    yield "experts", experts and experts.pop("rows")
+    theirs = experts.pop("rows") if experts else {}
+    yield "experts", theirs
     yield "trees", tree_data(history, rows)
     yield "protoforms", protoform_data(history, rows)
     yield "patterns", pattern_data(history, rows)
@@ -52,11 +53,25 @@ def parts_of(subject: Subject) -> Iterator[tuple[str, Any]]:
         "doubtful": hundredths(DOUBTFUL_GUESS),
         "likely": hundredths(LIKELY),
         "notes": subject.summary[1:],
-        "steps": [[*x[:3], x.scores and list(x.scores)] for x in subject.steps],
-        "experts": experts,
-        "history": {"known": bool(history.families), "remark": history.remark},
+        "steps": [_step(x, bool(experts)) for x in subject.steps],
+        "experts": experts and experts | {"words": len(theirs)},
+        "history": {
+            "known": bool(history.families),
+            "daughters": [
+                rows.language[x]
+                for family in history.families
+                for x in sorted(family.tree.languages)
+                if x in rows.language
+            ],
+            "remark": history.remark,
+        },
     }
     yield "core", core
+
+
+def _step(step: Step, is_scored: bool) -> list:
+    scores = [round(x, 3) for x in step.scores] if step.scores and is_scored else None
+    return [step.name, step.sets, round(step.confidence, 2), scores]
 
 
 def name_of(lexicon: Lexicon) -> str:
@@ -80,6 +95,10 @@ def in_words(settings: Mapping[str, Any]) -> str:
             "cluster_method": f"groups of words joined {_METHODS.get(str(value))}",
             "partial": "sets of morphemes",
             "known": "the dataset's own sets kept",
+            "sets": f"the {value}",
+            "proto": f"the proto-forms of {value}",
+            "patterns": f"the proto-sounds of {value}",
+            "tree": f"the tree of {value}",
             "asjp": "forms in ASJP code",
             "one_family": "all languages taken as one family",
             "exclude_language": f"without {plain(value)}",

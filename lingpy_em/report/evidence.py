@@ -6,6 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from lingpy_em.align.multiple import CognateForms
+from lingpy_em.align.sets import align_forms
 from lingpy_em.report.rows import Rows, hundredths
 from lingpy_em.report.subject import Subject
 
@@ -13,6 +15,8 @@ from lingpy_em.report.subject import Subject
 WITNESSES = 3
 #: From this probability on, a word of another set is worth showing.
 LIKELY = 0.2
+#: A reflex is called usual if so many words have it, and they are this share of all.
+FEWEST_WORDS, MOST_WORDS = 3, 2 / 3
 
 
 def evidence_of(subject: Subject, rows: Rows) -> list[dict[int, dict[str, Any]]]:
@@ -22,6 +26,7 @@ def evidence_of(subject: Subject, rows: Rows) -> list[dict[int, dict[str, Any]]]
         for row, name, value in part:
             if value:
                 found[row].setdefault(name, []).extend(value)
+    _align_rivals(found, rows)
     concepts: list[dict] = [{} for _ in rows.concepts]
     for row, own in sorted(found.items()):
         concepts[rows.concept[subject.analysis.words[rows.placed[row][0]].concept]][row] = own
@@ -44,6 +49,15 @@ def _witnesses(subject: Subject, rows: Rows) -> Iterator[tuple[int, str, list]]:
         order = np.argsort(own)[(own < 0).sum() :]
         own, pairs = own[order], pairs[np.ix_(order, order)]
         together = set_of[own][:, None] == set_of[own]
+        for n in (n for n, row in enumerate(own.tolist()) if rows.placed[row][1].also):
+            sets = set(rows.placed[own[n]][1].set_ids)
+            together[n] = together[:, n] = [
+                not sets.isdisjoint(rows.placed[x][1].set_ids) for x in own
+            ]
+        mates = together & ~np.isnan(pairs)
+        means = np.where(mates, pairs, 0).sum(1, dtype=float) / mates.sum(1).clip(1)
+        for n in np.flatnonzero(mates.any(1)).tolist():
+            yield int(own[n]), "own", [hundredths(float(means[n]))]
         kinds = {
             "for": np.where(together & (pairs > threshold), -pairs, np.inf),
             "weak": np.where(together & (pairs <= threshold), pairs, np.inf),
@@ -58,13 +72,24 @@ def _witnesses(subject: Subject, rows: Rows) -> Iterator[tuple[int, str, list]]:
                 yield row, name, [(other, hundredths(p)) for other, p in shown if p <= 1]
 
 
+def _align_rivals(found: dict[int, dict[str, Any]], rows: Rows) -> None:
+    """Adds the cells of a word and of its best rival, since they are in no alignment together."""
+    pairs = [(row, own["rivals"][0][0]) for row, own in sorted(found.items()) if "rivals" in own]
+    forms = [rows.analysis.words[i].stretch(m.span) for i, m in rows.placed]
+    sets = [CognateForms([forms[a], forms[b]]) for a, b in pairs]
+    for (row, _), aligned in zip(pairs, align_forms(sets) if sets else (), strict=True):
+        found[row]["aligned"] = list(map(rows.cells, aligned))
+
+
 def _irregular(subject: Subject, rows: Rows) -> Iterator[tuple[int, str, list]]:
-    """Each is a pattern's number, the word's sound, and its language's usual one."""
-    for pattern in (x for family in subject.history.families for x in family.patterns):
-        for _, member, reflex in pattern.exceptions:
-            if (row := rows.of_member(member)) is not None:
-                usual = pattern.reflexes[member.word.language]
-                yield row, "irregular", [(pattern.number, reflex, usual)]
+    """Each is a pattern's number, the word's sound, its language's usual one, and its support."""
+    for family in subject.history.families:
+        for pattern, (_, member, reflex) in ((x, y) for x in family.patterns for y in x.exceptions):
+            row, language = rows.of_member(member), member.word.language
+            agreeing, total = family.support(pattern, language)
+            if row is not None and agreeing >= max(FEWEST_WORDS, MOST_WORDS * total):
+                usual = pattern.reflexes[language]
+                yield row, "irregular", [(pattern.number, reflex, usual, agreeing, total)]
 
 
 def _loans(subject: Subject, rows: Rows) -> Iterator[tuple[int, str, list]]:

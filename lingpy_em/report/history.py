@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from itertools import starmap
 from typing import Any
 
 from lingpy_em.history.findings import Instance, Protoform
@@ -52,9 +53,12 @@ def _sets(forms: Iterable[Protoform], rows: Rows) -> list[int]:
 def protoform_data(history: History, rows: Rows) -> dict[int, list]:
     """By the set's number. A set that spans groups has one for each."""
     found = defaultdict(list)
+    sizes = {clade.name: len(clade.languages) for tree in history.trees for clade in tree}
     for x in (x for family in history.families for x in family.protoforms if x.set_id in rows.set):
         others = [(text, hundredths(p)) for text, _, p in x.alternatives]
-        found[rows.set[x.set_id]].append([x.text, hundredths(x.probability), x.node, others])
+        found[rows.set[x.set_id]].append(
+            [x.text, hundredths(x.probability), x.node, sizes[x.node], others]
+        )
     return dict(sorted(found.items()))
 
 
@@ -66,7 +70,7 @@ def _instances(instances: Iterable[Instance], rows: Rows) -> list[tuple[int, str
 
 def pattern_data(history: History, rows: Rows) -> list[dict[str, Any]]:
     found = []
-    for x in (x for family in history.families for x in family.patterns):
+    for family, x in ((own, one) for own in history.families for one in own.patterns):
         reflexes = defaultdict(list)
         for name, reflex in x.reflexes.items():
             reflexes[reflex].append(rows.language[name])
@@ -79,7 +83,7 @@ def pattern_data(history: History, rows: Rows) -> list[dict[str, Any]]:
                 "count": len(x.sets),
                 "reflexes": sorted(reflexes.items(), key=lambda item: (-len(item[1]), item[0])),
                 "once": sorted(rows.language[name] for name in x.seen_once),
-                "sets": _sets((form for form, _ in x.sets), rows),
+                "sites": list(filter(None, starmap(rows.site, family.words_of(x)))),
                 "exceptions": _instances(x.exceptions, rows),
             }
         )

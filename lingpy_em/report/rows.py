@@ -69,10 +69,32 @@ class Rows:
         self.placed = sorted(found, key=order)
         self.at = {(i, m.span[0]): n for n, (i, m) in enumerate(self.placed)}
         self._of_member = {(words[i], m.span[0]): n for n, (i, m) in enumerate(self.placed)}
+        self._brackets = bracket_columns(analysis)
         self._segments: dict[str, int] = {}
 
     def of_member(self, member: Member) -> int | None:
         return self._of_member.get((member.word, member.membership.span[0]))
+
+    def site(self, member: Member, place: int) -> tuple[int, int] | None:
+        """The set and the column in which the page shows this segment of a word."""
+        if (row := self.of_member(member)) is None:
+            return None
+        m = self.placed[row][1]
+        if m.set_id != member.membership.set_id:  # a word of two sets stands in its first
+            return None
+        shown = [x for j, x in enumerate(m.alignment or ()) if j not in self._brackets[m.set_id]]
+        columns = [j for j, x in enumerate(shown) if x != GAP]
+        return (self.set[str(m.set_id)], columns[place]) if place < len(columns) else None
+
+    def _pieces(self, number: int) -> list[tuple[str, int | None]]:
+        """Of a compound, each morpheme with its row, unless it is unjudged."""
+        word, stretches = self.analysis.words[number], self.analysis.stretches[number]
+        texts = ("".join(map(said, word.stretch(span))) for span, _ in stretches)
+        found = [
+            (x, self.at.get((number, span[0])))
+            for x, (span, _) in zip(texts, stretches, strict=True)
+        ]
+        return found if found[1:] else []
 
     def alternative(self, other: Alternative | None) -> list:
         known = other and str(other.set_id) in self.set
@@ -92,11 +114,9 @@ class Rows:
     def columns(self, table: CorrespondenceTable, typed: list[str]) -> dict[str, list]:
         """A list for each field, which is far shorter than an object for each row."""
         analysis, found = self.analysis, defaultdict(list)
-        brackets = bracket_columns(analysis)
-        first_rows: dict[int, int] = {}
-        for n, (i, m) in enumerate(self.placed):
+        for i, m in self.placed:
             word, alignment = analysis.words[i], m.alignment or ()
-            shown = [j for j in range(len(alignment)) if j not in brackets[m.set_id]]
+            shown = [j for j in range(len(alignment)) if j not in self._brackets[m.set_id]]
             _, counted = table.rows.get(Member(word, m), (0, None))
             fields: dict[str, Any] = {
                 "language": self.language[word.language],
@@ -107,7 +127,7 @@ class Rows:
                 "ignored": counted and [k for k, j in enumerate(shown) if not counted[j]],
                 "word": word.spelling,
                 "typed": typed[i] * (typed[i] != word.spelling),
-                "part": n - first_rows.setdefault(i, n),
+                "pieces": self._pieces(i),
                 "confidence": hundredths(m.confidence),
                 "origin": m.origin.value,
                 "remark": _remark(analysis, i, m.span, m.origin),

@@ -22,6 +22,7 @@ const conceptLink = (concept, values) => link(addressOf("concept", { concept: co
 const languageLink = (language) => link(addressOf("language", { name: core.languages[language] }), core.languages[language]);
 const pairAddress = (a, b, values) => addressOf("pair", { a: core.languages[a], b: core.languages[b], ...values });
 const setLink = (set, concept = set.rows[0].concept, text = `set ${set.label}`) => link(addressOf("concept", { concept: concept.name, set: set.label }), text);
+const mergerLink = (set, concept, text) => link(addressOf("concept", { concept: concept.name, set: set.label, or: sets[set.merger[0]].label }), text);
 
 /** A menu whose choice is the address's value of this name. Options are texts, or values with texts. */
 function menu(label, name, options, chosen, others = {}) {
@@ -46,14 +47,16 @@ let shownAt = null, turn = 0;
 async function render() {
   const main = document.querySelector("main"), [view, values] = here(), mine = ++turn;
   main.setAttribute("aria-busy", true);
+  const place = [view, values.concept, values.name, values.a, values.b].join("\n"), isSame = place === shownAt?.place;
+  listsAt = { place: place + (view === "search" ? values.q : ""), count: 0 };
   const [title, ...content] = await views[view](values);
   if (mine !== turn) return;
   const active = document.activeElement, key = active?.dataset.key, oldHref = main.querySelector(".chosen a")?.getAttribute("href");
-  const place = [view, values.concept, values.name, values.a, values.b].join("\n"), isSame = place === shownAt?.place;
   if (shownAt) scrolls.set(shownAt.place, scrollY);
   const offsets = isSame ? [...main.querySelectorAll(":not(.panel *).wide")].map((x) => x.scrollLeft) : [];
   main.replaceChildren(filled(document.createDocumentFragment(), {}, content));
   main.querySelectorAll(":not(.panel *).wide").forEach((x, i) => offsets[i] && (x.scrollLeft = offsets[i]));
+  markOverflow();
   document.title = `${title} – ${document.getElementById("name").textContent}`;
   document.getElementById("address").textContent = addressOf(view, values);
   for (const tab of document.querySelectorAll("nav a")) {

@@ -31,20 +31,19 @@ function excerpt(some, marked = []) {
 
 /** Of a compound, the morpheme that this row is stands out. */
 function wholeWord(row) {
-  const parts = morphemesOf(row);
-  return ipa(parts.length > 1 ? joined(parts.map((x) => (x === row ? make("strong", {}, soundsOf(x)) : soundsOf(x))), "+") : row.word);
+  return ipa(row.pieces.length ? joined(row.pieces.map(([text, n]) => (n === row.number ? make("strong", {}, text) : text)), "+") : row.word);
 }
 
 const protoform = (text) => make("span", { class: "ipa form" }, text);
 
 function protoformsOf(set) {
-  return joined((protoforms[set.number] ?? []).map(([text, p]) => [protoform(text), p !== null && note(` (${decimal(p)})`)]));
+  return joined((protoforms[set.number] ?? []).map(([text]) => protoform(text)));
 }
 
 const legend = () => make("div", { class: "chips legend" }, core.classes.map((name) => make("span", { class: name }, name)));
 
 /** A compound as a whole, with the set of each morpheme under it. */
 function compound(row, chosen) {
-  return make("div", { class: "morphemes" }, morphemesOf(row).map((x) =>
-    make("span", { class: x === chosen && "chosen" }, ipa(soundsOf(x)), make("span", { class: "under" }, wordLink(x, x.set.label)))));
+  return make("div", { class: "morphemes" }, row.pieces.map(([text, n]) =>
+    make("span", { class: n === chosen?.number && "chosen" }, ipa(text), make("span", { class: "under" }, n === null ? "no set" : wordLink(rows[n], rows[n].set.label)))));
 }

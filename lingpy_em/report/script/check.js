@@ -1,6 +1,6 @@
 // What should I check?
 
-views.check = async ({ language, below = `${core.doubtful}`, whose }) => {
+views.check = async ({ language, below = `${core.doubtful}`, whose = rows.every(isYours) ? "yours" : "guesses" }) => {
   const wanted = core.languages.indexOf(language), isOwn = (row) => wanted < 0 || row.language === wanted;
   const words = rows
     .filter((row) => row.confidence !== null && row.confidence < below && isOwn(row) && isYours(row) === (whose === "yours"))
@@ -18,7 +18,7 @@ views.check = async ({ language, below = `${core.doubtful}`, whose }) => {
     controls(
       menu("Language", "language", [["", "all"], ...core.languages], language),
       menu("Confidence", "below", [...limits, [101, "any"]], below),
-      rows.some(isYours) && menu("Of", "whose", [["", "the program's guesses"], ["yours", "your own judgements"]], whose)),
+      rows.some(isYours) && menu("Of", "whose", [["guesses", "the program's guesses"], ["yours", "your own judgements"]], whose)),
     make("div", { class: "columns doubts" },
       card(`Doubtful ${core.partial ? "morphemes" : "words"}: ${words.length.toLocaleString("en")}`,
         hint("The confidence is the chance that a word is with most of its cognates, and mostly with cognates."),
@@ -37,7 +37,7 @@ function mergerLine(set, isOwn) {
   const other = sets[set.merger[0]], concept = set.rows.find((row) => other.rows.some((x) => x.concept === row.concept))?.concept ?? set.rows[0].concept;
   const sample = (one) => {
     const row = one.rows.find(isOwn) ?? one.rows[0];
-    return make("div", {}, setLink(one, concept), ` ${nameOf(row)} `, ipa(soundsOf(row)), one.rows.length > 1 && note(` and ${one.rows.length - 1} more`));
+    return make("div", {}, note(`set ${one.label}`), ` ${nameOf(row)} `, ipa(soundsOf(row)), one.rows.length > 1 && note(` and ${one.rows.length - 1} more`));
   };
-  return make("tr", {}, number(decimal(set.merger[1])), cell(`‘${concept.name}’`, sample(set), sample(other)));
+  return make("tr", {}, number(decimal(set.merger[1])), cell(mergerLink(set, concept, `‘${concept.name}’`), sample(set), sample(other)));
 }

@@ -19,17 +19,18 @@ async function load() {
   [core, sharing, protoforms, words] = await Promise.all(["core", "sharing", "protoforms", "words"].map(part));
   core.groups.forEach((group, n) => group.forEach((language) => groupOf.set(language, n)));
   concepts = core.concepts.map((name, number) => ({ name, number, rows: [] }));
-  sets = words.sets.map(([label, merger], number) => ({ label, merger, number, rows: [] }));
+  sets = words.sets.map(([label, merger], number) => ({ label, merger, number, rows: [], guests: [] }));
   const of = words.rows;
   rows = of.set.map((set, number) => {
     const row = {
       number, set: sets[set], concept: concepts[of.concept[number]], language: of.language[number],
       cells: of.cells[number], ignored: of.ignored[number], word: of.word[number], typed: of.typed[number],
-      part: of.part[number], confidence: of.confidence[number], origin: of.origin[number],
+      pieces: of.pieces[number], confidence: of.confidence[number], origin: of.origin[number],
       remark: of.remark[number], next: of.next[number], also: of.also[number], folded: null,
     };
     row.set.rows.push(row);
     row.concept.rows.push(row);
+    for (const other of row.also) sets[other].guests.push(row);
     return row;
   });
 }
@@ -40,13 +41,6 @@ const isDoubtful = (row) => row.confidence !== null && row.confidence < core.dou
 const areApart = (a, b) => groupOf.has(a) && groupOf.has(b) && groupOf.get(a) !== groupOf.get(b);
 const percent = (a, b) => Math.round((100 * sharing.cognate[a][b]) / sharing.common[a][b]);
 const soundsOf = (row) => row.cells.map((x) => core.segments[x]).filter(([, , kind]) => kind !== "gap").map(([shown]) => shown).join("");
-
-/** All rows of the word that this row is a morpheme of. */
-function morphemesOf(row) {
-  const found = [rows[row.number - row.part]];
-  for (let next; (next = rows[found.at(-1).number + 1])?.part; ) found.push(next);
-  return found;
-}
 
 function grouped(items, key) {
   const found = new Map();

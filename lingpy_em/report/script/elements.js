@@ -37,9 +37,20 @@ function figures(headers, rows) {
   return wide(make("table", { class: "figures" }, make("thead", {}, make("tr", {}, titles)), make("tbody", {}, rows)));
 }
 
+/** A table that goes on to the right says so, or its words would seem to end there. */
+function markOverflow() {
+  const all = [...document.querySelectorAll(".wide")], overflows = all.map((x) => x.scrollWidth > x.clientWidth + 1);
+  all.forEach((x, i) => x.classList.toggle("overflowing", overflows[i]));
+}
+
+/** How far the reader has opened each list, so that Back finds it so. `render` says where we are. */
+const opened = new Map();
+let listsAt;
+
 /** The first items within what `frame` makes of them, and a button for more. So no list is slow. */
 function paged(items, size, show, frame = (nodes) => make("div", {}, nodes), first = size) {
-  const nodes = items.slice(0, first).map(show), whole = frame(nodes), holder = nodes[0]?.parentNode;
+  const key = [listsAt.place, listsAt.count++, items.length].join();
+  const nodes = items.slice(0, Math.max(first, opened.get(key) ?? 0)).map(show), whole = frame(nodes), holder = nodes[0]?.parentNode;
   let shown = nodes.length;
   const more = make("button", {});
   const label = () => {
@@ -50,7 +61,8 @@ function paged(items, size, show, frame = (nodes) => make("div", {}, nodes), fir
   more.onclick = () => {
     const added = items.slice(shown, shown + size).map(show);
     holder.append(...added);
-    shown += added.length;
+    opened.set(key, (shown += added.length));
+    markOverflow();
     added[0].querySelector("a")?.focus({ preventScroll: true });
     if (shown < items.length) label();
     else end.remove();

@@ -17,7 +17,7 @@ views.language = async ({ name = core.languages[0], law }) => {
         strangers.length > 0 && [make("h4", {}, "In other groups"), paged(strangers, 30, (b) => make("span", {}, languageLink(b), " · "), (nodes) => make("p", {}, nodes))]),
       card("Its sounds", make("div", { class: "chips" }, sounds.map(chip)), hint("Each with the number of its occurrences."))),
     card("Its sound laws",
-      laws.length ? figures(["law", "#examples", "#exceptions"], laws.map(lawLine)) : core.history.known && make("p", {}, "No change is regular enough to be stated."),
+      laws.length ? figures(["law", "#examples", "#exceptions"], laws.map(lawLine)) : core.history.known && make("p", {}, core.history.daughters.includes(own) ? "No change is regular enough to be stated." : "It is no daughter of a reconstructed language, so no laws were sought."),
       hint(core.history.remark, laws.length > 0 && " The laws of one sound apply in this order.")));
   return [
     name,

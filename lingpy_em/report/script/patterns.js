@@ -20,13 +20,13 @@ views.patterns = async ({ pattern: wanted, sound }) => {
     make("td", { class: "whole" }, link(changed({ pattern: x.number }), `${x.number}: `, ipa(starred(x)))), number(x.count), reflexCells(x), make("td", { class: "whole" }, ipa(x.environment)));
   const names = inColumns ? order.map((x) => make("th", { class: "turned" }, make("span", {}, core.languages[x]))) : ["reflexes, in so many languages"];
   // A far pattern is shown above the first ones, since all before it would take too long.
-  const listed = shown.indexOf(chosen) >= 40 ? [chosen, ...shown.filter((x) => x !== chosen)] : shown;
+  const listed = shown.indexOf(chosen) >= 160 ? [chosen, ...shown.filter((x) => x !== chosen)] : shown;
   return [
     "Patterns",
     title,
     controls(menu("Proto-sound", "sound", [["", "all"], ...[...new Set(all.map((x) => x.proto))].sort()], sound, { pattern: "" })),
     split(
-      card(null, paged(listed, 40, line, (lines) => figures(["pattern", "#sites", ...names, "environment"], lines)),
+      card(null, paged(listed, 40, line, (lines) => figures(["pattern", "#sites", ...names, "environment"], lines), Math.max(40, listed.indexOf(chosen) + 1)),
         hint(`${core.history.remark} ∅ is a loss. A reflex in brackets rests on one word.`)),
       chosen && patternPanel(chosen, inColumns)),
   ];
@@ -37,16 +37,13 @@ function patternPanel(pattern, inColumns) {
   const block = ([set, sites]) => {
     const own = set.rows.filter((row) => row.ignored && usual.has(row.language)), shown = own.slice(0, 8);
     if (!own.length) return make("h4", {}, setLink(set));
-    // Python aligns the daughters anew for the patterns, so the columns are found by their sounds.
-    const agreeing = own[0].cells.map((_, j) => own.filter((row) => core.segments[row.cells[j]][1] === usual.get(row.language)).length);
-    const columns = filledColumns(own).sort((a, b) => agreeing[b] - agreeing[a]).slice(0, sites.length);
     return make("div", {}, make("h4", {}, setLink(set, own[0].concept, own[0].concept.name), " ", protoformsOf(set)),
-      excerpt(shown, columns), own.length > shown.length && note(`and ${own.length - shown.length} more`));
+      excerpt(shown, sites.map(([, column]) => column)), own.length > shown.length && note(`and ${own.length - shown.length} more`));
   };
   const exception = ([row, , reflex]) => make("li", {}, wordLink(rows[row]), ` ‘${rows[row].concept.name}’ has `, ipa(reflex));
   const reflex = ([sound, languages]) => [ipa(sound), `: ${languages.map((x) => core.languages[x]).join(", ")}`];
   return panel([`Pattern ${pattern.number}: `, ipa(starred(pattern)), ` in ${count(pattern.count, "site")}`], { pattern: "" },
     !inColumns && make("details", {}, make("summary", {}, "The reflex of each language"), bullets(pattern.reflexes.map(reflex))),
     pattern.exceptions.length > 0 && [make("h4", {}, count(pattern.exceptions.length, "exception")), paged(pattern.exceptions, 5, exception, (items) => make("ul", {}, items))],
-    paged([...grouped(pattern.sets, (n) => sets[n])], 12, block, (nodes) => make("div", { class: "sets" }, nodes)));
+    paged([...grouped(pattern.sites, ([n]) => sets[n])], 12, block, (nodes) => make("div", { class: "sets" }, nodes)));
 }

@@ -1,7 +1,10 @@
 // Search. Each term must fit a word's concept, its language or its form.
 
 /** Without what a keyboard lacks, or what people type in several ways. */
-const fold = (text) => text.normalize("NFD").replace(/[\p{M}\s_ːˑ:ˈˌ+*.-]/gu, "").toLowerCase().replaceAll("ɡ", "g");
+const fold = (text) => text.normalize("NFKD").replace(/[\p{M}\s_ːˑ:ˈˌ+*.-]/gu, "").toLowerCase().replaceAll("ɡ", "g");
+/** With plain letters for the IPA letters that look like them. */
+const PLAIN = Object.fromEntries([..."ɛəɜɪɨɔɒɑɐæʊʉʌøœɾɹʁʀɫɭʎðɖθʈɣʃʂɕʒʐŋɲɳɦβʋχ"].map((x, i) => [x, "eeeiiooaaauuuoorrrrlllddttgssszznnnhbvx"[i]]));
+const loosely = (text) => text.replace(/[^\x00-\x7f]/g, (x) => PLAIN[x] ?? x);
 const NO_FIT = 99;
 
 /** How well a term fits a name, from 0: the whole, one of its words, the start of one, or a part. */
@@ -12,10 +15,17 @@ function fit(term, name) {
   return words.some((word) => word.startsWith(term)) ? 4 : whole.includes(term) ? 6 : NO_FIT;
 }
 
-const foldedForms = (row) => (row.folded ??= ` ${fold(row.word)} ${fold(row.typed)} `);
+function foldedForms(row) {
+  if (row.folded === null) {
+    const word = fold(row.word);
+    row.folded = ` ${word} ${fold(row.typed)} ${loosely(word)} `;
+  }
+  return row.folded;
+}
 
 /** Returns a function for a row: the lower, the better it fits. */
 function ranker(query) {
+  const label = /^(?:set\s+(\S+)|(\d+))$/i.exec(query.trim())?.slice(1).find(Boolean);
   const terms = query.split(/\s+/).map(fold).filter(Boolean), phrase = terms.join("");
   const fits = terms.map((term) => {
     // All terms together may be one name, such as Old Norse. That beats any other reading.
@@ -23,6 +33,7 @@ function ranker(query) {
     return { term, exact: ` ${term} `, concepts: core.concepts.map(best), languages: core.languages.map((name) => best(name) + 0.5) };
   });
   return (row) => {
+    if (row.set.label === label) return -NO_FIT;
     let sum = terms.length ? 0 : NO_FIT;
     for (const { term, exact, concepts: ofConcepts, languages } of fits) {
       const forms = foldedForms(row), ofForm = forms.includes(term) ? (forms.includes(exact) ? 2 : 5) : NO_FIT;
