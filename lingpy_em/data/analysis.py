@@ -359,7 +359,7 @@ def _with_unplaced(memberships: tuple[Membership, ...], cut: list[Span]) -> Stre
 
 def _rank(member: Member) -> tuple:
     form = member.form
-    return member.word.language, len(form), form, member.word.concept
+    return member.word.language, len(form), form, member.word.concept, member.word.segments
 
 
 def by_language(members: Iterable[Member]) -> dict[str, Member]:
