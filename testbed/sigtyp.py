@@ -40,11 +40,11 @@ class Result(NamedTuple):
 
 
 def kept_results(
-    model: ReflexModel, partition: str, proportion: str, only: Collection[str] = ()
+    system: str, model: ReflexModel, partition: str, proportion: str, only: Collection[str] = ()
 ) -> dict[str, Result]:
     """By dataset. Each is kept, with its time on one core, until the settings change."""
     chosen = [t for t in tasks(partition, proportion) if not only or t.dataset.name in only]
-    submission = CACHE / model.name / partition
+    submission = CACHE / system / partition
     receipts = run_tasks(chosen, submission, model, Workers(1, True), True, lambda _: None)
     return {
         task.dataset.name: Result(

@@ -14,7 +14,9 @@ from lingpy_em.reflex.neural.inpainter import Inpainter
 from lingpy_em.reflex.neural.inpainting_training import macro_word_error_rate
 from lingpy_em.reflex.neural.models import Inpainting, Neighbours
 from lingpy_em.reflex.neural.neighbours import BeamSearch
+from lingpy_em.reflex.neural.packing import STEPS_DRAWN, Examples, packed
 from lingpy_em.reflex.neural.synthetic import PairModel
+from lingpy_em.reflex.neural.transformer import Transformer
 from lingpy_em.reflex.neural.vocabulary import BLANK, END, START, UNKNOWN, Vocabulary
 from lingpy_em.reflex.trained import training_sets
 from lingpy_em.support.workers import Workers
@@ -114,6 +116,29 @@ def test_synthetic_pairs_of_words_that_lingpy_cannot_class():
         9, np.random.default_rng(0)
     )
     assert (words[:, 0] == START).all()
+
+
+def test_an_example_is_read_in_a_shared_row_as_if_it_were_alone():
+    sets = training_sets(regular_split().training, Neighbours())
+    vocabulary, size = Vocabulary.of(sets), 5 * STEPS_DRAWN
+    sources, symbols, targets, words = PairModel("unigram", sets, 4, vocabulary).draw(
+        size, np.random.default_rng(0)
+    )
+    places, owners = np.broadcast_arrays(np.arange(symbols.shape[1]), sources[:, None])
+    steps = list(packed(iter([Examples(symbols, places, owners, targets, words)])))
+    seated = {n for step in steps for n in step.written[3].ravel().tolist()} - {0}
+    assert len(steps) == STEPS_DRAWN and len(seated) >= 0.98 * size
+
+    network, (known, written, following) = Transformer(4, len(vocabulary), seed=0), steps[0]
+    together = np.asarray(network([[(known, written)]]))
+    first_row = set(written[3, 0].tolist()) - {0}
+    assert len(first_row) > 1
+    for n in first_row:
+        alone = tuple(part[:, part[3] == n][:, None] for part in (known, written))
+        assert alone[0][0, 0].tolist() == [x for x in symbols[n - 1] if x != BLANK]
+        assert following[written[3] == n].tolist() == [x for x in words[n - 1, 1:] if x != BLANK]
+        own = together[written[3].ravel() == n]
+        np.testing.assert_allclose(own, np.asarray(network([[alone]])), atol=1e-4)
 
 
 def test_the_beam_finds_what_a_greedy_search_misses():

@@ -11,13 +11,9 @@ from lingpy_em.numeric.shipped import Arrays, prefixed, under
 from lingpy_em.reflex.masking import random_subsets
 from lingpy_em.reflex.model import Candidate, Predictor, Question, Reflexes
 from lingpy_em.reflex.neural.backend import keras
+from lingpy_em.reflex.neural.packing import STEPS_DRAWN, Examples, packed
 from lingpy_em.reflex.neural.synthetic import PairModel
-from lingpy_em.reflex.neural.transformer import (
-    LABEL_SMOOTHING,
-    Neighbourhoods,
-    Transformer,
-    dropout_mask,
-)
+from lingpy_em.reflex.neural.transformer import LABEL_SMOOTHING, Transformer, dropout_mask
 from lingpy_em.reflex.neural.vocabulary import BLANK, END, FIRST_SEGMENT, START, Vocabulary
 from lingpy_em.support.workers import Workers, progress_bar
 
@@ -26,12 +22,8 @@ REAL, SYNTHETIC = 3, 29
 #: The share of real examples that keep all their neighbours.
 WHOLE = 0.5
 BEAM = 8
-LEARNING_RATE = 0.001
-#: The steps whose examples are drawn at one go.
-_STEPS_DRAWN = 100
-
-#: Examples, and for each the whole target word.
-Examples = tuple[Neighbourhoods, NDArray[np.int32]]
+#: The rate rises to this in the first share of the steps, and then falls to 0.
+LEARNING_RATE, WARM_UP = 0.005, 0.04
 
 
 def fit(
@@ -43,14 +35,17 @@ def fit(
     synthetic = _synthetic_examples(PairModel(kind, sets, languages, vocabulary), rng)
 
     def batches() -> Iterator[tuple]:
-        for parts in islice(zip(real, synthetic, strict=True), steps):
-            lengths = [len(example) for part, _ in parts for example in part.symbols]
-            following = np.concatenate([words[:, 1:].ravel() for _, words in parts])
-            examples = tuple(tuple(part) for part, _ in parts)
+        for parts in islice(zip(packed(real), packed(synthetic), strict=True), steps):
+            lengths = [len(row) for part in parts for row in part.known[0]]
+            following = np.concatenate([part.following.ravel() for part in parts])
+            examples = tuple((part.known, part.written) for part in parts)
             yield (examples, dropout_mask(lengths, rng)), following[None]
 
     network = Transformer(languages, len(vocabulary), seed)
-    rate = keras.optimizers.schedules.CosineDecay(LEARNING_RATE, steps)
+    rising = int(WARM_UP * steps)
+    rate = keras.optimizers.schedules.CosineDecay(
+        0.0, steps - rising, warmup_target=LEARNING_RATE, warmup_steps=rising
+    )
     adam = keras.optimizers.Adam(rate, beta_1=0.9, beta_2=0.98, epsilon=1e-9)
     network.prepare(adam, steps_at_once=math.gcd(steps, 50))
     with progress_bar("Training", steps, workers.progress) as bar:
@@ -87,27 +82,21 @@ def _real_examples(
     words = np.array([word + [BLANK] * (longest - len(word)) for word in encoded])
     word_sets, word_languages = present.nonzero()
     while True:
-        drawn = rng.integers(len(words), size=_STEPS_DRAWN * REAL)
+        drawn = rng.integers(len(words), size=STEPS_DRAWN * REAL)
         targets = word_languages[drawn]
         others = present[word_sets[drawn]] & (np.arange(languages) != targets[:, None])
         whole = rng.random((len(drawn), 1)) < WHOLE
         visible = np.where(whole, others, random_subsets(others, rng))
         symbols, places, owners = sequences[word_sets[drawn]].transpose(1, 0, 2)
         symbols = np.where(np.take_along_axis(visible, owners, 1), symbols, BLANK)
-        yield from _batches(symbols, places, owners, targets, words[drawn])
+        yield Examples(symbols, places, owners, targets, words[drawn])
 
 
 def _synthetic_examples(model: PairModel, rng: np.random.Generator) -> Iterator[Examples]:
     while True:
-        sources, symbols, targets, words = model.draw(_STEPS_DRAWN * SYNTHETIC, rng)
+        sources, symbols, targets, words = model.draw(STEPS_DRAWN * SYNTHETIC, rng)
         places, owners = np.broadcast_arrays(np.arange(symbols.shape[1]), sources[:, None])
-        yield from _batches(symbols, places, owners, targets, words)
-
-
-def _batches(*columns: np.ndarray) -> Iterator[Examples]:
-    parts = (np.split(column.astype(np.int32), _STEPS_DRAWN) for column in columns)
-    for symbols, places, owners, targets, words in zip(*parts, strict=True):
-        yield Neighbourhoods(symbols, places, owners, targets, words[:, None, :-1]), words
+        yield Examples(symbols, places, owners, targets, words)
 
 
 class BeamSearch(Predictor):
@@ -143,12 +132,14 @@ class BeamSearch(Predictor):
 
     def _next_scores(self, known: np.ndarray, target: int, words: list[list[int]]) -> np.ndarray:
         length = len(words[0])
-        beginnings = np.full((1, BEAM, _rounded(length)), BLANK, np.int32)
-        beginnings[0, : len(words), :length] = words
-        symbols, places, owners = known[:, None]
-        batch = Neighbourhoods(symbols, places, owners, np.array([target], np.int32), beginnings)
-        scores = self._network.predict_on_batch([[tuple(batch)]])
-        scores = scores.reshape(*beginnings.shape[1:], -1)[: len(words), length - 1]
+        beginnings = np.full((BEAM, _rounded(length)), BLANK)
+        beginnings[: len(words), :length] = words
+        symbols, places, owners = known
+        read = symbols, places, target, symbols != BLANK, owners
+        written = beginnings.ravel(), np.tile(np.arange(_rounded(length)), BEAM), target, 1
+        part = (np.array(np.broadcast_arrays(*x), np.int32)[:, None] for x in (read, written))
+        scores = self._network.predict_on_batch([[tuple(part)]])
+        scores = scores.reshape(*beginnings.shape, -1)[: len(words), length - 1]
         # Label smoothing is undone, since it would cost each symbol 20%, and favour short words.
         shares = np.maximum(np.exp(scores, dtype=float) - LABEL_SMOOTHING / scores.shape[1], 1e-6)
         return np.log(shares / shares.sum(1, keepdims=True))

@@ -20,16 +20,25 @@ _DENSE, _NORMS = 3 * 4 + 2 * 2, 3 + 2
 _STARTS = range(0, 5_000, 101)
 
 
-class Neighbourhoods(NamedTuple):
-    """A row for each example. BLANK marks the symbols that are not there, or not to be seen."""
+class Known(NamedTuple):
+    """The neighbours' words, all by row and position. A row may hold several examples."""
 
     symbols: Tensor
-    #: Each symbol's position in its word, and its language.
+    #: Each symbol's position in its word.
     places: Tensor
-    languages: Tensor
     targets: Tensor
-    #: For each example, one or more beginnings of the target word, from START on.
-    beginnings: Tensor
+    #: The number of its example, from 1; 0 where the row is blank.
+    examples: Tensor
+    languages: Tensor
+
+
+class Written(NamedTuple):
+    """Beginnings of the target words, from START on. An example may have several."""
+
+    symbols: Tensor
+    places: Tensor
+    targets: Tensor
+    examples: Tensor
 
 
 class Transformer(KerasModel):
@@ -48,15 +57,22 @@ class Transformer(KerasModel):
     def call(self, inputs: Any) -> Tensor:
         """The log probabilities of the symbol after each of every beginning's, as one list.
 
-        :param inputs: Several `Neighbourhoods`, so that short examples need not be padded to long;
-            and after them, in training, a `dropout_mask`.
+        :param inputs: Pairs of `Known` and `Written`, each pair with rows of its own width; and
+            after them, in training, a `dropout_mask`.
         """
-        parts = [Neighbourhoods(*part) for part in inputs[0]]
-        layers = _Layers(self, parts, inputs[1] if len(inputs) > 1 else None)
-        memory, seen = zip(*map(self._encoder_input, parts), strict=True)
-        states, earlier = zip(*map(self._decoder_input, parts), strict=True)
-        encoded = layers.encode(memory, seen)
-        decoded = layers.decode(states, earlier, encoded, seen)
+        known = [Known(*ops.unstack(part[0], len(Known._fields))) for part in inputs[0]]
+        written = [Written(*ops.unstack(part[1], len(Written._fields))) for part in inputs[0]]
+        layers = _Layers(self, known, inputs[1] if len(inputs) > 1 else None)
+        encoded = layers.encode(
+            [self._vectors(part) + _embed(self.sources, part.languages) for part in known],
+            list(map(_same_example, known, known)),
+        )
+        decoded = layers.decode(
+            list(map(self._vectors, written)),
+            list(map(_earlier, written)),
+            encoded,
+            list(map(_same_example, written, known)),
+        )
         logits = ops.matmul(decoded, ops.transpose(self.symbols)) + self.output_bias
         return ops.log_softmax(logits)
 
@@ -67,30 +83,31 @@ class Transformer(KerasModel):
         counted = ops.cast(ops.not_equal(y[0], BLANK), "float32")
         return -ops.sum(ops.sum(wanted * y_pred, -1) * counted) / ops.sum(counted)
 
-    def _encoder_input(self, part: Neighbourhoods) -> tuple[Tensor, Tensor]:
-        vectors = _embed(self.symbols, part.symbols) + _embed(self.sources, part.languages)
-        vectors += _embed(self.targets, part.targets)[:, None] + _sinusoids(part.places)
-        return vectors, ops.not_equal(part.symbols, BLANK)[:, None, None]
+    def _vectors(self, part: Known | Written) -> Tensor:
+        vectors = _embed(self.symbols, part.symbols) + _embed(self.targets, part.targets)
+        return vectors + _sinusoids(part.places)
 
-    def _decoder_input(self, part: Neighbourhoods) -> tuple[Tensor, Tensor]:
-        """An example's beginnings stand in one sequence; a symbol sees its word up to itself."""
-        _, words, length = ops.shape(part.beginnings)
-        order = ops.arange(words * length)
-        word, place = order // length, order % length
-        vectors = _embed(self.symbols, ops.reshape(part.beginnings, (-1, words * length)))
-        vectors += _embed(self.targets, part.targets)[:, None] + _sinusoids(place)
-        return vectors, ops.logical_and(ops.equal(word[:, None], word), place[:, None] >= place)
+
+def _same_example(reading: Known | Written, known: Known) -> Tensor:
+    return ops.equal(reading.examples[:, None, :, None], known.examples[:, None, None])
+
+
+def _earlier(part: Written) -> Tensor:
+    """A symbol sees its own word, up to itself."""
+    order = ops.arange(ops.shape(part.places)[1])
+    distance = order[:, None] - order
+    return ops.logical_and(distance >= 0, distance <= part.places[:, None, :, None])
 
 
 class _Layers:
     """One pass through the network. Only attention takes the parts apart; the rest see one list."""
 
-    def __init__(self, network: Transformer, parts: list[Neighbourhoods], kept: Tensor) -> None:
+    def __init__(self, network: Transformer, parts: list[Known], kept: Tensor) -> None:
         self._matrices, self._biases, self._gains = (
             iter(ops.unstack(weight))
             for weight in (network.matrices, network.biases, network.gains)
         )
-        self._examples = [ops.shape(part.symbols)[0] for part in parts]
+        self._rows = [ops.shape(part.symbols)[0] for part in parts]
         self._mask = None if kept is None else ops.cast(kept[0], "float32") / (1 - DROPOUT)
         self._starts = iter(_STARTS)
 
@@ -132,10 +149,10 @@ class _Layers:
 
     def _heads(self, values: Tensor, lengths: list) -> Iterator[Tensor]:
         start = 0
-        for examples, length in zip(self._examples, lengths, strict=True):
-            part = values[start : start + examples * length]
-            yield ops.reshape(part, (examples, length, HEADS, WIDTH // HEADS))
-            start += examples * length
+        for rows, length in zip(self._rows, lengths, strict=True):
+            part = values[start : start + rows * length]
+            yield ops.reshape(part, (rows, length, HEADS, WIDTH // HEADS))
+            start += rows * length
 
     def _feed(self, states: Tensor) -> Tensor:
         return self._dropout(self._dense(self._dropout(ops.relu(self._dense(states)))))
@@ -157,7 +174,7 @@ class _Layers:
 
 
 def dropout_mask(lengths: Sequence[int], rng: np.random.Generator) -> np.ndarray:
-    """For one step on examples of these lengths. Each dropout takes another stretch of it.
+    """For one step on rows of these lengths. Each dropout takes another stretch of it.
 
     Drawing a mask for each within the network would double the time of a step.
     """
