@@ -46,6 +46,14 @@ def whole_command(
     return time.perf_counter() - start, int(printed.split()[-1]) * 1024 / 1e9
 
 
+def code_of(commit: str, folder: str) -> Path:
+    """The repository as it was then, unpacked in this folder."""
+    archive, code = Path(folder, "code.zip"), Path(folder, "code")
+    subprocess.run(["git", "archive", commit, "-o", archive], cwd=ROOT, check=True)
+    unpack_archive(archive, code)
+    return code
+
+
 def main() -> None:
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("commit", help="To compare with. It runs with the same dependencies.")
@@ -53,9 +61,7 @@ def main() -> None:
     parser.add_argument("--large", action="store_true", help="Add one run on 1,000 languages.")
     args = parser.parse_args()
     with TemporaryDirectory() as folder:
-        archive, earlier, large = (Path(folder, x) for x in ("code.zip", "code", "large.tsv"))
-        subprocess.run(["git", "archive", args.commit, "-o", archive], cwd=ROOT, check=True)
-        unpack_archive(archive, earlier)
+        earlier, large = code_of(args.commit, folder), Path(folder, "large.tsv")
         lists = {
             "the example, compiling": data.EXAMPLE,
             "the example again": data.EXAMPLE,

@@ -1,15 +1,20 @@
 """The experiments of MacSween & Caines (2020), beside their published figures."""
 
-from itertools import combinations
+from collections import defaultdict
+from itertools import combinations, product
+from pathlib import Path
 from statistics import fmean
+from tempfile import TemporaryDirectory
 from typing import Any
 
-from lingpy_em import CategoryWeights, Weight, bcubed, cognate_detect, read
+from lingpy_em import CategoryWeights, Weight, bcubed, cognate_detect, export, read
 from lingpy_em.data.lexicon import Lexicon
 from lingpy_em.data.word import WordId
 from lingpy_em.detect.peers import run_peer
+from lingpy_em.formats.exports.weights import read_weights
 from testbed import data
-from testbed.tools import peer_sets, seconds, show
+from testbed.subsets import judged
+from testbed.tools import means, peer_sets, seconds, show
 
 TABLE_2 = {
     "fixed": (0.83, 0.96, 0.94, 0.95, 0.93, 0.90, 0.88, 0.90, 0.77, 0.80),
@@ -27,8 +32,8 @@ REFLEXES = [
     Weight(greek, armenian, 8500, "Greek", "Armenian")
     for greek, armenian in (("ð", "t"), ("ð", "ɾ"), ("-", "ɛ"), ("-", "k"))
 ]
-# The paper does not list the settings of table 3. These are in bin/arm_gre.ml of its repository.
-AUTHORS_SCRIPT = {"baseline": 0.5, "one_feature": 500, "alpha": "uniform"}
+# Table 3's caption gives only the iterations. The rest is in bin/arm_gre.ml of its repository.
+AUTHORS_SCRIPT = {"iterations": 3, "baseline": 0.5, "one_feature": 500, "alpha": "uniform"}
 
 
 def table_2(lists: dict[str, Lexicon]) -> None:
@@ -92,7 +97,7 @@ def armenian_greek(
         "increased reflex": {"category_weights": lowered, "weights": REFLEXES},
     }
     return {
-        name: cognate_detect(lexicon, "paper", iterations=3, **weighting, **settings).sets
+        name: cognate_detect(lexicon, "paper", **weighting, **settings).sets
         for name, weighting in weightings.items()
     }
 
@@ -101,13 +106,46 @@ def table_3(lexicon: Lexicon) -> None:
     header = ["weights", "cognate", "other", "all", "published: cognate", "other", "all"]
     variants: dict[str, dict[str, Any]] = {
         "the settings of the authors' script": AUTHORS_SCRIPT,
-        "table 2's settings, fixed prior": {"prior": "fixed"},
-        "table 2's settings, dynamic prior": {},
+        "the defaults, but 3 iterations": {"iterations": 3},
+        "the defaults": {},
+        "the defaults, but a baseline of 0.5": {"baseline": 0.5},
     }
     for note, settings in variants.items():
         runs = {"LexStat": peer_sets("lexstat", lexicon), **armenian_greek(lexicon, **settings)}
         rows = [[name, *pair_accuracies(lexicon, runs[name]), *TABLE_3[name]] for name in runs]
         show(f"Table 3: accuracy on Armenian and Greek, with {note}", header, rows, digits=2)
+
+
+def right_weights(name: str, lexicon: Lexicon) -> None:
+    """Two languages and a quarter of the concepts. The true sets of the rest give the weights."""
+    words, found = judged(lexicon), defaultdict(list)
+    concepts = sorted({word.concept for word, _ in words})
+    with TemporaryDirectory() as folder:
+        path, table = Path(folder, "part.tsv"), Path(folder, "weights.tsv")
+        for pair in list(combinations(sorted({word.language for word, _ in words}), 2))[::4]:
+            own = [x for x in words if x[0].language in pair]
+            known, small = (
+                read(
+                    data.write_wordlist(path, [x for x in own if x[0].concept in part]),
+                    one_family=True,
+                )
+                for part in (set(concepts) - set(concepts[::4]), concepts[::4])
+            )
+            export(known, "correspondences", output=table, force=True)
+            has = {(word.language, sound) for word in small.words for sound in word.sounds}
+            right = [
+                x
+                for x in read_weights(table)
+                if {(x.language_a, x.sound_a), (x.language_b, x.sound_b)} <= has
+            ]
+            for model, weights in product(("paper", "default"), (None, right)):
+                sets = cognate_detect(small, model, weights=weights).sets
+                found[model, bool(weights)].append(pair_accuracies(small, sets))
+    show(
+        f"Accuracy on small parts of {name}, with the true correspondences of its other concepts",
+        ["model", "weights", "lists", "cognate", "other", "all"],
+        ([*key, len(rows), *means(rows)] for key, rows in found.items()),
+    )
 
 
 def speed(iel: Lexicon) -> None:
@@ -122,6 +160,8 @@ def main() -> None:
     figure_3(lists)
     correspondences(lists["PIE"])
     table_3(read(data.folder("list2014") / "ARM_GRE.csv"))
+    for name in "PIE", "IEL":
+        right_weights(name, lists[name])
     speed(lists["IEL"])
 
 

@@ -1,28 +1,29 @@
-"""The default reflex predictor on the shared task's surprise sets, beside the published systems.
+"""The default reflex predictor on the shared task's surprise sets, and in `em.fill`.
 
-    python -m benchmarks.reflexes
-
-The comparison of speed needs the inpainting model's times, and so the extra `neural`, unless
-`benchmarks.mockingbird` has kept them.
+python -m benchmarks.reflexes 2aa70d9
 """
 
-import random
 import time
+from argparse import ArgumentParser
+from pathlib import Path
 from statistics import fmean
+from tempfile import TemporaryDirectory
 
-from lingpy_em import check, predict, score, train
+from benchmarks.commands import code_of
+from benchmarks.field_list import show_growth, show_heard, show_planted, show_times
+from lingpy_em import read, score, train
 from lingpy_em.data.word import Word
 from lingpy_em.formats.shared_task.submission import Task
 from lingpy_em.formats.shared_task.tables import read_cognate_table
-from lingpy_em.reflex.default.segments import kind_of
-from lingpy_em.reflex.neural.models import Inpainting
+from testbed import data
 from testbed.calibration import calibration_error
-from testbed.data import lexicon_of
-from testbed.sigtyp import MEASURES, Figures, kept_results, published, tasks
+from testbed.sigtyp import MEASURES, Figures, published, tasks
+from testbed.subsets import Judged, judged
 from testbed.tools import MEAN, means, show
 
 WINNER = "Mockingbird-I1"
-PLANTED, TOP = 0.01, 0.05
+#: The lists for reporting that have sets of whole words, and boundaries in over 3% of their words.
+WITH_BOUNDARIES = "suite/bahnaric.tsv", "suite/romance.tsv", "cldf/starostintujia"
 
 
 def accuracy(proportion: str) -> None:
@@ -30,20 +31,23 @@ def accuracy(proportion: str) -> None:
     ours: dict[str, Figures] = {}
     outcomes: list[tuple[float, bool]] = []
     for task in tasks("surprise", proportion):
+        start = time.perf_counter()
         model, test = train(task.file("training")), read_cognate_table(task.file("test"))
         solutions = read_cognate_table(task.file("solutions"))
         right = [form for row in solutions.rows for form in row.forms.values()]
         ranked = list(zip(model.rank(test), right, strict=True))
+        seconds = time.perf_counter() - start
         outcomes += [(found[0].probability, found[0].form == form) for found, form in ranked]
         ours[task.dataset.name] = (
             *score(model.predict(test), solutions)[-1].scores[: len(MEASURES)],
             *(fmean(form in [c.form for c in found[:n]] for found, form in ranked) for n in (1, 5)),
+            seconds,
         )
     wins = sum(figures[0] < theirs[name][WINNER][0] for name, figures in ours.items())
     ours[MEAN] = means(ours.values())
     show(
         f"The default predictor at {proportion}",
-        ["dataset", *MEASURES, "right", "in top five", "winner's ED"],
+        ["dataset", *MEASURES, "right", "in top five", "seconds", "winner's ED"],
         ([name, *figures, theirs[name][WINNER][0]] for name, figures in ours.items()),
         digits=4,
     )
@@ -54,60 +58,25 @@ def accuracy(proportion: str) -> None:
     print(f"Calibration error of the top word's probability: {error:.3f}")
 
 
-def planted_errors(task: Task) -> tuple[int, float]:
-    """Change one segment in some words, to another of its kind in that language.
-
-    :return: How many were changed, and the share of them at the top of `check`'s list.
-    """
-    table, rng = read_cognate_table(task.file("training")), random.Random(0)
-    words = [Word(0, name, row.id, form) for row in table.rows for name, form in row.forms.items()]
-    inventories: dict[tuple[str, int], set[str]] = {}
-    for word in words:
-        for segment in word.segments:
-            inventories.setdefault((word.language, kind_of(segment)), set()).add(segment)
-    planted: set[tuple[str, str]] = set()
-    for i in rng.sample(range(len(words)), len(words)):
-        segments = list(words[i].segments)
-        at = rng.randrange(len(segments))
-        others = sorted(inventories[words[i].language, kind_of(segments[at])] - {segments[at]})
-        if others and len(planted) < PLANTED * len(words):
-            segments[at] = rng.choice(others)
-            words[i] = words[i]._replace(segments=tuple(segments))
-            planted.add((words[i].language, words[i].concept))
-    rows = check(lexicon_of(table.name, [(word, "1") for word in words])).rows
-    top = {
-        (row.member.word.language, row.member.word.concept)
-        for row in rows[: round(TOP * len(rows))]
-    }
-    return len(planted), len(planted & top) / len(planted)
-
-
-def speed() -> None:
-    rows: dict[str, Figures] = {}
-    slow = kept_results(Inpainting(), "surprise", "0.10")
-    for task in tasks("surprise", "0.10"):
-        start = time.perf_counter()
-        predict(task.file("training"), task.file("test"), jobs=1)
-        rows[task.dataset.name] = time.perf_counter() - start, slow[task.dataset.name].seconds
-    rows[MEAN] = means(rows.values())
-    show(
-        "Seconds on one core at 0.10, without imports; inpainting's are from its kept results",
-        ["dataset", "default", "inpainting", "ratio"],
-        ([name, ours, theirs, theirs / ours] for name, (ours, theirs) in rows.items()),
-        digits=1,
-    )
+def _words(task: Task) -> Judged:
+    rows = read_cognate_table(task.file("training")).rows
+    return [(Word(0, name, row.id, form), "1") for row in rows for name, form in row.forms.items()]
 
 
 def main() -> None:
+    parser = ArgumentParser(description=__doc__)
+    parser.add_argument("commit", help="To compare with. It runs with the same dependencies.")
+    commit = parser.parse_args().commit
     for proportion in "0.10", "0.30", "0.50":
         accuracy(proportion)
-    found = {task.dataset.name: planted_errors(task) for task in tasks("surprise", "0.10")}
-    show(
-        f"Errors planted in {PLANTED:.0%} of the words; the share in --check's top {TOP:.0%}",
-        ["dataset", "errors", "found"],
-        [*([name, *row] for name, row in found.items()), [MEAN, *means(found.values())]],
-    )
-    speed()
+    show_planted("the task's words", {x.dataset.name: _words(x) for x in tasks("surprise", "0.10")})
+    lists = {name: judged(read(data.DATA / name)) for name in WITH_BOUNDARIES}
+    show_planted("words with their boundaries", lists)
+    with TemporaryDirectory() as folder:
+        earlier = code_of(commit, folder)
+        show_times(earlier, Path(folder))
+        show_growth(Path(folder))
+        show_heard(data.wordlists("suite"), earlier, Path(folder))
 
 
 if __name__ == "__main__":

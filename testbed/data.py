@@ -17,6 +17,7 @@ MISSING = f"{DATA} is missing; set {VARIABLE} to the folder that holds data/"
 
 #: The scored lists of List (2014), in the order of MacSween & Caines's table 2.
 LIST2014 = ("PIE", "SLV", "OUG", "GER", "JAP", "ROM", "BAI", "KSL", "IEL", "PAN")
+_HEADER = ["DOCULECT", "CONCEPT", "TOKENS", "COGID"]
 
 
 def folder(name: str) -> Path:
@@ -34,6 +35,15 @@ def wordlists(name: str) -> dict[str, Lexicon]:
 
 
 def lexicon_of(name: str, judged_words: list[tuple[Word, str]]) -> Lexicon:
-    rows = [[w.language, w.concept, " ".join(w.segments), gold] for w, gold in judged_words]
-    header = ["DOCULECT", "CONCEPT", "TOKENS", "COGID"]
-    return from_table(Table(name, header, rows, list(range(len(rows)))))
+    rows = _rows(judged_words)
+    return from_table(Table(name, _HEADER, rows, list(range(len(rows)))))
+
+
+def write_wordlist(path: Path, judged_words: list[tuple[Word, str]]) -> Path:
+    lines = ("\t".join(row) + "\n" for row in [_HEADER, *_rows(judged_words)])
+    path.write_text("".join(lines), "utf-8")
+    return path
+
+
+def _rows(judged_words: list[tuple[Word, str]]) -> list[list[str]]:
+    return [[w.language, w.concept, " ".join(w.segments), gold] for w, gold in judged_words]

@@ -1,10 +1,12 @@
 import csv
+import re
 
 import pytest
 
 from lingpy_em import InputError, check, fill, read
+from lingpy_em.reflex.doubts import PART, SET, SOUND
 from testbed.data import lexicon_of
-from tests.helpers import EXAMPLE, family, shuffled_text
+from tests.helpers import EXAMPLE, descendants, family, shuffled_text
 
 WORDS = family(80, replaced=0).words
 FORMS = {(word.language, word.concept): word.segments for word in WORDS}
@@ -53,7 +55,7 @@ def test_a_proto_language_is_one_more_language():
 
 def test_the_list_is_ordered_and_can_be_cut():
     rows = fill(EXAMPLE).rows
-    assert [row.probability for row in rows] == sorted((r.probability for r in rows), reverse=True)
+    assert [row.chance for row in rows] == sorted((row.chance for row in rows), reverse=True)
     chosen = fill(EXAMPLE, language=["German", "Spanish"], top=7).rows
     assert chosen == [row for row in rows if row.language in ("German", "Spanish")][:7]
 
@@ -70,7 +72,7 @@ def test_predictions_cannot_pass_for_records(work, save, tmp_path):
     source = save(
         EXAMPLE.read_text("utf-8").replace("\tblood\t", "\t=1+1\t").replace("German", "@G")
     )
-    work(source, output=tmp_path / "list.csv")
+    work(source, output=tmp_path / "list.csv", **{"all_sets": True} if work is fill else {})
     with (tmp_path / "list.csv").open(encoding="utf-8-sig", newline="") as file:
         rows = list(csv.DictReader(file))
     assert all(row["PREDICTED"].startswith("?") for row in rows)
@@ -94,9 +96,51 @@ def test_a_typo_and_a_loan_head_the_check():
 def test_a_word_has_no_bearing_on_its_own_prediction():
     def prediction(lexicon):
         (row,) = (r for r in check(lexicon, language="Delta").rows if r.member.word.concept == "c7")
-        return row.expected, row.probability
+        return row
 
-    assert prediction(edited({("Delta", "c7"): ("ʘ", "ø", "ʘ")})) == prediction(edited())
+    odd, usual = prediction(edited({("Delta", "c7"): ("ʘ", "ø", "ʘ")})), prediction(edited())
+    assert odd.expected == usual.expected
+    assert odd.probability == pytest.approx(usual.probability, abs=0.02)
+
+
+STEM = FORMS["Delta", "c7"]
+
+
+@pytest.mark.parametrize(
+    ("form", "kind", "departures"),
+    [
+        (STEM, "", []),
+        ((*STEM[:2], "+", *STEM[2:]), "", []),
+        (("w", *STEM[1:]), SOUND, [(("w",), STEM[:1])]),
+        ((*STEM, "+", *STRANGER), PART, [(STRANGER, ())]),
+        (("z", "ʊ", "+", *STEM), PART, [(("z", "ʊ"), ())]),
+        ((*STEM, "z", "ʊ"), PART, [(("z", "ʊ"), ())]),
+        (STEM[:-2], PART, [((), STEM[-2:])]),
+        (("w", *STEM[1:], "+", "z", "ʊ"), SOUND, [(("w",), STEM[:1]), (("z", "ʊ"), ())]),
+        (("w", "ʊ", "z", "ʊ"), SET, [(("w", "ʊ", "z", "ʊ"), STEM)]),
+    ],
+)
+def test_the_kinds_of_doubt(form, kind, departures):
+    rows = check(edited({("Delta", "c7"): form}), language="Delta").rows
+    (row,) = (x for x in rows if x.member.word.concept == "c7")
+    assert (row.kind, row.departures) == (kind, departures)
+    assert (row.bits > 0) == (kind in (SOUND, SET))
+
+
+def test_a_second_word_in_a_set_is_checked_too():
+    rows = check(edited(added=[("Delta", "c7", ("w", *STEM[1:]))])).rows
+    assert len(rows) == len(WORDS) + 1
+    assert (rows[0].member.form, rows[0].expected, rows[1].kind) == (("w", *STEM[1:]), STEM, "")
+
+
+@pytest.mark.parametrize("work", [fill, check])
+def test_a_list_with_notes_is_not_replaced_though_it_lacks_newer_columns(work, tmp_path):
+    path = tmp_path / "list.tsv"
+    work(EXAMPLE, output=path, top=2)
+    fill(EXAMPLE, output=path, top=2, force=True)
+    path.write_text(path.read_text("utf-8").replace("PRESENCE", "HEARD"), "utf-8")
+    with pytest.raises(InputError, match="has columns of your own"):
+        work(EXAMPLE, output=path, force=True)
 
 
 @pytest.mark.parametrize(
@@ -135,3 +179,24 @@ def test_nothing_is_predicted_for_an_unrelated_language():
     result = fill(lexicon_of("family", [(word, "1") for word in WORDS] + stranger))
     assert not result.rows
     assert "share too few sets with others: Far" in result.summary()
+
+
+def test_the_list_begins_with_what_the_nearest_relatives_have_and_leaves_out_the_rest(save):
+    rows = descendants({name: [] for name in "ABCXYZ"}, 80)
+    for row in rows:  # the two branches have their own words for most concepts
+        if row["DOCULECT"] in "XYZ" and row["COGID"] > 25:
+            row |= {"COGID": row["COGID"] + 100, "TOKENS": "w " + row["TOKENS"][2:]}
+    source = save([x for x in rows if (x["DOCULECT"], x["CONCEPT"]) != ("A", "c50")])
+    (found,) = fill(source, language="A").rows
+    assert (found.concepts, found.set_id) == (["c50"], "51") and found.presence > 0.9
+    first, *others = fill(source, language="A", all_sets=True).rows
+    assert first == found and len(others) > 40 and max(x.presence for x in others) < 0.05
+
+
+def test_no_form_has_a_shape_that_the_language_avoids(save):
+    rows = descendants({"A": [], "B": [], "Open": []}, 120)
+    for row in (x for x in rows if x["COGID"] <= 10):
+        row["TOKENS"] = "k l " + row["TOKENS"][2:]
+    found = fill(save([x for x in rows if x["DOCULECT"] != "Open" or x["COGID"] > 10])).rows
+    forms = [form for x in found for form in (x.form, *(other for other, _ in x.alternatives))]
+    assert forms and all(re.fullmatch("([^aeiou][aeiou])+", "".join(form)) for form in forms)

@@ -8,7 +8,7 @@ import numpy as np
 from lingpy_em.numeric.arrays import Floats
 from lingpy_em.numeric.network import Network
 from lingpy_em.phonetics.form import Form
-from lingpy_em.reflex.default.batch import QuestionBatch, places_of
+from lingpy_em.reflex.default.batch import QuestionBatch, label_numbers
 from lingpy_em.reflex.default.dataset import Dataset
 from lingpy_em.reflex.default.estimates import CANDIDATES, NONE
 from lingpy_em.reflex.default.language import TargetLanguage
@@ -18,7 +18,7 @@ from training.episodes import Episode
 from training.network import fit_ranker
 
 #: The hidden layers and the steps of each ranker.
-FIRST, SECOND, WORDS = ((64, 32), 5_000), ((32, 16), 2_000), ((16,), 1_500)
+FIRST, SECOND, WORDS = ((64, 32), 15_000), ((32, 16), 4_000), ((16,), 1_500)
 
 
 class Example(NamedTuple):
@@ -27,7 +27,7 @@ class Example(NamedTuple):
     episode: Episode
     batch: QuestionBatch
     answers: list[Form]
-    #: For each column, the place of the right candidate.
+    #: For each column, the place of the right candidate; past the last if it is not there.
     right: Numbers
 
 
@@ -40,9 +40,9 @@ def examples_of(episode: Episode) -> Iterator[Example]:
         answers = [episode.answers[i] for i in asked]
         language = TargetLanguage(dataset, target)
         batch = language.batch(known)
-        yield Example(
-            episode, batch, answers, places_of(language.true_labels(known, answers), batch)
-        )
+        right = label_numbers(language.true_labels(known, answers), batch.forms)[:, None]
+        found = (batch.candidates == right) & (right != NONE)
+        yield Example(episode, batch, answers, np.where(found.any(1), found.argmax(1), CANDIDATES))
 
 
 def fit_rankers(examples: Sequence[Example]) -> Rankers:

@@ -23,8 +23,8 @@ from lingpy_em.detect.default.roles import (
 )
 from lingpy_em.numeric.arrays import Floats, Indices
 from lingpy_em.numeric.kernel import kernel
+from lingpy_em.numeric.learning import Adam, Learner
 from lingpy_em.numeric.network import Network
-from training.network import Adam, Learner
 
 #: Outputs that treat all sounds alike: a gap costs 0.12 inside a word, 0.16 before it, 0.45 after.
 PLAIN = np.array([2.2, -2.0, 1.66, 0.2, 0, 0], np.float32)
@@ -80,7 +80,7 @@ def fit_roles(examples: Examples, steps: int = 1500) -> Network:
     """A linear map: hidden layers fit the training families better, and no others."""
     rng, batch = np.random.default_rng(0), 192
     inputs = np.vstack([examples.inputs_a, examples.inputs_b])
-    learner = Learner(inputs, [len(PLAIN)], rng)
+    learner = Learner.anew(inputs, [len(PLAIN)], rng)
     inputs, lengths = learner.standardise(inputs), examples.lengths
     firsts = (np.cumsum(lengths.T) - lengths.T.ravel()).reshape(2, -1).T
     first_cells = np.cumsum(lengths.prod(1)) - lengths.prod(1)

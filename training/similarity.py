@@ -8,7 +8,7 @@ from lingpy_em.detect.default.em import expected_links, run_em
 from lingpy_em.detect.default.language_pairs import LanguagePairs
 from lingpy_em.detect.default.similarity import LEVELS, Similarity, Sounds, describe_sounds
 from lingpy_em.numeric.arrays import Floats
-from training.network import Adam
+from lingpy_em.numeric.learning import Adam
 
 
 class Links(NamedTuple):

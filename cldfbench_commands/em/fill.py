@@ -2,7 +2,7 @@
 Predict the words that the languages of a wordlist lack: a list to take to the field.
 
 With --check, it predicts the recorded words instead, and lists the most surprising first: likely
-typos, loans and wrong judgements.
+typos and wrong judgements.
 """
 
 from argparse import ArgumentParser, Namespace
@@ -20,7 +20,9 @@ def register(parser: ArgumentParser) -> None:
 
 @command
 def run(args: Namespace) -> None:
-    from lingpy_em import check, fill
+    from lingpy_em import InputError, check, fill
 
+    if args.check and "all_sets" in args:
+        raise InputError("--all-sets is for predictions; --check always checks every word")
     print((check if args.check else fill)(args.dataset, progress=True, **options(args)).summary())
     print(f"Written to {args.output}")

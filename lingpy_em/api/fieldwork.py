@@ -58,6 +58,7 @@ def fill(
     *,
     language: str | Sequence[str] = (),
     top: int | None = None,
+    all_sets: bool = False,
     sets: str | None = None,
     output: PathName | None = None,
     force: bool = False,
@@ -87,13 +88,16 @@ def fill(
 
     Parameters
     ----------
+    all_sets : bool
+        Whether to predict a word for every set that a language lacks. By default, only those are
+        predicted that its relatives make worth asking for.
     output : path
         Where to write the list as a table. The name must end in `.tsv` or `.csv`.
 
     Returns
     -------
     FieldList of Prediction
-        The predictions, with the most probable first.
+        The predictions, with those first that you are likeliest to hear.
 
     Examples
     --------
@@ -106,7 +110,7 @@ def fill(
     reflex_sets, notes = _reflex_sets(lexicon, sets, workers)
     ancestors = [name for name in ancestors_in(lexicon) if name in languages]
     languages = [name for name in languages if name not in ancestors]
-    rows = fill_gaps(lexicon, reflex_sets, languages, top, workers) if languages else []
+    rows = fill_gaps(lexicon, reflex_sets, languages, top, all_sets, workers) if languages else []
     for name in ancestors:
         try:
             rows += _proposals(lexicon, reflex_sets, name, workers)
@@ -114,7 +118,7 @@ def fill(
             if language:
                 raise
             notes.append(f"{name} was not reconstructed: {str(error).partition(': ')[2]}")
-    rows = sorted(rows, key=lambda row: -row.probability)[:top]
+    rows = sorted(rows, key=lambda row: -row.chance)[:top]
     if path:
         write_predictions(path, rows)
     found = (
@@ -213,8 +217,7 @@ def _prepare(
         check_name(Path(output))
     path = None if output is None else file_path(output, force, lexicon)
     if path:
-        check_notes(path, PREDICTIONS)
-        check_notes(path, SURPRISES)
+        check_notes(path, PREDICTIONS, SURPRISES)
     return chosen_languages(lexicon, language), path
 
 

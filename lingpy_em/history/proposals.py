@@ -9,6 +9,9 @@ from lingpy_em.phonetics.sounds import GAP
 from lingpy_em.reflex.field_list import PredictedSound, Prediction
 from lingpy_em.reflex.witnesses import Witnesses
 
+#: Set by hand: that the proto-language had a word that only one of its branches shows.
+BELOW_THE_ROOT = 0.3
+
 
 def proposals(
     family: Family, language: str, words: Sequence[Word], witnesses: Witnesses
@@ -38,6 +41,7 @@ def proposals(
             form.set_id,
             form.segments,
             form.probability,
+            1.0 if form.node == family.tree.name else BELOW_THE_ROOT,
             [(other, probability or 0.0) for _, other, probability in form.alternatives],
             [word for concept in form.concepts for word in recorded[concept]],
             None,

@@ -15,7 +15,7 @@ def starts_of(sizes: Sequence[int] | NDArray, dtype: type = np.int64) -> NDArray
     return np.concatenate(([0], np.cumsum(sizes))).astype(dtype)
 
 
-def ranges(starts: Indices, lengths: Indices) -> Indices:
+def ranges(starts: NDArray[np.integer], lengths: NDArray[np.integer]) -> Indices:
     """The places of these stretches of a flat array, one stretch after another."""
     before = starts_of(lengths)
     return np.arange(before[-1]) + np.repeat(starts - before[:-1], lengths)

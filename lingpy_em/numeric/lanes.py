@@ -2,7 +2,7 @@
 
 Numba vectorises only long, simple loops, and ours are as short as words. LLVM turns this type into
 whatever vector registers the processor has. These functions work inside kernels only, and check no
-bounds. `+`, `-` and `*` work on two lanes, or on lanes and a number.
+bounds. `+`, `-`, `*` and `/` work on two lanes, or on lanes and a number.
 """
 
 import math
@@ -130,6 +130,18 @@ def rough_log(_: Any, lanes: Any) -> Any:
 
 
 @intrinsic
+def rough_exp(_: Any, lanes: Any) -> Any:
+    """The inverse of `rough_log`, from -87 to 87."""
+
+    def build(builder: Any, x: Any) -> Any:
+        shifted = builder.fadd(x, _VECTOR([(127 - 0.043) * math.log(2)] * LANES))
+        bits = builder.fmul(shifted, _VECTOR([2**23 / math.log(2)] * LANES))
+        return builder.bitcast(builder.fptosi(bits, _INTEGERS), _VECTOR)
+
+    return _operation(build, _LANES, lanes)
+
+
+@intrinsic
 def total(_: Any, lanes: Any) -> Any:
     def build(builder: Any, x: Any) -> Any:
         zero = ir.FloatType()(0)
@@ -154,3 +166,4 @@ _define(operator.add, "fadd")
 _define(operator.iadd, "fadd")
 _define(operator.sub, "fsub")
 _define(operator.mul, "fmul")
+_define(operator.truediv, "fdiv")

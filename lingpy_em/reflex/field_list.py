@@ -66,6 +66,9 @@ class Prediction(NamedTuple):
         The predicted segments.
     probability : float
         The probability that the reflex has exactly this form, if the language has a reflex.
+    presence : float
+        The probability that the language has a reflex with this meaning, by which of its relatives
+        have one. If it has another word for the concept, this would be a second word.
     alternatives : list of (form, probability)
         Other forms that it may have.
     recorded : list of Word
@@ -84,11 +87,17 @@ class Prediction(NamedTuple):
     set_id: str
     form: Form
     probability: float
+    presence: float
     alternatives: list[tuple[Form, float]]
     recorded: list[Word]
     similar: Word | None
     based_on: list[Member]
     sounds: list[PredictedSound]
+
+    @property
+    def chance(self) -> float:
+        """The probability that you hear just this form when you ask. The list is ordered by it."""
+        return self.presence * self.probability
 
     @property
     def is_recorded(self) -> bool:
@@ -112,9 +121,12 @@ class Surprise(NamedTuple):
         The recorded word, or morpheme.
     set_id : str
         The id of its cognate set.
+    kind : str
+        `irregular sound`, `added or missing part` or `probably the wrong set`. It is empty if there
+        is no doubt about the word.
     bits : float
-        The surprise at the oddest place in the word. 0 means that the word is as predicted, and 10
-        that the expected sound is about 1,000 times more probable than the recorded one.
+        The surprise at the oddest place in the morphemes that the set shares. 0 means that they are
+        as predicted, and 10 that the expected sound is about 1,000 times more probable.
     expected : tuple of str
         The predicted segments.
     probability : float
@@ -127,6 +139,7 @@ class Surprise(NamedTuple):
 
     member: Member
     set_id: str
+    kind: str
     bits: float
     expected: Form
     probability: float

@@ -1,6 +1,6 @@
 """From the user's words to those that the reflex models see, and back."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
 from lingpy_em.phonetics.form import Form, composed
@@ -18,8 +18,22 @@ def numbered(forms: Mapping[str, Form], languages: Sequence[str]) -> Reflexes:
 
 
 def in_canonical_order(sets: Iterable[Reflexes]) -> list[Reflexes]:
-    """Those that can teach something, sorted so that the order of a file has no bearing."""
-    return sorted((one for one in sets if len(one) > 1), key=lambda one: list(one.items()))
+    """Those that can teach something, sorted so that neither a file's order nor names matter."""
+    shared = [one for one in sets if len(one) > 1]
+    rank = {language: place for place, language in enumerate(by_vocabulary(shared))}
+    return sorted(
+        shared, key=lambda one: (sorted(one.values()), sorted((one[k], rank[k]) for k in one))
+    )
+
+
+def by_vocabulary(sets: Iterable[Reflexes]) -> dict[int, int]:
+    """Each language's number of words, the largest first. The words break ties, not the names."""
+    words: dict[int, list[Form]] = defaultdict(list)
+    for reflexes in sets:
+        for language, form in reflexes.items():
+            words[language].append(form)
+    order = sorted(words, key=lambda k: (-len(words[k]), sorted(words[k]), k))
+    return {language: len(words[language]) for language in order}
 
 
 class Spellings(dict[str, str]):

@@ -4,12 +4,17 @@ from collections import defaultdict
 from collections.abc import Collection
 from functools import cache, partial
 
+import numpy as np
+
+from lingpy_em.align.phonotactics import Phonotactics
 from lingpy_em.data.analysis import concepts_of
 from lingpy_em.data.lexicon import Lexicon
 from lingpy_em.data.word import Word
+from lingpy_em.phonetics.form import spoken
 from lingpy_em.reflex.default.explanation import Explained
 from lingpy_em.reflex.field_list import PredictedSound, Prediction
 from lingpy_em.reflex.model import Question
+from lingpy_em.reflex.presence import presence_in
 from lingpy_em.reflex.sets import ReflexSets
 from lingpy_em.reflex.shifts import Vocabularies
 from lingpy_em.reflex.witnesses import Witnesses
@@ -18,6 +23,12 @@ from lingpy_em.support.workers import Workers
 
 ALTERNATIVES = 4
 MAX_PREDICTIONS = 300_000
+# These were set by hand.
+#: A word is worth asking for if the language was this likely to have it for the concept. Where it
+#: has another, that shows only a word that it has probably had, and may keep in a new meaning.
+WORTH, WORTH_BESIDE_ANOTHER = 0.05, 0.3
+#: A form is impossible if chance would have given its shape to over four words, and none has it.
+POSSIBLE = 0.2
 
 
 def fill_gaps(
@@ -25,23 +36,35 @@ def fill_gaps(
     reflex_sets: ReflexSets,
     languages: Collection[str],
     top: int | None,
+    all_sets: bool,
     workers: Workers,
 ) -> list[Prediction]:
-    """The likeliest first."""
+    """Those that the linguist is likeliest to hear come first."""
     targets = reflex_sets.numbers(languages)
+    presence = presence_in(reflex_sets)
+    is_worth = presence.expected >= np.where(presence.is_recorded, WORTH_BESIDE_ANOTHER, WORTH)
     gaps = [
         (number, Question(reflexes, target))
         for number, reflexes in enumerate(reflex_sets.reflexes)
         for target in targets
-        if target not in reflexes and not reflex_sets.relatives[target].isdisjoint(reflexes)
+        if target not in reflexes
+        and (all_sets or is_worth[number, target])
+        and not reflex_sets.relatives[target].isdisjoint(reflexes)
     ]
     if len(gaps) > MAX_PREDICTIONS:
         raise InputError(
             f"{lexicon.table.name}: {len(gaps)} words to predict; the limit is {MAX_PREDICTIONS}, "
             "so name some languages with --language"
         )
-    answers = reflex_sets.counts(workers).explain([question for _, question in gaps], workers)
-    order = sorted(range(len(gaps)), key=lambda i: -answers[i].candidates[0].probability)
+    shapes = _shapes(lexicon, reflex_sets.languages)
+    answers = reflex_sets.counts(workers).explain(
+        [question for _, question in gaps],
+        lambda target, form: shapes[target].fit(form) >= POSSIBLE,
+        workers,
+    )
+    has = [float(presence.probability[number, question.target]) for number, question in gaps]
+    order = [i for i, answer in enumerate(answers) if answer.candidates]
+    order.sort(key=lambda i: -has[i] * answers[i].candidates[0].probability)
 
     recorded: dict[tuple[str, str], list[Word]] = defaultdict(list)
     for word in sorted(
@@ -68,6 +91,7 @@ def fill_gaps(
                 concepts,
                 reflex_sets.ids[number],
                 *best,
+                has[i],
                 others[:ALTERNATIVES],
                 [word for concept in concepts for word in recorded[language, concept]],
                 vocabularies.similar(language, answer.candidates, concepts),
@@ -76,6 +100,14 @@ def fill_gaps(
             )
         )
     return predictions
+
+
+def _shapes(lexicon: Lexicon, languages: list[str]) -> list[Phonotactics]:
+    forms = defaultdict(list)
+    for word in lexicon.words:
+        if word.usable and not word.is_prediction:
+            forms[word.language].append(spoken(word.segments))
+    return [Phonotactics(forms[name]) for name in languages]
 
 
 def _sounds(

@@ -1,7 +1,7 @@
 """A wordlist's cognate sets, in the terms of the default predictor."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from functools import cached_property
 
 import numpy as np
@@ -56,10 +56,11 @@ class ReflexSets:
         #: These two, and `reflexes`, have an entry for each set.
         self.ids, self.sets = [set_id for set_id, _ in sets], list(sets.values())
         self._numbers = {name: number for number, name in enumerate(self.languages)}
-        self.reflexes = [
-            {self._numbers[name]: reflex(member) for name, member in by_language(members).items()}
+        self._first = [
+            {self._numbers[name]: member for name, member in by_language(members).items()}
             for members in self.sets
         ]
+        self.reflexes = [{k: reflex(member) for k, member in one.items()} for one in self._first]
         if not any(len(reflexes) > 1 for reflexes in self.reflexes):
             raise InputError(
                 f"{lexicon.table.name}: no set has words of two related languages to learn from"
@@ -83,15 +84,13 @@ class ReflexSets:
     def numbers(self, languages: Iterable[str]) -> list[int]:
         return [self._numbers[name] for name in languages]
 
-    def counts(self, workers: Workers, without: Collection[int] = ()) -> DefaultPredictor:
-        """:param without: The numbers of sets to leave out."""
-        sets = (reflexes for i, reflexes in enumerate(self.reflexes) if i not in without)
-        return DefaultReflexModel().fit(in_canonical_order(sets), len(self.languages), workers)
+    def counts(self, workers: Workers) -> DefaultPredictor:
+        sets = in_canonical_order(self.reflexes)
+        return DefaultReflexModel().fit(sets, len(self.languages), workers)
 
     def spelt(self, form: Form) -> Form:
         return self._spellings.spell(form)
 
     def members(self, number: int, sources: Iterable[int]) -> list[Member]:
         """The word that stands for each of these languages in the set of this number."""
-        first = by_language(self.sets[number])
-        return [first[self.languages[source]] for source in sources]
+        return [self._first[number][source] for source in sources]

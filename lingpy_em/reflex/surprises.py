@@ -1,61 +1,37 @@
 """Predicting each recorded word from its cognates, to find those that do not fit."""
 
-from collections.abc import Collection, Iterator
-from difflib import SequenceMatcher
+from collections.abc import Collection
 
-from lingpy_em.phonetics.form import Form
+from lingpy_em.reflex.default.model import Recorded
+from lingpy_em.reflex.doubts import departures, doubt_about
 from lingpy_em.reflex.field_list import Surprise
-from lingpy_em.reflex.forms import plain
-from lingpy_em.reflex.model import Question
 from lingpy_em.reflex.sets import ReflexSets, reflex
-from lingpy_em.support.workers import Workers, progress_bar
-
-#: The sets are left out in this many parts, so that nothing of a word bears on its own prediction.
-FOLDS = 10
+from lingpy_em.support.workers import Workers
 
 
 def find_surprises(
-    reflex_sets: ReflexSets, languages: Collection[str], workers: Workers
+    sets: ReflexSets, languages: Collection[str], workers: Workers
 ) -> list[Surprise]:
-    """Every word that has a cognate in another language, the most surprising first.
-
-    A word is as surprising as its oddest place: a sum would bury typos under long compounds.
-    """
-    shared = [i for i, reflexes in enumerate(reflex_sets.reflexes) if len(reflexes) > 1]
-    folds = [shared[fold::FOLDS] for fold in range(min(FOLDS, len(shared)))]
-    found: list[Surprise] = []
-    with progress_bar("Checking", len(folds), workers.progress) as bar:
-        for fold in folds:
-            found += _check(reflex_sets, fold, languages, workers.silent())
-            bar.update()
-    return sorted(found, key=lambda surprise: -surprise.bits)
-
-
-def _check(
-    reflex_sets: ReflexSets, fold: list[int], languages: Collection[str], workers: Workers
-) -> Iterator[Surprise]:
-    words = [(i, m) for i in fold for m in reflex_sets.sets[i] if m.word.language in languages]
-    questions = []
-    for i, member in words:
-        (target,) = reflex_sets.numbers([member.word.language])
-        questions.append(
-            Question({k: w for k, w in reflex_sets.reflexes[i].items() if k != target}, target)
-        )
-    recorded = [reflex(member) for _, member in words]
-    answers = reflex_sets.counts(workers, without=set(fold)).check(questions, recorded, workers)
-    for (i, member), (prediction, bits, sources) in zip(words, answers, strict=True):
-        expected = reflex_sets.spelt(prediction.form)
-        yield Surprise(
+    """Every word that has a cognate in another language, the most surprising first."""
+    targets = dict(zip(languages, sets.numbers(languages), strict=True))
+    words = [
+        (number, member)
+        for number, members in enumerate(sets.sets)
+        for member in members
+        if len(sets.reflexes[number]) > 1 and member.word.language in targets
+    ]
+    recorded = [Recorded(sets.reflexes[n], targets[m.word.language], reflex(m)) for n, m in words]
+    answers = sets.counts(workers).check(recorded, workers)
+    found = [
+        Surprise(
             member,
-            reflex_sets.ids[i],
-            bits,
-            expected,
+            sets.ids[number],
+            *doubt_about(morphemes),
+            sets.spelt(prediction.form),
             prediction.probability,
-            _differences(reflex_sets.spelt(plain(member.form)), expected),
-            reflex_sets.members(i, sources),
+            [(sets.spelt(a), sets.spelt(b)) for a, b in departures(morphemes)],
+            sets.members(number, sources),
         )
-
-
-def _differences(recorded: Form, expected: Form) -> list[tuple[Form, Form]]:
-    stretches = SequenceMatcher(None, recorded, expected).get_opcodes()
-    return [(recorded[a:b], expected[c:d]) for kind, a, b, c, d in stretches if kind != "equal"]
+        for (number, member), (prediction, morphemes, sources) in zip(words, answers, strict=True)
+    ]
+    return sorted(found, key=lambda surprise: -surprise.bits)

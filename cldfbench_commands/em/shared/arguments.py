@@ -131,6 +131,10 @@ _LIST: Options = {
         "help": "Only this language. Give it again for each further one.",
     },
     "top": _WHOLE | {"help": "Only the first rows of the list (default: all)."},
+    "all_sets": {
+        "action": "store_true",
+        "help": "Also predict the words that are hardly worth asking for.",
+    },
 }
 _STEERING: Options = {
     "proto": {"metavar": "NAME", "help": "The language under which the list has your proto-forms."},

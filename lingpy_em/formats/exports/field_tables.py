@@ -6,6 +6,7 @@ neither a program nor a person takes it for a recorded one.
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from pathlib import Path
 
 from lingpy_em.align.correspondences import LOSS
@@ -17,12 +18,12 @@ from lingpy_em.reflex.field_list import PredictedSound, Prediction, ReflexCount,
 from lingpy_em.support.files import staged
 
 PREDICTIONS = (
-    "LANGUAGE", "CONCEPT", "PREDICTED", "PROBABILITY", "STATUS", "RECORDED", "SIMILAR",
+    "LANGUAGE", "CONCEPT", "PREDICTED", "PROBABILITY", "PRESENCE", "STATUS", "RECORDED", "SIMILAR",
     "ALTERNATIVES", "BASED_ON", "CORRESPONDENCES", "SET",
 )  # fmt: skip
 SURPRISES = (
-    "LANGUAGE", "CONCEPT", "RECORDED", "SURPRISE", "PREDICTED", "PROBABILITY", "DIFFERENCES",
-    "BASED_ON", "SET", "WORD_ID",
+    "LANGUAGE", "CONCEPT", "RECORDED", "SURPRISE", "KIND", "PREDICTED", "PROBABILITY",
+    "DIFFERENCES", "BASED_ON", "SET", "WORD_ID",
 )  # fmt: skip
 
 
@@ -46,6 +47,7 @@ def _prediction_cells(found: Prediction) -> list[str]:
         "; ".join(found.concepts),
         _predicted(found.form),
         f"{found.probability:.2f}",
+        f"{found.presence:.2f}",
         status + (" (morpheme)" if found.is_morpheme else ""),
         "; ".join(word.spelling for word in found.recorded),
         _glossed(found.similar) if found.similar else "",
@@ -63,6 +65,7 @@ def _surprise_cells(found: Surprise) -> list[str]:
         word.concept,
         "".join(found.member.form),
         f"{found.bits:.1f}",
+        found.kind,
         _predicted(found.expected),
         f"{found.probability:.2f}",
         "; ".join(f"{_sounds(seen)} for {_sounds(due)}" for seen, due in found.departures),
@@ -85,7 +88,12 @@ def _glossed(word: Word) -> str:
 
 
 def _sources(members: Iterable[Member]) -> str:
-    return "; ".join(f"{member.word.language} {''.join(member.form)}" for member in members)
+    return "; ".join(map(_source, members))
+
+
+@lru_cache(maxsize=2**16)
+def _source(member: Member) -> str:
+    return f"{member.word.language} {''.join(member.form)}"
 
 
 def _reasons(sound: PredictedSound) -> str:

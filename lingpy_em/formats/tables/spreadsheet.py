@@ -2,6 +2,7 @@
 
 import csv
 import io
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
@@ -20,13 +21,14 @@ def check_name(path: Path) -> None:
         raise InputError(f"{path}: the output is a table, so end its name in .tsv or .csv")
 
 
-def check_notes(path: Path, header: Sequence[str]) -> None:
-    """Even `force` spares such a table once someone has added a column to it."""
+def check_notes(path: Path, *headers: Sequence[str]) -> None:
+    """Even `force` spares a table with any of these headers once someone has added a column."""
+    shared = [name for name in headers[0] if all(name in header for header in headers)]
     try:
-        found = read_table(path, Shape({name: [name] for name in header})).header
+        found = read_table(path, Shape({name: [name] for name in shared})).header
     except InputError:  # there is none, or it is something else
         return
-    if len(found) > len(header):
+    if all(Counter(found) - Counter(header) for header in headers):
         raise InputError(f"{path} has columns of your own; choose another name for the output")
 
 

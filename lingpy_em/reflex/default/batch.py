@@ -12,11 +12,9 @@ from lingpy_em.phonetics.form import Form
 from lingpy_em.reflex.default.estimates import CANDIDATES, NONE
 from lingpy_em.reflex.default.evidence import DESCRIPTION
 from lingpy_em.reflex.default.rankers import Rankers, rank, shares
-from lingpy_em.reflex.default.revision import revise
+from lingpy_em.reflex.default.revision import TargetWords, revise
 from lingpy_em.reflex.default.segments import GAP, Numbers
-from lingpy_em.reflex.default.sites import AlignedSets, starts
-from lingpy_em.reflex.default.tally import Tally
-from lingpy_em.reflex.default.target import Labels
+from lingpy_em.reflex.default.sites import AlignedSets, column_starts
 from lingpy_em.reflex.default.words import ScoredWord, likeliest_words, word_evidence
 
 
@@ -31,20 +29,18 @@ class QuestionBatch(NamedTuple):
     """Some questions, with all that the rankers need for them."""
 
     questions: AlignedSets
+    #: For each, the known set that has no bearing on it; or NONE.
+    left_out: Numbers
     #: By column, of one question after another, and candidate.
     candidates: Numbers
     inputs: Floats
-    labels: Labels
+    target: TargetWords
     #: Each label's segments.
     forms: list[Form]
-    word_counts: Tally
-    reliability: Floats
 
     def second_inputs(self, first_log_odds: Floats) -> Floats:
         first = shares(first_log_odds, self.candidates)
-        found = revise(
-            self.questions, self.candidates, first, self.word_counts, self.labels, self.reliability
-        )
+        found = revise(self.questions, self.left_out, self.candidates, first, self.target)
         return np.concatenate([found, self.inputs[:, :, DESCRIPTION:]], 2)
 
     def shares(self, first: Network, second: Network) -> Floats:
@@ -54,7 +50,7 @@ class QuestionBatch(NamedTuple):
     def word_inputs(self, words: list[list[ScoredWord]]) -> tuple[Floats, Numbers]:
         """By question and word; and NONE where a question has too few words."""
         inputs = [
-            word_evidence(found, grid.shape[1], len(sources), self.reliability[sources[0]])
+            word_evidence(found, grid.shape[1], len(sources), self.target.reliability[sources[0]])
             for found, (sources, grid) in zip(words, self.grids(), strict=True)
         ]
         listed = np.arange(CANDIDATES) < np.array([len(found) for found in words])[:, None]
@@ -75,8 +71,7 @@ class QuestionBatch(NamedTuple):
 
     def columns(self) -> Iterator[slice]:
         """Those of each question."""
-        widths = np.diff(self.questions.word_start)[self.questions.set_start[:-1]]
-        return (slice(*span) for span in pairwise(starts(widths).tolist()))
+        return (slice(*span) for span in pairwise(column_starts(self.questions).tolist()))
 
     def grids(self) -> Iterator[tuple[list[int], Numbers]]:
         """Each question's sources, and their aligned words."""
@@ -90,11 +85,7 @@ class QuestionBatch(NamedTuple):
             yield likeliest_words(self.candidates[span], shares[span], self.forms)
 
 
-def places_of(labels: Sequence[Form], batch: QuestionBatch) -> Numbers:
-    """Where each column's label stands among its candidates; past the last if it is not there."""
-    numbers = {form: number for number, form in enumerate(batch.forms) if form} | {(): GAP}
-    found = (
-        batch.candidates
-        == np.array([numbers.get(label, len(batch.forms)) for label in labels])[:, None]
-    )
-    return np.where(found.any(1), found.argmax(1), CANDIDATES).astype(np.int32)
+def label_numbers(labels: Sequence[Form], forms: Sequence[Form]) -> Numbers:
+    """NONE for one that is not among these forms of the target's labels."""
+    numbers = {form: number for number, form in enumerate(forms)} | {(): GAP} if labels else {}
+    return np.array([numbers.get(label, NONE) for label in labels], np.int32)

@@ -3,11 +3,8 @@
 from collections.abc import Iterable, Sequence
 from copy import copy
 
-import numpy as np
-
 from lingpy_em.align.multiple import Aligner, Batch, CognateForms
 from lingpy_em.phonetics.form import Form
-from lingpy_em.reflex.default.contexts import context_keys
 from lingpy_em.reflex.default.log_odds import learn_log_odds, with_new_segments
 from lingpy_em.reflex.default.segments import Segments
 from lingpy_em.reflex.default.sites import lay_out
@@ -22,10 +19,6 @@ class Dataset:
         self.aligner = Aligner(batch)
         self.aligned = lay_out(sets, self.aligner.align(batch), self.segments)
         self.scores = learn_log_odds(self.aligned, self.segments.likeness(), languages)
-        self.keys = context_keys(self.aligned, self.traits)
-        phone = self.scores.phone
-        self.phone_segment = np.zeros(phone.max() + 1, np.int32)
-        self.phone_segment[phone[phone >= 0]] = np.nonzero(phone >= 0)[1]
 
     def with_room_for(self, forms: Iterable[Form]) -> "Dataset":
         """With numbers for these forms' segments. Nothing is learnt from them."""

@@ -8,12 +8,12 @@ import numpy as np
 
 from lingpy_em.numeric.arrays import Floats
 from lingpy_em.numeric.kernel import kernel
+from lingpy_em.numeric.lanes import LANES, load, rough_exp, rough_log, spread, store
 from lingpy_em.numeric.network import input_names
 from lingpy_em.reflex.default.contexts import (
     ALONE,
     BOTH_SIDES,
     CONTEXT_NAMES,
-    CONTEXTS,
     NARROW,
     Keys,
 )
@@ -28,16 +28,8 @@ from lingpy_em.reflex.default.estimates import (
     PRIOR,
     choose,
     estimate,
-    source_weights,
 )
-from lingpy_em.reflex.default.log_odds import LogOdds
-from lingpy_em.reflex.default.patterns import (
-    WEIGHTING_NAMES,
-    WEIGHTINGS,
-    compare,
-    set_agreement,
-    vote,
-)
+from lingpy_em.reflex.default.patterns import WEIGHTING_NAMES, WEIGHTINGS, Phones, vote
 from lingpy_em.reflex.default.segments import (
     BEGIN,
     BOUNDARY,
@@ -48,8 +40,9 @@ from lingpy_em.reflex.default.segments import (
     VOWEL,
     Numbers,
 )
-from lingpy_em.reflex.default.sites import AlignedSets
-from lingpy_em.reflex.default.target import Target
+from lingpy_em.reflex.default.sites import AlignedSets, grid_of
+from lingpy_em.reflex.default.sources import VIEW_NAMES, column_views, source_weights, word_views
+from lingpy_em.reflex.default.target import Target, recount
 
 #: The most reliable sources, whose estimates the ranker sees apart.
 BEST_SOURCES = 3
@@ -57,6 +50,7 @@ BEST_SOURCES = 3
 _GROUPS = (
     input_names(["mean"], ESTIMATE_NAMES),
     input_names(["product"], ("narrow", *CONTEXT_NAMES[1:NARROW])),
+    input_names(VIEW_NAMES, ("share", "log_share", "product", "is_same")),
     (
         "highest", "highest_alone", "highest_both_sides", "copied", "unweighted", "unweighted_same",
         "unweighted_attested", "share", "share_alone", "share_both_sides", "lowest", "log_pairs",
@@ -75,11 +69,11 @@ _GROUPS = (
 )  # fmt: skip
 INPUTS = tuple(chain.from_iterable(_GROUPS))
 #: Where each group of a candidate's inputs starts.
-MEANS, PRODUCTS, EXTREMES, OF_BEST_SOURCES, VOTES, DESCRIPTION, WIDTH = accumulate(
+MEANS, PRODUCTS, VIEWS, EXTREMES, OF_BEST_SOURCES, VOTES, DESCRIPTION, WIDTH = accumulate(
     map(len, _GROUPS), initial=0
 )
 #: Added before a logarithm is taken, so that the ranker does not dwell on degrees of "hardly".
-FLOOR = 0.002
+FLOOR = np.float32(0.002)
 
 
 class Evidence(NamedTuple):
@@ -90,66 +84,115 @@ class Evidence(NamedTuple):
 
 @kernel
 def gather(
-    questions: AlignedSets, keys: Keys, target: Target, scores: LogOdds, phone_segment: Numbers
+    questions: AlignedSets,
+    keys: Keys,
+    left_out: Numbers,
+    wanted: Numbers,
+    voters: np.ndarray,
+    target: Target,
+    phones: Phones,
 ) -> Evidence:
-    """For all columns of all questions in turn. A question's words have their sources' order."""
-    cells, word_start, language, set_start = questions
+    """For all columns of all questions in turn. A question's words have their sources' order.
+
+    :param left_out: For each question, a known set that must have no bearing on it; or NONE.
+    :param wanted: Empty; or for each column, a label that must be among its candidates, or NONE.
+    """
     total = 0
-    for s in range(len(set_start) - 1):
-        total += word_start[set_start[s] + 1] - word_start[set_start[s]]
+    for s in range(len(left_out)):
+        total += grid_of(questions, s)[1].shape[1]
     labels = np.full((total, CANDIDATES), NONE, np.int32)
     inputs = np.zeros((total, CANDIDATES, WIDTH), np.float32)
-    votes = np.empty((len(WEIGHTINGS), len(target.labels.uses)), np.float32)
-    log_totals = np.empty(len(WEIGHTINGS), np.float32)
-    column = 0
-    for s in range(len(set_start) - 1):
-        sources = language[set_start[s] : set_start[s + 1]]
-        first, stop = word_start[set_start[s]], word_start[set_start[s + 1]]
-        grid = cells[first:stop].reshape(len(sources), -1)
-        grid_keys = keys[first:stop].reshape(len(sources), -1, CONTEXTS)
+    column = cell = 0
+    for s in range(len(left_out)):
+        if left_out[s] != NONE:
+            voters[s, left_out[s]] = False
+            recount(target, left_out[s], np.int64(-1))
+        sources, grid = grid_of(questions, s)
+        size, width = grid.shape
         in_pattern, weights = source_weights(sources, target.reliability)
-        measures = compare(grid, sources, in_pattern, target.columns, scores, phone_segment)
-        of_sets = set_agreement(measures, target.columns.set)
-        for j in range(grid.shape[1]):
-            vote(measures, j, of_sets, target.columns, votes, log_totals)
+        votes, totals = vote(
+            grid, sources, in_pattern, voters[s], target.known, phones, len(target.labels.uses)
+        )
+        choose(grid, weights, votes, totals, target, labels[column:])
+        views = word_views(grid, sources, weights, target.paths, target.language)
+        found = np.empty((size, ESTIMATES, CANDIDATES), np.float32)
+        seen = np.empty((size, MEAN), np.float32)
+        for j in range(width):
             chosen, out = labels[column], inputs[column]
-            choose(grid, j, weights, votes, target, chosen)
-            estimates, support = estimate(grid, j, grid_keys, sources, chosen, target)
-            _means(estimates, weights, chosen, out)
-            _extremes(estimates, support, weights, sources, target, out)
-            for y in range(CANDIDATES):
-                for b in range(len(WEIGHTINGS)):
-                    share, at = votes[b, max(chosen[y], 0)], VOTES + 3 * b
+            if len(wanted) and wanted[column] != NONE and wanted[column] not in chosen:
+                chosen[-1] = wanted[column]
+            for k in range(size):
+                cell_keys = keys[cell + k * width + j]
+                estimate(grid[k, j], cell_keys, sources[k], chosen, target, found[k], seen[k])
+            _means(found, weights, chosen, out)
+            column_views(grid[:, j], found[:, MEAN], weights, views)
+            _in_views(found, views, out)
+            _extremes(found, seen, weights, sources, target, out)
+            for b in range(len(WEIGHTINGS)):
+                log_total, at = min(math.log(totals[b, j]), 12.0), VOTES + 3 * b
+                for y in range(CANDIDATES):
+                    share = votes[max(chosen[y], 0), b, j] / totals[b, j]
                     out[y, at], out[y, at + 1] = share, math.log(share + FLOOR)
-                    out[y, at + 2] = min(log_totals[b], 12.0)
-            _describe(grid, j, weights, sources, support, target, chosen, out)
+                    out[y, at + 2] = log_total
+            _describe(grid, j, weights, sources, seen, target, chosen, out)
             column += 1
+        cell += grid.size
+        if left_out[s] != NONE:
+            recount(target, left_out[s], np.int64(1))
     return Evidence(labels, inputs)
 
 
 @kernel
 def _means(estimates: Floats, weights: Floats, chosen: Numbers, inputs: Floats) -> None:
     """Weighted means over the sources: arithmetic, and geometric, in which one can veto a label."""
-    size = len(estimates)
-    for row in range(ESTIMATES):
-        for y in range(CANDIDATES):
-            mean = 0.0
-            for k in range(size):
-                mean += weights[k] * estimates[k, row, y]
-            inputs[y, MEANS + row] = math.log(mean + FLOOR) if row <= PRIOR else mean
-    product = np.empty(CANDIDATES, np.float32)
+    size, both = len(estimates), np.empty((ESTIMATES + NARROW, CANDIDATES), np.float32)
+    for at in range(0, ESTIMATES * CANDIDATES, LANES):  # two rows at a time
+        mean = logs = spread(0)
+        for k in range(size):
+            lanes = load(estimates, k * ESTIMATES * CANDIDATES + at)
+            mean += weights[k] * lanes
+            logs += weights[k] * rough_log(lanes + 1e-4)
+        store(both, at, rough_log(mean + FLOOR) if at < PRIOR * CANDIDATES else mean)
+        if at < NARROW * CANDIDATES:
+            store(both, ESTIMATES * CANDIDATES + at, rough_exp(logs))
+    for y in range(CANDIDATES):
+        # The first product is for all sources alike, as if they were partly independent.
+        product = 1.0
+        for k in range(size):
+            product *= estimates[k, MEAN, y] + 1e-4
+        both[ESTIMATES, y] = product ** (1 / math.sqrt(size))
+        for row in range(ESTIMATES):
+            inputs[y, MEANS + row] = both[row, y]
     for row in range(NARROW):
-        total = 0.0
+        products, total = both[ESTIMATES + row], 1e-30
         for y in range(CANDIDATES):
-            log = 0.0
-            for k in range(size):
-                # The first row is for all sources alike, as if they were partly independent.
-                weight = weights[k] if row else 1 / math.sqrt(size)
-                log += weight * math.log(estimates[k, row if row else MEAN, y] + np.float32(1e-4))
-            product[y] = math.exp(log) if chosen[y] != NONE else 0.0
-            total += product[y]
+            total += products[y] * (chosen[y] != NONE)
         for y in range(CANDIDATES):
-            inputs[y, PRODUCTS + row] = math.log(product[y] / (total + 1e-30) + FLOOR)
+            inputs[y, PRODUCTS + row] = math.log(np.float32(products[y] / total + FLOOR))
+
+
+@kernel
+def _in_views(estimates: Floats, views: Floats, inputs: Floats) -> None:
+    """The chief of those means again, with the sources weighed in other ways."""
+    sums = np.empty((3, LANES), np.float32)
+    for view, weights in enumerate(views):
+        mean = logs = same = spread(0)
+        weight = products = np.float32(0)
+        for k in range(len(estimates)):
+            lanes = load(estimates, (k * ESTIMATES + MEAN) * CANDIDATES)  # and a row too many
+            mean += weights[k] * lanes
+            logs += weights[k] * rough_log(lanes + 1e-4)
+            same += weights[k] * load(estimates, (k * ESTIMATES + IS_SAME) * CANDIDATES)
+            weight += weights[k]
+        store(sums, 0, mean * (1 / weight))
+        store(sums, LANES, rough_exp(logs * (1 / weight)))
+        store(sums, 2 * LANES, same * (1 / weight))
+        for y in range(CANDIDATES):
+            products += sums[1, y]
+        for y in range(CANDIDATES):
+            out = inputs[y, VIEWS + 4 * view :]
+            out[0], out[1], out[3] = sums[0, y], math.log(sums[0, y] + FLOOR), sums[2, y]
+            out[2] = math.log(sums[1, y] / products + FLOOR)
 
 
 @kernel
@@ -219,7 +262,7 @@ def _describe(
         kind = labels.traits[label, KIND]
         out[0], out[1], out[2], out[3] = kind == GAP, kind == VOWEL, kind == TONE, kind == BOUNDARY
         out[4] = min(labels.start[label + 1] - labels.start[label], 4)
-        out[5], out[6] = math.log1p(labels.uses[label]), math.log1p(len(target.columns.label))
+        out[5], out[6] = math.log1p(labels.uses[label]), math.log1p(len(target.known.label))
         out[7], out[8], out[9] = gaps, gaps_before, gaps_after
         out[10], out[11], out[12] = seen, seen_whole, sameness
         out[13], out[14] = grid[0, j] == BEGIN, grid[0, j] == FINISH

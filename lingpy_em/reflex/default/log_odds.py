@@ -4,8 +4,10 @@ import math
 from typing import NamedTuple
 
 import numpy as np
+from scipy.cluster.hierarchy import cophenet, linkage
+from scipy.spatial.distance import squareform
 
-from lingpy_em.numeric.arrays import Floats
+from lingpy_em.numeric.arrays import Doubles, Floats
 from lingpy_em.numeric.kernel import kernel
 from lingpy_em.reflex.default.segments import BEGIN, FINISH, GAP, Numbers
 from lingpy_em.reflex.default.sites import AlignedSets
@@ -23,6 +25,8 @@ class LogOdds(NamedTuple):
     phone: Numbers
     #: By phone, up to MAX_PHONES.
     specific: Floats
+    #: By language: the length of the path between them, on a tree of their correspondences.
+    paths: Floats
 
 
 def learn_log_odds(aligned: AlignedSets, likeness: Floats, languages: int) -> LogOdds:
@@ -38,15 +42,17 @@ def learn_log_odds(aligned: AlignedSets, likeness: Floats, languages: int) -> Lo
     totals = pooled.sum(1)
     expected = totals[:, None] * totals / max(totals.sum(), 1)
     general = np.log((pooled + 2 * np.exp(likeness)) / (expected + 2)).astype(np.float32)
+    distances = _irregularity(specific, shared, owners)
+    tree = linkage(squareform(distances + distances.T, checks=False) / 2, "average")
     _to_log_odds(specific, shared, general, owners, segments)
-    return LogOdds(general, phone, specific)
+    return LogOdds(general, phone, specific, squareform(cophenet(tree)).astype(np.float32))
 
 
 def with_new_segments(scores: LogOdds, likeness: Floats) -> LogOdds:
     general, known = likeness.copy(), len(scores.general)
     general[:known, :known] = scores.general
     phone = np.pad(scores.phone, ((0, 0), (0, len(general) - known)), constant_values=-1)
-    return LogOdds(general, phone, scores.specific)
+    return scores._replace(general=general, phone=phone)
 
 
 @kernel
@@ -69,6 +75,25 @@ def _count(aligned: AlignedSets, phone: Numbers, phones: int) -> tuple[np.ndarra
                             specific[p, q] += 1
                             shared[p, language[b]] += 1
     return pooled, specific, shared
+
+
+@kernel
+def _irregularity(counts: Floats, shared: Floats, owners: Numbers) -> Doubles:
+    """For two languages: how often a segment of one lacks its usual counterpart in the other."""
+    languages = shared.shape[1]
+    right, totals = np.full((languages, languages), 4.0), np.full((languages, languages), 10.0)
+    usual = np.empty(languages)
+    for p in range(len(counts)):
+        usual[:] = 0
+        for q in range(len(counts)):
+            usual[owners[q]] = max(usual[owners[q]], counts[p, q] - 0.7)
+        for other in range(languages):
+            right[owners[p], other] += usual[other]
+            totals[owners[p], other] += shared[p, other]
+    for a in range(languages):
+        for b in range(languages):
+            right[a, b] = 1 - right[a, b] / totals[a, b]
+    return right
 
 
 @kernel

@@ -5,13 +5,15 @@ of the target's own segments.
 """
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
 from lingpy_em.numeric.arrays import Floats
 from lingpy_em.numeric.kernel import kernel
 from lingpy_em.numeric.network import input_names
-from lingpy_em.reflex.default.estimates import CANDIDATES, NONE, source_weights
+from lingpy_em.reflex.default.estimates import CANDIDATES, NONE
+from lingpy_em.reflex.default.labels import KnownSets, Labels
 from lingpy_em.reflex.default.segments import (
     BEGIN,
     CONSONANT,
@@ -22,9 +24,9 @@ from lingpy_em.reflex.default.segments import (
     SELF,
     Numbers,
 )
-from lingpy_em.reflex.default.sites import AlignedSets
-from lingpy_em.reflex.default.tally import ONE, Tally, add, count, mix
-from lingpy_em.reflex.default.target import LabelledSites, Labels
+from lingpy_em.reflex.default.sites import AlignedSets, grid_of
+from lingpy_em.reflex.default.sources import source_weights
+from lingpy_em.reflex.default.tally import ONE, Amount, Tally, add, count, mix
 
 #: The n-gram models of the target's words: the trait, the longest history, and whether consonants
 #: are skipped, which brings out vowel harmony and the melody of tones.
@@ -51,28 +53,40 @@ INPUTS = (
 WIDTH = len(INPUTS)
 
 
+class TargetWords(NamedTuple):
+    #: What `count_words` has filled.
+    tally: Tally
+    known: KnownSets
+    labels: Labels
+    reliability: Floats
+
+
 @kernel
-def count_words(tally: Tally, columns: LabelledSites, cells: Numbers, labels: Labels) -> None:
-    word, ends = np.empty(len(cells), np.int32), np.empty(len(columns.label) + 1, np.int32)
-    first = 0
-    while first < len(columns.label):
-        stop = first + 1
-        while stop < len(columns.label) and columns.set[stop] == columns.set[first]:
-            stop += 1
-        length = spell(columns.label[first:stop], labels, word, ends)
-        add(tally, _word_key(word[:length]), ONE)
-        for model in range(len(MODELS)):
-            _n_grams(tally, word[:length], labels.traits, model, True)
-        for c in range(first, stop):
-            for i in range(columns.cell_start[c], columns.cell_start[c + 1]):
-                for side in range(NEIGHBOURS):
-                    neighbour = _neighbour(word, length, ends, c - first, side)
-                    key = _neighbour_key(
-                        side, neighbour, columns.language[i], cells[columns.cell[i]]
-                    )
-                    add(tally, key, ONE)
-                    add(tally, mix(key, columns.label[c]), ONE)
-        first = stop
+def count_words(tally: Tally, known: KnownSets, labels: Labels) -> None:
+    for number in range(len(known.column_start) - 1):
+        _count_word(tally, known, labels, number, np.int64(ONE))
+
+
+@kernel
+def _count_word(
+    tally: Tally, known: KnownSets, labels: Labels, number: int, amount: Amount
+) -> None:
+    sources, grid = grid_of(known.sources, number)
+    own, room = known.label[known.column_start[number] : known.column_start[number + 1]], 2
+    for label in own:
+        room += labels.start[label + 1] - labels.start[label]
+    word, ends = np.empty(room, np.int32), np.empty(len(own) + 1, np.int32)
+    length = spell(own, labels, word, ends)
+    add(tally, _word_key(word[:length]), amount)
+    for model in range(len(MODELS)):
+        _n_grams(tally, word[:length], labels.traits, model, amount)
+    for j in range(len(own)):
+        for side in range(NEIGHBOURS):
+            neighbour = _neighbour(word, length, ends, j, side)
+            for k in range(len(sources)):
+                key = _neighbour_key(side, neighbour, sources[k], grid[k, j])
+                add(tally, key, amount)
+                add(tally, mix(key, own[j]), amount)
 
 
 @kernel
@@ -110,9 +124,9 @@ def _word_key(word: Numbers) -> int:
 
 @kernel
 def _n_grams(
-    tally: Tally, word: Numbers, traits: Numbers, model: int, learn: bool
+    tally: Tally, word: Numbers, traits: Numbers, model: int, amount: Amount
 ) -> tuple[float, float]:
-    """Count the word; or give its log probability, and its log odds against having no history."""
+    """Count the word; or, for 0, give its log probability and log odds against no history."""
     trait, order, skips = MODELS[model, 0], MODELS[model, 1], MODELS[model, 2]
     probability = odds = 1.0
     for i in range(1, len(word)):
@@ -121,9 +135,9 @@ def _n_grams(
         key, back, p, alone = mix(mix(0, _N_GRAM), model), i, 0.02, 1.0
         for n in range(order + 1):
             outcome = mix(mix(key, -1), traits[word[i], trait])
-            if learn:
-                add(tally, key, ONE)
-                add(tally, outcome, ONE)
+            if amount:
+                add(tally, key, amount)
+                add(tally, outcome, amount)
             else:
                 seen = count(tally, key)
                 if seen == 0:
@@ -144,25 +158,23 @@ def _n_grams(
 @kernel
 def revise(
     questions: AlignedSets,
+    left_out: Numbers,
     candidates: Numbers,
     first_pass: Floats,
-    tally: Tally,
-    labels: Labels,
-    reliability: Floats,
+    target: TargetWords,
 ) -> Floats:
     """For each candidate, with the likeliest labels of the first pass in the other columns."""
-    cells, word_start, language, set_start = questions
+    tally, labels = target.tally, target.labels
     inputs = np.zeros((len(candidates), CANDIDATES, WIDTH), np.float32)
     longest = 1
     for label in range(len(labels.uses)):
         longest = max(longest, labels.start[label + 1] - labels.start[label])
     column = 0
-    for s in range(len(set_start) - 1):
-        sources = language[set_start[s] : set_start[s + 1]]
-        grid = cells[word_start[set_start[s]] : word_start[set_start[s + 1]]].reshape(
-            len(sources), -1
-        )
-        width, weights = grid.shape[1], source_weights(sources, reliability)[1]
+    for s in range(len(left_out)):
+        if left_out[s] != NONE:
+            _count_word(tally, target.known, labels, left_out[s], np.int64(-ONE))
+        sources, grid = grid_of(questions, s)
+        width, weights = grid.shape[1], source_weights(sources, target.reliability)[1]
         best, sure, gap = np.zeros(width, np.int32), np.zeros(width + 2), np.zeros(width + 2)
         doubt = 0.0
         for j in range(width):
@@ -205,6 +217,8 @@ def revise(
                 rest[7], rest[8] = doubt - 1 + sure[j + 1], math.log(length)
             best[j] = likeliest
             column += 1
+        if left_out[s] != NONE:
+            _count_word(tally, target.known, labels, left_out[s], np.int64(ONE))
     return inputs
 
 
@@ -212,5 +226,5 @@ def revise(
 def _fit(tally: Tally, word: Numbers, traits: Numbers, out: Floats) -> None:
     """Two numbers for each model, and how often the target has this very word."""
     for model in range(len(MODELS)):
-        out[2 * model], out[2 * model + 1] = _n_grams(tally, word, traits, model, False)
+        out[2 * model], out[2 * model + 1] = _n_grams(tally, word, traits, model, np.int64(0))
     out[2 * len(MODELS)] = math.log1p(count(tally, _word_key(word)))

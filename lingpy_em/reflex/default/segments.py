@@ -3,7 +3,7 @@
 import unicodedata
 import zlib
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -45,14 +45,9 @@ class Segments:
             )
         return Segments([*self.names[FIRST_SEGMENT:], *sorted(new)])
 
-    def traits(self, clusters: Sequence[Form] = ()) -> Numbers:
-        """A row for each segment, and then for each of these strings of segments."""
-        forms = [*((name,) for name in self.names[FIRST_SEGMENT:]), *clusters]
-        rows = [[special] * (KIND + 1) for special in range(FIRST_SEGMENT)]
-        for form in forms:
-            *senses, kinds = zip(*map(_describe, form), strict=True)
-            rows.append([len(rows), *map(_number, senses), kinds[0]])
-        return np.array(rows, np.int32)
+    def traits(self) -> Numbers:
+        edges = np.arange(FIRST_SEGMENT, dtype=np.int32)[:, None].repeat(KIND + 1, 1)
+        return np.vstack([edges, traits_of([(x,) for x in self.numbers], FIRST_SEGMENT)])
 
     def likeness(self) -> Floats:
         """The log odds that two segments correspond, before any data has been seen."""
@@ -70,6 +65,18 @@ class Segments:
         odds[~same[..., KIND] & ~(spoken & spoken[:, None])] = -5
         odds[GAP] = odds[:, GAP] = 0
         return odds.astype(np.float32)
+
+
+def traits_of(forms: Sequence[Form], first: int) -> Numbers:
+    """A row for each segment or cluster. They are numbered from `first` on."""
+    rows = [(number, *_senses(form)) for number, form in enumerate(forms, first)]
+    return np.array(rows, np.int32).reshape(-1, KIND + 1)
+
+
+@lru_cache(maxsize=2**14)
+def _senses(form: Form) -> tuple[int, ...]:
+    *senses, kinds = zip(*map(_describe, form), strict=True)
+    return *map(_number, senses), kinds[0]
 
 
 def kind_of(segment: str) -> int:

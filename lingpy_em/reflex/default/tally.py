@@ -7,21 +7,26 @@ from numpy.typing import NDArray
 
 from lingpy_em.numeric.kernel import kernel
 
-#: Rows of a key and its count. The last row holds the number of free rows.
+#: An entry has the upper half of its key, and a count in its lower half; or is 0. The last entry is
+#: the number of free ones.
 Tally = NDArray[np.int64]
+#: A constant is passed as NumPy's kind, or Numba would compile the callee anew for each value.
+Amount = int | np.int64
 #: Counts are whole numbers of this part of 1, so that their sums are exact.
-ONE = 5040
+ONE = 720
+_COUNT = 2**32 - 1
 
 
-def fill(count: Callable[[Tally], None], size: int = 2**17) -> Tally:
-    """Count into a table, and again into a larger one until it is large enough."""
+def fill(count: Callable[[Tally], None], room: int) -> Tally:
+    """Count into a table with room for so many keys, and again into a larger one if it is full."""
     while True:
-        tally = np.zeros((size + 1, 2), np.int64)
-        tally[size, 1] = size * 0.6
+        size = 1 << int(room / 0.6).bit_length()
+        tally = np.zeros(size + 1, np.int64)
+        tally[size] = size * 0.6
         count(tally)
-        if tally[size, 1] > 0:
+        if tally[size] > 0:
             return tally
-        size *= 4
+        room = 2 * room + 1
 
 
 @kernel
@@ -32,23 +37,32 @@ def mix(key: int, value: int) -> int:
 
 
 @kernel
-def add(tally: Tally, key: int, amount: int) -> None:
-    size = len(tally) - 1
-    at = key & (size - 1)
-    while tally[at, 0] != key:
-        if tally[at, 1] == 0:
-            if tally[size, 1] == 0:
-                return
-            tally[size, 1] -= 1
-            tally[at, 0] = key
-            break
-        at = (at + 1) & (size - 1)
-    tally[at, 1] += amount
+def add(tally: Tally, key: int, amount: Amount) -> None:
+    """A negative amount takes back what was added."""
+    at, free = _find(tally, key), len(tally) - 1
+    if tally[at] == 0:
+        if tally[free] == 0:
+            return
+        tally[free] -= 1
+        tally[at] = _mark(key)
+    tally[at] += amount
 
 
 @kernel
 def count(tally: Tally, key: int) -> float:
-    at = key & (len(tally) - 2)
-    while tally[at, 0] != key and tally[at, 1] != 0:
-        at = (at + 1) & (len(tally) - 2)
-    return tally[at, 1] * (1 / ONE)
+    return (tally[_find(tally, key)] & _COUNT) * (1 / ONE)
+
+
+@kernel
+def _mark(key: int) -> int:
+    return key & ~_COUNT | _COUNT + 1
+
+
+@kernel
+def _find(tally: Tally, key: int) -> int:
+    """The key's place, or the free one that it would take. Unsigned places are checked less."""
+    mask, mark = np.uint64(len(tally) - 2), _mark(key)
+    at = np.uint64(key) & mask
+    while tally[at] & ~_COUNT != mark and tally[at] != 0:
+        at = (at + np.uint64(1)) & mask
+    return at  # type: ignore[return-value]
