@@ -136,6 +136,9 @@ def continued(segments: list[str], ipa: str) -> list[str]:
     return segments + _SEGMENT_OR_SYMBOL.findall(ipa)
 
 
+_SIGNS = frozenset(("", GAP, *NO_WORD))
+
+
 def without_outer_boundaries(segments: list[str]) -> tuple[str, ...]:
     return tuple(unicodedata.normalize("NFC", " ".join(segments)).strip(_BOUNDARIES + " ").split())
 
@@ -143,7 +146,7 @@ def without_outer_boundaries(segments: list[str]) -> tuple[str, ...]:
 def without_signs(segments: Iterable[str]) -> tuple[str, ...]:
     """Without an asterisk, an alignment's gaps or a sign for "no word"."""
     unstarred = (segment.lstrip("*") for segment in segments)
-    return tuple(segment for segment in unstarred if segment not in ("", GAP, *NO_WORD))
+    return tuple(segment for segment in unstarred if segment not in _SIGNS)
 
 
 def segment_cell(text: str) -> tuple[str, ...]:

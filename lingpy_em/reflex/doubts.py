@@ -51,7 +51,10 @@ def departures(morphemes: Sequence[Sequence[Place]]) -> list[tuple[Form, Form]]:
         for differs, run in groupby(places, lambda x: x.recorded != x.expected):
             if differs:
                 recorded, expected, _ = zip(*run, strict=True)
-                found.append((tuple(chain(*recorded)), tuple(chain(*expected))))
+                a, b = tuple(chain(*recorded)), tuple(chain(*expected))
+                while a and a[:1] == b[:1]:  # an added sound is in one place with the one before it
+                    a, b = a[1:], b[1:]
+                found.append((a, b))
     return [(a, b) for a, b in found if a != b]
 
 
