@@ -15,7 +15,7 @@ from benchmarks.simulation import write_family
 from lingpy_em import check
 from lingpy_em.data.lexicon import Lexicon
 from lingpy_em.phonetics.form import composed, spoken
-from lingpy_em.reflex.default.segments import BOUNDARY, kind_of
+from lingpy_em.reflex.default.segments import BOUNDARY, KIND, traits_of
 from testbed import data
 from testbed.subsets import Judged, judged
 from testbed.tools import MEAN, means, show
@@ -64,6 +64,10 @@ def show_heard(lists: Mapping[str, Lexicon], earlier: Path, folder: Path) -> Non
     )
 
 
+def _kind(segment: str) -> int:
+    return traits_of([(segment,)], 0)[0, KIND]
+
+
 def planted_errors(judged_words: Judged) -> tuple[int, float]:
     """Change one sound in some words that have cognates, to another of its kind in that language.
 
@@ -74,7 +78,7 @@ def planted_errors(judged_words: Judged) -> tuple[int, float]:
     for word, label in judged_words:
         languages[word.concept, label].add(word.language)
         for segment in word.segments:
-            inventories[word.language, kind_of(segment)].add(segment)
+            inventories[word.language, _kind(segment)].add(segment)
     shared = [
         i for i, (w, label) in enumerate(judged_words) if len(languages[w.concept, label]) > 1
     ]
@@ -82,7 +86,7 @@ def planted_errors(judged_words: Judged) -> tuple[int, float]:
     for i in rng.sample(shared, len(shared)):
         segments = list(words[i].segments)
         at = rng.randrange(len(segments))
-        kind = kind_of(segments[at])
+        kind = _kind(segments[at])
         others = sorted(inventories[words[i].language, kind] - {segments[at]})
         if others and kind != BOUNDARY and len(planted) < PLANTED * len(shared):
             segments[at] = rng.choice(others)

@@ -2,7 +2,7 @@
 
     python -m benchmarks.mockingbird [--all-sets] [SYSTEM ...]
 
-Each dataset's result is kept in `benchmarks/.cache`, so an interrupted run goes on where it
+Each dataset's result is kept in `testbed/.cache`, so an interrupted run goes on where it
 stopped. Delete a system's folder there after a change to its code.
 """
 

@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 
 from benchmarks.commands import code_of
 from benchmarks.field_list import show_growth, show_heard, show_planted, show_times
-from lingpy_em import read, score, train
+from lingpy_em import fill, read, score, train
 from lingpy_em.data.word import Word
 from lingpy_em.formats.shared_task.submission import Task
 from lingpy_em.formats.shared_task.tables import read_cognate_table
@@ -31,10 +31,11 @@ def accuracy(proportion: str) -> None:
     ours: dict[str, Figures] = {}
     outcomes: list[tuple[float, bool]] = []
     for task in tasks("surprise", proportion):
-        start = time.perf_counter()
-        model, test = train(task.file("training")), read_cognate_table(task.file("test"))
+        test = read_cognate_table(task.file("test"))
         solutions = read_cognate_table(task.file("solutions"))
         right = [form for row in solutions.rows for form in row.forms.values()]
+        start = time.perf_counter()
+        model = train(task.file("training"))
         ranked = list(zip(model.rank(test), right, strict=True))
         seconds = time.perf_counter() - start
         outcomes += [(found[0].probability, found[0].form == form) for found, form in ranked]
@@ -67,6 +68,7 @@ def main() -> None:
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("commit", help="To compare with. It runs with the same dependencies.")
     commit = parser.parse_args().commit
+    fill(data.EXAMPLE)  # loads the kernels, which is no part of a dataset's time
     for proportion in "0.10", "0.30", "0.50":
         accuracy(proportion)
     show_planted("the task's words", {x.dataset.name: _words(x) for x in tasks("surprise", "0.10")})

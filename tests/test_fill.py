@@ -4,7 +4,8 @@ import re
 import pytest
 
 from lingpy_em import InputError, check, fill, read
-from lingpy_em.reflex.doubts import PART, SET, SOUND
+from lingpy_em.reflex.departures import PART, SET, SOUND
+from lingpy_em.reflex.possible import PossibleForms
 from testbed.data import lexicon_of
 from tests.helpers import EXAMPLE, descendants, family, shuffled_text
 
@@ -111,6 +112,7 @@ STEM = FORMS["Delta", "c7"]
     [
         (STEM, "", []),
         ((*STEM[:2], "+", *STEM[2:]), "", []),
+        (("ˈ" + STEM[0], *STEM[1:]), "", [(("ˈ" + STEM[0],), STEM[:1])]),
         (("w", *STEM[1:]), SOUND, [(("w",), STEM[:1])]),
         ((*STEM, "+", *STRANGER), PART, [(STRANGER, ())]),
         (("z", "ʊ", "+", *STEM), PART, [(("z", "ʊ"), ())]),
@@ -125,6 +127,35 @@ def test_the_kinds_of_doubt(form, kind, departures):
     (row,) = (x for x in rows if x.member.word.concept == "c7")
     assert (row.kind, row.departures) == (kind, departures)
     assert (row.bits > 0) == (kind in (SOUND, SET))
+
+
+def test_a_compound_does_not_hide_a_typo():
+    typo = ("w", *STEM[1:])
+    alone, compound = (
+        check(edited({("Delta", "c7"): form})).rows[0] for form in (typo, (*typo, "+", *STRANGER))
+    )
+    assert compound.bits == pytest.approx(alone.bits, abs=0.5)
+
+
+@pytest.mark.parametrize(
+    ("form", "is_possible"),
+    [
+        ("k a ⁵⁵ + t u ¹³", True),
+        ("¹³ + t u ¹³", False),
+        ("k a ⁵⁵ + ⁵⁵", False),
+        ("s ⁵⁵ + t u ¹³", False),
+        ("w w a ⁵⁵", False),
+        ("p s a ⁵⁵", False),
+        ("ˈk ˈa ⁵⁵", False),
+        ("p w a ⁵⁵", True),
+    ],
+)
+def test_a_slip_in_the_records_does_not_make_a_form_possible(form, is_possible):
+    onsets = [*"ptksmnw", "k w", "t w"]
+    words = [f"{c} {v} {tone}" for c in onsets for v in "aiu" for tone in ("⁵⁵", "¹³")]
+    words += [f"{a} + {b}" for a, b in zip(words, words[::-1], strict=True)] + ["t a ⁵⁵ + ¹³"]
+    possible = PossibleForms(tuple(word.split()) for word in words)
+    assert (tuple(form.split()) in possible) == is_possible
 
 
 def test_a_second_word_in_a_set_is_checked_too():
@@ -199,4 +230,5 @@ def test_no_form_has_a_shape_that_the_language_avoids(save):
         row["TOKENS"] = "k l " + row["TOKENS"][2:]
     found = fill(save([x for x in rows if x["DOCULECT"] != "Open" or x["COGID"] > 10])).rows
     forms = [form for x in found for form in (x.form, *(other for other, _ in x.alternatives))]
-    assert forms and all(re.fullmatch("([^aeiou][aeiou])+", "".join(form)) for form in forms)
+    assert len(found) == 10
+    assert all(re.fullmatch("([^aeiou][aeiou])*", "".join(form)) for form in forms) and any(forms)

@@ -259,6 +259,15 @@ def test_the_names_of_the_languages_have_no_bearing():
         assert a.form == b.form and a.probability == pytest.approx(b.probability, abs=1e-3)
 
 
+def test_sources_of_which_nothing_is_known_are_ranked_by_their_words():
+    def sources(a, b):
+        sets = [{0: ("p", "a"), 1: ("b", "a")}, {1: ("t", "i"), a: ("d", "i"), b: ("t", "e")}]
+        language = TargetLanguage(Dataset(in_canonical_order(sets), 4), 0)
+        return language.batch([{2: ("d", "a"), 3: ("d", "a")}]).questions.language.tolist()
+
+    assert (sources(2, 3), sources(3, 2)) == ([2, 3], [3, 2])
+
+
 def test_too_many_different_segments_are_refused():
     with pytest.raises(InputError, match="2001 different segments; the limit is 2000"):
         Segments([]).extended([(f"a{n}",) for n in range(2001)])

@@ -84,7 +84,7 @@ def fill(
 ) -> FieldList[Prediction]:
     """Predict the words that a wordlist lacks, as a list to take to the field.
 
-    For each cognate set in which a language has no word, the language's reflex is predicted.
+    A language's reflex is predicted for the sets that it lacks, and that are worth asking for.
 
     Parameters
     ----------

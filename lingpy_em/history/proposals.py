@@ -9,8 +9,9 @@ from lingpy_em.phonetics.sounds import GAP
 from lingpy_em.reflex.field_list import PredictedSound, Prediction
 from lingpy_em.reflex.witnesses import Witnesses
 
-#: Set by hand: that the proto-language had a word that only one of its branches shows.
-BELOW_THE_ROOT = 0.3
+#: Set by hand: that the proto-language had a word that only one of its branches shows, or had it
+#: beside one that the linguist has reconstructed for the concept.
+DOUBTFUL = 0.3
 
 
 def proposals(
@@ -35,15 +36,16 @@ def proposals(
                 ]
                 segments, share = family.guess.labels[label], shares[candidates == label].sum()
                 sounds.append(PredictedSound(segments, float(share), witnesses.of(segments, cells)))
+        others = [word for concept in form.concepts for word in recorded[concept]]
         yield Prediction(
             language,
             form.concepts,
             form.set_id,
             form.segments,
             form.probability,
-            1.0 if form.node == family.tree.name else BELOW_THE_ROOT,
+            (1.0 if form.node == family.tree.name else DOUBTFUL) * (DOUBTFUL if others else 1.0),
             [(other, probability or 0.0) for _, other, probability in form.alternatives],
-            [word for concept in form.concepts for word in recorded[concept]],
+            others,
             None,
             list(one.members.values()),
             sounds,

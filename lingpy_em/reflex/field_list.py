@@ -63,7 +63,7 @@ class Prediction(NamedTuple):
     set_id : str
         The id of the cognate set.
     form : tuple of str
-        The predicted segments.
+        The predicted segments. It is empty if no possible form was found.
     probability : float
         The probability that the reflex has exactly this form, if the language has a reflex.
     presence : float
@@ -125,8 +125,8 @@ class Surprise(NamedTuple):
         `irregular sound`, `added or missing part` or `probably the wrong set`. It is empty if there
         is no doubt about the word.
     bits : float
-        The surprise at the oddest place in the morphemes that the set shares. 0 means that they are
-        as predicted, and 10 that the expected sound is about 1,000 times more probable.
+        The surprise at the oddest place in the morphemes that the set shares. 0 means that nothing
+        is odd, and 10 that the expected sound is about 1,000 times more probable.
     expected : tuple of str
         The predicted segments.
     probability : float

@@ -6,7 +6,6 @@ from functools import cache, partial
 
 import numpy as np
 
-from lingpy_em.align.phonotactics import Phonotactics
 from lingpy_em.data.analysis import concepts_of
 from lingpy_em.data.lexicon import Lexicon
 from lingpy_em.data.word import Word
@@ -14,6 +13,7 @@ from lingpy_em.phonetics.form import spoken
 from lingpy_em.reflex.default.explanation import Explained
 from lingpy_em.reflex.field_list import PredictedSound, Prediction
 from lingpy_em.reflex.model import Question
+from lingpy_em.reflex.possible import PossibleForms
 from lingpy_em.reflex.presence import presence_in
 from lingpy_em.reflex.sets import ReflexSets
 from lingpy_em.reflex.shifts import Vocabularies
@@ -23,12 +23,9 @@ from lingpy_em.support.workers import Workers
 
 ALTERNATIVES = 4
 MAX_PREDICTIONS = 300_000
-# These were set by hand.
-#: A word is worth asking for if the language was this likely to have it for the concept. Where it
-#: has another, that shows only a word that it has probably had, and may keep in a new meaning.
+#: Set by hand. A set is worth asking for if the language's relatives make it this likely. Beside
+#: another word, more is needed: it must probably have had the set, to keep it in any meaning.
 WORTH, WORTH_BESIDE_ANOTHER = 0.05, 0.3
-#: A form is impossible if chance would have given its shape to over four words, and none has it.
-POSSIBLE = 0.2
 
 
 def fill_gaps(
@@ -41,14 +38,15 @@ def fill_gaps(
 ) -> list[Prediction]:
     """Those that the linguist is likeliest to hear come first."""
     targets = reflex_sets.numbers(languages)
-    presence = presence_in(reflex_sets)
+    presence = presence_in(reflex_sets, targets)
     is_worth = presence.expected >= np.where(presence.is_recorded, WORTH_BESIDE_ANOTHER, WORTH)
+    places = {target: place for place, target in enumerate(targets)}
     gaps = [
         (number, Question(reflexes, target))
         for number, reflexes in enumerate(reflex_sets.reflexes)
-        for target in targets
+        for target, place in places.items()
         if target not in reflexes
-        and (all_sets or is_worth[number, target])
+        and (all_sets or is_worth[number, place])
         and not reflex_sets.relatives[target].isdisjoint(reflexes)
     ]
     if len(gaps) > MAX_PREDICTIONS:
@@ -56,15 +54,14 @@ def fill_gaps(
             f"{lexicon.table.name}: {len(gaps)} words to predict; the limit is {MAX_PREDICTIONS}, "
             "so name some languages with --language"
         )
-    shapes = _shapes(lexicon, reflex_sets.languages)
+    possible = dict(zip(targets, _possible_forms(lexicon, languages), strict=True))
     answers = reflex_sets.counts(workers).explain(
         [question for _, question in gaps],
-        lambda target, form: shapes[target].fit(form) >= POSSIBLE,
+        lambda target, form: form in possible[target],
         workers,
     )
-    has = [float(presence.probability[number, question.target]) for number, question in gaps]
-    order = [i for i, answer in enumerate(answers) if answer.candidates]
-    order.sort(key=lambda i: -has[i] * answers[i].candidates[0].probability)
+    has = [float(presence.probability[number, places[x.target]]) for number, x in gaps]
+    order = sorted(range(len(gaps)), key=lambda i: -has[i] * answers[i].candidates[0].probability)
 
     recorded: dict[tuple[str, str], list[Word]] = defaultdict(list)
     for word in sorted(
@@ -102,12 +99,12 @@ def fill_gaps(
     return predictions
 
 
-def _shapes(lexicon: Lexicon, languages: list[str]) -> list[Phonotactics]:
+def _possible_forms(lexicon: Lexicon, languages: Collection[str]) -> list[PossibleForms]:
     forms = defaultdict(list)
     for word in lexicon.words:
         if word.usable and not word.is_prediction:
             forms[word.language].append(spoken(word.segments))
-    return [Phonotactics(forms[name]) for name in languages]
+    return [PossibleForms(forms[name]) for name in languages]
 
 
 def _sounds(

@@ -4,13 +4,16 @@ The evidence is which of its relatives have one, and how near they are. Two logi
 weigh this. They are fitted to the list itself, with each language's own words left out in turn.
 """
 
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
-from lingpy_em.data.analysis import concepts_of
 from lingpy_em.data.sharing import Sharing
 from lingpy_em.numeric.arrays import Doubles, Floats, logistic
+from lingpy_em.reflex.forms import by_vocabulary
 from lingpy_em.reflex.sets import ReflexSets
 
 #: A relative's vote is its share of cognates to these powers: by the branch, and by the nearest.
@@ -19,13 +22,14 @@ _POWERS = 2, 8
 _START = np.array([0.6, 0.4, 0.0, 0.0])
 #: The bias, where the language has another word.
 _SECOND_WORD = -3.0
-_MOST_EXAMPLES = 100_000
+#: The regressions are fitted to a sample, which bounds the time.
+_MOST_LANGUAGES, _MOST_EXAMPLES = 50, 100_000
 
 
 class Presence(NamedTuple):
-    """All by set and language."""
+    """All by set and target."""
 
-    #: Whether it has any word for the set's commonest concept.
+    #: Whether it has any word for the set's concepts.
     is_recorded: np.ndarray
     #: The probability that its word is of this set, before we look at any that it has.
     expected: Floats
@@ -33,44 +37,59 @@ class Presence(NamedTuple):
     probability: Floats
 
 
-def presence_in(sets: ReflexSets) -> Presence:
-    concepts = {
-        x: n for n, x in enumerate(sorted({m.word.concept for own in sets.sets for m in own}))
-    }
-    concept = np.array([concepts[concepts_of(members)[0]] for members in sets.sets])
-    has = np.zeros((len(sets.sets), len(sets.languages)), bool)
-    in_concept = np.zeros((len(concepts), len(sets.languages)), np.int32)
-    for row, members in zip(has, sets.sets, strict=True):
-        for name, language in {(m.word.concept, m.word.language) for m in members}:
-            (number,) = sets.numbers([language])
-            row[number] = True
-            in_concept[concepts[name], number] += 1
-    recorded = in_concept > 0
-    for word in sets.analysis.words:  # a loan or an unjudged word is one too
-        if word.usable and not word.is_prediction and word.concept in concepts:
-            recorded[concepts[word.concept], sets.numbers([word.language])] = True
-
-    inputs = _inputs(has, recorded, concept, Sharing.of(sets.analysis, sets.languages).shares)
-    is_recorded, has_other = recorded[concept], in_concept[concept] > has
+def presence_in(sets: ReflexSets, targets: Sequence[int]) -> Presence:
+    has, has_other, is_recorded = _words_of(sets)
+    shares = Sharing.of(sets.analysis, sets.languages).shares
+    languages = list(by_vocabulary(sets.reflexes))
+    sample = languages[:: 1 + len(languages) // _MOST_LANGUAGES]
+    inputs, outcomes = _inputs(has, is_recorded, shares, sample), has[:, sample]
     # Without the language itself, a set of its own would not be there to ask about.
-    is_shared = has.sum(1, keepdims=True) > has
-    first, second = (
-        logistic(np.einsum("slk,k->sl", inputs, _fitted(inputs[among], has[among], start)))
+    is_shared = has.sum(1, keepdims=True) > outcomes
+    fits = [
+        _fitted(inputs[among], outcomes[among], start)
         for among, start in (
-            (is_shared & is_recorded, _START),
-            (is_shared & has_other, np.append(_START[:-1], _SECOND_WORD)),
+            (is_shared & is_recorded[:, sample], _START),
+            (is_shared & has_other[:, sample], np.append(_START[:-1], _SECOND_WORD)),
         )
-    )
-    return Presence(is_recorded, first, np.where(is_recorded, np.minimum(first, second), first))
+    ]
+    inputs, is_recorded = _inputs(has, is_recorded, shares, targets), is_recorded[:, targets]
+    first, second = (logistic(np.einsum("slk,k->sl", inputs, x.astype(np.float32))) for x in fits)
+    # Some languages were recorded with many synonyms, and some with none.
+    asked = has_other[:, targets] & (has.sum(1, keepdims=True) > has[:, targets])
+    found, due = (np.sum(x, 0, float, where=asked) for x in (has[:, targets], second))
+    second = np.minimum(first, second * ((found + 2) / (due + 2)).astype(np.float32))
+    return Presence(is_recorded, first, np.where(is_recorded, second, first))
 
 
-def _inputs(has: np.ndarray, recorded: np.ndarray, concept: np.ndarray, shares: Doubles) -> Floats:
-    inputs = np.ones((*has.shape, len(_START)), np.float32)
-    nearness = (shares + 0.01) * ~np.eye(len(shares), dtype=bool)
+def _words_of(sets: ReflexSets) -> np.ndarray:
+    """By set and language: whether it has a word of the set, one of a rival set, and any word."""
+    numbers = {name: number for number, name in enumerate(sets.languages)}
+    places = [{(m.word.concept, numbers[m.word.language]) for m in own} for own in sets.sets]
+    in_sets, recorded = (defaultdict(lambda: np.zeros(len(numbers), int)) for _ in range(2))  # type: ignore[var-annotated]
+    for concept, language in chain.from_iterable(places):
+        in_sets[concept][language] += 1
+    for word in sets.analysis.words:  # a loan or an unjudged word is one too
+        if word.usable and not word.is_prediction:
+            recorded[word.concept][numbers[word.language]] = 1
+    found = np.zeros((3, len(places), len(numbers)), bool)
+    for number, own in enumerate(places):
+        concepts = {concept for concept, _ in own}
+        count = np.bincount([language for _, language in own], minlength=len(numbers))
+        every, any_word = (sum(x[concept] for concept in concepts) for x in (in_sets, recorded))
+        found[:, number] = count, every > count, any_word
+    return found
+
+
+def _inputs(
+    has: np.ndarray, is_recorded: np.ndarray, shares: Doubles, languages: Sequence[int]
+) -> Floats:
+    """By set, one of these languages, and input."""
+    inputs = np.ones((len(has), len(languages), len(_START)), np.float32)
+    nearness = ((shares + 0.01) * ~np.eye(len(shares), dtype=bool))[:, languages]
     for k, power in enumerate(_POWERS):
         # Whole numbers, so that their sums are exact in any order.
         weights = np.round(2**30 * (nearness / nearness.max(0)) ** power)
-        votes, voters = has @ weights, (recorded @ weights)[concept]
+        votes, voters = has @ weights, is_recorded @ weights
         share = np.minimum(votes / (voters + 1), 1)
         inputs[..., k] = np.log((share + 0.01) / (1.01 - share))
     inputs[..., len(_POWERS)] = np.log((voters / 2**30) ** (1 / power) * nearness.max(0) + 0.01)

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from lingpy_em.reflex.default.model import Recorded
-from lingpy_em.reflex.doubts import departures, doubt_about
+from lingpy_em.reflex.departures import departures, doubt_about
 from lingpy_em.reflex.field_list import Surprise
 from lingpy_em.reflex.sets import ReflexSets, reflex
 from lingpy_em.support.workers import Workers

@@ -3,11 +3,14 @@
 from collections.abc import Iterable, Sequence
 from copy import copy
 
+import numpy as np
+
 from lingpy_em.align.multiple import Aligner, Batch, CognateForms
 from lingpy_em.phonetics.form import Form
 from lingpy_em.reflex.default.log_odds import learn_log_odds, with_new_segments
 from lingpy_em.reflex.default.segments import Segments
 from lingpy_em.reflex.default.sites import lay_out
+from lingpy_em.reflex.forms import by_vocabulary
 from lingpy_em.reflex.model import Reflexes
 
 
@@ -18,7 +21,10 @@ class Dataset:
         batch = Batch([CognateForms(list(one.values())) for one in sets])
         self.aligner = Aligner(batch)
         self.aligned = lay_out(sets, self.aligner.align(batch), self.segments)
-        self.scores = learn_log_odds(self.aligned, self.segments.likeness(), languages)
+        order = {language: place for place, language in enumerate(by_vocabulary(sets))}
+        #: For each language, its place where the evidence is tied. Its number comes from its name.
+        self.precedence = np.array([order.get(k, len(order) + k) for k in range(languages)])
+        self.scores = learn_log_odds(self.aligned, self.segments.likeness(), self.precedence)
 
     def with_room_for(self, forms: Iterable[Form]) -> "Dataset":
         """With numbers for these forms' segments. Nothing is learnt from them."""

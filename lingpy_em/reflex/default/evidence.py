@@ -25,7 +25,6 @@ from lingpy_em.reflex.default.estimates import (
     IS_SAME,
     MEAN,
     NONE,
-    PRIOR,
     choose,
     estimate,
 )
@@ -72,6 +71,8 @@ INPUTS = tuple(chain.from_iterable(_GROUPS))
 MEANS, PRODUCTS, VIEWS, EXTREMES, OF_BEST_SOURCES, VOTES, DESCRIPTION, WIDTH = accumulate(
     map(len, _GROUPS), initial=0
 )
+# The kernels take two rows of estimates at a time, and check no bounds.
+assert LANES == 2 * CANDIDATES and ESTIMATES % 2 == NARROW % 2 == IS_SAME % 2 == 0
 #: Added before a logarithm is taken, so that the ranker does not dwell on degrees of "hardly".
 FLOOR = np.float32(0.002)
 
@@ -152,7 +153,7 @@ def _means(estimates: Floats, weights: Floats, chosen: Numbers, inputs: Floats) 
             lanes = load(estimates, k * ESTIMATES * CANDIDATES + at)
             mean += weights[k] * lanes
             logs += weights[k] * rough_log(lanes + 1e-4)
-        store(both, at, rough_log(mean + FLOOR) if at < PRIOR * CANDIDATES else mean)
+        store(both, at, rough_log(mean + FLOOR) if at < IS_SAME * CANDIDATES else mean)
         if at < NARROW * CANDIDATES:
             store(both, ESTIMATES * CANDIDATES + at, rough_exp(logs))
     for y in range(CANDIDATES):

@@ -41,7 +41,7 @@ def explain(
         batch.columns(), batch.grids(), ranking.words, strict=True
     ):
         if not (words := [word for word in words if is_possible(word.form)]):
-            yield Explained([], [], known)
+            yield Explained([Candidate((), 0.0)], [], known)
             continue
         path = words[0].labels
         probabilities = shares[span][batch.candidates[span] == np.array(path)[:, None]].tolist()

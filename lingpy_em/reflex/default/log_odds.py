@@ -7,7 +7,7 @@ import numpy as np
 from scipy.cluster.hierarchy import cophenet, linkage
 from scipy.spatial.distance import squareform
 
-from lingpy_em.numeric.arrays import Doubles, Floats
+from lingpy_em.numeric.arrays import Doubles, Floats, Indices
 from lingpy_em.numeric.kernel import kernel
 from lingpy_em.reflex.default.segments import BEGIN, FINISH, GAP, Numbers
 from lingpy_em.reflex.default.sites import AlignedSets
@@ -29,11 +29,11 @@ class LogOdds(NamedTuple):
     paths: Floats
 
 
-def learn_log_odds(aligned: AlignedSets, likeness: Floats, languages: int) -> LogOdds:
-    uses = np.zeros((languages, len(likeness)), np.int64)
+def learn_log_odds(aligned: AlignedSets, likeness: Floats, precedence: Indices) -> LogOdds:
+    uses = np.zeros((len(precedence), len(likeness)), np.int64)
     np.add.at(uses, (np.repeat(aligned.language, np.diff(aligned.word_start)), aligned.segments), 1)
     uses[:, [GAP, BEGIN, FINISH]] = len(aligned.language)
-    order = np.argsort(-uses, axis=None, kind="stable")[: np.count_nonzero(uses)]
+    order = np.lexsort((precedence.repeat(len(likeness)), -uses.ravel()))[: np.count_nonzero(uses)]
     phone = np.full(uses.shape, -1, np.int32)
     phone.flat[order] = np.arange(len(order))
     owners, segments = np.divmod(order[:MAX_PHONES].astype(np.int32), len(likeness))
@@ -42,10 +42,17 @@ def learn_log_odds(aligned: AlignedSets, likeness: Floats, languages: int) -> Lo
     totals = pooled.sum(1)
     expected = totals[:, None] * totals / max(totals.sum(), 1)
     general = np.log((pooled + 2 * np.exp(likeness)) / (expected + 2)).astype(np.float32)
-    distances = _irregularity(specific, shared, owners)
-    tree = linkage(squareform(distances + distances.T, checks=False) / 2, "average")
+    paths = _paths(_irregularity(specific, shared, owners), precedence.argsort())
     _to_log_odds(specific, shared, general, owners, segments)
-    return LogOdds(general, phone, specific, squareform(cophenet(tree)).astype(np.float32))
+    return LogOdds(general, phone, specific, paths)
+
+
+def _paths(distances: Doubles, order: Indices) -> Floats:
+    """On the UPGMA tree. The order of the languages decides its ties."""
+    pairs = squareform((distances + distances.T)[np.ix_(order, order)] / 2, checks=False)
+    paths = np.empty(distances.shape, np.float32)
+    paths[np.ix_(order, order)] = squareform(cophenet(linkage(pairs, "average")))
+    return paths
 
 
 def with_new_segments(scores: LogOdds, likeness: Floats) -> LogOdds:

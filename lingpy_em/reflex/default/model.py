@@ -111,7 +111,7 @@ class DefaultPredictor(Predictor):
         is_possible: Callable[[int, Form], bool],
         workers: Workers,
     ) -> list[Explained]:
-        """:param is_possible: For a language and a form. A question may be left without any."""
+        """:param is_possible: For a language and a form. If none is, the answer is empty."""
 
         def explained(
             language: TargetLanguage, batch: QuestionBatch, ranking: Ranking, asked: list[int]

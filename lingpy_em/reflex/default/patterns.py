@@ -19,7 +19,7 @@ from lingpy_em.reflex.default.segments import BEGIN, FINISH, GAP, LETTER, Number
 from lingpy_em.reflex.default.sites import AlignedSets, grid_of
 from lingpy_em.reflex.default.tally import mix
 
-#: Only this many sets vote on a question, so that a longer list takes no longer for each word.
+#: Only this many sets vote on a question. Choosing them costs a small part of what a vote does.
 MAX_VOTERS = 300
 _BIGRAMS = 256
 

@@ -79,10 +79,6 @@ def _senses(form: Form) -> tuple[int, ...]:
     return *map(_number, senses), kinds[0]
 
 
-def kind_of(segment: str) -> int:
-    return _describe(segment)[-1]
-
-
 def _sound(segment: str) -> str:
     return next(iter(pronounce((segment,)).sounds), "")
 

@@ -53,7 +53,7 @@ def describe_target(dataset: Dataset, language: int, most: int) -> tuple[Target,
     every, labels, odds, _ = known_sets(None)
     pairs = fill(lambda tally: _count_pairs(tally, every), len(every.sources.segments) // 4)
     reliability, sameness = _sources(pairs, every, odds, labels.uses, len(scores.phone))
-    known, labels, odds, forms = known_sets(ranks(reliability))
+    known, labels, odds, forms = known_sets(ranks(reliability, dataset))
     keys = context_keys(known.sources, dataset.traits)
     tally = fill(lambda tally: _count(tally, known, keys, labels.traits), 10 * len(keys))
     return Target(
@@ -61,8 +61,8 @@ def describe_target(dataset: Dataset, language: int, most: int) -> tuple[Target,
     ), forms
 
 
-def ranks(reliability: Floats) -> Indices:
-    return (-reliability).argsort(kind="stable").argsort()
+def ranks(reliability: Floats, dataset: Dataset) -> Indices:
+    return np.lexsort((dataset.precedence, -reliability)).argsort()
 
 
 @kernel

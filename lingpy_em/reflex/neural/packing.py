@@ -18,7 +18,7 @@ Numbers = NDArray[np.integer]
 STEPS_DRAWN = 100
 #: Narrower rows would only mean more of them, and each costs time.
 _NARROWEST = 32
-#: The share of the examples that may still be waiting for room after those steps.
+#: The share of the examples that may find no room in those steps. They are dropped.
 _LEFT_OVER = 0.02
 
 

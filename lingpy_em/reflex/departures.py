@@ -2,9 +2,11 @@
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import chain, groupby, takewhile
 
 from lingpy_em.phonetics.form import Form
+from lingpy_em.phonetics.sounds import pronounce, tone_or_boundary
 from lingpy_em.reflex.default.comparison import Place
 
 SOUND, PART, SET = "irregular sound", "added or missing part", "probably the wrong set"
@@ -25,17 +27,18 @@ def doubt_about(morphemes: Sequence[Sequence[Place]]) -> tuple[str, float]:
     """
     shared: list[Place] = []
     apart: list[Place] = []
-    for places in morphemes:
+    for places in map(_as_spoken, morphemes):
         start, stop = _affix(places), len(places) - _affix(places[::-1])
         if _is_shared(places):
             shared += places[start:stop]
             apart += [*places[:start], *places[stop:]]
         else:
             apart += places
-    total = sum(x.bits for x in shared + apart)
-    bits = max([0.0, *(_surprise(x, total - x.bits) for x in shared or apart)])
-    if any(x.bits >= ODD for x in shared or apart):
-        return SOUND if shared or len(apart) == 1 else SET, bits
+    judged = shared or apart
+    total = sum(x.bits for x in judged)
+    bits = max([0.0, *(_surprise(x, total - x.bits) for x in judged)])
+    if any(x.bits >= ODD for x in judged):
+        return SOUND if shared or len(apart) == 1 else SET, max(bits, LOSS_WEIGHT * ODD)
     return PART if shared and any(x.recorded != x.expected for x in apart) else "", bits
 
 
@@ -47,15 +50,38 @@ def _surprise(place: Place, rest: float) -> float:
 def departures(morphemes: Sequence[Sequence[Place]]) -> list[tuple[Form, Form]]:
     """The recorded and the expected segments of each stretch in which they differ."""
     found = []
-    for places in morphemes:
-        for differs, run in groupby(places, lambda x: x.recorded != x.expected):
-            if differs:
-                recorded, expected, _ = zip(*run, strict=True)
-                a, b = tuple(chain(*recorded)), tuple(chain(*expected))
-                while a and a[:1] == b[:1]:  # an added sound is in one place with the one before it
-                    a, b = a[1:], b[1:]
-                found.append((a, b))
+    for run in chain.from_iterable(map(_runs, morphemes)):
+        a, b = _forms(run)
+        while a and a[:1] == b[:1]:  # an added sound is in one place with the one before it
+            a, b = a[1:], b[1:]
+        found.append((a, b))
     return [(a, b) for a, b in found if a != b]
+
+
+def _runs(places: Sequence[Place]) -> list[list[Place]]:
+    """The stretches in which the forms agree, and those in which they differ."""
+    return [list(run) for _, run in groupby(places, lambda x: x.recorded == x.expected)]
+
+
+def _forms(places: Sequence[Place]) -> tuple[Form, Form]:
+    return sum((x.recorded for x in places), ()), sum((x.expected for x in places), ())
+
+
+def _as_spoken(places: Sequence[Place]) -> list[Place]:
+    """A stretch is as expected if only its stress, its spelling or its segmentation differs."""
+    return [
+        x for run in _runs(places) for x in (_agreeing(run) if _sound_alike(*_forms(run)) else run)
+    ]
+
+
+def _agreeing(places: Sequence[Place]) -> list[Place]:
+    return [Place(x.recorded, x.recorded, 0.0) for x in places]
+
+
+@lru_cache(maxsize=2**14)
+def _sound_alike(*forms: Form) -> bool:
+    heard = ((*pronounce(form).sounds, *map(tone_or_boundary, form)) for form in forms)
+    return len({"".join(sounds) for sounds in heard}) == 1
 
 
 def _is_shared(places: Sequence[Place]) -> bool:
