@@ -121,3 +121,20 @@ def test_bad_weights(save, row, message):
 def test_bad_settings(options):
     with pytest.raises(InputError, match=next(iter(options))):
         cognate_detect(EXAMPLE, **options)
+
+
+@pytest.mark.parametrize("model", ["default", "paper"])
+def test_right_weights_find_the_cognates_of_a_list_too_small_to_show_them(save, model):
+    laws = dict(zip("ptkmnslaeiou", "ʃŋfɣbrdyɔɑɛɪ", strict=True))
+    words = ["pata", "kimu", "nesi", "lopu", "tuke", "mola", "sina", "kepo"]
+    lines = [
+        f"A\tc{n}\t{x}\nB\tc{n}\t{x.translate(str.maketrans(laws))}\n" for n, x in enumerate(words)
+    ]
+    source = save("DOCULECT\tCONCEPT\tIPA\n" + "".join(lines))
+
+    def found(weights):
+        sets = cognate_detect(source, model, weights=weights, one_family=True).sets
+        return len(sets) - len(set(sets.values()))
+
+    assert found(None) <= 2
+    assert found([(a, b, 25_000, "A", "B") for a, b in laws.items()]) == len(words)
