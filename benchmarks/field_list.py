@@ -22,6 +22,8 @@ from testbed.tools import MEAN, means, show
 
 HIDDEN, ROWS, LANGUAGES = 0.1, 20, 3
 PLANTED, TOP = 0.01, 0.05
+#: Errors are planted anew until a list has had this many.
+ERRORS = 100
 #: The languages and concepts of the simulated lists.
 SIZES = (20, 200), (100, 200), (20, 2_000)
 
@@ -68,12 +70,12 @@ def _kind(segment: str) -> int:
     return traits_of([(segment,)], 0)[0, KIND]
 
 
-def planted_errors(judged_words: Judged) -> tuple[int, float]:
+def planted_errors(judged_words: Judged, seed: int) -> list[bool]:
     """Change one sound in some words that have cognates, to another of its kind in that language.
 
-    :return: How many were changed, and the share of them at the top of `check`'s list.
+    :return: For each that was changed, whether it is at the top of `check`'s list.
     """
-    words, rng = [word for word, _ in judged_words], random.Random(0)
+    words, rng = [word for word, _ in judged_words], random.Random(seed)
     inventories, languages = defaultdict(set), defaultdict(set)
     for word, label in judged_words:
         languages[word.concept, label].add(word.language)
@@ -95,11 +97,16 @@ def planted_errors(judged_words: Judged) -> tuple[int, float]:
     changed = [(word, label) for word, (_, label) in zip(words, judged_words, strict=True)]
     rows = check(data.lexicon_of("planted", changed)).rows
     top = {row.member.word[1:4] for row in rows[: round(TOP * len(rows))]}
-    return len(planted), len(planted & top) / len(planted)
+    return [word in top for word in planted]
 
 
 def show_planted(kind: str, lists: Mapping[str, Judged]) -> None:
-    found = {name: planted_errors(words) for name, words in lists.items()}
+    found = {}
+    for name, words in lists.items():
+        outcomes: list[bool] = []
+        while len(outcomes) < ERRORS:
+            outcomes += planted_errors(words, seed=len(outcomes))
+        found[name] = len(outcomes), fmean(outcomes)
     show(
         f"Errors planted in {PLANTED:.0%} of {kind}: the share in the top {TOP:.0%} of --check",
         ["list", "errors", "found"],

@@ -1,6 +1,5 @@
 """What kind of doubt there is about a recorded word that is not as predicted."""
 
-import math
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import chain, groupby, takewhile
@@ -15,8 +14,9 @@ ODD = 3.0
 # These were chosen by errors that were planted in the training lists.
 #: Languages lose and add sounds irregularly far more often than they replace them.
 LOSS_WEIGHT = 0.4
-#: An odd sound tells less of an error, the more the rest of the word is irregular too.
-DISCOUNT = 0.7
+#: An odd sound tells less of an error if the rest of the word is irregular too. It loses this share
+#: of the rest's bits, up to a limit.
+DISCOUNT, MOST_DISCOUNT = 0.25, 4.0
 
 
 def doubt_about(morphemes: Sequence[Sequence[Place]]) -> tuple[str, float]:
@@ -27,7 +27,7 @@ def doubt_about(morphemes: Sequence[Sequence[Place]]) -> tuple[str, float]:
     """
     shared: list[Place] = []
     apart: list[Place] = []
-    for places in map(_as_spoken, morphemes):
+    for places in map(_simplified, morphemes):
         start, stop = _affix(places), len(places) - _affix(places[::-1])
         if _is_shared(places):
             shared += places[start:stop]
@@ -38,23 +38,18 @@ def doubt_about(morphemes: Sequence[Sequence[Place]]) -> tuple[str, float]:
     total = sum(x.bits for x in judged)
     bits = max([0.0, *(_surprise(x, total - x.bits) for x in judged)])
     if any(x.bits >= ODD for x in judged):
-        return SOUND if shared or len(apart) == 1 else SET, max(bits, LOSS_WEIGHT * ODD)
+        return SOUND if shared else SET, max(bits, LOSS_WEIGHT * ODD)
     return PART if shared and any(x.recorded != x.expected for x in apart) else "", bits
 
 
 def _surprise(place: Place, rest: float) -> float:
     weight = 1 if len(place.recorded) == len(place.expected) else LOSS_WEIGHT
-    return weight * place.bits - DISCOUNT * math.log2(1 + max(rest, 0))
+    return weight * place.bits - min(DISCOUNT * rest, MOST_DISCOUNT)
 
 
 def departures(morphemes: Sequence[Sequence[Place]]) -> list[tuple[Form, Form]]:
     """The recorded and the expected segments of each stretch in which they differ."""
-    found = []
-    for run in chain.from_iterable(map(_runs, morphemes)):
-        a, b = _forms(run)
-        while a and a[:1] == b[:1]:  # an added sound is in one place with the one before it
-            a, b = a[1:], b[1:]
-        found.append((a, b))
+    found = map(_difference, chain.from_iterable(map(_runs, morphemes)))
     return [(a, b) for a, b in found if a != b]
 
 
@@ -67,15 +62,24 @@ def _forms(places: Sequence[Place]) -> tuple[Form, Form]:
     return sum((x.recorded for x in places), ()), sum((x.expected for x in places), ())
 
 
-def _as_spoken(places: Sequence[Place]) -> list[Place]:
-    """A stretch is as expected if only its stress, its spelling or its segmentation differs."""
-    return [
-        x for run in _runs(places) for x in (_agreeing(run) if _sound_alike(*_forms(run)) else run)
-    ]
+def _difference(run: Sequence[Place]) -> tuple[Form, Form]:
+    a, b = _forms(run)
+    while a and a[:1] == b[:1]:  # an added sound is in one place with the one before it
+        a, b = a[1:], b[1:]
+    return a, b
 
 
-def _agreeing(places: Sequence[Place]) -> list[Place]:
-    return [Place(x.recorded, x.recorded, 0.0) for x in places]
+def _simplified(places: Sequence[Place]) -> list[Place]:
+    """Stress, spelling and segmentation make no difference; a loss beside an addition makes one."""
+    found = []
+    for run in _runs(places):
+        a, b = _difference(run)
+        if _sound_alike(a, b):
+            run = [Place(x.recorded, x.recorded, 0.0) for x in run]
+        elif len(a) == len(b) == 1:
+            run = [Place(a, b, max(x.bits for x in run))]
+        found += run
+    return found
 
 
 @lru_cache(maxsize=2**14)
@@ -85,7 +89,9 @@ def _sound_alike(*forms: Form) -> bool:
 
 
 def _is_shared(places: Sequence[Place]) -> bool:
-    """Whether half the sounds of the shorter form have a likely counterpart in the other."""
+    """Whether one error would explain it, or half of the shorter form has a likely counterpart."""
+    if sum(x.bits >= ODD for x in places) < 2 and any(x.recorded and x.expected for x in places):
+        return True
     shorter = min(sum(len(x.recorded) for x in places), sum(len(x.expected) for x in places))
     pairs = (min(len(x.recorded), len(x.expected)) for x in places if x.bits < ODD)
     return 0 < shorter <= 2 * sum(pairs)
