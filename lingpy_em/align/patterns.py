@@ -33,7 +33,7 @@ NOVELTY = 0.02
 ITERATIONS = 4
 
 
-class Rows(NamedTuple):
+class DistinctSites(NamedTuple):
     """Some sites by their cells."""
 
     starts: Indices
@@ -127,7 +127,7 @@ class Patterns:
 class _Base:
     """P(a language's symbol | the site's core). A *phone* is a symbol of one language."""
 
-    def __init__(self, rows: Rows, languages: int, size: int) -> None:
+    def __init__(self, rows: DistinctSites, languages: int, size: int) -> None:
         lengths = np.diff(rows.starts)
         core, weight = np.repeat(rows.core, lengths), np.repeat(rows.times, lengths)
         keys, self.phones = np.unique(rows.language * size + rows.symbol, return_inverse=True)
@@ -151,7 +151,7 @@ class _Base:
         return found
 
 
-def _distinct(sites: Sites, chosen: Indices) -> tuple[Rows, Indices]:
+def _distinct(sites: Sites, chosen: Indices) -> tuple[DistinctSites, Indices]:
     """Each different site once, the fullest and commonest first; and the row of each chosen."""
     present = np.flatnonzero(~sites.absent)
     starts = np.searchsorted(present, sites.cell_starts)
@@ -165,7 +165,9 @@ def _distinct(sites: Sites, chosen: Indices) -> tuple[Rows, Indices]:
     site = chosen[first[order]]
     cells = present[ranges(starts[site], lengths[order])]
     language, symbol = sites.language[cells], sites.symbol[cells]
-    rows = Rows(starts_of(lengths[order]), language, symbol, sites.commonest[site], counts[order])
+    rows = DistinctSites(
+        starts_of(lengths[order]), language, symbol, sites.commonest[site], counts[order]
+    )
     return rows, np.argsort(order)[row_of]
 
 
@@ -183,7 +185,7 @@ def _commonest(
 
 
 @kernel
-def _grouped(rows: Rows, chosen: Indices, languages: int, kinds: Indices) -> Indices:
+def _grouped(rows: DistinctSites, chosen: Indices, languages: int, kinds: Indices) -> Indices:
     """Each joins the group that shares most sounds with it and disagrees in none, or starts one."""
     found, count = np.empty(len(chosen), np.int64), 0
     usual = np.full((languages, len(chosen)), NONE, np.int16)
@@ -212,7 +214,7 @@ def _grouped(rows: Rows, chosen: Indices, languages: int, kinds: Indices) -> Ind
 
 @kernel
 def _likeliest(
-    rows: Rows,
+    rows: DistinctSites,
     own: Indices,
     usual: Usual,
     weights: Doubles,

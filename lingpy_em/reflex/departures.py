@@ -6,7 +6,7 @@ from itertools import chain, groupby, takewhile
 
 from lingpy_em.phonetics.form import Form
 from lingpy_em.phonetics.sounds import pronounce, tone_or_boundary
-from lingpy_em.reflex.default.comparison import Place
+from lingpy_em.reflex.default.comparison import Match
 
 SOUND, PART, SET = "irregular sound", "added or missing part", "probably the wrong set"
 #: Set by hand. From this many bits on, a sound counts as irregular.
@@ -19,14 +19,14 @@ LOSS_WEIGHT = 0.4
 DISCOUNT, MOST_DISCOUNT = 0.25, 4.0
 
 
-def doubt_about(morphemes: Sequence[Sequence[Place]]) -> tuple[str, float]:
+def doubt_about(morphemes: Sequence[Sequence[Match]]) -> tuple[str, float]:
     """The kind of doubt, if there is any, and its surprise in bits.
 
     A word is as surprising as the oddest place in the morphemes that it shares with its set. A sum
     would bury typos under long words, and the other morphemes would bury them under compounds.
     """
-    shared: list[Place] = []
-    apart: list[Place] = []
+    shared: list[Match] = []
+    apart: list[Match] = []
     for places in map(_simplified, morphemes):
         start, stop = _affix(places), len(places) - _affix(places[::-1])
         if _is_shared(places):
@@ -42,42 +42,42 @@ def doubt_about(morphemes: Sequence[Sequence[Place]]) -> tuple[str, float]:
     return PART if shared and any(x.recorded != x.expected for x in apart) else "", bits
 
 
-def _surprise(place: Place, rest: float) -> float:
+def _surprise(place: Match, rest: float) -> float:
     weight = 1 if len(place.recorded) == len(place.expected) else LOSS_WEIGHT
     return weight * place.bits - min(DISCOUNT * rest, MOST_DISCOUNT)
 
 
-def departures(morphemes: Sequence[Sequence[Place]]) -> list[tuple[Form, Form]]:
+def departures(morphemes: Sequence[Sequence[Match]]) -> list[tuple[Form, Form]]:
     """The recorded and the expected segments of each stretch in which they differ."""
     found = map(_difference, chain.from_iterable(map(_runs, morphemes)))
     return [(a, b) for a, b in found if a != b]
 
 
-def _runs(places: Sequence[Place]) -> list[list[Place]]:
+def _runs(places: Sequence[Match]) -> list[list[Match]]:
     """The stretches in which the forms agree, and those in which they differ."""
     return [list(run) for _, run in groupby(places, lambda x: x.recorded == x.expected)]
 
 
-def _forms(places: Sequence[Place]) -> tuple[Form, Form]:
+def _forms(places: Sequence[Match]) -> tuple[Form, Form]:
     return sum((x.recorded for x in places), ()), sum((x.expected for x in places), ())
 
 
-def _difference(run: Sequence[Place]) -> tuple[Form, Form]:
+def _difference(run: Sequence[Match]) -> tuple[Form, Form]:
     a, b = _forms(run)
     while a and a[:1] == b[:1]:  # an added sound is in one place with the one before it
         a, b = a[1:], b[1:]
     return a, b
 
 
-def _simplified(places: Sequence[Place]) -> list[Place]:
+def _simplified(places: Sequence[Match]) -> list[Match]:
     """Stress, spelling and segmentation make no difference; a loss beside an addition makes one."""
     found = []
     for run in _runs(places):
         a, b = _difference(run)
         if _sound_alike(a, b):
-            run = [Place(x.recorded, x.recorded, 0.0) for x in run]
+            run = [Match(x.recorded, x.recorded, 0.0) for x in run]
         elif len(a) == len(b) == 1:
-            run = [Place(a, b, max(x.bits for x in run))]
+            run = [Match(a, b, max(x.bits for x in run))]
         found += run
     return found
 
@@ -88,7 +88,7 @@ def _sound_alike(*forms: Form) -> bool:
     return len({"".join(sounds) for sounds in heard}) == 1
 
 
-def _is_shared(places: Sequence[Place]) -> bool:
+def _is_shared(places: Sequence[Match]) -> bool:
     """Whether one error would explain it, or half of the shorter form has a likely counterpart."""
     if sum(x.bits >= ODD for x in places) < 2 and any(x.recorded and x.expected for x in places):
         return True
@@ -97,7 +97,7 @@ def _is_shared(places: Sequence[Place]) -> bool:
     return 0 < shorter <= 2 * sum(pairs)
 
 
-def _affix(places: Sequence[Place]) -> int:
+def _affix(places: Sequence[Match]) -> int:
     """How many of the first places are an unmarked part: two sounds or more, in one form only."""
     for side in 0, 1:
         run = list(takewhile(lambda x, side=side: not x[side], places))  # type: ignore[misc]

@@ -16,8 +16,8 @@ from lingpy_em.reflex.model import Candidate
 _UNLISTED = 0.03
 
 
-class Place(NamedTuple):
-    """A column, or the part of it on one side of a boundary."""
+class Match(NamedTuple):
+    """The two forms in one place: a column, or the part of it on one side of a boundary."""
 
     recorded: Form
     expected: Form
@@ -28,7 +28,7 @@ class Place(NamedTuple):
 class Compared(NamedTuple):
     prediction: Candidate
     #: The places between the boundaries that either form has. Empty if the forms are the same.
-    morphemes: list[list[Place]]
+    morphemes: list[list[Match]]
     sources: list[int]
 
 
@@ -40,7 +40,7 @@ def compare(batch: QuestionBatch, ranking: Ranking, labels: Sequence[Form]) -> I
     ):
         best, recorded = words[0], labels[span]
         form = sum(recorded, ())
-        morphemes: list[list[Place]] = []
+        morphemes: list[list[Match]] = []
         for word in words:
             if word.form == form:  # the alignment may take a worse path to the same word
                 recorded = [batch.forms[label] for label in word.labels]
@@ -56,10 +56,10 @@ def compare(batch: QuestionBatch, ranking: Ranking, labels: Sequence[Form]) -> I
         yield Compared(Candidate(best.form, best.probability), list(filter(None, filled)), sources)
 
 
-def _places(recorded: Form, expected: Form, listed: Iterator[tuple[Form, float]]) -> list[Place]:
+def _places(recorded: Form, expected: Form, listed: Iterator[tuple[Form, float]]) -> list[Match]:
     """A column's labels, cut at boundaries. Each piece is judged whatever the others are."""
     if recorded == expected:
-        return [Place(piece, piece, 0.0) for piece in _pieces(recorded)]
+        return [Match(piece, piece, 0.0) for piece in _pieces(recorded)]
     cut = [(_pieces(label), share) for label, share in listed]
     rest = max(1 - sum(share for _, share in cut), 1e-5)
 
@@ -69,7 +69,7 @@ def _places(recorded: Form, expected: Form, listed: Iterator[tuple[Form, float]]
 
     pairs = enumerate(zip_longest(_pieces(recorded), _pieces(expected), fillvalue=()))
     return [
-        Place(a, b, math.log2(max(probability(n, b) / probability(n, a), 1))) for n, (a, b) in pairs
+        Match(a, b, math.log2(max(probability(n, b) / probability(n, a), 1))) for n, (a, b) in pairs
     ]
 
 
