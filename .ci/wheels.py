@@ -12,7 +12,7 @@ from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-PYTHONS = ["3.10", "3.11", "3.12", "3.13", "3.14"]
+PYTHONS = ["3.11", "3.12", "3.13", "3.14"]
 PLATFORMS = ["linux", "windows", "aarch64-apple-darwin", "x86_64-apple-darwin"]
 # uv's cache knows the chosen versions by then.
 ONLY_WHEELS = ["--only-binary=:all:", "--no-deps", "--offline"]
