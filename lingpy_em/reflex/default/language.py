@@ -31,12 +31,9 @@ class TargetLanguage:
         words = np.flatnonzero(dataset.aligned.language == number)
         #: The numbers that its known sets have in the dataset.
         self.sets = np.searchsorted(dataset.aligned.set_start, words, "right") - 1
-        self.target, self.forms = describe_target(dataset, number, sources)
-        known, labels, rank = (
-            self.target.known,
-            self.target.labels,
-            ranks(self.target.reliability, dataset),
-        )
+        self.target, self.forms = describe_target(dataset, number, words, sources)
+        known, labels = self.target.known, self.target.labels
+        rank = ranks(self.target.reliability, dataset)
         room = 2 * len(known.sources.segments) + 6 * len(known.label)
         counts = fill(lambda tally: count_words(tally, known, labels), room)
         self._words = TargetWords(counts, known, labels, self.target.reliability)

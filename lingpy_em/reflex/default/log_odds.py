@@ -4,8 +4,6 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from scipy.cluster.hierarchy import cophenet, linkage
-from scipy.spatial.distance import squareform
 
 from lingpy_em.numeric.arrays import Doubles, Floats, Indices
 from lingpy_em.numeric.kernel import kernel
@@ -49,6 +47,10 @@ def learn_log_odds(aligned: AlignedSets, likeness: Floats, precedence: Indices) 
 
 def _paths(distances: Doubles, order: Indices) -> Floats:
     """On the UPGMA tree. The order of the languages decides its ties."""
+    # Slow to import, and commands that predict nothing load this module too.
+    from scipy.cluster.hierarchy import cophenet, linkage
+    from scipy.spatial.distance import squareform
+
     pairs = squareform((distances + distances.T)[np.ix_(order, order)] / 2, checks=False)
     paths = np.empty(distances.shape, np.float32)
     paths[np.ix_(order, order)] = squareform(cophenet(linkage(pairs, "average")))

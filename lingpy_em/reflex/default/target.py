@@ -39,9 +39,11 @@ class Target(NamedTuple):
     paths: Floats
 
 
-def describe_target(dataset: Dataset, language: int, most: int) -> tuple[Target, list[Form]]:
+def describe_target(
+    dataset: Dataset, language: int, words: Indices, most: int
+) -> tuple[Target, list[Form]]:
     """The target's tables, and the form of each label. Each set keeps `most` sources."""
-    words, scores = np.flatnonzero(dataset.aligned.language == language), dataset.scores
+    scores = dataset.scores
 
     def known_sets(rank: np.ndarray | None) -> tuple[KnownSets, Labels, Floats, list[Form]]:
         sources, found = labelled(dataset.aligned, words, rank, most)
