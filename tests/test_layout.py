@@ -20,7 +20,7 @@ ROWS = [
     ["lingpy_em.plugin"],
     ["lingpy_em"],
     ["cldfbench_commands", "testbed"],
-    ["training"],
+    ["training", "lingpy_em.__main__"],
     ["benchmarks"],
 ]
 ROW_OF = {folder: number for number, row in enumerate(ROWS) for folder in row}

@@ -9,7 +9,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from cldfbench_commands.em.shared.arguments import DATASET_HELP, add_options, add_output, options
-from cldfbench_commands.em.shared.running import command
+from cldfbench_commands.em.shared.running import command, say
 
 
 def register(parser: ArgumentParser) -> None:
@@ -31,11 +31,11 @@ def register(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     from lingpy_em import cognate_detect
 
-    result = cognate_detect(args.dataset, progress=True, **options(args))
-    print(result.summary())
+    result = cognate_detect(args.dataset, progress=args.progress, **options(args))
+    say(result.summary())
     if Path(args.output).is_dir():
-        print(f"Written to the CLDF folder {args.output} (for a table, end the name in .tsv)")
+        say(f"Written to the CLDF folder {args.output} (for a table, end the name in .tsv)")
     else:
-        print(f"Written to {args.output}")
+        say(f"Written to {args.output}")
     if "changes" in args:
-        print(f"The changes are listed in {args.changes}")
+        say(f"The changes are listed in {args.changes}")

@@ -10,7 +10,7 @@ from argparse import SUPPRESS, ArgumentParser, Namespace
 from clldutils.clilib import Table, add_format
 
 from cldfbench_commands.em.shared.arguments import DATASET_HELP, add_options, options
-from cldfbench_commands.em.shared.running import command
+from cldfbench_commands.em.shared.running import command, say
 
 HEADER = ("dataset", "method", "P", "R", "F", "LingPy P", "LingPy R", "LingPy F", "seconds")
 
@@ -33,8 +33,9 @@ def run(args: Namespace) -> None:
     from lingpy_em import evaluate
 
     peers = getattr(args, "against", [])
-    rows = evaluate(args.datasets, against=peers, progress=True, **options(args))
-    with Table(args, *HEADER) as table:
-        for row in rows:
-            scores = [f"{score:.3f}" for score in (*row.all_words, *row.lingpy)]
-            table.append([row.dataset, row.method, *scores, f"{row.seconds:.2f}"])
+    rows = evaluate(args.datasets, against=peers, progress=args.progress, **options(args))
+    table = Table(args, *HEADER)
+    for row in rows:
+        scores = [f"{score:.3f}" for score in (*row.all_words, *row.lingpy)]
+        table.append([row.dataset, row.method, *scores, f"{row.seconds:.2f}"])
+    say(*table.render().splitlines())

@@ -5,7 +5,7 @@ Write a dataset's cognate sets as NEXUS, as a tree, or as a table of sound corre
 from argparse import SUPPRESS, ArgumentParser, Namespace
 
 from cldfbench_commands.em.shared.arguments import DATASET_HELP, add_options, add_output, options
-from cldfbench_commands.em.shared.running import command
+from cldfbench_commands.em.shared.running import command, say
 
 
 def register(parser: ArgumentParser) -> None:
@@ -26,5 +26,7 @@ def register(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     from lingpy_em import export
 
-    made = export(args.dataset, args.to, partial=args.partial, progress=True, **options(args))
-    print(*made.notes, f"Written to {args.output}", sep="\n")
+    made = export(
+        args.dataset, args.to, partial=args.partial, progress=args.progress, **options(args)
+    )
+    say(*made.notes, f"Written to {args.output}")

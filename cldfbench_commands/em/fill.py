@@ -8,7 +8,7 @@ typos and wrong judgements.
 from argparse import ArgumentParser, Namespace
 
 from cldfbench_commands.em.shared.arguments import DATASET_HELP, add_options, add_output, options
-from cldfbench_commands.em.shared.running import command
+from cldfbench_commands.em.shared.running import command, say
 
 
 def register(parser: ArgumentParser) -> None:
@@ -24,5 +24,9 @@ def run(args: Namespace) -> None:
 
     if args.check and "all_sets" in args:
         raise InputError("--all-sets is for predictions; --check always checks every word")
-    print((check if args.check else fill)(args.dataset, progress=True, **options(args)).summary())
-    print(f"Written to {args.output}")
+    say(
+        (check if args.check else fill)(
+            args.dataset, progress=args.progress, **options(args)
+        ).summary()
+    )
+    say(f"Written to {args.output}")

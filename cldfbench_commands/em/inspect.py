@@ -8,7 +8,7 @@ segments; the sets and loans that were found; and what was left out.
 from argparse import ArgumentParser, Namespace
 
 from cldfbench_commands.em.shared.arguments import DATASET_HELP, add_options, options
-from cldfbench_commands.em.shared.running import command
+from cldfbench_commands.em.shared.running import command, say
 
 
 def register(parser: ArgumentParser) -> None:
@@ -21,7 +21,7 @@ def run(args: Namespace) -> None:
     from lingpy_em import InputError, inspect
 
     found = inspect(args.dataset, **options(args))
-    print(found.summary())
+    say(found.summary())
     if found.doubt:
-        print(flush=True)
+        say("")
         raise InputError(found.doubt)

@@ -9,7 +9,7 @@ from argparse import SUPPRESS, ArgumentParser, Namespace
 from pathlib import Path
 
 from cldfbench_commands.em.shared.arguments import add_options, add_output, options
-from cldfbench_commands.em.shared.running import command
+from cldfbench_commands.em.shared.running import command, say
 
 
 def register(parser: ArgumentParser) -> None:
@@ -33,12 +33,12 @@ def run(args: Namespace) -> None:
     if Path(args.training).expanduser().is_dir():
         if "test" in args or "save_model" in given:
             raise InputError(f"{args.training} is a folder, so leave out TEST and --save-model")
-        predict_submission(args.training, progress=True, report=print, **given)
+        predict_submission(args.training, progress=args.progress, report=say, **given)
     elif "test" not in args:
         raise InputError(f"{args.training} is not a folder of datasets, so name a TEST file too")
     elif extra := sorted(given.keys() & {"proportion", "scheduler"}):
         raise InputError(f"--{extra[0]} is for a folder of datasets; leave it out")
     else:
-        result = predict(args.training, args.test, progress=True, **given)
-        print(f"Words predicted: {sum(len(row.forms) for row in result.rows)}")
-    print(f"Written to {args.output}")
+        result = predict(args.training, args.test, progress=args.progress, **given)
+        say(f"Words predicted: {sum(len(row.forms) for row in result.rows)}")
+    say(f"Written to {args.output}")

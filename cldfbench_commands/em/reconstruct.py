@@ -8,7 +8,7 @@ proto-sounds in patterns.tsv (--patterns). What you give is kept exactly.
 from argparse import ArgumentParser, Namespace
 
 from cldfbench_commands.em.shared.arguments import DATASET_HELP, add_options, add_output, options
-from cldfbench_commands.em.shared.running import command
+from cldfbench_commands.em.shared.running import command, say
 
 
 def register(parser: ArgumentParser) -> None:
@@ -22,5 +22,9 @@ def register(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     from lingpy_em import reconstruct
 
-    print(reconstruct(args.dataset, partial=args.partial, progress=True, **options(args)).summary())
-    print(f"Written to the folder {args.output}")
+    say(
+        reconstruct(
+            args.dataset, partial=args.partial, progress=args.progress, **options(args)
+        ).summary()
+    )
+    say(f"Written to the folder {args.output}")

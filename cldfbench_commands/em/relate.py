@@ -7,7 +7,7 @@ A connection may be descent or contact. Finding none proves nothing.
 from argparse import ArgumentParser, Namespace
 
 from cldfbench_commands.em.shared.arguments import DATASET_HELP, add_options, add_output, options
-from cldfbench_commands.em.shared.running import command
+from cldfbench_commands.em.shared.running import command, say
 
 
 def register(parser: ArgumentParser) -> None:
@@ -20,5 +20,5 @@ def register(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     from lingpy_em import relate
 
-    print(relate(args.dataset, progress=True, **options(args)).summary())
-    print(f"Written to {args.output}")
+    say(relate(args.dataset, progress=args.progress, **options(args)).summary())
+    say(f"Written to {args.output}")

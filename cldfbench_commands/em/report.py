@@ -5,7 +5,7 @@ Detect cognates, and show the evidence in one HTML file that works offline.
 from argparse import ArgumentParser, Namespace
 
 from cldfbench_commands.em.shared.arguments import DATASET_HELP, add_options, add_output, options
-from cldfbench_commands.em.shared.running import command
+from cldfbench_commands.em.shared.running import command, say
 
 
 def register(parser: ArgumentParser) -> None:
@@ -18,5 +18,5 @@ def register(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     from lingpy_em import make_report
 
-    print(make_report(args.dataset, progress=True, **options(args)).summary())
-    print(f"Written to {args.output}; open it in a web browser")
+    say(make_report(args.dataset, progress=args.progress, **options(args)).summary())
+    say(f"Written to {args.output}; open it in a web browser")

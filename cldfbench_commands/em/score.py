@@ -10,7 +10,7 @@ from argparse import ArgumentParser, Namespace
 from clldutils.clilib import Table, add_format
 
 from cldfbench_commands.em.shared.arguments import skip_catalogs
-from cldfbench_commands.em.shared.running import command
+from cldfbench_commands.em.shared.running import command, say
 
 HEADER = ("dataset", "proportion", "language", "ED", "normalised ED", "B-cubed F", "BLEU")
 
@@ -31,9 +31,10 @@ def run(args: Namespace) -> None:
 
     rows = score(args.result, args.solutions)
     first = 0 if rows[0].dataset else 2  # a single file has no name to show
-    with Table(args, *HEADER[first:], "words", "missing") as table:
-        for row in rows:
-            if row.language is None or not args.totals:
-                *measures, words, missing = row.scores
-                names = [row.dataset, row.proportion, row.language or "TOTAL"][first:]
-                table.append([*names, *(f"{value:.4f}" for value in measures), words, missing])
+    table = Table(args, *HEADER[first:], "words", "missing")
+    for row in rows:
+        if row.language is None or not args.totals:
+            *measures, words, missing = row.scores
+            names = [row.dataset, row.proportion, row.language or "TOTAL"][first:]
+            table.append([*names, *(f"{value:.4f}" for value in measures), words, missing])
+    say(*table.render().splitlines())

@@ -7,7 +7,7 @@ The sets with the most languages become the test, once for each of their words.
 from argparse import ArgumentParser, Namespace
 
 from cldfbench_commands.em.shared.arguments import DATASET_HELP, add_options, add_output, options
-from cldfbench_commands.em.shared.running import command
+from cldfbench_commands.em.shared.running import command, say
 
 
 def register(parser: ArgumentParser) -> None:
@@ -19,7 +19,7 @@ def register(parser: ArgumentParser) -> None:
         nargs="+",
         default=[0.1],
         metavar="P",
-        help="The share of the sets that become the test, or several.",
+        help="The share of the sets that become the test, or several (default: %(default)s).",
     )
     add_options(parser, "reading", "sets")
 
@@ -28,6 +28,6 @@ def register(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     from lingpy_em import split
 
-    made = split(args.dataset, args.proportion, progress=True, **options(args))
-    print(made.summary())
-    print(f"Written to the folder {args.output}")
+    made = split(args.dataset, args.proportion, progress=args.progress, **options(args))
+    say(made.summary())
+    say(f"Written to the folder {args.output}")

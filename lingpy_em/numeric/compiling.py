@@ -8,19 +8,15 @@ from typing import Any
 
 from numba.core import event
 
-# It must find the same package as we did. Its input closes when we end, even by a signal.
-_START = """
-import os, sys, threading
-sys.path = {paths}
-threading.Thread(target=lambda: os.read(0, 1) or os._exit(1), daemon=True).start()
-"""
-
 
 def compile_together(here: Callable[[], object], beside: Callable[[], object]) -> None:
     """Run two functions that call kernels, so that these are compiled and kept on disk.
 
     The second is run, by another process, only if the first has anything to compile. Should that
     fail, its kernels are just compiled later, when they are needed.
+
+    If we are killed, that process finishes its few seconds of work alone. It must not watch us by
+    a thread that reads a pipe: on Windows, NumPy would then never load (numpy/numpy#24290).
     """
     listener = _SecondProcess(f"from {beside.__module__} import {beside.__name__} as run; run()")
     try:
@@ -30,12 +26,15 @@ def compile_together(here: Callable[[], object], beside: Callable[[], object]) -
             listener.process.wait()
     finally:
         if listener.process:
-            listener.process.communicate()
+            listener.process.kill()
+            listener.process.wait()
 
 
 class _SecondProcess(event.Listener):
     def __init__(self, code: str) -> None:
-        self._command = [sys.executable, "-c", _START.format(paths=list(map(str, sys.path))) + code]
+        # It must find the same package as we did.
+        start = f"import sys; sys.path = {list(map(str, sys.path))!a}"
+        self._command = [sys.executable, "-c", f"{start}; {code}"]
         self.process: subprocess.Popen | None = None
 
     def on_start(self, _: Any) -> None:
@@ -43,7 +42,7 @@ class _SecondProcess(event.Listener):
             silent = subprocess.DEVNULL
             with suppress(OSError):
                 self.process = subprocess.Popen(
-                    self._command, stdin=subprocess.PIPE, stdout=silent, stderr=silent
+                    self._command, stdin=silent, stdout=silent, stderr=silent
                 )
 
     def on_end(self, _: Any) -> None:

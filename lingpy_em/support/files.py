@@ -33,7 +33,10 @@ def file_errors(path: PathName, verb: str) -> Iterator[None]:
             error.filename and error.filename != str(path) and SCRATCH not in str(error.filename)
         )
         culprit = f" ({error.filename})" if other else ""
-        raise InputError(f"{path}: cannot {verb}: {error.strerror or error}{culprit}") from error
+        may_be_open = os.name == "nt" and isinstance(error, PermissionError)
+        advice = "; if it is open in another program, such as Excel, close it" * may_be_open
+        cause = str(error.strerror or error).rstrip(".")
+        raise InputError(f"{path}: cannot {verb}: {cause}{culprit}{advice}") from error
 
 
 def unpacked_size(archive: Path) -> int:
@@ -51,6 +54,12 @@ def check_free(path: Path, force: bool, inputs: Iterable[PathName]) -> None:
         raise InputError(f"{path} is the input; choose another name for the output")
     elif not force:
         raise InputError(f"{path} exists; choose another name, or replace it with --force")
+    elif os.name == "nt":
+        # Windows replaces nothing that a program holds open. This fails in just that case, and
+        # changes nothing, so the user learns of it before the work and not after.
+        for file in filter(Path.is_file, [path, *path.glob("*")]):
+            with file_errors(file, "replace it"):
+                file.rename(file)
 
 
 def check_file(path: Path, force: bool, inputs: Iterable[PathName]) -> None:
@@ -70,10 +79,13 @@ def staged(path: Path) -> Iterator[Path]:
         scratch = path.parent / f"{SCRATCH}{uuid4().hex[:12]}"
         _unfinished[scratch] = path  # before it exists, since a signal may come at any moment
         try:
-            scratch.mkdir(mode=0o700)
+            # With no mode of its own. On Windows, the output would keep a private folder's rights.
+            scratch.mkdir()
             new = scratch / "new"
             yield new
             for file in filter(Path.is_file, [new, *new.rglob("*")]):
+                with suppress(OSError):  # a copy has its original's rights; some disks have none
+                    file.chmod(scratch.stat().st_mode & 0o666)
                 with file.open("rb+") as written:  # a full disk may show only now
                     os.fsync(written.fileno())
             if not path.is_dir():
@@ -95,10 +107,12 @@ def _discard(scratch: Path) -> None:
     old, path = scratch / "old", _unfinished[scratch]
     if old.exists() and not path.exists():
         old.rename(path)
-    # A copy of a read-only dataset is read-only at first.
-    for folder, _, _ in os.walk(scratch):
-        with suppress(OSError):
-            Path(folder).chmod(0o700)
+    # What was replaced may be read-only, and then could not be removed.
+    for folder, _, names in os.walk(scratch):
+        files = [Path(folder, name) for name in names] if os.name == "nt" else []
+        for locked in Path(folder), *files:
+            with suppress(OSError):
+                locked.chmod(0o700)
     shutil.rmtree(scratch, ignore_errors=True)
     del _unfinished[scratch]
 

@@ -1,6 +1,7 @@
-"""How a command ends: on bad input, a signal or a closed pipe."""
+"""How a command prints, and how it ends: on bad input, a signal or a closed pipe."""
 
 import atexit
+import errno
 import gc
 import io
 import os
@@ -11,7 +12,10 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import wraps
 
-CLOSED_PIPE = 141  # the shells' code for SIGPIPE
+#: The exit codes. The last is the shells' code for SIGPIPE.
+FAILED, MISTYPED, CLOSED_PIPE = 1, 2, 141
+#: Ctrl-C, a plain `kill`, a closed terminal, and Ctrl-Break on Windows.
+_SIGNALS = [x for x in signal.Signals if x.name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")]
 
 
 def command(run: Callable[[Namespace], None]) -> Callable[[Namespace], int]:
@@ -22,42 +26,63 @@ def command(run: Callable[[Namespace], None]) -> Callable[[Namespace], int]:
         # Words and their sets are many small objects without cycles. At Python's own threshold,
         # the search for cycles would go through them again and again.
         gc.set_threshold(100_000)
-        for stream in sys.stdout, sys.stderr:  # sent to a file on Windows, they could hold no IPA
-            if isinstance(stream, io.TextIOWrapper):
-                stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+        write_unicode()
+        # In a file, every state of a progress bar would stay.
+        args.progress = bool(sys.stderr and sys.stderr.isatty())
         with _exit_on_signals() as clean_ups:
+            from lingpy_em import InputError
             from lingpy_em.support.files import discard_unfinished
 
             clean_ups.append(discard_unfinished)
             try:
-                return _report_errors(run, args)
-            except BrokenPipeError:  # as after `| head -1`
-                for stream in sys.stdout, sys.stderr:  # or Python's last flush fails too
-                    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
-                return CLOSED_PIPE
+                run(args)
+            except InputError as error:
+                problem = " ".join(str(error).splitlines())
+            except MemoryError:
+                problem = "out of memory; try fewer cores with --jobs"
+            else:
+                return 0
+            # Only here, since an open progress bar is cleared when the exception is gone.
+            _complain(problem)
+            return FAILED
 
     return guarded
 
 
-def _report_errors(run: Callable[[Namespace], None], args: Namespace) -> int:
-    from lingpy_em import InputError
+def write_unicode() -> None:
+    """Print UTF-8. On Windows, a file or a pipe would get a code page that has no IPA."""
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
 
+
+def say(*lines: str) -> None:
+    """Print the lines, or end the command if nothing can be printed."""
     try:
-        run(args)
-    except InputError as error:
-        print("Error:", *str(error).splitlines(), file=sys.stderr)
-        return 1
-    except MemoryError:
-        print("Error: out of memory; try fewer cores with --jobs", file=sys.stderr)
-        return 1
-    finally:
-        print(end="", flush=True)  # a closed pipe may show only now
-    return 0
+        print(*lines, sep="\n", flush=True)
+    except OSError as error:
+        _send_nowhere(sys.stdout.fileno())
+        if error.errno in (errno.EPIPE, errno.EINVAL):  # after `| head -1`; the second on Windows
+            sys.exit(CLOSED_PIPE)
+        _complain(f"cannot print the summary: {error.strerror}")
+        sys.exit(FAILED)
+
+
+def _complain(problem: str) -> None:
+    try:
+        print("Error:", problem, file=sys.stderr, flush=True)
+    except OSError:
+        _send_nowhere(sys.stderr.fileno())
+
+
+def _send_nowhere(descriptor: int) -> None:
+    """Python would try the unwritten text again as it ends, and report that failure too."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), descriptor)
 
 
 @contextmanager
 def _exit_on_signals() -> Iterator[list[Callable[[], None]]]:
-    """On Ctrl-C or a plain `kill`, call the functions in the list and leave the process at once.
+    """On a signal to stop, call the functions in the list and leave the process at once.
 
     An exception would not arrive: Numba turns it into a SystemError, the callbacks of its compiler
     print and drop it, and LingPy's bare `except:` swallows it.
@@ -73,8 +98,8 @@ def _exit_on_signals() -> Iterator[list[Callable[[], None]]]:
         finally:
             os._exit(128 + number)
 
-    # A shell starts background jobs with Ctrl-C ignored.
-    numbers = [n for n in (signal.SIGINT, signal.SIGTERM) if signal.getsignal(n) != signal.SIG_IGN]
+    # A shell starts background jobs with Ctrl-C ignored, and `nohup` ignores a closed terminal.
+    numbers = [number for number in _SIGNALS if signal.getsignal(number) != signal.SIG_IGN]
     earlier = {number: signal.signal(number, stop) for number in numbers}
     try:
         yield clean_ups

@@ -84,7 +84,7 @@ class Receipt:
         # The receipt is in place first: without its result, it does no harm.
         with staged(self.result) as result, staged(self._path) as new:
             result.write_bytes(content)
-            new.write_text(json.dumps(receipt, indent=1) + "\n")
+            new.write_bytes(f"{json.dumps(receipt, indent=1)}\n".encode())
 
 
 def _digest(content: bytes) -> str:
