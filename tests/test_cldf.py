@@ -1,4 +1,7 @@
 import json
+import os
+import subprocess
+import sys
 import zipfile
 
 import lingpy
@@ -61,23 +64,72 @@ def written_sets(dataset):
     return {row["Form_ID"]: int(row["Cognateset_ID"]) for row in rows}
 
 
-def test_every_way_to_name_a_dataset(repository, save, monkeypatch):
+@pytest.fixture
+def installed(repository, save):
+    """Its entry point has another name than its id, and stands after that of a broken dataset."""
     save("Name: lexibank-toy\nVersion: 1\n", "toy/lexibank_toy-1.dist-info/METADATA")
     save(
-        "[lexibank.dataset]\ntoy = lexibank_toy:Toy",
+        "[lexibank.dataset]\nbroken = no_such_module:Toy\nplaything = lexibank_toy:Toy",
         "toy/lexibank_toy-1.dist-info/entry_points.txt",
     )
+
+
+@pytest.mark.usefixtures("installed")
+def test_every_way_to_name_a_dataset(repository, monkeypatch):
     monkeypatch.syspath_prepend(repository)
     metadata = repository / "cldf" / "Wordlist-metadata.json"
     sources = [metadata, metadata.parent, repository, metadata.with_name("forms.csv"), "toy"]
     for source in [
         *sources,
+        "plaything",
         repository / "lexibank_toy.py",
         pycldf.Dataset.from_metadata(metadata),
     ]:
         lexicon = read(source)
         assert lexicon.words[1] == ("f2", "German", "hand", ("h", "a", "n", "t"))
         assert lexicon.judgements().labels()[1] == "s1"
+
+
+WITHOUT_GIT = """
+import shutil, sys
+from lingpy_em import InputError, cognate_detect, read
+
+assert not shutil.which("git")
+cognate_detect("toy", output="out")
+for source in "out", "toy/cldf/Wordlist-metadata.json", "wrods.tsv", "toy/lexibank_toy.py":
+    try:
+        print(len(read(source).words), "cldfbench" in sys.modules)
+    except InputError as error:
+        print(error, "cldfbench" in sys.modules)
+"""
+
+
+@pytest.mark.usefixtures("installed")
+def test_datasets_are_found_without_git(repository, tmp_path):
+    def lines(code, folder):
+        environment = {k: x for k, x in os.environ.items() if not k.startswith("GIT_PYTHON")}
+        environment |= {"PATH": str(tmp_path), "PYTHONPATH": str(repository)}
+        command = [sys.executable, "-c", code]
+        return subprocess.check_output(command, cwd=folder, env=environment, text=True).splitlines()
+
+    count, missing = len(rows_of(EXAMPLE)), "no such file, folder or installed dataset"
+    assert lines(WITHOUT_GIT, tmp_path) == [
+        f"{count} False",
+        f"{count} False",
+        f"wrods.tsv: {missing} False",
+        f"{count} True",
+    ]
+    by_id = "import lingpy_em; print(len(lingpy_em.read('toy').words))"
+    assert lines(by_id, tmp_path / "out") == [str(count)]
+
+
+@pytest.mark.usefixtures("installed")
+def test_a_broken_or_unknown_dataset_is_named(repository, monkeypatch):
+    monkeypatch.syspath_prepend(repository)
+    with pytest.raises(InputError, match="broken: cannot load the dataset's code"):
+        read("broken")
+    with pytest.raises(InputError, match="tyo: no such file, folder or installed dataset"):
+        read("tyo")
 
 
 def test_the_experts_tables_move_aside_and_are_found_again(repository, tmp_path):

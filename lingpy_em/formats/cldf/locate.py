@@ -1,15 +1,19 @@
 """From whatever names a dataset to the file that holds it."""
 
+import os
+from contextlib import suppress
 from importlib.metadata import entry_points
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from cldfbench.dataset import Dataset as BenchDataset
-from cldfbench.dataset import dataset_from_module
 from pycldf import sniff
 
 from lingpy_em.formats.cldf.reader import cldf_errors, open_dataset
 from lingpy_em.support.errors import InputError
 from lingpy_em.support.limits import MAX_MEGABYTES
+
+if TYPE_CHECKING:
+    from cldfbench.dataset import Dataset as BenchDataset
 
 _ENTRY_POINTS = ("lexibank.dataset", "cldfbench.dataset")
 
@@ -55,23 +59,44 @@ def _metadata_beside(path: Path) -> Path | None:
     return next((key for key, forms in _wordlists_in(path.parent).items() if forms == path), None)
 
 
-def _load(spec: str | Path, path: Path) -> BenchDataset:
-    # Only the named entry point is loaded, so that one broken dataset does not stop all others.
-    installed = [e for group in _ENTRY_POINTS for e in entry_points(group=group, name=str(spec))]
-    if not path.is_file() and not installed:
-        raise InputError(f"{spec}: no such file, folder or installed dataset")
+def _load(spec: str | Path, path: Path) -> "BenchDataset":
+    # cldfbench imports GitPython, which otherwise refuses to load on a machine without git.
+    os.environ.setdefault("GIT_PYTHON_REFRESH", "quiet")
     try:
-        dataset = dataset_from_module(path) if path.is_file() else installed[0].load()()
+        dataset = _from_module(path) if path.is_file() else _installed(str(spec))
     except Exception as error:  # the dataset's own code may raise anything
         raise InputError(
             f"{spec}: cannot load the dataset's code ({error!r}); name its CLDF folder instead"
         ) from error
-    if dataset is None:
+    if dataset is None and path.is_file():
         raise InputError(f"{spec}: this module defines no cldfbench Dataset")
+    if dataset is None:
+        raise InputError(f"{spec}: no such file, folder or installed dataset")
     return dataset
 
 
-def _of_cldfbench(dataset: BenchDataset) -> Path:
+def _from_module(path: Path) -> "BenchDataset | None":
+    from cldfbench.dataset import dataset_from_module
+
+    return dataset_from_module(path)
+
+
+def _installed(name: str) -> "BenchDataset | None":
+    """The name is that of a dataset's entry point, or its id."""
+    points = [point for group in _ENTRY_POINTS for point in entry_points(group=group)]
+    for point in points:
+        if point.name == name:
+            return point.load()()
+    # Only a dataset's code knows its id. A mistyped file's name should not run the code of all.
+    if Path(name).stem == name:
+        for point in points:
+            with suppress(Exception):  # one broken dataset must not hide the others
+                if (dataset := point.load()()).id == name:
+                    return dataset
+    return None
+
+
+def _of_cldfbench(dataset: "BenchDataset") -> Path:
     for spec in dataset.cldf_specs_dict.values():
         if Path(spec.metadata_path) in _wordlists_in(Path(spec.dir)):
             return Path(spec.metadata_path)
