@@ -10,6 +10,7 @@ from pycldf import Dataset
 
 from lingpy_em import InputError, cognate_detect, export, read
 from tests.helpers import rows_of, run
+from tests.test_cldf import valid
 from tests.test_relate import two_families, with_families
 
 LOANS = {f"c{n}" for n in range(12)}
@@ -21,9 +22,7 @@ def source(save):
 
 
 def borrowings(folder):
-    dataset = Dataset.from_metadata(folder / "cldf-metadata.json")
-    assert dataset.validate()
-    return list(dataset["BorrowingTable"])
+    return list(valid(folder)["BorrowingTable"])
 
 
 def test_words_that_passed_between_families_share_an_id(source, tmp_path):
@@ -165,37 +164,70 @@ def test_a_suspicion_never_turns_into_a_mark(source, tmp_path, name):
     assert again.analysis.borrowings and again.analysis.suspected_loans is None
 
 
-def test_cldf_has_a_borrowing_table_in_which_the_linguist_may_confirm_a_loan(source, tmp_path):
+def test_only_a_donor_s_loans_are_targets_in_cldf(source, tmp_path):
     found = cognate_detect(source, donor="A", output=(folder := tmp_path / "out"))
-    words, rows = {str(x.id): x for x in found.lexicon.words}, borrowings(folder)
-    assert {x["Method"] for x in rows} == {"lingpy-em"}
-    assert sum(bool(x["Borrowing_ID"]) for x in rows) == len(found.analysis.borrowings) >= 20
-    pairs = [
-        [words[x[f"{k}_Form_ID"]] for k in ("Target", "Source")]
-        for x in rows
-        if x["Source_Form_ID"]
-    ]
+    words = {str(x.id): x for x in found.lexicon.words}
+    pairs = [[words[x[f"{k}_Form_ID"]] for k in ("Target", "Source")] for x in borrowings(folder)]
     assert {(a.concept, b.language) for a, b in pairs if a.language == "X"} == {
         (x, "A") for x in LOANS
     }
-    with (folder / "borrowings.csv").open(encoding="utf-8-sig", newline="") as file:
-        saved = list(csv.DictReader(file))
-    saved[0] |= {"Method": "checked by me", "Comment": "surely", "Reason": "mine"}
-    saved[1]["Method"], saved[2]["Method"] = "inherited", ""
-    with (folder / "borrowings.csv").open("w", encoding="utf-8", newline="") as file:
-        writer = csv.DictWriter(file, saved[0], delimiter=";")
+    assert "A" not in {target.language for target, _ in pairs}
+    contacts = list(valid(folder)["contacts.csv"])
+    assert len(contacts) == len(found.analysis.borrowings) >= 20
+    assert {words[x["Form_ID"]].language for x in contacts if x["Borrowing_ID"]} >= {"A", "X"}
+
+
+def test_without_a_donor_no_word_is_a_target(source, tmp_path):
+    cognate_detect(source, output=tmp_path / "out")
+    dataset = valid(tmp_path / "out")
+    assert "BorrowingTable" not in dataset and len(list(dataset["contacts.csv"])) >= 20
+
+
+def edit_rows(path, *changes):
+    """It changes the first rows, saves them with semicolons, and returns their forms' ids."""
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        rows = list(csv.DictReader(file))
+    for row, change in zip(rows, changes, strict=False):
+        row |= change
+    with path.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.DictWriter(file, rows[0] | changes[0], delimiter=";")
         writer.writeheader()
-        writer.writerows(saved)
-    for _ in range(2):
-        again = cognate_detect(folder, one_family=True, output=folder, force=True)
-        assert [str(again.lexicon.words[x].id) for x in again.lexicon.loans()] == [
-            saved[0]["Target_Form_ID"]
-        ]
-        kept = [(x["Method"], x["Comment"], x["Reason"]) for x in borrowings(folder)]
-        assert kept[0] == ("checked by me", "surely", "mine") and len(kept) == 2
-        assert [str(again.lexicon.words[x].id) for x in again.lexicon.inherited] == [
-            saved[1]["Target_Form_ID"]
-        ]
+        writer.writerows(rows)
+    return [row.get("Target_Form_ID") or row["Form_ID"] for row in rows[: len(changes)]]
+
+
+def marks_of(path):
+    lexicon = read(path)
+    return [
+        [str(lexicon.words[x].id) for x in rows] for rows in (lexicon.loans(), lexicon.inherited)
+    ]
+
+
+@pytest.mark.parametrize("name", ["borrowings.csv", "contacts.csv"])
+def test_the_linguist_s_rows_move_to_their_table_and_outlast_every_run(source, tmp_path, name):
+    cognate_detect(source, donor="A", output=(folder := tmp_path / "out"))
+    loan, rejected, noted, _ = edit_rows(
+        folder / name,
+        {"Method": "checked by me", "Comment": "surely", "my date": "1200"},
+        {"Method": "inherited", "Comment": "regular", "my date": "old"},
+        {"Comment": "look again"},
+        {"Method": ""},
+    )
+    for options in {"donor": "A"}, {"one_family": True}, {}:
+        cognate_detect(folder, output=folder, force=True, **options)
+        assert marks_of(folder) == [[loan], [rejected]]
+        targets = {x["Target_Form_ID"]: x for x in borrowings(folder)}
+        others = {x["Form_ID"]: x for x in valid(folder)["contacts.csv"]}
+        assert rejected not in targets
+        assert [
+            (x["Method"], x["Comment"], x["my date"]) for x in (targets[loan], others[rejected])
+        ] == [("checked by me", "surely", "1200"), ("inherited", "regular", "old")]
+        assert (others | targets)[noted]["Comment"] == "look again"
+    assert list(targets) == [loan]
+    cognate_detect(folder, output=tmp_path / "out.tsv")
+    assert marks_of(tmp_path / "out.tsv") == [[loan], [rejected]]
+    row = next(x for x in rows_of(tmp_path / "out.tsv") if x["ID"] == rejected)
+    assert (row["NOTE_ON_LOAN_COMMENT"], row["NOTE_ON_LOAN_MY DATE"]) == ("regular", "old")
 
 
 def test_the_experts_borrowing_table_moves_aside_and_still_counts(source, tmp_path):
@@ -206,11 +238,9 @@ def test_the_experts_borrowing_table_moves_aside_and_still_counts(source, tmp_pa
     dataset.add_component("BorrowingTable").write([{"ID": "1", "Target_Form_ID": "300"}])
     dataset.write_metadata()
     for before, after in "ab", "bc":
-        cognate_detect(tmp_path / before, output=tmp_path / after)
-        assert (
-            list(read(tmp_path / after).loans()) == [299]
-            and len(borrowings(tmp_path / after)) >= 20
-        )
+        cognate_detect(tmp_path / before, donor="A", output=tmp_path / after)
+        assert list(read(tmp_path / after).loans()) == [299]
+        assert {x["Method"] for x in borrowings(tmp_path / after)} == {"lingpy-em"}
 
 
 def test_a_correction_that_parts_two_words_ends_the_suspicion(save, tmp_path):

@@ -1,6 +1,11 @@
-"""CLDF's BorrowingTable: the linguist's loans, and those that we suspect.
+"""Our two CLDF tables about loans: the loanwords, and the other words that contact concerns.
 
-A row of ours is only a suspicion. The linguist confirms or rejects it by changing its method.
+CLDF's BorrowingTable may have only a loanword as its target. So it holds the words that we suspect
+to be from a donor, and the loans that the linguist has confirmed. The table of contacts holds the
+sets that passed between families in an unknown direction, and the suspicions that they rejected.
+
+In either table the linguist judges a row by changing its method. The next run moves the row to the
+table where it then belongs, with all that they have written in it.
 """
 
 from collections import defaultdict
@@ -8,97 +13,168 @@ from collections.abc import Sequence
 from decimal import Decimal
 from typing import Any
 
+import csvw
 from pycldf import Dataset
 from pycldf.terms import term_uri
 
 from lingpy_em.data.analysis import PROBABLE_LOAN, Analysis
+from lingpy_em.data.table import Table, unused
+from lingpy_em.formats.cldf.cognates import FILES, free_file
 from lingpy_em.formats.cldf.forms import column_spec
 from lingpy_em.formats.cldf.tables import (
     BORROWINGS,
-    FORMERLY,
+    CONTACTS,
     OURS,
     as_saved,
-    find_column,
     is_ours,
+    table_described,
     write_table,
 )
-from lingpy_em.formats.columns.loans import denies_loan
+from lingpy_em.formats.columns.loans import IS_INHERITED, IS_LOAN, denies_loan
 from lingpy_em.support.version import PROGRAM, VERSION
 
-_TARGET, _SOURCE, _METHOD = "Target_Form_ID", "Source_Form_ID", "Method"
+_FORM, _TARGET, _SOURCE = "Form_ID", "Target_Form_ID", "Source_Form_ID"
+_METHOD, _SET, _PROBABILITY, _REASON = "Method", "Borrowing_ID", "Probability", "Reason"
 _OUR_ID = "em-"
+#: Each has its type and description.
 _COLUMNS = {
     _METHOD: (
         "string",
         f"'{PROGRAM}' for a suspicion; 'inherited' for no loan; any other text for a loan.",
     ),
-    "Borrowing_ID": ("string", "Forms with one id passed between families, in either direction."),
-    "Probability": ("decimal", "That the form is a loan from a donor that was named."),
-    "Reason": ("string", ""),
+    _SET: ("string", "Forms with one id passed between families, in either direction."),
+    _PROBABILITY: ("decimal", "That the form is a loan from a donor that was named."),
+    _REASON: ("string", "Why the form seems to be a loan."),
+    "Comment": ("string", "For the linguist's remarks."),
 }
 
+#: The filled cells by their headers. The word is under `_FORM`, whichever table the row is from.
 Row = dict[str, Any]
 
 
 def linguists_rows(dataset: Dataset) -> list[Row]:
-    """What they have written in an earlier table of ours: their own rows, and notes on ours."""
-    if (table := dataset.get(BORROWINGS)) is None or not is_ours(table):
-        return []
-    saved, found = as_saved(table, _TARGET), []
-    for cells in saved.rows:
-        row = {name: x.strip() for name, x in zip(saved.header, cells, strict=True) if x.strip()}
-        row.setdefault(_METHOD, PROGRAM if row.get("ID", "").startswith(_OUR_ID) else "expert")
-        is_suspicion = row[_METHOD].casefold() == PROGRAM
-        ours = {"ID", "Borrowing_ID", "Probability", *([_SOURCE, "Reason"] * is_suspicion)}
-        own = {name: x for name, x in row.items() if name not in ours}
-        if _TARGET in own and (len(own) > 2 or not is_suspicion):
-            found.append(own | {_METHOD: PROGRAM} if is_suspicion else own)
-    return found
+    """These are their own rows in our earlier tables, and their notes on our rows."""
+    found = []
+    if (loans := dataset.get(BORROWINGS)) is not None and is_ours(loans):
+        for row in _filled_cells(loans, _TARGET):
+            # A row that they have added to this table is a loan.
+            row.setdefault(_METHOD, PROGRAM if row.get("ID", "").startswith(_OUR_ID) else "expert")
+            found.append(row | {_FORM: row.pop(_TARGET)})
+    if (contacts := table_described(dataset, CONTACTS)) is not None:
+        found += [{_METHOD: PROGRAM} | row for row in _filled_cells(contacts, _FORM)]
+    return list(filter(None, map(_linguists_part, found)))
 
 
-def marks_in(dataset: Dataset) -> tuple[set[str], set[str]]:
-    """The ids of the forms that the linguist has as loans; and of those that they have rejected."""
-    judged = [row for row in linguists_rows(dataset) if row[_METHOD] != PROGRAM]
-    found = {row[_TARGET] for row in judged if not denies_loan(row[_METHOD])}
-    for table in dataset.tables:
-        terms = map(table.common_props.get, (FORMERLY, "dc:conformsTo"))
-        target = find_column(table, "targetFormReference")
-        if term_uri(BORROWINGS) in terms and target and not is_ours(table):
-            found |= {str(row[target.header]) for row in table}
-    return found, {row[_TARGET] for row in judged} - found
+def _filled_cells(table: csvw.Table, form: str) -> list[Row]:
+    saved = as_saved(table, form)
+    rows = (
+        {name: x.strip() for name, x in zip(saved.header, cells, strict=True) if x.strip()}
+        for cells in saved.rows
+    )
+    return [row for row in rows if form in row]
 
 
-def has_borrowings(analysis: Analysis) -> bool:
-    return analysis.borrowings is not None or analysis.suspected_loans is not None
+def _linguists_part(row: Row) -> Row | None:
+    own = {name: x for name, x in row.items() if name not in ("ID", _TARGET, _SET, _PROBABILITY)}
+    if row[_METHOD].casefold() != PROGRAM:
+        return own
+    notes = {name: x for name, x in own.items() if name not in (_FORM, _METHOD, _SOURCE, _REASON)}
+    return notes | {_FORM: row[_FORM], _METHOD: PROGRAM} if notes else None
+
+
+def _is_confirmed(row: Row) -> bool:
+    return row[_METHOD] != PROGRAM and not denies_loan(row[_METHOD])
+
+
+def linguists_marks(theirs: list[Row]) -> dict[str, str]:
+    """The result has, by a form's id, what would stand under LOAN."""
+    rejected = {row[_FORM]: IS_INHERITED for row in theirs if denies_loan(row[_METHOD])}
+    return rejected | {row[_FORM]: IS_LOAN for row in theirs if _is_confirmed(row)}
+
+
+def with_notes_on_loans(forms: Table, form_ids: Sequence[str], theirs: list[Row]) -> Table:
+    """Each of their columns, such as Comment, joins the forms, so that a wordlist has it too."""
+    notes: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+    for row in theirs:
+        for name in (name for name in row if name not in (_FORM, _METHOD, _SOURCE, _REASON)):
+            notes[name][row[_FORM]].append(row[name])
+    for name, texts in notes.items():
+        cells = ("; ".join(texts[form_id]) for form_id in form_ids)
+        forms = forms.with_column(unused(f"NOTE_ON_LOAN_{name.upper()}", forms.header), cells)
+    return forms
+
+
+def has_loanwords(analysis: Analysis, theirs: list[Row]) -> bool:
+    """If so, the output gets a BorrowingTable of ours."""
+    return analysis.suspected_loans is not None or any(map(_is_confirmed, theirs))
 
 
 def add_borrowings(
-    dataset: Dataset, analysis: Analysis, form_ids: Sequence[str], theirs: list[Row], url: str
+    dataset: Dataset, analysis: Analysis, form_ids: Sequence[str], theirs: list[Row]
 ) -> None:
     """:param theirs: As `linguists_rows` gave them. They are kept, whatever we now suspect."""
-    found, by_form = list[Row](), defaultdict(list)
+    loans, contacts, by_form = list[Row](), list[Row](), defaultdict(list)
     for own in theirs:
-        by_form[own[_TARGET]].append(own)
-    for row, form_id in enumerate(form_ids):
-        cells: Row = {"Borrowing_ID": " ".join(str(x) for x in analysis.borrowing_ids(row) if x)}
-        is_marked = analysis.is_loan(row, analysis.words[row].span)
-        loan = (analysis.suspected_loans or {}).get(row)
-        if loan and loan.probability >= PROBABLE_LOAN and not is_marked:
-            cells |= {"Probability": Decimal(f"{loan.probability:.2f}"), "Reason": loan.reason}
-            cells |= {} if loan.source is None else {_SOURCE: form_ids[loan.source]}
-        suspicion = [{_TARGET: form_id, _METHOD: PROGRAM}] * any(cells.values())
-        found += [cells | x if x[_METHOD] == PROGRAM else x for x in by_form[form_id] or suspicion]
-    description = f"{OURS} {VERSION}, where the method is '{PROGRAM}'."
-    table = dataset.add_component(BORROWINGS, url=url, description=description)
+        by_form[own[_FORM]].append(own)
+    for word, form_id in enumerate(form_ids):
+        suspicion, ours = _suspicion(analysis, word, form_ids), {_FORM: form_id, _METHOD: PROGRAM}
+        as_loan, others = list[Row](), list[Row]()
+        for own in by_form[form_id]:
+            is_loanword = _is_confirmed(own) or (suspicion and own[_METHOD] == PROGRAM)
+            (as_loan if is_loanword else others).append(own)
+        if suspicion:
+            as_loan = [suspicion | row for row in as_loan or [ours]]
+        if ids := " ".join(str(x) for x in analysis.borrowing_ids(word) if x):
+            others = [row | {_SET: ids} for row in others or [ours]]
+        loans += as_loan
+        contacts += others
+    if has_loanwords(analysis, theirs):
+        _add_loanwords(dataset, loans)
+    if contacts or analysis.borrowings is not None:
+        _add_contacts(dataset, contacts)
+
+
+def _suspicion(analysis: Analysis, word: int, form_ids: Sequence[str]) -> Row:
+    """It is empty unless the word is probably a loan from a donor, and is not yet marked."""
+    loan = (analysis.suspected_loans or {}).get(word)
+    is_marked = analysis.is_loan(word, analysis.words[word].span)
+    if not loan or loan.probability < PROBABLE_LOAN or is_marked:
+        return {}
+    cells: Row = {_PROBABILITY: Decimal(f"{loan.probability:.2f}"), _REASON: loan.reason}
+    return cells if loan.source is None else cells | {_SOURCE: form_ids[loan.source]}
+
+
+def _add_loanwords(dataset: Dataset, loans: list[Row]) -> None:
+    table = dataset.add_component(
+        BORROWINGS,
+        url=free_file(dataset, FILES[BORROWINGS]),
+        description=f"{OURS} {VERSION}, where the method is '{PROGRAM}'.",
+    )
     for term in "targetFormReference", "sourceFormReference":  # the type of the id referred to
         dataset[BORROWINGS, term].datatype = dataset["FormTable", "id"].datatype
-    for name, (datatype, text) in _COLUMNS.items():
-        about = {"dc:description": text} if text else {}
-        dataset.add_columns(table, {"name": name, "datatype": datatype} | about)
+    rows = [
+        {name: x for name, x in row.items() if name != _FORM}
+        | {"ID": f"{_OUR_ID}{number}", _TARGET: row[_FORM]}
+        | {"Source": list(filter(None, row.get("Source", "").split(";")))}
+        for number, row in enumerate(loans, 1)
+    ]
+    _write(dataset, table, (_METHOD, _PROBABILITY, _REASON), rows)
+
+
+def _add_contacts(dataset: Dataset, contacts: list[Row]) -> None:
+    form = {"name": _FORM, "propertyUrl": term_uri("formReference")}
+    table = dataset.add_table(free_file(dataset, "contacts"), form)
+    table.common_props["dc:description"] = f"{CONTACTS}, but that are not known to be loanwords."
+    table.tableSchema.columns[0].datatype = dataset["FormTable", "id"].datatype
+    _write(dataset, table, (_SET, _METHOD, "Comment"), contacts)
+
+
+def _write(dataset: Dataset, table: csvw.Table, columns: Sequence[str], rows: list[Row]) -> None:
+    """The table gets these columns of ours, and then any others that the rows have."""
+    for name in columns:
+        datatype, text = _COLUMNS[name]
+        dataset.add_columns(table, {"name": name, "datatype": datatype, "dc:description": text})
     known = {column.header for column in table.tableSchema.columns}
-    added = dict.fromkeys(name for row in found for name in row if name not in known)
+    added = dict.fromkeys(name for row in rows for name in row if name not in known)
     dataset.add_columns(table, *map(column_spec, added))
-    rows = [{"ID": f"{_OUR_ID}{n}"} | x for n, x in enumerate(found, 1)]
-    for cells in rows:
-        cells["Source"] = list(filter(None, cells.get("Source", "").split(";")))
     write_table(table, rows)

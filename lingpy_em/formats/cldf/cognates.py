@@ -156,6 +156,8 @@ def _cognate(m: Membership, partial: bool) -> Row:
             "Confidence": rounded,
             "Doubt": float(rounded) < DOUBTFUL_GUESS if m.origin == Origin.GUESS else m.doubtful,
         }
+    elif m.doubtful:
+        row["Doubt"] = True
     if partial and m.span[1]:
         ends = zip([m.span[0] - 1, *m.span[2:]], [*m.span[2:], m.span[1]], strict=True)
         row[SLICE] = [f"{before + 2}:{stop}" for before, stop in ends if before + 1 < stop]

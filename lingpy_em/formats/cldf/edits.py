@@ -11,6 +11,7 @@ from lingpy_em.data.lexicon import Given, Output
 from lingpy_em.data.table import Table
 from lingpy_em.data.word import Span, Word, overlap, span_over
 from lingpy_em.formats.cldf.experts import items_of
+from lingpy_em.formats.cldf.methods import names_program
 from lingpy_em.formats.cldf.tables import (
     CHECKED,
     LOAN,
@@ -18,7 +19,6 @@ from lingpy_em.formats.cldf.tables import (
     METHODS,
     SLICE,
     OurTables,
-    is_automatic,
 )
 from lingpy_em.formats.columns.marks import origin_named, says_yes
 from lingpy_em.formats.edits.review import (
@@ -63,8 +63,8 @@ def span_of(word: Word, row: CognateRow) -> Span | None:
 
 
 def origin_of(row: CognateRow) -> Origin:
-    """As in any CLDF dataset, a method that names no program is a person's."""
-    if is_automatic(row[METHOD]):
+    """A method that the linguist has typed is theirs, unless it names a program."""
+    if names_program(row[METHOD]):
         return Origin.GUESS
     return (origin_named(row[METHOD]) if row[METHOD] else None) or Origin.CHANGED
 

@@ -1,26 +1,18 @@
-"""Reading the experts' judgements in a CLDF dataset: sets, their slices and doubts, and loans."""
+"""Reading the experts' judgements in a CLDF dataset: sets, their slices and doubts."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 from pycldf import Dataset
-from pycldf.terms import term_uri
 
 from lingpy_em.data.analysis import Membership, Origin, label_of
 from lingpy_em.data.table import ORIGINAL, Table, unused
 from lingpy_em.data.word import Span, Word, span_over
-from lingpy_em.formats.cldf.tables import (
-    FORMERLY,
-    METHOD,
-    METHODS,
-    SLICE,
-    find_column,
-    is_automatic,
-    is_ours,
-)
+from lingpy_em.formats.cldf.methods import means_person, on_methods
+from lingpy_em.formats.cldf.tables import METHOD, METHODS, SLICE, find_column, others_tables
 from lingpy_em.formats.columns import headers
 from lingpy_em.formats.columns.ids import Ids, TypedId, label_from, typed_id
 from lingpy_em.formats.columns.judgements import Judgements, in_sets
@@ -41,35 +33,60 @@ class Cognate(NamedTuple):
     of_segments: bool
 
 
-def expert_sets(dataset: Dataset) -> dict[str, list[Cognate]]:
-    """The experts' sets of each form, from the first table that holds any."""
-    uri = term_uri("CognateTable")
-    tables = [
-        t
-        for key in (FORMERLY, "dc:conformsTo")
-        for t in dataset.tables
-        if t.common_props.get(key) == uri and not is_ours(t)
-    ]
-    sets: dict[str, list[Cognate]] = defaultdict(list)
-    for table in [*tables, dataset["FormTable"]]:
+#: The rows of each form, by its id.
+ByForm = dict[str, list[Cognate]]
+
+
+class TableSets(NamedTuple):
+    """The sets in a dataset's own table."""
+
+    experts: ByForm
+    #: These are by their method, which is not known to mean a person.
+    others: dict[str, ByForm]
+    notes: list[str]
+
+
+def table_sets(dataset: Dataset) -> TableSets:
+    """The tables are read up to the first that holds any set of the experts."""
+    sets = TableSets(defaultdict(list), defaultdict(lambda: defaultdict(list)), [])
+    for table in [*others_tables(dataset, "CognateTable"), dataset["FormTable"]]:
         form = find_column(table, "id" if table is dataset["FormTable"] else "formReference")
         cognate_set = find_column(table, "cognatesetReference")
         if form is None or cognate_set is None:
             continue
-        slices = find_column(table, "segmentSlice")
+        slices, unused_rows = find_column(table, "segmentSlice"), Counter[str]()
         for row in table:
             method, set_ids = str(row.get(METHOD) or ""), row[cognate_set.header]
-            if set_ids is None or method == METHODS[Origin.KNOWN] or is_automatic(method):
+            if set_ids is None or method == METHODS[Origin.KNOWN]:
                 continue
+            by_form = sets.experts
+            if not means_person(method):
+                by_form = sets.others[method]
+                unused_rows[method] += 1
             items = items_of(str(row.get(slices.header if slices else SLICE) or ""))
             doubtful = bool(says_yes(str(row.get("Doubt") or "")))
             for text in set_ids if isinstance(set_ids, list) else [set_ids]:
                 set_id = typed_id(str(text))._replace(doubtful=doubtful)
                 found = Cognate(set_id, items, bool(slices and slices.propertyUrl))
-                sets[str(row[form.header])].append(found)
-        if sets:
+                by_form[str(row[form.header])].append(found)
+        sets.notes.extend(on_methods("Cognate sets", table.url.string, unused_rows))
+        if sets.experts:
             break
-    return {form_id: sorted(found) for form_id, found in sets.items()}
+    return sets
+
+
+def with_other_sets(forms: Table, form_ids: Sequence[str], others: dict[str, ByForm]) -> Table:
+    """The forms get a column for each method, so that a wordlist output has those sets too."""
+    for method, by_form in sorted(others.items()):
+        name = "_".join(["SETS_BY", *re.findall(r"[^\W_]+", method.upper())])
+        in_order = (sorted(by_form.get(key, []), key=lambda x: x.items) for key in form_ids)
+        cells = (" ".join(_as_typed(x.set_id) for x in found) for found in in_order)
+        forms = forms.with_column(unused(name, forms.header), cells)
+    return forms
+
+
+def _as_typed(set_id: TypedId) -> str:
+    return f"{'-' if set_id.loan else ''}{set_id.label or 0}{'?' if set_id.doubtful else ''}"
 
 
 def items_of(text: str) -> tuple[int, ...]:
@@ -82,6 +99,7 @@ def judgements_of(
     words: Sequence[Word], cognates: Sequence[list[Cognate]], items: Sequence[list[Form]]
 ) -> Judgements:
     """:param items: For each word, the segments in each item of its cell under Segments."""
+    cognates = list(map(sorted, cognates))
     ids = [tuple(x.set_id for x in found) for found in cognates]
     sliced = any(x.items for found in cognates for x in found)
     slices = list(map(_slices, words, cognates, items)) if sliced else None

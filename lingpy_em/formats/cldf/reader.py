@@ -5,7 +5,7 @@ import re
 import warnings
 import zipfile
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from csv import Error as CsvError
 from pathlib import Path
@@ -15,20 +15,29 @@ from pycldf import Dataset
 from lingpy_em.data.languages import LanguageNames
 from lingpy_em.data.lexicon import Columns, Lexicon
 from lingpy_em.data.table import Table, clean
-from lingpy_em.formats.cldf.borrowings import marks_in
+from lingpy_em.formats.cldf.borrowings import linguists_marks, linguists_rows, with_notes_on_loans
 from lingpy_em.formats.cldf.edits import read_cldf_edits
+from lingpy_em.formats.cldf.expert_loans import expert_marks
 from lingpy_em.formats.cldf.experts import (
-    expert_sets,
+    TableSets,
     judgements_of,
+    table_sets,
+    with_other_sets,
     with_set_columns,
 )
 from lingpy_em.formats.cldf.tables import OurTables, as_text, our_tables
 from lingpy_em.formats.cldf.version1 import read_cldf_version1
 from lingpy_em.formats.columns import headers
-from lingpy_em.formats.columns.families import families_in
+from lingpy_em.formats.columns.families import families_in, with_families
 from lingpy_em.formats.columns.ids import label_from
 from lingpy_em.formats.columns.judgements import given_in, judgements_in
-from lingpy_em.formats.columns.loans import marked_as_inherited, marked_loans, with_loans
+from lingpy_em.formats.columns.loans import (
+    IS_LOAN,
+    graded_rows,
+    marked_as_inherited,
+    marked_loans,
+    with_marks,
+)
 from lingpy_em.formats.columns.own_columns import COGID, parted, settings_from
 from lingpy_em.formats.columns.roles import KEPT, columns_read, roles_by_option, roles_of
 from lingpy_em.formats.edits.record import Record, read_record
@@ -122,8 +131,9 @@ def read_cldf(metadata: Path, reading: Reading) -> Lexicon:
             )
             for row, meaning in zip(forms.rows, meanings, strict=True)
         ]
-        sets, ours = {} if reading.set_column else expert_sets(dataset), our_tables(dataset)
-        (borrowed, rejected), family_of = marks_in(dataset), _families(dataset)
+        sets = TableSets({}, {}, []) if reading.set_column else table_sets(dataset)
+        ours, family_of = our_tables(dataset), _families(dataset)
+        (experts_marks, on_loans), own_loans = expert_marks(dataset), linguists_rows(dataset)
     saved, forms = forms, with_named_columns(forms, reading)
     if named := saved.columns_named(reading.form_column):
         form_at, segments_at = named[0], forms.column(headers.SEGMENTS)
@@ -139,17 +149,13 @@ def read_cldf(metadata: Path, reading: Reading) -> Lexicon:
     more = roles_by_option(roles_named(saved, reading)) | found.roles
     roles = roles_of(saved, forms, columns, more)
     forms = with_version1_loans(forms) if is_version1 else forms
-    inherited = marked_as_inherited(forms)
-    if borrowed:
-        forms = with_loans(forms, [form_id in borrowed for form_id in form_ids])
+    forms = _with_tables_marks(forms, form_ids, experts_marks, linguists_marks(own_loans))
+    forms = with_notes_on_loans(forms, form_ids, own_loans)
     loans = [a or b for a, b in zip(found.loans, marked_loans(forms), strict=True)]
-    if len(set(family_of.values())) > 1 and saved.column(headers.FAMILY) is None:
-        # As a column, so that a wordlist output has them too.
-        cells = (family_of.get(row[language_at], "") for row in forms.rows)
-        forms = forms.with_column(headers.FAMILY[0], cells)
+    forms = with_families(forms, [family_of.get(row[language_at], "") for row in forms.rows])
     families, on_families = families_in(forms, words, reading.one_family)
     items = [items_in(cell(row, segments_at), separator) for row in forms.rows]
-    judgements = judgements_of(words, [sets.get(key, []) for key in form_ids], items)
+    judgements = judgements_of(words, [sets.experts.get(key, []) for key in form_ids], items)
     if in_table := any(map(label_from, judgements.whole)):
         roles = [x._replace(role=KEPT) if x.role.startswith("sets") else x for x in roles]
     else:
@@ -157,6 +163,10 @@ def read_cldf(metadata: Path, reading: Reading) -> Lexicon:
     given = given_in(forms, words, loans, judgements, per_concept(reading, records))
     if in_table:
         forms, given = with_set_columns(forms, words, judgements), given._replace(column="")
+    forms = with_other_sets(forms, form_ids, sets.others)
+    if sets.notes and not (given.filled or ours):
+        objection = f"{forms.name}: no known judgements. {sets.notes[0]}"
+        given = given._replace(objections=(objection, objection))
     output, on_edits = None, list[str]()
     if ours and any(records):
         output, on_edits = read_cldf_edits(
@@ -177,11 +187,22 @@ def read_cldf(metadata: Path, reading: Reading) -> Lexicon:
         found.spelt,
         roles,
         metadata.resolve(),
-        [columns_read(roles), *found.notes, *on_families, *on_edits],
+        [columns_read(roles), *found.notes, *on_families, *sets.notes, *on_loans, *on_edits],
         reading.recorded(words) | {x: getattr(reading, x) for x in _COLUMNS if getattr(reading, x)},
         families,
-        inherited | {row for row, form_id in enumerate(form_ids) if form_id in rejected},
+        marked_as_inherited(forms),
     )
+
+
+def _with_tables_marks(
+    forms: Table, form_ids: list[str], experts: Mapping[str, str], own: Mapping[str, str]
+) -> Table:
+    """The marks in the tables of loans join the column LOAN, so that a wordlist has them too."""
+    # WOLD's BorrowingTable has the sources of doubtful loans too, and its forms have the degree.
+    graded = graded_rows(forms)
+    marks = ["" if row in graded else experts.get(key, "") for row, key in enumerate(form_ids)]
+    marks = [x if x == IS_LOAN else own.get(key, x) for key, x in zip(form_ids, marks, strict=True)]
+    return with_marks(forms, marks) if any(marks) else forms
 
 
 def _records(ours: OurTables, form_ids: list[str]) -> list[Record | None]:

@@ -1,6 +1,5 @@
 """The tables that we add to a CLDF dataset, and what tells them from anyone else's."""
 
-import re
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -20,6 +19,8 @@ FORMERLY = "dc:relation"
 OURS = f"Detected automatically by {PROGRAM}"
 #: Opens that of the table with each form's `Record`.
 RECORDS = f"What {PROGRAM} wrote of each form"
+#: Opens that of the table with the words that passed between families, and with rejected loans.
+CONTACTS = f"Forms that {PROGRAM} has linked to language contact"
 
 BORROWINGS = "BorrowingTable"
 METHOD, SLICE, LOAN, CHECKED = "Cognate_Detection_Method", "Segment_Slice", "Loan", "Checked"
@@ -30,9 +31,6 @@ METHODS = {
     Origin.CHECKED: "checked",
     Origin.CHANGED: "expert",
 }
-_AUTOMATIC = re.compile(
-    r"\b(lingpy|(?<!semi-)automat\w+|lexstat|sca|turchin|edit.?dist\w*)\b", re.I
-)
 
 
 class OurTables(NamedTuple):
@@ -52,25 +50,39 @@ def find_column(table: csvw.Table, term: str) -> csvw.Column | None:
     return None
 
 
-def is_automatic(method: str) -> bool:
-    return _AUTOMATIC.search(method) is not None
-
-
 def is_ours(table: csvw.Table) -> bool:
     """One that was moved aside holds judgements of the linguist's, and has become theirs."""
     description = str(table.common_props.get("dc:description"))
-    return description.startswith((OURS, RECORDS)) and FORMERLY not in table.common_props
+    return description.startswith((OURS, RECORDS, CONTACTS)) and FORMERLY not in table.common_props
+
+
+def table_described(dataset: Dataset, opening: str) -> csvw.Table | None:
+    """A table of ours that is no CLDF component is known by the opening of its description."""
+    for table in dataset.tables:
+        if str(table.common_props.get("dc:description")).startswith(opening):
+            return table
+    return None
+
+
+def others_tables(dataset: Dataset, component: str) -> list[csvw.Table]:
+    """These are the tables of this kind that are not ours. Any that we moved aside come first."""
+    return [
+        table
+        for key in (FORMERLY, "dc:conformsTo")
+        for table in dataset.tables
+        if table.common_props.get(key) == term_uri(component) and not is_ours(table)
+    ]
 
 
 def our_tables(dataset: Dataset) -> OurTables | None:
     cognates, sets = dataset.get("CognateTable"), dataset.get("CognatesetTable")
     if cognates is None or sets is None or not is_ours(cognates):
         return None
-    records = [t for t in dataset.tables if is_ours(t) and "dc:conformsTo" not in t.common_props]
+    records = table_described(dataset, RECORDS)
     return OurTables(
         as_saved(cognates, "Form_ID", "Cognateset_ID"),
         as_saved(sets, "ID"),
-        as_saved(records[0], "Form_ID", "Record") if records else None,
+        as_saved(records, "Form_ID", "Record") if records else None,
         int(cognates.common_props.get("dc:extent", 0)),
     )
 

@@ -14,7 +14,7 @@ from pycldf.terms import term_uri
 
 from lingpy_em.data.analysis import Analysis
 from lingpy_em.data.lexicon import Lexicon
-from lingpy_em.formats.cldf.borrowings import add_borrowings, has_borrowings, linguists_rows
+from lingpy_em.formats.cldf.borrowings import add_borrowings, has_loanwords, linguists_rows
 from lingpy_em.formats.cldf.cognates import FILES, add_cognates, free_file
 from lingpy_em.formats.cldf.forms import Cells, column_spec, new_wordlist
 from lingpy_em.formats.cldf.reader import cldf_errors
@@ -40,17 +40,14 @@ def write_cldf(lexicon: Lexicon, analysis: Analysis, folder: Path, kind: str) ->
             dataset = _copy(lexicon.cldf_metadata, folder)
             earlier = our_tables(dataset)
             own_loans = linguists_rows(dataset)
-            _make_room(dataset, has_borrowings(analysis) or bool(own_loans))
+            _make_room(dataset, has_loanwords(analysis, own_loans))
             forms = _updated_forms(dataset, lexicon, analysis.partial and _make_spaced(dataset))
         form_ids = [str(word.id) for word in lexicon.words]
     else:
         (dataset, forms), earlier, own_loans = new_wordlist(lexicon, folder), None, []
         form_ids = forms["ID"]
     add_cognates(dataset, lexicon, analysis, forms, form_ids, earlier)
-    if has_borrowings(analysis) or own_loans:
-        add_borrowings(
-            dataset, analysis, form_ids, own_loans, free_file(dataset, FILES[BORROWINGS])
-        )
+    add_borrowings(dataset, analysis, form_ids, own_loans)
     _record(dataset, analysis, kind)
 
 

@@ -8,7 +8,24 @@ from lingpy_em.data.table import Table, clean, header_key
 from lingpy_em.data.word import Word
 from lingpy_em.formats.columns import headers
 
-_UNKNOWN = re.compile(r"\W*|0|#?n/?a|none|null|nan|unknown|unclassifi\w+|unattested|bookkeeping")
+# Glottolog files languages under eight pseudo-families, which say nothing of their descent. They
+# are here by name and by Glottocode, with the like classes of other catalogues.
+_UNKNOWN = re.compile(
+    r"\W*|0|#?n/?a|none|null|nan|unknown|other"
+    r"|(bookkeeping|unattested|unclassifi(able|ed)|(deaf)?sign|artificial|constructed|mixed"
+    r"|speechregister|(pidgins?|creoles?)((and|&|/)(pidgin|creole))?)(language)?s?"
+    r"|book1242|unat1236|uncl1493|sign1238|arti1236|spee1234|pidg1258|mixe1287"
+)
+
+
+def with_families(table: Table, families: list[str]) -> Table:
+    """The rows get these families as a column, unless the table has its own."""
+    at = table.column(headers.FAMILY)
+    if not any(families) or (at is not None and any(row[at].strip() for row in table.rows)):
+        return table
+    if at is None:
+        return table.with_column(headers.FAMILY[0], families)
+    return table.with_cells(at, families)
 
 
 def families_in(

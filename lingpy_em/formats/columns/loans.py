@@ -9,6 +9,9 @@ from lingpy_em.formats.columns.ids import UNJUDGED
 from lingpy_em.formats.columns.marks import FALSE, NO, TICKS, TRUE, YES
 from lingpy_em.support.errors import InputError, some
 
+#: We write these under LOAN for marks that stood elsewhere.
+IS_LOAN, IS_INHERITED = "true", "inherited"
+
 # The scale of the World Loanword Database runs from "1. clearly borrowed" to "5. no evidence".
 _LOAN = re.compile(
     r"(\d\. )?((clear|certain|probabl[ey]|likely|definite)(ly)? ?)?"
@@ -82,20 +85,27 @@ def denies_loan(text: str) -> bool:
     )
 
 
-def with_loans(table: Table, loans: list[bool]) -> Table:
-    """With these rows marked too, so that an output still has the marks."""
+def graded_rows(table: Table) -> set[int]:
+    """These rows say in words, in any column of loans, that a loan is doubtful or is none."""
+    return {
+        row
+        for header in headers.LOAN
+        for row, text in enumerate(table.cells(header))
+        if _SUSPICION.fullmatch(key := name_key(clean(text))) or _INHERITED.fullmatch(key)
+    }
+
+
+def with_marks(table: Table, marks: list[str]) -> Table:
+    """The rows get these marks, so that an output still has them. A marked loan stays one."""
     if (at := table.column(headers.LOAN)) is None:
-        return table.with_column(headers.LOAN[0], ("true" * loan for loan in loans))
-    cells = (row[at] for row in table.rows)
-    return table.with_cells(
-        at,
-        ("true" if loan and not says_loan(x) else x for x, loan in zip(cells, loans, strict=True)),
-    )
+        return table.with_column(headers.LOAN[0], marks)
+    pairs = zip((row[at] for row in table.rows), marks, strict=True)
+    return table.with_cells(at, (new if new and not says_loan(old) else old for old, new in pairs))
 
 
 def with_donors(table: Table, at: int) -> Table:
     """Any text in this column marks a loan, unless it says no."""
-    loans = [not _says_no(name_key(clean(row[at]))) for row in table.rows]
+    marks = ["" if _says_no(name_key(clean(row[at]))) else IS_LOAN for row in table.rows]
     if at == table.column(headers.LOAN):
         table = table.renamed(at, headers.DONOR)
-    return with_loans(table, loans)
+    return with_marks(table, marks)

@@ -50,7 +50,8 @@ def known_sets(lexicon: Lexicon, column: str | bool, partial: bool) -> Analysis:
         given = given_under(lexicon, column)
         _refuse_conflict(lexicon, given, partial)
     elif not (given.column or given.filled or lexicon.output):
-        raise InputError(f"{name}: no known judgements; name their column")
+        advice = f"{name}: no known judgements; name their column"
+        raise InputError(given.objections[partial] or advice)
     elif partial and not given.sets[True] and given.column:
         given = given_under(lexicon, given.column)
     elif partial and not given.sets[True]:

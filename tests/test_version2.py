@@ -1,0 +1,74 @@
+"""What users have stored in format version 2 means what it meant."""
+
+import json
+import shutil
+
+import pycldf
+import pytest
+
+from lingpy_em import InputError, cognate_detect, read
+from tests.helpers import ROOT
+
+SAVED = ROOT / "tests" / "saved" / "outputs-2"
+MEANINGS = json.loads((SAVED / "meanings.json").read_text("utf-8"))
+
+
+def meaning(lexicon):
+    ids, analysis = [str(word.id) for word in lexicon.words], lexicon.analysis(lexicon.partial)
+    return {
+        "partial": lexicon.partial,
+        "families": lexicon.families,
+        "segments": {str(word.id): " ".join(word.segments) for word in lexicon.words},
+        "sets": dict(zip(ids, analysis.labels(), strict=True)),
+        "origins": {
+            key: " ".join(m.origin.value for m in found)
+            for key, found in zip(ids, analysis.memberships, strict=True)
+            if any(m.is_edited for m in found)
+        },
+        "alignments": {
+            ids[row]: " ".join(m.given_alignment) for row, m in analysis if m.given_alignment
+        },
+        "loans": [ids[row] for row in sorted(lexicon.loans())],
+        "inherited": [ids[row] for row in sorted(lexicon.inherited)],
+    }
+
+
+def without_guesses(found):
+    judged = [key for key, origin in found["origins"].items() if "withheld" not in origin]
+    return found | {"sets": {key: found["sets"][key] for key in judged}}
+
+
+@pytest.mark.parametrize("name", MEANINGS)
+def test_it_opens_with_the_same_meaning(name):
+    assert meaning(read(SAVED / name)) == MEANINGS[name]
+
+
+@pytest.mark.parametrize("suffix", [".tsv", ""])
+@pytest.mark.parametrize("name", MEANINGS)
+def test_a_run_keeps_all_that_the_linguist_has_said(name, suffix, tmp_path):
+    output, expected = tmp_path / f"out{suffix}", MEANINGS[name]
+    cognate_detect(SAVED / name, partial=expected["partial"], donor="French", output=output)
+    assert without_guesses(meaning(read(output))) == without_guesses(expected)
+    assert suffix or pycldf.Dataset.from_metadata(output / "cldf-metadata.json").validate()
+
+
+@pytest.mark.parametrize("name", ["whole-edited", "whole-round2", "partial-edited"])
+def test_comments_on_loans_are_kept_and_only_loanwords_stay_targets(name, tmp_path):
+    cognate_detect(SAVED / name, partial=MEANINGS[name]["partial"], output=tmp_path / "out")
+    dataset = pycldf.Dataset.from_metadata(tmp_path / "out" / "cldf-metadata.json")
+    loans = [(x["Target_Form_ID"], x["Comment"], x["Century"]) for x in dataset["BorrowingTable"]]
+    others = [(x["Form_ID"], x["Comment"], x["Century"]) for x in dataset["contacts.csv"]]
+    assert loans == [("25", "from Old French", "13")]
+    assert [row for row in others if row[1]] == [
+        ("13", "rejected for the test", "14"),
+        ("26", "perhaps from Latin", None),
+        ("28", "the source", None),
+    ]
+
+
+def test_force_replaces_it_only_if_it_was_not_edited(tmp_path):
+    for name in "whole.tsv", "whole-edited.tsv":
+        shutil.copyfile(SAVED / name, tmp_path / name)
+    cognate_detect(SAVED / "whole.tsv", output=tmp_path / "whole.tsv", force=True)
+    with pytest.raises(InputError, match="holds edits"):
+        cognate_detect(SAVED / "whole.tsv", output=tmp_path / "whole-edited.tsv", force=True)
