@@ -154,18 +154,17 @@ def _add_loanwords(dataset: Dataset, loans: list[Row]) -> None:
         dataset[BORROWINGS, term].datatype = dataset["FormTable", "id"].datatype
     rows = [
         {name: x for name, x in row.items() if name != _FORM}
-        | {"ID": f"{_OUR_ID}{number}", _TARGET: row[_FORM]}
-        | {"Source": list(filter(None, row.get("Source", "").split(";")))}
-        for number, row in enumerate(loans, 1)
+        | {_TARGET: row[_FORM], "Source": list(filter(None, row.get("Source", "").split(";")))}
+        for row in loans
     ]
     _write(dataset, table, (_METHOD, _PROBABILITY, _REASON), rows)
 
 
 def _add_contacts(dataset: Dataset, contacts: list[Row]) -> None:
     form = {"name": _FORM, "propertyUrl": term_uri("formReference")}
-    table = dataset.add_table(free_file(dataset, "contacts"), form)
+    table = dataset.add_table(free_file(dataset, "contacts"), "ID", form, primaryKey="ID")
     table.common_props["dc:description"] = f"{CONTACTS}, but that are not known to be loanwords."
-    table.tableSchema.columns[0].datatype = dataset["FormTable", "id"].datatype
+    dataset[table, _FORM].datatype = dataset["FormTable", "id"].datatype
     _write(dataset, table, (_SET, _METHOD, "Comment"), contacts)
 
 
@@ -174,6 +173,7 @@ def _write(dataset: Dataset, table: csvw.Table, columns: Sequence[str], rows: li
     for name in columns:
         datatype, text = _COLUMNS[name]
         dataset.add_columns(table, {"name": name, "datatype": datatype, "dc:description": text})
+    rows = [{"ID": f"{_OUR_ID}{number}"} | row for number, row in enumerate(rows, 1)]
     known = {column.header for column in table.tableSchema.columns}
     added = dict.fromkeys(name for row in rows for name in row if name not in known)
     dataset.add_columns(table, *map(column_spec, added))
