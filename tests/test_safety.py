@@ -1,5 +1,6 @@
-"""Limits, and outputs that survive a full disk or a kill."""
+"""Limits, text that looks like a formula, and outputs that survive a full disk or a kill."""
 
+import csv
 import json
 import signal
 import sys
@@ -7,10 +8,12 @@ from pathlib import Path
 
 import pytest
 
-from lingpy_em import InputError, cognate_detect, read
+from lingpy_em import InputError, cognate_detect, export, read, reconstruct
+from lingpy_em.formats.exports.pattern_table import read_patterns
+from lingpy_em.formats.exports.weights import read_weights
 from lingpy_em.support import files
 from lingpy_em.support.limits import check_counts
-from tests.helpers import EXAMPLE, SMALL, contents, run
+from tests.helpers import EXAMPLE, SMALL, contents, descendants, run
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX's limits and signals")
 
@@ -45,6 +48,21 @@ def test_nothing_in_a_file_is_evaluated(save, tmp_path):
     code = f"open({str(tmp_path / 'ran')!r},'w')"
     lexicon = read(save(f'<csv id="x" dtype="{code}">\na\t1\n</csv>\n{SMALL}'))
     assert len(lexicon.words) == 6 and not (tmp_path / "ran").exists()
+
+
+def test_names_stay_text_in_a_spreadsheet_and_are_read_back(save, tmp_path):
+    names = ["=1+1", "@home", "'Are'are", "'=2", '"Old" -x']
+    words, folder = save(descendants({name: [] for name in names}, 20)), tmp_path / "draft"
+    notes = save("PATTERN\tPROTO\t=NOTE\t+\n1\tq\t-an\t'tis\n", "notes.tsv")
+    reconstruct(words, patterns=notes, output=folder)
+    export(words, "correspondences", output=folder / "pairs.tsv")
+    for table in folder.glob("*.tsv"):
+        rows = csv.reader(table.read_text("utf-8-sig").splitlines(), delimiter="\t")
+        assert not [cell for row in rows for cell in row if cell.startswith(tuple('=+-@"'))]
+    (row,) = read_patterns(folder / "patterns.tsv", read(words).languages)
+    assert row.reflexes.keys() == set(names) and row.notes == {"=NOTE": "-an", "+": "'tis"}
+    weights = read_weights(folder / "pairs.tsv")
+    assert {name for x in weights for name in (x.language_a, x.language_b)} == set(names)
 
 
 @pytest.mark.parametrize(("key", "link"), [("url", "../words.tsv"), ("tableSchema", "file:///a")])

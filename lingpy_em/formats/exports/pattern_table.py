@@ -12,7 +12,7 @@ from lingpy_em.data.languages import LanguageNames
 from lingpy_em.data.table import UniqueNames, clean
 from lingpy_em.formats.columns.marks import says_yes
 from lingpy_em.formats.tables.rows import Shape
-from lingpy_em.formats.tables.table_file import read_table
+from lingpy_em.formats.tables.spreadsheet import read_sheet
 from lingpy_em.history.findings import Instance, Pattern, Protoform, starred
 from lingpy_em.phonetics.form import Form
 from lingpy_em.phonetics.sounds import GAP, NO_WORD, segment_cell, without_signs
@@ -94,7 +94,7 @@ def listed(items: Iterable[str], most: int = MOST_ITEMS) -> str:
 
 def read_patterns(path: Path, names: LanguageNames) -> list[TypedPattern]:
     """Only the rows whose proto-sound was changed or is marked as right, or that have notes."""
-    table = read_table(path, Shape({"PROTO": ["PROTO"]}))
+    table = read_sheet(path, Shape({"PROTO": ["PROTO"]}))
     usual = {table.column([name]) for name in _FIRST + _LAST}
     # A language that has the name of one of our columns got a number.
     columns = {
@@ -109,21 +109,16 @@ def read_patterns(path: Path, names: LanguageNames) -> list[TypedPattern]:
     for row, (number, proto, mark, guess) in enumerate(rows):
         if (checked := says_yes(mark)) is None:
             raise InputError(f"{table.place(row)}: {mark!r} under CHECKED is neither yes nor no")
-        is_set = _cell(proto) and (checked or _cell(proto).lstrip("*") != _cell(guess).lstrip("*"))
-        cells = [_cell(text) for text in table.rows[row]]
+        is_set = clean(proto) and (checked or clean(proto).lstrip("*") != clean(guess).lstrip("*"))
+        cells = [clean(text) for text in table.rows[row]]
         notes = {table.header[at]: cells[at] for at in others if cells[at]}
         if is_set or notes:
             reflexes = {name: _reflex(cells[at]) for at, name in columns.items() if cells[at]}
-            label = _label(_cell(proto), table.place(row)) if is_set else None
+            label = _label(clean(proto), table.place(row)) if is_set else None
             found.append(
                 TypedPattern(table.place(row), number.removesuffix(".0"), label, reflexes, notes)
             )
     return found
-
-
-def _cell(text: str) -> str:
-    """Without the apostrophe by which we keep a spreadsheet from seeing a formula."""
-    return clean(text).removeprefix("'")
 
 
 def _reflex(text: str) -> str:

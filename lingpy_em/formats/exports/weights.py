@@ -6,7 +6,7 @@ from pathlib import Path
 from lingpy_em.data.weights import Weight
 from lingpy_em.formats.tables.cells import cell
 from lingpy_em.formats.tables.rows import Shape
-from lingpy_em.formats.tables.table_file import read_table
+from lingpy_em.formats.tables.spreadsheet import read_sheet
 from lingpy_em.support.errors import InputError
 
 _REQUIRED = ("SOUND_A", "SOUND_B", "WEIGHT")
@@ -14,7 +14,7 @@ _OPTIONAL = ("LANGUAGE_A", "LANGUAGE_B")
 
 
 def read_weights(path: Path) -> list[Weight]:
-    table = read_table(path, Shape({name: [name] for name in _REQUIRED}))
+    table = read_sheet(path, Shape({name: [name] for name in _REQUIRED}))
     columns = [table.column([name]) for name in _REQUIRED + _OPTIONAL]
     for at, name in enumerate(table.header):
         if at not in columns and re.match("lang|doculect|taxon", name, re.I):
