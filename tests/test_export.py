@@ -1,3 +1,4 @@
+import random
 import shutil
 import subprocess
 
@@ -9,10 +10,13 @@ from commonnexus import Nexus
 from benchmarks.trees import quartet_distance
 from lingpy_em import InputError, cognate_detect, export, read
 from lingpy_em.api.exports import KINDS
-from lingpy_em.history.characters import Characters
+from lingpy_em.formats.exports.newick import trees_text
+from lingpy_em.formats.exports.taxa import taxa_of
+from lingpy_em.history.characters import Characters, Concept
+from lingpy_em.history.clades import from_node
 from lingpy_em.history.trees import build_tree, join_neighbours
 from lingpy_em.support.workers import Workers
-from tests.helpers import EXAMPLE
+from tests.helpers import EXAMPLE, descendants
 
 WORDS = """DOCULECT\tCONCEPT\tIPA\tCOGID\tLOAN
 A (x)\thand\tmano\t1\t
@@ -26,7 +30,7 @@ A x\t1 'eye'\toko\t1\tyes
 Ñu; [end]\t1 'eye'\toko\t0\t
 """
 #: eye: 1, 2, a loan; hand: 1, 2, a loan.
-STATES = {"x12": "???001", "A_x": "100100", "A_x_2": "001110", "Nu_end": "?1?010"}
+STATES = {"x12": "???001", "A_x_2": "100100", "A_x": "001110", "Nu_end": "?1?010"}
 
 
 def states(text):
@@ -47,7 +51,7 @@ def test_beast_has_an_ascertainment_column_for_each_concept(save):
 
 def test_a_marked_loan_is_not_shared_by_detection_either(save):
     rows = states(export(save(WORDS), "splitstree", sets="detected").text)
-    assert not any(a == b == "1" for a, b in zip(rows["x12"], rows["A_x"], strict=True))
+    assert not any(a == b == "1" for a, b in zip(rows["x12"], rows["A_x_2"], strict=True))
 
 
 def test_partial_sets_are_characters(save):
@@ -138,15 +142,61 @@ def test_a_borrowed_morpheme_is_not_shared(save):
     assert sum(a == b == "1" for a, b in zip(rows["A"], rows["B"], strict=True)) == 1
 
 
-def test_missing_data_gives_no_support_and_names_stay(save):
+def test_missing_data_gives_no_support(save):
     words = ["A,x", "O'o,x", "A,y", "汉语,y", "D,x", "D,y"]
     made = export(
         save("DOCULECT,CONCEPT,IPA,COGID\n" + "".join(f"{w},mi,1\n" for w in words)), "newick"
     )
     (tree,) = newick.loads(made.text)
-    assert {leaf.unquoted_name for leaf in tree.get_leaves()} == {"A", "O'o", "汉语", "D"}
+    assert {leaf.unquoted_name for leaf in tree.get_leaves()} == {"A", "O_o", "HanYu", "D"}
     assert not any(int(node.name or 0) > 50 for node in tree.walk() if node.descendants)
     assert any("estimated: O'o and 汉语" in note for note in made.notes)
+
+
+def test_a_language_has_one_name_in_the_tree_and_the_matrix_whoever_is_excluded(save):
+    names = ["A x", "A_x", "A (x)", "Hawai'i", "Русский"]
+    path = save("DOCULECT,CONCEPT,IPA,COGID\n" + "".join(f"{name},I,mi,1\n" for name in names))
+    tree, matrix = (export(path, to, exclude_language="A x") for to in ("newick", "beast"))
+    taxa = {"A_x", "A_x_3", "Hawai_i", "Russkiy"}
+    assert set(newick.loads(tree.text)[0].get_leaf_names()) == states(matrix.text).keys() == taxa
+    assert "Renamed: A_x_3 is A (x), Hawai_i is Hawai'i, Russkiy is Русский" in tree.notes
+
+
+def supports(save, concepts, languages, concept_names):
+    """By the places of a clade's languages. Each concept is a string of their sets."""
+    forms = (row["TOKENS"] for row in descendants({"any": []}, len(concepts)))
+    rows = [
+        {"DOCULECT": name, "CONCEPT": concept, "TOKENS": form, "COGID": f"{n + 1}{x}"}
+        for n, (concept, form, sets) in enumerate(zip(concept_names, forms, concepts, strict=True))
+        for name, x in zip(languages, sets, strict=True)
+    ]
+    (tree,) = newick.loads(export(save(rows), "newick", one_family=True).text)
+    return {
+        frozenset(map(languages.index, node.get_leaf_names())): int(node.name)
+        for node in tree.walk()
+        if node.descendants and node.name
+    }
+
+
+def test_the_names_of_concepts_and_languages_have_no_bearing_on_support(save):
+    rng = random.Random(0)
+    concepts = ["".join(rng.choices("001", k=6)) for _ in range(20)]
+    names = [f"c{n}" for n in range(20)]
+    expected = supports(save, concepts, "ABCDEF", names)
+    assert any(10 < support < 90 for support in expected.values())
+    assert supports(save, concepts, "ABCDEF", names[::-1]) == expected
+    assert supports(save, concepts, "DFBEAC", names) == expected
+
+
+def test_a_tie_between_two_trees_supports_neither_more():
+    """A and B share as much as A and C do, in any sample of the concepts."""
+    states = np.array([[1, 1, 0, 0], [1, 0, 1, 0], [0, 1, 0, 1], [0, 0, 1, 1]], np.int8)
+    characters = object.__new__(Characters)
+    characters.languages, characters.concepts = list("ABCD"), [Concept("I", list("1234"), states)]
+    found = [
+        int(x.name) for x in build_tree(characters, Workers(1)).walk() if x.name and x.descendants
+    ]
+    assert found and all(35 < support < 65 for support in found)
 
 
 def test_an_output_of_ours_is_exported_as_it_stands(save, tmp_path):
@@ -171,4 +221,4 @@ def test_a_tree_as_deep_as_it_is_wide(save):
     )
     characters = Characters(lexicon.analysis(), "dialects")
     tree = build_tree(characters, Workers(), replicates=0)
-    assert tree.newick.count("L") == 600
+    assert trees_text([from_node(tree)], taxa_of(characters.languages)).count("L") == 600

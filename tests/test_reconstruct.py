@@ -2,6 +2,8 @@
 
 import csv
 import random
+import re
+import shutil
 
 import newick
 import pytest
@@ -178,13 +180,21 @@ def test_force_never_replaces_the_linguist_s_work(words, folder, work, message):
     assert contents(folder) == before
 
 
-def test_our_own_tree_can_be_given_back(words, folder):
-    found = reconstruct(words, tree=folder / "tree.nwk")
-    clades = (
-        {(x.name, *sorted(x.get_leaf_names())) for x in newick.loads(text, True)[0].walk()}
-        for text in (found.tree, (folder / "tree.nwk").read_text())
-    )
-    assert next(clades) == next(clades)
+def test_our_own_tree_can_be_given_back(tmp_path):
+    first = reconstruct(POLYNESIAN, output=tmp_path / "out")
+    second = reconstruct(POLYNESIAN, tree=tmp_path / "out" / "tree.nwk")
+    assert second.tree == re.sub(r"/\d+", "", first.tree) != first.tree
+
+
+def test_a_folder_of_the_first_release_is_read_and_replaced(tmp_path):
+    saved = shutil.copytree(ROOT / "tests" / "saved" / "reconstruction-1", tmp_path / "saved")
+    folder = saved / "draft"
+    edit(folder / "patterns.tsv", lambda row: row["=B"] == "f" and {"PROTO": "*b"})
+    given = {"patterns": folder / "patterns.tsv", "tree": folder / "tree.nwk"}
+    found = reconstruct(saved / "words.tsv", **given, output=folder, force=True)
+    assert [x.proto for x in found.patterns if x.given] == ["b"]
+    assert {x.clade for x in found.innovations if x.text == "*b > f"} == {"=B-Hawai'i"}
+    assert [x.name for x in (folder / "edited").iterdir()] == ["patterns.tsv"]
 
 
 @pytest.mark.parametrize(
@@ -193,9 +203,6 @@ def test_our_own_tree_can_be_given_back(words, folder):
         (["--proto", "Latin"], "", "Latin"),
         (["--outgroup", "Q"], "", "'Q'"),
         (["--tree"], "((A,B),C);", "the tree lacks D"),
-        (["--tree"], "((A,B),(C,D,E));", "'E'"),
-        (["--tree"], "((A,B),(C,D,A));", "has A twice"),
-        (["--tree"], "((A,B),(C,D);", "not a tree"),
         (["--patterns"], "PATTERN\tPROTO\n999\tk\n", "row 2: there is no pattern '999'"),
         (["--patterns"], "PATTERN\tPROTO\n1\tk or g?\n", "is no sound"),
     ],
@@ -316,7 +323,7 @@ def test_notes_in_the_patterns_are_carried_on_and_an_edited_input_is_kept(words,
     for _ in range(2):
         found = reconstruct(words, patterns=table, tree=tree, output=folder, force=True)
         assert [x["B"] for x in rows_of(table) if x["NOTE"] == "lenition"] == ["f"]
-        assert set(contents(folder / "edited").values()) == before and "'Far East'" in found.tree
+        assert set(contents(folder / "edited").values()) == before and "Far_East" in found.tree
 
 
 def test_an_unnamed_proto_language_has_no_bearing_on_detected_sets(save):

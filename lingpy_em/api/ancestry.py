@@ -1,6 +1,7 @@
 """From a dataset and its sets to its proto-languages, its trees, and a `Family` for each group."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 from lingpy_em.align.patterns import Patterns
@@ -9,6 +10,7 @@ from lingpy_em.align.sites import Sites
 from lingpy_em.data.analysis import Analysis
 from lingpy_em.data.groups import Groups
 from lingpy_em.data.lexicon import Lexicon
+from lingpy_em.formats.exports.given_trees import read_trees
 from lingpy_em.formats.exports.pattern_table import TypedPattern, matched
 from lingpy_em.formats.tables.cells import written_forms
 from lingpy_em.history.characters import Characters
@@ -63,9 +65,30 @@ def trees_of(
     built = build_trees(
         Characters(daughters, lexicon.table.name), groups, workers, replicates, outgroup
     )
-    return [
-        from_node(x, any(leaf.unquoted_name in outgroup for leaf in x.get_leaves())) for x in built
-    ]
+    return [from_node(tree, outgroup) for tree in built]
+
+
+def given_trees(
+    path: Path, lexicon: Lexicon, daughters: Sequence[str], outgroup: Sequence[str]
+) -> tuple[list[Clade], list[str]]:
+    """The linguist's trees come with notes on how they were read."""
+    given, trees, notes = read_trees(path, lexicon, daughters), [], []
+    for tree in given.trees:
+        own = [name for name in outgroup if name in tree.languages]
+        if (rooted := tree.rooted_at(own) if own else tree) is None:
+            raise InputError(
+                f"{path}: no branch of the tree parts {some(own)} from the other languages; "
+                "name another outgroup"
+            )
+        trees.append(rooted)
+    if given.strangers:
+        notes.append(f"In your tree but not in your list, and left out: {some(given.strangers, 5)}")
+    if given.may_be_unrooted and not outgroup:
+        notes.append(
+            "Your tree has more than two branches at its root. If it is unrooted, as those of "
+            "MrBayes and IQ-TREE mostly are, set the root with --outgroup"
+        )
+    return trees, notes
 
 
 class Families(NamedTuple):

@@ -17,9 +17,12 @@ from lingpy_em.api.sets import ChosenSets, choose_sets
 from lingpy_em.data.lexicon import Lexicon
 from lingpy_em.formats.dataset import Source
 from lingpy_em.formats.exports.correspondences import HEADER, correspondence_rows
-from lingpy_em.formats.exports.nexus import for_beast, for_mrbayes, for_splitstree, renamed
+from lingpy_em.formats.exports.newick import trees_text
+from lingpy_em.formats.exports.nexus import for_beast, for_mrbayes, for_splitstree
+from lingpy_em.formats.exports.taxa import renamed, taxa_of
 from lingpy_em.formats.tables.spreadsheet import ENCODING, sheet_text
 from lingpy_em.history.characters import LOAN_PREFIX, Characters
+from lingpy_em.history.clades import from_node
 from lingpy_em.history.protolanguages import without_languages
 from lingpy_em.history.trees import build_trees
 from lingpy_em.reflex.sets import chosen_languages
@@ -141,8 +144,9 @@ def _characters(
     counts = f"{len(languages)} languages, {len(characters.concepts)} concepts, {size} sets"
     notes = [f"From the {chosen.whose}: {counts}"]
     apart = np.argwhere(np.triu(np.isnan(characters.shared()))).tolist() if to == "newick" else []
+    taxa = taxa_of(lexicon.languages.names)
     lists = {
-        "Renamed": renamed(languages) if to in NEXUS else [],
+        "Renamed": renamed(languages, taxa),
         "Without a common concept, so their distance is estimated": [
             f"{languages[a]} and {languages[b]}"
             for a, b in apart
@@ -156,11 +160,10 @@ def _characters(
     notes += [f"{what}: {some(items)}" for what, items in lists.items() if items]
     if loans := sum(label.startswith(LOAN_PREFIX) for label in characters.sets):
         notes.append(f"Marked loans, each in a set of its own: {loans}")
-    # A tree has no last line break, which some readers take for a second tree.
     if to in NEXUS:
-        return Export(NEXUS[to](characters, groups.only(languages)), notes)
+        return Export(NEXUS[to](characters, groups.only(languages), taxa), notes)
     trees = build_trees(characters, groups, workers, outgroup=outgroup)
-    return Export("\n".join(f"{tree.newick};" for tree in trees), notes)
+    return Export(trees_text([from_node(tree, outgroup) for tree in trees], taxa), notes)
 
 
 def _correspondences(

@@ -6,7 +6,14 @@ from itertools import chain, zip_longest
 from pathlib import Path
 
 from lingpy_em.align.sets import aligned
-from lingpy_em.api.ancestry import Families, ancestors_in, families_of, outgroup_in, trees_of
+from lingpy_em.api.ancestry import (
+    Families,
+    ancestors_in,
+    families_of,
+    given_trees,
+    outgroup_in,
+    trees_of,
+)
 from lingpy_em.api.docstrings import documented
 from lingpy_em.api.reading import read_source
 from lingpy_em.api.reporting import DRAFT, STEERED, with_confidences
@@ -20,14 +27,15 @@ from lingpy_em.detect.units import Units
 from lingpy_em.formats.dataset import Source
 from lingpy_em.formats.exports import pattern_table
 from lingpy_em.formats.exports import reconstruction as tables
-from lingpy_em.formats.exports.newick import read_trees, tree_text
+from lingpy_em.formats.exports.newick import trees_text
 from lingpy_em.formats.exports.pattern_table import TypedPattern
+from lingpy_em.formats.exports.taxa import TaxonNames, taxa_of
 from lingpy_em.formats.tables.cells import written_forms
 from lingpy_em.history.clades import Clade
 from lingpy_em.history.findings import Innovation, OpenQuestion, Pattern, Protoform, SoundLaw
 from lingpy_em.report.page import make_page
 from lingpy_em.report.subject import History, Subject
-from lingpy_em.support.errors import InputError, counted, some
+from lingpy_em.support.errors import counted, some
 from lingpy_em.support.files import PathName
 from lingpy_em.support.workers import Workers
 
@@ -46,8 +54,8 @@ class Reconstruction:
     laws : list of SoundLaw
         By language and proto-sound. The laws of one sound are in the order in which they apply.
     tree : str
-        The tree in the Newick format, with a name for each clade. Groups with no shown connection
-        have a tree each, on a line of its own.
+        The tree in the Newick format, with a name and the support for each clade. Names are spelt
+        as in a NEXUS file. Groups with no shown connection have a tree each, on a line of its own.
     innovations : list of Innovation
         What the languages of each clade share.
     questions : list of OpenQuestion
@@ -116,7 +124,8 @@ def reconstruct(
     patterns : path
         An earlier `patterns.tsv`, in which you have set some proto-sounds under PROTO.
     tree : path
-        Your own tree of the languages, in the Newick format.
+        Your own tree of the languages, in the Newick or the NEXUS format. With `outgroup`, its root
+        is moved.
     partial : bool
         Whether you want sets of morphemes, if the source has both kinds or has no sets.
     output : path
@@ -138,25 +147,23 @@ def reconstruct(
     proto = None if proto is None else names.one(proto, place)
     ancestors = ancestors_in(lexicon, proto)
     languages = sorted({w.language for w in lexicon.words if w.usable} - set(ancestors))
-    if tree is not None and outgroup:
-        raise InputError("your own tree has its root already; leave out --outgroup")
     roots = outgroup_in(lexicon, outgroup, languages)
     files = [Path(x).expanduser() for x in (patterns, tree) if x is not None]
     typed = [] if patterns is None else pattern_table.read_patterns(files[0], names)
-    trees = [] if tree is None else read_trees(files[-1], names, languages)
+    trees, notes = ([], []) if tree is None else given_trees(files[-1], lexicon, languages, roots)
     if path := None if output is None else Path(output).expanduser():
         tables.check_folder(path, force, names, typed, files)
 
     unused = [name for name in ancestors if name != proto]
     chosen = choose_sets(lexicon, sets, partial, workers, unused)
-    notes = [] if trees else chosen.grouping.notes() + chosen.grouping.cautions()
-    if not (trees or roots):
-        notes.append("The root of the tree is only a guess; set it with --outgroup or --tree")
     if not trees:
+        notes = chosen.grouping.notes() + chosen.grouping.cautions()
+        if not roots:
+            notes.append("The root of the tree is only a guess; set it with --outgroup or --tree")
         groups = chosen.grouping.of_descent
         trees = trees_of(lexicon, chosen.analysis, groups, proto, workers, roots)
     families = families_of(lexicon, chosen.analysis, trees, proto, workers, typed)
-    found = _gathered(families, trees)
+    found = _gathered(families, trees, taxa_of(names.names))
     sizes = (found.protoforms, "proto-form"), (found.patterns, "pattern"), (found.laws, "sound law")
     found.notes.extend([
         f"From the {chosen.whose}: {', '.join(counted(len(x), noun) for x, noun in sizes)}",
@@ -204,7 +211,7 @@ def _page(
     return make_page(Subject(shown, weighed, history, found.notes, typed, [], nobody))
 
 
-def _gathered(families: Families, trees: Sequence[Clade]) -> Reconstruction:
+def _gathered(families: Families, trees: Sequence[Clade], taxa: TaxonNames) -> Reconstruction:
     """As yet without notes. The families take turns in the questions."""
     every = families.found
     questions = chain.from_iterable(zip_longest(*(family.questions() for family in every)))
@@ -212,7 +219,7 @@ def _gathered(families: Families, trees: Sequence[Clade]) -> Reconstruction:
         [x for family in every for x in family.patterns],
         [x for family in every for x in family.protoforms],
         sorted((x for family in every for x in family.sound_laws()), key=lambda x: x.language),
-        "\n".join(map(tree_text, trees)),
+        trees_text(trees, taxa),
         [x for family in every for x in family.innovations()],
         list(filter(None, questions)),
         [],

@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lingpy_em.data.analysis import Analysis, label_of
-from lingpy_em.data.word import ExcludedWord
+from lingpy_em.data.content_order import content_order
+from lingpy_em.data.word import ExcludedWord, Word
 from lingpy_em.numeric.arrays import Doubles, Floats
 from lingpy_em.phonetics.sounds import pronounce
 from lingpy_em.support.errors import InputError
@@ -33,6 +34,7 @@ class Characters:
         """:param place: How messages refer to the dataset."""
         members: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
         unjudged: set[tuple[str, str]] = set()
+        self._words: list[Word] = []
         for row, (word, found) in enumerate(zip(analysis.words, analysis.stretches, strict=True)):
             if (
                 word.is_prediction
@@ -40,6 +42,7 @@ class Characters:
                 or not (word.language and word.concept)
             ):
                 continue
+            self._words.append(word)
             labels = []
             for span, m in found:
                 if not (m or pronounce(word.stretch(span)).sounds or not analysis.partial):
@@ -70,15 +73,25 @@ class Characters:
             self.concepts.append(Concept(name, labels, states))
 
     def only(self, languages: Collection[str]) -> "Characters":
-        """Those of some languages, without the concepts that they lack."""
-        if set(self.languages) <= set(languages):
-            return self
-        rows = [n for n, name in enumerate(self.languages) if name in languages]
-        found = object.__new__(Characters)
-        found.languages = [self.languages[n] for n in rows]
-        concepts = (x._replace(states=x.states[rows]) for x in self.concepts)
-        found.concepts = [x for x in concepts if (x.states == PRESENT).any()]
-        return found
+        """These are the characters of some languages, in an order that no name has a bearing on.
+
+        That order decides ties in a tree, and which concepts a sample draws.
+        """
+        kept = set(languages)
+        words = [word for word in self._words if word.language in kept]
+        ranks = {name: n for n, name in enumerate(content_order(words).languages)}
+        rows = [n for n, name in enumerate(self.languages) if name in kept]
+        present = np.hstack([x.states[rows] == PRESENT for x in self.concepts]).astype(np.float32)
+        # Two languages with the same words may yet differ in how many sets they share with others.
+        overlaps = dict(zip(rows, np.sort(present @ present.T).tolist(), strict=True))
+        rows.sort(key=lambda n: (overlaps[n], ranks[self.languages[n]]))
+        concepts = [x._replace(states=x.states[rows]) for x in self.concepts]
+        concepts = [x for x in concepts if (x.states == PRESENT).any()]
+        concepts.sort(key=lambda x: sorted(x.states.T[(x.states == PRESENT).any(0)].tolist()))
+        part = object.__new__(Characters)
+        part.languages, part.concepts = [self.languages[n] for n in rows], concepts
+        part._words = words
+        return part
 
     @property
     def sets(self) -> list[str]:

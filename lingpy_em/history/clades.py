@@ -1,7 +1,7 @@
 """A rooted tree as its clades, each with a name."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from newick import Node
 
@@ -39,33 +39,58 @@ class Clade:
             clade = below[0]
         return clade
 
-    def only(self, languages: Collection[str]) -> "Clade | None":
-        """Without the other languages, and without the nodes that then have one child."""
-        if not self.children:
-            return self if self.name in languages else None
-        kept = [x for x in (child.only(languages) for child in self.children) if x]
-        if len(kept) != 1:
-            return Clade(self.name, kept, self.length, self.support) if kept else None
-        lengths = self.length, kept[0].length
-        length = None if None in lengths else sum(filter(None, lengths))
-        return Clade(kept[0].name, kept[0].children, length, kept[0].support)
+    @property
+    def name_by_ends(self) -> str:
+        """A clade is named after a language at each of its ends, as Indo-Iranian is."""
+        return "-".join(sorted(min(x.languages) for x in (self.children[0], self.children[-1])))
+
+    @staticmethod
+    def joining(name: str, children: list["Clade"], length: float | None) -> "Clade | None":
+        """A single child takes the clade's place, and its branch grows by that length."""
+        if len(children) != 1:
+            return Clade(name, children, length) if children else None
+        (child,) = children
+        if length is None or child.length is None:
+            return child
+        return replace(child, length=length + child.length)
+
+    def rooted_at(self, outgroup: Collection[str]) -> "Clade | None":
+        """The root moves to the middle of the branch that parts the outgroup, if there is one.
+
+        The clades between the old root and the new are turned round, and so lose their names.
+        """
+        sides = frozenset(outgroup), self.languages.difference(outgroup)
+        target = next((x for x in self if x is not self and x.languages in sides), None)
+        if target is None:
+            return None
+        if target in self.children and len(self.children) == 2:
+            return self
+        half = None if target.length is None else target.length / 2
+        clade, rest = self, None
+        while clade is not target:
+            child = next(x for x in clade.children if x.languages >= target.languages)
+            others = [x for x in (*clade.children, rest) if x is not None and x is not child]
+            rest = Clade.joining("", others, half if child is target else child.length)
+            clade = child
+        return Clade("", [replace(target, length=half), *filter(None, [rest])])
 
 
-def from_node(node: Node, has_outgroup: bool = False) -> Clade:
+def from_node(node: Node, outgroup: Collection[str] = ()) -> Clade:
     """For a tree of ours. A branch without length is only a tie, but at an outgroup."""
     if node.is_leaf:
         return Clade(node.unquoted_name, [], node.length)
     if len(node.descendants) == 1:  # a language alone
         return from_node(node.descendants[0])
-    children = []
-    for child in map(from_node, node.descendants):
+    below, children = [from_node(child) for child in node.descendants], []
+    has_outgroup = any(child.languages.intersection(outgroup) for child in below)
+    for child in below:
         is_tie = child.children and not child.length and not has_outgroup
         children += child.children if is_tie else [child]
     return Clade("", children, node.length, int(node.name) if node.name else None)
 
 
 def with_names(trees: Sequence[Clade], roots: Mapping[Clade, str]) -> None:
-    """A clade is named after a language at each of its ends, as Indo-Iranian is.
+    """Each clade that has no name gets one.
 
     :param roots: Those that have a proto-language, with its name.
     """
@@ -73,5 +98,4 @@ def with_names(trees: Sequence[Clade], roots: Mapping[Clade, str]) -> None:
     for tree in trees:
         tree.name = roots.get(tree) or tree.name or (ROOT if len(trees) == 1 else "")
         for clade in (clade for clade in tree if not clade.name):
-            ends = sorted(min(x.languages) for x in (clade.children[0], clade.children[-1]))
-            clade.name = taken.add("-".join(ends))
+            clade.name = taken.add(clade.name_by_ends)

@@ -64,12 +64,17 @@ def build_tree(
     outside = {n for n, name in enumerate(characters.languages) if name in outgroup}
     graph, _ = join_neighbours(_distances(characters, None), outside)
     a, b, from_a = _above(graph, size, outside) if outgroup else _midpoint(graph, size)
-    draws = np.random.default_rng(0).multinomial(concepts, [1 / concepts] * concepts, replicates)
+    rng = np.random.default_rng(0)
+    draws = rng.multinomial(concepts, [1 / concepts] * concepts, replicates)
+    # In one fixed order of the languages, every replicate would break a tie in the same way.
+    samples = [(weights, rng.permutation(size)) for weights in draws]
 
-    def branches(weights: NDArray) -> set[frozenset[int]]:
-        return join_neighbours(_distances(characters, weights))[1]
+    def branches(sample: tuple[NDArray, NDArray]) -> set[frozenset[int]]:
+        weights, order = sample
+        _, sides = join_neighbours(_distances(characters, weights)[np.ix_(order, order)])
+        return {_side(frozenset(order[list(side)].tolist()), size) for side in sides}
 
-    seen = Counter(chain.from_iterable(workers.map(branches, list(draws), "Testing the tree")))
+    seen = Counter(chain.from_iterable(workers.map(branches, samples, "Testing the tree")))
 
     def subtree(node: int, parent: int, length: float) -> tuple[Node, frozenset[int]]:
         """With its leaves."""
@@ -87,7 +92,7 @@ def build_tree(
 
 
 def quoted(name: str) -> str:
-    """`newick` would leave an underscore bare, which other programs read as a space."""
+    """A `Node` holds a name in this form. Files get the names of `formats.exports.taxa`."""
     return name if re.fullmatch("[A-Za-z0-9]+", name) else "'" + name.replace("'", "''") + "'"
 
 
@@ -122,7 +127,7 @@ def join_neighbours(
 
     def connect(node: int, other: int, length: float) -> None:
         graph[node][other] = graph[other][node] = max(float(length), 0.0)
-        if length > 1e-9:  # else only a tie gave it, and every replicate would break that alike
+        if length > 1e-9:  # else only a tie gave it
             sides.add(_side(below[node], size))
 
     while (count := len(nodes)) > 2:

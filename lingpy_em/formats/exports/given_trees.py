@@ -1,0 +1,139 @@
+"""The linguist's own trees, with the labels that other programs write matched to a list."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from anyascii import anyascii
+
+from lingpy_em.data.languages import LanguageNames
+from lingpy_em.data.lexicon import Lexicon
+from lingpy_em.data.table import UniqueNames
+from lingpy_em.formats.exports.glottolog import GlottologLabel, languages_by_code
+from lingpy_em.formats.exports.newick import clade_label
+from lingpy_em.formats.exports.taxa import taxa_of
+from lingpy_em.formats.exports.tree_file import ONE_TREE, labelled_trees
+from lingpy_em.history.clades import Clade
+from lingpy_em.support.errors import InputError, some
+
+#: Figures of support are a whole label, or follow a name: `1.0e+00`, `95/100`, `Tongic/87`.
+_SUPPORT = re.compile(r"(^|/)[-+]?\d*\.?\d+([eE][-+]?\d+)?%?(?=/|$)")
+
+
+class GivenTrees(NamedTuple):
+    #: There is one for each group, with the daughter languages as its tips.
+    trees: list[Clade]
+    #: These are the labels of the tips that the list does not have.
+    strangers: list[str]
+    #: Programs write an unrooted tree with three branches at a root that has no name.
+    may_be_unrooted: bool
+
+
+class _Labels:
+    """This finds the languages of a list that a label stands for."""
+
+    def __init__(self, lexicon: Lexicon, place: str) -> None:
+        self._names, self._place = lexicon.languages, place
+        self.by_code = languages_by_code(lexicon)
+        self._by_taxon = {taxon: name for name, taxon in taxa_of(self._names.names).items()}
+        self._by_letters = defaultdict(list)
+        for name in self._names.names:
+            self._by_letters[_letters(name)].append(name)
+
+    def named(self, text: str) -> list[str]:
+        """If no name fits exactly, signs and accents are ignored, since programs change them."""
+        if name := self._by_taxon.get(text) or self._names.get(text):
+            return [name]
+        return self._by_letters.get(_letters(text), []) if _letters(text) else []
+
+    def of(self, node: Clade) -> list[str]:
+        """In Glottolog, a language that has dialects is an inner node."""
+        label = GlottologLabel.of(node.name)
+        if coded := self.by_code.get(label.code or label.name):
+            return coded
+        fitting = self.named(label.name) if label.code or not node.children else []
+        if len(fitting) > 1:
+            raise InputError(
+                f"{self._place}: {node.name!r} may be {' or '.join(map(repr, fitting))}; "
+                "write the name as your list has it, between ' and '"
+            )
+        return fitting
+
+    def doubt(self, node: Clade) -> tuple[bool, bool, bool]:
+        """Of the nodes that fit a language, it takes the least doubtful one."""
+        label = GlottologLabel.of(node.name)
+        is_coded = (label.code or label.name) in self.by_code
+        return not is_coded, not label.is_language, bool(node.children)
+
+
+def _letters(name: str) -> str:
+    return re.sub("[^a-z0-9]", "", anyascii(name).lower())
+
+
+def read_trees(path: Path, lexicon: Lexicon, daughters: Collection[str]) -> GivenTrees:
+    """Tips that are not among the daughters are left out."""
+    labels, trees = _Labels(lexicon, str(path)), _distinct_trees(path)
+    nodes_of, strangers = defaultdict(list), []
+    for node in (node for tree in trees for node in tree):
+        for language in (languages := labels.of(node)):
+            nodes_of[language].append(node)
+        if node.name and not (languages or node.children):
+            strangers.append(node.name)
+    if lacking := sorted(set(daughters) - nodes_of.keys()):
+        raise InputError(f"{path}: the tree lacks {some(lacking)}{_advice(lacking, strangers)}")
+    languages_at = defaultdict(list)
+    for language in sorted(daughters):
+        best, *others = sorted(nodes_of[language], key=labels.doubt)
+        if others and labels.doubt(others[0]) == labels.doubt(best):
+            both = (
+                f", as {best.name!r} and {others[0].name!r}" if others[0].name != best.name else ""
+            )
+            raise InputError(f"{path}: the tree has {language} twice{both}; remove one")
+        languages_at[best].append(language)
+    placed = [x for tree in trees if (x := _placed(tree, languages_at))]
+    for tree in placed:
+        tree.length = None  # a root has no branch above it
+    taken = UniqueNames(daughters)
+    for clade in (clade for tree in placed for clade in tree if clade.children):
+        name = _clade_name(clade, labels)
+        clade.name = taken.add(name) if name else ""
+    return GivenTrees(placed, strangers, any(x.children[2:] and not x.name for x in trees))
+
+
+def _distinct_trees(path: Path) -> list[Clade]:
+    """MrBayes may write its consensus twice, with and without the figures of support."""
+    by_tips: dict[frozenset[str], Clade] = {}
+    for tree in labelled_trees(path):
+        first = by_tips.setdefault(tree.languages, tree)
+        if {clade.languages for clade in first} != {clade.languages for clade in tree}:
+            raise InputError(
+                f"{path}: the file has several trees of the same languages; {ONE_TREE}"
+            )
+    return list(by_tips.values())
+
+
+def _advice(lacking: list[str], strangers: list[str]) -> str:
+    if any(re.fullmatch(r".*[a-z0-9]{4}[0-9]{4}(].*)?", label) for label in strangers):
+        return "; give each its Glottocode in a column GLOTTOCODE, or use --exclude-language"
+    hint = LanguageNames(strangers).hint(lacking[0])
+    return f"{hint}; add each, or use --exclude-language, or --proto for the proto-language"
+
+
+def _placed(node: Clade, languages_at: Mapping[Clade, list[str]]) -> Clade | None:
+    """A node's languages become tips. They are the sisters of any of its dialects in the list."""
+    kept = [
+        Clade(name, [], None if node.length is None else 0.0) for name in languages_at.get(node, [])
+    ]
+    kept += filter(None, [_placed(child, languages_at) for child in node.children])
+    return Clade.joining(node.name, kept, node.length)
+
+
+def _clade_name(clade: Clade, labels: _Labels) -> str:
+    """Our own trees have lost the spelling of some names, and here get it back."""
+    text = _SUPPORT.sub("", GlottologLabel.of(clade.name).name).strip("/ ")
+    if text in (clade.name_by_ends, clade_label(clade.name_by_ends)):
+        return clade.name_by_ends
+    fitting = labels.named(text)
+    return fitting[0] if len(fitting) == 1 else text.replace("_", " ")
