@@ -80,6 +80,7 @@ class Project:
             right[concept] = MANNERS[manner](sets[rows], self.gold[rows])
             if manner == DOUBTFUL:
                 urgency[concept] = 1 - fmean(doubts[row] or 0 for row in rows)
+                urgency[concept] *= any(doubts[row] is not None for row in rows)
             elif errors := (1 - np.array(word_scores(sets[rows], right[concept]))).sum():
                 urgency[concept] = errors
         return {concept: right[concept] for concept in sorted(urgency, key=lambda c: -urgency[c])}

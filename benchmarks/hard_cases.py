@@ -54,16 +54,20 @@ def short_list(words: Judged, rng: np.random.Generator) -> list[float]:
     ]
 
 
-def joined_share(words: Judged) -> list[float]:
+def joined_pairs(lexicon: Lexicon, sets: Sets) -> float:
     """The share of the pairs from two languages that end in one set."""
-    lexicon, methods = both_methods(words)
     concepts = defaultdict(list)
-    for word in lexicon.words:
+    for word in filter(lambda word: word.usable, lexicon.words):
         concepts[word.concept].append(word)
     pairs = [
         p for c in concepts.values() for p in combinations(c, 2) if p[0].language != p[1].language
     ]
-    return [fmean(sets.get(a.id, 0) == sets.get(b.id) for a, b in pairs) for sets in methods]
+    return fmean(sets.get(a.id, 0) == sets.get(b.id) for a, b in pairs)
+
+
+def joined_share(words: Judged) -> list[float]:
+    lexicon, methods = both_methods(words)
+    return [joined_pairs(lexicon, sets) for sets in methods]
 
 
 def plain_concept(concept: str) -> str:

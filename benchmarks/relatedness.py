@@ -1,12 +1,12 @@
 """The test of relatedness, loans, and what the test costs.
 
-python -m benchmarks.relatedness [test] [power] [loans] [cost] [large] [trees]
+python -m benchmarks.relatedness [test] [power] [short] [loans] [sisters] [cost] [large] [trees]
 """
 
 import sys
 from collections.abc import Iterable
 from dataclasses import replace
-from itertools import combinations
+from itertools import chain, combinations
 from pathlib import Path
 from statistics import fmean
 from tempfile import TemporaryDirectory
@@ -14,16 +14,18 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from benchmarks.commands import whole_command
-from benchmarks.hard_cases import plain_concept
+from benchmarks.hard_cases import UNRELATED, joined_pairs, one_of_each_family, plain_concept
 from benchmarks.simulation import write_family
 from benchmarks.trees import main as compare_trees
 from lingpy_em import bcubed, cognate_detect, read, relate
 from lingpy_em.data.analysis import PROBABLE_LOAN
 from lingpy_em.data.lexicon import Lexicon
+from lingpy_em.data.sharing import Sharing
 from lingpy_em.data.word import Word
 from lingpy_em.detect.corpus import Corpus
+from lingpy_em.detect.loans.donors import suspected_loans
 from lingpy_em.detect.relatedness.connections import HIGHEST_P
-from lingpy_em.detect.relatedness.grouping import Grouping
+from lingpy_em.detect.relatedness.grouping import Grouping, joined
 from lingpy_em.support.workers import Workers
 from testbed import data
 from testbed.subsets import judged, pick, shuffled
@@ -38,6 +40,11 @@ CONTINENTS = (
     "robinsonap",
 )
 CONCEPTS = 20, 30, 50, 75, 100
+#: Of each list, in `short`.
+SAMPLES = 20
+#: The lists name no families. Joining languages whose experts' sets agree in this share of their
+#: concepts gives the families of `lexibank-sources.tsv`, but for two languages of `utoaztecan`.
+SISTERS_SHARE = 0.08
 
 
 def _list_of(words: Iterable[Word]) -> Lexicon:
@@ -105,6 +112,35 @@ def power() -> None:
     show("Related pairs that are shown so, by concepts", ["cognates", *map(str, CONCEPTS)], rows, 2)
 
 
+def _as_one_family(lexicon: Lexicon) -> Lexicon:
+    return replace(lexicon, families=dict.fromkeys(lexicon.languages.names, ""))
+
+
+def short() -> None:
+    """What the groups cost in short lists of one family, and what they save among strangers."""
+    rng, losses, split = np.random.default_rng(0), [], []
+    for lexicon in data.wordlists("suite").values():
+        for _ in range(SAMPLES):
+            words = pick(pick(judged(lexicon), "language", 6, rng), "concept", 40, rng)
+            sample = data.lexicon_of("sample", words)
+            ours, as_one = cognate_detect(sample), cognate_detect(_as_one_family(sample))
+            best, found = (bcubed(sample, x.sets).all_words.f for x in (as_one, ours))
+            losses.append(best - found)
+            split.append(len(ours.groups) > 1)
+    header = ["samples", "F lost against --one-family", "at worst", "with several trees"]
+    row = len(losses), fmean(losses), max(losses), fmean(split)
+    show("6 languages and 40 concepts", header, [row], 4)
+
+    train = data.wordlists("train")
+    families, shares = [judged(train[name]) for name in UNRELATED], []
+    for _ in range(SAMPLES):
+        sample = data.lexicon_of("sample", one_of_each_family(families, rng))
+        ways = sample, _as_one_family(sample)
+        shares.append([joined_pairs(sample, cognate_detect(x).sets) for x in ways])
+    header = ["samples", "pairs joined", "with --one-family"]
+    show("Eight unrelated languages", header, [[len(shares), *means(shares)]], 4)
+
+
 def _donor_scores(
     lexicon: Lexicon, donor: str, truth: set[int], languages: set[str]
 ) -> list[float]:
@@ -157,16 +193,51 @@ def loans() -> None:
     show("Loans from a donor", ["list", "loans", "precision", "recall", "F1"], rows)
 
 
+def sisters() -> None:
+    """Each language is the donor in turn, and the families are not given."""
+    rows, counts = [], []
+    for name, lexicon in data.wordlists("train").items():
+        if not (marked := lexicon.loans()):
+            continue
+        names, analysis = lexicon.languages.names, cognate_detect(lexicon).analysis
+        shares = Sharing.of(lexicon.judgements(lexicon.partial), names).shares
+        families = joined(len(names), np.argwhere(shares > SISTERS_SHARE).tolist())
+        family = {names[x]: n for n, members in enumerate(families) for x in members}
+        of_sisters, of_others = [], list[list[bool]]()
+        for donor in names:
+            loans = suspected_loans(analysis, [donor], {}, (), Workers())
+            called: dict[str, list[bool]] = {}
+            for row in loans.keys() - marked.keys():
+                language = lexicon.words[row].language
+                called.setdefault(language, []).append(loans[row].probability >= PROBABLE_LOAN)
+            for language, own in called.items():
+                (of_sisters if family[language] == family[donor] else of_others).append(own)
+        counts.append((of_sisters, of_others))
+        rows.append([name, *_shares_called(of_sisters, of_others)])
+    pooled = ([pair for own in side for pair in own] for side in zip(*counts, strict=True))
+    header = ["list", "from a sister", "in the worst pair", "from any language of the list"]
+    show("Unmarked words called loans", header, [*rows, ["all", *_shares_called(*pooled)]], 4)
+
+
+def _shares_called(of_sisters: list[list[bool]], of_others: list[list[bool]]) -> list[float]:
+    """:param of_sisters: For each donor and language, whether each word is called a loan."""
+    return [
+        fmean(chain(*of_sisters)),
+        max(map(fmean, of_sisters)),
+        fmean(chain(*of_sisters, *of_others)),
+    ]
+
+
 def _cost(name: str, source: Path, runs: int) -> None:
     """The test's own time is measured apart, since it is less than the noise in the whole."""
     lexicon = read(source)
     analysis, corpus = lexicon.ours(), Corpus(lexicon.words)
-    groups = Grouping(analysis, {}, Workers(), corpus).connected
-    own = seconds(lambda: Grouping(analysis, {}, Workers(), corpus).connected, runs)
+    groups = Grouping(analysis, {}, Workers(), corpus).strangers
+    own = seconds(lambda: Grouping(analysis, {}, Workers(), corpus).strangers, runs)
     with TemporaryDirectory() as folder:
         whole = np.median([whole_command(source, Path(folder, "x.tsv"))[0] for _ in range(runs)])
     header = ["list", "groups", "seconds of the test", "of em.detect", "more time"]
-    show("The test's cost", header, [[name, len(groups), own, whole, own / (whole - own)]])
+    show("The test's cost", header, [[name, len(groups.apart), own, whole, own / (whole - own)]])
 
 
 def cost() -> None:
@@ -193,7 +264,7 @@ def trees() -> None:
 
 
 def main() -> None:
-    for part in test, power, loans, cost, large, trees:
+    for part in test, power, short, loans, sisters, cost, large, trees:
         if part.__name__ in sys.argv[1:] or not sys.argv[1:]:
             part()
 

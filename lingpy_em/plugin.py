@@ -7,6 +7,7 @@ import warnings
 from collections.abc import Callable, Mapping, Sequence
 from functools import wraps
 from itertools import count
+from math import nan
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
@@ -118,7 +119,9 @@ def cognate_detect(
     else:
         _add_sets(self, result, ref)
     if ref == own_column:
-        confidence = {key: round(value or 0.0, 2) for key, value in result.confidence.items()}
+        confidence = {
+            key: nan if x is None else round(x, 2) for key, x in result.confidence.items()
+        }
         _set_column(self, CONFIDENCE, confidence)
         stale = dict.fromkeys(ours.keys() & {BORID, *DONOR_LOAN}, [""] * len(confidence))
         for name, cells in (stale | loan_columns(result.final_analysis(align=False))).items():
@@ -235,8 +238,9 @@ def cluster(
     """Add a column of cognate sets to this wordlist, as `LexStat.cluster` does.
 
     With the default `ref`, the column "em_confidence" is added too. A word that cannot be judged
-    gets a set of its own. If the wordlist was loaded from one of our outputs, your corrections are
-    kept, and all our columns are renewed.
+    gets a set of its own. A word that was compared with no other language has the confidence `nan`.
+    If the wordlist was loaded from one of our outputs, your corrections are kept, and all our
+    columns are renewed.
 
     A `LexStat` takes the same keywords with `method="em"`. It also accepts those of its own
     methods, such as `mode` and `gop`, and warns that they have no effect.

@@ -46,6 +46,7 @@ def word_outcomes(result: Detection) -> tuple[list[float], list[bool]]:
     """Each word's confidence, and whether it is well placed."""
     gold = _gold(result)
     words = [word for word in result.lexicon.words if word.id in gold]
+    words = [word for word in words if result.confidence[word.id] is not None]
     ours, theirs = (
         np.unique([f"{w.concept}\t{sets[w.id]}" for w in words], return_inverse=True)[1]
         for sets in (result.sets, gold)

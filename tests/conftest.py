@@ -2,7 +2,6 @@ import shutil
 
 import pytest
 from hypothesis import settings
-from playwright.sync_api import sync_playwright
 
 from lingpy_em.detect.models import DETECTORS
 from testbed.data import DATA, MISSING
@@ -22,7 +21,7 @@ def data():
 def browser():
     if not (program := shutil.which("chromium")):
         pytest.skip("Chromium is not installed")
-    with sync_playwright() as playwright:
+    with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
         yield playwright.chromium.launch(
             executable_path=program, args=["--disable-background-networking"]
         )

@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+from sysconfig import get_path
 
 from lingpy_em import split
 from lingpy_em.data.word import Word
@@ -95,7 +96,7 @@ def contents(folder):
 
 
 def program(name):
-    return shutil.which(name, path=Path(sys.executable).parent)
+    return sys.executable if name == "python" else shutil.which(name, path=get_path("scripts"))
 
 
 def run(name, *args, **options):

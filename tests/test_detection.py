@@ -8,6 +8,19 @@ from testbed.subsets import judged
 from tests.helpers import EXAMPLE, SMALL, family, shuffled_text
 
 
+@pytest.mark.parametrize("partial", [False, True])
+def test_a_word_that_was_compared_with_no_other_language_has_no_confidence(save, model, partial):
+    alone = "7\tEnglish\tpear\tpɛə\t4\n8\tGerman\tplum\tflaum\t5\n9\tGerman\tplum\ttsvɛtʃə\t6\n"
+    found = cognate_detect(save(SMALL + alone), model, partial=partial)
+    assert [key for key, x in found.confidence.items() if x is None] == [7, 8, 9]
+    assert all(found.sets.values()) and "their concept: 3 (‘pear’, ‘plum’)" in found.summary()
+
+
+def test_a_judgement_is_not_doubted_for_lack_of_a_confidence(save):
+    found = cognate_detect(save(SMALL + "7\tEnglish\tpear\tpɛə\t4\n"), known=True)
+    assert found.confidence[7] is None and 7 not in [doubt.word.id for doubt in found.doubts()]
+
+
 def test_sound_laws_and_sets_are_found(model):
     lexicon = family()
     result = cognate_detect(lexicon, model)

@@ -19,7 +19,7 @@ def blocks(page, language):
 def commands_in(page):
     """Not those that install anything, or need a cluster or the benchmark data."""
     lines = [line for block in blocks(page, "sh") for line in block.splitlines()]
-    ours = [line for line in lines if line.startswith("cldfbench") and "--scheduler" not in line]
+    ours = [line for line in lines if line.startswith("lingpy-em") and "--scheduler" not in line]
     return [shlex.split(line, comments=True) for line in ours]
 
 
@@ -103,9 +103,9 @@ def test_the_commands_run(clone, page):
         if "newick" in command and "examples/european.tsv" not in command:
             leaves = re.findall(r"[(,]'?([A-Z][\w-]+)", (clone / command[-1]).read_text())
             assert sorted(leaves) == ["Hawaiian", "Maori", "Samoan", "Tongan"]
-        elif "em.score" in command:
+        elif "score" in command:
             assert re.search(r"TOTAL +(\d\.\d{4} +){4}\d+ +0", done.stdout)
-        elif "em.fill" in command:
+        elif "fill" in command:
             assert rows_of(clone / command[-1])[0]["PREDICTED"].startswith("?")
 
 

@@ -4,6 +4,8 @@ import os
 import signal
 import subprocess
 import sys
+from itertools import product
+from pathlib import Path
 
 import pytest
 
@@ -16,6 +18,7 @@ import ctypes, os, signal, sys
 from cldfbench.__main__ import main
 
 signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
+signal.signal(signal.SIGHUP, signal.SIG_DFL)
 number = int(sys.argv[1])
 
 {}
@@ -64,8 +67,10 @@ def signalled(code, sent, *command, **options):
     assert done.stderr.endswith("Interrupted.\n") == (sent == "SIGINT")
 
 
-@pytest.mark.parametrize("sent", ["SIGINT", "SIGTERM"])
-@pytest.mark.parametrize("place", PLACES)
+@pytest.mark.parametrize(
+    ("place", "sent"),
+    [*product(PLACES, ["SIGINT", "SIGTERM"]), ("a scratch folder's removal", "SIGHUP")],
+)
 def test_a_signal_ends_the_command_quietly(tmp_path, place, sent):
     signalled(PLACES[place], sent, "em.detect", EXAMPLE, "-o", tmp_path / "out", "--jobs", 1)
     assert names_in(tmp_path) == ["out"] * ("removal" in place)
@@ -132,16 +137,28 @@ def test_a_command_needs_no_home(save):
     assert done.returncode == 0 and "sca" in done.stdout, done.stderr
 
 
-@pytest.mark.parametrize("unbuffered", ["", "1"])
-@pytest.mark.parametrize("closed", ["stdout", "stderr"])
-def test_a_closed_pipe_ends_the_command_quietly(tmp_path, closed, unbuffered):
-    reading, writing = os.pipe()
-    os.close(reading)
-    done = subprocess.run(
-        [program("cldfbench"), "em.detect", EXAMPLE, "-o", tmp_path / "out.tsv"],
-        **{"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, closed: writing},
+def detect_printing_to(stream, output, unbuffered):
+    return subprocess.run(
+        [program("lingpy-em"), "detect", EXAMPLE, "-o", output],
+        stdout=stream,
+        stderr=subprocess.PIPE,
         env=os.environ | {"PYTHONUNBUFFERED": unbuffered},
     )
+
+
+@pytest.mark.parametrize("unbuffered", ["", "1"])
+def test_a_closed_pipe_ends_the_command_quietly(tmp_path, unbuffered):
+    reading, writing = os.pipe()
+    os.close(reading)
+    done = detect_printing_to(writing, tmp_path / "out.tsv", unbuffered)
     os.close(writing)
-    assert done.returncode == 141 and b"Error" not in (done.stderr or done.stdout or b"")
-    assert names_in(tmp_path) == ["out.tsv"] * (closed == "stdout")
+    assert (done.returncode, done.stderr, names_in(tmp_path)) == (141, b"", ["out.tsv"])
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
+@pytest.mark.parametrize("unbuffered", ["", "1"])
+def test_a_summary_on_a_full_disk_gets_one_line(tmp_path, unbuffered):
+    with Path("/dev/full").open("wb") as full:
+        done = detect_printing_to(full, tmp_path / "out.tsv", unbuffered)
+    (line,) = done.stderr.splitlines()
+    assert done.returncode == 1 and line.startswith(b"Error: cannot print the summary")

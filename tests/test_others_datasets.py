@@ -3,7 +3,7 @@
 import pycldf
 import pytest
 
-from lingpy_em import InputError, cognate_detect, export, read
+from lingpy_em import InputError, cognate_detect, evaluate, export, read
 from lingpy_em.data.analysis import Origin
 from lingpy_em.formats.dataset import write_analysis
 from tests.editing import WORDS
@@ -107,6 +107,21 @@ def test_other_sets_are_named_and_the_advice_has_them_used(method, tmp_path):
     table = source / "cognates.csv"
     table.write_bytes(table.read_bytes().replace(method.encode(), b"expert"))
     assert read(source).judgements().labels() == list("1112")
+
+
+def test_sets_that_an_output_kept_as_known_stay_the_linguist_s(tmp_path):
+    source = dataset_with(tmp_path / "in", CognateTable=cognates("GS", "7879"))
+    cognate_detect(source, known="SETS_BY_GS", output=tmp_path / "kept")
+    cognate_detect(source, output=tmp_path / "unused")
+    assert read(tmp_path / "kept").judgements().labels() == list("7879")
+    assert not read(tmp_path / "unused").judgements()
+
+
+def test_a_command_that_needs_the_experts_sets_names_the_unused_method(tmp_path):
+    source = dataset_with(tmp_path / "in", CognateTable=cognates("GS", "7879"))
+    for command in evaluate, lambda x: export(x, "beast", sets="expert"):
+        with pytest.raises(InputError, match=r"change the method to expert.*GS \(4\)"):
+            command(source)
 
 
 def test_other_sets_reach_every_output_and_can_be_named(tmp_path):

@@ -1,4 +1,4 @@
-"""`em.reconstruct`: the draft, the linguist's steering, the tree, and the folder."""
+"""`lingpy-em reconstruct`: the draft, the linguist's steering, the tree, and the folder."""
 
 import csv
 import random
@@ -169,7 +169,7 @@ def test_a_row_that_fits_no_pattern_is_kept(save, folder):
         (lambda x: edit(x / "patterns.tsv", lambda _: {"NOTE": "hm"}), "would be lost"),
         (lambda x: edit(x / "laws.tsv", lambda _: {"TO": "q"}), "was changed"),
         (lambda x: (x / "notes.txt").write_text("mine"), "notes.txt"),
-        (lambda x: (x / "about.txt").unlink(), "no folder from em.reconstruct"),
+        (lambda x: (x / "about.txt").unlink(), "no folder of a reconstruction"),
     ],
 )
 def test_force_never_replaces_the_linguist_s_work(words, folder, work, message):

@@ -216,10 +216,51 @@ def test_an_output_that_was_made_as_one_family_is_exported_so(save, tmp_path):
 
 
 def test_detection_joins_only_clear_loans_across_groups(save):
-    found = cognate_detect(save(two_families(150, loans=1)))
+    found = cognate_detect(save(two_families(300, loans=1)))
     group = {name: n for n, names in enumerate(found.groups) for name in names}
     across = [x for x in found.cognate_sets().values() if len({group[w.language] for w in x}) > 1]
     assert len(found.groups) == 3 and [x[0].concept for x in across] == ["c0"]
+
+
+def distant_relatives(concepts):
+    """A and B are close, and so are X and Y. The two pairs have one root in sixteen in common."""
+    east, west = descendants({"A": [], "B": []}, concepts), descendants(WEST, concepts, seed=1)
+    old = {x["CONCEPT"]: x["TOKENS"] for x in east[:concepts:16]}
+    rows = east + [x | {"TOKENS": old.get(x["CONCEPT"], x["TOKENS"])} for x in west]
+    return [{k: x[k] for k in ("DOCULECT", "CONCEPT", "TOKENS")} for x in rows]
+
+
+def test_a_list_too_short_for_the_test_is_detected_as_one_family(save):
+    source = save(distant_relatives(32))
+    assert len(relate(source).groups) == 2
+    found, as_one = cognate_detect(source), cognate_detect(source, one_family=True)
+    assert not found.grouping.strangers.apart.any()
+    assert all(
+        x.probability >= y.probability for x, y in zip(found.pairs(), as_one.pairs(), strict=True)
+    )
+    hands = {found.sets[x.id] for x in found.lexicon.words if x.concept == "c0"}
+    assert len(hands) == 1
+
+
+def test_only_a_long_list_or_the_linguist_makes_strangers(save):
+    def strangers(rows):
+        found = cognate_detect(save(rows))
+        return found.grouping.strangers.apart.sum() // 2, "too short to tell" in found.summary()
+
+    assert strangers(two_families(300)) == (3, False)
+    short = [x for x in two_families(32) if x["DOCULECT"] != "Z"]
+    assert strangers(short) == (0, True)
+    assert strangers(with_families(short)) == (1, False)
+
+
+def test_many_words_with_few_concepts_in_common_rule_out_nothing(save):
+    rows = [
+        x
+        for x in two_families(300)
+        if (int(x["CONCEPT"][1:]) < 160 if x["DOCULECT"] in EAST else int(x["CONCEPT"][1:]) > 140)
+        and x["DOCULECT"] != "Z"
+    ]
+    assert not cognate_detect(save(rows)).grouping.strangers.apart.any()
 
 
 def test_each_group_is_reconstructed_alone_and_nothing_is_predicted_across(save, tmp_path):

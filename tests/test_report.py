@@ -295,7 +295,9 @@ def test_a_very_long_list_says_what_it_leaves_out(show, monkeypatch):
     expect(page.get_by_role("link", name="o : o", exact=True)).to_be_visible()
     page.get_by_label("and").select_option("Swedish")
     expect(page.locator("main")).to_contain_text("near relatives only")
-    expect(choose(page, "Patterns").locator("main")).to_contain_text("for more, use em.reconstruct")
+    expect(choose(page, "Patterns").locator("main")).to_contain_text(
+        "for more, use lingpy-em reconstruct"
+    )
 
 
 def test_brackets_in_some_rows_leave_the_columns_in_line(show, save):

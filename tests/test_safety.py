@@ -2,6 +2,7 @@
 
 import csv
 import json
+import os
 import signal
 import sys
 from pathlib import Path
@@ -89,6 +90,29 @@ def test_a_full_disk_leaves_the_earlier_output(tmp_path, name):
     )
     assert done.returncode == 1 and "cannot write" in done.stderr.splitlines()[-1]
     assert contents(tmp_path) == before
+
+
+@posix
+def test_an_output_has_the_ordinary_rights_whatever_its_input_has(tmp_path):
+    cognate_detect(EXAMPLE, output=tmp_path / "in")
+    for file in (tmp_path / "in").iterdir():
+        file.chmod(0o400)
+    cognate_detect(tmp_path / "in", output=tmp_path / "out")
+    (tmp_path / "file").touch(), (tmp_path / "folder").mkdir()
+    assert (tmp_path / "out").stat().st_mode == (tmp_path / "folder").stat().st_mode
+    assert {x.stat().st_mode for x in (tmp_path / "out").iterdir()} == {
+        (tmp_path / "file").stat().st_mode
+    }
+
+
+def test_no_folder_is_made_with_private_rights(tmp_path, monkeypatch):
+    """On Windows its files would keep them, and Wine cannot show that."""
+    modes, mkdir = [], os.mkdir
+    monkeypatch.setattr(
+        os, "mkdir", lambda path, mode=0o777: modes.append(mode) or mkdir(path, mode)
+    )
+    cognate_detect(EXAMPLE, output=tmp_path / "out")
+    assert set(modes) == {0o777}
 
 
 KILLED = """

@@ -1,11 +1,12 @@
-"""Fit the network that finds the loans from a named donor, and score it on other lists.
+"""Fit the networks that find the loans from a named donor, and score them on other lists.
 
 python -m training.loans
 """
 
 import random
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -16,14 +17,13 @@ from lingpy_em.data.sharing import Sharing
 from lingpy_em.data.word import Word
 from lingpy_em.detect.corpus import Corpus
 from lingpy_em.detect.loans.donors import (
-    INPUTS,
-    NETWORK,
+    NETWORK_INPUTS,
     SHIPPED,
+    Candidates,
     Donors,
+    LoanNetworks,
     first_guess,
-    probabilities,
 )
-from lingpy_em.numeric.arrays import Floats
 from lingpy_em.numeric.network import Network
 from lingpy_em.numeric.shipped import network_arrays, save_arrays
 from lingpy_em.support.workers import Workers
@@ -33,19 +33,24 @@ from testbed.tools import show
 from training.network import fit_ranker
 
 #: Of simulated pairs of languages for each list; and of real ones, from Turkic and its neighbours.
-PAIRS, REAL_PAIRS = 60, 120
+PAIRS, REAL_PAIRS = 180, 240
 #: The shares of the words that are borrowed, from a related donor and from another.
 SHARES = (0, 0, 0.02, 0.05, 0.1, 0.2), (0, 0.02, 0.05, 0.1, 0.2, 0.35)
 #: The shares of those that the language's relatives borrow too.
 SPREAD = 0, 0.1, 0.3, 0.8
+#: The shares of a donor's words that are made unrelated. Most training lists have only basic
+#: words, and in a longer list even close relatives share far fewer.
+THINNED = 0, 0, 0.2, 0.4, 0.6
+RELATED = "related donor"
 HIDDEN, STEPS, NOISE = (32, 16), 8_000, 0.15
-#: Training lists that hold several families in contact, whose real loans would pass for inherited.
-MIXED = "blumpanotacana", "crossandean", "kahd", "utoaztecan"
+#: Lists of several families in contact, whose real loans would pass for inherited; and lists that
+#: mark their loans, on which `benchmarks.relatedness` counts false alarms.
+LEFT_OUT = "blumpanotacana", "crossandean", "davletshinaztecan", "kahd", "utoaztecan"
 
 
 class LoanExamples(NamedTuple):
     kind: str
-    inputs: Floats
+    candidates: Candidates
     is_loan: np.ndarray
     #: With those that resemble their source too little to be looked at.
     loans: int
@@ -61,7 +66,7 @@ def _by_language(lexicon: Lexicon) -> list[list[Word]]:
 
 
 def _examples(
-    kind: str, languages: list[list[Word]], is_loan: list[bool], families: Mapping[str, str]
+    kind: str, languages: list[list[Word]], is_loan: list[bool]
 ) -> Iterator[LoanExamples]:
     """:param languages: The one that borrows, the donor, and any others."""
     words = [word for own in languages for word in own]
@@ -70,12 +75,22 @@ def _examples(
     ]
     corpus = Corpus(words)
     model = Donors(
-        corpus, families, Sharing.of(Analysis(words, sets), corpus.languages).shares, Workers(1)
+        corpus, {}, Sharing.of(Analysis(words, sets), corpus.languages).shares, Workers(1)
     )
     own, donor = (corpus.languages.index(x[0].language) for x in languages[:2])
     if found := model.candidates(donor, own):
         outcomes = np.array([is_loan[corpus.rows[i]] for i in found.words])
-        yield LoanExamples(kind, found.inputs, outcomes, sum(is_loan))
+        yield LoanExamples(kind, found, outcomes, sum(is_loan))
+
+
+def _thinned(words: list[Word], share: float, rng: random.Random) -> list[Word]:
+    """Give some words the form of another, and a set of their own."""
+    return [
+        word._replace(id=rng.getrandbits(60), segments=rng.choice(words).segments)
+        if rng.random() < share
+        else word
+        for word in words
+    ]
 
 
 def simulated(name: str, lists: Mapping[str, list[list[Word]]]) -> Iterator[LoanExamples]:
@@ -84,6 +99,7 @@ def simulated(name: str, lists: Mapping[str, list[list[Word]]]) -> Iterator[Loan
         own, donor, *others = rng.sample(
             lists[name], min(rng.choice([2, 4, 6, 8]), len(lists[name]))
         )
+        donor = _thinned(donor, rng.choice(THINNED), rng)
         if is_foreign := number % 3 == 0:  # any words will do, as long as they are not cognate
             other = rng.choice(lists[rng.choice(sorted(lists.keys() - {name}))])
             pairs = zip({x.concept: 0 for x in own}, rng.sample(other, len(other)), strict=False)
@@ -98,12 +114,10 @@ def simulated(name: str, lists: Mapping[str, list[list[Word]]]) -> Iterator[Loan
             with_loans(donor, x, [c for c in lent if rng.random() < spread], rng) for x in others
         ]
         own, *others = ([w._replace(id=x.id) if x else w for w, x in found] for found in changed)
-        families = {donor[0].language: "other" if is_foreign else name, own[0].language: name}
         yield from _examples(
-            "unrelated donor" if is_foreign else "related donor",
+            "unrelated donor" if is_foreign else RELATED,
             [own, donor, *others],
             [source is not None for _, source in changed[0]],
-            families if rng.random() < 0.4 else {},
         )
 
 
@@ -115,29 +129,58 @@ def real() -> Iterator[LoanExamples]:
         if lexicon.families[donor[0].language] != lexicon.families[own[0].language]:
             theirs = {(word.concept, word.id) for word in donor}
             is_loan = [(word.concept, word.id) in theirs for word in own]
-            yield from _examples("real", chosen, is_loan, rng.choice([lexicon.families, {}]))
+            yield from _examples("real", chosen, is_loan)
 
 
-def fit(examples: Iterable[LoanExamples]) -> Network:
-    inputs, outcomes = map(np.concatenate, zip(*(x[1:3] for x in examples), strict=True))
+def _fit_words(examples: Sequence[LoanExamples]) -> Network:
+    inputs = np.concatenate([x.candidates.inputs for x in examples])
+    outcomes = np.concatenate([x.is_loan for x in examples])
     places, start = np.arange(len(inputs))[:, None], first_guess(inputs)[:, None]
     return fit_ranker(inputs, places, start, outcomes[:, None], HIDDEN, STEPS, noise=NOISE)
 
 
-def main() -> None:
+def _fit_languages(examples: Sequence[LoanExamples]) -> Network:
+    """It is linear. With hidden layers it learnt to tell simulated languages from real ones."""
+    inputs = np.concatenate([x.candidates.of_languages for x in examples])
+    outcomes = np.array([[x.kind != RELATED] for x in examples])
+    places, start = np.arange(len(inputs))[:, None], np.zeros((len(inputs), 1), np.float32)
+    return fit_ranker(inputs, places, start, outcomes, (), STEPS)
+
+
+def fit(examples: Sequence[LoanExamples]) -> LoanNetworks:
+    return LoanNetworks(
+        _fit_words([x for x in examples if x.kind != RELATED]),
+        _fit_words([x for x in examples if x.kind == RELATED]),
+        _fit_languages(examples),
+    )
+
+
+def examples_by_list() -> dict[str, list[LoanExamples]]:
     lists = {name: _by_language(x) for name, x in data.wordlists("train").items()}
-    examples = {name: list(simulated(name, lists)) for name in lists if name not in MIXED}
-    examples["cals"] = [x for _, x in zip(range(REAL_PAIRS), real(), strict=False)]
-    network = fit(x for own in examples.values() for x in own)
-    save_arrays(SHIPPED, network_arrays(NETWORK, network, INPUTS))
-    counts: dict[str, np.ndarray] = defaultdict(lambda: np.zeros(3))
+    examples = {name: list(simulated(name, lists)) for name in lists if name not in LEFT_OUT}
+    return examples | {"cals": list(islice(real(), REAL_PAIRS))}
+
+
+def cross_validate(examples: Mapping[str, list[LoanExamples]]) -> None:
+    counts: dict[tuple[str, str], np.ndarray] = defaultdict(lambda: np.zeros(3))
     for fold in (list(examples)[k::3] for k in range(3)):
-        network = fit(x for name, own in examples.items() if name not in fold for x in own)
+        networks = fit([x for name, own in examples.items() if name not in fold for x in own])
         for x in (x for name in fold for x in examples[name]):
-            chosen = probabilities(network, x.inputs) >= PROBABLE_LOAN
-            counts[x.kind] += (chosen & x.is_loan).sum(), chosen.sum(), x.loans
-    rows = ([kind, right / ours, right / true] for kind, (right, ours, true) in counts.items())
-    show("With each list left out", ["loans", "precision", "recall"], rows)
+            guess = networks.chance_of_stranger(x.candidates)
+            for families, stranger in ("known", x.kind != RELATED), ("unknown", guess):
+                chosen = networks.probabilities(x.candidates, stranger) >= PROBABLE_LOAN
+                counts[x.kind, families] += (chosen & x.is_loan).sum(), chosen.sum(), x.loans
+    rows = ([*case, right / ours, right / true] for case, (right, ours, true) in counts.items())
+    show("With each list left out", ["loans", "families", "precision", "recall"], rows)
+
+
+def main() -> None:
+    examples = examples_by_list()
+    networks, arrays = fit([x for own in examples.values() for x in own]), dict[str, np.ndarray]()
+    for network, (name, inputs) in zip(networks, NETWORK_INPUTS.items(), strict=True):
+        arrays |= network_arrays(name, network, inputs)
+    save_arrays(SHIPPED, arrays)
+    cross_validate(examples)
 
 
 if __name__ == "__main__":

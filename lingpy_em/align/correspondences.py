@@ -1,4 +1,4 @@
-"""The one table of sound correspondences, which the report, the export and `em.fill` all show.
+"""The one table of sound correspondences, which the report, the export and `fill` all show.
 
 A *site* is a column of an aligned set. Two sounds of two languages correspond once for each site
 in which they stand, however many synonyms show it there. Only inherited, recorded words count.

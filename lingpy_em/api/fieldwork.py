@@ -48,7 +48,7 @@ class FieldList(Generic[Item]):
     notes: list[str]
 
     def summary(self) -> str:
-        """Give the notes as one text, as the command `em.fill` prints them."""
+        """Give the notes as one text, as the command `lingpy-em fill` prints them."""
         return "\n".join(self.notes)
 
 

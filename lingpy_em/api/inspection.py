@@ -76,7 +76,7 @@ class Inspection(NamedTuple):
     doubt: str
 
     def summary(self) -> str:
-        """Give the text that the command `em.inspect` prints.
+        """Give the text that the command `lingpy-em inspect` prints.
 
         Returns
         -------
@@ -177,7 +177,7 @@ def _languages(lexicon: Lexicon) -> Iterator[LanguageReading]:
 def _column_lines(columns: Sequence[ColumnRole]) -> Iterator[str]:
     width = min(30, max((len(x.header) for x in columns), default=0))
     for letter, header, role, of in columns:
-        said = {KEPT: "not read, but kept", "ours": "written by em.detect"}.get(role)
+        said = {KEPT: "not read, but kept", "ours": "written by lingpy-em detect"}.get(role)
         said = said or role + f" of {of}" * bool(of)
         yield f"{letter:<3} {header:<{width}}  {said}"
 
@@ -205,7 +205,8 @@ def _set_lines(lexicon: Lexicon) -> Iterator[str]:
     if not found:
         yield "No cognate sets of your own"
     if lexicon.output:
-        yield f"An output of em.detect, with {_sets(lexicon.ours(lexicon.output.written.partial))}"
+        ours = lexicon.ours(lexicon.output.written.partial)
+        yield f"An output of lingpy-em detect, with {_sets(ours)}"
     yield f"Words marked as loans: {len(lexicon.loans()):,}"
 
 

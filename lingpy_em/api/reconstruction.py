@@ -76,7 +76,7 @@ class Reconstruction:
         return f"<Reconstruction: {self.notes[0]}>"
 
     def summary(self) -> str:
-        """Give the notes as one text, as the command `em.reconstruct` prints them."""
+        """Give the notes as one text, as the command `lingpy-em reconstruct` prints them."""
         return "\n".join(self.notes)
 
 

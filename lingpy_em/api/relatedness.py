@@ -52,7 +52,7 @@ class Relatedness:
         return f"<Relatedness: {self.notes[0]}>"
 
     def summary(self) -> str:
-        """Give the notes as one text, as the command `em.relate` prints them."""
+        """Give the notes as one text, as the command `lingpy-em relate` prints them."""
         return "\n".join(self.notes)
 
 

@@ -29,7 +29,7 @@ def history_of(lexicon: Lexicon, analysis: Analysis, groups: Groups, workers: Wo
         if len(groups.of) > MAX_LANGUAGES_IN_HISTORY:
             raise InputError(
                 f"{lexicon.table.name}: a report has them for up to {MAX_LANGUAGES_IN_HISTORY} "
-                "languages; for more, use em.reconstruct"
+                "languages; for more, use lingpy-em reconstruct"
             )
         families = families_of(lexicon, analysis, trees, proto, workers).found
     except InputError as error:

@@ -208,7 +208,7 @@ class Detection(Iteration):
         placed = self.analysis.by_place()
         units = zip(self._corpus.words, self.units.units, self.units.is_judged, strict=True)
         judged = ((word, placed[unit.row, unit.span[0]]) for word, unit, yes in units if yes)
-        found = (Doubt(word, shown_id(m), m.confidence or 0.0) for word, m in judged)
+        found = (Doubt(w, shown_id(m), m.confidence) for w, m in judged if m.confidence is not None)
         return sorted(
             (d for d in found if d.confidence < DOUBTFUL_JUDGEMENT), key=lambda d: d.confidence
         )
@@ -243,7 +243,7 @@ class Detection(Iteration):
         return settings
 
     def summary(self) -> str:
-        """Give the text that the command `em.detect` prints.
+        """Give the text that the command `lingpy-em detect` prints.
 
         Returns
         -------
@@ -260,10 +260,20 @@ class Detection(Iteration):
         lines = [found, *(Boundaries.of(self.lexicon.words).notes() if self.partial else ())]
         if _written_before(self.units):
             lines.append(f"Since this file was written: {summarise(self.changes())}")
-        lines += [*self.grouping.notes(), *self._on_loans()]
+        lines += [*self._on_uncompared(), *self.grouping.notes(), *self._on_loans()]
         return "\n".join(
             [*lines, *self._on_options(), *self._on_judgements(), *self.lexicon.problems()]
         )
+
+    def _on_uncompared(self) -> list[str]:
+        analysis = self.analysis
+        rows = {row for row, m in analysis if m.confidence is None} & set(self.units.rows.tolist())
+        concepts = sorted({analysis.words[row].concept for row in rows})
+        note = (
+            "Words without a confidence, since no other language has their concept: "
+            f"{len(rows):,} ({some([f'‘{concept}’' for concept in concepts], 5)})"
+        )
+        return [note] if rows else []
 
     def _on_loans(self) -> list[str]:
         analysis, lines = self.analysis, []
@@ -282,6 +292,11 @@ class Detection(Iteration):
             lines.append(
                 f"Probable loans from {' or '.join(self._donors)}, as yet unmarked: {counts}"
             )
+            if not self.lexicon.families.keys() >= set(self._corpus.languages):
+                lines.append(
+                    "It was guessed which languages are related to the donor, and that decides "
+                    "what counts as a loan; to say it, fill a column FAMILY or add --one-family"
+                )
         return lines
 
     def _on_options(self) -> list[str]:
@@ -352,5 +367,5 @@ def require_earlier(units: Units) -> Analysis:
         advice = "leave out" if units.partial else "add"
         raise InputError(f"{name}: to list the changes, {advice} --partial")
     raise InputError(
-        f"{name}: changes can only be listed in a run on an earlier output of em.detect"
+        f"{name}: changes can only be listed in a run on an earlier output of lingpy-em detect"
     )

@@ -46,7 +46,8 @@ def choose_sets(
     if choice in ("completed", "detected"):
         found = _placed(lexicon, found, unused, workers)
     if not (analysis := found.exported()):
-        raise InputError(f"{lexicon.table.name}: there are no {whose}; try --sets detected")
+        problem = f"{lexicon.table.name}: there are no {whose}; try --sets detected"
+        raise InputError((choice == "expert" and lexicon.given.objections[partial]) or problem)
     words = list(zip(lexicon.words, found.memberships, analysis.memberships, strict=True))
     counts = {
         "Words left out as unjudged (--sets completed would use them)": sum(

@@ -49,7 +49,7 @@ class Splits(NamedTuple):
     notes: list[str]
 
     def summary(self) -> str:
-        """Give the sizes of the tables and the notes, as the command `em.split` prints them."""
+        """Give the sizes of the tables and the notes, as `lingpy-em split` prints them."""
         rows, languages = len(self.cognates.rows), len(self.cognates.languages)
         lines = [f"{rows} {self.origin} have words of two or more of {languages} languages."]
         for proportion, (training, test, _) in self.by_proportion.items():

@@ -126,7 +126,8 @@ class Membership(NamedTuple):
     alignment_origin : Origin
         Who has aligned it.
     confidence : float or None
-        The model's probability that it is well placed, also where the judgement is yours.
+        The model's probability that it is well placed, also where the judgement is yours. It is
+        None if no other language has a word for its concept.
     next_best : Alternative or None
         The set that would be the next best for it.
     doubtful : bool

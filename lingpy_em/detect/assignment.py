@@ -70,9 +70,10 @@ def complete(
             label: ids[i] for i, label in zip(members, labels[members].tolist(), strict=True)
         }
         next_best = _alternatives(set_ids, found.next_sets, found.next_probabilities)
-        for i, sure, other in zip(
-            members, confidences(found.inputs).tolist(), next_best, strict=True
-        ):
+        # With words of only one language, nothing was found out that one could be sure of.
+        is_compared = np.ptp(units.corpus.language_of[members]) > 0
+        sureness = confidences(found.inputs).tolist() if is_compared else [None] * len(members)
+        for i, sure, other in zip(members, sureness, next_best, strict=True):
             row, span, kept = units.units[i]
             membership = kept or _guess(span, ids[i], before.get((row, span[0])))
             now[row, span[0]] = membership._replace(confidence=sure, next_best=other)

@@ -29,6 +29,8 @@ class BCubedScores(NamedTuple):
 def require_judgements(lexicon: Lexicon, partial: bool = False) -> Analysis:
     if found := lexicon.judgements(partial):
         return found
+    if objection := lexicon.given.objections[partial]:
+        raise InputError(objection)
     if partial:
         raise InputError(
             f"{lexicon.table.name}: no experts' partial sets to compare with "

@@ -169,8 +169,9 @@ class Iteration:
 
     @cached_property
     def confidence(self) -> dict[WordId, float | None]:
-        """The chance that each word is not badly placed. None if unjudged.
+        """The chance that each word is not badly placed.
 
+        It is None if the word is unjudged, or if no other language has a word for its concept.
         In a partial detection it is that of its least certain morpheme.
         """
         words = zip(self.lexicon.words, self.analysis.memberships, strict=True)

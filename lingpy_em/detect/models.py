@@ -22,5 +22,5 @@ def detect(units: Units, model: Detector, weights: Sequence[Weight], workers: Wo
     found = Iteration(units, model, fit, len(fit.probabilities), workers)
     if (step := model.between_groups) is not None:
         steps = fit.probabilities
-        judge_as_loans(corpus, steps[-1], steps[step], found.grouping.connected)
+        judge_as_loans(corpus, steps[-1], steps[step], found.grouping.strangers)
     return found

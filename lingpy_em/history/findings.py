@@ -1,4 +1,4 @@
-"""What `em.reconstruct` finds: patterns, proto-forms, sound laws and innovations."""
+"""What `lingpy-em reconstruct` finds: patterns, proto-forms, sound laws and innovations."""
 
 from typing import NamedTuple
 

@@ -1,4 +1,4 @@
-"""The gaps of a proto-language, as rows of `em.fill`'s list."""
+"""The gaps of a proto-language, as rows of `lingpy-em fill`'s list."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence

@@ -1,4 +1,4 @@
-"""What `em.fill` finds: words to ask for in the field, and recorded words to ask about again."""
+"""What `fill` finds: words to ask for in the field, and recorded words to ask about again."""
 
 from typing import NamedTuple
 

@@ -139,7 +139,7 @@ _LIST: Options = {
 _STEERING: Options = {
     "proto": {"metavar": "NAME", "help": "The language under which the list has your proto-forms."},
     "patterns": {"metavar": "FILE", "help": "An earlier patterns.tsv, with your proto-sounds."},
-    "tree": {"metavar": "FILE", "help": "Your own tree, in the Newick format."},
+    "tree": {"metavar": "FILE", "help": "Your own tree, in the Newick or the NEXUS format."},
 }
 _ROOT: Options = {
     "outgroup": {

@@ -1,7 +1,8 @@
 """The probability that a word is a loan of a named donor's word for the same concept.
 
-The sounds show two `Layers`, but not which is which where there is only one. That follows from the
-whole list: inherited words are alike only in languages that share many. A network weighs this.
+If the donor is of another family, any true likeness is a loan. If it is a relative, most are
+inherited, and a loan must show itself by lacking a sound change (see `Layers`). A network weighs
+each case. Where the families are not known, a third weighs which case it is, from the whole list.
 """
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
@@ -26,16 +27,23 @@ from lingpy_em.numeric.network import Network
 from lingpy_em.numeric.shipped import load_arrays, network_from
 from lingpy_em.support.workers import Workers
 
-#: `python -m training.loans` fitted it.
-SHIPPED, NETWORK = Path(__file__).with_name("donors.npz"), "donors"
+#: `python -m training.loans` fitted them.
+SHIPPED = Path(__file__).with_name("donors.npz")
+LANGUAGE_INPUTS = (
+    "share_of_cognates", "log_share_of_cognates", "share_of_loans", "share_of_changes",
+    "usual_closeness", "spread_of_closeness", "usual_cognate", "usual_probability",
+    "usual_loan_by_column", "usual_log_columns",
+)  # fmt: skip
 INPUTS = (
     "cognate", "loan_at_first", "inherited_at_first", "loan", "inherited", "loan_over_inherited",
-    "closeness", "closeness_beyond_usual", "log_columns", "dropped", "added",
+    "missed_inherited_changes", "missed_changes", "closeness", "closeness_beyond_usual",
+    "log_columns", "dropped", "added",
     "in_relatives", "in_relatives_beyond_usual", "share_with_relatives",
-    # Of the two languages:
-    "log_share_of_cognates", "usual_closeness", "spread_of_closeness", "share_of_loans",
-    "same_family", "other_family",
+    *LANGUAGE_INPUTS,
 )  # fmt: skip
+#: A doubtful donor counts as a relative, since a wrong guess would turn all shared words into
+#: loans. On the training lists that mark loans, this halves the false loans from sisters.
+_ODDS_OF_STRANGER = 0.5
 #: A word that is less probably cognate with the donor's is not looked at.
 LEAST = 0.02
 #: From this probability on, a word is given its source and a reason.
@@ -43,6 +51,8 @@ SHOWN = 0.1
 #: A language's branch has those that share this much more with it than either does with the donor.
 _NEARER = 0.1
 _LACKING = 0.25
+_SEEM_UNRELATED = "; the two languages seem unrelated"
+_FITS = "its sounds would also fit an inherited word"
 
 
 class Candidates(NamedTuple):
@@ -52,6 +62,35 @@ class Candidates(NamedTuple):
     sources: Indices
     inputs: Floats
     layers: Layers
+
+    @property
+    def of_languages(self) -> Floats:
+        """The one row of `LANGUAGE_INPUTS`."""
+        return self.inputs[:1, -len(LANGUAGE_INPUTS) :]
+
+
+class LoanNetworks(NamedTuple):
+    #: These two correct the `first_guess` at a word: for a donor of another family, and a relative.
+    from_stranger: Network
+    from_relative: Network
+    #: The log odds that the donor is of another family.
+    is_stranger: Network
+
+    def chance_of_stranger(self, candidates: Candidates) -> float:
+        log_odds = self.is_stranger(candidates.of_languages) + np.log(_ODDS_OF_STRANGER)
+        return float(logistic(log_odds)[0, 0])
+
+    def probabilities(self, candidates: Candidates, stranger: float) -> Floats:
+        """:param stranger: The probability that the donor is of another family."""
+        inputs = candidates.inputs
+        foreign, related = (logistic(first_guess(inputs) + x(inputs)[:, 0]) for x in self[:2])
+        # A word that fits the inherited correspondences stays below one half, however alike it is.
+        related = np.where(candidates.layers.lacks_change, related, related / (1 + related))
+        return stranger * foreign + (1 - stranger) * related
+
+
+#: The names of each network's inputs.
+NETWORK_INPUTS = dict(zip(LoanNetworks._fields, (INPUTS, INPUTS, LANGUAGE_INPUTS), strict=True))
 
 
 class Donors:
@@ -112,13 +151,16 @@ class Donors:
         columns = np.array([len(x.columns) for x in pairs])
         closeness = (layers.at_first[LOANS] - layers.at_first[INHERITED]) / columns
         weights = cognate**2 / (cognate @ cognate)
-        usual, families = weights @ closeness, self._families_of(donor, language)
-        in_relatives, share = self._in_relatives(donor, language, words)
+        usual = weights @ closeness
+        in_relatives, share_with_relatives = self._in_relatives(donor, language, words)
+        log_odds = np.log((cognate + 1e-3) / (1.001 - cognate))
+        share = (cognate.sum() + 1) / (compared + 10)
         inputs = (
-            np.log((cognate + 1e-3) / (1.001 - cognate)),
+            log_odds,
             *layers.at_first,
             *layers.at_last,
             layers.at_last[LOANS] - layers.at_last[INHERITED],
+            *layers.missed_changes,
             closeness,
             closeness - usual,
             np.log(columns),
@@ -126,42 +168,43 @@ class Donors:
             [x.added for x in pairs],
             in_relatives,
             in_relatives - weights @ in_relatives,
+            share_with_relatives,
             share,
-            np.log((cognate.sum() + 1) / (compared + 10)),
+            np.log(share),
+            layers.share,
+            layers.changed,
             usual,
             np.sqrt(weights @ (closeness - usual) ** 2),
-            layers.share,
-            families == 1,
-            families == 2,
+            weights @ log_odds,
+            cognate @ cognate / cognate.sum(),
+            weights @ (layers.at_first[LOANS] / columns),
+            weights @ np.log(columns),
         )
         rows = np.stack(np.broadcast_arrays(*inputs), 1).astype(np.float32)
         return Candidates(words, sources, rows, layers)
 
-    def _families_of(self, *languages: int) -> int:
-        """How many they have; 0 if that is not known."""
-        found = {self._families.get(self._corpus.languages[x]) for x in languages}
-        return 0 if None in found else len(found)
-
     def loans(self, donor: int, language: int) -> Iterator[tuple[int, SuspectedLoan]]:
-        """By the words' rows."""
-        if not (found := self.candidates(donor, language)):
+        """Give the language's possible loans, by their rows."""
+        if not (candidates := self.candidates(donor, language)):
             return
-        rows, is_foreign = self._corpus.rows, self._families_of(donor, language) == 2
-        for n, p in enumerate(probabilities(_network(), found.inputs).tolist()):
-            reason = (not is_foreign and found.layers.contrast(n)) or found.layers.regularity(n)
-            if not is_foreign and found.inputs[n, INPUTS.index("in_relatives")] < _LACKING:
-                reason += "; its nearer relatives lack the word"
-            shown = (rows[found.sources[n]], reason) if p >= SHOWN else (None, "")
-            yield rows[found.words[n]], SuspectedLoan(p, *shown)
+        rows, layers, networks = self._corpus.rows, candidates.layers, _networks()
+        one, other = (self._families.get(self._corpus.languages[x]) for x in (donor, language))
+        is_known = one is not None and other is not None
+        stranger = float(one != other) if is_known else networks.chance_of_stranger(candidates)
+        for n, p in enumerate(networks.probabilities(candidates, stranger).tolist()):
+            if stranger >= PROBABLE_LOAN:
+                reason = layers.regularity(n) + ("" if is_known else _SEEM_UNRELATED)
+            else:
+                reason = layers.contrast(n) if layers.lacks_change[n] else _FITS
+                if candidates.inputs[n, INPUTS.index("in_relatives")] < _LACKING:
+                    reason += "; its nearer relatives lack the word"
+            shown = (rows[candidates.sources[n]], reason) if p >= SHOWN else (None, "")
+            yield rows[candidates.words[n]], SuspectedLoan(p, *shown)
 
 
 def first_guess(inputs: Floats) -> Floats:
-    """At the log odds of a loan. The network corrects it."""
+    """At the log odds of a loan. A network corrects it."""
     return inputs[:, 0] - 3
-
-
-def probabilities(network: Network, inputs: Floats) -> Floats:
-    return logistic(first_guess(inputs) + network(inputs)[:, 0])
 
 
 def suspected_loans(
@@ -210,5 +253,6 @@ def _by_marks(
 
 
 @cache
-def _network() -> Network:
-    return network_from(NETWORK, load_arrays(SHIPPED), INPUTS)
+def _networks() -> LoanNetworks:
+    arrays = load_arrays(SHIPPED)
+    return LoanNetworks(*(network_from(x, arrays, names) for x, names in NETWORK_INPUTS.items()))

@@ -25,6 +25,8 @@ _SHARPNESS, _GAPS = (3.0, 1.0), (0.05, 0.15)
 LOANS, INHERITED = range(2)
 #: An adaptation of this probability is called usual.
 _USUAL = 0.25
+#: A word lacks a change if inherited words have that change this much more often than its sound.
+_CLEAR_CHANGE = np.log(2.5)
 
 
 class Trimmed(NamedTuple):
@@ -79,6 +81,18 @@ class Layers:
             weights = loan * cognate, (1 - loan) * cognate
             self._counts, self._cells = zip(*map(self._learnt, starts, weights), strict=True)
             self.at_last = np.array(list(map(self._summed, self._cells)))
+        # A gap is less like the donor's sound than any sound is.
+        self._nearness = np.pad(similarity, ((0, 1), (0, 1)))
+        self._missed = self._missed_changes(self._counts[INHERITED], weights[INHERITED])
+        #: For each pair, whether it lacks a change that inherited words show.
+        self.lacks_change = np.bincount(self._pair, self._missed > _CLEAR_CHANGE) > 0
+        #: The same in degrees: against the inherited words, and against the words of both layers.
+        self.missed_changes = [
+            np.log1p(np.bincount(self._pair, missed.clip(0)))
+            for missed in (self._missed, self._missed_changes(sum(self._counts), cognate))
+        ]
+        #: The share of the aligned sounds that show a regular change.
+        self.changed = self._share_of_changes(sum(self._counts))
 
     def _summed(self, cells: Doubles) -> Doubles:
         return np.bincount(self._pair, np.log(cells) - self._chance).astype(float)
@@ -91,22 +105,31 @@ class Layers:
         # The row of insertions keeps its sum, which is the chance that there is any.
         return counts, (seen * start.sum(1)[x] + SHRINKAGE * start[x, y]) / (total + SHRINKAGE)
 
+    def _further(self, counts: Doubles) -> Doubles:
+        """For each cell, the counts of the reflexes that are further from the donor's sound."""
+        own = self._nearness[self._x, self._y]
+        return counts[self._x] * (self._nearness[self._x] < own[:, None])
+
+    def _missed_changes(self, counts: Doubles, weights: Doubles) -> Doubles:
+        """For each cell, the log of how much commoner such a reflex is than its own."""
+        own = np.maximum(counts[self._x, self._y] - weights[self._pair], 0)
+        return np.log((self._further(counts).max(1) + 1) / (own + 1))
+
+    def _share_of_changes(self, counts: Doubles) -> float:
+        sounds, reflexes = np.arange(len(counts) - 1), counts[:-1].argmax(1)
+        is_change = reflexes != self._nearness[:-1].argmax(1)
+        return float((counts[sounds, reflexes] - 1).clip(0) @ is_change / (counts.sum() + 10))
+
     def regularity(self, pair: int) -> str:
         usual = self._cells[LOANS][self._pair == pair] >= _USUAL
         return f"{usual.sum()} of {len(usual)} sounds are adapted as is usual in loans"
 
     def contrast(self, pair: int) -> str:
-        """The sound that speaks most for a loan, if inherited words clearly have another."""
-        cells, inherited = np.flatnonzero(self._pair == pair), self._counts[INHERITED]
-        ratios = self._cells[LOANS][cells] / self._cells[INHERITED][cells]
-        for cell in cells[np.argsort(-ratios, kind="stable")[: (ratios > 2).sum()]].tolist():
-            x, y = self._x[cell], self._y[cell]
-            usual = inherited[x].argmax()
-            if x < len(inherited) - 1 and inherited[x, usual] > max(1.5, 2 * inherited[x, y]):
-                donor, own = self._sounds
-                ours, theirs = (own[k].replace(GAP, LOSS) for k in (y, usual))
-                return f"{donor[x]} : {ours}, where inherited words have {theirs}"
-        return ""
+        """Name the clearest change that a pair lacks."""
+        cell = np.where(self._pair == pair, self._missed, -np.inf).argmax()
+        usual, (donor, own) = self._further(self._counts[INHERITED])[cell].argmax(), self._sounds
+        theirs = own[usual].replace(GAP, LOSS)
+        return f"{donor[self._x[cell]]} : {own[self._y[cell]]}, where inherited words have {theirs}"
 
 
 def _start(similarity: Floats, frequencies: Floats, sharpness: float, gaps: float) -> Doubles:

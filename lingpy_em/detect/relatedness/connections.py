@@ -1,5 +1,6 @@
 """The test of two languages or of two groups, and which results count as a connection."""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -21,6 +22,13 @@ LEVEL = 0.01
 HIGHEST_P = 0.001
 #: With fewer common concepts, finding no connection says too little to act on.
 FEWEST_CONCEPTS = 30
+#: How much better than by chance the words of distant relatives match. This is the median, in
+#: samples of the training families, between groups that the test failed to connect.
+DISTANT = 0.02
+#: The standard deviation of that excess for one concept, in unrelated training languages.
+DEVIATION = 0.055
+#: A list rules out such a relation if its matches are 20 times as likely without it.
+RULED_OUT = -math.log(20)
 #: Of a larger group, those with the most concepts stand for it.
 MOST_LANGUAGES = 12
 #: Words are shown if they match this many times as well as expected.
@@ -58,6 +66,7 @@ class Connections:
         self._matches = Matches(corpus, np.array(ignored), workers)
         self.has = self._matches.has
         self.limit = limit_of_p(len(corpus.languages) * (len(corpus.languages) - 1) // 2)
+        self._pairs: dict[tuple[int, int], Outcome] = {}
 
     def _table(self, one: list[int], other: list[int]) -> tuple[Floats, Indices]:
         """For groups, the mean of their pairs of languages. A shuffling moves whole concepts."""
@@ -78,8 +87,14 @@ class Connections:
         first, second = sorted(map(self._standing_for, (one, other)))
         return permutation_test(self._table(first, second)[0], only_below)
 
-    def connects(self, one: Sequence[int], other: Sequence[int]) -> bool:
-        return self.test(one, other, self.limit).p <= self.limit
+    def pair(self, a: int, b: int) -> Outcome:
+        """Test two languages, once. A P above the list's limit may be given as 1."""
+        if (key := (min(a, b), max(a, b))) not in self._pairs:
+            self._pairs[key] = self.test([a], [b], self.limit)
+        return self._pairs[key]
+
+    def between(self, one: Sequence[int], other: Sequence[int]) -> list[Outcome]:
+        return [self.pair(a, b) for a in sorted(one) for b in sorted(other)]
 
     def explained(
         self, one: Sequence[int], other: Sequence[int], most: int
@@ -97,6 +112,24 @@ class Connections:
                     Likeness(self.corpus.words[a], self.corpus.words[b], float(matches[i]))
                 )
         return outcome, words
+
+
+def weight_of_evidence(pairs: Sequence[Outcome]) -> float:
+    """Weigh a distant relation of two groups against none, from the tests of their languages.
+
+    This is the log of the likelihood ratio of two normal distributions, with the means `DISTANT`
+    and 0. It grows with the concepts, so it is near 0 where the test could have shown little.
+    Relatives repeat each other's words, so more languages do not count as more evidence.
+    """
+    compared = sum(pair.concepts for pair in pairs)
+    excess = math.fsum(x.concepts * (x.observed - x.expected) for x in pairs) / max(compared, 1)
+    return max(pair.concepts for pair in pairs) * DISTANT * (excess - DISTANT / 2) / DEVIATION**2
+
+
+def rule_out_relation(pairs: Sequence[Outcome]) -> bool:
+    """Tell whether these tests would have shown even a distant relation of two groups."""
+    enough = any(pair.concepts >= FEWEST_CONCEPTS for pair in pairs)
+    return enough and weight_of_evidence(pairs) < RULED_OUT
 
 
 def limit_of_p(tests: int) -> float:

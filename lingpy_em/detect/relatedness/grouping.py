@@ -1,27 +1,36 @@
 """From the tests to groups of languages. Only the tests that could join two groups are run.
 
-Only pairs of languages join groups. Tests of whole groups would also add up what all languages of
-the world have in common, such as an l in ‘tongue’.
+Two groups are *connected* if a pair of their languages passes the test. They are *strangers* if the
+list is long enough to have shown even a distant relation. Between the two, the list cannot tell.
+Detection then gives them the benefit of the doubt, but a tree needs some evidence to join them.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
+from itertools import combinations
 
 import numpy as np
 
 from lingpy_em.data.analysis import Analysis
 from lingpy_em.data.groups import Groups
 from lingpy_em.detect.corpus import Corpus
-from lingpy_em.detect.relatedness.connections import FEWEST_CONCEPTS, Connections
+from lingpy_em.detect.relatedness.connections import (
+    FEWEST_CONCEPTS,
+    LEVEL,
+    Connections,
+    rule_out_relation,
+    weight_of_evidence,
+)
+from lingpy_em.detect.relatedness.strangers import Strangers
 from lingpy_em.support.errors import some
 from lingpy_em.support.workers import Workers
 
 #: The linguist has connected two languages by so many sets, if that is this share of either's.
 FEWEST_SETS, SHARE_OF_SETS = 3, 0.05
-#: A group with too few words is tried against so many of the largest.
+#: A group that no pair connects is tried, as a whole, against so many of the largest.
 _HOSTS = 8
-#: It takes this P to put it in another's tree.
+#: If it has too few words for the test, this P is enough to put it in another's tree.
 SOME_EVIDENCE = 0.05
 _IN_TASK = 32
 
@@ -51,7 +60,7 @@ def by_pairs(tests: Connections, parts: Parts, workers: Workers) -> Parts:
             tasks = [others[i : i + _IN_TASK] for i in range(0, len(others), _IN_TASK)]
 
             def partners(task: list[int], language: int = language) -> list[int]:
-                return [x for x in task if tests.connects([language], [x])]
+                return [x for x in task if tests.pair(language, x).p <= tests.limit]
 
             linked = {x for own in workers.map(partners, tasks, "") for x in own} if tasks else ()
             group += [x for part in left if any(x in linked for x in part) for x in part]
@@ -60,15 +69,30 @@ def by_pairs(tests: Connections, parts: Parts, workers: Workers) -> Parts:
     return found
 
 
-def with_short_lists_placed(tests: Connections, parts: Parts, highest_p: float) -> Parts:
-    """A group with too few words for the test joins the likeliest other, up to this P."""
-    parts = sorted(map(list, parts), key=lambda x: (tests.has[x].any(0).sum(), len(x), x))
+def with_likely_relatives(tests: Connections, parts: Parts, with_family: Collection[int]) -> Parts:
+    """Join each group to the likeliest larger one, if the two pass the test as wholes.
+
+    Wholes also add up what all languages have in common, such as an l in ‘tongue’. So a low P is
+    not enough: they must also match more like distant relatives than like strangers.
+
+    :param with_family: The languages of a known family. Two of their groups are never joined.
+    """
+
+    def concepts(part: list[int]) -> int:
+        return int(tests.has[part].any(0).sum())
+
+    def may_join(one: list[int], other: list[int]) -> bool:
+        are_known = all(any(x in with_family for x in part) for part in (one, other))
+        return not are_known and weight_of_evidence(tests.between(one, other)) > 0
+
+    parts = sorted(map(list, parts), key=lambda part: (concepts(part), len(part), part))
+    long_lists = sum(concepts(part) >= FEWEST_CONCEPTS for part in parts)
+    limit = LEVEL / max(long_lists * (long_lists - 1) // 2, 1)
     for n, part in enumerate(parts[:-1]):
-        if tests.has[part].any(0).sum() < FEWEST_CONCEPTS:
-            hosts = range(len(parts) - 1, n, -1)[:_HOSTS]
-            p, host = min(((tests.test(part, parts[x]).p, x) for x in hosts), key=lambda x: x[0])
-            if p <= highest_p:
-                parts[host], parts[n] = parts[host] + part, []
+        hosts = [x for x in range(len(parts) - 1, n, -1)[:_HOSTS] if may_join(part, parts[x])]
+        p, host = min(((tests.test(part, parts[x]).p, x) for x in hosts), default=(1, n))
+        if p <= (limit if concepts(part) >= FEWEST_CONCEPTS else SOME_EVIDENCE):
+            parts[host], parts[n] = parts[host] + part, []
     return [part for part in parts if part]
 
 
@@ -80,7 +104,7 @@ def with_nearest_family(tests: Connections, families: Parts, links: Sequence[lis
     family = {x: n for n, part in enumerate(families) for x in part}
     others = [x for x in range(len(tests.has)) if x not in family]
     pairs = {(min(a, b), max(a, b)) for a in others for b in range(len(tests.has)) if a != b}
-    outcomes = {pair: tests.test(pair[:1], pair[1:], tests.limit) for pair in sorted(pairs)}
+    outcomes = {pair: tests.pair(*pair) for pair in sorted(pairs)}
     linked = set(map(tuple, links))
     shown = [pair for pair, x in outcomes.items() if x.p <= tests.limit or pair in linked]
     part = {x: [x] for x in range(len(tests.has))} | {
@@ -152,13 +176,26 @@ class Grouping:
         return parts
 
     @cached_property
-    def connected(self) -> Groups:
-        """For detection. Contact counts too, and a short list has the benefit of the doubt."""
-        parts = self._shown
-        return self._named(with_short_lists_placed(self._tests, parts, 1) if parts[1:] else parts)
+    def _with_family(self) -> set[int]:
+        return {language for family in self._known_families for language in family}
+
+    def _are_strangers(self, one: list[int], other: list[int]) -> bool:
+        if not (self._with_family.isdisjoint(one) or self._with_family.isdisjoint(other)):
+            return True
+        return rule_out_relation(self._tests.between(one, other))
 
     @cached_property
-    def _before_short_lists(self) -> Parts:
+    def strangers(self) -> Strangers:
+        """For detection. Families in contact are no strangers, since they share words."""
+        parts = self._shown
+        apart = np.zeros((len(parts), len(parts)), bool)
+        for a, b in combinations(range(len(parts)), 2):
+            apart[a, b] = apart[b, a] = self._are_strangers(parts[a], parts[b])
+        group = {self._corpus.languages[x]: n for n, part in enumerate(parts) for x in part}
+        return Strangers(group, apart)
+
+    @cached_property
+    def _before_guesses(self) -> Parts:
         if len(families := self._known_families) < 2:
             return self._shown
         if sum(map(len, families)) == len(self._numbers):
@@ -168,16 +205,10 @@ class Grouping:
     @cached_property
     def of_descent(self) -> Groups:
         """For all else. Known families stay apart, since what connects them is contact."""
-        parts = self._before_short_lists
+        parts = self._before_guesses
         if len(parts) > max(len(self._known_families), 1):
-            placed = with_short_lists_placed(self._tests, parts, SOME_EVIDENCE)
-            # It must not join two known families.
-            if all(len({self._family(x) for x in part} - {None}) < 2 for part in placed):
-                parts = placed
+            parts = with_likely_relatives(self._tests, parts, self._with_family)
         return self._named(parts)
-
-    def _family(self, language: int) -> str | None:
-        return self._families.get(self._corpus.languages[language])
 
     def notes(self) -> list[str]:
         """On the groups of descent, and on the languages whose group is only a guess."""
@@ -189,10 +220,14 @@ class Grouping:
                 f"Families, which are kept apart (if they are one, add --one-family): {names}"
             )
         elif len(groups) > 1:
-            notes.append(
-                f"Groups with no shown connection (to join them, add --one-family): {groups}"
+            finding = (
+                "Groups with no shown connection (to join them, add --one-family)"
+                if self.strangers.apart.any()
+                else "The list is too short to tell whether these groups are related. They may "
+                "share sets, but no tree (for one tree, add --one-family)"
             )
-        before = self._named(self._before_short_lists)
+            notes.append(f"{finding}: {groups}")
+        before = self._named(self._before_guesses)
         guesses = {
             "Without a known family, and put with their nearest relative": [
                 f"{name} ({known[0]})"
@@ -201,7 +236,7 @@ class Grouping:
                 for name in group
                 if known and name not in families
             ],
-            "Too few words for the test, and put with their likeliest relatives": [
+            "Too few words for a sure test, and put with their likeliest relatives": [
                 name
                 for group in groups
                 for name in group

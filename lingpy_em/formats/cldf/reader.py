@@ -131,8 +131,8 @@ def read_cldf(metadata: Path, reading: Reading) -> Lexicon:
             )
             for row, meaning in zip(forms.rows, meanings, strict=True)
         ]
-        sets = TableSets({}, {}, []) if reading.set_column else table_sets(dataset)
         ours, family_of = our_tables(dataset), _families(dataset)
+        sets = TableSets({}, {}, []) if reading.set_column else table_sets(dataset, ours)
         (experts_marks, on_loans), own_loans = expert_marks(dataset), linguists_rows(dataset)
     saved, forms = forms, with_named_columns(forms, reading)
     if named := saved.columns_named(reading.form_column):

@@ -1,4 +1,4 @@
-"""Writing `em.fill`'s lists, for a spreadsheet.
+"""Writing `lingpy-em fill`'s lists, for a spreadsheet.
 
 No column has a name under which forms are read, and each predicted form begins with `?`, so that
 neither a program nor a person takes it for a recorded one.

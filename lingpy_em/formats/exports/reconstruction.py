@@ -1,4 +1,4 @@
-"""Writing the folder of `em.reconstruct`.
+"""Writing the folder of `lingpy-em reconstruct`.
 
 A form of ours begins with `?*`, and one of the linguist's with `*`. No table has a column of
 languages beside one of forms, so no command takes it for a wordlist.
@@ -159,7 +159,7 @@ def check_folder(
         if not path.exists():
             return
         if not (ours := _checksums(path)):
-            raise InputError(f"{path} exists, and is no folder from em.reconstruct; {advice}")
+            raise InputError(f"{path} exists, and is no folder of a reconstruction; {advice}")
         for file in sorted(path.iterdir()):
             if file.name not in (ABOUT, *LITTER) and (file.is_file(), file.name) not in (
                 (False, EDITED),

@@ -25,7 +25,7 @@ def read_weights(path: Path) -> list[Weight]:
     for i, (row, count) in enumerate(zip(table.rows, table.cells("COUNT"), strict=True)):
         sound_a, sound_b, weight, language_a, language_b = (cell(row, at) for at in columns)
         place = table.place(i)
-        if count and not weight:  # em.export gives a weight to only some of its rows
+        if count and not weight:  # lingpy-em export gives a weight to only some of its rows
             continue
         weights.append(
             Weight(sound_a, sound_b, _number(weight, place), language_a, language_b, place)

@@ -22,7 +22,7 @@ _NOT_LANGUAGES = set(map(header_key, (*_SET_ID, *CONCEPT, *_REMARKS)))
 def read_cognate_table(path: Path) -> CognateTable:
     table = read_table(path, Shape({"cognate set": _SET_ID}, wide=True))
     if table.column(LANGUAGE) is not None and table.column(CONCEPT) is not None:
-        raise InputError(f"{path}: this is a wordlist; make the task's files of it with em.split")
+        raise InputError(f"{path}: this is a wordlist; make the task's files with lingpy-em split")
     at = table.column(_SET_ID)
     assert at is not None
     columns = {

@@ -13,7 +13,7 @@ views.pair = async (values) => {
     cell(link(changed({ ...names, x: one.sounds[0], y: one.sounds[1] }), ipa(one.sounds.join(" : ")))), number(one.count), number(bar(one.strength / 100), decimal(one.strength)));
   const sounds = [...new Set([...all.flatMap((one) => one.sounds), values.sound])].filter(Boolean).sort();
   const list = card(null,
-    !table && make("p", {}, "With so many languages, this page has the correspondences of near relatives only. For these two, use em.export or Python."),
+    !table && make("p", {}, "With so many languages, this page has the correspondences of near relatives only. For these two, use lingpy-em export or Python."),
     shown.length > 0 ? paged(shown, 60, line, (lines) => figures([`${names.a} : ${names.b}`, "#count", "#strength"], lines), Math.max(60, shown.indexOf(chosen) + 1))
       : table && make("p", {}, "There are no correspondences to show."),
     hint("Counted in the alignments, without marked loans. The strength is 1 where two sounds only ever correspond to each other. ∅ is no sound."));

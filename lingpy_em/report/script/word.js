@@ -31,7 +31,8 @@ async function wordPanel(row) {
     section("For: probably cognate, in its set", friends.map(witness)),
     section("Against: improbable, in its set", weak.map(witness)),
     section("Against: probable, in another set", rivals.map((x) => [witness(x), " in ", setLink(rows[x[0]].set, row.concept)])),
-    !friends.length && !weak.length && !rivals.length && hint("No other word for this concept resembles it."),
+    !friends.length && !weak.length && !rivals.length && hint(row.concept.rows.some((other) => other.language !== row.language)
+      ? "No other word for this concept resembles it." : "No other language has a word for this concept, so it was compared with none."),
     compared.length > 0 && [make("h4", {}, "Its correspondences in its set"), compared],
     rival && [make("h4", {}, "With the best word of another set"), rival],
     (compared.length > 0 || rival) && countsHint(),
