@@ -2,8 +2,8 @@
 
 python tools/every_command.py FOLDER PROGRAM...
 
-The names have spaces and letters of other scripts. What a command prints goes to a file, under a
-code page that has no IPA.
+The names have spaces and letters of other scripts. A command prints to a pipe, which Windows
+treats as it does a file: with a code page that has no IPA.
 """
 
 import os
@@ -41,23 +41,20 @@ def run_all(program: Sequence[str], folder: Path, prefix: str = "") -> None:
     shutil.copytree(EXAMPLES, folder / "мои слова")
     environment = os.environ | {"PYTHONIOENCODING": "cp1252"}
     for number, line in enumerate(COMMANDS, 1):
-        printed = folder / f"printed-{number}.txt"
-        with printed.open("wb") as file:
-            code = subprocess.run(
-                [*program, *shlex.split(prefix + line)],
-                cwd=folder,
-                env=environment,
-                input=b"",
-                stdout=file,
-                stderr=file,
-                timeout=SECONDS,
-            ).returncode
-        lines = printed.read_text("utf-8").splitlines()
-        if code:
-            sys.exit("\n".join([f"{line} ended with {code}:", *lines]))
+        done = subprocess.run(
+            [*program, *shlex.split(prefix + line)],
+            cwd=folder,
+            env=environment,
+            input=b"",
+            capture_output=True,
+            timeout=SECONDS,
+        )
+        lines = (done.stdout + done.stderr).decode().replace("\\", "/").splitlines()
+        if done.returncode:
+            sys.exit("\n".join([f"{line} ended with {done.returncode}:", *lines]))
         if line.startswith("evaluate"):  # its last column is a time
             lines = [x.rpartition("\t")[0] for x in lines]
-        printed.write_bytes("\n".join(lines).encode())
+        (folder / f"printed-{number}.txt").write_bytes("\n".join(lines).encode())
 
 
 if __name__ == "__main__":

@@ -175,4 +175,5 @@ def _record(dataset: Dataset, analysis: Analysis, kind: str) -> None:
     dataset.properties[seal.MADE_BY] = [*(x for x in others if not seal.is_our_entry(x)), ours]
     dataset.write_metadata()
     ours[seal.SEAL] = f"{seal.folder_checksum(folder, files)} {kind}".strip()
-    dataset.write_metadata()
+    written = dataset.write_metadata()  # with the system's own line ends
+    written.write_bytes(written.read_bytes().replace(b"\r\n", b"\n"))
