@@ -1,4 +1,4 @@
-"""How long a user waits for `em.detect`, beside an earlier commit of this repository.
+"""How long a user waits for `lingpy-em detect`, beside an earlier commit of this repository.
 
 python -m benchmarks.commands 2aa70d9
 """
@@ -26,6 +26,7 @@ _MEASURED = (
     "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True); "
     "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
 )
+_OUR_PROGRAM = "from cldfbench_commands.em.shared.main import main; raise SystemExit(main())"
 
 
 def whole_command(
@@ -33,12 +34,15 @@ def whole_command(
     output: Path,
     code: Path = ROOT,
     caches: Mapping[str, str] = {},
-    words: Sequence[str] = ("em.detect",),
+    words: Sequence[str] = ("detect",),
 ) -> tuple[float, float]:
     """The seconds and the peak gigabytes of a command, on Linux. Its progress is shown."""
     variables = {**os.environ, **caches, "PYTHONPATH": str(code)}
     variables.pop("PYTHONDONTWRITEBYTECODE", None)  # users have their bytecode
-    command = [sys.executable, "-m", "cldfbench", *words, source, "-o", output, "--force"]
+    start_of = ["-c", _OUR_PROGRAM, words[0]]
+    if not (code / "lingpy_em" / "__main__.py").exists():  # a commit from before `lingpy-em`
+        start_of = ["-m", "cldfbench", f"em.{words[0]}"]
+    command = [sys.executable, *start_of, *words[1:], source, "-o", output, "--force"]
     start = time.perf_counter()
     printed = subprocess.check_output(
         [sys.executable, "-c", _MEASURED, *map(str, command)], cwd=code, env=variables

@@ -1,4 +1,4 @@
-"""The lists of `em.fill`: what their first rows are worth, and how long a user waits for them.
+"""The lists of `lingpy-em fill`: what their first rows are worth, and how long a user waits for them.
 
 `benchmarks.reflexes` prints these figures.
 """
@@ -46,9 +46,7 @@ def shares_heard(lexicon: Lexicon, codes: Iterable[Path], folder: Path) -> list[
     shares = []
     for code in codes:
         output.unlink(missing_ok=True)
-        whole_command(
-            source, output, code, words=["em.fill", *(f"--language={x}" for x in languages)]
-        )
+        whole_command(source, output, code, words=["fill", *(f"--language={x}" for x in languages)])
         found: dict[str, list[bool]] = defaultdict(list)
         for row in _rows(output):
             name, form = row["LANGUAGE"], "".join(composed([row["PREDICTED"][1:]]))
@@ -116,7 +114,7 @@ def show_planted(kind: str, lists: Mapping[str, Judged]) -> None:
 
 def show_times(earlier: Path, folder: Path) -> None:
     source, rows = data.folder("suite").resolve() / "indoeuropean.tsv", []
-    for words in ["em.fill"], ["em.fill", "--check"]:
+    for words in ["fill"], ["fill", "--check"]:
         found = []
         for number, code in enumerate((earlier, ROOT)):
             output = folder / f"{number}.tsv"
@@ -135,7 +133,7 @@ def show_growth(folder: Path) -> None:
         header, *lines = source.read_text("utf-8").splitlines(keepends=True)
         kept = random.Random(0).sample(lines, round((1 - HIDDEN) * len(lines)))
         source.write_text(header + "".join(kept), "utf-8")
-        for words in ["em.fill"], ["em.fill", "--check"]:
+        for words in ["fill"], ["fill", "--check"]:
             seconds, memory = whole_command(source, output, words=words)
             size = len(_rows(output))
             row = [languages, concepts, size, seconds, 1000 * seconds / size, memory]

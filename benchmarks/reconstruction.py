@@ -108,7 +108,7 @@ def patterns(lists: Sequence[ProtoList]) -> None:
 def scale(_: Sequence[ProtoList]) -> None:
     with TemporaryDirectory() as folder:
         source = data.folder("large") / "bowernpny.tsv"
-        found = whole_command(source, Path(folder, "history"), words=["em.reconstruct"])
+        found = whole_command(source, Path(folder, "history"), words=["reconstruct"])
     show("The whole command on 190 languages", ["seconds", "GB"], [found], 2)
 
 

@@ -1,4 +1,4 @@
-"""The default reflex predictor on the shared task's surprise sets, and in `em.fill`.
+"""The default reflex predictor on the shared task's surprise sets, and in `lingpy-em fill`.
 
 python -m benchmarks.reflexes 2aa70d9
 """

@@ -236,7 +236,7 @@ def _cost(name: str, source: Path, runs: int) -> None:
     own = seconds(lambda: Grouping(analysis, {}, Workers(), corpus).strangers, runs)
     with TemporaryDirectory() as folder:
         whole = np.median([whole_command(source, Path(folder, "x.tsv"))[0] for _ in range(runs)])
-    header = ["list", "groups", "seconds of the test", "of em.detect", "more time"]
+    header = ["list", "groups", "seconds of the test", "of lingpy-em detect", "more time"]
     show("The test's cost", header, [[name, len(groups.apart), own, whole, own / (whole - own)]])
 
 

@@ -85,7 +85,7 @@ def main() -> None:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         rows, actions = [], {}
         for name, source in lists.items():
-            made = whole_command(source, report := Path(folder, "report.html"), words=["em.report"])
+            made = whole_command(source, report := Path(folder, "report.html"), words=["report"])
             opening, actions[name] = in_browser(browser, report)
             rows.append(
                 [name, *made, report.stat().st_size / 1e6, opening, max(actions[name].values())]
