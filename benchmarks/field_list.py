@@ -1,4 +1,4 @@
-"""The lists of `lingpy-em fill`: what their first rows are worth, and how long a user waits for them.
+"""The lists of `fill`: what their first rows are worth, and how long a user waits for them.
 
 `benchmarks.reflexes` prints these figures.
 """

@@ -203,7 +203,7 @@ def sisters() -> None:
         shares = Sharing.of(lexicon.judgements(lexicon.partial), names).shares
         families = joined(len(names), np.argwhere(shares > SISTERS_SHARE).tolist())
         family = {names[x]: n for n, members in enumerate(families) for x in members}
-        of_sisters, of_others = [], list[list[bool]]()
+        of_sisters, of_others = list[list[bool]](), list[list[bool]]()
         for donor in names:
             loans = suspected_loans(analysis, [donor], {}, (), Workers())
             called: dict[str, list[bool]] = {}

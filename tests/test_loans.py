@@ -149,6 +149,36 @@ def test_loans_from_a_related_donor_are_told_from_inherited_words(save, tmp_path
     assert any(x["EM_LOAN_REASON"] == "d : d, where inherited words have t" for x in found)
 
 
+def conservative_sisters(concepts=300):
+    """Neither has changed a sound, and they have kept the same word for two concepts in five."""
+    rng, rows = random.Random(0), []
+    for n in range(concepts):
+        one, other = (" ".join(map(rng.choice, ("ptkbdglrmn", "aeiou") * 3)) for _ in range(2))
+        forms = {"South": one, "North": one if n % 5 < 2 else other}
+        rows += [{"DOCULECT": a, "CONCEPT": n, "TOKENS": b} for a, b in forms.items()]
+    return rows
+
+
+def probable_loans(found):
+    loans = found.analysis.suspected_loans
+    return {int(found.lexicon.words[n].concept) for n, x in loans.items() if x.probability >= 0.5}
+
+
+def test_a_sister_s_equal_words_are_inherited_and_a_stranger_s_are_loans(save):
+    rows = conservative_sisters()
+    assert not probable_loans(cognate_detect(save(rows), donor="South", one_family=True))
+    strangers = cognate_detect(save([x | {"FAMILY": x["DOCULECT"]} for x in rows]), donor="South")
+    shared = {n for n in range(300) if n % 5 < 2}
+    assert len(probable_loans(strangers) ^ shared) < 5 and "guessed" not in strangers.summary()
+    assert "guessed which languages" in cognate_detect(save(rows), donor="South").summary()
+
+
+def test_few_inherited_words_of_a_real_family_are_called_loans(data):
+    lexicon = read(data / "train" / "blumpanotacana.tsv")
+    loans = cognate_detect(lexicon, donor="Catuquina").analysis.suspected_loans
+    assert sum(x.probability >= 0.5 for x in loans.values()) < 0.015 * len(loans)
+
+
 def test_the_linguist_s_marks_win(save):
     rows = related_donor()
     rows[1]["LOAN"], rows[201]["LOAN"] = "no", "yes"

@@ -83,16 +83,17 @@ class Layers:
             self.at_last = np.array(list(map(self._summed, self._cells)))
         # A gap is less like the donor's sound than any sound is.
         self._nearness = np.pad(similarity, ((0, 1), (0, 1)))
+        both = self._counts[LOANS] + self._counts[INHERITED]
         self._missed = self._missed_changes(self._counts[INHERITED], weights[INHERITED])
         #: For each pair, whether it lacks a change that inherited words show.
         self.lacks_change = np.bincount(self._pair, self._missed > _CLEAR_CHANGE) > 0
         #: The same in degrees: against the inherited words, and against the words of both layers.
         self.missed_changes = [
             np.log1p(np.bincount(self._pair, missed.clip(0)))
-            for missed in (self._missed, self._missed_changes(sum(self._counts), cognate))
+            for missed in (self._missed, self._missed_changes(both, cognate))
         ]
         #: The share of the aligned sounds that show a regular change.
-        self.changed = self._share_of_changes(sum(self._counts))
+        self.changed = self._share_of_changes(both)
 
     def _summed(self, cells: Doubles) -> Doubles:
         return np.bincount(self._pair, np.log(cells) - self._chance).astype(float)
@@ -110,7 +111,7 @@ class Layers:
         own = self._nearness[self._x, self._y]
         return counts[self._x] * (self._nearness[self._x] < own[:, None])
 
-    def _missed_changes(self, counts: Doubles, weights: Doubles) -> Doubles:
+    def _missed_changes(self, counts: Doubles, weights: Doubles | Floats) -> Doubles:
         """For each cell, the log of how much commoner such a reflex is than its own."""
         own = np.maximum(counts[self._x, self._y] - weights[self._pair], 0)
         return np.log((self._further(counts).max(1) + 1) / (own + 1))
