@@ -41,7 +41,10 @@ SPREAD = 0, 0.1, 0.3, 0.8
 #: The shares of a donor's words that are made unrelated. Most training lists have only basic
 #: words, and in a longer list even close relatives share far fewer.
 THINNED = 0, 0, 0.2, 0.4, 0.6
-RELATED = "related donor"
+#: Of the strangers in `cals`, 98% share no more. Simulated ones that do would teach that relatives
+#: with so many cognates may be strangers.
+MOST_ALIKE = 0.3
+RELATED, UNRELATED = "related donor", "unrelated donor"
 HIDDEN, STEPS, NOISE = (32, 16), 8_000, 0.15
 #: Lists of several families in contact, whose real loans would pass for inherited; and lists that
 #: mark their loans, on which `benchmarks.relatedness` counts false alarms.
@@ -115,7 +118,7 @@ def simulated(name: str, lists: Mapping[str, list[list[Word]]]) -> Iterator[Loan
         ]
         own, *others = ([w._replace(id=x.id) if x else w for w, x in found] for found in changed)
         yield from _examples(
-            "unrelated donor" if is_foreign else RELATED,
+            UNRELATED if is_foreign else RELATED,
             [own, donor, *others],
             [source is not None for _, source in changed[0]],
         )
@@ -141,6 +144,9 @@ def _fit_words(examples: Sequence[LoanExamples]) -> Network:
 
 def _fit_languages(examples: Sequence[LoanExamples]) -> Network:
     """It is linear. With hidden layers it learnt to tell simulated languages from real ones."""
+    examples = [
+        x for x in examples if x.kind != UNRELATED or x.candidates.of_languages[0, 0] <= MOST_ALIKE
+    ]
     inputs = np.concatenate([x.candidates.of_languages for x in examples])
     outcomes = np.array([[x.kind != RELATED] for x in examples])
     places, start = np.arange(len(inputs))[:, None], np.zeros((len(inputs), 1), np.float32)

@@ -29,9 +29,9 @@ from lingpy_em.support.workers import Workers
 
 #: `python -m training.loans` fitted them.
 SHIPPED = Path(__file__).with_name("donors.npz")
+#: These tell a stranger from a relative. Regular changes do not, since loans are adapted too.
 LANGUAGE_INPUTS = (
-    "share_of_cognates", "log_share_of_cognates", "share_of_loans", "share_of_changes",
-    "usual_closeness", "spread_of_closeness", "usual_cognate", "usual_probability",
+    "share_of_cognates", "log_share_of_cognates", "usual_cognate", "usual_probability",
     "usual_loan_by_column", "usual_log_columns",
 )  # fmt: skip
 INPUTS = (
@@ -39,11 +39,13 @@ INPUTS = (
     "missed_inherited_changes", "missed_changes", "closeness", "closeness_beyond_usual",
     "log_columns", "dropped", "added",
     "in_relatives", "in_relatives_beyond_usual", "share_with_relatives",
+    "share_of_loans", "share_of_changes", "usual_closeness", "spread_of_closeness",
     *LANGUAGE_INPUTS,
 )  # fmt: skip
 #: A doubtful donor counts as a relative, since a wrong guess would turn all shared words into
 #: loans. On the training lists that mark loans, this halves the false loans from sisters.
 _ODDS_OF_STRANGER = 0.5
+_LIKELY = 0.5
 #: A word that is less probably cognate with the donor's is not looked at.
 LEAST = 0.02
 #: From this probability on, a word is given its source and a reason.
@@ -84,9 +86,9 @@ class LoanNetworks(NamedTuple):
         """:param stranger: The probability that the donor is of another family."""
         inputs = candidates.inputs
         foreign, related = (logistic(first_guess(inputs) + x(inputs)[:, 0]) for x in self[:2])
+        p = stranger * foreign + (1 - stranger) * related
         # A word that fits the inherited correspondences stays below one half, however alike it is.
-        related = np.where(candidates.layers.lacks_change, related, related / (1 + related))
-        return stranger * foreign + (1 - stranger) * related
+        return np.where(candidates.layers.lacks_change | (stranger >= _LIKELY), p, p / (1 + p))
 
 
 #: The names of each network's inputs.
@@ -169,12 +171,12 @@ class Donors:
             in_relatives,
             in_relatives - weights @ in_relatives,
             share_with_relatives,
-            share,
-            np.log(share),
             layers.share,
             layers.changed,
             usual,
             np.sqrt(weights @ (closeness - usual) ** 2),
+            share,
+            np.log(share),
             weights @ log_odds,
             cognate @ cognate / cognate.sum(),
             weights @ (layers.at_first[LOANS] / columns),
@@ -192,7 +194,7 @@ class Donors:
         is_known = one is not None and other is not None
         stranger = float(one != other) if is_known else networks.chance_of_stranger(candidates)
         for n, p in enumerate(networks.probabilities(candidates, stranger).tolist()):
-            if stranger >= PROBABLE_LOAN:
+            if stranger >= _LIKELY:
                 reason = layers.regularity(n) + ("" if is_known else _SEEM_UNRELATED)
             else:
                 reason = layers.contrast(n) if layers.lacks_change[n] else _FITS

@@ -120,7 +120,7 @@ def write_folder(
         for name, content in files.items():
             (new / name).write_bytes(content)
         if (path / EDITED).is_dir():
-            shutil.copytree(path / EDITED, new / EDITED)
+            shutil.copytree(path / EDITED, new / EDITED, copy_function=shutil.copyfile)
         for file in _edited_files(path):
             (new / EDITED).mkdir(exist_ok=True)
             stem = unused(file.stem, (x.stem for x in (new / EDITED).iterdir()))
