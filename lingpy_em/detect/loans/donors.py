@@ -42,9 +42,7 @@ INPUTS = (
     "share_of_loans", "share_of_changes", "usual_closeness", "spread_of_closeness",
     *LANGUAGE_INPUTS,
 )  # fmt: skip
-#: A doubtful donor counts as a relative, since a wrong guess would turn all shared words into
-#: loans. On the training lists that mark loans, this halves the false loans from sisters.
-_ODDS_OF_STRANGER = 0.5
+#: From this probability on, the donor counts as a stranger.
 _LIKELY = 0.5
 #: A word that is less probably cognate with the donor's is not looked at.
 LEAST = 0.02
@@ -79,8 +77,7 @@ class LoanNetworks(NamedTuple):
     is_stranger: Network
 
     def chance_of_stranger(self, candidates: Candidates) -> float:
-        log_odds = self.is_stranger(candidates.of_languages) + np.log(_ODDS_OF_STRANGER)
-        return float(logistic(log_odds)[0, 0])
+        return float(logistic(self.is_stranger(candidates.of_languages))[0, 0])
 
     def probabilities(self, candidates: Candidates, stranger: float) -> Floats:
         """:param stranger: The probability that the donor is of another family."""
