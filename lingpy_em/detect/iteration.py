@@ -19,8 +19,9 @@ from lingpy_em.data.analysis import (
     set_id_of,
 )
 from lingpy_em.data.word import Word, WordId
-from lingpy_em.detect.assignment import cluster, complete, name_sets
+from lingpy_em.detect.assignment import cluster, complete
 from lingpy_em.detect.model import Detector, Fit, SoundTable
+from lingpy_em.detect.numbering import name_sets
 from lingpy_em.detect.relatedness.grouping import Grouping
 from lingpy_em.detect.units import Units
 from lingpy_em.numeric.arrays import Floats, Indices
