@@ -59,7 +59,7 @@ def test_every_dependency_is_imported_or_has_its_reason():
 
 
 @pytest.mark.parametrize("name", ["numba", "llvmlite"])
-def test_a_library_whose_internals_we_use_has_an_upper_limit(name):
+def test_a_library_with_which_we_write_llvm_code_has_an_upper_limit(name):
     ranges = [x.specifier for x in REQUIRED if x.name == name]
     assert ranges and all({part.operator for part in one} & {"<", "=="} for one in ranges)
 

@@ -1,11 +1,14 @@
 """Compiling, and keeping what was compiled."""
 
+import ast
 import os
+import shutil
 import subprocess
 import sys
 
 import pytest
 
+from lingpy_em.numeric.kernel import sources_of
 from tests.helpers import EXAMPLE, ROOT
 
 KERNEL = """
@@ -19,19 +22,23 @@ def twice(x):
 def four_times(x):
     return twice(twice(x))
 
+@kernel
+def eight_times(x):
+    return twice(four_times(x))
+
 def here():
-    assert twice(1) == 2
+    assert four_times(1) == 4
 
 def beside():
-    assert four_times(1) == 4
+    assert eight_times(1) == 8
 """
 
 
 def python(code, folder, **variables):
-    paths = os.pathsep.join(map(str, (ROOT, folder)))
+    paths = os.pathsep.join(map(str, (folder, ROOT)))
     environment = os.environ | {"PYTHONPATH": paths} | variables
     done = subprocess.run(
-        [sys.executable, "-c", code], env=environment, capture_output=True, text=True
+        [sys.executable, "-c", code], cwd=folder, env=environment, capture_output=True, text=True
     )
     assert done.returncode == 0, done.stderr
     return done.stdout.split()
@@ -40,13 +47,13 @@ def python(code, folder, **variables):
 def test_the_two_halves_are_all_that_a_detection_compiles(tmp_path):
     code = f"""
 import gc
+import numba.extending
 import lingpy_em
 from lingpy_em.detect.default import first_run
-from lingpy_em.numeric.kernel import _Kernel
 
 def compiled():
-    kernels = [x for x in gc.get_objects() if type(x) is _Kernel and "_entry" in vars(x)]
-    return sum(len(x._entry.signatures) for x in kernels)
+    kernels = [x for x in gc.get_objects() if numba.extending.is_jitted(x)]
+    return sum(len(x.signatures) for x in kernels if x.__module__.startswith("lingpy_em"))
 
 first_run.compile_em()
 first_run.compile_the_rest()
@@ -63,11 +70,64 @@ def test_a_second_process_compiles_its_half(tmp_path):
     code = """
 import small
 from lingpy_em.numeric.compiling import compile_together
+from lingpy_em.numeric.kernel import compile_listeners
 
 compile_together(small.here, small.beside)
-print(small.four_times(3), len(small.four_times._entry.stats.cache_hits))
+compile_listeners.append(lambda: print("compiling"))
+print(small.eight_times(3))
+print(small.eight_times(0.5))
 """
-    assert python(code, tmp_path, NUMBA_CACHE_DIR=str(tmp_path / "cache")) == ["12", "1"]
+    printed = python(code, tmp_path, NUMBA_CACHE_DIR=str(tmp_path / "cache"))
+    # Whole numbers come from the disk. Nobody has compiled the kernel for floats.
+    assert printed[0] == "24" and set(printed[1:-1]) == {"compiling"} and printed[-1] == "4.0"
+
+
+def test_an_update_of_another_file_replaces_the_machine_code(tmp_path):
+    package = tmp_path / "lingpy_em"
+    for folder in "numeric", "support":
+        skipped = shutil.ignore_patterns("__pycache__")
+        shutil.copytree(ROOT / "lingpy_em" / folder, package / folder, ignore=skipped)
+    (package / "__init__.py").touch()
+    (package / "small.py").write_text(
+        "from lingpy_em.numeric.factor import FACTOR\n" + KERNEL.replace("2 * x", "FACTOR * x")
+    )
+    code = "from lingpy_em.small import four_times; print(four_times(1))"
+    for factor in 2, 30:
+        (package / "numeric" / "factor.py").write_text(f"FACTOR = {factor}")
+        assert python(code, tmp_path, NUMBA_CACHE_DIR="") == [str(factor**2)]
+        assert len(list(package.rglob("*.nbc"))) == 1
+
+
+def test_kernels_use_only_source_whose_changes_are_noticed():
+    used = set()
+    for path in (ROOT / "lingpy_em").rglob("*.py"):
+        statements = ast.parse(path.read_bytes()).body
+        homes = {
+            name.asname or name.name: statement.module
+            for statement in statements
+            if isinstance(statement, ast.ImportFrom) and statement.module.startswith("lingpy_em")
+            for name in statement.names
+        }
+        module = ".".join(path.relative_to(ROOT).with_suffix("").parts)
+        for function in statements:
+            if "kernel" in map(ast.unparse, getattr(function, "decorator_list", [])):
+                names = {node.id for node in ast.walk(function) if isinstance(node, ast.Name)}
+                used |= {(module, homes[name]) for name in names & homes.keys()}
+    assert ("lingpy_em.align.pair_hmm", "lingpy_em.numeric.arrays") in used
+    for module, home in used:
+        file = home.removeprefix("lingpy_em.").replace(".", "/") + ".py"
+        assert file.startswith(tuple(sources_of(module))), module
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it has no limit on the size of files")
+def test_kernels_run_on_a_full_disk(tmp_path):
+    (tmp_path / "small.py").write_text(KERNEL)
+    code = """
+import resource, small
+resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0))
+print(small.four_times(3), small.four_times(4))
+"""
+    assert python(code, tmp_path, NUMBA_CACHE_DIR=str(tmp_path / "cache")) == ["12", "16"]
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="others find their caches elsewhere")
@@ -76,6 +136,6 @@ def test_kernels_run_with_no_place_to_keep_them(tmp_path):
     # A file in each folder's place stops even root from writing there.
     for name in "__pycache__", "home":
         (tmp_path / name).touch()
-    code = "import small; print(small.four_times(3), small.can_keep(small.four_times))"
+    code = "import small; print(small.four_times(3), small.can_keep(small.here))"
     blocked = dict.fromkeys(["HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"], str(tmp_path / "home"))
     assert python(code, tmp_path, **blocked) == ["12", "False"]

@@ -4,9 +4,8 @@ import subprocess
 import sys
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any
 
-from numba.core import event
+from lingpy_em.numeric.kernel import can_keep, compile_listeners
 
 
 def compile_together(here: Callable[[], object], beside: Callable[[], object]) -> None:
@@ -18,32 +17,28 @@ def compile_together(here: Callable[[], object], beside: Callable[[], object]) -
     If we are killed, that process finishes its few seconds of work alone. It must not watch us by
     a thread that reads a pipe: on Windows, NumPy would then never load (numpy/numpy#24290).
     """
-    listener = _SecondProcess(f"from {beside.__module__} import {beside.__name__} as run; run()")
-    try:
-        with event.install_listener("numba:compile", listener):
-            here()
-        if listener.process:
-            listener.process.wait()
-    finally:
-        if listener.process:
-            listener.process.kill()
-            listener.process.wait()
+    process: subprocess.Popen | None = None
 
-
-class _SecondProcess(event.Listener):
-    def __init__(self, code: str) -> None:
+    def start_process() -> None:
+        nonlocal process
+        if process or not can_keep(beside):
+            return
         # It must find the same package as we did.
-        start = f"import sys; sys.path = {list(map(str, sys.path))!a}"
-        self._command = [sys.executable, "-c", f"{start}; {code}"]
-        self.process: subprocess.Popen | None = None
+        code = f"import sys; sys.path = {list(map(str, sys.path))!a}\n"
+        code += f"from {beside.__module__} import {beside.__name__} as run; run()"
+        silent = subprocess.DEVNULL
+        with suppress(OSError):
+            process = subprocess.Popen(
+                [sys.executable, "-c", code], stdin=silent, stdout=silent, stderr=silent
+            )
 
-    def on_start(self, _: Any) -> None:
-        if not self.process:
-            silent = subprocess.DEVNULL
-            with suppress(OSError):
-                self.process = subprocess.Popen(
-                    self._command, stdin=silent, stdout=silent, stderr=silent
-                )
-
-    def on_end(self, _: Any) -> None:
-        pass
+    compile_listeners.append(start_process)
+    try:
+        here()
+        if process:
+            process.wait()
+    finally:
+        compile_listeners.remove(start_process)
+        if process:
+            process.kill()
+            process.wait()

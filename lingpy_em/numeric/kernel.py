@@ -1,25 +1,20 @@
-"""How every kernel is compiled.
-
-This and `lanes` use Numba's internals, so pyproject.toml has an upper limit for its version.
-"""
+"""How every kernel is compiled, and how its machine code is kept on disk."""
 
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cached_property, update_wrapper
+from functools import cache, wraps
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
-from numba import njit, types
-from numba.core.caching import FunctionCache
-from numba.core.codegen import JITCodeLibrary
-from numba.core.compiler import Compiler
-from numba.core.runtime import rtsys
+from numba import njit
+from numba.extending import overload
 
-from lingpy_em.support.limits import MAX_SOUNDS_IN_WORD
 from lingpy_em.support.version import source_hash
 
 Function = TypeVar("Function", bound=Callable)
 
-_OPTIONS: Any = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+#: These are called whenever a kernel is compiled into another, but not when it is read from disk.
+compile_listeners: list[Callable[[], None]] = []
 
 
 def kernel(function: Function) -> Function:
@@ -27,88 +22,54 @@ def kernel(function: Function) -> Function:
 
     A function within a kernel takes no annotations: Numba 0.63.0b1 fails on them under Python 3.14.
     """
-    return cast(Function, update_wrapper(_Kernel(function), function))
+
+    @wraps(function)
+    def call(*arguments: Any) -> Any:
+        try:
+            return compiled(function, True)(*arguments)
+        except OSError:  # from Numba's files, as on a full disk
+            return compiled(function, False)(*arguments)
+
+    # Within another kernel it needs neither a file nor the code that converts Python's objects.
+    @overload(call, jit_options={"error_model": "numpy"}, strict=False)
+    def within_kernel(*_: Any) -> Callable:
+        for listener in compile_listeners:
+            listener()
+        return function
+
+    # Numba names its files after the function, and notices changes only to the function's own
+    # file. After an update, it would go on running the old callees and constants of other files.
+    function.__qualname__ += "." + source_hash(*sources_of(function.__module__))[:12]
+    return cast(Function, call)
 
 
-def can_keep(compiled: Any) -> bool:
-    """Whether there is any place to keep a kernel's machine code."""
-    return isinstance(compiled._entry._cache, _Cache)
+def sources_of(module: str) -> list[str]:
+    """The parts of the package whose kernels and constants this module's kernels may use."""
+    return sorted({"numeric", "align", "support/limits.py", *module.split(".")[1:2]})
 
 
-class _Kernel:
-    """A function that Python and other kernels can call.
-
-    Numba would optimise each kernel and turn it into machine code, and then do both again within
-    each of its callers. Here its *body* is only translated. The rest is done once, for the *entry*
-    of a kernel that Python calls. That saves a quarter of the first compilation.
-    """
-
-    def __init__(self, function: Callable) -> None:
-        self.py_func = function
-        options = _OPTIONS | {"no_cpython_wrapper": True, "pipeline_class": _BodyCompiler}
-        self._body: Any = njit(**options)(function)
-        #: What Numba sees when another kernel calls this one.
-        self._numba_type_ = types.Dispatcher(self._body)
-
-    def __call__(self, *arguments: Any) -> Any:
-        return self._entry(*arguments)
-
-    @cached_property
-    def _entry(self) -> Callable:
-        body = self._body
-
-        def entry(*arguments: Any) -> Any:
-            return body(*arguments)
-
-        # Symbols are made of this name, and those of different runs' caches must not clash.
-        entry.__qualname__ = f"{self.py_func.__module__}.{self.py_func.__qualname__}"
-        compiled: Any = njit(**_OPTIONS)(entry)
-        with suppress(RuntimeError):  # there is no place to write to, so each run compiles
-            compiled._cache = _Cache(self.py_func)
-        return compiled
+@cache
+def compiled(function: Callable, keep: bool) -> Any:
+    """Numba's compiled function, for calls from Python."""
+    if keep and can_keep(function):
+        _remove_other_versions(function)
+        return njit(nogil=True, error_model="numpy", cache=True)(function)
+    return njit(nogil=True, error_model="numpy")(function)
 
 
-class _BodyCompiler(Compiler):
-    def compile_extra(self, func: Callable) -> Any:
-        self.state.library = _BodyLibrary(self.state.targetctx.codegen(), func.__qualname__)
-        self.state.flags.no_compile = True
-        result = super().compile_extra(func)
-        # Callers find the code under its entry point, for which any built-in function can stand.
-        key = [].copy  # type: ignore[var-annotated]
-        self.state.targetctx.insert_user_function(key, result.fndesc, [result.library])
-        return result._replace(entry_point=key)
+def can_keep(function: Callable) -> bool:
+    """Whether Numba has any place for the machine code of this function's module."""
+    try:
+        njit(cache=True)(function)
+    except RuntimeError:
+        return False
+    return True
 
 
-class _BodyLibrary(JITCodeLibrary):
-    """Code that is only ever linked into an entry."""
-
-    def _optimize_final_module(self) -> None:
-        pass
-
-    def _finalize_final_module(self) -> None:
-        self._finalize_dynamic_globals()
-        self._finalized = True
-
-
-class _Cache(FunctionCache):
-    """Numba's own cache misses a change to the kernels and constants of other files.
-
-    After an update of a clone, it would go on running the old ones, or fail on a renamed class.
-    It reads nothing of another version, so our source counts as part of the version.
-    """
-
-    def __init__(self, function: Callable) -> None:
-        super().__init__(function)
-        # A kernel's code may come from its own folder and these two, and from one limit.
-        folders = sorted({"numeric", "align", *function.__module__.split(".")[1:2]})
-        self._cache_file._version += f"{MAX_SOUNDS_IN_WORD} {source_hash(*folders)}"
-
-    def load_overload(self, sig: Any, target_context: Any) -> Any:
-        """Numba's own first imports all that it could compile, which takes half a second."""
-        rtsys.initialize(target_context)
-        with suppress(OSError):
-            return self._load_overload(sig, target_context)
-
-    def save_overload(self, sig: Any, data: Any) -> None:
-        with suppress(OSError):  # on a full disk, the next run compiles again
-            super().save_overload(sig, data)
+def _remove_other_versions(function: Callable) -> None:
+    """Delete earlier machine code from the usual place, or each update would add megabytes."""
+    source = Path(function.__code__.co_filename)
+    with suppress(OSError):
+        for path in source.parent.glob(f"__pycache__/{source.stem}.{function.__name__}.*.nb[ic]"):
+            if function.__qualname__ not in path.name:
+                path.unlink()

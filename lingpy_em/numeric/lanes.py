@@ -12,7 +12,6 @@ from typing import Any
 
 from llvmlite import ir
 from numba import extending, types
-from numba.core.cgutils import get_or_insert_function
 from numba.extending import lower_builtin, models, register_model, type_callable
 
 LANES = 16
@@ -48,7 +47,7 @@ def _vector(context: Any, builder: Any, kind: Any, value: Any) -> Any:
 
 def _call(builder: Any, name: str, result: Any, *args: Any, **flags: Any) -> Any:
     signature = ir.FunctionType(result, [arg.type for arg in args])
-    function = get_or_insert_function(builder.module, signature, f"llvm.{name}.v{LANES}f32")
+    function = builder.module.declare_intrinsic(f"llvm.{name}.v{LANES}f32", fnty=signature)
     return builder.call(function, args, **flags)
 
 

@@ -10,12 +10,14 @@ VERSION = version(PROGRAM)
 
 
 @cache
-def source_hash(*folders: str) -> str:
-    """Of the code and the shipped weights, whatever line ends a clone has.
+def source_hash(*parts: str) -> str:
+    """A hash of the code and the shipped weights, whatever line ends a clone has.
 
-    :param folders: Only those of the package; by default, all of it.
+    :param parts: Only these folders and files of the package; by default, all of it.
     """
-    homes = [Path(__file__).parents[1] / folder for folder in folders or ["."]]
-    paths = (path for home in homes for kind in ("*.py", "*.npz") for path in home.rglob(kind))
+    paths = []
+    for part in parts or ["."]:
+        home = Path(__file__).parents[1] / part
+        paths += [path for path in (home, *home.rglob("*")) if path.suffix in (".py", ".npz")]
     content = b"".join(path.read_bytes() for path in sorted(paths, key=Path.as_posix))
     return hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()

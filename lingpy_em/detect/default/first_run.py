@@ -20,7 +20,6 @@ from lingpy_em.detect.default.shipped import load_shipped
 from lingpy_em.detect.default.similarity import describe_sounds
 from lingpy_em.detect.relatedness.matches import Matches
 from lingpy_em.numeric.compiling import compile_together
-from lingpy_em.numeric.kernel import can_keep
 from lingpy_em.numeric.lanes import LANES
 from lingpy_em.support.workers import Workers
 
@@ -28,8 +27,7 @@ from lingpy_em.support.workers import Workers
 @cache
 def compile_kernels() -> None:
     """Where they are on disk already, this only loads some that are needed anyway."""
-    if can_keep(agglomerate):
-        compile_together(compile_em, compile_the_rest)
+    compile_together(compile_em, compile_the_rest)
 
 
 def compile_em() -> None:

@@ -91,7 +91,7 @@ def describe_languages(graphs: Sequence[Graph]) -> Floats:
     kinship = (cognates + 0.3) / (pairs + 1)
     np.fill_diagonal(kinship, 0)
     np.fill_diagonal(kinship, kinship.max(1))
-    return np.stack([kinship, *smoothed_means.py_func(below, z_sum, pairs)])  # type: ignore[attr-defined]
+    return np.stack([kinship, *smoothed_means.__wrapped__(below, z_sum, pairs)])  # type: ignore[attr-defined]
 
 
 def graph_inputs(graphs: Sequence[Graph], of_languages: Floats) -> Iterator[Floats]:
