@@ -21,6 +21,7 @@ def letters(position: int) -> str:
     return (letters(position // 26 - 1) if position >= 26 else "") + chr(ord("A") + position % 26)
 
 
+@lru_cache(maxsize=2**10)
 def header_key(name: str) -> str:
     """What is left of a header once case and separators are ignored."""
     return re.sub(r"[\s_()\ufeff-]+|[:*?]$", "", name).casefold()

@@ -6,13 +6,9 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-import pycldf
-
 from lingpy_em.data.analysis import Analysis
 from lingpy_em.data.lexicon import Lexicon
 from lingpy_em.formats.cldf.locate import locate
-from lingpy_em.formats.cldf.reader import read_cldf
-from lingpy_em.formats.cldf.writer import write_cldf
 from lingpy_em.formats.edits.destination import is_wordlist, seal_for
 from lingpy_em.formats.edits.seal import COPY, read_seal
 from lingpy_em.formats.wordlists.layouts import Read, read_wordlist
@@ -24,6 +20,7 @@ from lingpy_em.support.files import file_errors, staged
 
 if TYPE_CHECKING:
     import lingpy
+    import pycldf
 
 Source: TypeAlias = "str | PathLike[str] | lingpy.Wordlist | pycldf.Dataset | Lexicon"
 
@@ -46,7 +43,7 @@ def read_with_doubt(source: Source, reading: Reading) -> Read:
         return Read(source, None)
     if "lingpy" in sys.modules and isinstance(source, sys.modules["lingpy"].Wordlist):
         return Read(from_lingpy(source, reading), None)
-    if isinstance(source, pycldf.Dataset):
+    if "pycldf" in sys.modules and isinstance(source, sys.modules["pycldf"].Dataset):
         metadata = Path(source.directory, source.filename)
         source = metadata if metadata.exists() else Path(source.directory, "forms.csv")
     if not isinstance(source, str | PathLike):
@@ -55,8 +52,12 @@ def read_with_doubt(source: Source, reading: Reading) -> Read:
         )
     with file_errors(source, "read"):
         path = locate(Path(source))
-        is_cldf = path.suffix.lower() == ".json"
-        found = Read(read_cldf(path, reading), None) if is_cldf else read_wordlist(path, reading)
+        if is_cldf := path.suffix.lower() == ".json":
+            from lingpy_em.formats.cldf.reader import read_cldf  # pycldf is slow to import
+
+            found = Read(read_cldf(path, reading), None)
+        else:
+            found = read_wordlist(path, reading)
         if not found.lexicon.output:
             return found
         seal = read_seal(path.parent if is_cldf else path)
@@ -67,5 +68,9 @@ def read_with_doubt(source: Source, reading: Reading) -> Read:
 def write_analysis(lexicon: Lexicon, analysis: Analysis, path: Path) -> None:
     """As a wordlist if the name ends in `.tsv`, and else as a CLDF folder."""
     with staged(path) as new:
-        writer = write_wordlist if is_wordlist(path) else write_cldf
-        writer(lexicon, analysis, new, seal_for(path, lexicon))
+        if is_wordlist(path):
+            write_wordlist(lexicon, analysis, new, seal_for(path, lexicon))
+        else:
+            from lingpy_em.formats.cldf.writer import write_cldf  # pycldf is slow to import
+
+            write_cldf(lexicon, analysis, new, seal_for(path, lexicon))

@@ -6,9 +6,6 @@ from importlib.metadata import entry_points
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from pycldf import sniff
-
-from lingpy_em.formats.cldf.reader import cldf_errors, open_dataset
 from lingpy_em.support.errors import InputError
 from lingpy_em.support.limits import MAX_MEGABYTES
 
@@ -30,6 +27,10 @@ def locate(spec: str | Path) -> Path:
 
 def _wordlists_in(folder: Path) -> dict[Path, Path]:
     """The folder's CLDF Wordlists: the file of forms for each metadata file."""
+    from pycldf import sniff  # it is slow to import, and a plain table does not need it
+
+    from lingpy_em.formats.cldf.reader import cldf_errors, open_dataset
+
     found = {}
     for path in sorted(folder.glob("*.json")):
         if path.stat().st_size < MAX_MEGABYTES * 10**6 and b"cldf.clld.org" in path.read_bytes():

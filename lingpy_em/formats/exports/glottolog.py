@@ -5,7 +5,6 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from lingpy_em.data.lexicon import Lexicon
-from lingpy_em.formats.cldf.reader import cldf_errors, open_dataset
 
 _LABEL = re.compile(r"(.*) \[([a-z0-9]{4}[0-9]{4})](?:\[[a-z]{3}])?(-l-)?")
 #: Glottolog writes these signs in place of those that Newick reserves.
@@ -32,6 +31,8 @@ def languages_by_code(lexicon: Lexicon) -> dict[str, list[str]]:
     names = (word.language for word in lexicon.words)
     pairs = set(zip(lexicon.table.cells("GLOTTOCODE"), names, strict=True))
     if metadata := lexicon.cldf_metadata:
+        from lingpy_em.formats.cldf.reader import cldf_errors, open_dataset  # it is slow to import
+
         with cldf_errors(metadata):
             if ("LanguageTable", "glottocode") in (dataset := open_dataset(metadata)):
                 for row in dataset.iter_rows("LanguageTable", "id", "glottocode"):

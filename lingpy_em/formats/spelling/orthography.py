@@ -6,8 +6,6 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
 
-from segments import Profile
-
 from lingpy_em.data.languages import LanguageNames
 from lingpy_em.data.table import clean
 from lingpy_em.formats.columns import headers
@@ -24,7 +22,7 @@ _GRAPHEME, _SOUNDS = ("Grapheme", "Graphemes"), ("IPA", "Segments", "Mapping")
 #: Lexibank's marks for the two ends of a word.
 _START, _END = "^", "$"
 _APOSTROPHES = "'’‘"
-_SILENT = (Profile.NULL, GAP, *NO_WORD)
+_SILENT = ("NULL", GAP, *NO_WORD)
 _CONTEXTS = ("Left", "Right", "Left_Context", "Right_Context")
 _EVERY_LANGUAGE = ""
 
@@ -79,6 +77,8 @@ class Orthography(Transcription):
 
 class _Profile:
     def __init__(self, path: Path) -> None:
+        from segments import Profile  # it is slow to import, and few lists need it
+
         self.path, self.lacking = path, set[str]()
         self.sounds, self.repeated = _read_profile(path)
         self._tree = Profile(*({Profile.GRAPHEME_COL: g} for g in self.sounds)).tree
