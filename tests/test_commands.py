@@ -34,7 +34,8 @@ def test_the_readme_s_first_command_needs_no_git(tmp_path):
     assert done.returncode == 0, done.stderr
     assert done.stdout.startswith("252 words, 7 languages, 36 concepts")
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
-    assert "numba" in imported and not {"cldfbench", "git", "lingpy"} & imported
+    slow = {"cldfbench", "git", "lingpy", "pycldf", "csvw", "segments", "jinja2", "scipy.linalg"}
+    assert "numba" in imported and not slow & imported
     blood = [row["EMID"] for row in rows_of(tmp_path / "cognates.tsv") if row["CONCEPT"] == "blood"]
     assert blood[0] == blood[1] != blood[4] == blood[5]  # English, German; Italian, Spanish
 

@@ -1,6 +1,5 @@
 """Compiling, and keeping what was compiled."""
 
-import ast
 import os
 import shutil
 import subprocess
@@ -8,7 +7,6 @@ import sys
 
 import pytest
 
-from lingpy_em.numeric.kernel import sources_of
 from tests.helpers import EXAMPLE, ROOT
 
 KERNEL = """
@@ -88,35 +86,16 @@ def test_an_update_of_another_file_replaces_the_machine_code(tmp_path):
         skipped = shutil.ignore_patterns("__pycache__")
         shutil.copytree(ROOT / "lingpy_em" / folder, package / folder, ignore=skipped)
     (package / "__init__.py").touch()
+    # The constant comes by way of another module, and through both forms of import.
+    (package / "between.py").write_text("from lingpy_em.numeric.factor import FACTOR")
     (package / "small.py").write_text(
-        "from lingpy_em.numeric.factor import FACTOR\n" + KERNEL.replace("2 * x", "FACTOR * x")
+        "from lingpy_em import (\n    between,\n)" + KERNEL.replace("2 * x", "between.FACTOR * x")
     )
     code = "from lingpy_em.small import four_times; print(four_times(1))"
     for factor in 2, 30:
         (package / "numeric" / "factor.py").write_text(f"FACTOR = {factor}")
         assert python(code, tmp_path, NUMBA_CACHE_DIR="") == [str(factor**2)]
-        assert len(list(package.rglob("*.nbc"))) == 1
-
-
-def test_kernels_use_only_source_whose_changes_are_noticed():
-    used = set()
-    for path in (ROOT / "lingpy_em").rglob("*.py"):
-        statements = ast.parse(path.read_bytes()).body
-        homes = {
-            name.asname or name.name: statement.module
-            for statement in statements
-            if isinstance(statement, ast.ImportFrom) and statement.module.startswith("lingpy_em")
-            for name in statement.names
-        }
-        module = ".".join(path.relative_to(ROOT).with_suffix("").parts)
-        for function in statements:
-            if "kernel" in map(ast.unparse, getattr(function, "decorator_list", [])):
-                names = {node.id for node in ast.walk(function) if isinstance(node, ast.Name)}
-                used |= {(module, homes[name]) for name in names & homes.keys()}
-    assert ("lingpy_em.align.pair_hmm", "lingpy_em.numeric.arrays") in used
-    for module, home in used:
-        file = home.removeprefix("lingpy_em.").replace(".", "/") + ".py"
-        assert file.startswith(tuple(sources_of(module))), module
+        assert len(list(package.rglob("small.*.nbc"))) == 1
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="it has no limit on the size of files")

@@ -1,5 +1,6 @@
 """How every kernel is compiled, and how its machine code is kept on disk."""
 
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache, wraps
@@ -9,7 +10,7 @@ from typing import Any, TypeVar, cast
 from numba import njit
 from numba.extending import overload
 
-from lingpy_em.support.version import source_hash
+from lingpy_em.support.version import hash_with_imports
 
 Function = TypeVar("Function", bound=Callable)
 
@@ -39,13 +40,8 @@ def kernel(function: Function) -> Function:
 
     # Numba names its files after the function, and notices changes only to the function's own
     # file. After an update, it would go on running the old callees and constants of other files.
-    function.__qualname__ += "." + source_hash(*sources_of(function.__module__))[:12]
+    function.__qualname__ += "." + hash_with_imports(Path(function.__code__.co_filename))
     return cast(Function, call)
-
-
-def sources_of(module: str) -> list[str]:
-    """The parts of the package whose kernels and constants this module's kernels may use."""
-    return sorted({"numeric", "align", "support/limits.py", *module.split(".")[1:2]})
 
 
 @cache
@@ -73,3 +69,22 @@ def _remove_other_versions(function: Callable) -> None:
         for path in source.parent.glob(f"__pycache__/{source.stem}.{function.__name__}.*.nb[ic]"):
             if function.__qualname__ not in path.name:
                 path.unlink()
+
+
+def start_without_blas() -> None:
+    """Start Numba without its import of SciPy's BLAS, which is slow and which no kernel needs.
+
+    It is for a process of our own, where no other thread can be importing SciPy meanwhile.
+    """
+    if (blas := "scipy.linalg.cython_blas") in sys.modules:
+        return
+    sys.modules[blas] = None  # type: ignore[assignment]  # so that its import fails at once
+    try:
+        _nothing()
+    finally:
+        del sys.modules[blas]
+
+
+@kernel
+def _nothing() -> None:
+    pass

@@ -26,14 +26,17 @@ def command(run: Callable[[Namespace], None]) -> Callable[[Namespace], int]:
         # Words and their sets are many small objects without cycles. At Python's own threshold,
         # the search for cycles would go through them again and again.
         gc.set_threshold(100_000)
+        atexit.register(gc.freeze)  # nor need Python search them all as it ends
         write_unicode()
         # In a file, every state of a progress bar would stay.
         args.progress = bool(sys.stderr and sys.stderr.isatty())
         with _exit_on_signals() as clean_ups:
             from lingpy_em import InputError
+            from lingpy_em.numeric.kernel import start_without_blas
             from lingpy_em.support.files import discard_unfinished
 
             clean_ups.append(discard_unfinished)
+            start_without_blas()
             try:
                 run(args)
             except InputError as error:
