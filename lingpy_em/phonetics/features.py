@@ -4,7 +4,6 @@
 take a sound from that list where it is there, and else compose it of letters and diacritics.
 """
 
-import csv
 import unicodedata
 from functools import cache
 from importlib.util import find_spec
@@ -37,20 +36,19 @@ def _panphon_file(name: str) -> str:
 
 
 @cache
-def _table(name: str) -> tuple[list[str], dict[str, list[str]]]:
-    """The names of a table's features, and its rows by their sound, in our spelling."""
-    (_, *names), *rows = csv.reader(_panphon_file(name).splitlines())
-    return names, {
-        unicodedata.normalize("NFD", sound).replace(_TIE, ""): row for sound, *row in rows
-    }
+def _table(name: str) -> tuple[list[str], dict[str, str]]:
+    """The names of a table's features, and the rest of each row by its sound, in our spelling."""
+    text = unicodedata.normalize("NFD", _panphon_file(name)).replace(_TIE, "")
+    header, *rows = text.splitlines()
+    return header.split(",")[1:], dict(row.split(",", 1) for row in rows)
 
 
-def _listed() -> dict[str, list[str]]:
+def _listed() -> dict[str, str]:
     return _table("ipa_all.csv")[1]
 
 
 def _look_up(sound: str) -> Features:
-    signs = _listed()[sound]
+    signs = _listed()[sound].split(",")
     return {name: _VALUES[sign] for name, sign in zip(feature_names(), signs, strict=True)}
 
 
@@ -63,7 +61,8 @@ def _letters() -> dict[str, Features]:
 
 @cache
 def _diacritics() -> dict[str, Features]:
-    definitions = yaml.safe_load(_panphon_file("diacritic_definitions.yml"))["diacritics"]
+    loader = yaml.CSafeLoader if yaml.__with_libyaml__ else yaml.SafeLoader  # C is far faster
+    definitions = yaml.load(_panphon_file("diacritic_definitions.yml"), loader)["diacritics"]
     return {
         entry["marker"]: {name: _VALUES[value] for name, value in entry["content"].items()}
         for entry in definitions
@@ -83,7 +82,7 @@ def features(sound: str) -> Features | None:
     parts: list[tuple[str, str]] = []  # a letter or a known cluster, and the marks that follow it
     opening = ""
     while text:
-        base = max((b for b in _letters() if text.startswith(b)), key=len, default="")
+        base = max(filter(text.startswith, _letters()), key=len, default="")
         if base and is_letter(base[0]):
             parts.append((base, ""))
         elif parts:

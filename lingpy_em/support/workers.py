@@ -4,14 +4,16 @@ Results come back in the order of the tasks, and tasks are cut without regard to
 that no result depends on it.
 """
 
+import math
+import os
 from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
-from joblib import cpu_count
 from tqdm import tqdm
 
 from lingpy_em.support.errors import InputError, needs_extra
@@ -35,6 +37,20 @@ def progress_bar(activity: str, steps: int, shown: bool) -> tqdm:
         smoothing=0,  # results come in bursts
         bar_format="{desc}: {percentage:3.0f}% |{bar:30}| {elapsed}, {remaining} left",
     )
+
+
+def usable_cores(limits: Path = Path("/sys/fs/cgroup")) -> int:
+    """Count the cores that this process may use, also within a container."""
+    cores = (
+        len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    )
+    # Linux has two versions of these files. Where there is no limit, the quota is "max" or -1.
+    for names in ["cpu.max"], ["cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us"]:
+        with suppress(OSError, ValueError):
+            quota, period = map(int, " ".join((limits / x).read_text() for x in names).split())
+            if quota > 0:
+                cores = min(cores, math.ceil(quota / period))
+    return cores
 
 
 class Pool(Protocol):
@@ -89,8 +105,7 @@ class Workers:
 
     def _pool(self, work: Callable) -> AbstractContextManager[Pool]:
         if not self.scheduler:
-            # joblib knows the cores that a container allows. Its own pool polls, which is slower.
-            return _threads(self.jobs or cpu_count(), work)
+            return _threads(self.jobs or usable_cores(), work)
         with needs_extra("cluster"):
             from lingpy_em.support.dask_pool import connect
         return connect(self.scheduler, work)
