@@ -70,7 +70,7 @@ def main() -> None:
             characters = Characters(replace(analysis, loans=lexicon.loans()), path.stem)
             # Groups with no shown connection meet at one root, which Glottolog may count as wrong.
             groups = (
-                detection.grouping.of_descent
+                detection.project.grouping.of_descent
                 if sets is labels[0]
                 else Groups([characters.languages])
             )

@@ -12,17 +12,21 @@ from lingpy_em.api.detection import cognate_detect, make_report, write
 from lingpy_em.api.evaluation import Evaluation, evaluate
 from lingpy_em.api.exports import Export, export
 from lingpy_em.api.fieldwork import FieldList, check, fill
+from lingpy_em.api.history import Reconstruction
 from lingpy_em.api.inspection import Inspection, LanguageReading, inspect
 from lingpy_em.api.prediction import load_model, predict, train
+from lingpy_em.api.project import Project
 from lingpy_em.api.reading import read
-from lingpy_em.api.reconstruction import Reconstruction, reconstruct
+from lingpy_em.api.reconstruction import reconstruct
 from lingpy_em.api.relatedness import Relatedness, relate
-from lingpy_em.api.result import Detection, Doubt
+from lingpy_em.api.result import Detection
 from lingpy_em.api.shared_task import Splits, predict_submission, split
+from lingpy_em.api.summary import Doubt
 from lingpy_em.api.task_scores import ScoreRow, score
 from lingpy_em.data.analysis import Alternative, Analysis, Member, Membership, Origin, SuspectedLoan
 from lingpy_em.data.changes import Change
 from lingpy_em.data.cognate_table import CognateTable, Row
+from lingpy_em.data.decision import Decision
 from lingpy_em.data.lexicon import ColumnRole, Lexicon
 from lingpy_em.data.weights import Weight
 from lingpy_em.data.word import Word
@@ -59,6 +63,7 @@ __all__ = [
     "CognateTable",
     "ColumnRole",
     "Correspondence",
+    "Decision",
     "Detection",
     "Doubt",
     "EmParameters",
@@ -83,6 +88,7 @@ __all__ = [
     "Pattern",
     "PredictedSound",
     "Prediction",
+    "Project",
     "Protoform",
     "Reconstruction",
     "ReflexCount",

@@ -1,19 +1,19 @@
 """What we add to LingPy: `cluster(method="em")`, `cognate_detect()`, and our columns' types."""
 
-from __future__ import annotations
-
 import inspect
 import warnings
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from functools import wraps
 from itertools import count
 from math import nan
 from types import ModuleType
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 from lingpy_em.api import detection
-from lingpy_em.api.detection import Weights
-from lingpy_em.api.docstrings import DETECTION, documented
+from lingpy_em.api.options import (
+    ForDetection,
+    takes_options,
+)
 from lingpy_em.api.result import Detection
 from lingpy_em.data.word import WordId
 from lingpy_em.formats.columns.headers import ALIGNMENT
@@ -37,47 +37,19 @@ if TYPE_CHECKING:
     from lingpy import LexStat, Wordlist
 
 
-@documented(DETECTION)
+@takes_options
 def cognate_detect(
-    self: Wordlist,
+    self: "Wordlist",
     model: str = "default",
     *,
     ref: str = "",
     override: bool = False,
     partial: bool = False,
-    known: str | bool | None = None,
-    weights: Weights = None,
-    donor: str | Sequence[str] = (),
     output: PathName | None = None,
     changes: PathName | None = None,
     force: bool = False,
     align: bool = True,
-    threshold: float | None = None,
-    cluster_method: str | None = None,
-    iterations: int | None = None,
-    seed: int | None = None,
-    prior: str | None = None,
-    baseline: float | None = None,
-    smoothing: float | None = None,
-    alpha: str | None = None,
-    category_weights: Sequence[float] | None = None,
-    language_column: str | Sequence[str] = (),
-    concept_column: str | Sequence[str] = (),
-    form_column: str | Sequence[str] = (),
-    set_column: str | Sequence[str] = (),
-    loan_column: str | Sequence[str] = (),
-    donor_column: str | Sequence[str] = (),
-    exclude_column: str | Sequence[str] = (),
-    set_ids: str | None = None,
-    fill_down: bool = False,
-    ipa: bool = False,
-    asjp: bool = False,
-    profile: PathName | None = None,
-    exclude_language: str | Sequence[str] = (),
-    one_family: bool = False,
-    jobs: int | None = None,
-    scheduler: str | None = None,
-    progress: bool = False,
+    **options: Unpack[ForDetection],
 ) -> Detection:
     """Add a column of cognate sets to this wordlist, and return all that was found.
 
@@ -85,10 +57,24 @@ def cognate_detect(
 
     Parameters
     ----------
+    model : "default" or "paper"
+        The detector. "paper" is the model of MacSween & Caines (2020).
     ref : str
         The name of the new column. By default it is "emid", or "emids" for sets of morphemes.
     override : bool
         Whether to replace a column of that name. "emid" and "emids" are always replaced.
+    partial : bool
+        Whether to work with sets of morphemes, and not of whole words.
+    output : path
+        Where to write the words with their sets. A name that ends in `.tsv` gives a wordlist, and
+        any other name gives a CLDF folder.
+    changes : path
+        Where to write a table of all merges, splits and moved words. The source must be an earlier
+        output.
+    force : bool
+        Whether to replace an output that exists already. An output that holds your edits is kept.
+    align : bool
+        Whether to write alignments into the output.
 
     Returns
     -------
@@ -102,13 +88,21 @@ def cognate_detect(
     >>> wordlist[1, "emid"] == result.sets[1]
     True
     """
-    options = _without(locals(), "self", "ref", "override")
     own_column = EMID[bool(partial)].lower()
     ref = (ref or own_column).lower()
     ref = self._alias.get(ref, ref)
     if ref in self.header and not override and ref != own_column:
         raise InputError(f"the column {ref!r} exists; choose another ref, or pass override=True")
-    result = detection.cognate_detect(self, **options)
+    result = detection.cognate_detect(
+        self,
+        model,
+        partial=partial,
+        output=output,
+        changes=changes,
+        force=force,
+        align=align,
+        **options,
+    )
     ours = own_positions(table_of(self))
     # In an output of ours, new guesses would pass for the linguist's edits without their record.
     if ours.keys() - {*EMID, CONFIDENCE, BORID, *DONOR_LOAN} and ref.upper() in (
@@ -141,7 +135,7 @@ def cognate_detect(
     return result
 
 
-def _add_sets(wordlist: Wordlist, result: Detection, ref: str) -> None:
+def _add_sets(wordlist: "Wordlist", result: Detection, ref: str) -> None:
     # LingPy's distances would count all unjudged words of a concept as cognate if they shared 0.
     free = count(result.analysis.last_id + 1)
     if result.partial:
@@ -153,7 +147,7 @@ def _add_sets(wordlist: Wordlist, result: Detection, ref: str) -> None:
     _set_column(wordlist, ref, sets)
 
 
-def _renew_columns(wordlist: Wordlist, result: Detection, earlier: list[str]) -> None:
+def _renew_columns(wordlist: "Wordlist", result: Detection, earlier: list[str]) -> None:
     lexicon, analysis = (
         result.lexicon,
         result.final_analysis(not {ALIGNMENT, OUR_ALIGNMENT}.isdisjoint(earlier)),
@@ -170,7 +164,7 @@ def _renew_columns(wordlist: Wordlist, result: Detection, earlier: list[str]) ->
         )
 
 
-def _converter(wordlist: Wordlist, name: str) -> Callable[[str], Any]:
+def _converter(wordlist: "Wordlist", name: str) -> Callable[[str], Any]:
     """To the type that LingPy gives the column when it reads a file; and numbers for our sets."""
     if name == BORID:
         return lambda text: list(map(_as_id, text.split())) if " " in text else _as_id(text or "0")
@@ -187,14 +181,14 @@ def _as_id(text: str) -> int | str:
     return int(text) if text.removeprefix("-").isdecimal() else text
 
 
-def _set_column(wordlist: Wordlist, name: str, values: Mapping[WordId, Any]) -> None:
+def _set_column(wordlist: "Wordlist", name: str, values: Mapping[WordId, Any]) -> None:
     name = name.lower()
     wordlist.add_entries(name, dict(values), lambda value: value, override=name in wordlist.header)
 
 
-@documented(DETECTION)
-def cluster(
-    self: Wordlist,
+@takes_options
+def cluster(  # type: ignore[misc]  # two options can be given by position, as in LingPy
+    self: "Wordlist",
     method: str = "em",
     cluster_method: str | None = None,
     threshold: float | None = None,
@@ -203,37 +197,11 @@ def cluster(
     override: bool = False,
     model: str = "default",
     partial: bool = False,
-    known: str | bool | None = None,
-    weights: Weights = None,
-    donor: str | Sequence[str] = (),
     output: PathName | None = None,
     changes: PathName | None = None,
     force: bool = False,
     align: bool = True,
-    iterations: int | None = None,
-    seed: int | None = None,
-    prior: str | None = None,
-    baseline: float | None = None,
-    smoothing: float | None = None,
-    alpha: str | None = None,
-    category_weights: Sequence[float] | None = None,
-    language_column: str | Sequence[str] = (),
-    concept_column: str | Sequence[str] = (),
-    form_column: str | Sequence[str] = (),
-    set_column: str | Sequence[str] = (),
-    loan_column: str | Sequence[str] = (),
-    donor_column: str | Sequence[str] = (),
-    exclude_column: str | Sequence[str] = (),
-    set_ids: str | None = None,
-    fill_down: bool = False,
-    ipa: bool = False,
-    asjp: bool = False,
-    profile: PathName | None = None,
-    exclude_language: str | Sequence[str] = (),
-    one_family: bool = False,
-    jobs: int | None = None,
-    scheduler: str | None = None,
-    progress: bool = False,
+    **options: Unpack[ForDetection],
 ) -> None:
     """Add a column of cognate sets to this wordlist, as `LexStat.cluster` does.
 
@@ -249,10 +217,31 @@ def cluster(
     ----------
     method : "em"
         For LingPy's own methods, such as "sca", use a `lingpy.LexStat`.
+    cluster_method : "single", "upgma" or "complete"
+        Whether two groups of words are compared by their best pair, by the mean of all pairs, or by
+        their worst pair. It is "upgma" in the default model, and "single" in the paper's model.
+    threshold : float
+        Words are put into one set if the probability that they are cognate is above this value. So
+        a higher value gives smaller sets, unlike in LexStat. It is 0.45 in the default model, and
+        0.1 in the paper's model.
     ref : str
         The name of the new column. By default it is "emid", or "emids" for sets of morphemes.
     override : bool
         Whether to replace a column of that name. "emid" and "emids" are always replaced.
+    model : "default" or "paper"
+        The detector. "paper" is the model of MacSween & Caines (2020).
+    partial : bool
+        Whether to work with sets of morphemes, and not of whole words.
+    output : path
+        Where to write the words with their sets. A name that ends in `.tsv` gives a wordlist, and
+        any other name gives a CLDF folder.
+    changes : path
+        Where to write a table of all merges, splits and moved words. The source must be an earlier
+        output.
+    force : bool
+        Whether to replace an output that exists already. An output that holds your edits is kept.
+    align : bool
+        Whether to write alignments into the output.
 
     Returns
     -------
@@ -269,7 +258,19 @@ def cluster(
         raise InputError(
             f'a Wordlist clusters by method="em" only; for {method!r}, make it a lingpy.LexStat'
         )
-    cognate_detect(self, **_without(locals(), "self", "method"))
+    options.update(cluster_method=cluster_method, threshold=threshold)
+    cognate_detect(
+        self,
+        model,
+        ref=ref,
+        override=override,
+        partial=partial,
+        output=output,
+        changes=changes,
+        force=force,
+        align=align,
+        **options,
+    )
 
 
 def _without(arguments: Mapping[str, Any], *names: str) -> dict[str, Any]:
@@ -296,7 +297,7 @@ def _either_cluster(lexstat_cluster: Callable) -> Callable:
     theirs, ours = signature.parameters, inspect.signature(cluster).parameters
 
     @wraps(lexstat_cluster, assigned=("__name__", "__qualname__"))
-    def either_cluster(self: LexStat, *args: Any, **keywords: Any) -> Any:
+    def either_cluster(self: "LexStat", *args: Any, **keywords: Any) -> Any:
         if (args[0] if args else keywords.get("method")) != "em":
             return lexstat_cluster(self, *args, **keywords)
         # Scripts pass one set of keywords to several methods. LexStat ignores the needless too.

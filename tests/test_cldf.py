@@ -200,7 +200,7 @@ def test_a_wordlist_becomes_cldf_and_cldf_a_wordlist(save, tmp_path):
 def test_experts_are_told_from_programs(save, tmp_path, method, expert):
     cognate_detect(save(SMALL.replace("COGID", "my note")), output=tmp_path / "out")
     path = tmp_path / "out" / "cognates.csv"
-    path.write_text(path.read_text().replace("lingpy-em", method))
+    path.write_text(path.read_text("utf-8").replace("lingpy-em", method))
     assert any(read(tmp_path / "out").judgements().labels()) == expert
     assert next(iter(valid(tmp_path / "out")["FormTable"]))["my note"] == "1"
 

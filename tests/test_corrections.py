@@ -8,7 +8,6 @@ import pycldf
 import pytest
 
 from lingpy_em import InputError, cognate_detect, export, fill, make_report, read, split, write
-from lingpy_em.api import sets
 from lingpy_em.data.groups import Groups
 from lingpy_em.reflex.sets import ReflexSets
 from lingpy_em.support.workers import Workers
@@ -482,7 +481,7 @@ def test_notes_in_the_cognate_tables_are_kept(dataset):
 def test_sets_are_exported_and_reported_as_they_stand(tmp_path, project, monkeypatch):
     size = len(project.rerun(threshold=0.99).cognate_sets())
     assert len(make_report(project.sheet.path, tmp_path / "a.html").cognate_sets()) == size
-    monkeypatch.delattr(sets, "detect")
+    monkeypatch.delattr("lingpy_em.detect.fitted.Fitted.to")
     for choice in None, "detected", "completed", "EMID":
         assert export(project.sheet.path, "beast", sets=choice).notes[0].endswith(f" {size} sets")
 

@@ -101,7 +101,7 @@ def test_the_commands_run(clone, page):
         done = run(*command, cwd=clone)
         assert done.returncode == 0, done.stderr
         if "newick" in command and "examples/european.tsv" not in command:
-            leaves = re.findall(r"[(,]'?([A-Z][\w-]+)", (clone / command[-1]).read_text())
+            leaves = re.findall(r"[(,]'?([A-Z][\w-]+)", (clone / command[-1]).read_text("utf-8"))
             assert sorted(leaves) == ["Hawaiian", "Maori", "Samoan", "Tongan"]
         elif "score" in command:
             assert re.search(r"TOTAL +(\d\.\d{4} +){4}\d+ +0", done.stdout)

@@ -186,7 +186,9 @@ def test_borrowings_doubts_and_two_sets_of_a_cldf_dataset(tmp_path):
         first, both, last = (found[0] for found in lexicon.judgements().memberships)
         assert both.set_ids == (first.set_id, last.set_id)
         assert (first.doubtful, both.doubtful, list(lexicon.loans())) == (True, False, [2])
-    assert "em-1,0,a,,k n iː,,known" in (text := (tmp_path / "out" / "cognates.csv").read_text())
+    assert "em-1,0,a,,k n iː,,known" in (
+        text := (tmp_path / "out" / "cognates.csv").read_text("utf-8")
+    )
     assert ",true,lingpy-em," in text.splitlines()[1]
 
 

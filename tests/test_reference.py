@@ -10,13 +10,14 @@ import lingpy
 import pytest
 
 import lingpy_em
+from lingpy_em.api.options import GROUPS, DetectorOptions, PredictorOptions
 from lingpy_em.detect.models import DETECTORS
 from lingpy_em.reflex.models import REFLEX_MODELS
 from tests.helpers import ROOT
 from tools.make_reference import PAGE, chapters, members, page
 
-PUBLIC = {name: thing for objects in chapters().values() for name, thing in objects.items()}
-CLASSES = chapters()["Classes"]
+PUBLIC = {name: inspect.unwrap(x) for own in chapters().values() for name, x in own.items()}
+CLASSES = chapters()["Classes"] | chapters()["Shared options"]
 
 
 def section(thing, title):
@@ -30,7 +31,9 @@ def section(thing, title):
 def test_a_function_documents_parameters_result_and_an_example(name):
     function = PUBLIC[name]
     parameters = section(function, "Parameters")
-    assert list(parameters) == [p for p in inspect.signature(function).parameters if p != "self"]
+    assert list(parameters) == [
+        p for p in inspect.signature(function).parameters if p not in ("self", "options")
+    ]
     assert all(parameters.values())
     assert section(function, "Returns")
     assert doctest.DocTestParser().get_examples(function.__doc__)
@@ -42,16 +45,17 @@ def test_a_class_documents_its_fields_and_members(name):
     assert not kind.__doc__.startswith(f"{name}("), "Python's own docstring"
     if issubclass(kind, tuple):
         assert tuple(section(kind, "Attributes")) == kind._fields
+    if kind in GROUPS:
+        assert list(section(kind, "Attributes")) == list(kind.__annotations__)
     own = {key: x for key, x in members(kind).items() if key in vars(kind)}
     assert not [key for key, member in own.items() if not member.__doc__]
 
 
 @pytest.mark.parametrize(
-    ("function", "models"),
-    [(lingpy_em.cognate_detect, DETECTORS), (lingpy_em.train, REFLEX_MODELS)],
+    ("group", "models"), [(DetectorOptions, DETECTORS), (PredictorOptions, REFLEX_MODELS)]
 )
-def test_the_documented_defaults_are_those_of_the_models(function, models):
-    texts = section(function, "Parameters")
+def test_the_documented_defaults_are_those_of_the_models(group, models):
+    texts = section(group, "Attributes")
     for field in (field for model in models.values() for field in fields(model)):
         if isinstance(field.default, int | float | str):
             told = re.findall(r'\d+(?:\.\d+)?|(?<=")[\w-]+(?=")', texts[field.name])

@@ -234,7 +234,7 @@ def test_a_list_too_short_for_the_test_is_detected_as_one_family(save):
     source = save(distant_relatives(32))
     assert len(relate(source).groups) == 2
     found, as_one = cognate_detect(source), cognate_detect(source, one_family=True)
-    assert not found.grouping.strangers.apart.any()
+    assert not found.project.grouping.strangers.apart.any()
     assert all(
         x.probability >= y.probability for x, y in zip(found.pairs(), as_one.pairs(), strict=True)
     )
@@ -245,7 +245,10 @@ def test_a_list_too_short_for_the_test_is_detected_as_one_family(save):
 def test_only_a_long_list_or_the_linguist_makes_strangers(save):
     def strangers(rows):
         found = cognate_detect(save(rows))
-        return found.grouping.strangers.apart.sum() // 2, "too short to tell" in found.summary()
+        return (
+            found.project.grouping.strangers.apart.sum() // 2,
+            "too short to tell" in found.summary(),
+        )
 
     assert strangers(two_families(300)) == (3, False)
     short = [x for x in two_families(32) if x["DOCULECT"] != "Z"]
@@ -260,7 +263,7 @@ def test_many_words_with_few_concepts_in_common_rule_out_nothing(save):
         if (int(x["CONCEPT"][1:]) < 160 if x["DOCULECT"] in EAST else int(x["CONCEPT"][1:]) > 140)
         and x["DOCULECT"] != "Z"
     ]
-    assert not cognate_detect(save(rows)).grouping.strangers.apart.any()
+    assert not cognate_detect(save(rows)).project.grouping.strangers.apart.any()
 
 
 def test_each_group_is_reconstructed_alone_and_nothing_is_predicted_across(save, tmp_path):

@@ -9,6 +9,7 @@ import pytest
 
 import lingpy_em
 from lingpy_em import InputError, cognate_detect, make_report, plugin
+from lingpy_em.api.options import ReadingOptions
 from lingpy_em.detect.models import DETECTORS
 from lingpy_em.formats.wordlists.options import Reading
 from lingpy_em.reflex.models import REFLEX_MODELS
@@ -65,7 +66,8 @@ def test_every_setting_is_a_keyword_that_leaves_the_default_to_the_model(models,
 
 
 def test_every_function_with_a_source_has_the_options_for_reading():
-    reading = {field.name: field.default for field in fields(Reading)}
+    reading = dict.fromkeys(ReadingOptions.__annotations__)
+    assert list(reading) == [field.name for field in fields(Reading)]
     takes_source = [f for f in FUNCTIONS.values() if {"source", "sources"} & defaults_of(f).keys()]
     assert cognate_detect in takes_source
     for function in takes_source:
@@ -75,9 +77,8 @@ def test_every_function_with_a_source_has_the_options_for_reading():
 @pytest.mark.parametrize("method", METHODS)
 def test_the_methods_have_the_keywords_of_the_function(method):
     ours, function = defaults_of(METHODS[method]), defaults_of(cognate_detect)
-    # A Wordlist is no file, so it has neither layout nor sheets.
     lacking = {name for name, _ in function.items() - ours.items()}
-    assert lacking == {"source", "layout", "sheet", "header_row"}
+    assert lacking == {"source"}
     assert ours.keys() - function.keys() <= {"self", "method", "ref", "override"}
 
 
@@ -102,6 +103,12 @@ def test_a_command_offers_every_model(command, models):
 def test_a_misspelt_keyword_is_named():
     with pytest.raises(TypeError, match="unexpected keyword argument 'layot'"):
         cognate_detect(EXAMPLE, layot="wide")
+
+
+def test_a_keyword_of_another_function_is_refused_and_help_describes_the_others():
+    with pytest.raises(TypeError, match=r"fill\(\) got an unexpected keyword argument 'threshold'"):
+        lingpy_em.fill(EXAMPLE, threshold=0.3)
+    assert "header_row : int or str" in lingpy_em.fill.__doc__
 
 
 def test_a_setting_of_another_model_points_to_that_model():

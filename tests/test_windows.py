@@ -7,7 +7,7 @@ from contextlib import contextmanager
 import pytest
 
 from lingpy_em import InputError, cognate_detect, reconstruct, write
-from lingpy_em.api import detection
+from lingpy_em.detect.fitted import Fitted
 from lingpy_em.support.files import staged
 from tests.helpers import EXAMPLE, ROOT, contents
 
@@ -31,7 +31,7 @@ def open_in_excel(path):
 def test_an_open_output_is_named_before_the_work(tmp_path, monkeypatch, name, held):
     found = cognate_detect(EXAMPLE, output=tmp_path / name)
     before = contents(tmp_path)
-    monkeypatch.setattr(detection, "detect", None)
+    monkeypatch.setattr(Fitted, "to", None)
     with (
         open_in_excel(tmp_path / held),
         pytest.raises(InputError, match="Excel, close it") as error,
@@ -53,7 +53,7 @@ def test_a_file_that_is_opened_during_the_work_stays_whole(save, tmp_path):
     path = save("earlier")
     with open_in_excel(path), pytest.raises(InputError, match="close it"), staged(path) as new:
         new.write_text("later")
-    assert list(tmp_path.iterdir()) == [path] and path.read_text() == "earlier"
+    assert list(tmp_path.iterdir()) == [path] and path.read_text("utf-8") == "earlier"
 
 
 def test_an_open_input_is_read(save):

@@ -166,7 +166,7 @@ def test_an_output_is_replaced_only_by_force(save):
     result, output = cognate_detect(save(SMALL)), save("mine", "out.tsv")
     with pytest.raises(InputError, match="exists"):
         write(result, output)
-    assert output.read_text() == "mine"
+    assert output.read_text("utf-8") == "mine"
     write(result, output, force=True)
     assert len(rows_of(output)) == 6
 

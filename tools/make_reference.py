@@ -3,14 +3,13 @@
 import inspect
 import re
 from collections.abc import Iterator
-from dataclasses import fields
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import lingpy_em
 from lingpy_em import plugin
-from lingpy_em.formats.wordlists.options import Reading
+from lingpy_em.api.options import GROUPS, groups_of
 
 PAGE = Path(__file__).parents[1] / "docs" / "manual" / "reference.md"
 
@@ -32,9 +31,27 @@ ONLY = {
     "Analysis": ["is_loan", "reflexes"],
     "BCubed": [],
     "CognateTable": [],
+    "Decision": [],
     "Lexicon": ["problems"],
     "Membership": [],
     "Origin": [],
+    "Project": [
+        "alignments",
+        "analysis",
+        "apply",
+        "decisions",
+        "groups",
+        "history",
+        "lexicon",
+        "report",
+        "sets",
+        "settings",
+        "summary",
+        "undo",
+        "write",
+        "write_decisions",
+        "write_history",
+    ],
     "Word": ["sounds", "spelling"],
 }
 
@@ -46,6 +63,7 @@ def chapters() -> dict[str, dict[str, Any]]:
     return {
         "Methods of LingPy's wordlists": {f"Wordlist.{f.__name__}": f for f in methods},
         "Functions": {name: x for name, x in public.items() if inspect.isfunction(x)},
+        "Shared options": {group.__name__: group for group in GROUPS},
         "Classes": {name: x for name, x in public.items() if inspect.isclass(x)},
     }
 
@@ -77,23 +95,19 @@ def page() -> str:
 
 def _entry(level: str, name: str, thing: Any) -> Iterator[str]:
     yield f"{level} {name}"
-    if inspect.isfunction(thing):
-        yield f"```text\n{_call(name, thing)}\n```"
+    function = thing.__init__ if thing is lingpy_em.Project else thing
+    if inspect.isfunction(function):
+        thing = inspect.unwrap(thing)
+        yield f"```text\n{_call(name, inspect.unwrap(function))}\n```"
     description, *sections = re.split(r"(?m)^(\w+)\n-+\n", inspect.cleandoc(thing.__doc__ or ""))
     if description:
         yield description.strip()
     for title, text in zip(sections[::2], sections[1::2], strict=True):
         yield f"**{title}**"
-        if title == "Parameters" and name != "read":
-            text = _without_reading(text)
         yield f"```pycon\n{text.strip()}\n```" if title == "Examples" else _as_list(text)
-
-
-def _without_reading(section: str) -> str:
-    """Every function has these many parameters, so the page describes them once."""
-    names = "|".join(field.name for field in fields(Reading))
-    rest, found = re.subn(rf"(?m)^({names}) : .*\n( .+\n?)*", "", section)
-    return rest + "\nThe options for reading are those of [`read`](#read).\n" * bool(found)
+        if title == "Parameters" and hasattr(function, "__wrapped__"):
+            links = (f"[{x.__name__}](#{x.__name__.lower()})" for x in groups_of(function))
+            yield f"The `options` are those of {', '.join(links)}."
 
 
 def _call(name: str, function: Any) -> str:

@@ -4,34 +4,46 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import chain
 
-from lingpy_em.align.multiple import Aligner, Batch, CognateForms
+from lingpy_em.align.multiple import Aligner, Batch, CognateForms, ColumnNumbers
 from lingpy_em.data.analysis import Analysis, Member, Membership, Origin, Place, SetId
 from lingpy_em.phonetics.form import BRACKETS, AlignedForm, Form
 from lingpy_em.phonetics.sounds import GAP
 
 
+class SetAligner:
+    """It learns from one analysis, and can then align changed sets in the same way."""
+
+    def __init__(self, analysis: Analysis) -> None:
+        self._aligner: Aligner | None = None
+        self.aligned = self.align(analysis)
+
+    def align(self, analysis: Analysis) -> Analysis:
+        """Give every membership an alignment. The linguist's own keep their columns.
+
+        Loans, predictions and withheld words are fitted to the others, and have no bearing on them.
+        """
+        sets, order = [], []
+        for members in _usable_members(analysis).values():
+            late = {p: m for p, m in members.items() if not _shapes_the_columns(analysis, p, m)}
+            early = {place: m for place, m in members.items() if place not in late}
+            rows = [member.membership.given_alignment for member in early.values()]
+            forms = _with_columns(list(map(_stretch, early.values())), rows)
+            sets.append(CognateForms(forms, list(map(_stretch, late.values()))))
+            order += [*early, *late]
+        batch = Batch(sets)
+        self._aligner = self._aligner or Aligner(batch)
+        blocks = _with_gaps(sets, self._aligner.align(batch))
+        by_place = dict(zip(order, chain.from_iterable(blocks), strict=True))
+
+        def revise(row: int, m: Membership) -> Membership:
+            alignment = by_place.get((row, m.span[0])) or m.alignment
+            return m._replace(alignment=alignment or analysis.words[row].stretch(m.span))
+
+        return analysis.revised(revise)
+
+
 def aligned(analysis: Analysis) -> Analysis:
-    """With an alignment for every membership. The linguist's own keep their columns.
-
-    Loans, predictions and withheld words are fitted to the others, and have no bearing on them.
-    """
-    sets, order = [], []
-    for members in _usable_members(analysis).values():
-        late = {
-            place: m for place, m in members.items() if not _shapes_the_columns(analysis, place, m)
-        }
-        early = {place: m for place, m in members.items() if place not in late}
-        rows = [member.membership.given_alignment for member in early.values()]
-        forms = _with_columns(list(map(_stretch, early.values())), rows)
-        sets.append(CognateForms(forms, list(map(_stretch, late.values()))))
-        order += [*early, *late]
-    found = dict(zip(order, chain.from_iterable(align_forms(sets)), strict=True))
-
-    def revise(row: int, m: Membership) -> Membership:
-        alignment = found.get((row, m.span[0])) or m.alignment
-        return m._replace(alignment=alignment or analysis.words[row].stretch(m.span))
-
-    return analysis.revised(revise)
+    return SetAligner(analysis).aligned
 
 
 def _usable_members(analysis: Analysis) -> dict[SetId, dict[Place, Member]]:
@@ -55,9 +67,12 @@ def _stretch(member: Member) -> Form:
 def align_forms(sets: Sequence[CognateForms]) -> Iterator[list[Form]]:
     """For each set, rows of one length. Without its gaps, each is its form."""
     batch = Batch(sets)
-    columns, widths = Aligner(batch).align(batch)
-    waiting = iter(columns.tolist())
-    for one, width in zip(sets, widths.tolist(), strict=True):
+    return _with_gaps(sets, Aligner(batch).align(batch))
+
+
+def _with_gaps(sets: Sequence[CognateForms], numbers: ColumnNumbers) -> Iterator[list[Form]]:
+    waiting = iter(numbers.columns.tolist())
+    for one, width in zip(sets, numbers.widths.tolist(), strict=True):
         forms, rows = [*one.forms, *one.late], []
         for form in forms:
             rows.append([GAP] * width)

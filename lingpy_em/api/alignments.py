@@ -1,48 +1,22 @@
 """Handing cognate sets and their alignments to LingPy and LingRex."""
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Unpack
 
 from lingpy_em.align.sets import aligned
-from lingpy_em.api.docstrings import documented
-from lingpy_em.api.reading import read_source
-from lingpy_em.api.sets import choose_sets
+from lingpy_em.api.options import ForSets, takes_options
+from lingpy_em.api.project import Project
 from lingpy_em.formats.columns.own_columns import COGID
 from lingpy_em.formats.dataset import Source
 from lingpy_em.formats.wordlists.for_alignments import alignment_rows, inherited
-from lingpy_em.support.files import PathName
 from lingpy_em.support.on_demand import import_lingpy
-from lingpy_em.support.workers import Workers
 
 if TYPE_CHECKING:
     import lingpy
 
 
-@documented()
+@takes_options
 def to_alignments(
-    source: Source,
-    *,
-    sets: str | None = None,
-    partial: bool = False,
-    layout: str = "long",
-    sheet: str | None = None,
-    header_row: int | str | None = None,
-    language_column: str | Sequence[str] = (),
-    concept_column: str | Sequence[str] = (),
-    form_column: str | Sequence[str] = (),
-    set_column: str | Sequence[str] = (),
-    loan_column: str | Sequence[str] = (),
-    donor_column: str | Sequence[str] = (),
-    exclude_column: str | Sequence[str] = (),
-    set_ids: str | None = None,
-    fill_down: bool = False,
-    ipa: bool = False,
-    asjp: bool = False,
-    profile: PathName | None = None,
-    exclude_language: str | Sequence[str] = (),
-    one_family: bool = False,
-    jobs: int | None = None,
-    progress: bool = False,
+    source: Source, *, partial: bool = False, **options: Unpack[ForSets]
 ) -> "lingpy.Alignments":
     """Make a `lingpy.Alignments` of the cognate sets, which is ready for LingRex too.
 
@@ -52,6 +26,8 @@ def to_alignments(
 
     Parameters
     ----------
+    source : path or other source
+        The words, in any form that `read` takes.
     partial : bool
         Whether you want sets of morphemes, if the source has both kinds or has no sets.
 
@@ -67,8 +43,7 @@ def to_alignments(
     >>> alignments[1, "cogid"] == alignments[2, "cogid"]  # English and German "hand"
     True
     """
-    lexicon, workers = read_source(source, locals()), Workers(jobs, progress)
-    chosen = choose_sets(lexicon, sets, partial, workers)
-    analysis = aligned(inherited(chosen.grouping.of_descent.parted(chosen.analysis)))
-    rows = alignment_rows(lexicon, analysis)
+    project = Project(source, partial=partial, **options)
+    analysis = aligned(inherited(project.grouping.of_descent.parted(project.exported())))
+    rows = alignment_rows(project.lexicon, analysis)
     return import_lingpy().Alignments(rows, ref=COGID[analysis.partial].lower())

@@ -1,76 +1,41 @@
 """Detection from a source to an output."""
 
-from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
-from os import PathLike
 from pathlib import Path
+from typing import Unpack
 
-from lingpy_em.api.docstrings import DETECTION, documented
-from lingpy_em.api.outputs import analysis_path, file_path
+from lingpy_em.api.options import (
+    DetectorOptions,
+    ForDetection,
+    JudgementOptions,
+    RunOptions,
+    among,
+    takes_options,
+)
+from lingpy_em.api.outputs import analysis_path
+from lingpy_em.api.project import Project
 from lingpy_em.api.reading import read_source
-from lingpy_em.api.result import Detection, require_earlier
-from lingpy_em.data.lexicon import Lexicon
-from lingpy_em.data.weights import Weight
-from lingpy_em.detect.models import DETECTORS, detect
-from lingpy_em.detect.units import Units
-from lingpy_em.formats.columns.set_columns import known_sets
-from lingpy_em.formats.dataset import Source, write_analysis
+from lingpy_em.api.result import Detection
+from lingpy_em.api.sets import ANEW, as_in_output
+from lingpy_em.api.summary import require_earlier
+from lingpy_em.formats.dataset import Source
 from lingpy_em.formats.exports import change_log
-from lingpy_em.formats.exports.weights import read_weights
 from lingpy_em.formats.tables.spreadsheet import check_name, check_notes, sheet_bytes
-from lingpy_em.reflex.sets import chosen_languages
-from lingpy_em.report.page import check_report
 from lingpy_em.support.errors import InputError
 from lingpy_em.support.files import PathName, staged
-from lingpy_em.support.settings import configure, fields_in
-from lingpy_em.support.workers import Workers
-
-#: A table's path, or `Weight`s, or plain tuples in their order.
-Weights = str | PathLike[str] | Iterable[Weight | tuple] | None
 
 
-@documented(DETECTION)
+@takes_options
 def cognate_detect(
     source: Source,
     model: str = "default",
     *,
     partial: bool = False,
-    known: str | bool | None = None,
-    weights: Weights = None,
-    donor: str | Sequence[str] = (),
     output: PathName | None = None,
     changes: PathName | None = None,
     force: bool = False,
     align: bool = True,
-    threshold: float | None = None,
-    cluster_method: str | None = None,
-    iterations: int | None = None,
-    seed: int | None = None,
-    prior: str | None = None,
-    baseline: float | None = None,
-    smoothing: float | None = None,
-    alpha: str | None = None,
-    category_weights: Sequence[float] | None = None,
-    layout: str = "long",
-    sheet: str | None = None,
-    header_row: int | str | None = None,
-    language_column: str | Sequence[str] = (),
-    concept_column: str | Sequence[str] = (),
-    form_column: str | Sequence[str] = (),
-    set_column: str | Sequence[str] = (),
-    loan_column: str | Sequence[str] = (),
-    donor_column: str | Sequence[str] = (),
-    exclude_column: str | Sequence[str] = (),
-    set_ids: str | None = None,
-    fill_down: bool = False,
-    ipa: bool = False,
-    asjp: bool = False,
-    profile: PathName | None = None,
-    exclude_language: str | Sequence[str] = (),
-    one_family: bool = False,
-    jobs: int | None = None,
-    scheduler: str | None = None,
-    progress: bool = False,
+    **options: Unpack[ForDetection],
 ) -> Detection:
     """Find the cognate sets in a wordlist.
 
@@ -78,6 +43,22 @@ def cognate_detect(
 
     Parameters
     ----------
+    source : path or other source
+        The words, in any form that `read` takes.
+    model : "default" or "paper"
+        The detector. "paper" is the model of MacSween & Caines (2020).
+    partial : bool
+        Whether to work with sets of morphemes, and not of whole words.
+    output : path
+        Where to write the words with their sets. A name that ends in `.tsv` gives a wordlist, and
+        any other name gives a CLDF folder.
+    changes : path
+        Where to write a table of all merges, splits and moved words. The source must be an earlier
+        output.
+    force : bool
+        Whether to replace an output that exists already. An output that holds your edits is kept.
+    align : bool
+        Whether to write alignments into the output.
 
     Returns
     -------
@@ -95,49 +76,30 @@ def cognate_detect(
     >>> result.sets[1] == result.sets[2]  # English and German "hand"
     True
     """
-    arguments = dict(locals())
-    chosen = configure(DETECTORS, model, fields_in(arguments, *DETECTORS.values()))
-    workers = Workers(jobs, progress, scheduler)
-    lexicon, partial = read_source(source, arguments), bool(partial)
+    project = Project(source, model, partial=partial, sets=ANEW, **options)
     if output is not None:
-        analysis_path(output, force, lexicon)
-    units = Units(
-        lexicon,
-        known_sets(lexicon, known, partial) if known else lexicon.ours(partial),
-        bool(known),
-    )
-    log = None if changes is None else _log_path(changes, output, force, units)
-    donors = _donors(lexicon, donor)
-    workers.check()
-    known_weights = load_weights(weights)
-    result = Detection(detect(units, chosen, known_weights, workers), known_weights, donors)
+        analysis_path(output, force, project)
+    log = None if changes is None else _log_path(changes, output, force, project)
+    result = Detection(project)
     with ExitStack() as stack:  # the list of changes takes its place only with the output
         if log:
             rows = change_log.change_cells(result.changes())
             stack.enter_context(staged(log)).write_bytes(sheet_bytes(log, change_log.HEADER, rows))
         if output is not None:
-            write(result, output, force=force, align=align)
+            project.write(output, force=force, align=align)
     return result
 
 
-def _donors(lexicon: Lexicon, names: str | Sequence[str]) -> list[str]:
-    donors = chosen_languages(lexicon, names) if names else []
-    if donors and donors == chosen_languages(lexicon, []):
-        raise InputError(f"{lexicon.table.name}: all languages are donors, so none can have a loan")
-    return donors
-
-
-def _log_path(changes: PathName, output: PathName | None, force: bool, units: Units) -> Path:
-    require_earlier(units)
+def _log_path(changes: PathName, output: PathName | None, force: bool, project: Project) -> Path:
+    require_earlier(project)
     check_name(Path(changes))
-    path = file_path(changes, force, units.lexicon)
+    path = project.file_path(changes, force)
     check_notes(path, change_log.HEADER)
     if output is not None and path.resolve().is_relative_to(Path(output).expanduser().resolve()):
         raise InputError(f"{path}: the list of changes needs a place of its own, beside the output")
     return path
 
 
-@documented(DETECTION)
 def write(result: Detection, output: PathName, *, force: bool = False, align: bool = True) -> None:
     """Write a copy of the input, with the cognate sets of a detection added.
 
@@ -145,6 +107,13 @@ def write(result: Detection, output: PathName, *, force: bool = False, align: bo
     ----------
     result : Detection
         What `cognate_detect` returned.
+    output : path
+        Where to write the words with their sets. A name that ends in `.tsv` gives a wordlist, and
+        any other name gives a CLDF folder.
+    force : bool
+        Whether to replace an output that exists already. An output that holds your edits is kept.
+    align : bool
+        Whether to write alignments into the output.
 
     Returns
     -------
@@ -156,11 +125,10 @@ def write(result: Detection, output: PathName, *, force: bool = False, align: bo
     >>> lingpy_em.write(result, "cognates.tsv")  # a wordlist
     >>> lingpy_em.write(result, "cognates")  # a CLDF folder
     """
-    analysis = result.final_analysis(align)  # first, since the linguist may save edits meanwhile
-    write_analysis(result.lexicon, analysis, analysis_path(output, force, result.lexicon))
+    result.project.write(output, force=force, align=align)
 
 
-@documented(DETECTION)
+@takes_options
 def make_report(
     source: Source,
     output: PathName,
@@ -168,38 +136,7 @@ def make_report(
     force: bool = False,
     model: str | None = None,
     partial: bool = False,
-    known: str | bool | None = None,
-    weights: Weights = None,
-    donor: str | Sequence[str] = (),
-    threshold: float | None = None,
-    cluster_method: str | None = None,
-    iterations: int | None = None,
-    seed: int | None = None,
-    prior: str | None = None,
-    baseline: float | None = None,
-    smoothing: float | None = None,
-    alpha: str | None = None,
-    category_weights: Sequence[float] | None = None,
-    layout: str = "long",
-    sheet: str | None = None,
-    header_row: int | str | None = None,
-    language_column: str | Sequence[str] = (),
-    concept_column: str | Sequence[str] = (),
-    form_column: str | Sequence[str] = (),
-    set_column: str | Sequence[str] = (),
-    loan_column: str | Sequence[str] = (),
-    donor_column: str | Sequence[str] = (),
-    exclude_column: str | Sequence[str] = (),
-    set_ids: str | None = None,
-    fill_down: bool = False,
-    ipa: bool = False,
-    asjp: bool = False,
-    profile: PathName | None = None,
-    exclude_language: str | Sequence[str] = (),
-    one_family: bool = False,
-    jobs: int | None = None,
-    scheduler: str | None = None,
-    progress: bool = False,
+    **options: Unpack[ForDetection],
 ) -> Detection:
     """Detect cognates, and show the evidence in one HTML page that works offline.
 
@@ -208,10 +145,16 @@ def make_report(
 
     Parameters
     ----------
+    source : path or other source
+        The words, in any form that `read` takes.
     output : path
         Where to write the page. The name must end in `.html`.
     force : bool
         Whether to replace a page that exists already.
+    model : "default" or "paper"
+        The detector. "paper" is the model of MacSween & Caines (2020).
+    partial : bool
+        Whether to work with sets of morphemes, and not of whole words.
 
     Returns
     -------
@@ -222,47 +165,14 @@ def make_report(
     --------
     >>> result = lingpy_em.make_report("examples/european.tsv", "report.html")
     """
-    arguments = dict(locals())
-    lexicon, settings = read_source(source, arguments), fields_in(arguments, *DETECTORS.values())
-    check_report(output, force, lexicon.files())
-    if lexicon.output and not (model or partial or known or settings or weights is not None):
-        result = _as_it_stands(lexicon, donor, Workers(jobs, progress, scheduler))
-    else:
-        result = cognate_detect(
-            lexicon,
-            model or "default",
-            partial=partial,
-            known=known,
-            weights=weights,
-            donor=donor,
-            **settings,
-            **fields_in(arguments, Workers),
-        )
-    result.report(output, force=force)
-    return result
-
-
-def _as_it_stands(lexicon: Lexicon, donor: str | Sequence[str], workers: Workers) -> Detection:
-    """The model only weighs the sets, with the settings that made them, and places new words."""
-    assert lexicon.output
-    written, known = lexicon.output.written, lexicon.output.kept_known
-    name = written.settings.get("model", "default")
-    settings = fields_in(written.settings, DETECTORS[name]) if name in DETECTORS else {}
-    model = configure(DETECTORS, name, settings)
-    start = (lexicon.analysis if known else lexicon.ours)(written.partial)
-    present = chosen_languages(lexicon, [])
-    donors = _donors(
-        lexicon, donor or [x for x in written.settings.get("donor", ()) if x in present]
+    lexicon, others = (
+        read_source(source, options),
+        among(options, JudgementOptions, DetectorOptions, RunOptions),
     )
-    return Detection(detect(Units.holding(lexicon, start, known), model, [], workers), (), donors)
-
-
-def load_weights(weights: Weights) -> list[Weight]:
-    if isinstance(weights, str | PathLike):
-        return read_weights(Path(weights).expanduser())
-    try:
-        return [Weight(*weight) for weight in weights or ()]
-    except TypeError:
-        raise InputError(
-            "weights must be a path or a list of (sound_a, sound_b, weight, language_a, language_b)"
-        ) from None
+    detector = among(options, DetectorOptions).keys() - {"scheduler"}
+    is_anew = not lexicon.output or model or partial or options.get("known") or detector
+    partial = partial if is_anew or not lexicon.output else lexicon.output.written.partial
+    sets = ANEW if is_anew else as_in_output(lexicon)
+    project = Project(lexicon, model, partial=partial, sets=sets, **others)
+    project.report(output, force=force)
+    return Detection(project)

@@ -5,23 +5,26 @@ import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from statistics import fmean
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Unpack
 
-from lingpy_em.api.detection import Weights, cognate_detect, load_weights
-from lingpy_em.api.docstrings import DETECTION, documented
-from lingpy_em.api.reading import read_source
+from lingpy_em.api.detection import cognate_detect
+from lingpy_em.api.options import (
+    DetectorOptions,
+    ForEvaluation,
+    RunOptions,
+    among,
+    takes_options,
+)
+from lingpy_em.api.reading import read_source, read_weights_from
 from lingpy_em.data.lexicon import Lexicon
 from lingpy_em.data.table import Table
 from lingpy_em.data.word import WordId
 from lingpy_em.detect.bcubed import bcubed, require_judgements
-from lingpy_em.detect.models import DETECTORS
 from lingpy_em.detect.peers import PEERS, run_partial_peer, run_peer
 from lingpy_em.formats.dataset import Source
 from lingpy_em.formats.wordlists.reader import from_table
 from lingpy_em.numeric.partitions import BCubed
 from lingpy_em.support.errors import InputError
-from lingpy_em.support.files import PathName
-from lingpy_em.support.settings import fields_in
 from lingpy_em.support.workers import progress_bar
 
 
@@ -49,43 +52,14 @@ class Evaluation(NamedTuple):
     seconds: float
 
 
-@documented(DETECTION)
+@takes_options
 def evaluate(
     sources: "Source | Sequence[Source]",
     model: str = "default",
     *,
     against: Sequence[str] = (),
     partial: bool = False,
-    weights: Weights = None,
-    threshold: float | None = None,
-    cluster_method: str | None = None,
-    iterations: int | None = None,
-    seed: int | None = None,
-    prior: str | None = None,
-    baseline: float | None = None,
-    smoothing: float | None = None,
-    alpha: str | None = None,
-    category_weights: Sequence[float] | None = None,
-    layout: str = "long",
-    sheet: str | None = None,
-    header_row: int | str | None = None,
-    language_column: str | Sequence[str] = (),
-    concept_column: str | Sequence[str] = (),
-    form_column: str | Sequence[str] = (),
-    set_column: str | Sequence[str] = (),
-    loan_column: str | Sequence[str] = (),
-    donor_column: str | Sequence[str] = (),
-    exclude_column: str | Sequence[str] = (),
-    set_ids: str | None = None,
-    fill_down: bool = False,
-    ipa: bool = False,
-    asjp: bool = False,
-    profile: PathName | None = None,
-    exclude_language: str | Sequence[str] = (),
-    one_family: bool = False,
-    jobs: int | None = None,
-    scheduler: str | None = None,
-    progress: bool = False,
+    **options: Unpack[ForEvaluation],
 ) -> list[Evaluation]:
     """Detect cognates, and score the result against the experts' sets in the same data.
 
@@ -95,8 +69,12 @@ def evaluate(
     ----------
     sources : a source, or a list of them
         Datasets with experts' sets. Each can be of any kind that `read` takes.
+    model : "default" or "paper"
+        The detector. "paper" is the model of MacSween & Caines (2020).
     against : list of "lexstat" and "sca"
         LingPy's detectors to run too, for comparison. LexStat takes minutes on a large list.
+    partial : bool
+        Whether to work with sets of morphemes, and not of whole words.
 
     Returns
     -------
@@ -111,33 +89,24 @@ def evaluate(
     >>> rows[0].all_words.f > 0.8
     True
     """
-    arguments = dict(locals())
-    settings = fields_in(arguments, *DETECTORS.values())
     peers = [against] if isinstance(against, str) else list(dict.fromkeys(against))
     for peer in peers:
         if peer not in PEERS:
             raise InputError(f"against must be among {', '.join(PEERS)}, not {peer!r}")
     listed = sources if isinstance(sources, list | tuple) else [sources]
-    datasets = list(_read_all(listed, partial, arguments))
-    known_weights = load_weights(weights)
+    datasets = list(_read_all(listed, partial, options))
+    settings = among(options, DetectorOptions, RunOptions)
+    progress = settings.pop("progress", False)
+    settings["weights"] = read_weights_from(options.get("weights"))
 
     def ours(lexicon: Lexicon) -> dict[WordId, Any]:
-        return cognate_detect(
-            lexicon,
-            model,
-            partial=partial,
-            weights=known_weights,
-            align=False,
-            jobs=jobs,
-            scheduler=scheduler,
-            **settings,
-        ).sets
+        return cognate_detect(lexicon, model, partial=partial, **settings).sets
 
     methods = {f"em ({model})": ours} | {
         peer: functools.partial(run_partial_peer if partial else run_peer, peer) for peer in peers
     }
     rows = []
-    cognate_detect(_tiny_lexicon(), model, jobs=jobs, **settings)  # compiles the kernels
+    cognate_detect(_tiny_lexicon(), model, jobs=settings.get("jobs"))  # compiles the kernels
     with progress_bar("Evaluating", len(datasets) * len(methods), progress) as bar:
         for name, lexicon in datasets:
             blind = replace(lexicon, output=None)  # a run would keep an output's corrections
@@ -149,10 +118,10 @@ def evaluate(
 
 
 def _read_all(
-    sources: Sequence[Source], partial: bool, arguments: Mapping[str, Any]
+    sources: Sequence[Source], partial: bool, options: Mapping[str, Any]
 ) -> Iterator[tuple[str, Lexicon]]:
     for source in sources:
-        lexicon = read_source(source, arguments)
+        lexicon = read_source(source, options)
         require_judgements(lexicon, partial)
         yield (source if isinstance(source, str) else lexicon.table.name), lexicon
 

@@ -3,18 +3,18 @@
 from collections.abc import Sequence
 from itertools import chain
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Unpack
 
 import numpy as np
 
 from lingpy_em.align.correspondences import CorrespondenceTable
 from lingpy_em.align.sets import aligned
 from lingpy_em.api.ancestry import ancestors_in, outgroup_in
-from lingpy_em.api.docstrings import documented
-from lingpy_em.api.outputs import file_path
-from lingpy_em.api.reading import read_source
-from lingpy_em.api.sets import ChosenSets, choose_sets
-from lingpy_em.data.lexicon import Lexicon
+from lingpy_em.api.options import (
+    ForSets,
+    takes_options,
+)
+from lingpy_em.api.project import Project
 from lingpy_em.formats.dataset import Source
 from lingpy_em.formats.exports.correspondences import HEADER, correspondence_rows
 from lingpy_em.formats.exports.newick import trees_text
@@ -29,7 +29,6 @@ from lingpy_em.reflex.sets import chosen_languages
 from lingpy_em.support.errors import InputError, counted, some
 from lingpy_em.support.files import PathName, staged
 from lingpy_em.support.limits import MAX_LANGUAGES_IN_TABLE, check_limit
-from lingpy_em.support.workers import Workers
 
 NEXUS = {"beast": for_beast, "mrbayes": for_mrbayes, "splitstree": for_splitstree}
 KINDS = (*NEXUS, "newick", "correspondences")
@@ -50,47 +49,35 @@ class Export(NamedTuple):
     notes: list[str]
 
 
-@documented()
+@takes_options
 def export(
     source: Source,
     to: str,
     *,
-    sets: str | None = None,
     partial: bool = False,
     outgroup: str | Sequence[str] = (),
     output: PathName | None = None,
     force: bool = False,
-    layout: str = "long",
-    sheet: str | None = None,
-    header_row: int | str | None = None,
-    language_column: str | Sequence[str] = (),
-    concept_column: str | Sequence[str] = (),
-    form_column: str | Sequence[str] = (),
-    set_column: str | Sequence[str] = (),
-    loan_column: str | Sequence[str] = (),
-    donor_column: str | Sequence[str] = (),
-    exclude_column: str | Sequence[str] = (),
-    set_ids: str | None = None,
-    fill_down: bool = False,
-    ipa: bool = False,
-    asjp: bool = False,
-    profile: PathName | None = None,
-    exclude_language: str | Sequence[str] = (),
-    one_family: bool = False,
-    jobs: int | None = None,
-    progress: bool = False,
+    **options: Unpack[ForSets],
 ) -> Export:
     """Turn the cognate sets into a NEXUS file, a tree, or a table of sound correspondences.
 
     Parameters
     ----------
+    source : path or other source
+        The words, in any form that `read` takes.
     to : "beast", "mrbayes", "splitstree", "newick" or "correspondences"
         The first three give NEXUS for that program. "newick" gives a neighbour-joining tree.
         "correspondences" gives a table, which `cognate_detect` takes back as its `weights`.
     partial : bool
         Whether you want sets of morphemes, if the source has both kinds or has no sets.
+    outgroup : str or list of str
+        The language that was the first to split off from the others; or a branch of several. The
+        root of the tree is put there.
     output : path
         Where to write the file. Without it, nothing is written.
+    force : bool
+        Whether to replace an output that exists already. An output that holds your edits is kept.
 
     Returns
     -------
@@ -105,8 +92,9 @@ def export(
     """
     if to not in KINDS:
         raise InputError(f"to must be one of {', '.join(KINDS)}, not {to!r}")
-    lexicon, workers = read_source(source, locals()), Workers(jobs, progress)
-    path = None if output is None else file_path(output, force, lexicon)
+    project = Project(source, partial=partial, **options)
+    lexicon = project.lexicon
+    path = None if output is None else project.file_path(output, force)
     if is_table := to == "correspondences":
         languages = len({word.language for word in lexicon.words if word.usable})
         what = "languages for a table of correspondences"
@@ -117,32 +105,24 @@ def export(
     roots = outgroup_in(
         lexicon, outgroup, [x for x in chosen_languages(lexicon, []) if x not in ancestors]
     )
-    chosen = choose_sets(lexicon, sets, partial, workers)
     if is_table:
-        made = _correspondences(lexicon, chosen, path, workers)
+        made, on_groups = _correspondences(project, path), project.grouping.notes()
     else:
-        made = _characters(lexicon, chosen, to, ancestors, roots, workers)
-    on_groups = chosen.grouping.notes() + chosen.grouping.cautions() * (not is_table)
+        made = _characters(project, to, ancestors, roots)
+        on_groups = project.grouping.notes() + project.grouping.cautions()
     if path:
         with staged(path) as new:
             new.write_bytes(made.text.encode(ENCODING if is_table else "utf-8"))
-    return made._replace(notes=made.notes + on_groups + chosen.notes + lexicon.problems())
+    return made._replace(notes=made.notes + on_groups + project.on_exported())
 
 
-def _characters(
-    lexicon: Lexicon,
-    chosen: ChosenSets,
-    to: str,
-    ancestors: list[str],
-    outgroup: list[str],
-    workers: Workers,
-) -> Export:
-    groups = chosen.grouping.of_descent
-    analysis = groups.parted(without_languages(chosen.analysis, ancestors))
+def _characters(project: Project, to: str, ancestors: list[str], outgroup: list[str]) -> Export:
+    lexicon, groups = project.lexicon, project.grouping.of_descent
+    analysis = groups.parted(without_languages(project.exported(), ancestors))
     characters = Characters(analysis, lexicon.table.name)
     languages, size = characters.languages, len(characters.sets)
     counts = f"{len(languages)} languages, {len(characters.concepts)} concepts, {size} sets"
-    notes = [f"From the {chosen.whose}: {counts}"]
+    notes = [f"From the {project.whose}: {counts}"]
     apart = np.argwhere(np.triu(np.isnan(characters.shared()))).tolist() if to == "newick" else []
     taxa = taxa_of(lexicon.languages.names)
     lists = {
@@ -162,20 +142,18 @@ def _characters(
         notes.append(f"Marked loans, each in a set of its own: {loans}")
     if to in NEXUS:
         return Export(NEXUS[to](characters, groups.only(languages), taxa), notes)
-    trees = build_trees(characters, groups, workers, outgroup=outgroup)
+    trees = build_trees(characters, groups, project.workers, outgroup=outgroup)
     return Export(trees_text([from_node(tree, outgroup) for tree in trees], taxa), notes)
 
 
-def _correspondences(
-    lexicon: Lexicon, chosen: ChosenSets, path: Path | None, workers: Workers
-) -> Export:
-    table = CorrespondenceTable(aligned(chosen.grouping.of_descent.parted(chosen.analysis)))
-    parts = workers.serial().map(
+def _correspondences(project: Project, path: Path | None) -> Export:
+    table = CorrespondenceTable(aligned(project.grouping.of_descent.parted(project.exported())))
+    parts = project.workers.serial().map(
         lambda name: correspondence_rows(table, name), table.languages, "Counting correspondences"
     )
     text = sheet_text(path, HEADER, chain.from_iterable(parts))
     if not (size := text.count("\n") - 1):
         raise InputError(
-            f"{lexicon.table.name}: no two languages share a set in the {chosen.whose}"
+            f"{project.lexicon.table.name}: no two languages share a set in the {project.whose}"
         )
-    return Export(text, [f"From the {chosen.whose}: {counted(size, 'correspondence')}"])
+    return Export(text, [f"From the {project.whose}: {counted(size, 'correspondence')}"])

@@ -3,14 +3,14 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Generic, TypeVar
+from typing import Generic, TypeVar, Unpack
 
-from lingpy_em.api.ancestry import ancestors_in, families_of, trees_of
-from lingpy_em.api.docstrings import documented
-from lingpy_em.api.outputs import file_path
-from lingpy_em.api.reading import read_source
-from lingpy_em.api.sets import choose_sets
-from lingpy_em.data.lexicon import Lexicon
+from lingpy_em.api.ancestry import Ancestry, Guidance, ancestors_in
+from lingpy_em.api.options import (
+    ForSets,
+    takes_options,
+)
+from lingpy_em.api.project import Project
 from lingpy_em.formats.dataset import Source
 from lingpy_em.formats.exports.field_tables import (
     PREDICTIONS,
@@ -27,7 +27,6 @@ from lingpy_em.reflex.surprises import find_surprises
 from lingpy_em.reflex.witnesses import Witnesses
 from lingpy_em.support.errors import InputError, some
 from lingpy_em.support.files import PathName
-from lingpy_em.support.workers import Workers
 
 Item = TypeVar("Item")
 
@@ -52,35 +51,16 @@ class FieldList(Generic[Item]):
         return "\n".join(self.notes)
 
 
-@documented()
+@takes_options
 def fill(
     source: Source,
     *,
     language: str | Sequence[str] = (),
     top: int | None = None,
     all_sets: bool = False,
-    sets: str | None = None,
     output: PathName | None = None,
     force: bool = False,
-    layout: str = "long",
-    sheet: str | None = None,
-    header_row: int | str | None = None,
-    language_column: str | Sequence[str] = (),
-    concept_column: str | Sequence[str] = (),
-    form_column: str | Sequence[str] = (),
-    set_column: str | Sequence[str] = (),
-    loan_column: str | Sequence[str] = (),
-    donor_column: str | Sequence[str] = (),
-    exclude_column: str | Sequence[str] = (),
-    set_ids: str | None = None,
-    fill_down: bool = False,
-    ipa: bool = False,
-    asjp: bool = False,
-    profile: PathName | None = None,
-    exclude_language: str | Sequence[str] = (),
-    one_family: bool = False,
-    jobs: int | None = None,
-    progress: bool = False,
+    **options: Unpack[ForSets],
 ) -> FieldList[Prediction]:
     """Predict the words that a wordlist lacks, as a list to take to the field.
 
@@ -88,11 +68,19 @@ def fill(
 
     Parameters
     ----------
+    source : path or other source
+        The words, in any form that `read` takes.
+    language : str or list of str
+        Work only on this language, or on these. By default, all languages are used.
+    top : int
+        Keep only this number of rows, from the top of the list.
     all_sets : bool
         Whether to predict a word for every set that a language lacks. By default, only those are
         predicted that its relatives make worth asking for.
     output : path
         Where to write the list as a table. The name must end in `.tsv` or `.csv`.
+    force : bool
+        Whether to replace an output that exists already. An output that holds your edits is kept.
 
     Returns
     -------
@@ -105,15 +93,16 @@ def fill(
     >>> {row.concepts[0]: "".join(row.form) for row in found.rows}["louse"]
     'ʔuku'
     """
-    lexicon, workers = read_source(source, locals()), Workers(jobs, progress)
-    languages, path = _prepare(lexicon, language, top, output, force)
-    reflex_sets, notes = _reflex_sets(lexicon, sets, workers)
+    project = Project(source, **options)
+    languages, path = _prepare(project, language, top, output, force)
+    reflex_sets, notes = _reflex_sets(project)
+    lexicon, workers = project.lexicon, project.workers
     ancestors = [name for name in ancestors_in(lexicon) if name in languages]
     languages = [name for name in languages if name not in ancestors]
     rows = fill_gaps(lexicon, reflex_sets, languages, top, all_sets, workers) if languages else []
     for name in ancestors:
         try:
-            rows += _proposals(lexicon, reflex_sets, name, workers)
+            rows += _proposals(project, reflex_sets, name)
         except InputError as error:
             if language:
                 raise
@@ -133,34 +122,15 @@ def fill(
     return FieldList(rows, [found, *notes])
 
 
-@documented()
+@takes_options
 def check(
     source: Source,
     *,
     language: str | Sequence[str] = (),
     top: int | None = None,
-    sets: str | None = None,
     output: PathName | None = None,
     force: bool = False,
-    layout: str = "long",
-    sheet: str | None = None,
-    header_row: int | str | None = None,
-    language_column: str | Sequence[str] = (),
-    concept_column: str | Sequence[str] = (),
-    form_column: str | Sequence[str] = (),
-    set_column: str | Sequence[str] = (),
-    loan_column: str | Sequence[str] = (),
-    donor_column: str | Sequence[str] = (),
-    exclude_column: str | Sequence[str] = (),
-    set_ids: str | None = None,
-    fill_down: bool = False,
-    ipa: bool = False,
-    asjp: bool = False,
-    profile: PathName | None = None,
-    exclude_language: str | Sequence[str] = (),
-    one_family: bool = False,
-    jobs: int | None = None,
-    progress: bool = False,
+    **options: Unpack[ForSets],
 ) -> FieldList[Surprise]:
     """List the recorded words that their cognates do not predict well.
 
@@ -168,8 +138,16 @@ def check(
 
     Parameters
     ----------
+    source : path or other source
+        The words, in any form that `read` takes.
+    language : str or list of str
+        Work only on this language, or on these. By default, all languages are used.
+    top : int
+        Keep only this number of rows, from the top of the list.
     output : path
         Where to write the list as a table. The name must end in `.tsv` or `.csv`.
+    force : bool
+        Whether to replace an output that exists already. An output that holds your edits is kept.
 
     Returns
     -------
@@ -182,10 +160,10 @@ def check(
     >>> {row.member.word.spelling: "".join(row.expected) for row in found.rows}["nima"]
     'lima'
     """
-    lexicon, workers = read_source(source, locals()), Workers(jobs, progress)
-    languages, path = _prepare(lexicon, language, top, output, force)
-    reflex_sets, notes = _reflex_sets(lexicon, sets, workers)
-    rows = find_surprises(reflex_sets, languages, workers)
+    project = Project(source, **options)
+    languages, path = _prepare(project, language, top, output, force)
+    reflex_sets, notes = _reflex_sets(project)
+    rows = find_surprises(reflex_sets, languages, project.workers)
     if path:
         write_surprises(path, rows[:top])
     exact = sum(row.expected == row.member.form for row in rows)
@@ -193,18 +171,15 @@ def check(
     return FieldList(rows[:top], [found, *notes])
 
 
-def _proposals(
-    lexicon: Lexicon, sets: ReflexSets, name: str, workers: Workers
-) -> Iterable[Prediction]:
+def _proposals(project: Project, sets: ReflexSets, name: str) -> Iterable[Prediction]:
     """A proto-language's gaps are filled by the model of `reconstruct`."""
-    trees = trees_of(lexicon, sets.analysis, sets.groups, name, workers, replicates=0)
-    families = families_of(lexicon, sets.analysis, trees, name, workers).found
+    families = Ancestry(project, Guidance(name), replicates=0).families
     family = next(x for x in families if x.guess.given)
-    return proposals(family, name, lexicon.words, Witnesses(sets.correspondences, name))
+    return proposals(family, name, project.lexicon.words, Witnesses(sets.correspondences, name))
 
 
 def _prepare(
-    lexicon: Lexicon,
+    project: Project,
     language: str | Iterable[str],
     top: int | None,
     output: PathName | None,
@@ -215,19 +190,16 @@ def _prepare(
         raise InputError(f"top must be a whole number, 1 or more, not {top!r}")
     if output is not None:
         check_name(Path(output))
-    path = None if output is None else file_path(output, force, lexicon)
+    path = None if output is None else project.file_path(output, force)
     if path:
         check_notes(path, PREDICTIONS, SURPRISES)
-    return chosen_languages(lexicon, language), path
+    return chosen_languages(project.lexicon, language), path
 
 
-def _reflex_sets(
-    lexicon: Lexicon, sets: str | None, workers: Workers
-) -> tuple[ReflexSets, list[str]]:
-    whose, analysis, notes, grouping = choose_sets(lexicon, sets, False, workers)
-    reflex_sets = ReflexSets(lexicon, analysis, grouping.of_descent)
-    shared = sum(len(reflexes) > 1 for reflexes in reflex_sets.reflexes)
+def _reflex_sets(project: Project) -> tuple[ReflexSets, list[str]]:
+    sets = ReflexSets(project.lexicon, project.exported(), project.grouping.of_descent)
+    shared = sum(len(reflexes) > 1 for reflexes in sets.reflexes)
     used = (
-        f"Learnt from the {whose}: {shared} with two languages or more, of {len(reflex_sets.sets)}"
+        f"Learnt from the {project.whose}: {shared} with two languages or more, of {len(sets.sets)}"
     )
-    return reflex_sets, [used, *grouping.notes(), *notes, *lexicon.problems()]
+    return sets, [used, *project.grouping.notes(), *project.on_exported()]

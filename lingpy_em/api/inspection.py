@@ -3,9 +3,13 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from textwrap import fill
-from typing import NamedTuple
+from typing import NamedTuple, Unpack
 
-from lingpy_em.api.docstrings import documented
+from lingpy_em.api.options import (
+    ReadingOptions,
+    among,
+    takes_options,
+)
 from lingpy_em.data.analysis import Analysis, LocalId
 from lingpy_em.data.lexicon import ColumnRole, Lexicon
 from lingpy_em.formats.columns.roles import KEPT
@@ -14,8 +18,6 @@ from lingpy_em.formats.tables.cells import written_forms
 from lingpy_em.formats.wordlists.options import Reading
 from lingpy_em.phonetics.sounds import pronounce
 from lingpy_em.support.errors import counted, some
-from lingpy_em.support.files import PathName
-from lingpy_em.support.settings import fields_in
 
 _EXAMPLES = 3
 _WIDTH = 100
@@ -99,32 +101,14 @@ class Inspection(NamedTuple):
         return "\n\n".join([f"{self.lexicon.table.name}: {', '.join(sizes)}", *texts])
 
 
-@documented()
-def inspect(
-    source: Source,
-    *,
-    layout: str = "long",
-    sheet: str | None = None,
-    header_row: int | str | None = None,
-    language_column: str | Sequence[str] = (),
-    concept_column: str | Sequence[str] = (),
-    form_column: str | Sequence[str] = (),
-    set_column: str | Sequence[str] = (),
-    loan_column: str | Sequence[str] = (),
-    donor_column: str | Sequence[str] = (),
-    exclude_column: str | Sequence[str] = (),
-    set_ids: str | None = None,
-    fill_down: bool = False,
-    ipa: bool = False,
-    asjp: bool = False,
-    profile: PathName | None = None,
-    exclude_language: str | Sequence[str] = (),
-    one_family: bool = False,
-) -> Inspection:
+@takes_options
+def inspect(source: Source, **options: Unpack[ReadingOptions]) -> Inspection:
     """Show how a wordlist or a CLDF dataset is read. Nothing is detected, and nothing is written.
 
     Parameters
     ----------
+    source : path or other source
+        The words, in any form that `read` takes.
 
     Returns
     -------
@@ -137,7 +121,7 @@ def inspect(
     >>> found.columns[0]
     ColumnRole(letter='A', header='Gloss', role='concepts', of='')
     """
-    lexicon, doubt = read_with_doubt(source, Reading(**fields_in(locals(), Reading)))
+    lexicon, doubt = read_with_doubt(source, Reading(**among(options, ReadingOptions)))
     return Inspection(lexicon, list(lexicon.roles), list(_languages(lexicon)), str(doubt or ""))
 
 

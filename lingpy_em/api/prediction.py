@@ -3,9 +3,15 @@
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
-from typing import TypeAlias
+from typing import TypeAlias, Unpack
 
-from lingpy_em.api.docstrings import PREDICTION, documented
+from lingpy_em.api.options import (
+    ForPrediction,
+    PredictorOptions,
+    RunOptions,
+    among,
+    takes_options,
+)
 from lingpy_em.data.cognate_table import CognateTable
 from lingpy_em.formats.shared_task.tables import read_cognate_table, table_bytes
 from lingpy_em.reflex.models import REFLEX_MODELS
@@ -21,7 +27,7 @@ from lingpy_em.reflex.trained import (
 )
 from lingpy_em.support.errors import InputError
 from lingpy_em.support.files import PathName, check_file, staged
-from lingpy_em.support.settings import configure, fields_in
+from lingpy_em.support.settings import configure
 from lingpy_em.support.workers import Workers
 
 TableSource: TypeAlias = PathName | CognateTable
@@ -33,25 +39,9 @@ def as_table(source: TableSource) -> CognateTable:
     return read_cognate_table(Path(source).expanduser())
 
 
-@documented(PREDICTION)
+@takes_options
 def train(
-    training: TableSource,
-    model: str = "default",
-    *,
-    seed: int | None = None,
-    members: int | None = None,
-    epochs: int | None = None,
-    search: int | None = None,
-    embedding: int | None = None,
-    kernel_width: int | None = None,
-    filters: int | None = None,
-    dropout: float | None = None,
-    activation: str | None = None,
-    rescale: str | None = None,
-    preset: str | None = None,
-    steps: int | None = None,
-    jobs: int | None = None,
-    progress: bool = False,
+    training: TableSource, model: str = "default", **options: Unpack[ForPrediction]
 ) -> TrainedModel:
     """Learn to predict words from their cognates.
 
@@ -59,6 +49,9 @@ def train(
     ----------
     training : path or CognateTable
         A table with a row for each cognate set, and a column for each language.
+    model : "default", "inpainting" or "neighbours"
+        The predictor. The last two are the neural models of Kirov, Sproat & Gutkin (2022). They
+        need the extra `neural`, and take minutes.
 
     Returns
     -------
@@ -73,12 +66,12 @@ def train(
     >>> model.candidates({"Maori": "t a ŋ i", "Samoan": "t a ŋ i"}, "Hawaiian")[0].form
     ('k', 'a', 'n', 'i')
     """
-    chosen = configure(REFLEX_MODELS, model, fields_in(locals(), *REFLEX_MODELS.values()))
-    return train_on(as_table(training), chosen, Workers(jobs, progress))
+    chosen = configure(REFLEX_MODELS, model, among(options, PredictorOptions))
+    return train_on(as_table(training), chosen, Workers(**among(options, RunOptions)))
 
 
-@documented()
-def load_model(path: PathName, *, jobs: int | None = None, progress: bool = False) -> TrainedModel:
+@takes_options
+def load_model(path: PathName, **options: Unpack[RunOptions]) -> TrainedModel:
     """Read a model that was saved. The file holds only numbers and text, so no code is run.
 
     Parameters
@@ -98,10 +91,10 @@ def load_model(path: PathName, *, jobs: int | None = None, progress: bool = Fals
     >>> "Hawaiian" in lingpy_em.load_model("polynesian.npz").languages
     True
     """
-    return load(Path(path).expanduser(), Workers(jobs, progress))
+    return load(Path(path).expanduser(), Workers(**among(options, RunOptions)))
 
 
-@documented(PREDICTION)
+@takes_options
 def predict(
     training: TableSource | TrainedModel,
     test: TableSource,
@@ -110,20 +103,7 @@ def predict(
     output: PathName | None = None,
     save_model: PathName | None = None,
     force: bool = False,
-    seed: int | None = None,
-    members: int | None = None,
-    epochs: int | None = None,
-    search: int | None = None,
-    embedding: int | None = None,
-    kernel_width: int | None = None,
-    filters: int | None = None,
-    dropout: float | None = None,
-    activation: str | None = None,
-    rescale: str | None = None,
-    preset: str | None = None,
-    steps: int | None = None,
-    jobs: int | None = None,
-    progress: bool = False,
+    **options: Unpack[ForPrediction],
 ) -> CognateTable:
     """Predict the words that `?` marks in a test table of the SIGTYP 2022 shared task.
 
@@ -134,10 +114,15 @@ def predict(
         trained model keeps its own settings.
     test : path or CognateTable
         A table of the same languages. In each row, `?` marks the word to predict.
+    model : "default", "inpainting" or "neighbours"
+        The predictor. The last two are the neural models of Kirov, Sproat & Gutkin (2022). They
+        need the extra `neural`, and take minutes.
     output : path
         Where to write the result, in the format of the shared task.
     save_model : path
         Where to save the trained model. The name must end in `.npz`.
+    force : bool
+        Whether to replace files that exist already.
 
     Returns
     -------
@@ -157,8 +142,8 @@ def predict(
     >>> list(result.rows[0].forms) == list(test.rows[0].hidden)
     True
     """
-    settings = fields_in(locals(), *REFLEX_MODELS.values())
-    workers, questions = Workers(jobs, progress), as_table(test)
+    settings = among(options, PredictorOptions)
+    workers, questions = Workers(**among(options, RunOptions)), as_table(test)
     paths = [Path(x).expanduser() for x in (training, test) if isinstance(x, str | PathLike)]
     if output is not None:
         _check_result(Path(output).expanduser(), force, paths)

@@ -1,53 +1,86 @@
 """The first step of every public function that takes a dataset."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Mapping
+from os import PathLike
+from pathlib import Path
+from typing import Any, NamedTuple, Unpack
 
-from lingpy_em.api.docstrings import documented
+from lingpy_em.api.options import (
+    Decisions,
+    ReadingOptions,
+    RunOptions,
+    Weights,
+    among,
+    takes_options,
+)
 from lingpy_em.api.recovery import with_recovered_edits
+from lingpy_em.data.analysis import Analysis
+from lingpy_em.data.decision import Decision
 from lingpy_em.data.lexicon import Lexicon
+from lingpy_em.data.weights import Weight
 from lingpy_em.formats import dataset
 from lingpy_em.formats.dataset import Source
-from lingpy_em.formats.wordlists.options import Reading
-from lingpy_em.support.files import PathName
-from lingpy_em.support.settings import fields_in
+from lingpy_em.formats.edits.destination import is_our_output
+from lingpy_em.formats.exports.decision_table import CorrectedCopy, read_table_of_decisions
+from lingpy_em.formats.exports.weights import read_weights
+from lingpy_em.support.errors import InputError
+from lingpy_em.support.files import file_errors
 from lingpy_em.support.workers import Workers
 
 
-def read_source(source: Source, arguments: Mapping[str, Any]) -> Lexicon:
-    """:param arguments: Those of a public function, among which are the options for reading."""
-    lexicon = dataset.read(source, **fields_in(arguments, Reading))
-    return with_recovered_edits(lexicon, Workers(**fields_in(arguments, Workers)).local())
+def read_source(source: Source, options: Mapping[str, Any]) -> Lexicon:
+    """:param options: Those of a public function, among which are the options for reading."""
+    lexicon = dataset.read(source, **among(options, ReadingOptions))
+    return with_recovered_edits(lexicon, Workers(**among(options, RunOptions)))
 
 
-@documented()
-def read(
-    source: Source,
-    *,
-    layout: str = "long",
-    sheet: str | None = None,
-    header_row: int | str | None = None,
-    language_column: str | Sequence[str] = (),
-    concept_column: str | Sequence[str] = (),
-    form_column: str | Sequence[str] = (),
-    set_column: str | Sequence[str] = (),
-    loan_column: str | Sequence[str] = (),
-    donor_column: str | Sequence[str] = (),
-    exclude_column: str | Sequence[str] = (),
-    set_ids: str | None = None,
-    fill_down: bool = False,
-    ipa: bool = False,
-    asjp: bool = False,
-    profile: PathName | None = None,
-    exclude_language: str | Sequence[str] = (),
-    one_family: bool = False,
-) -> Lexicon:
+def read_weights_from(weights: Weights) -> list[Weight]:
+    if isinstance(weights, str | PathLike):
+        return read_weights(Path(weights).expanduser())
+    try:
+        return [Weight(*weight) for weight in weights or ()]
+    except TypeError:
+        raise InputError(
+            "weights must be a path or a list of (sound_a, sound_b, weight, language_a, language_b)"
+        ) from None
+
+
+class GivenDecisions(NamedTuple):
+    #: Each file's are a list. So are all those that were given as values.
+    tables: list[list[Decision]]
+    files: list[Path]
+    notes: list[str]
+
+
+def read_decisions(sources: Decisions | None, lexicon: Lexicon, sets: Analysis) -> GivenDecisions:
+    """:param sets: Those of the list, with which a colleague's corrected output is compared."""
+    items = [sources] if isinstance(sources, str | PathLike | Decision) else list(sources or ())
+    paths = sorted({Path(x).expanduser() for x in items if not isinstance(x, Decision)})
+    given = GivenDecisions([], paths, [])
+    if values := [x for x in items if isinstance(x, Decision)]:
+        given.tables.append(values)
+    for path in paths:
+        if is_our_output(path):
+            copy = CorrectedCopy(read_source(path, {}), lexicon, sets)
+            given.tables.append(copy.decisions())
+            given.notes.extend(copy.notes())
+        else:
+            with file_errors(path, "read"):
+                given.tables.append(read_table_of_decisions(path))
+    return given
+
+
+@takes_options
+def read(source: Source, **options: Unpack[ReadingOptions]) -> Lexicon:
     """Read a wordlist or a CLDF dataset, in the same way as all commands do.
 
     Use it to see how your data is understood, or to read it once for several functions.
 
     Parameters
     ----------
+    source : path, lingpy.Wordlist, pycldf.Dataset or Lexicon
+        The words: a table in a text file or a workbook, a CLDF dataset, the id of an installed
+        dataset, or one of these objects. The source is never changed.
 
     Returns
     -------
@@ -61,4 +94,4 @@ def read(
     >>> word.language, word.concept, word.segments
     ('English', 'hand', ('h', 'æ', 'n', 'd'))
     """
-    return read_source(source, locals())
+    return read_source(source, options)

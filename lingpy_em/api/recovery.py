@@ -11,7 +11,8 @@ from statistics import fmean
 from lingpy_em.data.analysis import Analysis, Membership, Origin, Place
 from lingpy_em.data.lexicon import Lexicon
 from lingpy_em.detect.default.model import DefaultDetector
-from lingpy_em.detect.models import detect
+from lingpy_em.detect.fitted import Fitted
+from lingpy_em.detect.iteration import Iteration
 from lingpy_em.detect.units import Units
 from lingpy_em.formats.edits.version1_alignments import version1_alignment
 from lingpy_em.phonetics.form import Form
@@ -74,7 +75,7 @@ def _with_moved_words(lexicon: Lexicon, written: Analysis, workers: Workers) -> 
     units = Units(lexicon, written.revised(lambda _, m: m._replace(origin=Origin.GUESS)), hold=True)
     kept = {word.id: unit.kept for word, unit in zip(units.corpus.words, units.units, strict=True)}
     seen: dict = defaultdict(lambda: defaultdict(list))
-    for a, b, probability in detect(units, DefaultDetector(), [], workers).pairs():
+    for a, b, probability in Iteration(Fitted.to(units, DefaultDetector(), [], workers)).pairs():
         for word, one, other in (a, kept[a.id], kept[b.id]), (b, kept[b.id], kept[a.id]):
             if one and other and (one.confidence or 0) > _SURE:
                 seen[word, one.set_id][other.set_id].append(probability)

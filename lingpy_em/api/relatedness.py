@@ -4,8 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
 from pathlib import Path
+from typing import Unpack
 
-from lingpy_em.api.docstrings import documented
+from lingpy_em.api.options import (
+    ForReading,
+    RunOptions,
+    among,
+    takes_options,
+)
 from lingpy_em.api.outputs import file_path
 from lingpy_em.api.reading import read_source
 from lingpy_em.data.groups import Groups
@@ -56,32 +62,14 @@ class Relatedness:
         return "\n".join(self.notes)
 
 
-@documented()
+@takes_options
 def relate(
     source: Source,
     *,
     group: Sequence[str | Sequence[str]] = (),
     output: PathName | None = None,
     force: bool = False,
-    layout: str = "long",
-    sheet: str | None = None,
-    header_row: int | str | None = None,
-    language_column: str | Sequence[str] = (),
-    concept_column: str | Sequence[str] = (),
-    form_column: str | Sequence[str] = (),
-    set_column: str | Sequence[str] = (),
-    loan_column: str | Sequence[str] = (),
-    donor_column: str | Sequence[str] = (),
-    exclude_column: str | Sequence[str] = (),
-    set_ids: str | None = None,
-    fill_down: bool = False,
-    ipa: bool = False,
-    asjp: bool = False,
-    profile: PathName | None = None,
-    exclude_language: str | Sequence[str] = (),
-    one_family: bool = False,
-    jobs: int | None = None,
-    progress: bool = False,
+    **options: Unpack[ForReading],
 ) -> Relatedness:
     """Test whether the words of each two languages are more alike than chance would make them.
 
@@ -90,11 +78,15 @@ def relate(
 
     Parameters
     ----------
+    source : path or other source
+        The words, in any form that `read` takes.
     group : two lists of str
         Test only these two groups of languages, as wholes. A family's name stands for its
         languages.
     output : path
         Where to write the tests as a table. The name must end in `.tsv` or `.csv`.
+    force : bool
+        Whether to replace an output that exists already. An output that holds your edits is kept.
 
     Returns
     -------
@@ -107,7 +99,7 @@ def relate(
     >>> {pair.related for pair in found.pairs}
     {'yes'}
     """
-    lexicon, workers = read_source(source, locals()), Workers(jobs, progress)
+    lexicon, workers = read_source(source, options), Workers(**among(options, RunOptions))
     names = sorted({word.language for word in lexicon.words if word.usable})
     if group:
         tasks = [_two_groups(lexicon, group, names)]

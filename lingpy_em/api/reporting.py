@@ -1,16 +1,22 @@
-"""Gathering what a report shows besides the sets: the trees, and the family's history."""
+"""Gathering what a report shows."""
 
+from collections.abc import Mapping
 from dataclasses import replace
+from statistics import fmean
+from typing import Any
 
-from lingpy_em.api.ancestry import ancestors_in, families_of, trees_of
-from lingpy_em.data.analysis import Analysis, Membership
+from lingpy_em.api.ancestry import Ancestry, daughters_in
+from lingpy_em.api.sets import Placing
+from lingpy_em.api.work import Work
+from lingpy_em.data.analysis import Analysis
 from lingpy_em.data.groups import Groups
-from lingpy_em.data.lexicon import Lexicon
+from lingpy_em.detect.bcubed import bcubed
 from lingpy_em.detect.iteration import Iteration
+from lingpy_em.formats.tables.cells import written_forms
 from lingpy_em.history.clades import Clade, with_names
-from lingpy_em.report.subject import History
+from lingpy_em.report.page import make_page
+from lingpy_em.report.subject import History, Step, Subject
 from lingpy_em.support.errors import InputError
-from lingpy_em.support.workers import Workers
 
 #: For more languages, reconstructing would take far longer than the rest of a report.
 MAX_LANGUAGES_IN_HISTORY = 200
@@ -18,33 +24,58 @@ DRAFT = "The proto-forms are a draft, from the daughter languages alone."
 STEERED = "A form with * is the linguist's. A form with ?* is a guess that follows those."
 
 
-def history_of(lexicon: Lexicon, analysis: Analysis, groups: Groups, workers: Workers) -> History:
-    """If the list has one proto-language, its forms steer the others."""
-    ancestors, trees = ancestors_in(lexicon), list[Clade]()
-    proto = ancestors[0] if len(ancestors) == 1 else None
+def page_of_sets(work: Work, ancestry: Ancestry, summary: list[str]) -> str:
+    analysis, last = work.final_analysis(), Iteration(work.fitted)
+    # Experts' sets can only be compared with ours if the model has not seen them.
+    experts = work.lexicon.given.sets[analysis.partial]
+    if work.start.known:
+        experts = Analysis.empty(analysis.words)
+    last.analysis = analysis
+    is_anew = work.start.placing == Placing.ALL_GUESSES
+    earlier = [Iteration(work.fitted, n) for n in range(1, last.number)] if is_anew else []
+    steps = [_step(iteration, bool(experts)) for iteration in (*earlier, last)]
+    history = _history_if_possible(work, ancestry)
+    typed = written_forms(work.lexicon)
+    return make_page(Subject(analysis, last, history, summary, typed, steps, experts))
+
+
+def page_of_history(
+    work: Work, ancestry: Ancestry, summary: list[str], settings: Mapping[str, Any]
+) -> str:
+    analysis = replace(work.analysis.exported(), settings=settings)
+    history = _history(Groups(tree.languages for tree in ancestry.trees), ancestry)
+    typed, nobody = written_forms(work.lexicon), Analysis.empty(analysis.words)
+    return make_page(Subject(analysis, Iteration(work.fitted), history, summary, typed, [], nobody))
+
+
+def _step(iteration: Iteration, has_experts: bool) -> Step:
+    return Step(
+        iteration.model.step_name(iteration.number),
+        len({m.set_id for _, m in iteration.units.placed_in(iteration.analysis)}),
+        fmean(x for x in iteration.confidence.values() if x is not None),
+        bcubed(iteration.lexicon, iteration.sets).all_words if has_experts else None,
+    )
+
+
+def _history(groups: Groups, ancestry: Ancestry) -> History:
+    families = ancestry.families
+    is_steered = any(x.guess.given or any(own.given for own in x.patterns) for x in families)
+    return History(groups, ancestry.trees, families, STEERED if is_steered else DRAFT)
+
+
+def _history_if_possible(work: Work, ancestry: Ancestry) -> History:
+    groups, name, trees = work.grouping.of_descent, work.lexicon.table.name, list[Clade]()
     try:
-        if len(groups.of.keys() - set(ancestors)) < 2:
+        if len(daughters_in(work.lexicon, ancestry.guidance.proto)) < 2:
             raise InputError("it takes two languages besides a proto-language")
-        trees = trees_of(lexicon, groups.parted(analysis), groups, None, workers)
+        trees = ancestry.trees
         if len(groups.of) > MAX_LANGUAGES_IN_HISTORY:
             raise InputError(
-                f"{lexicon.table.name}: a report has them for up to {MAX_LANGUAGES_IN_HISTORY} "
-                "languages; for more, use lingpy-em reconstruct"
+                f"a report has them for up to {MAX_LANGUAGES_IN_HISTORY} languages; "
+                "for more, use lingpy-em reconstruct"
             )
-        families = families_of(lexicon, analysis, trees, proto, workers).found
+        return _history(groups, ancestry)
     except InputError as error:
         with_names(trees, {})
-        cause = str(error).removeprefix(f"{lexicon.table.name}: ")
+        cause = str(error).removeprefix(f"{name}: ")
         return History(groups, trees, [], f"There are no proto-forms, patterns or laws: {cause}.")
-    return History(groups, trees, families, STEERED if proto else DRAFT)
-
-
-def with_confidences(analysis: Analysis, weighed: Iteration) -> Analysis:
-    """:param weighed: A detection that has kept these sets, and may have placed further words."""
-    found = weighed.analysis.by_place()
-
-    def revise(row: int, m: Membership) -> Membership:
-        other = found.get((row, m.span[0]), m)
-        return m._replace(confidence=other.confidence, next_best=other.next_best)
-
-    return replace(analysis.revised(revise), mergers=weighed.analysis.mergers)

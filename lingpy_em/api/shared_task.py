@@ -6,12 +6,17 @@ from contextlib import ExitStack, closing
 from functools import partial
 from numbers import Real
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Unpack
 
-from lingpy_em.api.docstrings import PREDICTION, documented
-from lingpy_em.api.outputs import file_path
-from lingpy_em.api.reading import read_source
-from lingpy_em.api.sets import choose_sets
+from lingpy_em.api.options import (
+    ForPrediction,
+    ForSets,
+    PredictorOptions,
+    RunOptions,
+    among,
+    takes_options,
+)
+from lingpy_em.api.project import Project
 from lingpy_em.data.analysis import by_language
 from lingpy_em.data.cognate_table import CognateTable, Row
 from lingpy_em.formats.dataset import Source
@@ -23,7 +28,7 @@ from lingpy_em.reflex.split import Split, split_table
 from lingpy_em.reflex.trained import check_apart, check_test, settings_of, train_on, training_sets
 from lingpy_em.support.errors import InputError
 from lingpy_em.support.files import PathName, file_errors, staged
-from lingpy_em.support.settings import configure, fields_in
+from lingpy_em.support.settings import configure
 from lingpy_em.support.version import VERSION
 from lingpy_em.support.workers import Workers
 
@@ -60,33 +65,14 @@ class Splits(NamedTuple):
         return "\n".join(lines + self.notes)
 
 
-@documented()
+@takes_options
 def split(
     source: Source,
     proportion: float | Sequence[float] = 0.1,
     *,
-    sets: str | None = None,
     output: PathName | None = None,
     force: bool = False,
-    layout: str = "long",
-    sheet: str | None = None,
-    header_row: int | str | None = None,
-    language_column: str | Sequence[str] = (),
-    concept_column: str | Sequence[str] = (),
-    form_column: str | Sequence[str] = (),
-    set_column: str | Sequence[str] = (),
-    loan_column: str | Sequence[str] = (),
-    donor_column: str | Sequence[str] = (),
-    exclude_column: str | Sequence[str] = (),
-    set_ids: str | None = None,
-    fill_down: bool = False,
-    ipa: bool = False,
-    asjp: bool = False,
-    profile: PathName | None = None,
-    exclude_language: str | Sequence[str] = (),
-    one_family: bool = False,
-    jobs: int | None = None,
-    progress: bool = False,
+    **options: Unpack[ForSets],
 ) -> Splits:
     """Make training, test and solution tables, as the SIGTYP 2022 shared task did.
 
@@ -94,10 +80,14 @@ def split(
 
     Parameters
     ----------
+    source : path or other source
+        The words, in any form that `read` takes.
     proportion : float or list of float
         The share of the sets that become the test, from 0.01 to 0.99; or several shares.
     output : path
         A folder to write the tables to. Its other files are left as they are.
+    force : bool
+        Whether to replace an output that exists already. An output that holds your edits is kept.
 
     Returns
     -------
@@ -111,17 +101,16 @@ def split(
     >>> test.rows[0].hidden  # the language whose word is to be predicted
     ('Hawaiian',)
     """
-    arguments = dict(locals())
     proportions = _proportions(proportion)
-    lexicon = read_source(source, arguments)
+    project = Project(source, **options)
+    lexicon = project.lexicon
     paths = []
     if output is not None:
         names = [f"{kind}-{proportion_name(p)}.tsv" for p in proportions for kind in Split._fields]
-        paths = [file_path(Path(output, name), force, lexicon) for name in names]
-    origin, analysis, notes, _ = choose_sets(lexicon, sets, False, Workers(jobs, progress))
+        paths = [project.file_path(Path(output, name), force) for name in names]
     rows = [
         Row(str(set_id), {language: member.form for language, member in firsts.items()})
-        for set_id, members in analysis.reflexes().items()
+        for set_id, members in project.exported().reflexes().items()
         if len(firsts := by_language(members)) > 1
     ]
     languages = tuple(sorted({language for row in rows for language in row.forms}))
@@ -130,7 +119,7 @@ def split(
     with ExitStack() as stack:  # no file takes its place until all are written
         for path, part in zip(paths, (t for one in splits.values() for t in one), strict=False):
             stack.enter_context(staged(path)).write_bytes(table_bytes(part))
-    return Splits(origin, table, splits, notes + lexicon.problems())
+    return Splits(project.whose, table, splits, project.on_exported())
 
 
 def _proportions(given: float | Iterable[float]) -> list[float]:
@@ -141,7 +130,7 @@ def _proportions(given: float | Iterable[float]) -> list[float]:
     return list(dict.fromkeys(round(value, 2) for value in proportions))
 
 
-@documented(PREDICTION)
+@takes_options
 def predict_submission(
     data: PathName,
     output: PathName,
@@ -149,22 +138,9 @@ def predict_submission(
     *,
     proportion: float | Sequence[float] = (),
     force: bool = False,
-    seed: int | None = None,
-    members: int | None = None,
-    epochs: int | None = None,
-    search: int | None = None,
-    embedding: int | None = None,
-    kernel_width: int | None = None,
-    filters: int | None = None,
-    dropout: float | None = None,
-    activation: str | None = None,
-    rescale: str | None = None,
-    preset: str | None = None,
-    steps: int | None = None,
-    jobs: int | None = None,
     scheduler: str | None = None,
-    progress: bool = False,
     report: Callable[[str], object] | None = None,
+    **options: Unpack[ForPrediction],
 ) -> list[Path]:
     """Predict every test file in a folder of datasets, as a submission to the shared task.
 
@@ -173,10 +149,13 @@ def predict_submission(
     Parameters
     ----------
     data : path
-        A folder that has files such as `training-0.10.tsv` and `test-0.10.tsv`, in itself or in
-        the folders below it.
+        A folder that has files such as `training-0.10.tsv` and `test-0.10.tsv`, in itself or in the
+        folders below it.
     output : path
         The folder for the results. It gets the same subfolders.
+    model : "default", "inpainting" or "neighbours"
+        The predictor. The last two are the neural models of Kirov, Sproat & Gutkin (2022). They
+        need the extra `neural`, and take minutes.
     proportion : float or list of float
         Predict only the files of this proportion, or of these. By default, all are predicted.
     force : bool
@@ -197,11 +176,11 @@ def predict_submission(
     >>> [path.as_posix() for path in lingpy_em.predict_submission("data", "submission")]
     ['submission/polynesian/result-0.10.tsv']
     """
-    chosen = configure(REFLEX_MODELS, model, fields_in(locals(), *REFLEX_MODELS.values()))
+    chosen = configure(REFLEX_MODELS, model, among(options, PredictorOptions))
     submission = Path(output).expanduser()
     names = [proportion_name(value) for value in _proportions(proportion)]
     tasks = find_tasks(Path(data).expanduser(), "test", names)
-    workers = Workers(jobs, progress, scheduler)
+    workers = Workers(**among(options, RunOptions), scheduler=scheduler)
     run_tasks(tasks, submission, chosen, workers, force, report or (lambda line: None))
     return [task.result(submission) for task in tasks]
 

@@ -4,7 +4,6 @@ from collections import defaultdict
 from pathlib import Path
 from typing import NamedTuple
 
-from lingpy_em.api.docstrings import documented
 from lingpy_em.api.prediction import TableSource, as_table
 from lingpy_em.data.cognate_table import CognateTable
 from lingpy_em.formats.shared_task.submission import Task, find_tasks
@@ -34,7 +33,6 @@ class ScoreRow(NamedTuple):
     scores: Scores
 
 
-@documented()
 def score(result: TableSource, solutions: TableSource) -> list[ScoreRow]:
     """Score predicted words, as the SIGTYP 2022 shared task did.
 

@@ -1,6 +1,6 @@
 """From a model's probabilities to an analysis. Each concept is a problem of its own."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import TypeVar
@@ -11,7 +11,7 @@ from lingpy_em.data.analysis import Alternative, Analysis, Membership, Origin, P
 from lingpy_em.data.word import Span
 from lingpy_em.detect.confidence import NO_SET, Placement, confidences, placement
 from lingpy_em.detect.constraints import constrained
-from lingpy_em.detect.corpus import UNJUDGED
+from lingpy_em.detect.corpus import UNJUDGED, Corpus
 from lingpy_em.detect.model import Detector
 from lingpy_em.detect.units import Units
 from lingpy_em.numeric.arrays import Floats, Indices
@@ -35,35 +35,53 @@ def cluster(units: Units, probabilities: Floats, model: Detector, workers: Worke
 def complete(
     units: Units, probabilities: Floats, labels: Indices, ids: list[SetId], workers: Workers
 ) -> Analysis:
-    """The analysis that has these sets, with confidences and alternatives."""
-
-    before, now = units.earlier.by_place(), units.kept.by_place()
-    mergers: dict[SetId, Alternative] = {}
+    """Make the analysis that has these sets, with confidences and alternatives."""
+    earlier, now = units.earlier, units.kept.by_place()
+    before, mergers = earlier.by_place(), dict[SetId, Alternative]()
     weigh = partial(_weigh, units, labels)
-    for members, found in _by_concept(units, probabilities, weigh, workers, "Weighing the words"):
-        set_ids = {
-            label: ids[i] for i, label in zip(members, labels[members].tolist(), strict=True)
-        }
-        next_best = _alternatives(set_ids, found.next_sets, found.next_probabilities)
-        # With words of only one language, nothing was found out that one could be sure of.
-        is_compared = np.ptp(units.corpus.language_of[members]) > 0
-        sureness = confidences(found.inputs).tolist() if is_compared else [None] * len(members)
-        for i, sure, other in zip(members, sureness, next_best, strict=True):
+    for members, placed in _by_concept(units, probabilities, weigh, workers, "Weighing the words"):
+        numbers = members.tolist()
+        by_label = dict(zip(labels[members].tolist(), map(ids.__getitem__, numbers), strict=True))
+        set_ids = [by_label[label] for label in range(len(by_label))]
+        of_words, of_sets = opinions(units.corpus, members, placed, set_ids)
+        for i, (confidence, next_best) in zip(numbers, of_words, strict=True):
             row, span, kept = units.units[i]
-            membership = kept or _guess(span, ids[i], before.get((row, span[0])))
-            now[row, span[0]] = membership._replace(confidence=sure, next_best=other)
-        for label, other in enumerate(
-            _alternatives(set_ids, found.mergers, found.merger_probabilities)
-        ):
+            if m := kept or _earlier_guess(span, ids[i], before.get((row, span[0]))):
+                now[row, span[0]] = m._replace(confidence=confidence, next_best=next_best)
+            else:
+                now[row, span[0]] = Membership(
+                    span, ids[i], Origin.GUESS, confidence=confidence, next_best=next_best
+                )
+        for set_id, other in zip(set_ids, of_sets, strict=True):
             # A set of the linguist's may span concepts, and have a merger in each.
-            if other and other.probability >= mergers.get(set_ids[label], other).probability:
-                mergers[set_ids[label]] = other
+            if other and other.probability >= mergers.get(set_id, other).probability:
+                mergers[set_id] = other
     _take_over_alignments(units, now)
-    memberships: list[tuple[Membership, ...]] = [()] * len(units.earlier.words)
+    memberships: list[tuple[Membership, ...]] = [()] * len(earlier.words)
     for place in sorted(now):
         memberships[place[0]] += (now[place],)
-    earlier = units.earlier
     return replace(earlier, memberships=memberships, mergers=mergers, retired=earlier.last_id)
+
+
+def opinions(
+    corpus: Corpus, members: Indices, placed: Placement, set_ids: Sequence[SetId | None]
+) -> tuple[Iterable[tuple[float | None, Alternative | None]], list[Alternative | None]]:
+    """Give each word of a concept its confidence and next-best set, and each set its merger.
+
+    :param set_ids: For each label of `placed`; None for a word without a set.
+    """
+
+    def alternatives(labels: Indices, probabilities: Floats) -> list[Alternative | None]:
+        others = (None if label == NO_SET else set_ids[label] for label in labels.tolist())
+        pairs = zip(others, probabilities.tolist(), strict=True)
+        return [None if other is None else Alternative(other, p) for other, p in pairs]
+
+    is_compared = corpus.is_compared(corpus.concept_of[members[0]])
+    sureness = confidences(placed.inputs).tolist() if is_compared else [None] * len(members)
+    return (
+        zip(sureness, alternatives(placed.next_sets, placed.next_probabilities), strict=True),
+        alternatives(placed.mergers, placed.merger_probabilities),
+    )
 
 
 def _weigh(units: Units, labels: Indices, members: Indices, own: Floats) -> Placement:
@@ -80,13 +98,6 @@ def _weigh(units: Units, labels: Indices, members: Indices, own: Floats) -> Plac
     )
 
 
-def _alternatives(
-    set_ids: dict[int, SetId], labels: Indices, probabilities: Floats
-) -> list[Alternative | None]:
-    pairs = zip(labels.tolist(), probabilities.tolist(), strict=True)
-    return [None if label == NO_SET else Alternative(set_ids[label], p) for label, p in pairs]
-
-
 def _take_over_alignments(units: Units, now: dict[Place, Membership]) -> None:
     """A word of one morpheme keeps the linguist's alignment when `--partial` comes or goes."""
     output = units.lexicon.output
@@ -98,10 +109,10 @@ def _take_over_alignments(units: Units, now: dict[Place, Membership]) -> None:
                 )
 
 
-def _guess(span: Span, set_id: SetId, earlier: Membership | None) -> Membership:
+def _earlier_guess(span: Span, set_id: SetId, earlier: Membership | None) -> Membership | None:
     """What the linguist did to the earlier guess holds for this one too."""
     if earlier is None or earlier.span != span:
-        return Membership(span, set_id, Origin.GUESS)
+        return None
     return earlier._replace(set_id=set_id, loan=False)
 
 

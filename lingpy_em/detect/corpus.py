@@ -97,6 +97,11 @@ class Corpus:
     def members(self, concept: int) -> Indices:
         return self._by_concept[self._concept_starts[concept] : self._concept_starts[concept + 1]]
 
+    def is_compared(self, concept: int) -> bool:
+        """Tell whether two languages have words for it. Otherwise nothing can be found out."""
+        first, last = self.members(concept)[[0, -1]]
+        return bool(self.language_of[first] != self.language_of[last])
+
     def pair_slots(self, concept: int, count: int = 1) -> slice:
         """Those of this concept, or of so many from it on."""
         return slice(self.pair_starts[concept], self.pair_starts[concept + count])

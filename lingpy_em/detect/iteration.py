@@ -20,13 +20,11 @@ from lingpy_em.data.analysis import (
 )
 from lingpy_em.data.word import Word, WordId
 from lingpy_em.detect.assignment import cluster, complete
-from lingpy_em.detect.model import Detector, Fit, SoundTable
+from lingpy_em.detect.fitted import Fitted
+from lingpy_em.detect.model import SoundTable
 from lingpy_em.detect.numbering import name_sets
-from lingpy_em.detect.relatedness.grouping import Grouping
-from lingpy_em.detect.units import Units
 from lingpy_em.numeric.arrays import Floats, Indices
 from lingpy_em.support.errors import InputError
-from lingpy_em.support.workers import Workers
 
 
 class Pair(NamedTuple):
@@ -97,6 +95,19 @@ def shown_id(membership: Membership) -> SetId:
     return -set_id if membership.loan and isinstance(set_id, int) else set_id
 
 
+def sets_by_word(analysis: Analysis) -> dict[WordId, Any]:
+    return _by_word(analysis, lambda m: shown_id(m) if m else 0)
+
+
+def _by_word(analysis: Analysis, value: Callable[[Membership | None], Any]) -> dict[WordId, Any]:
+    """With sets of morphemes, each word gets a tuple with a value for each."""
+    if analysis.partial:
+        rows = zip(analysis.words, analysis.stretches, strict=True)
+        return {word.id: tuple(value(m) for _, m in own) for word, own in rows}
+    words = zip(analysis.words, analysis.memberships, strict=True)
+    return {word.id: value(own[0] if own else None) for word, own in words}
+
+
 class Iteration:
     """The state after one step of a model: its probabilities, and the sets that they give.
 
@@ -108,22 +119,14 @@ class Iteration:
         The number of the step. The first is 1.
     """
 
-    def __init__(
-        self, units: Units, model: Detector, fit: Fit, number: int, workers: Workers
-    ) -> None:
-        self.lexicon, self.partial = units.lexicon, units.partial
-        #: The model, with all its settings.
-        self.model = model
-        #: Counted from 1.
-        self.number = number
-        self.units, self._corpus = units, units.corpus
-        # A result outlives the cluster that it came from.
-        self.fit, self.workers = fit, workers.local()
-        self.grouping = Grouping(
-            units.earlier,
-            self.lexicon.families,
-            self.workers,
-            None if units.partial else units.corpus,
+    def __init__(self, fitted: Fitted, number: int | None = None) -> None:
+        """:param number: By default, that of the last step."""
+        self.units, self.model, self.fit, _, self.workers = fitted
+        self.number = number or len(self.fit.probabilities)
+        self.lexicon, self.partial, self._corpus = (
+            self.units.lexicon,
+            self.units.partial,
+            self.units.corpus,
         )
 
     def __repr__(self) -> str:
@@ -148,17 +151,8 @@ class Iteration:
     @cached_property
     def analysis(self) -> Analysis:
         """The sets as an `Analysis`, which also says whose judgement each is, and how sure."""
-        return self._sets_found()
-
-    def _sets_found(self) -> Analysis:
         ids = name_sets(self.units, self._labels)
         return complete(self.units, self._probabilities, self._labels, ids, self.workers)
-
-    def _by_word(self, value: Callable[[Membership | None], Any]) -> dict[WordId, Any]:
-        """In a partial detection, a tuple with a value for each morpheme."""
-        found = (tuple(value(m) for _, m in own) for own in self.analysis.stretches)
-        words = zip(self.lexicon.words, found, strict=True)
-        return {word.id: values if self.partial else values[0] for word, values in words}
 
     @cached_property
     def sets(self) -> dict[WordId, Any]:
@@ -166,7 +160,7 @@ class Iteration:
 
         In a partial detection it is a tuple, with a set for each morpheme.
         """
-        return self._by_word(lambda m: shown_id(m) if m else 0)
+        return sets_by_word(self.analysis)
 
     @cached_property
     def confidence(self) -> dict[WordId, float | None]:
@@ -187,7 +181,7 @@ class Iteration:
 
         In a partial detection it is a tuple, with one for each morpheme.
         """
-        return self._by_word(lambda m: m and m.next_best)
+        return _by_word(self.analysis, lambda m: m and m.next_best)
 
     @property
     def mergers(self) -> dict[SetId, Alternative]:
@@ -202,9 +196,9 @@ class Iteration:
         dict
             For each set's id, a list of its words or morphemes.
         """
-        placed, members = self.analysis.by_place(), defaultdict(list)
-        for unit, word in zip(self.units.units, self._corpus.words, strict=True):
-            members[placed[unit.row, unit.span[0]].set_id].append(word)
+        members = defaultdict(list)
+        for word, m in self.units.placed_in(self.analysis):
+            members[m.set_id].append(word)
         return {
             key: sorted(members[key], key=lambda word: word.sort_key)
             for key in sorted(members, key=id_order)

@@ -45,7 +45,7 @@ class Fit(NamedTuple):
 @dataclass(frozen=True)
 class Detector(Settings, ABC):
     name: ClassVar[str]
-    #: The step that judges two words of languages that are strangers, if groups count at all.
+    #: The step that judges two words of groups with no shown connection, if groups count at all.
     between_groups: ClassVar[int | None] = None
     #: The step that links the linguist's sets of different families.
     between_families: ClassVar[int] = -1

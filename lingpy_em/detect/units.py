@@ -1,6 +1,6 @@
 """The units of a detection: the words, or with `partial` their morphemes, that are put in sets."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
@@ -62,6 +62,13 @@ class Units:
             words = [ExcludedWord(*w) if w.language in excluded else w for w in lexicon.words]
             lexicon, analysis = replace(lexicon, words=words), replace(analysis, words=words)
         return cls(lexicon, analysis, known, hold=True)
+
+    def placed_in(self, analysis: Analysis) -> Iterator[tuple[Word, Membership]]:
+        """Go through the words or morphemes that have a set in this analysis."""
+        for word, (row, span, _) in zip(self.corpus.words, self.units, strict=True):
+            for m in analysis.memberships[row]:
+                if m.span[0] == span[0]:
+                    yield word, m
 
     def _morphemes(self, every: list[tuple[Unit, int]]) -> list[Word]:
         words = ((self.lexicon.words[unit.row], unit.span, place) for unit, place in every)

@@ -14,10 +14,7 @@ Chosen = TypeVar("Chosen")
 
 
 def fields_in(arguments: Mapping[str, Any], *classes: Any) -> dict[str, Any]:
-    """Those of a function's arguments that are fields of these dataclasses, and are not None.
-
-    A public function names all its keywords, and passes them on as `locals()` in its first line.
-    """
+    """Pick those that are fields of these dataclasses, and are not None."""
     names = (field.name for one in classes for field in fields(one))
     return {name: arguments[name] for name in names if arguments.get(name) is not None}
 

@@ -83,6 +83,13 @@ _PAPER: Options = {
         "help": "Initial weights: identical, one feature apart, two, same syllabicity, gap, other.",
     },
 }
+_DECISIONS: Options = {
+    "decisions": {
+        "action": "append",
+        "metavar": "FILE",
+        "help": "A table of decisions, or a colleague's corrected output. Give it again for more.",
+    },
+}
 _OWN_WORK: Options = {
     "known": {
         "nargs": "?",
@@ -91,6 +98,7 @@ _OWN_WORK: Options = {
         "help": "Keep the sets of this column; with no column, the dataset's own. "
         "Your corrections of an earlier output are always kept.",
     },
+    **_DECISIONS,
 }
 _LOANS: Options = {
     "donor": {
@@ -120,8 +128,9 @@ _ALIGNMENTS: Options = {
 _SETS: Options = {
     "sets": {
         "metavar": "WHOSE",
-        "help": "expert, partial, completed, detected or a column (default: what there is).",
+        "help": "expert, partial, completed, detected, anew or a column (default: what there is).",
     },
+    **_DECISIONS,
     **_JOBS,
 }
 _LIST: Options = {

@@ -4,11 +4,10 @@ A set that spans families is such a case. A linguist's own sets often end at eac
 those are joined if their words are alike. Joining our own sets so gave no gain on the tuning lists.
 """
 
-from collections.abc import Mapping
-
 import numpy as np
 
 from lingpy_em.data.analysis import Analysis, Origin, Place
+from lingpy_em.data.lexicon import Lexicon
 from lingpy_em.detect.clustering import LINKAGES, TOGETHER, agglomerate
 from lingpy_em.detect.relatedness.matches import is_nursery_word
 from lingpy_em.detect.units import Units
@@ -22,10 +21,10 @@ def borrowings(
     units: Units,
     probabilities: Floats,
     analysis: Analysis,
-    families: Mapping[str, str],
+    lexicon: Lexicon,
 ) -> dict[Place, int]:
     """A number from 1 for each such word or morpheme. Those of one origin have the same."""
-    corpus, placed = units.corpus, analysis.exported().by_place()
+    corpus, families, placed = units.corpus, lexicon.families, analysis.exported().by_place()
     found, count = dict[Place, int](), 0
     places = [(unit.row, unit.span[0]) for unit in units.units]
 
@@ -61,7 +60,7 @@ def borrowings(
         labels = agglomerate(condensed, len(parts), THRESHOLD, LINKAGES.index("single"))
         for label in np.flatnonzero(np.bincount(labels) > 1):
             own = words[labels[part] == label].tolist()
-            if not all(units.rows[i] in units.lexicon.inherited or is_chance(i) for i in own):
+            if not all(units.rows[i] in lexicon.inherited or is_chance(i) for i in own):
                 count += 1
                 found |= {places[i]: count for i in own}
     return found

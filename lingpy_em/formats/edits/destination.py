@@ -27,6 +27,13 @@ def is_wordlist(path: Path) -> bool:
     return path.suffix.lower() == ".tsv"
 
 
+def is_our_output(path: Path) -> bool:
+    """Tell whether it is a wordlist or a CLDF folder that has our records."""
+    if path.is_dir():
+        return bool(our_entry(path))
+    return path.is_file() and RECORD.encode() in path.read_bytes().replace(b"\0", b"")
+
+
 def is_source(path: Path, source: Lexicon) -> bool:
     """Whether it is the output of ours that was read, and nobody has changed it since."""
     home = _home(source)

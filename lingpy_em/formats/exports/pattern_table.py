@@ -121,6 +121,13 @@ def read_patterns(path: Path, names: LanguageNames) -> list[TypedPattern]:
     return found
 
 
+def decided_pattern(reflexes: Mapping[str, str], proto: str) -> TypedPattern:
+    """A decision on a proto-sound counts as a row that has only its reflexes."""
+    place = f"the proto-sound *{proto}"
+    sounds = {name: _reflex(sound) for name, sound in sorted(reflexes.items())}
+    return TypedPattern(place, "", _label(proto, place), sounds, {})
+
+
 def _reflex(text: str) -> str:
     return LOSS if (bare := text.strip("()")) in (GAP, "0", *NO_WORD) else symbol_of(bare)
 

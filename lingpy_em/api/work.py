@@ -1,0 +1,307 @@
+"""What a project holds: the words, the sets, the decisions, and the model that is fitted once.
+
+    source -> Lexicon -> Start -> (mended forms and loans) -> Fitted -> (other decisions)
+           -> `chosen` sets -> `weighed`, with confidences -> `analysis`, with alignments
+
+Each step is made when it is first asked for. So an export of the experts' sets fits no model.
+"""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import asdict, replace
+from functools import cached_property
+from typing import Any
+
+from lingpy_em.align.sets import SetAligner
+from lingpy_em.api.options import DetectorOptions, RunOptions, among
+from lingpy_em.api.reading import read_decisions, read_source, read_weights_from
+from lingpy_em.api.sets import ANEW, Placing, starting_sets
+from lingpy_em.data.analysis import Analysis, Origin
+from lingpy_em.data.colleagues import apply_together
+from lingpy_em.data.deciding import Decider
+from lingpy_em.data.decision import Decision
+from lingpy_em.data.lexicon import Lexicon
+from lingpy_em.data.word import Boundaries
+from lingpy_em.data.word_names import WordNames
+from lingpy_em.data.worksheet import Worksheet
+from lingpy_em.detect.fitted import Fitted
+from lingpy_em.detect.iteration import Iteration
+from lingpy_em.detect.loans.between_families import borrowings
+from lingpy_em.detect.loans.donors import suspected_loans
+from lingpy_em.detect.models import DETECTORS
+from lingpy_em.detect.relatedness.grouping import Grouping
+from lingpy_em.detect.units import Units
+from lingpy_em.formats.dataset import Source
+from lingpy_em.formats.edits.decided import with_decided_cells
+from lingpy_em.formats.tables.cells import written_forms
+from lingpy_em.reflex.sets import chosen_languages
+from lingpy_em.support.errors import InputError
+from lingpy_em.support.settings import configure, fields_in
+from lingpy_em.support.workers import Workers
+
+#: The model must know of these decisions, so a file's are applied before it is fitted.
+_BEFORE_FITTING = "form", "loan", "inherited"
+
+
+class Work:
+    #: These are made anew after a decision. All else that is cached lasts.
+    _PASSING: tuple[str, ...] = "lexicon", "grouping", "_with_loans"
+
+    def __init__(
+        self, source: Source, model: str | None, partial: bool, options: Mapping[str, Any]
+    ) -> None:
+        self.workers = Workers(**among(options, RunOptions), scheduler=options.get("scheduler"))
+        settings = fields_in(options, *DETECTORS.values())
+        self.model = configure(DETECTORS, model or "default", settings)
+        lexicon, known = read_source(source, options), options.get("known")
+        asks_detection = model or known or among(options, DetectorOptions).keys() - {"scheduler"}
+        choice = options.get("sets") or (ANEW if asks_detection else None)
+        if known and choice != ANEW:
+            raise InputError("known is for a new detection; leave out sets")
+        self.start = starting_sets(lexicon, choice, bool(partial), known)
+        donors = options.get("donor") or ()
+        if choice != ANEW and lexicon.output:  # its sets are weighed as they were made
+            written, lexicon = lexicon.output.written.settings, lexicon.as_written()
+            present = chosen_languages(lexicon, [])
+            donors = donors or [name for name in written.get("donor", ()) if name in present]
+            if not asks_detection and (name := written.get("model")) in DETECTORS:
+                self.model = configure(DETECTORS, name, fields_in(written, DETECTORS[name]))
+        self._as_read, self.donors = lexicon, _donors(lexicon, donors)
+        self.weights = tuple(read_weights_from(options.get("weights")))
+        given = read_decisions(options.get("decisions"), lexicon, self.start.analysis)
+        self._tables, self.files_of_decisions, self._on_tables = given
+        self._applied: list[Decision] = []
+        self._disagreements: list[str] = []
+        #: For each decision that can be taken back, the worksheet's moment before it.
+        self._moments: list[int] = []
+        #: Languages that must have no bearing on the fit. They are set before it is asked for.
+        self.unused: Collection[str] = ()
+        if self._tables:
+            self._apply_tables(before_fitting=True)
+            self.start = self.start._replace(analysis=self.sheet.analysis())
+
+    @cached_property
+    def sheet(self) -> Worksheet:
+        return Worksheet(self.start.analysis)
+
+    @property
+    def has_decisions(self) -> bool:
+        return bool(self._tables or self._applied)
+
+    @cached_property
+    def _decider(self) -> Decider:
+        lexicon = self._as_read
+        names = WordNames(lexicon.words, written_forms(lexicon), lexicon.languages)
+        return Decider(self.sheet, names, lexicon.in_ipa)
+
+    def _apply_tables(self, before_fitting: bool) -> None:
+        tables = [
+            [
+                x
+                for x in table
+                if (x.kind in _BEFORE_FITTING and "#" not in str(x.words)) == before_fitting
+            ]
+            for table in self._tables
+        ]
+        applied, disagreements = apply_together(self.sheet, self._decider, tables)
+        self._applied += applied
+        self._disagreements += disagreements
+
+    @cached_property
+    def lexicon(self) -> Lexicon:
+        """The words, with the forms that you have mended and the loans that you have marked."""
+        return (
+            with_decided_cells(self._as_read, self.sheet) if self.has_decisions else self._as_read
+        )
+
+    @cached_property
+    def fitted(self) -> Fitted:
+        self.workers.check()
+        start = self.start
+        if start.placing == Placing.ALL_GUESSES and not self.unused:
+            units = Units(self.lexicon, start.analysis, start.known)
+        else:
+            sets = (
+                start.analysis.judged() if start.placing == Placing.ALL_GUESSES else start.analysis
+            )
+            units = Units.holding(self.lexicon, sets, start.known, self.unused)
+        return Fitted.to(units, self.model, self.weights, self.workers)
+
+    @cached_property
+    def _needs_placing(self) -> bool:
+        start, output = self.start, self._as_read.output
+        if start.placing != Placing.THOSE_WITHOUT:
+            return start.placing == Placing.ALL_GUESSES
+        excluded = {*self.unused, *(output.excluded if output else ())}
+        return any(
+            start.analysis.words[x].language not in excluded for x in start.analysis.unplaced()
+        )
+
+    @cached_property
+    def chosen(self) -> Analysis:
+        """These are the sets with all decisions. They may lack confidences and alignments."""
+        sets = Iteration(self.fitted).analysis if self._needs_placing else self.start.analysis
+        if not self._tables:
+            return sets
+        needs_gaps = any(x.kind == "alignment" for table in self._tables for x in table)
+        self.sheet.start_from(SetAligner(sets).aligned if needs_gaps else sets)
+        self._apply_tables(before_fitting=False)
+        return self.sheet.analysis()
+
+    @cached_property
+    def weighed(self) -> Analysis:
+        """These are the sets with their confidences."""
+        sets = self.chosen
+        if self._needs_placing and not self._tables:
+            return sets
+        rows = self.sheet.rows_changed(0) if self._needs_placing else range(len(sets.words))
+        scratch = Worksheet(sets)
+        self.fitted.weigh(scratch, {sets.words[row].concept for row in rows})
+        return scratch.analysis()
+
+    @cached_property
+    def _aligner(self) -> SetAligner:
+        return SetAligner(self.weighed)
+
+    @cached_property
+    def analysis(self) -> Analysis:
+        """The sets as an `Analysis`, with confidences and alignments, and who has judged each."""
+        return self._aligner.aligned
+
+    @property
+    def decisions(self) -> list[Decision]:
+        """The decisions that hold, in their order. Those that it was opened with come first."""
+        self.check_decisions()
+        return list(self._applied)
+
+    def apply(self, decision: Decision) -> None:
+        """Make a decision. Only its own concept is weighed again, and only its sets are aligned.
+
+        Raises
+        ------
+        InputError
+            If it names a word that the list lacks, or cannot be followed. Nothing is changed then.
+        """
+        if not self._moments:
+            analysis = self.analysis  # first, since it may itself use the worksheet
+            self.sheet.start_from(analysis)
+        sheet, moment = self.sheet, self.sheet.moment
+        self._decider.decide(decision)
+        changed, sets = sheet.rows_changed(moment), sheet.sets_changed(moment)
+        self.fitted.weigh(sheet, {sheet.words[row].concept for row in changed})
+        rows = sorted({row for set_id in sets for row, _ in sheet.members(set_id)})
+        part = sheet.part(rows).revised(lambda _, m: m if m.set_id in sets else None)
+        for n, m in self._aligner.align(part) if part else ():
+            sheet.place(rows[n], m)
+        self._applied.append(decision)
+        self._moments.append(moment)
+        self._take_sheet()
+
+    def undo(self) -> Decision:
+        """Take back the last decision that `apply` has made, and return it."""
+        if not self._moments:
+            raise InputError("there is no decision to take back")
+        self.sheet.go_back(self._moments.pop())
+        self._take_sheet()
+        return self._applied.pop()
+
+    def _take_sheet(self) -> None:
+        for name in self._PASSING:
+            vars(self).pop(name, None)
+        self.chosen = self.weighed = self.analysis = self.sheet.analysis()
+
+    @cached_property
+    def grouping(self) -> Grouping:
+        sets = self.chosen
+        if "fitted" in vars(self) and not self.has_decisions:
+            return self.fitted.grouping
+        return Grouping(sets, self.lexicon.families, self.workers)
+
+    @cached_property
+    def _with_loans(self) -> dict[str, Any]:
+        sets, lexicon, loans = self.weighed, self.lexicon, dict[str, Any]()
+        if len(set(lexicon.families.values())) > 1:
+            step = self.fitted.fit.probabilities[self.model.between_families]
+            loans["borrowings"] = borrowings(self.fitted.units, step, sets, lexicon)
+        if self.donors:
+            loans["suspected_loans"] = suspected_loans(
+                sets, self.donors, lexicon.families, lexicon.inherited, self.workers.local()
+            )
+        return loans
+
+    def final_analysis(self, align: bool = True) -> Analysis:
+        """Give the analysis as an output has it: with the suspected loans and the settings."""
+        sets = self.analysis if align else self.weighed
+        if not align and self.has_decisions:
+            sets = sets.revised(lambda _, m: m._replace(alignment=m.given_alignment))
+        return replace(sets, settings=self.settings, **self._with_loans)
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """A dictionary of all that decided the result, besides the data and the version."""
+        asked = {
+            "partial": self.start.analysis.partial,
+            "known": self.start.known,
+            "donor": self.donors,
+        }
+        settings = {"model": self.model.name, **asdict(self.model)}
+        settings |= {name: value for name, value in asked.items() if value} | self._as_read.reading
+        if self.weights:
+            settings["weights"] = sorted(map(tuple, self.weights))
+        return settings
+
+    @property
+    def whose(self) -> str:
+        """Say whose sets they are, as part of a sentence."""
+        return (
+            f"{self.start.whose}, with your decisions" if self.has_decisions else self.start.whose
+        )
+
+    def check_decisions(self) -> None:
+        """Apply those of the files now, so that a mistake in one shows at once."""
+        if self._tables:
+            _ = self.chosen
+
+    def on_decisions(self) -> list[str]:
+        self.check_decisions()
+        lines = [f"Decisions applied: {len(self._applied):,}"] if self.has_decisions else []
+        if self._disagreements:
+            lines.append("These decisions disagree, so neither of each pair was applied:")
+        return lines + self._disagreements + self._on_tables
+
+    def exported(self) -> Analysis:
+        """Give the sets for an export, a prediction or a reconstruction."""
+        if not (sets := self.chosen.exported()):
+            raise InputError(
+                f"{self.lexicon.table.name}: there are no {self.whose}; try --sets anew"
+            )
+        return sets
+
+    def on_exported(self) -> list[str]:
+        """Tell which words `exported` leaves out, and what else is to be known of the data."""
+        sets, words = self.chosen, self.lexicon.words
+        unjudged = (word for word, own in zip(words, sets.memberships, strict=True) if not own)
+        counts = {
+            "Words left out as unjudged (--sets completed would use them)": sum(
+                word.usable and word.language not in self.unused for word in unjudged
+            ),
+            "Words left out, since you took them out of their set": len(
+                {row for row, m in sets if m.origin == Origin.WITHHELD}
+            ),
+            "Judgements that are marked as doubtful, and count like the others": sum(
+                m.doubtful for _, m in sets
+            ),
+            "Words left out as predictions, since they begin with ?": sum(
+                word.is_prediction for word in words
+            ),
+        }
+        notes = [f"{what}: {n}" for what, n in counts.items() if n]
+        if sets.partial and self.start.whose == "detected sets":
+            notes += Boundaries.of(words).notes()
+        return self.on_decisions() + notes + self.lexicon.problems()
+
+
+def _donors(lexicon: Lexicon, names: str | Sequence[str]) -> list[str]:
+    donors = chosen_languages(lexicon, names) if names else []
+    if donors and donors == chosen_languages(lexicon, []):
+        raise InputError(f"{lexicon.table.name}: all languages are donors, so none can have a loan")
+    return donors

@@ -1,0 +1,303 @@
+"""What each kind of decision does to a worksheet. docs/manual/decisions.md tells it to users.
+
+A decision settles the sets that it touches, since it would mean nothing without their other words.
+The other sets of the concept stay guesses.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable
+
+from lingpy_em.data.analysis import Membership, Origin, Place, SetId, id_order
+from lingpy_em.data.decision import Decision
+from lingpy_em.data.gapped import gapless, pattern_of, with_pattern
+from lingpy_em.data.word import Span, so_many_morphemes
+from lingpy_em.data.word_names import WordNames
+from lingpy_em.data.worksheet import Worksheet
+from lingpy_em.phonetics.form import Form
+from lingpy_em.phonetics.sounds import GAP, pronounce, segment_ipa
+from lingpy_em.support.errors import InputError
+from lingpy_em.support.limits import MAX_CHARACTERS_IN_FORM, MAX_SOUNDS_IN_WORD, check_limit
+
+#: Tells whether what a decision has said is still true of the worksheet.
+Claim = Callable[[], bool]
+
+
+def segments_of(text: str) -> Form:
+    """Read a form in IPA, or one that the linguist has cut into segments with spaces."""
+    check_limit("TO", len(text), "characters in a form", MAX_CHARACTERS_IN_FORM)
+    items = text.split()
+    is_cut = len(items) > 1 and 2 * sum(len(segment_ipa(x)) < 2 for x in items) > len(items)
+    segments = tuple(items) if is_cut else segment_ipa(text)
+    if not (sounds := pronounce(segments).sounds):
+        raise InputError(f"{text!r} has no sound")
+    check_limit("TO", len(sounds), "sounds in a word", MAX_SOUNDS_IN_WORD)
+    return segments
+
+
+class Decider:
+    def __init__(self, sheet: Worksheet, names: WordNames, in_ipa: bool) -> None:
+        self._sheet, self._names, self._in_ipa = sheet, names, in_ipa
+
+    def decide(self, decision: Decision) -> Claim:
+        """Make the change whole, or else refuse it and change nothing."""
+        moment = self._sheet.moment
+        try:
+            return getattr(self, "_" + decision.kind.replace("-", "_"))(decision)
+        except InputError as error:
+            self._sheet.go_back(moment)
+            raise decision.refusal(str(error)) from None
+
+    def _places(self, names: Iterable[str], concept: str, whole: bool = False) -> list[Place]:
+        """:param whole: Whether a word without a morpheme's number stands for all its morphemes."""
+        places = []
+        for name in names:
+            rows, number = self._names.find(name, concept, self._sheet.words)
+            for row in rows:
+                spans = self._sheet.spans(row)
+                if number is None and (whole or len(spans) == 1):
+                    places += [(row, span[0]) for span in spans]
+                elif number and number <= len(spans):
+                    places.append((row, spans[number - 1][0]))
+                elif self._sheet.partial:
+                    raise InputError(
+                        f"{name!r} needs the number of a morpheme, from #1 to #{len(spans)}"
+                    )
+                else:
+                    raise InputError(
+                        f"{name!r} names a morpheme, but these sets are of whole words"
+                    )
+        return list(dict.fromkeys(places))
+
+    def _membership(self, place: Place) -> Membership:
+        """A word that has no set gets one of its own."""
+        sheet, (row, start) = self._sheet, place
+        if (membership := sheet.at(place)) is None:
+            span = next(span for span in sheet.spans(row) if span[0] == start)
+            sheet.place(row, membership := Membership(span, sheet.new_id(), Origin.CHANGED))
+        return membership
+
+    def _sets_of(self, places: Iterable[Place]) -> list[SetId]:
+        return sorted({self._membership(place).set_id for place in places}, key=id_order)
+
+    def _members(self, sets: Iterable[SetId]) -> set[Place]:
+        """A withheld word is only shown beside its set, and is no member."""
+        members = (item for set_id in sets for item in self._sheet.members(set_id).items())
+        return {place for place, m in members if m.origin != Origin.WITHHELD}
+
+    def _regroup(self, places: Iterable[Place], set_id: SetId) -> None:
+        for place in places:
+            m = self._membership(place)
+            if m.set_id != set_id:  # its gaps suited the earlier set
+                m = Membership(m.span, set_id, Origin.CHANGED, m.loan)
+            elif m.origin == Origin.WITHHELD:
+                m = m._replace(origin=Origin.CHANGED)
+            self._sheet.place(place[0], m)
+
+    def _settle(self, places: Iterable[Place], origin: Origin) -> None:
+        for place in places:
+            if (m := self._membership(place)).origin == Origin.GUESS:
+                self._sheet.place(place[0], m._replace(origin=origin))
+
+    def _together(self, places: Collection[Place], without: Collection[Place] = ()) -> Claim:
+        def holds() -> bool:
+            m = self._sheet.at(next(iter(places)))
+            members = self._members([m.set_id] if m else [])
+            return members.issuperset(places) and members.isdisjoint(without)
+
+        return holds
+
+    def _exactly(self, places: Collection[Place]) -> Claim:
+        return lambda: self._members(self._sets_of(list(places)[:1])) == set(places)
+
+    def _move(self, decision: Decision) -> Claim:
+        places = self._places(decision.words, decision.concept)
+        target = self._places([decision.to], decision.concept)
+        set_id = self._membership(target[0]).set_id
+        left = self._members(set(self._sets_of(places)) - {set_id}) - set(places)
+        self._regroup([*places, *target], set_id)
+        self._settle(left | self._members([set_id]), Origin.CHANGED)
+        return self._together([*places, *target], left)
+
+    def _merge(self, decision: Decision) -> Claim:
+        places = self._places(decision.words, decision.concept)
+        sets = self._sets_of(places)
+        members = self._members(sets).union(places)
+        self._regroup(members, max(sets, key=lambda set_id: len(self._members([set_id]))))
+        self._settle(members, Origin.CHANGED)
+        return self._together(members)
+
+    def _split(self, decision: Decision) -> Claim:
+        places = self._places(decision.words, decision.concept)
+        rest = self._members(self._sets_of(places)) - set(places)
+        self._make_set(places)
+        self._settle(rest, Origin.CHANGED)
+        return self._together(places, rest)
+
+    def _set(self, decision: Decision) -> Claim:
+        places = self._places(decision.words, decision.concept)
+        self._make_set(places)
+        return self._exactly(places)
+
+    def _make_set(self, places: list[Place]) -> None:
+        """As in a detection, an id goes to the set that has most of its words."""
+        shares = Counter(self._membership(place).set_id for place in places)
+        origin = Origin.CHECKED if self._exactly(places)() else Origin.CHANGED
+        inherited = [x for x in self._sets_of(places) if 2 * shares[x] > len(self._members([x]))]
+        set_id = max(inherited, key=shares.__getitem__) if inherited else self._sheet.new_id()
+        if rest := self._members([set_id]) - set(places):
+            other = self._sheet.new_id()
+            for place in rest:
+                m = self._membership(place)._replace(set_id=other)
+                is_theirs = m.origin.is_linguists
+                self._sheet.place(place[0], m._replace(origin=Origin.CHANGED) if is_theirs else m)
+        self._regroup(places, set_id)
+        self._settle(places, origin)
+
+    def _confirm(self, decision: Decision) -> Claim:
+        rows, memberships = self._names.rows_of(decision.concept), self._sheet.memberships
+        named = self._sets_of(self._places(decision.words, decision.concept, whole=True))
+        sets = named or {m.set_id for row in rows for m in memberships[row]}
+        claims = []
+        for members in filter(None, (self._members([set_id]) for set_id in sets)):
+            self._settle(members, Origin.CHECKED)
+            claims.append(self._exactly(members))
+        return lambda: all(holds() for holds in claims)
+
+    def _withhold(self, decision: Decision) -> Claim:
+        places = self._places(decision.words, decision.concept, whole=True)
+        for place in places:
+            m = self._membership(place)
+            self._sheet.place(place[0], m._replace(origin=Origin.WITHHELD, loan=False))
+        return lambda: all(self._membership(place).origin == Origin.WITHHELD for place in places)
+
+    def _loan(self, decision: Decision) -> Claim:
+        return self._mark(decision, is_loan=True)
+
+    def _inherited(self, decision: Decision) -> Claim:
+        return self._mark(decision, is_loan=False)
+
+    def _mark(self, decision: Decision, is_loan: bool) -> Claim:
+        """A whole word has its mark under LOAN, but a morpheme has it as a minus before its id."""
+        sheet, places = self._sheet, self._places(decision.words, decision.concept, whole=True)
+        for row, named in Counter(row for row, _ in places).items():
+            is_whole, word = named == len(sheet.spans(row)), sheet.words[row]
+            for place in (place for place in places if place[0] == row):
+                m = sheet.at(place)
+                if not is_whole or (m and m.loan and not is_loan):
+                    sheet.place(
+                        row, self._membership(place)._replace(loan=is_loan, origin=Origin.CHANGED)
+                    )
+            if is_whole or not is_loan:
+                sheet.put(sheet.loan_marks, row, is_loan)
+                sheet.put(sheet.loans, row, [word.span] if is_loan else None)
+
+        def marks() -> list[tuple]:
+            signs = ((m := sheet.at(place)) and m.loan for place in places)
+            return [
+                (sheet.loan_marks.get(p[0]), bool(x)) for p, x in zip(places, signs, strict=True)
+            ]
+
+        return _unchanged(marks)
+
+    def _form(self, decision: Decision) -> Claim:
+        sheet, text = self._sheet, decision.to.strip()
+        if len(decision.words) > 1:
+            raise InputError("a form is mended for one word at a time")
+        if not self._in_ipa and " " not in text:
+            raise InputError("this list is not in IPA, so give the form's segments, with spaces")
+        segments, rows = segments_of(text), self._rows_to_mend(decision)
+        for row in (row for row in rows if sheet.words[row].segments != segments):
+            word, earlier = sheet.words[row]._replace(segments=segments), sheet.memberships[row]
+            spans = so_many_morphemes(word, len(earlier)) if sheet.partial else [word.span]
+            if earlier and spans is None:
+                raise InputError(
+                    f"{text!r} has not the {len(earlier)} morphemes that have sets; "
+                    "change it in the table instead"
+                )
+            sheet.put(sheet.words, row, word)
+            sheet.put(sheet.forms, row, word.spelling if tuple(text.split()) == segments else text)
+            sheet.put(sheet.loans, row, [word.span] if row in sheet.loans else None)
+            fitted = zip(earlier, spans or (), strict=False)
+            sheet.place_all({row: [_refitted(m, span, word.stretch(span)) for m, span in fitted]})
+        return lambda: all(sheet.words[row].segments == segments for row in rows)
+
+    def _rows_to_mend(self, decision: Decision) -> list[int]:
+        """A table may be applied to a list in which the form has been mended already."""
+        (name,), words = decision.words, self._sheet.words
+        try:
+            return self._names.find(name, decision.concept, words).rows
+        except InputError:
+            mended = [
+                row
+                for row in self._names.rows_of(decision.concept)
+                if name.startswith(f"{words[row].language} ")
+                and words[row].segments == segments_of(decision.to)
+            ]
+            if not mended:
+                raise
+            self._names.also_call(mended, name)
+            return mended
+
+    def _alignment(self, decision: Decision) -> Claim:
+        """A gap means something only beside the set's other rows, so these are settled with it."""
+        sheet, texts = self._sheet, decision.to.split(";")
+        if len(texts) != len(decision.words):
+            raise InputError("an alignment needs a row for each word, with ; between")
+        rows: dict[Place, Form] = {}
+        for name, text in zip(decision.words, texts, strict=True):
+            for place in self._places([name], decision.concept):
+                form = sheet.words[place[0]].stretch(self._membership(place).span)
+                if not (row := with_pattern(pattern_of(text.split(), form) or "", form)):
+                    raise InputError(
+                        f"without its gaps, {text.strip()!r} is not {' '.join(form)!r}"
+                    )
+                rows[place] = row
+        if len(sets := self._sets_of(rows)) > 1:
+            raise InputError("the words of an alignment must be in one set")
+        block = {p: self._membership(p).alignment for p in self._members(sets)} | rows
+        width = max(len(row or ()) for row in block.values())
+        for place, cells in block.items():
+            if cells:
+                filled = cells + (GAP,) * (width - len(cells))
+                m = self._membership(place)._replace(
+                    alignment=filled, alignment_origin=Origin.CHANGED
+                )
+                sheet.place(place[0], m)
+        self._settle(block, Origin.CHANGED)
+        return _unchanged(lambda: [self._membership(place).alignment for place in rows])
+
+    def _proto_form(self, decision: Decision) -> Claim:
+        sheet, text = self._sheet, decision.to.strip().lstrip("*")
+        places = self._places(decision.words, decision.concept)
+        segments_of(text)
+        if len(sets := self._sets_of(places)) > 1:
+            raise InputError("the words of a proto-form must be in one set")
+        for place in self._members(sets) & sheet.protoforms.keys():
+            sheet.put(sheet.protoforms, place, None)
+        sheet.put(sheet.protoforms, places[0], text)
+        return lambda: text in map(sheet.protoforms.get, self._members(self._sets_of(places)))
+
+    def _proto_sound(self, decision: Decision) -> Claim:
+        sheet, reflexes = self._sheet, set()
+        for name in decision.words:
+            language, _, sound = name.rpartition(" ")
+            reflexes.add((self._names.languages.one(language or name, "WORDS"), sound))
+        sheet.put(
+            sheet.protosounds, key := frozenset(reflexes), text := decision.to.strip().lstrip("*")
+        )
+        return lambda: sheet.protosounds[key] == text
+
+
+def _refitted(m: Membership, span: Span, form: Form) -> Membership:
+    """The model has not seen the new form. The linguist's gaps stay if it is as long as the old."""
+    row = m.given_alignment or ()
+    alignment = with_pattern(pattern_of(row, gapless(row)) or "", form)
+    origin = m.alignment_origin if alignment else Origin.GUESS
+    return m._replace(
+        span=span, alignment=alignment, alignment_origin=origin, confidence=None, next_best=None
+    )
+
+
+def _unchanged(look: Callable[[], object]) -> Claim:
+    seen = look()
+    return lambda: look() == seen

@@ -1,0 +1,97 @@
+"""Naming a word as a linguist does: `German hant`, `Maori #2`, or `English diə ‘deer’`."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from lingpy_em.data.languages import LanguageNames
+from lingpy_em.data.table import clean, name_key
+from lingpy_em.data.word import Word
+from lingpy_em.support.errors import InputError, did_you_mean, some
+
+_MORPHEME = re.compile(r"(.*\S) *#(\d{1,3})")
+_CONCEPT = re.compile(r"(.*?\S) +(?:‘(.+)’|'(.+)'|\"(.+)\")")
+
+
+class Named(NamedTuple):
+    #: There are several if the list has the same word twice.
+    rows: list[int]
+    #: Counted from 1; or None for the whole word.
+    morpheme: int | None
+
+
+def name_of(word: Word, concept: str, morpheme: int | None = None) -> str:
+    """:param concept: That of the decision. Only another one has to be named."""
+    parts = [word.language, word.spelling]
+    if morpheme is not None:
+        parts.append(f"#{morpheme}")
+    if word.concept != concept:
+        parts.append(f"‘{word.concept}’")
+    return " ".join(parts).replace(";", ",")
+
+
+def _key(text: str) -> str:
+    """A semicolon parts two names, so within a name it is written as a comma."""
+    return clean(text).replace(" ", "").replace(";", ",")
+
+
+class WordNames:
+    def __init__(self, words: Sequence[Word], typed: Sequence[str], names: LanguageNames) -> None:
+        """:param typed: Each word's form as it stands in the file."""
+        self._words, self._typed, self.languages = words, list(typed), names
+        self._rows: dict[str, list[int]] = defaultdict(list)
+        for row, word in enumerate(words):
+            if word.usable:
+                self._rows[word.concept].append(row)
+        self._concepts = {name_key(_key(name)): name for name in sorted(self._rows)}
+
+    def rows_of(self, concept: str) -> list[int]:
+        name = concept if concept in self._rows else self._concepts.get(name_key(_key(concept)))
+        if name is None:
+            raise InputError(
+                f"the list has no concept {concept!r}{did_you_mean(concept, self._rows)}"
+            )
+        return self._rows[name]
+
+    def find(self, text: str, concept: str, now: Sequence[Word]) -> Named:
+        """:param now: The words as they have been mended. Each goes by its earlier form too."""
+        readings = [(text, concept)]
+        if other := _CONCEPT.fullmatch(text):
+            readings.append((other[1], other[other.lastindex or 0]))
+        for name, meaning in readings:
+            numbered = _MORPHEME.fullmatch(name)
+            if rows := self._matching(numbered[1] if numbered else name, meaning, now):
+                break
+        else:
+            raise InputError(
+                f"there is no word {name!r} for ‘{meaning}’{self._hint(name, meaning)}"
+            )
+        choices = sorted({name_of(now[row], now[row].concept) for row in rows})
+        if len(choices) > 1:
+            raise InputError(f"{text!r} may be {' or '.join(choices)}; give the form too")
+        return Named(rows, int(numbered[2]) if numbered else None)
+
+    def also_call(self, rows: Sequence[int], name: str) -> None:
+        """Let these words go by a name that they had before they were mended."""
+        for row in rows:
+            self._typed[row] = name.removeprefix(self._words[row].language)
+
+    def _matching(self, text: str, concept: str, now: Sequence[Word]) -> list[int]:
+        key, present, earlier = _key(text), [], []
+        for row in self.rows_of(concept):
+            language = _key(self._words[row].language)
+            if key[: len(language)].casefold() == language.casefold():
+                form = key[len(language) :]
+                if form in ("", _key(now[row].spelling)):
+                    present.append(row)
+                elif form in (_key(self._words[row].spelling), _key(self._typed[row])):
+                    earlier.append(row)
+        return present or earlier
+
+    def _hint(self, text: str, concept: str) -> str:
+        words = [self._words[row] for row in self.rows_of(concept)]
+        own = [w for w in words if _key(text).casefold().startswith(_key(w.language).casefold())]
+        if own:
+            return f" (the list has {some(sorted({name_of(w, w.concept) for w in own}), 3)})"
+        return did_you_mean(text.partition(" ")[0], {word.language for word in words})

@@ -1,0 +1,70 @@
+"""A detector that has been fitted to a list, and so can weigh any sets of its words."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from lingpy_em.data.analysis import Alternative, Membership, Place, SetId
+from lingpy_em.data.weights import Weight
+from lingpy_em.data.worksheet import Worksheet
+from lingpy_em.detect.assignment import opinions
+from lingpy_em.detect.confidence import placement
+from lingpy_em.detect.known_sounds import KnownSounds
+from lingpy_em.detect.model import Detector, Fit
+from lingpy_em.detect.relatedness.grouping import Grouping
+from lingpy_em.detect.relatedness.strangers import judge_as_loans
+from lingpy_em.detect.units import Units
+from lingpy_em.support.workers import Workers
+
+
+class Fitted(NamedTuple):
+    units: Units
+    model: Detector
+    fit: Fit
+    grouping: Grouping
+    #: These are local, since a result outlives the cluster that it came from.
+    workers: Workers
+
+    @classmethod
+    def to(
+        cls, units: Units, model: Detector, weights: Sequence[Weight], workers: Workers
+    ) -> "Fitted":
+        corpus = units.corpus
+        fit = model.fit(corpus, KnownSounds(corpus, weights), workers, units.judged)
+        of_words = None if units.partial else corpus
+        grouping = Grouping(units.earlier, units.lexicon.families, workers, of_words)
+        if (step := model.between_groups) is not None:
+            steps = fit.probabilities
+            judge_as_loans(corpus, steps[-1], steps[step], grouping.strangers)
+        return cls(units, model, fit, grouping, workers.local())
+
+    def weigh(self, sheet: Worksheet, concepts: Collection[str]) -> None:
+        """Give these concepts' words their confidences, and their sets their likeliest mergers."""
+        corpus, mergers = self.units.corpus, defaultdict[SetId, list[Alternative]](list)
+        for concept in (n for n, name in enumerate(corpus.concepts) if name in concepts):
+            members = corpus.members(concept)
+            units = [self.units.units[i] for i in members.tolist()]
+            placed: list[Membership | None] = [sheet.at((x.row, x.span[0])) for x in units]
+            # A word without a set counts as a set of its own, which nobody can be told to join.
+            keys: list[SetId | Place] = [m.set_id if m else (0, n) for n, m in enumerate(placed)]
+            numbers = {key: n for n, key in enumerate(dict.fromkeys(keys))}
+            ids = [None if isinstance(key, tuple) else key for key in numbers]
+            own = self.fit.probabilities[-1][corpus.pair_slots(concept)]
+            labels = np.array([numbers[key] for key in keys])
+            of_words, of_sets = opinions(corpus, members, placement(own, labels), ids)
+            for unit, m, (confidence, next_best) in zip(units, placed, of_words, strict=True):
+                # The model has not seen a form that was mended after the fit.
+                was_seen = (
+                    sheet.words[unit.row].segments == self.units.lexicon.words[unit.row].segments
+                )
+                if m and was_seen:
+                    sheet.place(unit.row, m._replace(confidence=confidence, next_best=next_best))
+            for set_id, merger in zip(ids, of_sets, strict=True):
+                if set_id is not None:
+                    mergers[set_id] += [merger] if merger else []
+        for set_id, choices in mergers.items():
+            sheet.put(
+                sheet.mergers, set_id, max(choices, key=lambda x: x.probability, default=None)
+            )
