@@ -17,7 +17,7 @@ from lingpy_em import (
     read,
     reconstruct,
 )
-from lingpy_em.align.multiple import Aligner
+from lingpy_em.align.sets import SetAligner
 from lingpy_em.data.gapped import gapless
 from lingpy_em.detect.default.model import DefaultDetector
 from lingpy_em.history.family import Family
@@ -87,15 +87,24 @@ def table(save, *rows, name="decisions.tsv"):
 @pytest.mark.parametrize(
     ("decision", "expected"),
     [
-        (Decision("move", "hand", "French", to="English"), ["Dutch English French German Swedish", "Italian Spanish"]),
+        (
+            Decision("move", "hand", "French", to="English"),
+            ["Dutch English French German Swedish", "Italian Spanish"],
+        ),
         (Decision("merge", "hand", "French; Dutch"), [" ".join(sorted(LANGUAGES))]),
-        (Decision("split", "hand", ["Dutch", "German hant"]), ["Dutch German", "English Swedish", ROMANCE]),
-        (Decision("set", "hand", "Dutch; English; German; French"), ["Dutch English French German", "Italian Spanish", "Swedish"]),
+        (
+            Decision("split", "hand", ["Dutch", "German hant"]),
+            ["Dutch German", "English Swedish", ROMANCE],
+        ),
+        (
+            Decision("set", "hand", "Dutch; English; German; French"),
+            ["Dutch English French German", "Italian Spanish", "Swedish"],
+        ),
         (Decision("withhold", "HAND", "swedish"), ["Dutch English German", ROMANCE]),
         (Decision("confirm", "hand"), [GERMANIC, ROMANCE]),
     ],
     ids=str,
-)  # fmt: skip
+)
 def test_a_decision_changes_its_concept_alone_and_undo_restores_all(project, decision, expected):
     before = project.analysis
     project.apply(decision)
@@ -151,13 +160,13 @@ def test_each_thing_is_made_once(plain, monkeypatch):
         original = getattr(owner, name)
         monkeypatch.setattr(owner, name, lambda *x, **y: calls.update([owner]) or original(*x, **y))
 
-    counted(DefaultDetector, "fit"), counted(Aligner, "__init__"), counted(Family, "__init__")
+    counted(DefaultDetector, "fit"), counted(SetAligner, "__init__"), counted(Family, "__init__")
     project = Project(plain, jobs=1)
     assert not calls
     assert project.alignments and project.history.laws and project.report() and project.groups
     project.apply(Decision("split", "hand", "French"))
     assert project.alignments and project.summary()
-    assert calls == {DefaultDetector: 1, Aligner: 1, Family: 1}
+    assert calls == {DefaultDetector: 1, SetAligner: 1, Family: 1}
 
 
 def test_a_mended_form_keeps_its_set_and_goes_by_both_names(project, tmp_path):
@@ -190,7 +199,7 @@ def test_a_shifted_gap_leaves_the_other_rows_as_they_were(project):
 @pytest.mark.parametrize(
     ("decision", "message"),
     [
-        (("move", "hnad", "German", "French"), "no concept 'hnad' .did you mean 'hand'"),
+        (("move", "hands", "German", "French"), "no concept 'hands' .did you mean 'hand'"),
         (
             ("move", "hand", "German", "Frensh"),
             "no word 'Frensh' for ‘hand’ .did you mean 'French'",
@@ -229,9 +238,14 @@ concepts = st.sampled_from(CONCEPTS)
 DECISIONS = st.one_of(
     st.builds(lambda c, w: Decision("move", c, w[0], to=w[1]), concepts, words),
     st.builds(Decision, st.sampled_from(["merge", "split", "set", "confirm"]), concepts, words),
-    st.builds(lambda k, c, w: Decision(k, c, w[0]), st.sampled_from(["withhold", "loan", "inherited"]), concepts, words),
+    st.builds(
+        lambda k, c, w: Decision(k, c, w[0]),
+        st.sampled_from(["withhold", "loan", "inherited"]),
+        concepts,
+        words,
+    ),
     st.builds(lambda c, w: Decision("form", c, w[0], to="pata"), concepts, words),
-)  # fmt: skip
+)
 
 
 @settings(max_examples=15)
@@ -293,7 +307,9 @@ def test_a_wrong_row_is_named_and_a_table_is_never_replaced(plain, save):
         ("alignment|hand|German|h a n - t", "alignment|hand|German|- h a n t"),
     ],
 )
-def test_where_colleagues_disagree_both_are_named_and_neither_is_chosen(project, plain, save, ours, theirs):  # fmt: skip
+def test_where_colleagues_disagree_both_are_named_and_neither_is_chosen(
+    project, plain, save, ours, theirs
+):
     ann = table(save, ours + "|" * (5 - ours.count("|")) + "Ann", "split|blood|Dutch", name="a.tsv")
     bob = table(save, "split|blood|Dutch", theirs, "withhold|dog|Dutch", name="b.tsv")
     together = Project(plain, decisions=[bob, ann])
