@@ -322,8 +322,10 @@ class Analysis:
 
     def is_loan(self, row: int, span: Span) -> bool:
         """Tell whether the part `span` of the word at the position `row` is marked as a loan."""
-        signed = (m.span for m in self.memberships[row] if m.loan)
-        return any(overlap(span, other) for other in (*self.loans.get(row, ()), *signed))
+        for m in self.memberships[row]:
+            if m.loan and overlap(span, m.span):
+                return True
+        return row in self.loans and any(overlap(span, other) for other in self.loans[row])
 
     def borrowing_ids(self, row: int) -> list[int]:
         """For a word or each of its morphemes, its number in `borrowings`, or 0."""

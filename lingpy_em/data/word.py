@@ -48,7 +48,7 @@ class Word(NamedTuple):
     @property
     def usable(self) -> bool:
         """Whether there is anything to compare. Other words stay unjudged."""
-        return bool(self.language and self.concept and self.sounds)
+        return bool(self.language and self.concept and pronounce(self.segments).sounds)
 
     @property
     def is_prediction(self) -> bool:
@@ -56,7 +56,8 @@ class Word(NamedTuple):
 
         Among other segments, `?h` is EDICTOR's doubtful sound.
         """
-        if not self.usable or (first := self.segments[0])[0] != "?" or "/" in first:
+        first = self.segments[0] if self.segments else ""
+        if not first.startswith("?") or "/" in first or not self.usable:
             return False
         return first == "?" or len(self.segments) == 1
 
