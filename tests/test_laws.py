@@ -1,12 +1,15 @@
 """Sound laws, their environments, and the innovations of clades."""
 
+import math
 import random
+from itertools import product
 
 import numpy as np
 import pytest
 
 from lingpy_em import reconstruct
-from lingpy_em.history.environments import Contexts, Place, places_in
+from lingpy_em.history import environments
+from lingpy_em.history.environments import Contexts, Place, Side, best_rule, places_in
 from testbed.patterns_and_laws import law_counts
 from testbed.sound_change import simulate
 from tests.helpers import descendants
@@ -91,6 +94,64 @@ def test_each_rule_has_just_the_cases_that_its_environment_holds_for(seed):
         assert set(rule.cases) == {n for n in left if rule.environment.holds(places[n])}
         left -= set(rule.cases)
     assert not left and [str(x.environment) for x in rules] == ["_ i", "m _", ""]
+
+
+def test_a_sound_s_neighbours_skip_tones_and_end_at_boundaries():
+    own, gaps = places_in(("p", "a", "⁵⁵", "s", "t", "i", "+", "k", "u"))
+    assert own[3] == Place("a", "t", "", "i") and own[4] == Place("s", "i", "a", "")
+    assert own[5] == Place("t", "#", "a", "") and own[7] == Place("#", "u", "", "")
+    assert own[2] == Place("a", "s", "p", "")
+    assert gaps[0] == Place("#", "p", "", "a") and gaps[8] == Place("k", "u", "", "")
+
+
+def cheapest_rule(left, right, cases, outcome_of):
+    """By trying every two conditions with every outcome."""
+
+    def bits(chosen, outcome):
+        wrong = sum(outcome_of[x] != outcome for x in chosen)
+        share = (wrong + 0.1) / (len(chosen) + 1.1)
+        chance = share**wrong * (1 - share) ** (len(chosen) - wrong)
+        price = environments.OUTCOME_BITS
+        return wrong * environments.EXCEPTION_BITS - math.log2(chance), len(chosen) - wrong, price
+
+    def last_rule(chosen):
+        others = [(bits(chosen, x), x) for x in (1, 2)]
+        regular = [(b + p, x) for (b, hits, p), x in others if hits > max(1, len(chosen) / 2)]
+        return min([(bits(chosen, 0)[0], 0), *regular])
+
+    def conditions(side):
+        firsts = {}
+        for k, column in enumerate(side.holds.T):
+            if len(chosen := frozenset(x for x in cases if column[x])) > 1:
+                firsts.setdefault(chosen, k)
+        price = math.log2(len(firsts)) + 1
+        return [(k, x, price + 2 * side.is_far[k] if k else 0) for x, k in firsts.items()]
+
+    cost, outcome = last_rule(cases)
+    choices = [(round(cost, 6), 0, 0, outcome)]
+    for (i, a, price_a), (j, b, price_b), x in product(*map(conditions, (left, right)), range(3)):
+        (own, hits, price), (rest, last) = bits(a & b, x), last_rule(set(cases) - (a & b))
+        if x != last and hits >= max(3, environments.REGULARITY * len(a & b)):
+            choices.append((round(own + rest + price + price_a + price_b, 6), i, j, x))
+    return min(choices)[1:]
+
+
+def test_the_best_rule_is_the_cheapest_of_all():
+    rng, kinds = np.random.default_rng(0), set()
+    for _ in range(60):
+        holds = rng.random((2, 80, 7)) < rng.random((2, 1, 7))
+        holds[:, :, 0], holds[:, :, 4] = True, holds[:, :, 2]
+        left, right = (Side(table, np.arange(7) > 4) for table in holds)
+        follows = left.holds[:, rng.integers(7)] & right.holds[:, rng.integers(7)]
+        outcomes = np.where(follows, *rng.permutation(3)[:2])
+        outcomes[:4] = 0, 0, 1, 1
+        slips = rng.integers(4, 80, 12)
+        outcomes[slips] = rng.integers(-1, 3, 12)
+        cases = np.r_[:4, 4 + np.flatnonzero(rng.random(76) < 0.8)]
+        rule = best_rule(left, right, cases, outcomes[cases])
+        assert rule == cheapest_rule(left, right, cases.tolist(), outcomes)
+        kinds.add((rule[0] > 0, rule[1] > 0))
+    assert len(kinds) == 4
 
 
 def test_the_laws_of_simulated_families_are_found():

@@ -93,7 +93,7 @@ def _morphemes(columns: Sequence[Form]) -> list[tuple[int, int]]:
     """They end at any word's boundary; and at a tone, unless what follows has no syllable."""
     starts, has_syllable = [], False
     for j in reversed(range(len(columns))):
-        kinds = {kind_of(sound_of(cell)) for cell in columns[j] if cell != GAP}
+        kinds = {kind_of(sound_of(cell)) for cell in set(columns[j]) - {GAP}}
         if BOUNDARY in kinds or (TONE in kinds and has_syllable):
             starts.append(j + 1)
             has_syllable = False

@@ -1,8 +1,9 @@
 """Whether a guessed form has a shape that the recorded words avoid."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
+from itertools import chain, pairwise
 
 from lingpy_em.align.scores import BOUNDARY, SYLLABIC, TONE, VOWEL, kind_of, sound_of
 from lingpy_em.phonetics.form import Form
@@ -19,35 +20,40 @@ def _shape(segment: str) -> tuple[str, str]:
     return shape, sound_classes(sound).letter if shape == "C" else shape
 
 
-def _runs(form: Form, length: int, level: int) -> Iterator[tuple]:
-    units = [_EDGE, *(_shape(segment)[level] for segment in form), _EDGE]
+def _units(form: Form) -> tuple[Form, Form]:
+    """Give the form's shapes and its letters, each between two edges."""
+    shapes, letters = zip((_EDGE, _EDGE), *map(_shape, form), (_EDGE, _EDGE), strict=True)
+    return shapes, letters
+
+
+def _runs(units: Sequence[str], length: int) -> Iterator[Form]:
     return zip(*(units[k:] for k in range(length)), strict=False)
 
 
-def _has_nucleus(form: Form) -> bool:
-    return any(_shape(segment)[0] == "V" for segment in form)
+def _count_runs(words: Iterable[Form], longest: int) -> Counter[Form]:
+    # Nobody asks for a run with the empty unit that stands between two words.
+    units = [unit for word in words for unit in (*word, "")]
+    return Counter(chain.from_iterable(_runs(units, n) for n in range(1, longest + 1)))
 
 
 class Phonotactics:
     def __init__(self, forms: Iterable[Form]) -> None:
-        words = set(forms)
-        self._shapes, self._letters = (
-            Counter(
-                run for form in words for n in range(1, most + 1) for run in _runs(form, n, level)
-            )
-            for level, most in enumerate((3, 2))
-        )
-        self._total = sum(len(form) + 2 for form in words)
-        self._without_nucleus = (sum(not _has_nucleus(x) for x in words) + 0.1) / (len(words) + 0.1)
+        words = list(map(_units, set(forms)))
+        self._shapes = _count_runs((shapes for shapes, _ in words), 3)
+        self._letters = _count_runs((letters for _, letters in words), 2)
+        self._total = sum(len(shapes) for shapes, _ in words)
+        without_nucleus = sum("V" not in shapes for shapes, _ in words)
+        self._without_nucleus = (without_nucleus + 0.1) / (len(words) + 0.1)
 
     def fit(self, form: Form) -> float:
         """1 for a usual shape. A run that no word has, though chance would give n, costs 1 + n."""
-        fit = 1.0 if _has_nucleus(form) else min(10 * self._without_nucleus, 1)
+        own_shapes, own_letters = _units(form)
+        fit = 1.0 if "V" in own_shapes else min(10 * self._without_nucleus, 1)
         shapes, letters = self._shapes, self._letters
-        for run in _runs(form, 3, 0):
+        for run in _runs(own_shapes, 3):
             if not shapes[run]:
                 fit /= 1 + shapes[run[:2]] * shapes[run[1:]] / max(shapes[run[1:2]], 1)
-        for shape, spelt in zip(_runs(form, 2, 0), _runs(form, 2, 1), strict=True):
+        for shape, spelt in zip(pairwise(own_shapes), pairwise(own_letters), strict=True):
             counts, run = (letters, spelt) if shapes[shape] else (shapes, shape)
             if not counts[run]:
                 fit /= 1 + counts[run[:1]] * counts[run[1:]] / max(self._total, 1)

@@ -1,13 +1,15 @@
 """Aligning the cognate sets of an analysis, in the user's spelling."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 
 from lingpy_em.align.multiple import Aligner, Batch, CognateForms, ColumnNumbers
-from lingpy_em.data.analysis import Analysis, Member, Membership, Origin, Place, SetId
+from lingpy_em.data.analysis import Analysis, Membership, Origin, Place, SetId
 from lingpy_em.phonetics.form import BRACKETS, AlignedForm, Form
 from lingpy_em.phonetics.sounds import GAP
+
+_Members = dict[Place, Membership]
 
 
 class SetAligner:
@@ -22,13 +24,13 @@ class SetAligner:
 
         Loans, predictions and withheld words are fitted to the others, and have no bearing on them.
         """
+
+        def forms(members: _Members) -> list[Form]:
+            return [analysis.words[row].stretch(m.span) for (row, _), m in members.items()]
+
         sets, order = [], []
-        for members in _usable_members(analysis).values():
-            late = {p: m for p, m in members.items() if not _shapes_the_columns(analysis, p, m)}
-            early = {place: m for place, m in members.items() if place not in late}
-            rows = [member.membership.given_alignment for member in early.values()]
-            forms = _with_columns(list(map(_stretch, early.values())), rows)
-            sets.append(CognateForms(forms, list(map(_stretch, late.values()))))
+        for early, late in _members_of_sets(analysis):
+            sets.append(CognateForms(_with_columns(forms(early), early.values()), forms(late)))
             order += [*early, *late]
         batch = Batch(sets)
         self._aligner = self._aligner or Aligner(batch)
@@ -46,22 +48,18 @@ def aligned(analysis: Analysis) -> Analysis:
     return SetAligner(analysis).aligned
 
 
-def _usable_members(analysis: Analysis) -> dict[SetId, dict[Place, Member]]:
-    """A word that is not compared stays as it is, though the linguist may have put it in a set."""
-    sets: dict[SetId, dict[Place, Member]] = defaultdict(dict)
+def _members_of_sets(analysis: Analysis) -> list[tuple[_Members, _Members]]:
+    """For each set, give the members that shape its columns, and those that join them late.
+
+    A word that is not compared stays as it is, though the linguist may have put it in a set.
+    """
+    sets: dict[SetId, tuple[_Members, _Members]] = defaultdict(lambda: ({}, {}))
     for row, m in analysis:
-        if (word := analysis.words[row]).usable:
-            sets[m.set_id][row, m.span[0]] = Member(word, m)
-    return sets
-
-
-def _shapes_the_columns(analysis: Analysis, place: Place, member: Member) -> bool:
-    (row, _), m = place, member.membership
-    return bool(m.given_alignment) or (m.origin != Origin.WITHHELD and analysis.is_reflex(row, m))
-
-
-def _stretch(member: Member) -> Form:
-    return member.word.stretch(member.membership.span)
+        if analysis.words[row].usable:
+            early, late = sets[m.set_id]
+            is_evidence = m.origin != Origin.WITHHELD and analysis.is_reflex(row, m)
+            (early if is_evidence or m.given_alignment else late)[row, m.span[0]] = m
+    return list(sets.values())
 
 
 def align_forms(sets: Sequence[CognateForms]) -> Iterator[list[Form]]:
@@ -88,8 +86,10 @@ class _EmptyColumn(str):
 _EMPTY_COLUMN = _EmptyColumn(BRACKETS[0])
 
 
-def _with_columns(forms: list[Form], rows: list[Form | None]) -> list[Form]:
-    """:param rows: The linguist's, where they gave any. Brackets count as segments."""
+def _with_columns(forms: list[Form], memberships: Iterable[Membership]) -> list[Form]:
+    """Give these forms the linguist's columns, where they have any. Brackets count as segments."""
+    if not any(rows := [m.given_alignment for m in memberships]):
+        return forms
     filled = {(len(row), j) for row in rows if row for j, cell in enumerate(row) if cell != GAP}
 
     def with_columns(row: Form) -> Form:
@@ -104,6 +104,8 @@ def _with_brackets(forms: list[Form], rows: list[list[str]]) -> list[list[str]]:
     theirs = sorted(
         row for form, row in zip(forms, rows, strict=True) if isinstance(form, AlignedForm)
     )
+    if not theirs:
+        return rows
     brackets = {j: cell for row in theirs for j, cell in enumerate(row) if cell in BRACKETS}
     for form, row in zip(forms, rows, strict=True):
         for j, bracket in brackets.items():

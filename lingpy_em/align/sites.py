@@ -7,6 +7,7 @@ sets are in an order that follows from their words, so no name and no row's plac
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -36,6 +37,8 @@ class AlignedSet(NamedTuple):
     #: The rows with all columns of the alignment; and those that the linguist has put in brackets.
     uncut: list[Form]
     hidden: frozenset[int]
+    #: For each site, its column among those.
+    columns: list[int]
 
     @property
     def width(self) -> int:
@@ -43,12 +46,11 @@ class AlignedSet(NamedTuple):
 
     def word_with(self, site: int) -> tuple[Member, int]:
         """One that fills this site of the set, and the place of that segment among its own."""
-        columns = enumerate(zip(*self.uncut, strict=True))
-        column = [j for j, x in columns if j not in self.hidden and set(x) != {GAP}][site]
         member = next(self.members[n] for n, row in self.rows.items() if row[site] != GAP)
-        return member, len(gapless((member.membership.alignment or ())[:column]))
+        return member, len(gapless((member.membership.alignment or ())[: self.columns[site]]))
 
 
+@cache
 def symbol_of(segment: str) -> str:
     """What a cell of a row counts as."""
     return LOSS if segment == GAP else counted_as(segment) or "+"
@@ -126,7 +128,7 @@ class Sites:
 
 
 def _by_column(rows: dict) -> Iterator:
-    return (cell for column in zip(*rows.values(), strict=True) for cell in column)
+    return chain.from_iterable(zip(*rows.values(), strict=True))
 
 
 def _aligned_set(
@@ -140,8 +142,8 @@ def _aligned_set(
     symbols = {
         member: [(j, symbol_of(x)) for j, x in enumerate(row) if j not in hidden]
         for member, row in uncut.items()
-        if any(symbol_of(x) not in (LOSS, "+") for j, x in enumerate(row) if j not in hidden)
     }
+    symbols = {m: own for m, own in symbols.items() if any(x not in (LOSS, "+") for _, x in own)}
     chosen = {numbers[m.word.language]: m for m in _most_typical_last(symbols)}
     if len(chosen := dict(sorted(chosen.items()))) < 2:
         return None
@@ -153,7 +155,7 @@ def _aligned_set(
         n: tuple(row[j] == GAP and not sounds[j] for j in kept)
         for n, row, sounds in zip(chosen, rows, counted, strict=True)
     }
-    return AlignedSet(set_id, chosen, cut, absent, rows, hidden)
+    return AlignedSet(set_id, chosen, cut, absent, rows, hidden, kept)
 
 
 def _most_typical_last(cells: dict[Member, list[tuple[int, str]]]) -> list[Member]:

@@ -8,12 +8,14 @@ import math
 from collections import Counter
 from collections.abc import Hashable, Sequence
 from functools import cache
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from lingpy_em.align.scores import TONE, VOWEL, kind_of, sound_of
-from lingpy_em.numeric.arrays import Doubles, Indices
+from lingpy_em.numeric.arrays import Indices
+from lingpy_em.numeric.kernel import kernel
 from lingpy_em.phonetics.features import features
 from lingpy_em.phonetics.form import Form
 
@@ -30,6 +32,8 @@ FEWEST_CASES = 3
 _OUTCOMES = 5
 #: A neighbour is the likelier cause than a vowel beyond it.
 _FAR_BITS = 2
+#: Costs that differ only by rounding are ties, or the processor would choose among them.
+_TIE = 1e-6
 
 _VOWELS = {
     "[front]": {"back": -1, "lo": -1}, "[back]": {"back": 1}, "[round]": {"round": 1},
@@ -54,36 +58,39 @@ class Place(NamedTuple):
 
 
 def places_in(form: Form) -> tuple[list[Place], list[Place]]:
-    """That of each segment; and of each gap, from the one before the first segment to the last."""
+    """Give the place of each segment; and of each gap, from before the first to after the last."""
     kinds = [kind_of(sound_of(x)) for x in form]
-
-    def neighbours(side: Sequence[int]) -> tuple[str, str]:
-        sounds = []
-        for i in side:
-            if kinds[i] > TONE:
-                break
-            sounds += [i] * (kinds[i] < TONE)
-        vowels = [i for i in sounds if kinds[i] == VOWEL]
-        far = form[vowels[0]] if vowels and vowels[0] != sounds[0] else ""
-        return form[sounds[0]] if sounds else EDGE, far
-
-    def place(left: int, right: int) -> Place:
-        before, far_before = neighbours(range(left, -1, -1))
-        after, far_after = neighbours(range(right, len(form)))
-        return Place(before, after, far_before, far_after)
-
-    own = [place(i - 1, i + 1) for i in range(len(form))]
+    left, right = _neighbours(form, kinds), _neighbours(form[::-1], kinds[::-1])[::-1]
+    gaps = [Place(a, b, far_a, far_b) for (a, far_a), (b, far_b) in zip(left, right, strict=True)]
+    own = [Place(a.before, b.after, a.far_before, b.far_after) for a, b in pairwise(gaps)]
     for i in (i for i, kind in enumerate(kinds) if kind == TONE):
         start = max((j + 1 for j in range(i) if kinds[j] >= TONE), default=0)
         own[i] = own[i]._replace(far_before=form[start] if start < i else "", far_after="")
-    return own, [place(i - 1, i) for i in range(len(form) + 1)]
+    return own, gaps
+
+
+def _neighbours(form: Form, kinds: list[int]) -> list[tuple[str, str]]:
+    """For each gap: the sound before it in its morpheme, and the vowel beyond a consonant there."""
+    neighbours, vowel = [(EDGE, "")], ""
+    for segment, kind in zip(form, kinds, strict=True):
+        if kind == TONE:
+            neighbours.append(neighbours[-1])
+        elif kind > TONE:
+            neighbours.append((EDGE, ""))
+            vowel = ""
+        elif kind == VOWEL:
+            neighbours.append((segment, ""))
+            vowel = segment
+        else:
+            neighbours.append((segment, vowel))
+    return neighbours
 
 
 @cache
 def classes_of(sound: str) -> tuple[str, ...]:
     """The sound itself, and the natural classes that it is in."""
     if sound in ("", EDGE):
-        return (sound,) * bool(sound)
+        return (sound,) if sound else ()
     values, is_vowel = (features(sound_of(sound)) or {}).items(), kind_of(sound_of(sound)) == VOWEL
     named = (_VOWELS if is_vowel else _CONSONANTS) | {"[nasal]": {"nas": 1}}
     return sound, "CV"[is_vowel], *(name for name, x in named.items() if x.items() <= values)
@@ -116,90 +123,154 @@ class Rule(NamedTuple):
     cases: Indices
 
 
+class Side(NamedTuple):
+    """The conditions on one side of many places, from "anything" and the narrowest on."""
+
+    #: By place and condition.
+    holds: np.ndarray
+    #: For each condition.
+    is_far: np.ndarray
+
+
 class Contexts:
     """The conditions that hold at each of many places."""
 
     def __init__(self, places: Sequence[Place]) -> None:
-        self._sides = [_side([place[k::2] for place in places]) for k in (0, 1)]
+        self._left_names, self._left = _side([place[::2] for place in places])
+        self._right_names, self._right = _side([place[1::2] for place in places])
 
     def rules(self, cases: Indices, outcomes: Sequence[Hashable], default: Hashable) -> list[Rule]:
-        """In their order. The last has no environment, and is for all cases that are left.
+        """Find the rules, in their order. The last has no environment, and takes all other cases.
 
         :param cases: The numbers of some places; and `outcomes`, what happened at each.
         :param default: The outcome that needs no rule.
         """
         names = [name for name, _ in Counter(outcomes).most_common(_OUTCOMES)]
         names = [default, *(name for name in names if name != default)]
-        has = np.array([[x == name for name in names] for x in outcomes], np.float32)
-        left, found = np.arange(len(cases)), []
-        while best := self._best(cases[left], has[left]):
-            outcome, environment, applies = best
-            found.append(Rule(names[outcome], environment, cases[left[applies]]))
-            left = left[~applies]
-        last = _default_bits(len(left), has[left].sum(0)).argmin()
-        return [*found, Rule(names[last], Environment(), cases[left])]
-
-    def _best(self, cases: Indices, has: np.ndarray) -> tuple[int, Environment, np.ndarray] | None:
-        totals = has.sum(0)
-        if len(cases) - totals.max() < 2 or np.sort(totals)[-2] < 2:
-            return None
-        sides, names, bits = [], [], []
-        for conditions, table in self._sides:
-            # Of the conditions that choose the same cases, only the narrowest counts.
-            _, kept = np.unique(np.packbits(table[cases], 0), True, axis=1)
-            kept = np.sort(kept[table[cases][:, kept].sum(0) > 1])
-            sides.append(table[cases][:, kept].astype(np.float32))
-            names.append([conditions[k] for k in kept])
-            far = np.array([x.is_far for x in names[-1]])
-            bits.append(np.where(kept, math.log2(len(kept)) + 1 + _FAR_BITS * far, 0))
-        covered = sides[0].T @ sides[1]  # whole numbers, so exact
-        hits = np.stack([(sides[0] * x[:, None]).T @ sides[1] for x in has.T], -1)
-        rest = _default_bits(len(cases) - covered[..., None], totals - hits)
-        cost = _bits(covered[..., None], hits) + rest.min(-1, keepdims=True)
-        cost += np.add.outer(*bits)[..., None] + OUTCOME_BITS
-        is_news = np.arange(len(totals)) != rest.argmin(-1)[..., None]
-        cost[~is_news | (hits < np.maximum(FEWEST_CASES, REGULARITY * covered[..., None]))] = np.inf
-        i, j, outcome = np.unravel_index(cost.round(6).argmin(), cost.shape)
-        if cost[i, j, outcome] >= _default_bits(len(cases), totals).min():
-            return None
-        return (
-            int(outcome),
-            Environment(names[0][i], names[1][j]),
-            sides[0][:, i] * sides[1][:, j] > 0,
-        )
+        numbers = {name: n for n, name in enumerate(names)}
+        seen, rules = np.array([numbers.get(x, -1) for x in outcomes], np.int64), list[Rule]()
+        while True:
+            i, j, outcome = best_rule(self._left, self._right, cases, seen)
+            environment = Environment(self._left_names[i], self._right_names[j])
+            if i == j == 0:
+                return [*rules, Rule(names[outcome], environment, cases)]
+            applies = self._left.holds[cases, i] & self._right.holds[cases, j]
+            rules.append(Rule(names[outcome], environment, cases[applies]))
+            cases, seen = cases[~applies], seen[~applies]
 
 
-def _side(sounds: Sequence[Sequence[str]]) -> tuple[list[Condition], np.ndarray]:
-    """The conditions, from "anything" and the narrowest on; and by place, which of them hold."""
-    kinds, inverse = np.unique([" ".join(pair) for pair in sounds] or [" "], return_inverse=True)
-    own = [
-        {
-            Condition(x, bool(k))
-            for k, sound in enumerate(kind.split(" "))
-            for x in classes_of(sound)
-        }
-        for kind in kinds.tolist()
+def _side(neighbours: Sequence[tuple[str, ...]]) -> tuple[list[Condition], Side]:
+    """:param neighbours: For each place, the near and the far one on this side."""
+    numbers = {pair: n for n, pair in enumerate(dict.fromkeys(neighbours))}
+    holding = [
+        {Condition(x, bool(k)) for k, sound in enumerate(pair) for x in classes_of(sound)}
+        for pair in numbers
     ]
-    uses = Counter(condition for found in own for condition in found)
+    uses = Counter(condition for own in holding for condition in own)
 
     def narrowness(x: Condition) -> tuple:
         return x.is_far, x.name not in "CV", x.name.startswith("["), uses[x], x.name
 
     conditions = [Condition(), *sorted(uses, key=narrowness)]
-    table = np.array([[not x.name or x in found for x in conditions] for found in own])
-    return conditions, table[inverse]
+    columns = {condition: n for n, condition in enumerate(conditions)}
+    table = np.zeros((len(holding), len(conditions)), bool)
+    for row, own in zip(table, holding, strict=True):
+        row[[0, *map(columns.__getitem__, own)]] = True
+    holds = table[[numbers[pair] for pair in neighbours]]
+    return conditions, Side(holds, np.array([x.is_far for x in conditions]))
 
 
-def _bits(cases: np.ndarray | int, regular: np.ndarray) -> Doubles:
-    """To say which of the cases are exceptions, and what each has."""
-    cases, exceptions = np.asarray(cases, float), np.asarray(cases - regular, float)
-    share = (exceptions + 0.1) / (cases + 1.1)
-    which = -exceptions * np.log2(share) - (cases - exceptions) * np.log2(1 - share)
-    return which + exceptions * EXCEPTION_BITS
+@kernel
+def best_rule(left: Side, right: Side, cases: Indices, outcomes: Indices) -> tuple[int, int, int]:
+    """Find the two conditions and the outcome that save the most bits.
+
+    If no rule saves any, both conditions are 0, and the outcome is that of the last rule.
+
+    :param outcomes: For each case: 0 for the default, or -1 for one that no rule may have.
+    """
+    totals, rest = np.zeros(_OUTCOMES + 1, np.int64), np.zeros(_OUTCOMES + 1, np.int64)
+    for outcome in outcomes:
+        if outcome >= 0:
+            totals[outcome] += 1
+    fewest_bits, last = _last_rule(len(cases), totals)
+    best, repeated = (0, 0, last), 0
+    for total in totals:
+        if total > 1:
+            repeated += 1
+    if repeated < 2:
+        return best
+
+    lefts, rights = _distinct(left.holds, cases), _distinct(right.holds, cases)
+    # By outcome and the two conditions. Outcome -1 has the last table.
+    counts = np.zeros((len(totals) + 1, len(lefts), len(rights)), np.int64)
+    on_right = np.zeros(len(rights), np.int64)
+    for n in range(len(cases)):
+        for j in range(len(rights)):
+            on_right[j] = right.holds[cases[n], rights[j]]
+        for i in range(len(lefts)):
+            if left.holds[cases[n], lefts[i]]:
+                for j in range(len(rights)):
+                    counts[outcomes[n], i, j] += on_right[j]
+
+    left_bits, right_bits = math.log2(len(lefts)) + 1, math.log2(len(rights)) + 1
+    for i in range(len(lefts)):
+        for j in range(len(rights)):
+            covered, commonest = counts[-1, i, j], 0
+            for outcome in range(len(totals)):
+                covered += counts[outcome, i, j]
+                rest[outcome] = totals[outcome] - counts[outcome, i, j]
+                if counts[outcome, i, j] > counts[commonest, i, j]:
+                    commonest = outcome
+            hits = counts[commonest, i, j]
+            if hits < FEWEST_CASES or hits < REGULARITY * covered:
+                continue
+            bits, last = _last_rule(len(cases) - covered, rest)
+            bits += _bits(covered, hits) + OUTCOME_BITS
+            if i:
+                bits += left_bits + _FAR_BITS * left.is_far[lefts[i]]
+            if j:
+                bits += right_bits + _FAR_BITS * right.is_far[rights[j]]
+            if commonest != last and bits < fewest_bits - _TIE:
+                fewest_bits, best = bits, (lefts[i], rights[j], commonest)
+    return best
 
 
-def _default_bits(cases: np.ndarray | int, counts: np.ndarray) -> Doubles:
-    """With each outcome as that of the last rule. The first is free; another must be regular."""
-    is_other = np.arange(counts.shape[-1]) > 0
-    is_weak = is_other & ((counts < 2) | (2 * counts <= cases))
-    return np.where(is_weak, np.inf, _bits(cases, counts) + OUTCOME_BITS * is_other)
+@kernel
+def _distinct(holds: np.ndarray, cases: Indices) -> Indices:
+    """List the conditions of two cases or more. Of those with the same cases, the first counts."""
+    sizes, kept = np.zeros(holds.shape[1], np.int64), np.zeros(holds.shape[1], np.int64)
+    for case in cases:
+        for condition in range(len(sizes)):
+            sizes[condition] += holds[case, condition]
+    count = 0
+    for condition in range(len(sizes)):
+        is_new = sizes[condition] > 1
+        for k in range(count):
+            if is_new and sizes[kept[k]] == sizes[condition]:
+                n = 0
+                while n < len(cases) and holds[cases[n], kept[k]] == holds[cases[n], condition]:
+                    n += 1
+                is_new = n < len(cases)
+        if is_new:
+            kept[count], count = condition, count + 1
+    return kept[:count]
+
+
+@kernel
+def _bits(cases: int, regular: int) -> float:
+    """Count the bits that say which of the cases are exceptions, and what each has."""
+    exceptions = cases - regular
+    share = (exceptions + 0.1) / (cases + 1.1)  # the pseudo-counts keep both logarithms finite
+    return exceptions * (EXCEPTION_BITS - math.log2(share)) - regular * math.log2(1 - share)
+
+
+@kernel
+def _last_rule(cases: int, counts: Indices) -> tuple[float, int]:
+    """Give its bits and its outcome. The default is free, and another must have a majority."""
+    bits = _bits(cases, counts[0])
+    for outcome in range(1, len(counts)):
+        if counts[outcome] > 1 and 2 * counts[outcome] > cases:
+            other = _bits(cases, counts[outcome]) + OUTCOME_BITS
+            if other < bits:
+                return other, outcome
+    return bits, 0

@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
 
 from lingpy_em.phonetics.sounds import said, without_signs
 
@@ -32,4 +33,9 @@ def composed(segments: Iterable[str]) -> Form:
 
 def spoken(segments: Iterable[str]) -> Form:
     """Of Lexibank's `source/sound`, the sound; and no asterisk."""
-    return without_signs(map(said, segments))
+    return tuple(filter(None, map(_spoken, segments)))
+
+
+@cache
+def _spoken(segment: str) -> str:
+    return "".join(without_signs([said(segment)]))

@@ -190,6 +190,9 @@ def said(segment: str) -> str:
 @lru_cache(maxsize=2**21)
 def pronounce(segments: Sequence[str]) -> Pronunciation:
     """Normalise a word's segments, given as a tuple."""
+    plain = tuple(map(_plain_sound, segments))
+    if all(plain):  # as in most words
+        return Pronunciation(plain, ("",) * len(plain), (0,) * len(plain), ())
     sounds: list[str] = []
     tones: dict[int, str] = {}
     morphemes: list[int] = []
@@ -211,6 +214,13 @@ def pronounce(segments: Sequence[str]) -> Pronunciation:
                 sounds[-1] = _add_mark(sounds[-1], piece)
     sound_tones = tuple(tones.get(morpheme, "") for morpheme in morphemes)
     return Pronunciation(tuple(sounds), sound_tones, tuple(morphemes), tuple(unread))
+
+
+@cache
+def _plain_sound(segment: str) -> str:
+    """The segment's sound, if it has one and nothing else."""
+    pieces = _pieces(segment)
+    return pieces[0] if len(pieces) == 1 and _has_letter(pieces[0]) else ""
 
 
 @cache

@@ -21,14 +21,14 @@ FEWEST_WORDS, MOST_WORDS = 3, 2 / 3
 
 def evidence_of(subject: Subject, rows: Rows) -> list[dict[int, dict[str, Any]]]:
     """For each concept, by the row's number."""
-    found: dict[int, dict[str, Any]] = defaultdict(dict)
+    evidence: dict[int, dict[str, Any]] = defaultdict(dict)
     for part in _witnesses(subject, rows), _irregular(subject, rows), _loans(subject, rows):
         for row, name, value in part:
             if value:
-                found[row].setdefault(name, []).extend(value)
-    _align_rivals(found, rows)
+                evidence[row].setdefault(name, []).extend(value)
+    _align_rivals(evidence, rows)
     concepts: list[dict] = [{} for _ in rows.concepts]
-    for row, own in sorted(found.items()):
+    for row, own in sorted(evidence.items()):
         concepts[rows.concept[subject.analysis.words[rows.placed[row][0]].concept]][row] = own
     return concepts
 
@@ -66,19 +66,21 @@ def _witnesses(subject: Subject, rows: Rows) -> Iterator[tuple[int, str, list]]:
         for name, keys in kinds.items():
             # Rounded, since twins differ in their last bits by the order of the file.
             best = np.argsort(keys.round(3), 1, kind="stable")[:, :WITNESSES]
-            values = np.abs(np.take_along_axis(keys, best, 1)).tolist()
-            for row, others, found in zip(own.tolist(), own[best].tolist(), values, strict=True):
-                shown = zip(others, found, strict=True)
-                yield row, name, [(other, hundredths(p)) for other, p in shown if p <= 1]
+            values = np.abs(np.take_along_axis(keys, best, 1), dtype=float)
+            row, rank = np.nonzero(values <= 1)
+            # This is `hundredths`, since a hundred times a float32 is exact.
+            percents = np.rint(100 * values[row, rank]).astype(int).tolist()
+            shown = zip(own[row].tolist(), own[best[row, rank]].tolist(), percents, strict=True)
+            yield from ((one, name, [(other, percent)]) for one, other, percent in shown)
 
 
-def _align_rivals(found: dict[int, dict[str, Any]], rows: Rows) -> None:
+def _align_rivals(evidence: dict[int, dict[str, Any]], rows: Rows) -> None:
     """Adds the cells of a word and of its best rival, since they are in no alignment together."""
-    pairs = [(row, own["rivals"][0][0]) for row, own in sorted(found.items()) if "rivals" in own]
+    pairs = [(row, own["rivals"][0][0]) for row, own in sorted(evidence.items()) if "rivals" in own]
     forms = [rows.analysis.words[i].stretch(m.span) for i, m in rows.placed]
     sets = [CognateForms([forms[a], forms[b]]) for a, b in pairs]
     for (row, _), aligned in zip(pairs, align_forms(sets) if sets else (), strict=True):
-        found[row]["aligned"] = list(map(rows.cells, aligned))
+        evidence[row]["aligned"] = list(map(rows.cells, aligned))
 
 
 def _irregular(subject: Subject, rows: Rows) -> Iterator[tuple[int, str, list]]:

@@ -3,6 +3,7 @@
 import base64
 import json
 import zlib
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
@@ -50,17 +51,22 @@ def make_page(subject: Subject) -> str:
             headline=subject.summary[0],
             settings=in_words(subject.analysis.settings),
             program=f"{PROGRAM} {VERSION}",
-            parts=((name, _packed(part)) for name, part in parts_of(subject)),
+            parts=_packed_parts(subject),
             style=(here / "page.css").read_text("utf-8"),
             script=script,
         )
     )
 
 
-def _packed(part: Any) -> str:
-    """A fifth of the size, and with no character that means anything in HTML."""
-    text = json.dumps(part, ensure_ascii=False, separators=(",", ":"), default=float)
-    return base64.b64encode(zlib.compress(text.encode())).decode()
+def _packed_parts(subject: Subject) -> list[tuple[str, str]]:
+    """Packed, a part has a fifth of its size, and no character that means anything in HTML."""
+    to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=float).encode
+    with ThreadPoolExecutor(1) as thread:  # it packs one part while the next is worked out
+        parts = [
+            (name, thread.submit(zlib.compress, to_json(part).encode()))
+            for name, part in parts_of(subject)
+        ]
+    return [(name, base64.b64encode(packed.result()).decode()) for name, packed in parts]
 
 
 def notebook_view(analysis: Analysis, summary: list[str]) -> str:

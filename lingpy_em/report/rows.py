@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from functools import cache, lru_cache
 from typing import Any
 
 from lingpy_em.align.correspondences import CorrespondenceTable, counted_as
@@ -29,11 +30,13 @@ _EXCEPTIONS = {
 }
 
 
+@lru_cache(maxsize=2**14)
 def hundredths(value: float | None) -> int | None:
     """Rounded as in the outputs, which give two decimals."""
     return None if value is None else round(100 * round(value, 2))
 
 
+@cache
 def class_of(segment: str) -> str:
     if segment == GAP:
         return "gap"
@@ -50,10 +53,10 @@ class Rows:
     def __init__(self, analysis: Analysis) -> None:
         """:param analysis: With alignments."""
         self.analysis, words = analysis, analysis.words
-        found = [(i, m) for i, m in analysis if m.alignment and words[i].usable]
-        self.languages = _sorted({words[i].language for i, _ in found})
-        self.concepts = _sorted({words[i].concept for i, _ in found})
-        self.set_ids = sorted({m.set_id for _, m in found}, key=id_order)
+        placed = [(i, m) for i, m in analysis if m.alignment and words[i].usable]
+        self.languages = _sorted({words[i].language for i, _ in placed})
+        self.concepts = _sorted({words[i].concept for i, _ in placed})
+        self.set_ids = sorted({m.set_id for _, m in placed}, key=id_order)
         self.language, self.concept = (
             {name: n for n, name in enumerate(names)} for names in (self.languages, self.concepts)
         )
@@ -66,7 +69,7 @@ class Rows:
             return *place, word.segments, own, item[0], m.span
 
         #: For each row: the number of its word, and its membership.
-        self.placed = sorted(found, key=order)
+        self.placed = sorted(placed, key=order)
         self.at = {(i, m.span[0]): n for n, (i, m) in enumerate(self.placed)}
         self._of_member = {(words[i], m.span[0]): n for n, (i, m) in enumerate(self.placed)}
         self._brackets = bracket_columns(analysis)
@@ -89,12 +92,12 @@ class Rows:
     def _pieces(self, number: int) -> list[tuple[str, int | None]]:
         """Of a compound, each morpheme with its row, unless it is unjudged."""
         word, stretches = self.analysis.words[number], self.analysis.stretches[number]
-        texts = ("".join(map(said, word.stretch(span))) for span, _ in stretches)
-        found = [
-            (x, self.at.get((number, span[0])))
-            for x, (span, _) in zip(texts, stretches, strict=True)
+        if len(stretches) < 2:
+            return []
+        return [
+            ("".join(map(said, word.stretch(span))), self.at.get((number, span[0])))
+            for span, _ in stretches
         ]
-        return found if found[1:] else []
 
     def alternative(self, other: Alternative | None) -> list:
         known = other and str(other.set_id) in self.set
@@ -113,9 +116,10 @@ class Rows:
 
     def columns(self, table: CorrespondenceTable, typed: list[str]) -> dict[str, list]:
         """A list for each field, which is far shorter than an object for each row."""
-        analysis, found = self.analysis, defaultdict(list)
+        analysis, columns = self.analysis, defaultdict(list)
         for i, m in self.placed:
             word, alignment = analysis.words[i], m.alignment or ()
+            spelling = word.spelling
             shown = [j for j in range(len(alignment)) if j not in self._brackets[m.set_id]]
             _, counted = table.rows.get(Member(word, m), (0, None))
             fields: dict[str, Any] = {
@@ -125,8 +129,8 @@ class Rows:
                 "cells": self.cells(alignment[j] for j in shown),
                 # The cells that are no evidence of a correspondence; None if none is any.
                 "ignored": counted and [k for k, j in enumerate(shown) if not counted[j]],
-                "word": word.spelling,
-                "typed": typed[i] * (typed[i] != word.spelling),
+                "word": spelling,
+                "typed": "" if typed[i] == spelling else typed[i],
                 "pieces": self._pieces(i),
                 "confidence": hundredths(m.confidence),
                 "origin": m.origin.value,
@@ -135,8 +139,8 @@ class Rows:
                 "also": [self.set[str(x)] for x in m.also if str(x) in self.set],
             }
             for name, value in fields.items():
-                found[name].append(value)
-        return dict(found)
+                columns[name].append(value)
+        return dict(columns)
 
     def sets(self) -> list[list]:
         """Each one's label, and its likeliest merger."""
@@ -156,11 +160,12 @@ class Rows:
 
 
 def bracket_columns(analysis: Analysis) -> dict[SetId, set[int]]:
-    """They are not shown."""
-    found: dict[SetId, set[int]] = defaultdict(set)
+    """Find each set's columns of brackets, which the page does not show."""
+    columns: dict[SetId, set[int]] = defaultdict(set)
     for _, m in analysis:
-        found[m.set_id] |= {j for j, cell in enumerate(m.alignment or ()) if cell in BRACKETS}
-    return found
+        if m.alignment and not set(BRACKETS).isdisjoint(m.alignment):
+            columns[m.set_id] |= {j for j, cell in enumerate(m.alignment) if cell in BRACKETS}
+    return columns
 
 
 def _commonest(item: tuple[str, int]) -> tuple[int, str]:

@@ -49,10 +49,10 @@ def stacked(inputs: Inputs, candidates: Indices) -> Floats:
     """A row for each candidate that is listed."""
     listed = candidates != EMPTY
     site = np.nonzero(listed)[0]
-    rows = np.empty((len(site), len(inputs)), np.float32)
-    for k, values in enumerate(map(np.asarray, inputs.values())):
-        rows[:, k] = values[listed] if values.ndim == 2 else values[site] if values.ndim else values
-    return rows
+    columns = np.empty((len(inputs), len(site)), np.float32)
+    for column, values in zip(columns, map(np.asarray, inputs.values()), strict=True):
+        column[:] = values[listed] if values.ndim == 2 else values[site] if values.ndim else values
+    return np.ascontiguousarray(columns.T)
 
 
 def choose(network: Network, rows: Floats, candidates: Indices) -> Choices:
@@ -66,16 +66,15 @@ def choose(network: Network, rows: Floats, candidates: Indices) -> Choices:
 
 def group_sums(values: np.ndarray, *keys: np.ndarray) -> Doubles:
     """For each value, the sum of all that have the same keys. A key may be EMPTY."""
-    values, *keys = np.broadcast_arrays(values, *keys)  # type: ignore[assignment]
-    joint = np.zeros(values.shape, np.int64)
+    joint = np.zeros((), np.int64)
     for key in keys:
         joint = joint * (key.max(initial=0) + 2) + key + 1
-    inverse = np.unique(joint.ravel(), return_inverse=True)[1]
-    return (
-        np.bincount(inverse, values.ravel())[inverse]
-        .reshape(values.shape)
-        .astype(float, copy=False)
-    )
+    values, joint = np.broadcast_arrays(values, joint)
+    groups = joint.ravel()
+    if groups.max(initial=0) > 4 * len(groups):  # sorting is slow, but a huge table is slower
+        groups = np.unique(groups, return_inverse=True)[1]
+    sums = np.bincount(groups, values.ravel()).astype(float, copy=False)
+    return sums[groups].reshape(values.shape)
 
 
 def log(values: np.ndarray, floor: float = 0.01) -> Doubles:

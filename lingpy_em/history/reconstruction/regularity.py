@@ -6,7 +6,7 @@ A pattern that the linguist has set, or has in a form of their own, stays as it 
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 import numpy as np
 
@@ -17,6 +17,7 @@ from lingpy_em.history.environments import EDGE, Contexts, Place, Rule, places_i
 from lingpy_em.history.reconstruction.choices import EMPTY, Choices
 from lingpy_em.history.reconstruction.model import Guess, ProtoModel
 from lingpy_em.history.reconstruction.steering import NOTHING
+from lingpy_em.numeric.arrays import Doubles
 from lingpy_em.phonetics.form import Form
 from lingpy_em.phonetics.sound_changes import change_costs, is_common, parts_of
 
@@ -63,6 +64,7 @@ class _System:
         #: Sounds that differ only in their marks have one number, as transcribers vary in those.
         self._letters = np.unique(letters, return_inverse=True)[1]
         self.candidates, self._shares = guess.choices.candidates.copy(), guess.choices.shares
+        self._labels = max(len(self._symbols), self.candidates.max(initial=0) + 1)
         self._contexts = Contexts(_places(model, guess))
         pattern = model.slots.spread(model.patterns.of_site, NONE)
         given = np.isin(model.slots.set_of, list(guess.given))
@@ -88,13 +90,19 @@ class _System:
         """For each language, the reflex that two words or more show, or NONE."""
         return np.where(self._usual.agreeing[:, number] > 1, self._usual.symbol[:, number], NONE)
 
-    def _claim(self, number: int, sound: int) -> float:
-        """Its probability in the pattern's slots; in a draft, with its share of the reflexes."""
+    def _claims(self, number: int) -> Doubles:
+        """Give each label's mean probability in the pattern's slots.
+
+        In a draft, its share of the reflexes counts as much.
+        """
         own, reflexes = self._slots[number], self._reflexes(number)
-        guessed = (self._shares[own] * (self.candidates[own] == sound)).sum() / len(own)
+        candidates, shares = self.candidates[own], self._shares[own]
+        listed = candidates != EMPTY
+        guessed = np.bincount(candidates[listed], shares[listed], self._labels) / len(own)
         if self._is_steered:  # the linguist's forms have shown what the reflexes are worth
-            return float(guessed)
-        return float(guessed + (reflexes == sound).sum() / max((reflexes > LOST).sum(), 1)) / 2
+            return guessed
+        shown = np.bincount(reflexes[reflexes != NONE], minlength=self._labels)
+        return (guessed + shown / max((reflexes > LOST).sum(), 1)) / 2
 
     def _parting(self, own: list[int], rest: list[int]) -> tuple[list[Rule], float]:
         """The rules that tell the two apart; and their errors, as a share of the fewer slots."""
@@ -115,15 +123,16 @@ class _System:
         large = [n for n, own in self._slots.items() if len(own) >= FEWEST_PARTED]
         # Vowels and tones split by stress and by lost syllables, which our rules do not see.
         large = [n for n in large if self._kinds[self._usual.core[n]] == CONSONANT]
-        large.sort(key=lambda n: (n not in self._settled, -self._claim(n, self._sound[n]), n))
+        large.sort(key=lambda n: (n not in self._settled, -self._claims(n)[self._sound[n]], n))
         holders: dict[int, list[int]] = defaultdict(list)
         for number in large:
             if number not in self._settled and any(
                 self._contrast(number, other) for other in holders[self._sound[number]]
             ):
                 shown = {x for x in self._reflexes(number).tolist() if x > LOST}
-                for sound in sorted(shown, key=lambda x: (-self._claim(number, x), x)):
-                    if self._claim(number, sound) > LIKELY and not any(
+                claims = self._claims(number)
+                for sound in sorted(shown, key=lambda x: (-claims[x], x)):
+                    if claims[sound] > LIKELY and not any(
                         self._contrast(number, other) for other in holders[sound]
                     ):
                         self._set(number, sound)
@@ -142,11 +151,14 @@ class _System:
             if number in self._settled or len(own) < FEWEST_JOINED or sound >= len(costs):
                 continue
             to_it, is_alone = costs[:, sound], list(self._sound.values()).count(sound) == 1
-            for other in (x for x in np.argsort(to_it, kind="stable") if 0 < to_it[x] <= NATURAL):
-                is_shown = self._claim(number, other) > LIKELY / 2
+            claims = self._claims(number)
+            natural = np.flatnonzero((to_it > 0) & (to_it <= NATURAL))
+            for other in natural[np.argsort(to_it[natural], kind="stable")].tolist():
+                if other == NOTHING or not self._marks[other] <= self._marks[sound]:
+                    continue
+                is_shown = claims[other] > LIKELY / 2
                 may_be_lost = is_alone and is_common(self._symbols[other], self._symbols[sound])
-                is_plainer = other != NOTHING and self._marks[other] <= self._marks[sound]
-                if not (is_plainer and (is_shown or may_be_lost)):
+                if not (is_shown or may_be_lost):
                     continue
                 rest = np.setdiff1d(np.flatnonzero(self.candidates[:, 0] == other), own).tolist()
                 if len(rest) < len(own):
@@ -154,7 +166,7 @@ class _System:
                 (first, *others), slips = self._parting(own, rest)
                 by_neighbour = first.outcome and EDGE not in str(first.environment)
                 if len(others) == 1 and slips <= SLIPS and (is_shown or by_neighbour):
-                    self._set(number, int(other))
+                    self._set(number, other)
                     break
 
 
@@ -164,6 +176,6 @@ def _places(model: ProtoModel, guess: Guess) -> list[Place]:
     for start, stop in pairwise(starts):
         labels = [guess.labels[x] for x in best[start:stop]]
         of_segments, gaps = places_in(tuple(symbol_of(x) for label in labels for x in label))
-        firsts = np.cumsum([0, *map(len, labels)]).tolist()
+        firsts = accumulate(map(len, labels), initial=0)
         places += [of_segments[i] if x else gaps[i] for i, x in zip(firsts, labels, strict=False)]
     return places
