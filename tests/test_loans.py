@@ -203,6 +203,12 @@ def test_only_a_donor_s_loans_are_targets_in_cldf(source, tmp_path):
     }
     assert "A" not in {target.language for target, _ in pairs}
     contacts = list(valid(folder)["contacts.csv"])
+    for row in contacts + borrowings(folder):
+        word = words[row.get("Form_ID") or row["Target_Form_ID"]]
+        shown = row["EM_Language"], row["EM_Concept"], row["EM_Form"]
+        assert shown == (word.language, word.concept, word.spelling)
+    assert borrowings(folder)[0]["EM_Source_Form"] == f"A {pairs[0][1].spelling}"
+    assert not any("NOTE" in name for name in read(folder).table.header)
     assert len(contacts) == len(found.analysis.borrowings) >= 20
     assert {words[x["Form_ID"]].language for x in contacts if x["Borrowing_ID"]} >= {"A", "X"}
 
@@ -258,6 +264,16 @@ def test_the_linguist_s_rows_move_to_their_table_and_outlast_every_run(source, t
     assert marks_of(tmp_path / "out.tsv") == [[loan], [rejected]]
     row = next(x for x in rows_of(tmp_path / "out.tsv") if x["ID"] == rejected)
     assert (row["NOTE_ON_LOAN_COMMENT"], row["NOTE_ON_LOAN_MY DATE"]) == ("regular", "old")
+
+
+def test_a_method_that_is_almost_a_rejection_is_refused(source, tmp_path):
+    cognate_detect(source, donor="A", output=(folder := tmp_path / "out"))
+    for method in "inherted", "Inherited, I think", "possible":
+        text = (folder / "contacts.csv").read_bytes()
+        edit_rows(folder / "contacts.csv", {}, {"Method": method})
+        with pytest.raises(InputError, match=f"contacts.csv.* 3: '{method}' under Method"):
+            read(folder)
+        (folder / "contacts.csv").write_bytes(text)
 
 
 def test_the_experts_borrowing_table_moves_aside_and_still_counts(source, tmp_path):

@@ -3,7 +3,7 @@
 import pycldf
 import pytest
 
-from lingpy_em import InputError, cognate_detect, evaluate, export, read
+from lingpy_em import Decision, InputError, Project, cognate_detect, evaluate, export, read
 from lingpy_em.data.analysis import Origin
 from lingpy_em.formats.dataset import write_analysis
 from tests.editing import WORDS
@@ -109,12 +109,12 @@ def test_other_sets_are_named_and_the_advice_has_them_used(method, tmp_path):
     assert read(source).judgements().labels() == list("1112")
 
 
-def test_sets_that_an_output_kept_as_known_stay_the_linguist_s(tmp_path):
-    source = dataset_with(tmp_path / "in", CognateTable=cognates("GS", "7879"))
-    cognate_detect(source, known="SETS_BY_GS", output=tmp_path / "kept")
-    cognate_detect(source, output=tmp_path / "unused")
-    assert read(tmp_path / "kept").judgements().labels() == list("7879")
-    assert not read(tmp_path / "unused").judgements()
+def test_a_program_s_sets_can_be_known_in_each_round_and_never_become_the_experts(tmp_path):
+    source = dataset_with(tmp_path / "in", CognateTable=cognates("infomap", "7879"))
+    for name in "ab":
+        found = cognate_detect(source, known="SETS_BY_INFOMAP", output=(source := tmp_path / name))
+        assert list(found.sets.values()) == [7, 8, 7, 9]
+        assert not read(source).given.filled
 
 
 def test_a_command_that_needs_the_experts_sets_names_the_unused_method(tmp_path):
@@ -144,7 +144,9 @@ def borrowings(**columns):
 @pytest.mark.parametrize(
     ("columns", "loans", "note"),
     [
-        ({"Likelihood": ["clear", "probable", "possible", ""]}, "ABD", ""),
+        ({"Likelihood": ["clear", "probable", "possible", ""]}, "ABD", "possible (1)"),
+        ({"Likelihood": ["very likely", "very unlikely", "", ""]}, "ACD", "very unlikely (1)"),
+        ({"Method": ["lingrex", "sound laws", "", "JD"]}, "BCD", "lingrex (1)"),
         ({"Likelihood": ["clear", "B+", "unlikely", "inherited"]}, "A", "or possible): B+"),
         ({"Borrowing_Detection_Method": ["expert", "", "lingrex", "x"]}, "AB", "lingrex (1)"),
         ({"Xenolog_Cluster_ID": ["1", "1", "2", ""]}, "CD", "Source_Form_ID): A, B"),
@@ -154,8 +156,7 @@ def borrowings(**columns):
 def test_a_borrowing_table_marks_only_what_a_person_calls_a_loan(columns, loans, note, tmp_path):
     source = dataset_with(tmp_path / "in", BorrowingTable=borrowings(**columns))
     assert [loans_of(lexicon) for lexicon in with_outputs(source, tmp_path)] == [loans] * 3
-    notes = [x for x in read(source).problems() if "borrowings.csv" in x]
-    assert note in notes[0] if note else not notes
+    assert any(note in x for x in read(source).problems() if "borrowings.csv" in x)
 
 
 def test_a_possible_loan_stays_in_its_set_and_reaches_a_wordlist(tmp_path):
@@ -192,3 +193,44 @@ def test_a_word_without_a_confidence_has_empty_cells_and_is_no_edit(save, tmp_pa
         assert (first["Confidence"], first["Doubt"]) == (None, None)
     again = read(path).ours(partial)
     assert again.labels() == analysis.labels() and {m.origin for _, m in again} == {Origin.GUESS}
+
+
+def after(source, output, *decisions):
+    project = Project(source)
+    for decision in decisions:
+        project.apply(decision)
+    project.write(output)
+    valid(output)
+    return read(output)
+
+
+@pytest.mark.parametrize("separator", [" ", "+", "|", None])
+def test_a_decided_form_reaches_a_copy_of_the_dataset(separator, tmp_path):
+    dataset = pycldf.Wordlist.in_dir(tmp_path / "in")
+    cells = [[" ".join(x)] if separator == "+" else list(x) for x in FORMS.values()]
+    if separator:
+        dataset["FormTable", "segments"].separator = separator
+    else:
+        dataset.remove_columns("FormTable", "Segments")
+    dataset.write(FormTable=forms_with(Segments=cells) if separator else forms_with())
+    mended = Decision("form", "foot", "B pada", to="t s a + l a")
+    lexicon = after(tmp_path / "in", tmp_path / "out", mended)
+    assert [" ".join(x.segments) for x in lexicon.words[:2]] == ["p a t a", "t s a + l a"]
+    assert lexicon.table.cells("Form")[:2] == ["pata", "tsa+la"]
+    assert not any(m.is_edited for _, m in lexicon.ours())
+
+
+@pytest.mark.parametrize("marked_in", ["FormTable", "BorrowingTable"])
+def test_decided_loans_reach_a_copy_of_the_dataset_and_beat_its_marks(marked_in, tmp_path):
+    tables = {
+        "FormTable": forms_with(Loan=["true", "true", "false", "false"]),
+        "BorrowingTable": borrowings()[:2],
+    }
+    source = dataset_with(tmp_path / "in", **{marked_in: tables[marked_in]})
+    kinds = {"A": "inherited", "C": "loan", "D": "inherited"}
+    after(source, tmp_path / "a", *(Decision(kind, "foot", x) for x, kind in kinds.items()))
+    for lexicon in with_outputs(tmp_path / "a", tmp_path):
+        assert (loans_of(lexicon), lexicon.inherited) == ("BC", {0, 3})
+    undone = Decision("loan", "foot", "A"), Decision("inherited", "foot", "C")
+    lexicon = after(tmp_path / "a", tmp_path / "b", *undone)
+    assert (loans_of(lexicon), lexicon.inherited) == ("AB", {2, 3})

@@ -72,3 +72,12 @@ def test_force_replaces_it_only_if_it_was_not_edited(tmp_path):
     cognate_detect(SAVED / "whole.tsv", output=tmp_path / "whole.tsv", force=True)
     with pytest.raises(InputError, match="holds edits"):
         cognate_detect(SAVED / "whole.tsv", output=tmp_path / "whole-edited.tsv", force=True)
+
+
+def test_others_tables_keep_their_meaning_in_all_later_rounds(tmp_path):
+    source, expected = SAVED / "others-tables", MEANINGS["others-tables"]
+    for name, known in ("a", False), ("b", True), ("c", False):
+        cognate_detect(source, known=known, output=(source := tmp_path / name))
+        lexicon = read(source)
+        assert lexicon.judgements().labels() == list(expected["sets"].values())
+        assert meaning(lexicon)["loans"] == ["1"]

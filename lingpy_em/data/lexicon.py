@@ -140,6 +140,9 @@ class Lexicon:
     #: Of an output's files when they were read, and whether they were sealed as free of edits.
     checksum: str = ""
     unedited: bool = False
+    #: The words whose form a decision has mended; and CLDF's method for each decided loan.
+    mended: frozenset[int] = frozenset()
+    decided_loans: Mapping[int, str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         self._check_ids()

@@ -8,9 +8,11 @@ In either table the linguist judges a row by changing its method. The next run m
 table where it then belongs, with all that they have written in it.
 """
 
+import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from decimal import Decimal
+from difflib import get_close_matches
 from typing import Any
 
 import csvw
@@ -18,9 +20,11 @@ from pycldf import Dataset
 from pycldf.terms import term_uri
 
 from lingpy_em.data.analysis import PROBABLE_LOAN, Analysis
+from lingpy_em.data.lexicon import Lexicon
 from lingpy_em.data.table import Table, unused
 from lingpy_em.formats.cldf.cognates import FILES, free_file
 from lingpy_em.formats.cldf.forms import column_spec
+from lingpy_em.formats.cldf.methods import has_first_rules
 from lingpy_em.formats.cldf.tables import (
     BORROWINGS,
     CONTACTS,
@@ -30,14 +34,26 @@ from lingpy_em.formats.cldf.tables import (
     table_described,
     write_table,
 )
-from lingpy_em.formats.columns.loans import IS_INHERITED, IS_LOAN, denies_loan
+from lingpy_em.formats.columns.loans import (
+    CONFIRMED,
+    IS_INHERITED,
+    IS_LOAN,
+    OVERRULED,
+    denies_loan,
+    says_loan,
+)
+from lingpy_em.formats.tables.cells import written_forms
+from lingpy_em.support.errors import InputError
 from lingpy_em.support.version import PROGRAM, VERSION
 
 _FORM, _TARGET, _SOURCE = "Form_ID", "Target_Form_ID", "Source_Form_ID"
 _METHOD, _SET, _PROBABILITY, _REASON = "Method", "Borrowing_ID", "Probability", "Reason"
+#: These show what the ids stand for. The prefix keeps them from a column of the linguist's.
+_WORD, _SOURCE_WORD = ("EM_Language", "EM_Concept", "EM_Form"), "EM_Source_Form"
 _OUR_ID = "em-"
 #: Each has its type and description.
 _COLUMNS = {
+    **dict.fromkeys((*_WORD, _SOURCE_WORD), ("string", "Only for reading; edits are ignored.")),
     _METHOD: (
         "string",
         f"'{PROGRAM}' for a suspicion; 'inherited' for no loan; any other text for a loan.",
@@ -56,17 +72,23 @@ def linguists_rows(dataset: Dataset) -> list[Row]:
     """These are their own rows in our earlier tables, and their notes on our rows."""
     found = []
     if (loans := dataset.get(BORROWINGS)) is not None and is_ours(loans):
-        for row in _filled_cells(loans, _TARGET):
+        for row in _filled_cells(dataset, loans, _TARGET):
             # A row that they have added to this table is a loan.
-            row.setdefault(_METHOD, PROGRAM if row.get("ID", "").startswith(_OUR_ID) else "expert")
+            row.setdefault(_METHOD, PROGRAM if row.get("ID", "").startswith(_OUR_ID) else CONFIRMED)
             found.append(row | {_FORM: row.pop(_TARGET)})
     if (contacts := table_described(dataset, CONTACTS)) is not None:
-        found += [{_METHOD: PROGRAM} | row for row in _filled_cells(contacts, _FORM)]
+        found += [{_METHOD: PROGRAM} | row for row in _filled_cells(dataset, contacts, _FORM)]
     return list(filter(None, map(_linguists_part, found)))
 
 
-def _filled_cells(table: csvw.Table, form: str) -> list[Row]:
-    saved = as_saved(table, form)
+def _filled_cells(dataset: Dataset, table: csvw.Table, form: str) -> list[Row]:
+    saved, first_rules = as_saved(table, form), has_first_rules(dataset)
+    for n, method in enumerate(saved.cells(_METHOD)):
+        if _is_unclear(method.strip(), first_rules):
+            raise InputError(
+                f"{saved.place(n)}: {method!r} under {_METHOD} is unclear; write {IS_INHERITED} "
+                f"for no loan, {CONFIRMED} for a loan, or {PROGRAM} to leave it open"
+            )
     rows = (
         {name: x.strip() for name, x in zip(saved.header, cells, strict=True) if x.strip()}
         for cells in saved.rows
@@ -74,8 +96,18 @@ def _filled_cells(table: csvw.Table, form: str) -> list[Row]:
     return [row for row in rows if form in row]
 
 
+def _is_unclear(method: str, first_rules: bool) -> bool:
+    """Such a text would confirm the loan, but looks like a rejection or a doubt."""
+    if not method or denies_loan(method):
+        return False
+    words, rejections = re.findall(r"\w+", method.casefold()), (IS_INHERITED, OVERRULED, "rejected")
+    is_near_miss = any(get_close_matches(word, rejections, cutoff=0.8) for word in words)
+    return is_near_miss or (says_loan(method) is False and not first_rules)
+
+
 def _linguists_part(row: Row) -> Row | None:
-    own = {name: x for name, x in row.items() if name not in ("ID", _TARGET, _SET, _PROBABILITY)}
+    ours = "ID", _TARGET, _SET, _PROBABILITY, _SOURCE_WORD, *_WORD
+    own = {name: x for name, x in row.items() if name not in ours}
     if row[_METHOD].casefold() != PROGRAM:
         return own
     notes = {name: x for name, x in own.items() if name not in (_FORM, _METHOD, _SOURCE, _REASON)}
@@ -89,7 +121,15 @@ def _is_confirmed(row: Row) -> bool:
 def linguists_marks(theirs: list[Row]) -> dict[str, str]:
     """The result has, by a form's id, what would stand under LOAN."""
     rejected = {row[_FORM]: IS_INHERITED for row in theirs if denies_loan(row[_METHOD])}
+    rejected |= {row[_FORM]: OVERRULED for row in theirs if row[_METHOD].casefold() == OVERRULED}
     return rejected | {row[_FORM]: IS_LOAN for row in theirs if _is_confirmed(row)}
+
+
+def with_methods(theirs: list[Row], methods: Mapping[str, str]) -> list[Row]:
+    """The rows of these forms get a new method. A form that has no row gets one."""
+    present = {row[_FORM] for row in theirs}
+    rows = theirs + [{_FORM: key} for key in methods if key not in present]
+    return [row | {_METHOD: methods.get(row[_FORM]) or row[_METHOD]} for row in rows]
 
 
 def with_notes_on_loans(forms: Table, form_ids: Sequence[str], theirs: list[Row]) -> Table:
@@ -110,7 +150,11 @@ def has_loanwords(analysis: Analysis, theirs: list[Row]) -> bool:
 
 
 def add_borrowings(
-    dataset: Dataset, analysis: Analysis, form_ids: Sequence[str], theirs: list[Row]
+    dataset: Dataset,
+    lexicon: Lexicon,
+    analysis: Analysis,
+    form_ids: Sequence[str],
+    theirs: list[Row],
 ) -> None:
     """:param theirs: As `linguists_rows` gave them. They are kept, whatever we now suspect."""
     loans, contacts, by_form = list[Row](), list[Row](), defaultdict(list)
@@ -128,6 +172,12 @@ def add_borrowings(
             others = [row | {_SET: ids} for row in others or [ours]]
         loans += as_loan
         contacts += others
+    forms = zip(form_ids, lexicon.words, written_forms(lexicon), strict=True)
+    shown = {key: (word.language, word.concept, text) for key, word, text in forms}
+    for row in loans + contacts:
+        row |= zip(_WORD, shown[row[_FORM]], strict=True)
+        if source := shown.get(row.get(_SOURCE, "")):
+            row[_SOURCE_WORD] = f"{source[0]} {source[2]}"
     if has_loanwords(analysis, theirs):
         _add_loanwords(dataset, loans)
     if contacts or analysis.borrowings is not None:
@@ -157,7 +207,7 @@ def _add_loanwords(dataset: Dataset, loans: list[Row]) -> None:
         | {_TARGET: row[_FORM], "Source": list(filter(None, row.get("Source", "").split(";")))}
         for row in loans
     ]
-    _write(dataset, table, (_METHOD, _PROBABILITY, _REASON), rows)
+    _write(dataset, table, (*_WORD, _SOURCE_WORD, _METHOD, _PROBABILITY, _REASON), rows)
 
 
 def _add_contacts(dataset: Dataset, contacts: list[Row]) -> None:
@@ -165,7 +215,7 @@ def _add_contacts(dataset: Dataset, contacts: list[Row]) -> None:
     table = dataset.add_table(free_file(dataset, "contacts"), "ID", form, primaryKey="ID")
     table.common_props["dc:description"] = f"{CONTACTS}, but that are not known to be loanwords."
     dataset[table, _FORM].datatype = dataset["FormTable", "id"].datatype
-    _write(dataset, table, (_SET, _METHOD, "Comment"), contacts)
+    _write(dataset, table, (*_WORD, _SET, _METHOD, "Comment"), contacts)
 
 
 def _write(dataset: Dataset, table: csvw.Table, columns: Sequence[str], rows: list[Row]) -> None:

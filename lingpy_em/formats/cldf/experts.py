@@ -11,15 +11,8 @@ from pycldf import Dataset
 from lingpy_em.data.analysis import Membership, Origin, label_of
 from lingpy_em.data.table import ORIGINAL, Table, unused
 from lingpy_em.data.word import Span, Word, span_over
-from lingpy_em.formats.cldf.methods import means_person, on_methods
-from lingpy_em.formats.cldf.tables import (
-    METHOD,
-    METHODS,
-    SLICE,
-    OurTables,
-    find_column,
-    others_tables,
-)
+from lingpy_em.formats.cldf.methods import has_first_rules, means_person, on_methods
+from lingpy_em.formats.cldf.tables import METHOD, METHODS, SLICE, find_column, others_tables
 from lingpy_em.formats.columns import headers
 from lingpy_em.formats.columns.ids import Ids, TypedId, label_from, typed_id
 from lingpy_em.formats.columns.judgements import Judgements, in_sets
@@ -27,8 +20,6 @@ from lingpy_em.formats.columns.marks import says_yes
 from lingpy_em.formats.tables.cells import lingpy_id
 from lingpy_em.phonetics.form import Form
 from lingpy_em.phonetics.sounds import morpheme_spans
-
-_NOT_IN_ID = re.compile("[^a-zA-Z0-9]")
 
 
 class Cognate(NamedTuple):
@@ -55,9 +46,10 @@ class TableSets(NamedTuple):
     notes: list[str]
 
 
-def table_sets(dataset: Dataset, ours: OurTables | None) -> TableSets:
+def table_sets(dataset: Dataset) -> TableSets:
     """The tables are read up to the first that holds any set of the experts."""
     sets = TableSets(defaultdict(list), defaultdict(lambda: defaultdict(list)), [])
+    first_rules = has_first_rules(dataset)
     for table in [*others_tables(dataset, "CognateTable"), dataset["FormTable"]]:
         form = find_column(table, "id" if table is dataset["FormTable"] else "formReference")
         cognate_set = find_column(table, "cognatesetReference")
@@ -69,7 +61,7 @@ def table_sets(dataset: Dataset, ours: OurTables | None) -> TableSets:
             if set_ids is None or method == METHODS[Origin.KNOWN]:
                 continue
             by_form = sets.experts
-            if not means_person(method):
+            if not means_person(method, first_rules):
                 by_form = sets.others[method]
                 unused_rows[method] += 1
             items = items_of(str(row.get(slices.header if slices else SLICE) or ""))
@@ -78,31 +70,10 @@ def table_sets(dataset: Dataset, ours: OurTables | None) -> TableSets:
                 set_id = typed_id(str(text))._replace(doubtful=doubtful)
                 found = Cognate(set_id, items, bool(slices and slices.propertyUrl))
                 by_form[str(row[form.header])].append(found)
-        for method in [x for x, rows in sets.others.items() if ours and _were_kept(rows, ours)]:
-            sets.experts.update(sets.others.pop(method) | sets.experts)
-            del unused_rows[method]
         sets.notes.extend(on_methods("Cognate sets", table.url.string, unused_rows))
         if sets.experts:
             break
     return sets
-
-
-def _were_kept(by_form: ByForm, ours: OurTables) -> bool:
-    """Tell whether the run that wrote this output was told to keep these sets as known.
-
-    Most of them are enough, since the linguist may have changed some. Our id for a set is theirs,
-    with its concept before it, and with other signs where CLDF demands that.
-    """
-    columns = map(ours.cognates.cells, ("Form_ID", "Cognateset_ID", METHOD))
-    known = defaultdict(list)
-    for form_id, set_id, method in zip(*columns, strict=True):
-        if method == METHODS[Origin.KNOWN]:
-            known[form_id].append(_NOT_IN_ID.sub("", set_id))
-    kept = sum(
-        any(x.endswith(_NOT_IN_ID.sub("", rows[0].set_id.label)) for x in known[form_id])
-        for form_id, rows in by_form.items()
-    )
-    return kept > len(by_form) / 2
 
 
 def with_other_sets(forms: Table, form_ids: Sequence[str], others: dict[str, ByForm]) -> Table:

@@ -25,6 +25,7 @@ from lingpy_em.formats.cldf.experts import (
     with_other_sets,
     with_set_columns,
 )
+from lingpy_em.formats.cldf.methods import has_first_rules
 from lingpy_em.formats.cldf.tables import OurTables, as_text, our_tables
 from lingpy_em.formats.cldf.version1 import read_cldf_version1
 from lingpy_em.formats.columns import headers
@@ -33,6 +34,7 @@ from lingpy_em.formats.columns.ids import label_from
 from lingpy_em.formats.columns.judgements import given_in, judgements_in
 from lingpy_em.formats.columns.loans import (
     IS_LOAN,
+    OVERRULED,
     graded_rows,
     marked_as_inherited,
     marked_loans,
@@ -132,7 +134,7 @@ def read_cldf(metadata: Path, reading: Reading) -> Lexicon:
             for row, meaning in zip(forms.rows, meanings, strict=True)
         ]
         ours, family_of = our_tables(dataset), _families(dataset)
-        sets = TableSets({}, {}, []) if reading.set_column else table_sets(dataset, ours)
+        sets = TableSets({}, {}, []) if reading.set_column else table_sets(dataset)
         (experts_marks, on_loans), own_loans = expert_marks(dataset), linguists_rows(dataset)
     saved, forms = forms, with_named_columns(forms, reading)
     if named := saved.columns_named(reading.form_column):
@@ -149,9 +151,13 @@ def read_cldf(metadata: Path, reading: Reading) -> Lexicon:
     more = roles_by_option(roles_named(saved, reading)) | found.roles
     roles = roles_of(saved, forms, columns, more)
     forms = with_version1_loans(forms) if is_version1 else forms
-    forms = _with_tables_marks(forms, form_ids, experts_marks, linguists_marks(own_loans))
+    own_marks = linguists_marks(own_loans)
+    forms = _with_tables_marks(forms, form_ids, experts_marks, own_marks, has_first_rules(dataset))
     forms = with_notes_on_loans(forms, form_ids, own_loans)
-    loans = [a or b for a, b in zip(found.loans, marked_loans(forms), strict=True)]
+    loans = [
+        (a or b) and own_marks.get(key) != OVERRULED
+        for key, a, b in zip(form_ids, found.loans, marked_loans(forms), strict=True)
+    ]
     forms = with_families(forms, [family_of.get(row[language_at], "") for row in forms.rows])
     families, on_families = families_in(forms, words, reading.one_family)
     items = [items_in(cell(row, segments_at), separator) for row in forms.rows]
@@ -195,13 +201,20 @@ def read_cldf(metadata: Path, reading: Reading) -> Lexicon:
 
 
 def _with_tables_marks(
-    forms: Table, form_ids: list[str], experts: Mapping[str, str], own: Mapping[str, str]
+    forms: Table,
+    form_ids: list[str],
+    experts: Mapping[str, str],
+    own: Mapping[str, str],
+    first_rules: bool,
 ) -> Table:
     """The marks in the tables of loans join the column LOAN, so that a wordlist has them too."""
     # WOLD's BorrowingTable has the sources of doubtful loans too, and its forms have the degree.
-    graded = graded_rows(forms)
+    graded = set() if first_rules else graded_rows(forms)
     marks = ["" if row in graded else experts.get(key, "") for row, key in enumerate(form_ids)]
-    marks = [x if x == IS_LOAN else own.get(key, x) for key, x in zip(form_ids, marks, strict=True)]
+    marks = [
+        x if x == IS_LOAN and own.get(key) != OVERRULED else own.get(key, x)
+        for key, x in zip(form_ids, marks, strict=True)
+    ]
     return with_marks(forms, marks) if any(marks) else forms
 
 

@@ -14,9 +14,15 @@ from pycldf.terms import term_uri
 
 from lingpy_em.data.analysis import Analysis
 from lingpy_em.data.lexicon import Lexicon
-from lingpy_em.formats.cldf.borrowings import add_borrowings, has_loanwords, linguists_rows
+from lingpy_em.formats.cldf.borrowings import (
+    add_borrowings,
+    has_loanwords,
+    linguists_rows,
+    with_methods,
+)
 from lingpy_em.formats.cldf.cognates import FILES, add_cognates, free_file
 from lingpy_em.formats.cldf.forms import Cells, column_spec, new_wordlist
+from lingpy_em.formats.cldf.methods import has_first_rules
 from lingpy_em.formats.cldf.reader import cldf_errors
 from lingpy_em.formats.cldf.tables import (
     BORROWINGS,
@@ -29,6 +35,7 @@ from lingpy_em.formats.cldf.tables import (
 )
 from lingpy_em.formats.columns.own_columns import parted, settings_text
 from lingpy_em.formats.edits import seal
+from lingpy_em.formats.tables.cells import segments_text
 from lingpy_em.support.version import PROGRAM, VERSION
 
 
@@ -36,18 +43,19 @@ def write_cldf(lexicon: Lexicon, analysis: Analysis, folder: Path, kind: str) ->
     """:param kind: Of its seal."""
     folder.mkdir()
     if lexicon.cldf_metadata:
+        form_ids = [str(word.id) for word in lexicon.words]
+        decided = {form_ids[row]: method for row, method in lexicon.decided_loans.items()}
         with cldf_errors(lexicon.cldf_metadata):
             dataset = _copy(lexicon.cldf_metadata, folder)
             earlier = our_tables(dataset)
-            own_loans = linguists_rows(dataset)
+            own_loans = with_methods(linguists_rows(dataset), decided)
             _make_room(dataset, has_loanwords(analysis, own_loans))
             forms = _updated_forms(dataset, lexicon, analysis.partial and _make_spaced(dataset))
-        form_ids = [str(word.id) for word in lexicon.words]
     else:
         (dataset, forms), earlier, own_loans = new_wordlist(lexicon, folder), None, []
         form_ids = forms["ID"]
     add_cognates(dataset, lexicon, analysis, forms, form_ids, earlier)
-    add_borrowings(dataset, analysis, form_ids, own_loans)
+    add_borrowings(dataset, lexicon, analysis, form_ids, own_loans)
     _record(dataset, analysis, kind)
 
 
@@ -105,16 +113,25 @@ def _delete(dataset: Dataset, table: csvw.Table) -> None:
 
 
 def _updated_forms(dataset: Dataset, lexicon: Lexicon, spaced: bool) -> Cells:
-    """The columns of the forms. Their file is written anew only if reading has changed them.
+    """Give the columns of the forms. Their file is written anew only if they have changed.
 
     :param spaced: Whether Segments must be written anew, with spaces.
     """
     now, table, at = lexicon.table, dataset["FormTable"], lexicon.columns.segments
-    if spaced and at is not None:
-        pairs = zip(now.rows, lexicon.words, strict=True)
-        now = now.with_cells(at, (row[at] and " ".join(word.segments) for row, word in pairs))
+    if lexicon.mended and at is None and now.column(["Segments"]) is None:
+        now, at = now.with_column("Segments", [""] * len(now.rows)), len(now.header)
+    if at is not None and (spaced or lexicon.mended):
+        segments = dataset.get(("FormTable", "segments"))
+        between = (segments and segments.inherit("separator")) or " "
+        texts = (
+            segments_text(word.segments, between)
+            if n in lexicon.mended or (spaced and row[at])
+            else row[at]
+            for n, (row, word) in enumerate(zip(now.rows, lexicon.words, strict=True))
+        )
+        now = now.with_cells(at, list(texts))
     forms = now.by_header()
-    if not (lexicon.output or spaced):
+    if not (lexicon.output or spaced or lexicon.mended):
         return forms
     columns = {column.header: column for column in table.tableSchema.columns}
     required = {name: column.required for name, column in columns.items()}
@@ -122,12 +139,15 @@ def _updated_forms(dataset: Dataset, lexicon: Lexicon, spaced: bool) -> Cells:
         column.required = False
     saved = as_text(table)
     theirs, own = parted(saved)
-    segments = [] if at is None else [now.header[at]]
-    if own or any(now.cells(name) != theirs.cells(name) for name in segments):
-        cells = theirs.by_header()
+    cells = theirs.by_header()
+    # An option may have renamed a column, but has not moved it.
+    header = theirs.header + now.header[len(theirs.header) :]
+    sounds = {
+        header[n]: [x[n] for x in now.rows] for n in (lexicon.columns.form, at) if n is not None
+    }
+    if own or any(cells.get(name) != texts for name, texts in sounds.items()):
         # Version 1 left our columns of a wordlist here. Reading has set aside what fits no word.
-        added = [name for name in forms if own and name.startswith("ORIGINAL_")]
-        cells |= {name: forms[name] for name in (*segments, *added)}
+        cells |= sounds | {x: forms[x] for x in forms if own and x.startswith("ORIGINAL_")}
         table.tableSchema.columns = [c for name, c in columns.items() if name in cells]
         dataset.add_columns(table, *(column_spec(name) for name in cells if name not in columns))
         read = {column.header: column.read for column in table.tableSchema.columns}
@@ -169,6 +189,7 @@ def _record(dataset: Dataset, analysis: Analysis, kind: str) -> None:
         "dc:title": PROGRAM,
         "dc:hasVersion": VERSION,
         "dc:description": settings_text(analysis.settings),
+        **({} if has_first_rules(dataset) else {seal.RULES: f"{PROGRAM} reading rules 2"}),
         seal.FILES: files,
         seal.SEAL: "",
     }

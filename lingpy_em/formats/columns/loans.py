@@ -11,10 +11,12 @@ from lingpy_em.support.errors import InputError, some
 
 #: We write these under LOAN for marks that stood elsewhere.
 IS_LOAN, IS_INHERITED = "true", "inherited"
+#: These are methods in our CLDF tables. The second also beats a mark of the dataset itself.
+CONFIRMED, OVERRULED = "expert", "overruled"
 
 # The scale of the World Loanword Database runs from "1. clearly borrowed" to "5. no evidence".
 _LOAN = re.compile(
-    r"(\d\. )?((clear|certain|probabl[ey]|likely|definite)(ly)? ?)?"
+    r"(\d\. )?((very|highly|most|almost) )?((clear|certain|probabl[ey]|likely|definite)(ly)? ?)?"
     r"(loan(word)?s?|borrow(ed|ing)|lw|lehnwort|entlehnt|emprunt|préstamo|empréstimo|pinjaman"
     r"|заимствование|借词|借詞|(?<=\w)$)(( from| ?[<(,;:]).*)?|l|b|(<|from ) ?\w.*"
 )
@@ -23,7 +25,8 @@ _INHERITED = re.compile(
     r"|(no|very little) evidence( for borrowing)?|(not|no|non)[ -](a )?(loan(word)?|borrowed))"
 )
 _SUSPICION = re.compile(
-    r"(\d\. )?(perhaps|maybe|possibl[ey]|doubtful|uncertain|unlikely|probably (not|inherited))"
+    r"(\d\. )?(very )?"
+    r"(perhaps|maybe|possibl[ey]|doubtful|uncertain|unlikely|probably (not|inherited))"
     r"( borrowed| (a )?loan)?"
 )
 
@@ -66,8 +69,7 @@ def marked_loans(table: Table) -> list[bool]:
 
 def marked_as_inherited(table: Table) -> frozenset[int]:
     """The rows that say no. A column that is filled throughout says so only for want of a mark."""
-    cells = [] if (at := table.column(headers.LOAN)) is None else [x[at] for x in table.rows]
-    keys = [name_key(clean(text)) for text in cells]
+    keys = [name_key(clean(text)) for text in _loan_cells(table)]
     is_chosen = "" in keys
     return frozenset(
         row
@@ -81,7 +83,7 @@ def denies_loan(text: str) -> bool:
     return (
         key in (NO | FALSE) - UNJUDGED
         or bool(_INHERITED.fullmatch(key))
-        or key in ("wrong", "rejected")
+        or key in ("wrong", "rejected", OVERRULED)
     )
 
 
@@ -96,11 +98,20 @@ def graded_rows(table: Table) -> set[int]:
 
 
 def with_marks(table: Table, marks: list[str]) -> Table:
-    """The rows get these marks, so that an output still has them. A marked loan stays one."""
-    if (at := table.column(headers.LOAN)) is None:
-        return table.with_column(headers.LOAN[0], marks)
-    pairs = zip((row[at] for row in table.rows), marks, strict=True)
-    return table.with_cells(at, (new if new and not says_loan(old) else old for old, new in pairs))
+    """The rows get these marks, so that an output still has them. A marked loan stays one,
+    unless it is `OVERRULED`.
+    """
+    cells = [
+        IS_INHERITED if new == OVERRULED else new if new and not says_loan(old) else old
+        for old, new in zip(_loan_cells(table), marks, strict=True)
+    ]
+    at = table.column(headers.LOAN)
+    return table.with_column(headers.LOAN[0], cells) if at is None else table.with_cells(at, cells)
+
+
+def _loan_cells(table: Table) -> list[str]:
+    at = table.column(headers.LOAN)
+    return ["" if at is None else row[at] for row in table.rows]
 
 
 def with_donors(table: Table, at: int) -> Table:

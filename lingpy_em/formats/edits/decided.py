@@ -5,7 +5,7 @@ from dataclasses import replace
 from lingpy_em.data.lexicon import Lexicon
 from lingpy_em.data.worksheet import Worksheet
 from lingpy_em.formats.columns import headers
-from lingpy_em.formats.columns.loans import IS_INHERITED, IS_LOAN
+from lingpy_em.formats.columns.loans import CONFIRMED, IS_INHERITED, IS_LOAN, OVERRULED
 
 
 def with_decided_cells(lexicon: Lexicon, sheet: Worksheet) -> Lexicon:
@@ -27,10 +27,18 @@ def with_decided_cells(lexicon: Lexicon, sheet: Worksheet) -> Lexicon:
         rows[row] = [cells.get(column, text) for column, text in enumerate(rows[row])]
     rejected = {row for row, is_loan in sheet.loan_marks.items() if not is_loan}
     words = [sheet.words[n] if n in sheet.forms else word for n, word in enumerate(lexicon.words)]
+    loans = lexicon.loans()
+    methods = {
+        row: CONFIRMED if is_loan else OVERRULED if row in loans else IS_INHERITED
+        for row, is_loan in sheet.loan_marks.items()
+        if is_loan or row in loans or row not in lexicon.inherited
+    }
     return replace(
         lexicon,
         words=words,
         table=replace(table, rows=rows),
         transcriptions=transcriptions,
         inherited=lexicon.inherited.difference(sheet.loan_marks) | rejected,
+        mended=lexicon.mended.union(sheet.forms),
+        decided_loans={**lexicon.decided_loans, **methods},
     )

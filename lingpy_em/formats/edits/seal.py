@@ -11,6 +11,8 @@ from lingpy_em.support.version import PROGRAM
 
 #: Where a CLDF dataset's metadata has our entry; and in that, its files and its seal.
 MADE_BY, FILES, SEAL = "prov:wasGeneratedBy", "dc:hasPart", "dc:provenance"
+#: The entry has this key unless the output goes back to a release that trusted others' tables more.
+RULES = "dc:conformsTo"
 #: The seal of an output whose input nobody had edited. Any other names the input with its edits.
 COPY = "copy"
 SEAL_LINE = f"{STAMP} checksum"
