@@ -263,6 +263,7 @@ class Steering:
         label[self.known] = self.known_labels
         seen, key = label[slot] != EMPTY, (sites.language, kinds[slot])
         right = group_sums(seen & (label[slot] == sites.symbol), *key)
+        # Set by hand before the fit. The power lets a faithful language outvote several others.
         weights = ((right + 2) / (group_sums(seen, *key) + 3)) ** 6
         weights /= sites.summed(weights)[sites.site]
         place = np.full(len(slots.site), EMPTY)
