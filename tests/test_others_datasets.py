@@ -185,7 +185,7 @@ def test_a_word_without_a_confidence_has_empty_cells_and_is_no_edit(save, tmp_pa
     analysis = result.final_analysis(True).revised(
         lambda row, m: m._replace(confidence=None, next_best=None) if row == 0 else m
     )
-    write_analysis(result.lexicon, analysis, path := tmp_path / name)
+    write_analysis(result.lexicon, analysis, path := tmp_path / name, "." not in name, "copy")
     if path.suffix:
         assert [bool(x["EM_CONFIDENCE"]) for x in rows_of(path)[:2]] == [False, True]
     else:

@@ -194,7 +194,8 @@ def test_a_folder_of_the_first_release_is_read_and_replaced(tmp_path):
     found = reconstruct(saved / "words.tsv", **given, output=folder, force=True)
     assert [x.proto for x in found.patterns if x.given] == ["b"]
     assert {x.clade for x in found.innovations if x.text == "*b > f"} == {"=B-Hawai'i"}
-    assert [x.name for x in (folder / "edited").iterdir()] == ["patterns.tsv"]
+    # Its about.txt has no checksum of its own, so a note in it would not show.
+    assert {x.name for x in (folder / "edited").iterdir()} == {"patterns.tsv", "about.txt"}
 
 
 @pytest.mark.parametrize(

@@ -125,11 +125,13 @@ def test_renaming_and_deleting_judge_nothing(copy):
     assert not cognate_detect(sheet.save()).analysis.judged()
 
 
-def test_force_spares_a_column_of_notes(copy):
-    path = copy("whole.tsv")
-    path.write_bytes(path.read_bytes().replace(b"\n", b"\tNOTE\n", 1))
-    with pytest.raises(InputError, match="was changed after it was written"):
-        cognate_detect(SAVED / "whole.tsv", output=path, force=True)
+@pytest.mark.parametrize(("name", "file"), [("whole.tsv", ""), ("whole", "forms.csv")])
+def test_force_keeps_a_copy_since_no_seal_shows_a_note(copy, tmp_path, name, file):
+    path = copy(name)
+    edited = (path / file).read_bytes().replace(b"\n", b"\tNOTE\n" if not file else b",NOTE\n", 1)
+    (path / file).write_bytes(edited)
+    cognate_detect(SAVED / "whole.tsv", output=path, force=True)
+    assert (tmp_path / "replaced" / name / file).read_bytes() == edited
 
 
 def test_cells_that_fit_no_word_are_kept_and_named(copy, tmp_path):

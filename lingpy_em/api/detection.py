@@ -12,7 +12,7 @@ from lingpy_em.api.options import (
     among,
     takes_options,
 )
-from lingpy_em.api.outputs import analysis_path
+from lingpy_em.api.outputs import Content, Destination
 from lingpy_em.api.project import Project
 from lingpy_em.api.reading import read_source
 from lingpy_em.api.result import Detection
@@ -20,9 +20,9 @@ from lingpy_em.api.sets import ANEW, as_in_output
 from lingpy_em.api.summary import require_earlier
 from lingpy_em.formats.dataset import Source
 from lingpy_em.formats.exports import change_log
-from lingpy_em.formats.tables.spreadsheet import check_name, check_notes, sheet_bytes
+from lingpy_em.formats.tables.spreadsheet import sheet_bytes
 from lingpy_em.support.errors import InputError
-from lingpy_em.support.files import PathName, staged
+from lingpy_em.support.files import PathName
 
 
 @takes_options
@@ -78,26 +78,31 @@ def cognate_detect(
     """
     project = Project(source, model, partial=partial, sets=ANEW, **options)
     if output is not None:
-        analysis_path(output, force, project)
-    log = None if changes is None else _log_path(changes, output, force, project)
+        project.guard(output, Content.ANALYSIS, force)
+    log = None if changes is None else _guard_log(changes, output, force, project)
     result = Detection(project)
     with ExitStack() as stack:  # the list of changes takes its place only with the output
         if log:
             rows = change_log.change_cells(result.changes())
-            stack.enter_context(staged(log)).write_bytes(sheet_bytes(log, change_log.HEADER, rows))
+            table = sheet_bytes(log.path, change_log.HEADER, rows)
+            stack.enter_context(log.staged()).write_bytes(table)
         if output is not None:
             project.write(output, force=force, align=align)
     return result
 
 
-def _log_path(changes: PathName, output: PathName | None, force: bool, project: Project) -> Path:
+def _guard_log(
+    changes: PathName, output: PathName | None, force: bool, project: Project
+) -> Destination:
     require_earlier(project)
-    check_name(Path(changes))
-    path = project.file_path(changes, force)
-    check_notes(path, change_log.HEADER)
-    if output is not None and path.resolve().is_relative_to(Path(output).expanduser().resolve()):
-        raise InputError(f"{path}: the list of changes needs a place of its own, beside the output")
-    return path
+    log = project.guard(changes, Content.TABLE, force, change_log.HEADER)
+    if output is not None and log.path.resolve().is_relative_to(
+        Path(output).expanduser().resolve()
+    ):
+        raise InputError(
+            f"{changes}: the list of changes needs a place of its own, beside the output"
+        )
+    return log
 
 
 def write(result: Detection, output: PathName, *, force: bool = False, align: bool = True) -> None:

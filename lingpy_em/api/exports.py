@@ -14,6 +14,7 @@ from lingpy_em.api.options import (
     ForSets,
     takes_options,
 )
+from lingpy_em.api.outputs import Content
 from lingpy_em.api.project import Project
 from lingpy_em.formats.dataset import Source
 from lingpy_em.formats.exports.correspondences import HEADER, correspondence_rows
@@ -27,7 +28,7 @@ from lingpy_em.history.protolanguages import without_languages
 from lingpy_em.history.trees import build_trees
 from lingpy_em.reflex.sets import chosen_languages
 from lingpy_em.support.errors import InputError, counted, some
-from lingpy_em.support.files import PathName, staged
+from lingpy_em.support.files import PathName
 from lingpy_em.support.limits import MAX_LANGUAGES_IN_TABLE, check_limit
 
 NEXUS = {"beast": for_beast, "mrbayes": for_mrbayes, "splitstree": for_splitstree}
@@ -94,7 +95,7 @@ def export(
         raise InputError(f"to must be one of {', '.join(KINDS)}, not {to!r}")
     project = Project(source, partial=partial, **options)
     lexicon = project.lexicon
-    path = None if output is None else project.file_path(output, force)
+    destination = None if output is None else project.guard(output, Content.TEXT, force)
     if is_table := to == "correspondences":
         languages = len({word.language for word in lexicon.words if word.usable})
         what = "languages for a table of correspondences"
@@ -106,13 +107,13 @@ def export(
         lexicon, outgroup, [x for x in chosen_languages(lexicon, []) if x not in ancestors]
     )
     if is_table:
+        path = destination.path if destination else None
         made, on_groups = _correspondences(project, path), project.grouping.notes()
     else:
         made = _characters(project, to, ancestors, roots)
         on_groups = project.grouping.notes() + project.grouping.cautions()
-    if path:
-        with staged(path) as new:
-            new.write_bytes(made.text.encode(ENCODING if is_table else "utf-8"))
+    if destination:
+        destination.write(made.text.encode(ENCODING if is_table else "utf-8"))
     return made._replace(notes=made.notes + on_groups + project.on_exported())
 
 

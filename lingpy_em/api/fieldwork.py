@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Generic, TypeVar, Unpack
 
 from lingpy_em.api.ancestry import Ancestry, Guidance, ancestors_in
@@ -10,15 +9,16 @@ from lingpy_em.api.options import (
     ForSets,
     takes_options,
 )
+from lingpy_em.api.outputs import Content, Destination
 from lingpy_em.api.project import Project
 from lingpy_em.formats.dataset import Source
 from lingpy_em.formats.exports.field_tables import (
     PREDICTIONS,
     SURPRISES,
-    write_predictions,
-    write_surprises,
+    prediction_cells,
+    surprise_cells,
 )
-from lingpy_em.formats.tables.spreadsheet import check_name, check_notes
+from lingpy_em.formats.tables.spreadsheet import sheet_bytes
 from lingpy_em.history.proposals import proposals
 from lingpy_em.reflex.field_list import Prediction, Surprise
 from lingpy_em.reflex.gaps import fill_gaps
@@ -94,7 +94,7 @@ def fill(
     'ʔuku'
     """
     project = Project(source, **options)
-    languages, path = _prepare(project, language, top, output, force)
+    languages, table = _prepare(project, language, top, output, force)
     reflex_sets, notes = _reflex_sets(project)
     lexicon, workers = project.lexicon, project.workers
     ancestors = [name for name in ancestors_in(lexicon) if name in languages]
@@ -108,8 +108,8 @@ def fill(
                 raise
             notes.append(f"{name} was not reconstructed: {str(error).partition(': ')[2]}")
     rows = sorted(rows, key=lambda row: -row.chance)[:top]
-    if path:
-        write_predictions(path, rows)
+    if table:
+        table.write(sheet_bytes(table.path, PREDICTIONS, map(prediction_cells, rows)))
     found = (
         f"Predictions: {len(rows)}; for concepts not recorded: {sum(not r.recorded for r in rows)}"
     )
@@ -161,11 +161,11 @@ def check(
     'lima'
     """
     project = Project(source, **options)
-    languages, path = _prepare(project, language, top, output, force)
+    languages, table = _prepare(project, language, top, output, force)
     reflex_sets, notes = _reflex_sets(project)
     rows = find_surprises(reflex_sets, languages, project.workers)
-    if path:
-        write_surprises(path, rows[:top])
+    if table:
+        table.write(sheet_bytes(table.path, SURPRISES, map(surprise_cells, rows[:top])))
     exact = sum(row.expected == row.member.form for row in rows)
     found = f"Words checked: {len(rows)}; as predicted: {exact}"
     return FieldList(rows[:top], [found, *notes])
@@ -184,16 +184,13 @@ def _prepare(
     top: int | None,
     output: PathName | None,
     force: bool,
-) -> tuple[list[str], Path | None]:
+) -> tuple[list[str], Destination | None]:
     """All that can be refused before the work starts."""
     if top is not None and not (isinstance(top, int) and top >= 1):
         raise InputError(f"top must be a whole number, 1 or more, not {top!r}")
-    if output is not None:
-        check_name(Path(output))
-    path = None if output is None else project.file_path(output, force)
-    if path:
-        check_notes(path, PREDICTIONS, SURPRISES)
-    return chosen_languages(project.lexicon, language), path
+    headers = PREDICTIONS, SURPRISES
+    table = None if output is None else project.guard(output, Content.TABLE, force, *headers)
+    return chosen_languages(project.lexicon, language), table
 
 
 def _reflex_sets(project: Project) -> tuple[ReflexSets, list[str]]:

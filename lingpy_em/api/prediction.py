@@ -12,21 +12,21 @@ from lingpy_em.api.options import (
     among,
     takes_options,
 )
+from lingpy_em.api.outputs import Content, Inputs, guard
 from lingpy_em.data.cognate_table import CognateTable
 from lingpy_em.formats.shared_task.tables import read_cognate_table, table_bytes
 from lingpy_em.reflex.models import REFLEX_MODELS
-from lingpy_em.reflex.split import Split
 from lingpy_em.reflex.trained import (
     SUFFIX,
     TrainedModel,
     check_apart,
-    check_model_file,
     check_test,
     load,
+    model_path,
     train_on,
 )
 from lingpy_em.support.errors import InputError
-from lingpy_em.support.files import PathName, check_file, staged
+from lingpy_em.support.files import PathName
 from lingpy_em.support.settings import configure
 from lingpy_em.support.workers import Workers
 
@@ -145,10 +145,11 @@ def predict(
     settings = among(options, PredictorOptions)
     workers, questions = Workers(**among(options, RunOptions)), as_table(test)
     paths = [Path(x).expanduser() for x in (training, test) if isinstance(x, str | PathLike)]
-    if output is not None:
-        _check_result(Path(output).expanduser(), force, paths)
+    table_file = (
+        None if output is None else guard(output, Content.PREDICTIONS, force, Inputs(paths))
+    )
     if save_model is not None:
-        check_file(check_model_file(save_model, force), force, paths)
+        guard(model_path(save_model), Content.MODEL, force, Inputs(paths))
         if output is not None and Path(output).resolve() == Path(save_model).resolve():
             raise InputError(f"{output}: the result and the model need a name each")
     if not isinstance(training, CognateTable | TrainedModel) and paths[0].suffix.lower() == SUFFIX:
@@ -166,15 +167,6 @@ def predict(
     if save_model is not None:
         trained.save(save_model, force=force)
     result = trained.predict(questions)
-    if output is not None:
-        with staged(Path(output).expanduser()) as new:
-            new.write_bytes(table_bytes(result))
+    if table_file:
+        table_file.write(table_bytes(result))
     return result
-
-
-def _check_result(path: Path, force: bool, inputs: list[Path]) -> None:
-    check_file(path, force, inputs)
-    if path.suffix.lower() in (".csv", ".xlsx"):
-        raise InputError(f"{path}: the task's format is tab-separated, so end the name in .tsv")
-    if path.exists() and path.name.startswith(tuple(f"{kind}-" for kind in Split._fields)):
-        raise InputError(f"{path} is one of the task's own files; choose another name")

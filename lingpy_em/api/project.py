@@ -1,13 +1,13 @@
 """The one object that holds a piece of work. Every command is a short use of it."""
 
+from collections.abc import Sequence
 from functools import cached_property
-from pathlib import Path
 from typing import Any, Unpack
 
 from lingpy_em.api.ancestry import Ancestry, Guidance, ancestors_in
 from lingpy_em.api.history import Reconstruction, reconstruction_of, write_history
 from lingpy_em.api.options import ForProject, takes_options
-from lingpy_em.api.outputs import analysis_path, file_path
+from lingpy_em.api.outputs import Content, Destination, Inputs, files_in, guard
 from lingpy_em.api.reporting import page_of_history, page_of_sets
 from lingpy_em.api.summary import summary_of
 from lingpy_em.api.work import Work
@@ -15,13 +15,12 @@ from lingpy_em.data.gapped import whole_alignment
 from lingpy_em.data.word import WordId
 from lingpy_em.detect.iteration import sets_by_word
 from lingpy_em.formats.dataset import Source, write_analysis
-from lingpy_em.formats.exports import decision_table
-from lingpy_em.formats.exports.reconstruction import check_folder
-from lingpy_em.formats.tables.spreadsheet import check_name, sheet_bytes
+from lingpy_em.formats.edits.seal import is_wordlist, seal_for
+from lingpy_em.formats.exports.decision_table import HEADER, decision_rows
+from lingpy_em.formats.tables.spreadsheet import sheet_bytes
 from lingpy_em.phonetics.form import Form
-from lingpy_em.report.page import check_report, notebook_view
-from lingpy_em.support.errors import InputError
-from lingpy_em.support.files import PathName, staged
+from lingpy_em.report.page import notebook_view
+from lingpy_em.support.files import PathName
 
 
 class Project(Work):
@@ -67,6 +66,8 @@ class Project(Work):
     ) -> None:
         super().__init__(source, model, partial, options)
         self.guidance = Guidance.read(self.lexicon, options)
+        self._inputs = Inputs(files_in(options), self._as_read, self.guidance.patterns)
+        self._other_files = files_in({**options, "decisions": None})
 
     def __repr__(self) -> str:
         return f"<Project on {self._as_read.table.name}>"
@@ -103,50 +104,40 @@ class Project(Work):
         """Give the text that the command `lingpy-em detect` prints."""
         return "\n".join(summary_of(self))
 
-    def file_path(self, output: PathName, force: bool) -> Path:
-        return file_path(output, force, self.lexicon, self.files_of_decisions)
+    def guard(
+        self, output: PathName, content: Content, force: bool, *headers: Sequence[str]
+    ) -> Destination:
+        return guard(output, content, force, self._inputs, *headers)
 
     def write(self, output: PathName, *, force: bool = False, align: bool = True) -> None:
         """Write a copy of the source with the sets: a table if it ends in `.tsv`, or else CLDF."""
-        analysis = self.final_analysis(align)  # first, since the linguist may save edits meanwhile
-        write_analysis(self.lexicon, analysis, analysis_path(output, force, self))
+        destination = self.guard(output, Content.ANALYSIS, force)
+        analysis, path = self.final_analysis(align), destination.path
+        with destination.staged() as new:
+            seal = seal_for(path, self.lexicon, has_decisions=bool(self._moments))
+            write_analysis(self.lexicon, analysis, new, not is_wordlist(path), seal)
 
     def write_decisions(self, output: PathName, *, force: bool = False) -> None:
         """Write `decisions` as a table (`.tsv` or `.csv`), which the option `decisions` takes."""
-        check_name(Path(output))
-        path, decisions = file_path(output, force, self.lexicon), self.decisions
-        if path.exists() and (
-            lost := set(decision_table.read_table_of_decisions(path)) - set(decisions)
-        ):
-            raise InputError(
-                f"{min(x.place for x in lost)}: this decision would be lost; choose another name"
-            )
-        with staged(path) as new:
-            new.write_bytes(
-                sheet_bytes(path, decision_table.HEADER, decision_table.decision_rows(decisions))
-            )
+        # Its own table of decisions may grow in this way, so that file is not spared.
+        inputs = self._inputs._replace(files=self._other_files)
+        table = guard(output, Content.TABLE, force, inputs, HEADER)
+        table.write(sheet_bytes(table.path, HEADER, decision_rows(self.decisions)))
 
     def report(self, output: PathName | None = None, *, force: bool = False) -> str:
         """Give the report as HTML. It is also written if you name an output (`.html`)."""
-        path = None if output is None else check_report(output, force, self.lexicon.files())
+        destination = None if output is None else self.guard(output, Content.PAGE, force)
         ancestors, ancestry = ancestors_in(self.lexicon), self._ancestry
         if len(ancestors) == 1 and not self.guidance.proto:  # its forms steer the others
             ancestry = Ancestry(self, self.guidance._replace(proto=ancestors[0]))
         page = page_of_sets(self, ancestry, summary_of(self))
-        if path:
-            with staged(path) as new:
-                new.write_bytes(page.encode())
+        if destination:
+            destination.write(page.encode())
         return page
 
     def write_history(self, output: PathName, *, force: bool = False) -> None:
         """Write `history` as a folder of tables, as the command `lingpy-em reconstruct` does."""
-        path, guidance = Path(output).expanduser(), self.guidance
-
-        def check() -> None:
-            inputs = list(guidance.files.values())
-            check_folder(path, force, self.lexicon.languages, guidance.patterns, inputs)
-
-        check()
+        folder, guidance = self.guard(output, Content.HISTORY, force), self.guidance
         settings = {
             "sets": self.whose,
             "proto": guidance.proto,
@@ -157,5 +148,5 @@ class Project(Work):
         } | self.lexicon.reading
         _ = self.analysis  # before the history, which can then use its alignments
         page = page_of_history(self, self._ancestry, self.history.notes, settings)
-        check()  # it may have been edited since
-        write_history(path, self, self._ancestry, self.history, page)
+        with folder.staged() as new:
+            write_history(new, self, self._ancestry, self.history, page)

@@ -20,7 +20,7 @@ from lingpy_em.data.lexicon import Lexicon
 from lingpy_em.data.weights import Weight
 from lingpy_em.formats import dataset
 from lingpy_em.formats.dataset import Source
-from lingpy_em.formats.edits.destination import is_our_output
+from lingpy_em.formats.edits.seal import is_our_output
 from lingpy_em.formats.exports.decision_table import CorrectedCopy, read_table_of_decisions
 from lingpy_em.formats.exports.weights import read_weights
 from lingpy_em.support.errors import InputError
@@ -48,7 +48,6 @@ def read_weights_from(weights: Weights) -> list[Weight]:
 class GivenDecisions(NamedTuple):
     #: Each file's are a list. So are all those that were given as values.
     tables: list[list[Decision]]
-    files: list[Path]
     notes: list[str]
 
 
@@ -56,7 +55,7 @@ def read_decisions(sources: Decisions | None, lexicon: Lexicon, sets: Analysis) 
     """:param sets: Those of the list, with which a colleague's corrected output is compared."""
     items = [sources] if isinstance(sources, str | PathLike | Decision) else list(sources or ())
     paths = sorted({Path(x).expanduser() for x in items if not isinstance(x, Decision)})
-    given = GivenDecisions([], paths, [])
+    given = GivenDecisions([], [])
     if values := [x for x in items if isinstance(x, Decision)]:
         given.tables.append(values)
     for path in paths:

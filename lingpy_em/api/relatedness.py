@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
-from pathlib import Path
 from typing import Unpack
 
 from lingpy_em.api.options import (
@@ -12,7 +11,7 @@ from lingpy_em.api.options import (
     among,
     takes_options,
 )
-from lingpy_em.api.outputs import file_path
+from lingpy_em.api.outputs import Content, Inputs, files_in, guard
 from lingpy_em.api.reading import read_source
 from lingpy_em.data.groups import Groups
 from lingpy_em.data.lexicon import Lexicon
@@ -25,9 +24,9 @@ from lingpy_em.detect.relatedness.connections import (
 from lingpy_em.detect.relatedness.grouping import joined
 from lingpy_em.formats.dataset import Source
 from lingpy_em.formats.exports.relatedness import HEADER, NO, TOO_FEW, YES, PairTest, pair_rows
-from lingpy_em.formats.tables.spreadsheet import check_name, check_notes, sheet_bytes
+from lingpy_em.formats.tables.spreadsheet import sheet_bytes
 from lingpy_em.support.errors import InputError, counted, some
-from lingpy_em.support.files import PathName, staged
+from lingpy_em.support.files import PathName
 from lingpy_em.support.limits import MAX_LANGUAGES_IN_TABLE, check_limit
 from lingpy_em.support.workers import Workers
 
@@ -107,10 +106,8 @@ def relate(
         what = "languages for a table of all pairs"
         check_limit(lexicon.table.name, len(names), what, MAX_LANGUAGES_IN_TABLE)
         tasks = [([a], [b]) for a, b in combinations(names, 2)]
-    if output is not None:
-        check_name(Path(output))
-    if path := None if output is None else file_path(output, force, lexicon):
-        check_notes(path, HEADER)
+    inputs = Inputs(files_in(options), lexicon)
+    table = None if output is None else guard(output, Content.TABLE, force, inputs, HEADER)
 
     tests = Connections(lexicon.analysis(lexicon.partial), workers)
     numbers, limit = {x: n for n, x in enumerate(tests.corpus.languages)}, limit_of_p(len(tasks))
@@ -136,9 +133,8 @@ def relate(
         groups = list(Groups([tests.corpus.languages[x] for x in part] for part in parts))
         notes = _on_groups(pairs, groups, limit)
     notes.append("A connection may be descent or contact. Finding none proves nothing.")
-    if path:
-        with staged(path) as new:
-            new.write_bytes(sheet_bytes(path, HEADER, pair_rows(pairs)))
+    if table:
+        table.write(sheet_bytes(table.path, HEADER, pair_rows(pairs)))
     return Relatedness(pairs, groups, notes + lexicon.problems())
 
 

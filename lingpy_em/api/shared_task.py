@@ -16,6 +16,7 @@ from lingpy_em.api.options import (
     among,
     takes_options,
 )
+from lingpy_em.api.outputs import Content
 from lingpy_em.api.project import Project
 from lingpy_em.data.analysis import by_language
 from lingpy_em.data.cognate_table import CognateTable, Row
@@ -27,7 +28,7 @@ from lingpy_em.reflex.models import REFLEX_MODELS
 from lingpy_em.reflex.split import Split, split_table
 from lingpy_em.reflex.trained import check_apart, check_test, settings_of, train_on, training_sets
 from lingpy_em.support.errors import InputError
-from lingpy_em.support.files import PathName, file_errors, staged
+from lingpy_em.support.files import PathName, file_errors
 from lingpy_em.support.settings import configure
 from lingpy_em.support.version import VERSION
 from lingpy_em.support.workers import Workers
@@ -104,10 +105,10 @@ def split(
     proportions = _proportions(proportion)
     project = Project(source, **options)
     lexicon = project.lexicon
-    paths = []
+    files = []
     if output is not None:
         names = [f"{kind}-{proportion_name(p)}.tsv" for p in proportions for kind in Split._fields]
-        paths = [project.file_path(Path(output, name), force) for name in names]
+        files = [project.guard(Path(output, name), Content.TEXT, force) for name in names]
     rows = [
         Row(str(set_id), {language: member.form for language, member in firsts.items()})
         for set_id, members in project.exported().reflexes().items()
@@ -117,8 +118,8 @@ def split(
     table = CognateTable(lexicon.table.name, languages, rows)
     splits = {proportion: split_table(table, proportion) for proportion in proportions}
     with ExitStack() as stack:  # no file takes its place until all are written
-        for path, part in zip(paths, (t for one in splits.values() for t in one), strict=False):
-            stack.enter_context(staged(path)).write_bytes(table_bytes(part))
+        for file, part in zip(files, (t for one in splits.values() for t in one), strict=False):
+            stack.enter_context(file.staged()).write_bytes(table_bytes(part))
     return Splits(project.whose, table, splits, project.on_exported())
 
 

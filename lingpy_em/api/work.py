@@ -68,7 +68,7 @@ class Work:
         self._as_read, self.donors = lexicon, _donors(lexicon, donors)
         self.weights = tuple(read_weights_from(options.get("weights")))
         given = read_decisions(options.get("decisions"), lexicon, self.start.analysis)
-        self._tables, self.files_of_decisions, self._on_tables = given
+        self._tables, self._on_tables = given
         self._applied: list[Decision] = []
         self._disagreements: list[str] = []
         #: For each decision that can be taken back, the worksheet's moment before it.

@@ -211,8 +211,9 @@ class Lexicon:
 
     def files(self) -> list[Path]:
         """Those that an output must not replace."""
-        beside = self.cldf_metadata.parent.glob("*.csv") if self.cldf_metadata else []
-        return [Path(self.table.name), *beside]
+        if not (metadata := self.cldf_metadata):
+            return [Path(self.table.name)]
+        return [Path(self.table.name), metadata, *metadata.parent.glob("*.csv")]
 
     def _check_ids(self) -> None:
         first_row: dict[WordId, int] = {}

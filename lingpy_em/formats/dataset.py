@@ -9,14 +9,13 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from lingpy_em.data.analysis import Analysis
 from lingpy_em.data.lexicon import Lexicon
 from lingpy_em.formats.cldf.locate import locate
-from lingpy_em.formats.edits.destination import is_wordlist, seal_for
 from lingpy_em.formats.edits.seal import COPY, read_seal
 from lingpy_em.formats.wordlists.layouts import Read, read_wordlist
 from lingpy_em.formats.wordlists.options import Reading
 from lingpy_em.formats.wordlists.reader import from_lingpy
 from lingpy_em.formats.wordlists.writer import write_wordlist
 from lingpy_em.support.errors import InputError
-from lingpy_em.support.files import file_errors, staged
+from lingpy_em.support.files import file_errors
 
 if TYPE_CHECKING:
     import lingpy
@@ -65,12 +64,10 @@ def read_with_doubt(source: Source, reading: Reading) -> Read:
         return Read(sealed, None)
 
 
-def write_analysis(lexicon: Lexicon, analysis: Analysis, path: Path) -> None:
-    """As a wordlist if the name ends in `.tsv`, and else as a CLDF folder."""
-    with staged(path) as new:
-        if is_wordlist(path):
-            write_wordlist(lexicon, analysis, new, seal_for(path, lexicon))
-        else:
-            from lingpy_em.formats.cldf.writer import write_cldf  # pycldf is slow to import
+def write_analysis(lexicon: Lexicon, analysis: Analysis, path: Path, cldf: bool, seal: str) -> None:
+    if cldf:
+        from lingpy_em.formats.cldf.writer import write_cldf  # pycldf is slow to import
 
-            write_cldf(lexicon, analysis, new, seal_for(path, lexicon))
+        write_cldf(lexicon, analysis, path, seal)
+    else:
+        write_wordlist(lexicon, analysis, path, seal)

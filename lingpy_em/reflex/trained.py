@@ -17,7 +17,7 @@ from lingpy_em.reflex.forms import Spellings, in_canonical_order, numbered
 from lingpy_em.reflex.model import Candidate, Predictor, Question, Reflexes, ReflexModel
 from lingpy_em.reflex.models import REFLEX_MODELS
 from lingpy_em.support.errors import InputError, did_you_mean
-from lingpy_em.support.files import PathName, check_file, file_errors
+from lingpy_em.support.files import PathName, check_free, file_errors
 from lingpy_em.support.settings import configure
 from lingpy_em.support.workers import Workers
 
@@ -141,17 +141,18 @@ class TrainedModel:
         force : bool, default=False
             Whether to replace a file that exists already.
         """
-        path = check_model_file(path, force)
+        path = model_path(path)
+        with file_errors(path, "write"):
+            check_free(path, force)
         about = {"settings": settings_of(self.model), "languages": self.languages}
         text = json.dumps(about | {"spellings": self.spellings})
         save_arrays(path, {"about": np.array(text), **prefixed("model", self.predictor.arrays())})
 
 
-def check_model_file(path: PathName, force: bool) -> Path:
+def model_path(path: PathName) -> Path:
     path = Path(path).expanduser()
     if path.suffix.lower() != SUFFIX:
         raise InputError(f"{path}: the name of a saved model must end in {SUFFIX}")
-    check_file(path, force, [])
     return path
 
 

@@ -6,14 +6,11 @@ import zlib
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from importlib.resources import files
-from pathlib import Path
 from typing import Any
 
 from lingpy_em.data.analysis import Analysis
 from lingpy_em.report.content import in_words, name_of, parts_of
 from lingpy_em.report.subject import Subject
-from lingpy_em.support.errors import InputError
-from lingpy_em.support.files import PathName, check_file
 from lingpy_em.support.version import PROGRAM, VERSION
 
 #: The words that a notebook shows.
@@ -30,14 +27,6 @@ def _templates() -> Any:
     from jinja2 import Environment, PackageLoader  # here, since the other commands need none
 
     return Environment(loader=PackageLoader(__package__, "."), autoescape=True, trim_blocks=True)
-
-
-def check_report(path: PathName, force: bool, inputs: list[Path]) -> Path:
-    path = Path(path).expanduser()
-    if path.suffix.lower() not in (".html", ".htm"):
-        raise InputError(f"{path}: a report is a web page, so end its name in .html")
-    check_file(path, force, inputs)
-    return path
 
 
 def make_page(subject: Subject) -> str:

@@ -16,6 +16,8 @@ PathName: TypeAlias = str | os.PathLike[str]
 
 #: Opens the name of the folder in which an output is put together.
 SCRATCH = ".lingpy-em-"
+#: This folder, beside an output, has copies of the files that `force` has replaced.
+REPLACED = "replaced"
 #: Left by file managers in any folder that they show.
 LITTER = (".DS_Store", "Thumbs.db", "desktop.ini")
 # AT_FDCWD; and RENAME_EXCHANGE, which macOS calls RENAME_SWAP.
@@ -34,7 +36,9 @@ def file_errors(path: PathName, verb: str) -> Iterator[None]:
         )
         culprit = f" ({error.filename})" if other else ""
         may_be_open = os.name == "nt" and isinstance(error, PermissionError)
-        advice = "; if it is open in another program, such as Excel, close it" * may_be_open
+        advice = (
+            "; if it is open in another program, such as Excel, close it" if may_be_open else ""
+        )
         cause = str(error.strerror or error).rstrip(".")
         raise InputError(f"{path}: cannot {verb}: {cause}{culprit}{advice}") from error
 
@@ -44,14 +48,17 @@ def unpacked_size(archive: Path) -> int:
         return sum(member.file_size for member in zipped.infolist())
 
 
-def check_free(path: Path, force: bool, inputs: Iterable[PathName]) -> None:
-    """Refuse a path that is taken. Even `force` spares the inputs."""
+def check_free(path: Path, force: bool, inputs: Iterable[Path] = (), folder: bool = False) -> None:
+    """Refuse a path that is taken. This is the first step of `api.outputs.guard`."""
     if not path.exists():
         parent = next(parent for parent in path.absolute().parents if parent.exists())
         if not parent.is_dir():
             raise InputError(f"{path}: {parent} is a file, not a folder")
-    elif any(Path(source).exists() and path.samefile(source) for source in inputs):
+    elif any(source.exists() and path.samefile(source) for source in inputs):
         raise InputError(f"{path} is the input; choose another name for the output")
+    elif not (path.is_dir() if folder else path.is_file()):
+        kind = "a folder (a wordlist's name ends in .tsv)" if folder else "a file"
+        raise InputError(f"{path} exists, and is not {kind}; choose another name")
     elif not force:
         raise InputError(f"{path} exists; choose another name, or replace it with --force")
     elif os.name == "nt":
@@ -60,14 +67,6 @@ def check_free(path: Path, force: bool, inputs: Iterable[PathName]) -> None:
         for file in filter(Path.is_file, [path, *path.glob("*")]):
             with file_errors(file, "replace it"):
                 file.rename(file)
-
-
-def check_file(path: Path, force: bool, inputs: Iterable[PathName]) -> None:
-    """The same, where the output is one file."""
-    with file_errors(path, "write"):
-        if path.exists() and not path.is_file():
-            raise InputError(f"{path} exists, and is not a file; choose another name")
-        check_free(path, force, inputs)
 
 
 @contextmanager

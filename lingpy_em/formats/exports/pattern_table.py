@@ -35,6 +35,11 @@ class TypedPattern(NamedTuple):
     reflexes: dict[str, str]
     notes: dict[str, str]
 
+    @property
+    def work(self) -> tuple[object, ...]:
+        """This is what the row says, wherever it stands."""
+        return self.proto, self.reflexes, self.notes
+
 
 def pattern_sheet(
     patterns: Sequence[Pattern],

@@ -4,28 +4,18 @@ A form of ours begins with `?*`, and one of the linguist's with `*`. No table ha
 languages beside one of forms, so no command takes it for a wordlist.
 """
 
-import re
-import shutil
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from lingpy_em.data.analysis import id_order
-from lingpy_em.data.languages import LanguageNames
-from lingpy_em.data.table import unused
-from lingpy_em.formats.edits.seal import checksum
-from lingpy_em.formats.exports import pattern_table
+from lingpy_em.formats.edits.seal import ABOUT, about_history
 from lingpy_em.formats.exports.pattern_table import (
-    TypedPattern,
     listed,
     named,
-    read_patterns,
     with_reflex,
 )
 from lingpy_em.formats.tables.spreadsheet import sheet_bytes
 from lingpy_em.history.findings import Innovation, OpenQuestion, Protoform, SoundLaw, starred
-from lingpy_em.support.errors import InputError
-from lingpy_em.support.files import LITTER, check_free, file_errors, staged
-from lingpy_em.support.version import PROGRAM, VERSION
 
 PROTOFORMS = (
     "SET", "CONCEPT", "PROTOFORM", "SEGMENTS", "ORIGIN", "PROBABILITY", "ALTERNATIVES", "NODE",
@@ -34,10 +24,6 @@ PROTOFORMS = (
 LAWS = "LANGUAGE", "FROM", "TO", "ENVIRONMENT", "COUNT", "LAW", "EXAMPLES", "EXCEPTIONS"
 INNOVATIONS = "CLADE", "KIND", "INNOVATION", "COUNT", "EVIDENCE", "LANGUAGES", "ALSO_IN", "SETS"
 QUESTIONS = "RANK", "SET", "CONCEPT", "REFLEXES", "GUESS", "PROBABILITY", "PATTERNS"
-#: It has the summary, and the checksum of each other file.
-ABOUT = "about.txt"
-#: The folder for copies of the files that the linguist has edited, and that a run then replaced.
-EDITED = "edited"
 _EXAMPLES = 8
 
 #: A header and its rows.
@@ -87,7 +73,8 @@ def law_rows(laws: Sequence[SoundLaw]) -> Iterator[list[str]]:
 
 def innovation_rows(innovations: Sequence[Innovation]) -> Iterator[list[str]]:
     for x in innovations:
-        weakness = ["a common change"] * x.is_common + ["also outside the clade"] * bool(x.also_in)
+        doubts = {"a common change": x.is_common, "also outside the clade": x.also_in}
+        weakness = [doubt for doubt, applies in doubts.items() if applies]
         yield [
             x.clade,
             x.kind,
@@ -112,69 +99,7 @@ def write_folder(
     """:param texts: The files that are no tables, by name."""
     files = {name: sheet_bytes(Path(name), *sheet) for name, sheet in sheets.items()}
     files |= {name: text.encode() for name, text in texts.items()}
-    lines = [f"Written by {PROGRAM} {VERSION}.", "", summary, "", "Checksums, by which edits show:"]
-    lines += [f"{checksum(content)} {name}" for name, content in files.items()]
-    files[ABOUT] = "".join(f"{line}\n" for line in lines).encode()
-    with staged(path) as new:
-        new.mkdir()
-        for name, content in files.items():
-            (new / name).write_bytes(content)
-        if (path / EDITED).is_dir():
-            shutil.copytree(path / EDITED, new / EDITED, copy_function=shutil.copyfile)
-        for file in _edited_files(path):
-            (new / EDITED).mkdir(exist_ok=True)
-            stem = unused(file.stem, (x.stem for x in (new / EDITED).iterdir()))
-            shutil.copyfile(file, new / EDITED / f"{stem}{file.suffix}")
-
-
-def _checksums(path: Path) -> dict[str, str]:
-    """By the file's name; none if the folder is not ours."""
-    about = (path / ABOUT).read_text("utf-8", "replace") if (path / ABOUT).is_file() else ""
-    found = re.findall(r"(?m)^([0-9a-f]{8,}) (\S+)$", about)
-    return {name: x for x, name in found} if about.startswith(f"Written by {PROGRAM}") else {}
-
-
-def _edited_files(path: Path) -> list[Path]:
-    files = ((path / name, x) for name, x in _checksums(path).items() if Path(name).name == name)
-    return [file for file, x in files if file.is_file() and checksum(file.read_bytes()) != x]
-
-
-def check_folder(
-    path: Path,
-    force: bool,
-    names: LanguageNames,
-    kept: Collection[TypedPattern],
-    inputs: Collection[Path],
-) -> None:
-    """Even `force` replaces only a folder of ours, and loses no work of the linguist's.
-
-    :param kept: The rows of patterns that the new folder will have too.
-    :param inputs: The files that this run reads. If they are in the folder, copies are kept.
-    """
-    advice = "choose another name for the output"
-    with file_errors(path, "write"):
-        if path.is_dir() and all(file.name in LITTER for file in path.iterdir()):
-            return
-        check_free(path, force, [])
-        if not path.exists():
-            return
-        if not (ours := _checksums(path)):
-            raise InputError(f"{path} exists, and is no folder of a reconstruction; {advice}")
-        for file in sorted(path.iterdir()):
-            if file.name not in (ABOUT, *LITTER) and (file.is_file(), file.name) not in (
-                (False, EDITED),
-                *((True, name) for name in ours),
-            ):
-                raise InputError(
-                    f"{path} holds {file.name}, which is not from an earlier run; {advice}"
-                )
-        if (table := path / pattern_table.FILE).exists():
-            work = [(x.proto, x.reflexes, x.notes) for x in kept]
-            if any((x.proto, x.reflexes, x.notes) not in work for x in read_patterns(table, names)):
-                raise InputError(
-                    f"{table} holds your proto-sounds or notes, which would be lost; "
-                    f"add --patterns {table}, or {advice}"
-                )
-        for file in _edited_files(path):
-            if not any(file.samefile(other) for other in inputs):
-                raise InputError(f"{file} was changed after it was written; {advice}")
+    files[ABOUT] = about_history(summary, files)
+    path.mkdir()
+    for name, content in files.items():
+        (path / name).write_bytes(content)

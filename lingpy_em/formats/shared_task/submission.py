@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from lingpy_em.support.errors import InputError
-from lingpy_em.support.files import check_file, file_errors, staged
+from lingpy_em.support.files import REPLACED, check_free, file_errors, staged
 
 #: The data folders of the task's repository, and their names in a submission.
 PARTITIONS = {"data": "training", "data-surprise": "surprise"}
@@ -44,6 +44,7 @@ def find_tasks(root: Path, kind: str, proportions: Collection[str] = ()) -> list
             Task(path.parent, name / path.parent.relative_to(home), named[1])
             for home, name in homes.items()
             for path in sorted(home.rglob(f"{kind}-*.tsv"))
+            if REPLACED not in path.relative_to(home).parts
             if (named := re.fullmatch(rf"{kind}-(\d\.\d+)\.tsv", path.name))
         ]
     for wanted in proportions or [""]:
@@ -77,7 +78,8 @@ class Receipt:
                 f"{self.result} is not what these files and settings gave; "
                 "choose another folder, or replace it with --force"
             )
-        check_file(self.result, force, self._inputs.values())
+        with file_errors(self.result, "write"):
+            check_free(self.result, force, self._inputs.values())
 
     def write(self, content: bytes, seconds: float) -> None:
         receipt = self._origin | {"result": _digest(content), "seconds": round(seconds, 2)}
