@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from lingpy_em.align.pair_hmm import END, GAP, START, WEIGHT, align
 from lingpy_em.detect.corpus import NumberedWords
 from lingpy_em.detect.default.chance import DEVIATION, LEVEL, MEAN, chance_levels, choose_panel
+from lingpy_em.numeric.arrays import counting_order
 from training.roles import score_slopes
 
 lengths, seeds = st.integers(1, 5), st.integers(0, 10**6)
@@ -96,3 +97,8 @@ def test_the_slopes_that_training_follows():
         step[place] = 0.01
         higher, lower = (score_slopes(outputs + sign * step, *rest)[0][0] for sign in (1, -1))
         assert slopes[place] == pytest.approx((higher - lower) / 0.02, abs=1e-3)
+
+
+def test_the_counting_order_is_numpy_s_stable_one():
+    keys = np.random.default_rng(0).integers(0, 7, 100)
+    assert counting_order(keys, 7).tolist() == np.argsort(keys, kind="stable").tolist()

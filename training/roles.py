@@ -119,10 +119,11 @@ def score_slopes(
 def _expectations(roles: Floats, spans: Indices, odds: Floats) -> tuple[Floats, Floats]:
     """For each sound: the slope by its weight; the chance that it is linked, first, and last."""
     scores, found = np.empty(len(spans), np.float32), np.zeros((4, len(roles)), np.float32)
-    tables = np.empty(hmm.TABLES_SHAPE)
+    tables, sums, pairs = np.empty(hmm.TABLES_SHAPE), np.empty(len(spans)), np.arange(len(spans))
     links = np.empty(len(odds), np.float32)
     for pair in range(len(spans)):
-        summed = hmm.forward_backward(roles, roles, spans, pair, odds, tables, links)
+        hmm.forward_backward(roles, roles, spans, pairs[pair : pair + 1], odds, tables, links, sums)
+        summed = sums[pair]
         scores[pair] = math.log(summed)
         cell = spans[pair, hmm.FIRST_CELL]
         for i in range(spans[pair, hmm.LENGTH_A]):

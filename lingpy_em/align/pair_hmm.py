@@ -14,7 +14,7 @@ import math
 
 import numpy as np
 
-from lingpy_em.numeric.arrays import Doubles, Floats, Indices
+from lingpy_em.numeric.arrays import Doubles, Floats, Indices, counting_order
 from lingpy_em.numeric.kernel import kernel
 from lingpy_em.support.limits import MAX_SOUNDS_IN_WORD
 
@@ -22,7 +22,8 @@ from lingpy_em.support.limits import MAX_SOUNDS_IN_WORD
 WEIGHT, GAP, START, END = range(4)
 #: Bounds the odds of a link, so that the longest words cannot overflow.
 MAX_ODDS = 200.0
-
+#: Longer words are too few to be worth sorting by their lengths.
+SORTED_LENGTHS = 16
 
 #: The columns of an array of spans, which has a row for each pair of words: where each word starts
 #: in its roles, their lengths, and where the pair's table of cells starts in a flat array.
@@ -33,11 +34,14 @@ FIRST_A, FIRST_B, LENGTH_A, LENGTH_B, FIRST_CELL = range(5)
 def align(roles_a: Floats, roles_b: Floats, spans: Indices, odds: Floats) -> tuple[Floats, Floats]:
     """Each pair's log odds, and for each of its cells the probability of a link."""
     scores, links = np.empty(len(spans), np.float32), np.empty(len(odds), np.float32)
-    tables = np.empty(TABLES_SHAPE)
+    sums, shapes = np.empty(len(spans)), np.empty(len(spans), np.int64)
     for pair in range(len(spans)):
-        scores[pair] = math.log(
-            forward_backward(roles_a, roles_b, spans, pair, odds, tables, links)
-        )
+        n, m = spans[pair, LENGTH_A] % SORTED_LENGTHS, spans[pair, LENGTH_B] % SORTED_LENGTHS
+        shapes[pair] = m * SORTED_LENGTHS + n
+    order = counting_order(shapes, SORTED_LENGTHS**2)
+    forward_backward(roles_a, roles_b, spans, order, odds, np.empty(TABLES_SHAPE), links, sums)
+    for pair in range(len(spans)):
+        scores[pair] = math.log(sums[pair])
     return scores, links
 
 
@@ -52,51 +56,54 @@ def forward_backward(
     roles_a: Floats,
     roles_b: Floats,
     spans: Indices,
-    pair: int,
+    pairs: Indices,
     odds: Floats,
     tables: Doubles,
     links: Floats,
-) -> float:
+    sums: Doubles,
+) -> None:
+    """Fill in these pairs' `links`, and the `sums` of their odds. `tables` keeps the last one's."""
     # Unsigned indices spare Numba's test for negative ones.
     one = np.uint64(1)
-    a, b = np.uint64(spans[pair, FIRST_A]), np.uint64(spans[pair, FIRST_B])
-    n, m = np.uint64(spans[pair, LENGTH_A]), np.uint64(spans[pair, LENGTH_B])
-    cell = np.uint64(spans[pair, FIRST_CELL])
-    summed = 0.0
-    for j in range(m + one):
-        tables[BEFORE, 0, j] = 0.0
-    for i in range(n):
-        weight, gap = roles_a[a + i, WEIGHT], roles_a[a + i, GAP]
-        start, end = roles_a[a + i, START], roles_a[a + i, END]
-        left = diagonal = 0.0
-        for j in range(m):
-            factor = 1.0 + weight * roles_b[b + j, WEIGHT] * (odds[cell] - 1.0)
-            linked = factor * (diagonal + start * roles_b[b + j, START])
-            diagonal = tables[BEFORE, i, j + one]
-            left = linked + gap * diagonal + roles_b[b + j, GAP] * left
-            tables[FACTOR, i + one, j + one] = factor
-            tables[LINKED, i + one, j + one] = linked
-            tables[BEFORE, i + one, j + one] = left
-            summed += linked * (end * roles_b[b + j, END])
-            cell += one
+    for pair in pairs:
+        a, b = np.uint64(spans[pair, FIRST_A]), np.uint64(spans[pair, FIRST_B])
+        n, m = np.uint64(spans[pair, LENGTH_A]), np.uint64(spans[pair, LENGTH_B])
+        cell = np.uint64(spans[pair, FIRST_CELL])
+        summed = 0.0
+        for j in range(m + one):
+            tables[BEFORE, 0, j] = 0.0
+        for i in range(n):
+            weight, gap = roles_a[a + i, WEIGHT], roles_a[a + i, GAP]
+            start, end = roles_a[a + i, START], roles_a[a + i, END]
+            left = diagonal = 0.0
+            for j in range(m):
+                factor = 1.0 + weight * roles_b[b + j, WEIGHT] * (odds[cell] - 1.0)
+                linked = factor * (diagonal + start * roles_b[b + j, START])
+                diagonal = tables[BEFORE, i, j + one]
+                left = linked + gap * diagonal + roles_b[b + j, GAP] * left
+                tables[FACTOR, i + one, j + one] = factor
+                tables[LINKED, i + one, j + one] = linked
+                tables[BEFORE, i + one, j + one] = left
+                summed += linked * (end * roles_b[b + j, END])
+                cell += one
 
-    scale = 1 / summed
-    for j in range(m):
-        tables[AFTER, n + one, j + one] = 0.0
-    for back_i in range(n):
-        i = n - one - back_i  # type: ignore[assignment]
-        gap, end = roles_a[a + i, GAP], roles_a[a + i, END]
-        right = diagonal = 0.0
-        for back_j in range(m):
-            j = m - one - back_j  # type: ignore[assignment]
-            cell -= one
-            onward = diagonal + end * roles_b[b + j, END]
-            links[cell] = tables[LINKED, i + one, j + one] * onward * scale
-            diagonal = tables[AFTER, i + one + one, j + one]
-            right = (
-                tables[FACTOR, i + one, j + one] * onward
-                + gap * diagonal
-                + roles_b[b + j, GAP] * right
-            )
-            tables[AFTER, i + one, j + one] = right
-    return summed
+        scale = 1 / summed
+        for j in range(m):
+            tables[AFTER, n + one, j + one] = 0.0
+        for back_i in range(n):
+            i = n - one - back_i  # type: ignore[assignment]
+            gap, end = roles_a[a + i, GAP], roles_a[a + i, END]
+            right = diagonal = 0.0
+            for back_j in range(m):
+                j = m - one - back_j  # type: ignore[assignment]
+                cell -= one
+                onward = diagonal + end * roles_b[b + j, END]
+                links[cell] = tables[LINKED, i + one, j + one] * onward * scale
+                diagonal = tables[AFTER, i + one + one, j + one]
+                right = (
+                    tables[FACTOR, i + one, j + one] * onward
+                    + gap * diagonal
+                    + roles_b[b + j, GAP] * right
+                )
+                tables[AFTER, i + one, j + one] = right
+        sums[pair] = summed

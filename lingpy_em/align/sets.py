@@ -8,6 +8,7 @@ from lingpy_em.align.multiple import Aligner, Batch, CognateForms, ColumnNumbers
 from lingpy_em.data.analysis import Analysis, Membership, Origin, Place, SetId
 from lingpy_em.phonetics.form import BRACKETS, AlignedForm, Form
 from lingpy_em.phonetics.sounds import GAP
+from lingpy_em.support.memory import no_cycle_search
 
 _Members = dict[Place, Membership]
 
@@ -19,6 +20,7 @@ class SetAligner:
         self._aligner: Aligner | None = None
         self.aligned = self.align(analysis)
 
+    @no_cycle_search()
     def align(self, analysis: Analysis) -> Analysis:
         """Give every membership an alignment. The linguist's own keep their columns.
 

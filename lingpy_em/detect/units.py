@@ -13,6 +13,7 @@ from lingpy_em.data.word import ExcludedWord, Span, Word
 from lingpy_em.detect.corpus import LOAN, UNJUDGED, Corpus
 from lingpy_em.numeric.arrays import Indices
 from lingpy_em.support.limits import check_counts
+from lingpy_em.support.memory import no_cycle_search
 
 
 class Unit(NamedTuple):
@@ -26,6 +27,7 @@ class Unit(NamedTuple):
 class Units:
     """All units of a list, each with the set that it must keep, if it has one."""
 
+    @no_cycle_search()
     def __init__(
         self, lexicon: Lexicon, earlier: Analysis, known: bool = False, hold: bool = False
     ) -> None:

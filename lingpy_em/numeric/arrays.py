@@ -5,6 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from lingpy_em.numeric.kernel import kernel
+
 Floats = NDArray[np.float32]
 Doubles = NDArray[np.float64]
 Indices = NDArray[np.int64]
@@ -24,3 +26,20 @@ def ranges(starts: NDArray[np.integer], lengths: NDArray[np.integer]) -> Indices
 def logistic(log_odds: NDArray) -> NDArray:
     """As SciPy's `expit`, so that a command need not wait for the import of `scipy.special`."""
     return 1 / (1 + np.exp(-np.maximum(log_odds, -80)))
+
+
+@kernel
+def counting_order(keys: Indices, limit: int) -> Indices:
+    """A stable `argsort` for kernels, of keys from 0 to below the limit.
+
+    With words of one length in a row, the processor can foresee where each short loop ends.
+    """
+    starts, order = np.zeros(limit + 1, np.int64), np.empty(len(keys), np.int64)
+    for key in keys:
+        starts[key + 1] += 1
+    for key in range(limit):
+        starts[key + 1] += starts[key]
+    for i in range(len(keys)):
+        order[starts[keys[i]]] = i
+        starts[keys[i]] += 1
+    return order

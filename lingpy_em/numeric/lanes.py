@@ -10,9 +10,13 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import extending, types
 from numba.extending import lower_builtin, models, register_model, type_callable
+
+from lingpy_em.numeric.arrays import Floats
+from lingpy_em.numeric.kernel import kernel
 
 LANES = 16
 
@@ -58,6 +62,14 @@ def _address(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 
 def _holds_lanes(array: Any) -> bool:
     return array.dtype == types.float32 and array.layout == "C"
+
+
+@kernel
+def empty_lanes(count: int) -> Floats:
+    """Make room for so many lanes, each within one line of the cache, where it is faster."""
+    room = np.empty((count + 1) * LANES, np.float32)
+    skipped = -np.int64(room.ctypes.data // room.itemsize) % LANES
+    return room[skipped : skipped + count * LANES]
 
 
 @intrinsic

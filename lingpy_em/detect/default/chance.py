@@ -9,13 +9,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from lingpy_em.align.pair_hmm import END, GAP, START, WEIGHT
+from lingpy_em.align.pair_hmm import END, GAP, SORTED_LENGTHS, START, WEIGHT
 from lingpy_em.detect.corpus import NumberedWords
-from lingpy_em.numeric.arrays import Floats, Indices
+from lingpy_em.numeric.arrays import Floats, Indices, counting_order
 from lingpy_em.numeric.kernel import kernel
 from lingpy_em.numeric.lanes import (
     LANES,
     differs,
+    empty_lanes,
     larger,
     load,
     root,
@@ -111,30 +112,42 @@ def chance_levels(
     words: NumberedWords, roles: Floats, panel: Panel, odds: Floats, chosen: Indices
 ) -> Floats:
     """The log odds that each chosen word reaches by chance. `odds` has a row for their sounds."""
-    rows, panel_roles = len(panel.sounds), panel.roles
-    profile = np.empty((len(odds), rows, LANES), np.float32)
+    panel_sounds, unaligned_roles, panel_starts, panel_concepts = panel
+    rows, groups = len(panel_sounds), len(panel_concepts)
+    panel_roles, before = empty_lanes(4 * rows), empty_lanes(rows)
+    profile = empty_lanes(len(odds) * rows).reshape(len(odds), rows, LANES)
+    for at in range(0, len(panel_roles), LANES):
+        store(panel_roles, at, load(unaligned_roles, at))
     for x in range(len(odds)):
         for row in range(rows):
             for lane in range(LANES):
-                link = odds[x, panel.sounds[row, lane]] - np.float32(1)
-                profile[x, row, lane] = panel_roles[row, WEIGHT, lane] * link
+                profile[x, row, lane] = odds[x, np.uint64(panel_sounds[row, lane])]
+        for row in range(rows):
+            weights, at = load(panel_roles, (4 * row + WEIGHT) * LANES), (x * rows + row) * LANES
+            store(profile, at, weights * (load(profile, at) - 1))
+
+    # A word that is not chosen gets the key 0, and is skipped.
+    starts, own_concepts = words.starts, words.concepts
+    keys = np.zeros(len(own_concepts), np.int64)
+    for word in chosen:
+        keys[word] = min(starts[word + 1] - starts[word], SORTED_LENGTHS)
+    order = counting_order(keys, SORTED_LENGTHS + 1)
+    with_panel = empty_lanes(len(keys) * groups)
+    for group in range(groups):
+        first, stop = panel_starts[group], panel_starts[group + 1]
+        for word in order:
+            if keys[word]:
+                summed = forward(words, roles, word, profile, panel_roles, first, stop, before)
+                store(with_panel, (word * groups + group) * LANES, summed)
 
     levels = np.empty((len(chosen), 3), np.float32)
-    before = np.empty((rows, LANES), np.float32)
-    done_at = np.zeros(len(words.concepts), np.int64)  # from 1
     for at in range(len(chosen)):
         word = chosen[at]
-        if done_at[word]:
-            for k in range(3):
-                levels[at, k] = levels[done_at[word] - 1, k]
-            continue
-        done_at[word] = at + 1
         counts = sums = squares = roots = spread(0)
-        for group in range(len(panel.concepts)):
-            first, stop = panel.starts[group], panel.starts[group + 1]
-            summed = forward(words, roles, word, profile, panel_roles, first, stop, before)
-            concepts = load(panel.concepts, group * LANES)
-            counted = differs(concepts, words.concepts[word]) * differs(concepts, -1)
+        for group in range(groups):
+            summed = load(with_panel, (word * groups + group) * LANES)
+            concepts = load(panel_concepts, group * LANES)
+            counted = differs(concepts, own_concepts[word]) * differs(concepts, -1)
             scores = rough_log(larger(summed, 1e-20)) * counted
             counts += counted
             sums += scores

@@ -155,13 +155,15 @@ def lay_out(
     concept_starts[concepts] = size
 
     x, y, weights = np.empty(size, np.uint32), np.empty(size, np.uint32), np.empty(size, np.float32)
-    cell = 0
+    # Unsigned indices spare Numba's test for negative ones.
+    cell, sounds_a, sounds_b = np.uint64(0), a.sounds, b.sounds
     for pair in range(len(spans)):
-        for i in range(a.starts[pairs[0, pair]], a.starts[pairs[0, pair] + 1]):
-            for j in range(b.starts[pairs[1, pair]], b.starts[pairs[1, pair] + 1]):
-                x[cell], y[cell] = a.sounds[i], b.sounds[j]
-                weights[cell] = roles_a[i, WEIGHT] * roles_b[j, WEIGHT]
-                cell += 1
+        first_a, first_b = np.uint64(spans[pair, FIRST_A]), np.uint64(spans[pair, FIRST_B])
+        for i in range(first_a, first_a + np.uint64(spans[pair, LENGTH_A])):
+            sound, weight = sounds_a[i], roles_a[i, WEIGHT]
+            for j in range(first_b, first_b + np.uint64(spans[pair, LENGTH_B])):
+                x[cell], y[cell], weights[cell] = sound, sounds_b[j], weight * roles_b[j, WEIGHT]
+                cell += np.uint64(1)
     return Cells(spans, concept_starts[: concepts + 1], x, y, weights)
 
 
@@ -251,13 +253,11 @@ def m_step(
     k = np.float32(SHRINKAGE)
 
     def shrunk(x, y, count, sum_a, sum_b):  # type: ignore[no-untyped-def]  # see `kernel`
-        """The geometric mean of p(y|x) / p(y) and p(x|y) / p(x)."""
+        """The product of p(y|x) / p(y) and p(x|y) / p(x). The odds are its root."""
         p_x, p_y, guess = frequencies_a[x], frequencies_b[y], k * prior[x, y]
         count = max(count, np.float32(0))
         product = (count + guess * p_y) * (count + guess * p_x)
-        return min(
-            math.sqrt(product / (p_x * p_y * (sum_a + k) * (sum_b + k))), np.float32(MAX_ODDS)
-        )
+        return product / (p_x * p_y * (sum_a + k) * (sum_b + k))
 
     table = np.empty((rows, columns), np.float32)
     for x in range(rows):
@@ -281,4 +281,7 @@ def m_step(
             )
         for cell in range(first, end):
             inside[xs[cell], ys[cell]] = inside_a[xs[cell]] = inside_b[ys[cell]] = 0
+    for values in odds, table.reshape(-1):  # in a loop of their own, roots are taken many at once
+        for cell in range(len(values)):
+            values[cell] = min(np.sqrt(values[cell]), np.float32(MAX_ODDS))
     return odds, table

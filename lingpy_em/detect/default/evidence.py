@@ -156,7 +156,7 @@ def smoothed_means(below: float, z_scores: float, pairs: float) -> tuple[float, 
 
 
 @kernel
-def edit_distances(labels_a: Floats, labels_b: Floats, spans: Indices, found: Floats) -> None:
+def edit_distances(labels_a: Floats, labels_b: Floats, spans: Indices, distances: Floats) -> None:
     """Levenshtein distances over the longer length, with a lane for each level of sound classes."""
     row = np.empty((MAX_SOUNDS_IN_WORD, LANES), np.float32)
     for pair in range(len(spans)):
@@ -173,4 +173,4 @@ def edit_distances(labels_a: Floats, labels_b: Floats, spans: Indices, found: Fl
                 store(row, j * LANES, left)
                 diagonal = above
         for level in range(LEVELS):
-            found[pair, level] = row[m - 1, level] / max(n, m)
+            distances[pair, level] = row[m - 1, level] / max(n, m)

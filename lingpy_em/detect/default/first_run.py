@@ -11,13 +11,11 @@ from lingpy_em.align.multiple import CognateForms
 from lingpy_em.align.sets import align_forms
 from lingpy_em.data.word import Word
 from lingpy_em.detect.clustering import agglomerate
-from lingpy_em.detect.corpus import UNJUDGED, Corpus
+from lingpy_em.detect.corpus import Corpus
 from lingpy_em.detect.default.chance import choose_panel
 from lingpy_em.detect.default.evidence import expected_and_seen
 from lingpy_em.detect.default.graph import describe_languages, graph_inputs, graphs_of
-from lingpy_em.detect.default.languages import Language, prepare_languages
-from lingpy_em.detect.default.shipped import load_shipped
-from lingpy_em.detect.default.similarity import describe_sounds
+from lingpy_em.detect.default.languages import Language
 from lingpy_em.detect.relatedness.matches import Matches
 from lingpy_em.numeric.compiling import compile_together
 from lingpy_em.numeric.lanes import LANES
@@ -50,8 +48,6 @@ def compile_em() -> None:
 
 def compile_the_rest() -> None:
     corpus, pair = _corpus(), np.zeros(1, np.float32)
-    sounds, judged = describe_sounds(corpus.sounds), np.full(2, UNJUDGED)
-    prepare_languages(corpus, sounds, load_shipped().roles, judged, 0, Workers(1))
     corpus.block_slots(corpus.language_pair_blocks()[0])
     graphs = graphs_of(corpus, pair, pair)
     list(graph_inputs(graphs, describe_languages(graphs)))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lingpy_em.detect.corpus import UNJUDGED, Corpus
+from lingpy_em.detect.corpus import Corpus
 from lingpy_em.detect.default.em import Comparison, compare
 from lingpy_em.detect.default.evidence import WIDTH, expected_and_seen, gather_evidence
 from lingpy_em.detect.default.known import with_known_sounds
@@ -34,10 +34,12 @@ class LanguagePairs:
         workers: Workers,
         judged: Indices | None = None,
     ) -> None:
-        judged = np.full(len(corpus.words), UNJUDGED) if judged is None else judged
         self.corpus, self._known = corpus, known
         self.sounds = describe_sounds(corpus.sounds)
-        self.languages = prepare_languages(corpus, self.sounds, roles, judged, seed, workers)
+        self.languages = prepare_languages(corpus, self.sounds, roles, seed, workers)
+        if judged is not None:
+            parts = zip(self.languages, np.split(judged, corpus.language_starts[1:-1]), strict=True)
+            self.languages = [language._replace(judged=own) for language, own in parts]
         self._table = similarity.table(self.sounds)
 
     def compare(self, a: int, b: int) -> Comparison:

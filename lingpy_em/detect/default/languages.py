@@ -2,11 +2,12 @@
 
 from collections import Counter
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from lingpy_em.data.content_order import digest
-from lingpy_em.detect.corpus import Corpus, NumberedWords
+from lingpy_em.detect.corpus import UNJUDGED, Corpus, NumberedWords
 from lingpy_em.detect.default.chance import Panel, choose_panel
 from lingpy_em.detect.default.labels import label_sounds, number_tones
 from lingpy_em.detect.default.roles import role_inputs, roles_from
@@ -34,9 +35,16 @@ class Language(NamedTuple):
     judged: Indices
 
 
+#: The detector and the test of relatedness both start from these, so they are kept with the corpus.
+_prepared = WeakKeyDictionary[Corpus, tuple[Network, int, list[Language]]]()
+
+
 def prepare_languages(
-    corpus: Corpus, sounds: Sounds, network: Network, judged: Indices, seed: int, workers: Workers
+    corpus: Corpus, sounds: Sounds, network: Network, seed: int, workers: Workers
 ) -> list[Language]:
+    """Describe each language's words. All are UNJUDGED."""
+    if (earlier := _prepared.get(corpus)) and earlier[0] is network and earlier[1] == seed:
+        return earlier[2]
     tones = number_tones(corpus.spoken)
 
     def prepare(number: int) -> Language:
@@ -47,9 +55,12 @@ def prepare_languages(
         frequencies = (np.bincount(words.sounds) / len(labels)).astype(np.float32)
         draws = _draws(corpus.spoken[own], seed)
         drawn = choose_panel(words, roles, draws), digest(*np.sort(draws)[:8].tolist()) >> 1
-        return Language(number, words, inventory, frequencies, roles, labels, *drawn, judged[own])
+        judged = np.full(len(draws), UNJUDGED)
+        return Language(number, words, inventory, frequencies, roles, labels, *drawn, judged)
 
-    return list(workers.map(prepare, range(len(corpus.languages)), "Reading the words"))
+    languages = list(workers.map(prepare, range(len(corpus.languages)), "Reading the words"))
+    _prepared[corpus] = network, seed, languages
+    return languages
 
 
 def _draws(words: list[Pronunciation], seed: int) -> Indices:

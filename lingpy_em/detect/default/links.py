@@ -33,9 +33,9 @@ _NEGLIGIBLE = 0.02
 
 @kernel
 def describe_links(
-    labels_a: Floats, labels_b: Floats, cells: Cells, odds: Floats, links: Floats, found: Floats
+    labels_a: Floats, labels_b: Floats, cells: Cells, odds: Floats, links: Floats, inputs: Floats
 ) -> tuple[Floats, Floats, Indices]:
-    """Add the measures to `found`.
+    """Add the measures to `inputs`.
 
     Returns, for each sound of each pair's first word, the probability that it has a regular link;
     the same for the second words; and the tones of the two morphemes that are linked best.
@@ -61,9 +61,9 @@ def describe_links(
                 matched_a[at_a + i] += regular
                 matched_b[at_b + j] += regular
                 vowel = int(max(labels_a[a + i, VOWEL], labels_b[b + j, VOWEL]))
-                found[pair, LOG_ODDS + vowel] += link * weights[cell] * _log(odds[cell])
-                found[pair, REGULAR + vowel] += regular
-                found[pair, IRREGULAR + vowel] += link - regular
+                inputs[pair, LOG_ODDS + vowel] += link * weights[cell] * _log(odds[cell])
+                inputs[pair, REGULAR + vowel] += regular
+                inputs[pair, IRREGULAR + vowel] += link - regular
                 linked += link
                 one, other = load(labels_a, (a + i) * LANES), load(labels_b, (b + j) * LANES)
                 unlike += differs(one, other) * link
@@ -72,8 +72,8 @@ def describe_links(
                     tones[pair, 0], tones[pair, 1] = labels_a[a + i, TONE], labels_b[b + j, TONE]
         store(sums, 0, unlike)
         for level in range(LEVELS):
-            found[pair, UNLIKE + level] = sums[level] / linked
-        found[pair, INITIAL_ODDS], found[pair, INITIAL_LINK] = _log(odds[first]), links[first]
+            inputs[pair, UNLIKE + level] = sums[level] / linked
+        inputs[pair, INITIAL_ODDS], inputs[pair, INITIAL_LINK] = _log(odds[first]), links[first]
         i = j = 0
         for k in range(2):
             while i < n and labels_a[a + i, VOWEL]:
@@ -81,7 +81,7 @@ def describe_links(
             while j < m and labels_b[b + j, VOWEL]:
                 j += 1
             if i < n and j < m:
-                found[pair, CONSONANT_ODDS + k] = _log(odds[first + i * m + j])
+                inputs[pair, CONSONANT_ODDS + k] = _log(odds[first + i * m + j])
             i, j = i + 1, j + 1
         at_a, at_b = at_a + n, at_b + m
     return matched_a, matched_b, tones

@@ -106,9 +106,9 @@ def pair_probabilities(
 
     blocks = corpus.language_pair_blocks(synonyms=True)
     work = partial(_weigh_pairs, language_pairs, iterations, shipped.pair_network)
-    for found, block in zip(workers.map(work, blocks, "Comparing languages"), blocks, strict=True):
+    for rows, block in zip(workers.map(work, blocks, "Comparing languages"), blocks, strict=True):
         slots = corpus.block_slots(block)
-        after_em[slots], after_pairs[slots], last[slots] = found
+        after_em[slots], after_pairs[slots], last[slots] = rows
 
     graphs, concepts = graphs_of(corpus, after_pairs, last), corpus.concept_blocks()
     revised = workers.map(
@@ -116,8 +116,8 @@ def pair_probabilities(
         [graphs[block.start : block.stop] for block in concepts],
         "Weighing the sets",
     )
-    for found, these in zip(revised, concepts, strict=True):
-        last[corpus.pair_slots(these.start, len(these))] = found
+    for probabilities, these in zip(revised, concepts, strict=True):
+        last[corpus.pair_slots(these.start, len(these))] = probabilities
 
     twins = corpus.twin_slots()
     after_em[twins] = after_pairs[twins] = last[twins] = 1

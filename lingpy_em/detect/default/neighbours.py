@@ -28,13 +28,13 @@ def no_neighbours(size: int) -> NeighbourSamples:
 
 
 @kernel
-def choose_neighbours(found: NeighbourSamples, word: int, weights: Floats, total: float) -> None:
+def choose_neighbours(samples: NeighbourSamples, word: int, weights: Floats, total: float) -> None:
     """Give the word all others of any weight, each with its share of `total`; or else a sample.
 
     Systematic sampling (Madow 1949) leaves the means unbiased. The heaviest words would not: in a
     large set, they are all of the nearest languages.
     """
-    room, candidates, summed = found.words.shape[1], 0, 0.0
+    room, candidates, summed = samples.words.shape[1], 0, 0.0
     for weight in weights:
         candidates, summed = candidates + (weight > 0), summed + weight
     # Each word starts elsewhere between two steps, so that their errors do not add up.
@@ -46,9 +46,9 @@ def choose_neighbours(found: NeighbourSamples, word: int, weights: Floats, total
             steps = min(int(reached), room) - taken
             share, taken = steps / room * summed / total, taken + steps
         if share > 0:
-            found.words[word, count], found.weights[word, count] = other, share
+            samples.words[word, count], samples.weights[word, count] = other, share
             count += 1
-    found.counts[word] = count
+    samples.counts[word] = count
 
 
 @kernel

@@ -41,7 +41,7 @@ def describe_words(
     posteriors: Floats,
 ) -> Floats:
     """A row for each chosen word. `matched` has their sounds one after another."""
-    found = np.zeros((len(chosen), WORD_MEASURES), np.float32)
+    measures = np.zeros((len(chosen), WORD_MEASURES), np.float32)
     # For each of those sounds: its kind and place; itself and its place; its pair.
     keys, weights = np.empty((len(matched), 3), np.uint32), np.empty(len(matched), np.float32)
     concept_starts = np.empty(len(chosen) + 1, np.int64)
@@ -53,7 +53,7 @@ def describe_words(
             concepts += 1
         content = covered = left_over = in_morpheme = size = best = 0.0
         worst = 1.0
-        found[pair, FIRST_MATCHED] = matched[at]
+        measures[pair, FIRST_MATCHED] = matched[at]
         for i in range(first, end):
             weight, vowel, match = roles[i, WEIGHT], int(labels[i, VOWEL]), matched[at]
             content, covered = content + weight, covered + weight * match
@@ -67,46 +67,37 @@ def describe_words(
             keys[at, 0], keys[at, 1], keys[at, 2] = vowel * _PLACES + place, specific, pair
             weights[at], highest = weight, max(highest, specific)
             at += 1
-        found[pair, LENGTH], found[pair, CONTENT] = math.sqrt(end - first), math.sqrt(content)
-        found[pair, COVERAGE], found[pair, LEFT_OVER] = covered / (content + 0.01), left_over
-        found[pair, LAST_MATCHED] = matched[at - 1]
-        found[pair, BOUNDARIES] = labels[end - 1, MORPHEME]
-        found[pair, BEST_MORPHEME], found[pair, WORST_MORPHEME] = best, worst
+        measures[pair, LENGTH], measures[pair, CONTENT] = math.sqrt(end - first), math.sqrt(content)
+        measures[pair, COVERAGE], measures[pair, LEFT_OVER] = covered / (content + 0.01), left_over
+        measures[pair, LAST_MATCHED] = matched[at - 1]
+        measures[pair, BOUNDARIES] = labels[end - 1, MORPHEME]
+        measures[pair, BEST_MORPHEME], measures[pair, WORST_MORPHEME] = best, worst
     concept_starts[concepts] = at
 
     # How often each key is seen in cognates, and lost. As in the M-step, a concept is judged
     # without its own counts.
     counts = np.zeros((highest + 1, 2))
-    _tally(keys, matched, posteriors, concept_starts[0], at, 1.0, counts)
+
+    def tally(first, end, sign):  # type: ignore[no-untyped-def]  # see `kernel`
+        for i in range(np.uint64(first), np.uint64(end)):
+            count = sign * posteriors[keys[i, 2]]
+            for k in range(2):
+                counts[keys[i, k], 0] += count
+                counts[keys[i, k], 1] += count * (1 - matched[i])
+
+    tally(0, at, 1.0)
     for concept in range(concepts):
         first, end = concept_starts[concept], concept_starts[concept + 1]
-        _tally(keys, matched, posteriors, first, end, -1.0, counts)
+        tally(first, end, -1.0)
         for i in range(first, end):
             kind, sound, pair, unmatched = keys[i, 0], keys[i, 1], keys[i, 2], 1 - matched[i]
             general = (counts[kind, 1] + 1) / (counts[kind, 0] + 4)
             rate = (counts[sound, 1] + 3 * general) / (counts[sound, 0] + 3)
             loss = unmatched * math.log(np.float32(max(rate, 0.01)))
-            found[pair, LOSSES] += loss * weights[i]
+            measures[pair, LOSSES] += loss * weights[i]
             # To first order, the log likelihood of this sound's rate over the general one.
             variance = general * (1 - general) + 0.05
-            found[pair, SPECIFIC_LOSSES] += (unmatched - general) * (rate - general) / variance
-            found[pair, INITIAL_LOSS] += loss * (kind % _PLACES == 0)
-        _tally(keys, matched, posteriors, first, end, 1.0, counts)
-    return found
-
-
-@kernel
-def _tally(
-    keys: np.ndarray,
-    matched: Floats,
-    posteriors: Floats,
-    first: int,
-    end: int,
-    sign: float,
-    counts: np.ndarray,
-) -> None:
-    for i in range(first, end):
-        count = sign * posteriors[keys[i, 2]]
-        for k in range(2):
-            counts[keys[i, k], 0] += count
-            counts[keys[i, k], 1] += count * (1 - matched[i])
+            measures[pair, SPECIFIC_LOSSES] += (unmatched - general) * (rate - general) / variance
+            measures[pair, INITIAL_LOSS] += loss * (kind % _PLACES == 0)
+        tally(first, end, 1.0)
+    return measures

@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lingpy_em.align.pair_hmm import WEIGHT
-from lingpy_em.detect.corpus import UNJUDGED, Corpus, NumberedWords
+from lingpy_em.detect.corpus import Corpus, NumberedWords
 from lingpy_em.detect.default.chance import PANEL_SOUNDS, forward
 from lingpy_em.detect.default.em import balance
 from lingpy_em.detect.default.languages import Language, prepare_languages
@@ -22,7 +22,7 @@ from lingpy_em.detect.default.shipped import load_shipped
 from lingpy_em.detect.default.similarity import describe_sounds
 from lingpy_em.numeric.arrays import Floats, Indices, starts_of
 from lingpy_em.numeric.kernel import kernel
-from lingpy_em.numeric.lanes import LANES, store
+from lingpy_em.numeric.lanes import LANES, empty_lanes, store
 from lingpy_em.phonetics.form import Form
 from lingpy_em.phonetics.sound_classes import sound_classes
 from lingpy_em.support.workers import Workers
@@ -45,10 +45,15 @@ class Tested(NamedTuple):
 
 def is_nursery_word(sounds: Form) -> bool:
     """Such as mama, papa, ata or nana, which are alike all over the world."""
-    classes = [sound_classes(sound) for sound in sounds]
-    consonants = {x.dolgopolsky for x in classes} - {"V"}
-    vowels = {x.asjp for x in classes if x.dolgopolsky == "V"}
-    return len(consonants) == 1 and consonants <= set("MNPT") and vowels == {"a"}
+    consonants, vowels = set(), set()
+    for classes in map(sound_classes, sounds):
+        if classes.dolgopolsky == "V":
+            vowels.add(classes.asjp)
+        elif classes.dolgopolsky in ("M", "N", "P", "T"):
+            consonants.add(classes.dolgopolsky)
+        else:
+            return False
+    return len(consonants) == 1 and vowels == {"a"}
 
 
 class Matches:
@@ -56,8 +61,7 @@ class Matches:
         """:param ignored: For each word of the corpus, whether it is no evidence."""
         shipped, sounds = load_shipped(), describe_sounds(corpus.sounds)
         self.corpus, self._similarity = corpus, shipped.similarity.table(sounds)
-        unjudged = np.full(len(corpus.words), UNJUDGED)
-        self._languages = prepare_languages(corpus, sounds, shipped.roles, unjudged, 0, workers)
+        self._languages = prepare_languages(corpus, sounds, shipped.roles, 0, workers)
         self._tested = [self._choose(number, ignored) for number in range(len(corpus.languages))]
         #: By language and concept.
         self.has = np.array([np.diff(one.starts) > 0 for one in self._tested])
@@ -83,7 +87,7 @@ class Matches:
 
     def best_words(self, one: Sequence[int], other: Sequence[int], concept: int) -> tuple[int, int]:
         """Of some languages and some others, the two that match best, as places in the corpus."""
-        found = [
+        choices = [
             (a, x, b, y)
             for a, b in product(one, other)
             for x, y in product(self._words(a, concept), self._words(b, concept))
@@ -94,7 +98,7 @@ class Matches:
             of_a, of_b = (Tested(np.array([word]), np.arange(2)) for word in (x, y))
             return float(self._table_of(a, b, of_a, of_b, places_in_blocks([0]))[0, 0, 0])
 
-        a, x, b, y = max(found, key=match) if found[1:] else found[0]
+        a, x, b, y = max(choices, key=match) if choices[1:] else choices[0]
         return self.corpus.language_starts[a] + x, self.corpus.language_starts[b] + y
 
     def table(self, a: int, b: int, concepts: Indices) -> Floats:
@@ -136,9 +140,9 @@ def _table(
 ) -> Floats:
     odds = balance(similarity, a, b)
     table = np.zeros((len(places), BLOCK, BLOCK), np.float32)
-    profile = np.empty((len(odds), PANEL_SOUNDS, LANES), np.float32)
-    roles, before = np.empty((PANEL_SOUNDS, 4, LANES), np.float32), np.empty_like(profile[0])
-    found, columns, words = before[0].copy(), np.empty(LANES, np.int64), np.empty(LANES, np.int64)
+    profile = empty_lanes(len(odds) * PANEL_SOUNDS).reshape(len(odds), PANEL_SOUNDS, LANES)
+    roles, before = empty_lanes(PANEL_SOUNDS * 4), empty_lanes(PANEL_SOUNDS)
+    by_lane, columns, words = empty_lanes(1), np.empty(LANES, np.int64), np.empty(LANES, np.int64)
     for block in range(len(places)):
         concepts, size = places[block], 0
         for column in range(BLOCK + 1):
@@ -157,10 +161,10 @@ def _table(
                         for i in range(of_a.starts[own], of_a.starts[own + 1] * (own >= 0)):
                             word = of_a.words[i]
                             lanes = forward(a.words, a.roles, word, profile, roles, 0, rows, before)
-                            store(found, 0, lanes)
+                            store(by_lane, 0, lanes)
                             for lane in range(size):
                                 best = table[block, row, columns[lane]]
-                                table[block, row, columns[lane]] = max(best, found[lane], 1e-20)
+                                table[block, row, columns[lane]] = max(best, by_lane[lane], 1e-20)
                     size = 0
         _against_chance(table[block])
     return table
@@ -185,8 +189,8 @@ def _fill_lanes(
             inside = words.starts[word] + row < words.starts[word + 1]
             i = words.starts[word] + row * inside
             for role in range(4):
-                roles[row, role, lane] = own_roles[i, role] * inside
-            weight, sound = roles[row, WEIGHT, lane], words.sounds[i]
+                roles[(4 * row + role) * LANES + lane] = own_roles[i, role] * inside
+            weight, sound = own_roles[i, WEIGHT] * inside, words.sounds[i]
             for x in range(len(odds)):
                 profile[x, row, lane] = weight * (odds[x, sound] - np.float32(1))
     return rows
