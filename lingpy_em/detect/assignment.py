@@ -15,7 +15,6 @@ from lingpy_em.detect.corpus import UNJUDGED, Corpus
 from lingpy_em.detect.model import Detector
 from lingpy_em.detect.units import Units
 from lingpy_em.numeric.arrays import Floats, Indices
-from lingpy_em.support.memory import no_cycle_search
 from lingpy_em.support.workers import Workers
 
 Result = TypeVar("Result")
@@ -33,7 +32,6 @@ def cluster(units: Units, probabilities: Floats, model: Detector, workers: Worke
     return labels
 
 
-@no_cycle_search()
 def complete(
     units: Units, probabilities: Floats, labels: Indices, ids: list[SetId], workers: Workers
 ) -> Analysis:

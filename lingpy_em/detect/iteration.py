@@ -25,6 +25,7 @@ from lingpy_em.detect.model import SoundTable
 from lingpy_em.detect.numbering import name_sets
 from lingpy_em.numeric.arrays import Floats, Indices
 from lingpy_em.support.errors import InputError
+from lingpy_em.support.memory import no_cycle_search
 
 
 class Pair(NamedTuple):
@@ -149,6 +150,7 @@ class Iteration:
         return cluster(self.units, self._probabilities, self.model, self.workers)
 
     @cached_property
+    @no_cycle_search()
     def analysis(self) -> Analysis:
         """The sets as an `Analysis`, which also says whose judgement each is, and how sure."""
         ids = name_sets(self.units, self._labels)

@@ -25,7 +25,7 @@ def command(run: Callable[[Namespace], None]) -> Callable[[Namespace], int]:
     def guarded(args: Namespace) -> int:
         # Words and their sets are many small objects without cycles. At Python's own threshold,
         # the search for cycles would go through them again and again.
-        gc.set_threshold(100_000)
+        gc.set_threshold(1_000_000)
         atexit.register(gc.freeze)  # nor need Python search them all as it ends
         write_unicode()
         # In a file, every state of a progress bar would stay.
