@@ -92,6 +92,9 @@ def test_the_glottocodes_of_a_cldf_dataset_count(save, tmp_path):
         ("(A:1,B:2,(C:3,(D:4,E:6)Y:8)X:9);", "E", "((((A:1,B:2):9,C:3):8,D:4):3,E:3)"),
         ("(A:1,B:2,(C:3,(D:4,E:6)Y:8)X:9);", "AB", "(((D:4,E:6)Y:8,C:3)X:4.5,(A:1,B:2):4.5)"),
         ("((A:1,B:2):3,(C:4,(D:5,E:6):7):8);", "C", "(((A:1,B:2):11,(D:5,E:6):7):2,C:2)"),
+        ("(A:1,B:2,C:3,D:4,E:5);", "AB", "((A:1,B:2):0,(C:3,D:4,E:5):0)"),
+        ("(A,(B,C,D),E);", "ABE", "(((A,E),B),(C,D))"),
+        ("((A:1,B):2,(C,D:1,E):3);", "AB", "((A:1,B):2,(C,D:1,E):3)"),
         ("((A,B)X,(C,D,E)Y)Z;", "AB", "((A,B)X,(C,D,E)Y)Z"),
     ],
 )
@@ -124,6 +127,18 @@ def test_a_file_that_gives_no_one_tree_is_refused_with_the_cause(given, text, me
 def test_a_label_that_fits_two_languages_is_refused(given):
     with pytest.raises(InputError, match="'Möri' may be 'Móri' or 'Mōri'"):
         given("(Möri,Móri,A);", ["Mōri", "Móri", "A"])
+
+
+def test_a_namesake_is_left_out(given):
+    with pytest.raises(InputError, match="lacks Tonga"):
+        given("('Tonga [tong1325]',B,C);", {"Tonga": "tong1318", "B": "", "C": ""})
+    tree, notes = given("((Tonga,B),(C,Tónga));", ["Tonga", "B", "C"])
+    assert tree == "((B,Tonga),C)" and "left out: Tónga" in notes
+
+
+def test_an_outgroup_with_a_tree_of_its_own_moves_no_root(given):
+    tree, notes = given("((A,B),C);(D);", "ABCD", ["D"])
+    assert tree == "((A,B),C) D" and "root none: D" in notes
 
 
 def test_an_outgroup_must_be_one_branch(given):

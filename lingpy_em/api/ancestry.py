@@ -33,7 +33,7 @@ from lingpy_em.history.protolanguages import (
     without_languages,
 )
 from lingpy_em.history.reconstruction.model import ProtoModel
-from lingpy_em.history.trees import REPLICATES, build_trees
+from lingpy_em.history.trees import REPLICATES, build_trees, on_unresolved
 from lingpy_em.support.errors import InputError, counted, some
 
 #: Of the sets that two languages or more share. Fewer show no regularity.
@@ -70,8 +70,11 @@ def given_trees(
 ) -> tuple[list[Clade], list[str]]:
     """The linguist's trees come with notes on how they were read."""
     given, trees, notes = read_trees(path, lexicon, daughters), [], []
+    unused: list[str] = []
     for tree in given.trees:
         own = [name for name in outgroup if name in tree.languages]
+        if len(own) == len(tree.languages) and given.trees[1:]:
+            unused, own = unused + own, []
         if (rooted := tree.rooted_at(own) if own else tree) is None:
             raise InputError(
                 f"{path}: no branch of the tree parts {some(own)} from the other languages; "
@@ -80,7 +83,9 @@ def given_trees(
         trees.append(rooted)
     if given.strangers:
         notes.append(f"In your tree but not in your list, and left out: {some(given.strangers, 5)}")
-    if given.may_be_unrooted and not outgroup:
+    if unused:
+        notes.append(f"In the outgroup, but a tree of their own, so they root none: {some(unused)}")
+    if given.may_be_unrooted and len(unused) == len(outgroup):
         notes.append(
             "Your tree has more than two branches at its root. If it is unrooted, as those of "
             "MrBayes and IQ-TREE mostly are, set the root with --outgroup"
@@ -131,6 +136,8 @@ class Ancestry:
         self.patterns = [*guidance.patterns, *(decided_pattern(dict(x), y) for x, y in decided)]
         #: For each of those, the number of its pattern from 1, or None. `families` sets them.
         self.numbers: list[int | None] = []
+        #: `trees` sets these notes.
+        self.on_trees: list[str] = []
 
     @cached_property
     def trees(self) -> list[Clade]:
@@ -143,6 +150,7 @@ class Ancestry:
             Characters(daughters, lexicon.table.name),
             self._work.grouping.of_descent,
         )
+        self.on_trees = on_unresolved(characters, groups)
         built = build_trees(
             characters, groups, self._work.workers, self._replicates, guidance.outgroup
         )

@@ -25,7 +25,7 @@ from lingpy_em.formats.tables.spreadsheet import ENCODING, sheet_text
 from lingpy_em.history.characters import LOAN_PREFIX, Characters
 from lingpy_em.history.clades import from_node
 from lingpy_em.history.protolanguages import without_languages
-from lingpy_em.history.trees import build_trees
+from lingpy_em.history.trees import build_trees, on_unresolved
 from lingpy_em.reflex.sets import chosen_languages
 from lingpy_em.support.errors import InputError, counted, some
 from lingpy_em.support.files import PathName
@@ -143,6 +143,7 @@ def _characters(project: Project, to: str, ancestors: list[str], outgroup: list[
         notes.append(f"Marked loans, each in a set of its own: {loans}")
     if to in NEXUS:
         return Export(NEXUS[to](characters, groups.only(languages), taxa), notes)
+    notes += on_unresolved(characters, groups)
     trees = build_trees(characters, groups, project.workers, outgroup=outgroup)
     return Export(trees_text([from_node(tree, outgroup) for tree in trees], taxa), notes)
 

@@ -64,7 +64,7 @@ def reconstruction_of(work: Work, ancestry: Ancestry) -> Reconstruction:
     found = _gathered(families, ancestry.trees, taxa_of(lexicon.languages.names))
     on_trees = list(guidance.notes)
     if not guidance.trees:
-        on_trees = work.grouping.notes() + work.grouping.cautions()
+        on_trees = work.grouping.notes() + work.grouping.cautions() + ancestry.on_trees
         if not guidance.outgroup:
             on_trees.append(
                 "The root of the tree is only a guess; set it with --outgroup or --tree"

@@ -50,9 +50,18 @@ class Clade:
         if len(children) != 1:
             return Clade(name, children, length) if children else None
         (child,) = children
-        if length is None or child.length is None:
-            return child
-        return replace(child, length=length + child.length)
+        total = None if length is None or child.length is None else length + child.length
+        return replace(child, length=total)
+
+    def _resolved(self, languages: frozenset[str]) -> "Clade | None":
+        """If these are several of one node's children, they get a clade of their own there."""
+        node = self.ancestor_of(languages)
+        own = [x for x in node.children if x.languages <= languages]
+        clade = Clade("", own, None if any(x.length is None for x in own) else 0.0)
+        if clade.languages != languages or node.languages == languages:
+            return None
+        node.children = [clade, *(x for x in node.children if x not in own)]
+        return clade
 
     def rooted_at(self, outgroup: Collection[str]) -> "Clade | None":
         """The root moves to the middle of the branch that parts the outgroup, if there is one.
@@ -61,6 +70,7 @@ class Clade:
         """
         sides = frozenset(outgroup), self.languages.difference(outgroup)
         target = next((x for x in self if x is not self and x.languages in sides), None)
+        target = target or self._resolved(sides[0]) or self._resolved(sides[1])
         if target is None:
             return None
         if target in self.children and len(self.children) == 2:
@@ -80,7 +90,7 @@ def from_node(node: Node, outgroup: Collection[str] = ()) -> Clade:
     if node.is_leaf:
         return Clade(node.unquoted_name, [], node.length)
     if len(node.descendants) == 1:  # a language alone
-        return from_node(node.descendants[0])
+        return Clade(node.descendants[0].unquoted_name, [], 0.0)
     below, children = [from_node(child) for child in node.descendants], []
     has_outgroup = any(child.languages.intersection(outgroup) for child in below)
     for child in below:

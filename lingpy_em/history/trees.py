@@ -11,7 +11,8 @@ from newick import Node
 from numpy.typing import NDArray
 
 from lingpy_em.data.groups import Groups
-from lingpy_em.history.characters import Characters
+from lingpy_em.detect.relatedness.grouping import joined
+from lingpy_em.history.characters import PRESENT, Characters
 from lingpy_em.numeric.arrays import Doubles
 from lingpy_em.support.errors import InputError, some
 from lingpy_em.support.workers import Workers
@@ -19,6 +20,10 @@ from lingpy_em.support.workers import Workers
 REPLICATES = 100
 #: Keeps the logarithm from magnifying the noise in low shares. Chosen on simulated families.
 DAMPING = 0.2
+#: The distance of two languages that share no set.
+_FARTHEST = float(np.log(1 / DAMPING + 1))
+#: A branch without any length would be taken for a tie.
+_SHORTEST = 0.01
 
 #: An unrooted tree: each node's neighbours, with the branches' lengths. The leaves come first.
 Graph = dict[int, dict[int, float]]
@@ -40,12 +45,55 @@ def build_trees(
                 f"the outgroup {some(group)} {apart}, so it can root no tree; name another"
                 + ", or add --one-family" * (len(groups) > 1)
             )
-        own = [name for name in outgroup if name in group]
-        alone = Node(descendants=[Node(quoted(group[0]))])
-        trees.append(
-            build_tree(characters.only(group), workers, replicates, own) if group[1:] else alone
-        )
+        outer, inner, own = list[Node](), list[Node](), characters.only(group)
+        for part in _sharing(own):
+            outside = {name for name in part if name in outgroup}
+            is_outer = len(outside) == len(part)
+            if part[1:]:
+                within = own if len(part) == len(group) else own.only(part)
+                node = build_tree(within, workers, replicates, () if is_outer else outside)
+            else:
+                node = Node(quoted(part[0]))
+            (outer if is_outer else inner).append(node)
+        trees.append(_hung(outer, inner))
     return trees
+
+
+def _sharing(characters: Characters) -> list[list[str]]:
+    """Give the parts that share no set with each other, with the largest first.
+
+    Neighbour joining would unite any two of them, only because both are far from the rest.
+    """
+    states = np.hstack([concept.states for concept in characters.concepts])
+    sets = (np.flatnonzero(members).tolist() for members in states.T == PRESENT)
+    parts = sorted(joined(len(states), filter(None, sets)), key=len, reverse=True)
+    return [[characters.languages[n] for n in part] for part in parts]
+
+
+def _hung(outer: list[Node], inner: list[Node]) -> Node:
+    """The parts hang at one root, without support. The outer ones are the outgroup."""
+    if not outer and len(inner) == 1 and inner[0].descendants:
+        return inner[0]
+
+    def height(node: Node) -> float:
+        return max((x.length + height(x) for x in node.descendants), default=0)
+
+    for node in outer + inner:
+        node.length = round(max(_FARTHEST / 2 - height(node), _SHORTEST), 5)
+    if outer:
+        inner = [Node(descendants=side) if side[1:] else side[0] for side in (outer, inner)]
+    return Node(descendants=inner)
+
+
+def on_unresolved(characters: Characters, groups: Groups) -> list[str]:
+    """The notes name the languages that `build_trees` hangs at a root."""
+    parts = _sharing(characters)
+    found = (Groups(set(group).intersection(x) for x in parts) for group in groups)
+    return [
+        f"These share no set with each other, so they hang unresolved at the root: {own}"
+        for own in found
+        if len(own) > 1
+    ]
 
 
 def build_tree(
@@ -101,7 +149,7 @@ def _distances(characters: Characters, weights: NDArray | None) -> Doubles:
     distances = np.log((1 + DAMPING) / (characters.shared(weights) + DAMPING))
     np.fill_diagonal(distances, 0)
     # Two languages without a common concept are as far apart as a third is from the farther.
-    measured = np.nan_to_num(distances, nan=np.log(1 / DAMPING + 1))
+    measured = np.nan_to_num(distances, nan=_FARTHEST)
     for a in np.flatnonzero(np.isnan(distances).any(1)):
         unknown = np.isnan(distances[a])
         distances[a, unknown] = np.maximum(measured[a], measured[unknown]).min(1)

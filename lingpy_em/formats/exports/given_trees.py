@@ -11,7 +11,7 @@ from anyascii import anyascii
 from lingpy_em.data.languages import LanguageNames
 from lingpy_em.data.lexicon import Lexicon
 from lingpy_em.data.table import UniqueNames
-from lingpy_em.formats.exports.glottolog import GlottologLabel, languages_by_code
+from lingpy_em.formats.exports.glottolog import CODE, GlottologLabel, languages_by_code
 from lingpy_em.formats.exports.newick import clade_label
 from lingpy_em.formats.exports.taxa import taxa_of
 from lingpy_em.formats.exports.tree_file import ONE_TREE, labelled_trees
@@ -37,6 +37,7 @@ class _Labels:
     def __init__(self, lexicon: Lexicon, place: str) -> None:
         self._names, self._place = lexicon.languages, place
         self.by_code = languages_by_code(lexicon)
+        self._coded = {x for code, own in self.by_code.items() if CODE.fullmatch(code) for x in own}
         self._by_taxon = {taxon: name for name, taxon in taxa_of(self._names.names).items()}
         self._by_letters = defaultdict(list)
         for name in self._names.names:
@@ -54,6 +55,8 @@ class _Labels:
         if coded := self.by_code.get(label.code or label.name):
             return coded
         fitting = self.named(label.name) if label.code or not node.children else []
+        # A language with another code is only a namesake.
+        fitting = [name for name in fitting if not (label.code and name in self._coded)]
         if len(fitting) > 1:
             raise InputError(
                 f"{self._place}: {node.name!r} may be {' or '.join(map(repr, fitting))}; "
@@ -61,11 +64,13 @@ class _Labels:
             )
         return fitting
 
-    def doubt(self, node: Clade) -> tuple[bool, bool, bool]:
+    def doubt(self, node: Clade) -> tuple[bool, ...]:
         """Of the nodes that fit a language, it takes the least doubtful one."""
         label = GlottologLabel.of(node.name)
         is_coded = (label.code or label.name) in self.by_code
-        return not is_coded, not label.is_language, bool(node.children)
+        spellings = {label.name, label.name.replace("_", " ")}
+        is_exact = label.name in self._by_taxon or not spellings.isdisjoint(self._names.names)
+        return not is_coded, not (is_coded or is_exact), not label.is_language, bool(node.children)
 
 
 def _letters(name: str) -> str:
@@ -92,6 +97,7 @@ def read_trees(path: Path, lexicon: Lexicon, daughters: Collection[str]) -> Give
             )
             raise InputError(f"{path}: the tree has {language} twice{both}; remove one")
         languages_at[best].append(language)
+        strangers += [node.name for node in others if not node.children]
     placed = [x for tree in trees if (x := _placed(tree, languages_at))]
     for tree in placed:
         tree.length = None  # a root has no branch above it

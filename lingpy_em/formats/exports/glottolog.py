@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from lingpy_em.data.lexicon import Lexicon
 
-_LABEL = re.compile(r"(.*) \[([a-z0-9]{4}[0-9]{4})](?:\[[a-z]{3}])?(-l-)?")
+CODE = re.compile("[a-z0-9]{4}[0-9]{4}")
+_LABEL = re.compile(rf"(.*) \[({CODE.pattern})](?:\[[a-z]{{3}}])?(-l-)?")
 #: Glottolog writes these signs in place of those that Newick reserves.
 _RESERVED = str.maketrans("{}", "()")
 

@@ -86,5 +86,6 @@ def _clade(node: newick.Node, translation: Mapping[str, str], has_lengths: bool)
     return Clade(
         translation.get(label, label) if node.is_leaf else label,
         [_clade(child, translation, has_lengths) for child in node.descendants],
-        node.length if has_lengths else None,
+        # The public attribute gives 0 for a length that is missing.
+        node.length if has_lengths and node._length else None,
     )
