@@ -288,3 +288,35 @@ def test_each_group_is_reconstructed_alone_and_nothing_is_predicted_across(save,
         (m.word.language in EAST) == (x.language in EAST) for x in predicted for m in x.based_on
     )
     assert "Z" not in {x.language for x in predicted}
+
+
+@pytest.mark.parametrize(
+    ("outgroup", "at_root"), [((), [1, 1, 3]), ("A", [1, 1, 3]), ("Z", [1, 4])]
+)
+def test_languages_that_share_no_set_hang_at_the_root(save, outgroup, at_root):
+    rows = descendants(EAST | {"Y": [], "Z": []}, 25)
+    source = save([x | {"COGID": x["COGID"] + 100 * "YZ".find(x["DOCULECT"]) + 100} for x in rows])
+    made, found = (
+        export(source, "newick", outgroup=outgroup),
+        reconstruct(source, outgroup=outgroup),
+    )
+    for text, notes in made, (found.tree, found.notes):
+        (tree,) = newick.loads(text)
+        assert sorted(len(x.get_leaves()) for x in tree.descendants) == at_root
+        assert not any("100" in (x.name or "") for x in tree.descendants)
+        assert any(x.endswith("at the root: A, B, C | Y | Z") for x in notes)
+
+
+def test_a_short_list_is_named_also_beside_strangers(save):
+    rows = [x for x in two_families(300) if x["DOCULECT"] != "Z" or int(x["CONCEPT"][1:]) < 20]
+    notes = export(save(rows), "newick").notes
+    (untold,) = [x for x in notes if "too short to tell" in x]
+    assert untold.endswith(": A, B, C | Z; X, Y | Z") and "no shown connection" in str(notes)
+    assert untold in relate(save(rows)).notes
+
+
+def test_groups_that_pass_as_wholes_are_named_by_relate_too(save):
+    source = save(distant_relatives(40))
+    for notes in relate(source).notes, export(source, "newick").notes:
+        assert "Taken as one group, since they pass the test as wholes: X, Y with A, B" in notes
+        assert "Too few words" not in str(notes)

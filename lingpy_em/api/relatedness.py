@@ -21,7 +21,7 @@ from lingpy_em.detect.relatedness.connections import (
     Connections,
     limit_of_p,
 )
-from lingpy_em.detect.relatedness.grouping import joined
+from lingpy_em.detect.relatedness.grouping import Grouping, joined
 from lingpy_em.formats.dataset import Source
 from lingpy_em.formats.exports.relatedness import HEADER, NO, TOO_FEW, YES, PairTest, pair_rows
 from lingpy_em.formats.tables.spreadsheet import sheet_bytes
@@ -109,7 +109,8 @@ def relate(
     inputs = Inputs(files_in(options), lexicon)
     table = None if output is None else guard(output, Content.TABLE, force, inputs, HEADER)
 
-    tests = Connections(lexicon.analysis(lexicon.partial), workers)
+    analysis = lexicon.analysis(lexicon.partial)
+    tests = Connections(analysis, workers)
     numbers, limit = {x: n for n, x in enumerate(tests.corpus.languages)}, limit_of_p(len(tasks))
 
     def test(task: tuple[list[str], list[str]]) -> PairTest:
@@ -132,6 +133,13 @@ def relate(
         parts = joined(len(names), links)
         groups = list(Groups([tests.corpus.languages[x] for x in part] for part in parts))
         notes = _on_groups(pairs, groups, limit)
+        if groups[1:] and len(tests.corpus.concepts) < FEWEST_CONCEPTS:
+            notes.append(
+                "The list is too short to tell, so the other commands take it as one group"
+            )
+        elif groups[1:]:
+            without_sets = analysis.revised(lambda *_: None)
+            notes += Grouping(without_sets, {}, workers, tests.corpus).on_wholes()
     notes.append("A connection may be descent or contact. Finding none proves nothing.")
     if table:
         table.write(sheet_bytes(table.path, HEADER, pair_rows(pairs)))

@@ -9,6 +9,8 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import combinations
+from math import comb
+from typing import NamedTuple
 
 import numpy as np
 
@@ -33,9 +35,20 @@ _HOSTS = 8
 #: If it has too few words for the test, this P is enough to put it in another's tree.
 SOME_EVIDENCE = 0.05
 _IN_TASK = 32
+#: A note names so many pairs of groups.
+_SHOWN = 8
 
 #: Each a list of languages' numbers.
 Parts = list[list[int]]
+
+
+class Join(NamedTuple):
+    """Two groups that no pair of languages connects are taken as one."""
+
+    part: list[int]
+    host: list[int]
+    #: Whether they pass the test as wholes. Otherwise the first has too few words for it.
+    is_sure: bool
 
 
 def joined(size: int, links: Iterable[Iterable[int]]) -> Parts:
@@ -69,7 +82,7 @@ def by_pairs(tests: Connections, parts: Parts, workers: Workers) -> Parts:
     return found
 
 
-def with_likely_relatives(tests: Connections, parts: Parts, with_family: Collection[int]) -> Parts:
+def likely_relatives(tests: Connections, parts: Parts, with_family: Collection[int]) -> list[Join]:
     """Join each group to the likeliest larger one, if the two pass the test as wholes.
 
     Wholes also add up what all languages have in common, such as an l in ‘tongue’. So a low P is
@@ -88,12 +101,15 @@ def with_likely_relatives(tests: Connections, parts: Parts, with_family: Collect
     parts = sorted(map(list, parts), key=lambda part: (concepts(part), len(part), part))
     long_lists = sum(concepts(part) >= FEWEST_CONCEPTS for part in parts)
     limit = LEVEL / max(long_lists * (long_lists - 1) // 2, 1)
+    joins = []
     for n, part in enumerate(parts[:-1]):
         hosts = [x for x in range(len(parts) - 1, n, -1)[:_HOSTS] if may_join(part, parts[x])]
         p, host = min(((tests.test(part, parts[x]).p, x) for x in hosts), default=(1, n))
-        if p <= (limit if concepts(part) >= FEWEST_CONCEPTS else SOME_EVIDENCE):
+        is_long = concepts(part) >= FEWEST_CONCEPTS
+        if p <= (limit if is_long else SOME_EVIDENCE):
+            joins.append(Join(part, parts[host], is_long))
             parts[host], parts[n] = parts[host] + part, []
-    return [part for part in parts if part]
+    return joins
 
 
 def with_nearest_family(tests: Connections, families: Parts, links: Sequence[list[int]]) -> Parts:
@@ -203,12 +219,51 @@ class Grouping:
         return with_nearest_family(self._tests, families, self._linked_by_linguist)
 
     @cached_property
+    def _joins(self) -> list[Join]:
+        if len(parts := self._before_guesses) <= max(len(self._known_families), 1):
+            return []
+        return likely_relatives(self._tests, parts, self._with_family)
+
+    @cached_property
     def of_descent(self) -> Groups:
         """For all else. Known families stay apart, since what connects them is contact."""
-        parts = self._before_guesses
-        if len(parts) > max(len(self._known_families), 1):
-            parts = with_likely_relatives(self._tests, parts, self._with_family)
-        return self._named(parts)
+        links = [*self._before_guesses, *(x.part + x.host for x in self._joins)]
+        return self._named(joined(len(self._numbers), filter(None, links)))
+
+    @cached_property
+    def _untold(self) -> list[tuple[list[str], list[str]]]:
+        """These are the pairs of groups of descent that the list does not show to be strangers."""
+        if self._known_families[1:] or len(self.of_descent) < 2:
+            return []
+        part, apart = self.strangers
+        return [
+            (one, other)
+            for one, other in combinations(self.of_descent, 2)
+            if not apart[np.ix_([part[x] for x in one], [part[x] for x in other])].all()
+        ]
+
+    def on_wholes(self) -> list[str]:
+        """Tell what became of the groups that no pair of languages connects."""
+
+        def joins(is_sure: bool) -> list[str]:
+            pairs = (x[:2] for x in self._joins if x.is_sure == is_sure)
+            return sorted(" with ".join(str(self._named([x])) for x in pair) for pair in pairs)
+
+        groups = self.of_descent
+        untold = [f"{Groups([one])} | {Groups([other])}" for one, other in self._untold]
+        findings = {
+            "Taken as one group, since they pass the test as wholes": joins(True),
+            "Too few words for a sure test, and put with their likeliest relatives": joins(False),
+            "The list is too short to tell whether these groups are related. They may share sets, "
+            "but no tree (for one tree, add --one-family)": (
+                [str(groups)] if untold and len(untold) == comb(len(groups), 2) else untold
+            ),
+        }
+        return [
+            f"{what}: {'; '.join(x[:_SHOWN])}" + f"; and {len(x) - _SHOWN} more" * (len(x) > _SHOWN)
+            for what, x in findings.items()
+            if x
+        ]
 
     def notes(self) -> list[str]:
         """On the groups of descent, and on the languages whose group is only a guess."""
@@ -219,31 +274,22 @@ class Grouping:
             notes.append(
                 f"Families, which are kept apart (if they are one, add --one-family): {names}"
             )
-        elif len(groups) > 1:
-            finding = (
-                "Groups with no shown connection (to join them, add --one-family)"
-                if self.strangers.apart.any()
-                else "The list is too short to tell whether these groups are related. They may "
-                "share sets, but no tree (for one tree, add --one-family)"
+        elif len(self._untold) < comb(len(groups), 2):
+            notes.append(
+                f"Groups with no shown connection (to join them, add --one-family): {groups}"
             )
-            notes.append(f"{finding}: {groups}")
-        before = self._named(self._before_guesses)
-        guesses = {
-            "Without a known family, and put with their nearest relative": [
-                f"{name} ({known[0]})"
-                for group in before
-                for known in [[families[x] for x in group if x in families]]
-                for name in group
-                if known and name not in families
-            ],
-            "Too few words for a sure test, and put with their likeliest relatives": [
-                name
-                for group in groups
-                for name in group
-                if before.of[name] != min(before.of[x] for x in group)
-            ],
-        }
-        return notes + [f"{what}: {some(names)}" for what, names in guesses.items() if names]
+        guessed = [
+            f"{name} ({known[0]})"
+            for group in self._named(self._before_guesses)
+            for known in [[families[x] for x in group if x in families]]
+            for name in group
+            if known and name not in families
+        ]
+        if guessed:
+            notes.append(
+                f"Without a known family, and put with their nearest relative: {some(guessed)}"
+            )
+        return notes + self.on_wholes()
 
     def cautions(self) -> list[str]:
         """For a tree or a reconstruction from sets that the linguist has not judged."""
