@@ -68,6 +68,7 @@ def test_the_help_is_short_and_names_every_command():
     ("words", "message"),
     [
         ("em.detect words.tsv", "did you mean 'detect'"),
+        ("detect my words.tsv -o out.tsv", "words.tsv (put a name with spaces between quotation"),
         ("words.tsv", "the first word must be a command"),
         ("detect words.tsv", "required: -o/--output; see `lingpy-em detect --help`"),
     ],

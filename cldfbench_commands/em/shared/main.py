@@ -49,6 +49,8 @@ _OPTIONAL = re.compile(r"\[-(?:[^][]|\[[^][]*\])*\]")
 class _Parser(ArgumentParser):
     def error(self, message: str) -> NoReturn:
         """Give one line, as for bad input."""
+        if re.match("unrecognized arguments: [^-]", message):
+            message += ' (put a name with spaces between quotation marks: "my words.tsv")'
         self.exit(MISTYPED, f"Error: {message}; see `{self.prog} --help`\n")
 
 
