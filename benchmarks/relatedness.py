@@ -205,7 +205,7 @@ def sisters() -> None:
         family = {names[x]: n for n, members in enumerate(families) for x in members}
         of_sisters, of_others = list[list[bool]](), list[list[bool]]()
         for donor in names:
-            loans = suspected_loans(analysis, [donor], {}, (), Workers())
+            loans = suspected_loans(analysis, [donor], {}, (), Workers()).loans
             called: dict[str, list[bool]] = {}
             for row in loans.keys() - marked.keys():
                 language = lexicon.words[row].language

@@ -146,7 +146,10 @@ def test_loans_from_a_related_donor_are_told_from_inherited_words(save, tmp_path
     found = [x for x in rows if x["EM_LOAN"] and float(x["EM_LOAN"]) >= 0.5]
     assert len(found) >= 17 and all(int(x["CONCEPT"]) < 20 for x in found)
     assert all(x["EM_LOAN_SOURCE"] == "South " + x["TOKENS"].replace(" ", "") for x in found)
-    assert any(x["EM_LOAN_REASON"] == "d : d, where inherited words have t" for x in found)
+    assert "d : d, where inherited words have t (14 of 15)" in {x["EM_LOAN_REASON"] for x in found}
+    with_stops = [x for x in found if set(x["TOKENS"]) & set("ptkbdg")]
+    assert with_stops and all(x["EM_LOAN_REASON"][0] in "ptkbdg" for x in with_stops)
+    assert "Taken for relatives of South: North\nMost loans from a relative" in done.stdout
 
 
 def conservative_sisters(concepts=300):
@@ -182,7 +185,9 @@ def test_few_inherited_words_of_a_real_family_are_called_loans(data):
 def test_the_linguist_s_marks_win(save):
     rows = related_donor()
     rows[1]["LOAN"], rows[201]["LOAN"] = "no", "yes"
-    loans = cognate_detect(save(rows), donor="South").analysis.suspected_loans
+    found = cognate_detect(save(rows), donor="South")
+    assert "as loans: 1\n" in found.summary() and "as no loans: 1" in found.summary()
+    loans = found.analysis.suspected_loans
     assert (loans[1].probability, loans[201].probability) == (0, 1) and loans[3].probability > 0.5
 
 

@@ -121,6 +121,12 @@ def _on_loans(work: Work) -> Iterator[str]:
             "It was guessed which languages are related to the donor, and that decides "
             "what counts as a loan; to say it, fill a column FAMILY or add --one-family"
         )
+    families, relatives = work.lexicon.families, work.suspicions.relatives
+    for donor, names in relatives.items():
+        if guessed := sorted(x for x in names if not (x in families and donor in families)):
+            yield f"Taken for relatives of {donor}: {some(guessed)}"
+    if any(relatives.values()):
+        yield "Most loans from a relative are missed; sort by EM_LOAN and read further down."
 
 
 def _on_options(work: Work) -> Iterator[str]:
@@ -165,6 +171,8 @@ def _on_judgements(work: Work) -> Iterator[str]:
         "Judgements that you have marked as doubtful, and that teach the model nothing": sum(
             m.doubtful for _, m in sets
         ),
-        "Words that you have marked as loans": len(sets.loans) if work.lexicon.output else 0,
     }
+    if work.lexicon.output or work.donors:
+        counts["Words that you have marked as loans"] = len(sets.loans)
+        counts["Words that you have marked as no loans"] = len(work.lexicon.inherited)
     yield from (f"{what}: {number:,}" for what, number in counts.items() if number)

@@ -26,7 +26,7 @@ from lingpy_em.data.worksheet import Worksheet
 from lingpy_em.detect.fitted import Fitted
 from lingpy_em.detect.iteration import Iteration
 from lingpy_em.detect.loans.between_families import borrowings
-from lingpy_em.detect.loans.donors import suspected_loans
+from lingpy_em.detect.loans.donors import Suspicions, suspected_loans
 from lingpy_em.detect.models import DETECTORS
 from lingpy_em.detect.relatedness.grouping import Grouping
 from lingpy_em.detect.units import Units
@@ -44,7 +44,7 @@ _BEFORE_FITTING = "form", "loan", "inherited"
 
 class Work:
     #: These are made anew after a decision. All else that is cached lasts.
-    _PASSING: tuple[str, ...] = "lexicon", "grouping", "_with_loans"
+    _PASSING: tuple[str, ...] = "lexicon", "grouping", "suspicions", "_with_loans"
 
     def __init__(
         self, source: Source, model: str | None, partial: bool, options: Mapping[str, Any]
@@ -223,10 +223,15 @@ class Work:
             step = self.fitted.fit.probabilities[self.model.between_families]
             loans["borrowings"] = borrowings(self.fitted.units, step, sets, lexicon)
         if self.donors:
-            loans["suspected_loans"] = suspected_loans(
-                sets, self.donors, lexicon.families, lexicon.inherited, self.workers.local()
-            )
+            loans["suspected_loans"] = self.suspicions.loans
         return loans
+
+    @cached_property
+    def suspicions(self) -> Suspicions:
+        lexicon, workers = self.lexicon, self.workers.local()
+        return suspected_loans(
+            self.weighed, self.donors, lexicon.families, lexicon.inherited, workers
+        )
 
     def final_analysis(self, align: bool = True) -> Analysis:
         """Give the analysis as an output has it: with the suspected loans and the settings."""

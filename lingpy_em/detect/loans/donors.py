@@ -5,7 +5,7 @@ inherited, and a loan must show itself by lacking a sound change (see `Layers`).
 each case. Where the families are not known, a third weighs which case it is, from the whole list.
 """
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -67,6 +67,13 @@ class Candidates(NamedTuple):
     def of_languages(self) -> Floats:
         """The one row of `LANGUAGE_INPUTS`."""
         return self.inputs[:1, -len(LANGUAGE_INPUTS) :]
+
+
+class Suspicions(NamedTuple):
+    #: Each recorded word of the other languages has one, by its row.
+    loans: dict[int, SuspectedLoan]
+    #: These are the languages that were taken for each donor's relatives.
+    relatives: dict[str, list[str]]
 
 
 class LoanNetworks(NamedTuple):
@@ -182,10 +189,11 @@ class Donors:
         rows = np.stack(np.broadcast_arrays(*inputs), 1).astype(np.float32)
         return Candidates(words, sources, rows, layers)
 
-    def loans(self, donor: int, language: int) -> Iterator[tuple[int, SuspectedLoan]]:
-        """Give the language's possible loans, by their rows."""
+    def loans(self, donor: int, language: int) -> tuple[dict[int, SuspectedLoan], bool]:
+        """Give the language's possible loans by their rows, and whether it counts as a relative."""
+        found: dict[int, SuspectedLoan] = {}
         if not (candidates := self.candidates(donor, language)):
-            return
+            return found, False
         rows, layers, networks = self._corpus.rows, candidates.layers, _networks()
         one, other = (self._families.get(self._corpus.languages[x]) for x in (donor, language))
         is_known = one is not None and other is not None
@@ -198,7 +206,8 @@ class Donors:
                 if candidates.inputs[n, INPUTS.index("in_relatives")] < _LACKING:
                     reason += "; its nearer relatives lack the word"
             shown = (rows[candidates.sources[n]], reason) if p >= SHOWN else (None, "")
-            yield rows[candidates.words[n]], SuspectedLoan(p, *shown)
+            found[rows[candidates.words[n]]] = SuspectedLoan(p, *shown)
+        return found, stranger < _LIKELY
 
 
 def first_guess(inputs: Floats) -> Floats:
@@ -212,8 +221,8 @@ def suspected_loans(
     families: Mapping[str, str],
     inherited: Collection[int],
     workers: Workers,
-) -> dict[int, SuspectedLoan]:
-    """For each recorded word of the other languages, by its row. The linguist's marks win.
+) -> Suspicions:
+    """The linguist's marks win over the model.
 
     :param inherited: The rows that the linguist has marked as no loans.
     """
@@ -223,9 +232,13 @@ def suspected_loans(
     found = {x: SuspectedLoan(0.0) for x in corpus.rows if analysis.words[x].language not in donors}
     others = [n for n, name in enumerate(names) if name not in donors]
     tasks = [(n, other) for n, name in enumerate(names) if name in donors for other in others]
-    for loans in workers.map(lambda x: list(model.loans(*x)), tasks, "Looking for loans"):
-        found.update((row, x) for row, x in loans if x.probability > found[row].probability)
-    return {row: _by_marks(analysis, row, x, row in inherited) for row, x in found.items()}
+    results = workers.map(lambda x: model.loans(*x), tasks, "Looking for loans")
+    relatives: dict[str, list[str]] = {name: [] for name in donors}
+    for (donor, language), (loans, is_relative) in zip(tasks, results, strict=True):
+        found.update((row, x) for row, x in loans.items() if x.probability > found[row].probability)
+        relatives[names[donor]] += [names[language]] * is_relative
+    marked = {row: _by_marks(analysis, row, x, row in inherited) for row, x in found.items()}
+    return Suspicions(marked, relatives)
 
 
 def _by_marks(

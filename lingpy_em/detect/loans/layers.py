@@ -13,6 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lingpy_em.align.correspondences import LOSS
+from lingpy_em.align.scores import VOWEL, kind_of
 from lingpy_em.numeric.arrays import Doubles, Floats, logistic
 from lingpy_em.phonetics.form import Form
 from lingpy_em.phonetics.sounds import GAP
@@ -84,6 +85,7 @@ class Layers:
         # A gap is less like the donor's sound than any sound is.
         self._nearness = np.pad(similarity, ((0, 1), (0, 1)))
         both = self._counts[LOANS] + self._counts[INHERITED]
+        self._as_inherited = weights[INHERITED]
         self._missed = self._missed_changes(self._counts[INHERITED], weights[INHERITED])
         #: For each pair, whether it lacks a change that inherited words show.
         self.lacks_change = np.bincount(self._pair, self._missed > _CLEAR_CHANGE) > 0
@@ -126,11 +128,27 @@ class Layers:
         return f"{usual.sum()} of {len(usual)} sounds are adapted as is usual in loans"
 
     def contrast(self, pair: int) -> str:
-        """Name the clearest change that a pair lacks."""
-        cell = np.where(self._pair == pair, self._missed, -np.inf).argmax()
-        usual, (donor, own) = self._further(self._counts[INHERITED])[cell].argmax(), self._sounds
-        theirs = own[usual].replace(GAP, LOSS)
-        return f"{donor[self._x[cell]]} : {own[self._y[cell]]}, where inherited words have {theirs}"
+        """Name the best-attested change that a pair lacks. Vowels vary more, so they come last."""
+        (donor, own), further = self._sounds, self._further(self._counts[INHERITED])
+        # Loans with the same sound may blur a change, so it need only be commoner, and recur.
+        is_attested = (self._missed > 0) & (further.max(1).round() > 1)
+        cell = max(
+            np.flatnonzero((self._pair == pair) & is_attested),
+            key=lambda n: (kind_of(donor[self._x[n]]) != VOWEL, further[n].max()),
+        )
+        usual, with_sound = (
+            further[cell].argmax(),
+            (self._x == self._x[cell]) & (self._pair != pair),
+        )
+        # A word counts as far as it is probably inherited.
+        count, total = (
+            max(round(self._as_inherited[np.unique(self._pair[cells])].sum()), 1)
+            for cells in (with_sound & (self._y == usual), with_sound)
+        )
+        return (
+            f"{donor[self._x[cell]]} : {own[self._y[cell]]}, where inherited words have "
+            f"{own[usual].replace(GAP, LOSS)} ({count} of {total})"
+        )
 
 
 def _start(similarity: Floats, frequencies: Floats, sharpness: float, gaps: float) -> Doubles:
