@@ -162,11 +162,49 @@ def test_a_row_that_fits_no_pattern_is_kept(save, folder):
     assert [rows_of(table)[-1][x] for x in ("PROTO", "COUNT", "B")] == ["*b", "0", "f"]
 
 
+def test_rows_of_renamed_languages_are_not_matched_by_their_numbers(save, words, folder):
+    table = folder / "patterns.tsv"
+    edit(table, lambda row: row["B"] == "f" and {"PROTO": "*q"})
+    renamed = save(descendants({f"{x}ish": laws for x, laws in DAUGHTERS.items()}, 60), "new.tsv")
+    for _ in range(2):
+        result = reconstruct(renamed, patterns=table, output=folder, force=True)
+        assert "fit no pattern" in result.summary()
+        assert not any("q" in x.text for x in result.protoforms)
+    result = reconstruct(words, patterns=table)
+    assert [(x.proto, x.reflexes["B"]) for x in result.patterns if x.given] == [("q", "f")]
+
+
+@pytest.mark.parametrize("emptied", [False, True])
+def test_guesses_do_not_become_the_linguist_s_without_their_column(save, words, folder, emptied):
+    rows = [row | {"GUESS": ""} for row in rows_of(folder / "patterns.tsv")]
+    rows = [{name: x for name, x in row.items() if emptied or name != "GUESS"} for row in rows]
+    with pytest.raises(InputError, match="row 2: the column GUESS is gone"):
+        reconstruct(words, patterns=save(rows, "mine.tsv"))
+    result = reconstruct(words, patterns=save([rows[0] | {"CHECKED": "x"}], "mine.tsv"))
+    assert sum(x.given for x in result.patterns) == 1
+
+
+def test_remarks_under_checked_are_carried_on(words, folder):
+    table = folder / "patterns.tsv"
+    typed = {
+        "1": {"CHECKED": "x see Biggs"},
+        "2": {"CHECKED": "ask MK"},
+        "3": {"CHECKED": "x but which", "PROTO": ""},
+    }
+    edit(table, lambda row: typed.get(row["PATTERN"]))
+    for _ in range(2):
+        result = reconstruct(words, patterns=table, output=folder, force=True)
+        marks = [row["CHECKED"] for row in rows_of(table) if row["CHECKED"]]
+        assert marks == ["x see Biggs", "ask MK", "no: x but which"]
+        assert [x.number for x in result.patterns if x.given] == [1]
+
+
 @pytest.mark.parametrize(
     ("work", "message"),
     [
         (lambda x: edit(x / "patterns.tsv", lambda _: {"PROTO": "q"}), "would be lost"),
         (lambda x: edit(x / "patterns.tsv", lambda _: {"NOTE": "hm"}), "would be lost"),
+        (lambda x: edit(x / "patterns.tsv", lambda _: {"CHECKED": "ask MK"}), "would be lost"),
         (lambda x: edit(x / "laws.tsv", lambda _: {"TO": "q"}), "was changed"),
         (lambda x: (x / "notes.txt").write_text("mine"), "notes.txt"),
         (lambda x: (x / "about.txt").unlink(), "no folder of a reconstruction"),

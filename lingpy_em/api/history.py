@@ -124,7 +124,7 @@ def _on_steering(found: Reconstruction, has_table: bool) -> list[str]:
             "This is a draft, from the daughters alone. To improve it, reconstruct the first sets "
             "of questions.tsv in your list, and add --proto NAME."
         ]
-    return notes + ["The table of patterns has no proto-sound of yours"] * (
+    return notes + ["The table of patterns has no proto-sound of yours that fits a pattern"] * (
         has_table and not sounds
     )
 

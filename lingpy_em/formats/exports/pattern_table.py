@@ -9,8 +9,8 @@ from typing import NamedTuple
 from lingpy_em.align.correspondences import LOSS
 from lingpy_em.align.sites import symbol_of
 from lingpy_em.data.languages import LanguageNames
-from lingpy_em.data.table import UniqueNames, clean
-from lingpy_em.formats.columns.marks import says_yes
+from lingpy_em.data.table import Table, UniqueNames, clean
+from lingpy_em.formats.columns.marks import FALSE, TICKS, TRUE, says_yes
 from lingpy_em.formats.tables.rows import Shape
 from lingpy_em.formats.tables.spreadsheet import read_sheet
 from lingpy_em.history.findings import Instance, Pattern, Protoform, starred
@@ -27,18 +27,21 @@ MOST_ITEMS = 500
 
 
 class TypedPattern(NamedTuple):
-    """A row in which the linguist has set the proto-sound, or has written in a column of theirs."""
+    """A row in which the linguist has set the proto-sound, or has written a note."""
 
     place: str
+    #: It is empty where it cannot be trusted without reflexes.
     number: str
     proto: Form | None
     reflexes: dict[str, str]
     notes: dict[str, str]
+    #: The text under CHECKED, if it is more than a tick.
+    remark: str = ""
 
     @property
     def work(self) -> tuple[object, ...]:
         """This is what the row says, wherever it stands."""
-        return self.proto, self.reflexes, self.notes
+        return self.proto, self.reflexes, self.notes, self.remark
 
 
 def pattern_sheet(
@@ -57,13 +60,16 @@ def pattern_sheet(
     def notes(rows: list[TypedPattern]) -> list[str]:
         return ["; ".join(filter(None, (row.notes.get(x) for row in rows))) for x in theirs]
 
-    rows = (_row(x, languages) + notes(by_number[x.number]) for x in patterns)
+    rows = (_row(x, languages, by_number[x.number]) + notes(by_number[x.number]) for x in patterns)
     left = (_unmatched_row(row, languages) + notes([row]) for row in by_number[None])
     return ours + theirs, chain(rows, left)
 
 
-def _row(x: Pattern, languages: Sequence[str]) -> list[str]:
-    sets = (named(form) + f" with {starred(own)}" * (own != x.proto) for form, own in x.sets)
+def _row(x: Pattern, languages: Sequence[str], typed: Sequence[TypedPattern]) -> list[str]:
+    sets = (
+        named(form) if own == x.proto else f"{named(form)} with {starred(own)}"
+        for form, own in x.sets
+    )
     reflexes = x.reflexes | {name: f"({x.reflexes[name]})" for name in x.seen_once}
     return [
         str(x.number),
@@ -73,15 +79,25 @@ def _row(x: Pattern, languages: Sequence[str]) -> list[str]:
         *(reflexes.get(name, "") for name in languages),
         listed(dict.fromkeys(sets)),
         listed(f"{one.member.word.language} {with_reflex(one)}" for one in x.exceptions),
-        "x" * x.given,
-        starred(x.proto) * (not x.given),
+        _mark(typed, x.given),
+        "" if x.given else starred(x.proto),
     ]
 
 
 def _unmatched_row(row: TypedPattern, languages: Sequence[str]) -> list[str]:
     proto = "" if row.proto is None else starred(" ".join(row.proto) or LOSS)
     reflexes = (row.reflexes.get(name, "") for name in languages)
-    return ["", proto, "", "0", *reflexes, "", "", "x" * bool(proto), ""]
+    return ["", proto, "", "0", *reflexes, "", "", _mark([row], bool(proto)), ""]
+
+
+def _mark(typed: Sequence[TypedPattern], is_given: bool) -> str:
+    """The cell under CHECKED keeps the linguist's remarks, and must never confirm a guess."""
+    remarks = "; ".join(dict.fromkeys(row.remark for row in typed if row.remark))
+    if not remarks:
+        return "x" if is_given else ""
+    if says_yes(remarks) in (False, is_given):
+        return remarks
+    return f"x {remarks}" if is_given else f"no: {remarks}"
 
 
 def named(form: Protoform) -> str:
@@ -93,12 +109,13 @@ def with_reflex(one: Instance) -> str:
 
 
 def listed(items: Iterable[str], most: int = MOST_ITEMS) -> str:
-    found = list(items)
-    return "; ".join(found[:most]) + f"; and {len(found) - most} more" * (len(found) > most)
+    texts = list(items)
+    rest = [f"and {len(texts) - most} more"] if len(texts) > most else []
+    return "; ".join(texts[:most] + rest)
 
 
 def read_patterns(path: Path, names: LanguageNames) -> list[TypedPattern]:
-    """Only the rows whose proto-sound was changed or is marked as right, or that have notes."""
+    """Give the rows whose proto-sound was changed or is marked as right, or that have notes."""
     table = read_sheet(path, Shape({"PROTO": ["PROTO"]}))
     usual = {table.column([name]) for name in _FIRST + _LAST}
     # A language that has the name of one of our columns got a number.
@@ -109,21 +126,35 @@ def read_patterns(path: Path, names: LanguageNames) -> list[TypedPattern]:
     }
     if not columns and table.column(["PATTERN"]) is None:
         raise InputError(f"{path}: the table needs the column PATTERN, or those of the languages")
-    found, others = [], [at for at in range(len(table.header)) if at not in {*usual, *columns}]
+    typed, others = [], [at for at in range(len(table.header)) if at not in {*usual, *columns}]
+    is_ours = _is_ours(table)
+    lacks_guesses = is_ours and not any(map(clean, table.cells("GUESS")))
     rows = zip(*map(table.cells, ("PATTERN", "PROTO", "CHECKED", "GUESS")), strict=True)
-    for row, (number, proto, mark, guess) in enumerate(rows):
+    for row, texts in enumerate(rows):
+        (number, proto, mark, guess), place = map(clean, texts), table.place(row)
         if (checked := says_yes(mark)) is None:
-            raise InputError(f"{table.place(row)}: {mark!r} under CHECKED is neither yes nor no")
-        is_set = clean(proto) and (checked or clean(proto).lstrip("*") != clean(guess).lstrip("*"))
+            raise InputError(f"{place}: {mark!r} under CHECKED is neither yes nor no")
+        if lacks_guesses and proto and not checked:
+            raise InputError(
+                f"{place}: the column GUESS is gone or empty, so your proto-sounds cannot be told "
+                "from our guesses; put it back, or keep only your own rows, with x under CHECKED"
+            )
+        is_set = proto and (checked or proto.lstrip("*") != guess.lstrip("*"))
         cells = [clean(text) for text in table.rows[row]]
         notes = {table.header[at]: cells[at] for at in others if cells[at]}
-        if is_set or notes:
+        remark = "" if mark.casefold() in TICKS | TRUE | FALSE else mark
+        if is_set or notes or remark:
             reflexes = {name: _reflex(cells[at]) for at, name in columns.items() if cells[at]}
-            label = _label(clean(proto), table.place(row)) if is_set else None
-            found.append(
-                TypedPattern(table.place(row), number.removesuffix(".0"), label, reflexes, notes)
-            )
-    return found
+            # We wrote reflexes in every row. If there are none, its languages have left the list.
+            number = "" if is_ours and not reflexes else number.removesuffix(".0")
+            label = _label(proto, place) if is_set else None
+            typed.append(TypedPattern(place, number, label, reflexes, notes, remark))
+    return typed
+
+
+def _is_ours(table: Table) -> bool:
+    """A table that the linguist has made has no guesses, and may name patterns by number alone."""
+    return any(table.column([name]) is not None for name in ("COUNT", "SETS", "GUESS"))
 
 
 def decided_pattern(reflexes: Mapping[str, str], proto: str) -> TypedPattern:
@@ -149,34 +180,35 @@ def _label(text: str, place: str) -> Form:
 def matched(
     rows: Sequence[TypedPattern], patterns: Sequence[Mapping[str, str]]
 ) -> list[int | None]:
-    """For each row, the place of its pattern from 0; or None if it fits none.
+    """Give each row the place of its pattern from 0, or None if it fits none.
 
     The numbers change with the list, so a row is known by its reflexes wherever it has them.
     """
-    places = {frozenset(x.items()): n for n, x in reversed(list(enumerate(patterns)))}
-    found: list[int | None] = []
+    places = {frozenset(x.items()): n for n, x in reversed(list(enumerate(patterns))) if x}
+    numbers: list[int | None] = []
     for row in rows:
         own = int(row.number) - 1 if row.number.isdecimal() else -1
-        if not row.reflexes and not 0 <= own < len(patterns):
+        exists = 0 <= own < len(patterns)
+        if row.number and not (row.reflexes or exists):
             raise InputError(f"{row.place}: there is no pattern {row.number!r}")
-        is_same = not row.reflexes or (0 <= own < len(patterns) and patterns[own] == row.reflexes)
-        found.append(own if is_same else places.get(frozenset(row.reflexes.items())))
+        is_same = exists and row.reflexes in ({}, patterns[own])
+        numbers.append(own if is_same else places.get(frozenset(row.reflexes.items())))
     setters: dict[int, TypedPattern] = {}
-    for n in sorted(range(len(rows)), key=lambda n: found[n] is None):
-        row, number = rows[n], found[n]
+    for n in sorted(range(len(rows)), key=lambda n: numbers[n] is None):
+        row, number = rows[n], numbers[n]
         if number is None:
-            number = found[n] = _nearest(row.reflexes, patterns)
+            number = numbers[n] = _nearest(row.reflexes, patterns)
             if number in setters and row.proto not in (None, setters[number].proto):
-                number = found[n] = None
+                number = numbers[n] = None
         other = row if number is None or row.proto is None else setters.setdefault(number, row)
         if other.proto != row.proto:
             both = some([other.place, row.place.rpartition(", ")[2]])
             raise InputError(f"{both}: these rows give one pattern two proto-sounds")
-    return found
+    return numbers
 
 
 def _nearest(reflexes: Mapping[str, str], patterns: Sequence[Mapping[str, str]]) -> int | None:
-    """The largest of those that agree in most languages, and disagree in none."""
+    """Find the largest of those that agree in most languages, and disagree in none."""
     best, most = None, 1
     for number, other in enumerate(patterns):
         both = reflexes.keys() & other.keys()
