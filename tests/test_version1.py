@@ -7,8 +7,8 @@ import pycldf
 import pytest
 
 from lingpy_em import InputError, cognate_detect, export, read
-from lingpy_em.api.recovery import with_recovered_edits
-from lingpy_em.support.workers import Workers
+from lingpy_em.detect.fitted import Fitted
+from lingpy_em.formats.edits.seal import format_version
 from tests.editing import Dataset, Wordlist, judged, whole
 from tests.helpers import ROOT, rows_of
 
@@ -38,8 +38,9 @@ def check_meaning(lexicon, name):
 
 
 @pytest.mark.parametrize("name", MEANINGS)
-def test_it_opens_with_the_same_meaning(name):
-    check_meaning(with_recovered_edits(read(SAVED / name), Workers()), name)
+def test_it_opens_with_the_same_meaning_and_no_model(name, monkeypatch):
+    monkeypatch.delattr(Fitted, "to")
+    check_meaning(read(SAVED / name), name)
 
 
 @pytest.mark.parametrize("suffix", [".tsv", ""])
@@ -114,6 +115,12 @@ def test_ids_that_were_typed_for_each_concept_link_nothing(copy):
     assert all(len({member.word.concept for member in members}) == 1 for members in found)
 
 
+def test_a_word_that_was_moved_beside_the_experts_sets_counts(copy):
+    sheet = Wordlist(copy("experts.tsv"))
+    sheet.row("French", "foot")["EMID"] = sheet.row("English", "hand")["EMID"]
+    assert "count as yours: foot, hand" in str(read(sheet.save()).problems())
+
+
 def test_renaming_and_deleting_judge_nothing(copy):
     path = copy("whole")
     for name, old, new in ("parameters", ",hand", ",arm"), ("cognatesets", ",foot", ",*pod-"):
@@ -154,4 +161,4 @@ def test_force_replaces_it_only_if_it_was_not_edited(copy, name):
             cognate_detect(SAVED / "whole.tsv", output=path, force=True)
     else:
         cognate_detect(SAVED / "whole.tsv", output=path, force=True)
-        assert not read(path).output.unrecorded
+        assert format_version(path) == 2

@@ -8,12 +8,10 @@ from typing import Any, NamedTuple, Unpack
 from lingpy_em.api.options import (
     Decisions,
     ReadingOptions,
-    RunOptions,
     Weights,
     among,
     takes_options,
 )
-from lingpy_em.api.recovery import with_recovered_edits
 from lingpy_em.data.analysis import Analysis
 from lingpy_em.data.decision import Decision
 from lingpy_em.data.lexicon import Lexicon
@@ -25,13 +23,11 @@ from lingpy_em.formats.exports.decision_table import CorrectedCopy, read_table_o
 from lingpy_em.formats.exports.weights import read_weights
 from lingpy_em.support.errors import InputError
 from lingpy_em.support.files import file_errors
-from lingpy_em.support.workers import Workers
 
 
 def read_source(source: Source, options: Mapping[str, Any]) -> Lexicon:
     """:param options: Those of a public function, among which are the options for reading."""
-    lexicon = dataset.read(source, **among(options, ReadingOptions))
-    return with_recovered_edits(lexicon, Workers(**among(options, RunOptions)))
+    return dataset.read(source, **among(options, ReadingOptions))
 
 
 def read_weights_from(weights: Weights) -> list[Weight]:

@@ -84,10 +84,6 @@ class Output(NamedTuple):
     in_cogid: bool
     #: Whether the run kept the linguist's own sets as known.
     kept_known: bool
-    #: Whether nothing but its sets and alignments can show that it was edited: see `api.recovery`.
-    unrecorded: bool = False
-    #: For such an output, whether it is sure that it still has all its words.
-    nothing_deleted: bool = False
     used: UsedIds = UsedIds()
     #: The languages that the run left unjudged, as it was asked to.
     excluded: frozenset[str] = frozenset()

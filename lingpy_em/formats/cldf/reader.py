@@ -181,7 +181,9 @@ def read_cldf(metadata: Path, reading: Reading) -> Lexicon:
     else:
         if not own.keys().isdisjoint(COGID):
             forms, output, on_edits = read_version1(forms, own, given, settings)
-        output = read_cldf_version1(ours, given, output, settings) if ours else output
+        if ours:
+            output, on_traces = read_cldf_version1(ours, given, output, settings)
+            on_edits = on_edits + on_traces
     return Lexicon(
         words,
         given,

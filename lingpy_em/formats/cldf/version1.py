@@ -1,6 +1,6 @@
 """Reading a CLDF output of format version 1, which kept no copy of its sets.
 
-Its table of sets still shows those that were added or emptied. `api.recovery` finds other edits.
+Its table of sets still shows those that were added or emptied. Other edits leave traces.
 """
 
 from collections import Counter, defaultdict
@@ -16,11 +16,12 @@ from lingpy_em.data.word import Word
 from lingpy_em.formats.cldf.edits import CognateRow, origin_of, rows_by_word, span_of
 from lingpy_em.formats.cldf.tables import METHOD, METHODS, OurTables
 from lingpy_em.formats.edits.version1 import confidence_from, unrecorded_output
+from lingpy_em.formats.edits.version1_traces import with_traced_edits
 
 
 def read_cldf_version1(
     ours: OurTables, given: Given, in_forms: Output | None, settings: Mapping[str, Any]
-) -> Output:
+) -> tuple[Output, list[str]]:
     """:param in_forms: What the FormTable holds, if it came from a wordlist of ours."""
     words, partial = given.sets[False].words, bool(settings.get("partial"))
     rows = rows_by_word(ours.cognates, words)
@@ -54,14 +55,14 @@ def read_cldf_version1(
             origin=Origin.CHANGED if words[row].concept in changed else m.origin,
         )
     )
-    output = unrecorded_output(sets, given)._replace(nothing_deleted=is_whole)
-    if in_forms is None:
-        return output
-    whole, of_morphemes = (
-        completed(theirs.revised(lambda _, m: m if m.origin != Origin.GUESS else None), mine)
-        for theirs, mine in zip(in_forms.sets, output.sets, strict=True)
-    )
-    return output._replace(sets=(whole, of_morphemes), marks=in_forms.marks)
+    output = unrecorded_output(sets, given)
+    if in_forms:
+        whole, of_morphemes = (
+            completed(theirs.revised(lambda _, m: m if m.origin != Origin.GUESS else None), mine)
+            for theirs, mine in zip(in_forms.sets, output.sets, strict=True)
+        )
+        output = output._replace(sets=(whole, of_morphemes), marks=in_forms.marks)
+    return with_traced_edits(output, is_whole)
 
 
 def _memberships(word: Word, rows: list[CognateRow]) -> tuple[Membership, ...]:

@@ -37,6 +37,7 @@ from lingpy_em.formats.columns.own_columns import (
     OwnColumns,
 )
 from lingpy_em.formats.edits.review import output_of
+from lingpy_em.formats.edits.version1_traces import with_traced_edits
 from lingpy_em.support.errors import some
 
 #: EMID and COGID share their numbers if this share of the rows agree. Else LingPy has replaced one.
@@ -65,9 +66,9 @@ def read_version1(
         guesses = _aligned(_sets(words, own.get(EMID[partial]), partial), own.get(OUR_ALIGNMENT))
         guesses = _with_confidences(with_unique_ids(guesses), own.get(CONFIDENCE))
         output = unrecorded_output(replace(guesses, settings=settings), given)
-        # A plain Wordlist that was clustered has no alignments, and nobody's edits.
-        plain = OUR_ALIGNMENT not in own
-        return table, output._replace(unrecorded=False, used=UsedIds()) if plain else output, []
+        if OUR_ALIGNMENT not in own:  # a plain Wordlist that was clustered has nobody's edits
+            return table, output._replace(used=UsedIds()), []
+        return table, *with_traced_edits(output, has_all_words=False)
 
     concepts, texts = [word.concept for word in words], own.get(CHECKED) or [""] * len(words)
     # Any remark was a mark then.
@@ -134,7 +135,6 @@ def unrecorded_output(sets: Analysis, given: Given) -> Output:
         [("", False)] * len(sets.words),
         in_cogid=False,
         kept_known=kept_known or bool(sets.settings.get("known")),
-        unrecorded=True,
         used=_used(sets),
         excluded=frozenset(sets.settings.get("exclude_language", ())),
     )
