@@ -1,5 +1,8 @@
 """The default model's steps, against their formulas."""
 
+import weakref
+from functools import partial
+
 import numpy as np
 import pytest
 from lingpy import edit_dist
@@ -10,6 +13,8 @@ from lingpy_em.detect.corpus import Corpus
 from lingpy_em.detect.default import em, evidence, graph, neighbours, roles
 from lingpy_em.detect.default.language_pairs import LanguagePairs
 from lingpy_em.detect.default.links import tone_evidence
+from lingpy_em.data.word import Word
+from lingpy_em.detect.default.languages import prepare_languages
 from lingpy_em.detect.default.shipped import load_shipped
 from lingpy_em.detect.default.similarity import LETTER, SOUND, describe_sounds
 from lingpy_em.detect.default.words import INITIAL_LOSS, describe_words
@@ -148,3 +153,13 @@ def test_means_over_neighbours_are_exact_up_to_the_cap_and_then_unbiased(size, e
     errors = means - weights @ table / weights.sum(1, keepdims=True)
     assert found.counts.max() <= neighbours.NEIGHBOURS
     assert np.abs(errors).max() < error and abs(errors.mean()) < error / 10
+
+
+def test_languages_are_prepared_once_for_as_long_as_they_are_in_use():
+    corpus, roles = Corpus([Word(0, x, "one", ("p", "a")) for x in "AB"]), load_shipped().roles
+    prepare = partial(prepare_languages, corpus, describe_sounds(corpus.sounds), workers=Workers(1))
+    first = prepare(roles, 0)
+    assert prepare(roles, 0) is first and prepare(roles, 1)[0].draw != first[0].draw
+    halved = roles._replace(layers=tuple(layer / 2 for layer in roles.layers))
+    assert not np.array_equal(prepare(halved, 0)[0].roles, first[0].roles)
+    assert weakref.ref(prepare(roles, 2))() is None

@@ -72,7 +72,7 @@ def counted_rows(rows: Sequence[Form]) -> list[list[str]]:
     That is so between the linguist's brackets, and where a word lacks a whole morpheme that others
     mark: it has not lost these sounds one by one.
     """
-    found = [list(map(counted_as, row)) for row in rows]
+    counted = [list(map(counted_as, row)) for row in rows]
     columns, hidden, depth = list(zip(*rows, strict=True)), set(), 0
     for j, column in enumerate(columns):
         depth += BRACKETS[0] in column
@@ -80,13 +80,13 @@ def counted_rows(rows: Sequence[Form]) -> list[list[str]]:
             hidden.add(j)
         depth = max(depth - (BRACKETS[1] in column), 0)
     morphemes = _morphemes(columns)
-    for sounds in found:
+    for sounds in counted:
         for start, stop in morphemes:
             if set(sounds[start:stop]) <= {LOSS, ""}:
                 sounds[start:stop] = [""] * (stop - start)
         for j in hidden:
             sounds[j] = ""
-    return found
+    return counted
 
 
 def _morphemes(columns: Sequence[Form]) -> list[tuple[int, int]]:
@@ -137,7 +137,7 @@ class CorrespondenceTable:
         :param others: Only with these.
         """
         wanted = [x != language and (others is None or x in others) for x in self.languages]
-        own = np.array([name == language for name, _ in self._phones], bool)
+        own = np.array([x == language for x in self.languages], bool)[self._language_of]
         size = len(self._phones)
         cells = np.flatnonzero(own[self._cells])
         sites = self._site_of[cells]
@@ -152,32 +152,32 @@ class CorrespondenceTable:
         totals = np.bincount(a_with_other, counts)[a_with_other] + np.bincount(b, counts)[b]
         strengths = 2 * counts / totals
         order = np.lexsort((-strengths, -counts, partners))
-        found = defaultdict(list)
-        for x, y, *figures in zip(
+        by_language = defaultdict(list)
+        for x, y, count, strength in zip(
             *(v[order].tolist() for v in (a, b, counts, strengths)), strict=True
         ):
             other, sound = self._phones[y]
-            found[other].append(Correspondence(self._phones[x][1], sound, *figures))
-        return dict(found)
+            by_language[other].append(Correspondence(self._phones[x][1], sound, count, strength))
+        return dict(by_language)
 
     def examples(
         self, language_a: str, language_b: str, most: int | None = None
     ) -> dict[tuple[str, str], list[Example]]:
         """For each correspondence, one for each of its sites; or for the first few."""
-        found: dict[tuple[str, str], list[Example]] = defaultdict(list)
+        examples: dict[tuple[str, str], list[Example]] = defaultdict(list)
         sounds_a, sounds_b = self._by_language[language_a], self._by_language[language_b]
         for number in sorted(sounds_a.keys() & sounds_b.keys()):
             column, site = self._sites[number]
             for x, y in product(sounds_a[number], sounds_b[number]):
-                if (x, y) != (LOSS, LOSS) and len(found[x, y]) != most:
-                    found[x, y].append(Example(site[language_a, x], site[language_b, y], column))
-        return dict(found)
+                if (x, y) != (LOSS, LOSS) and len(examples[x, y]) != most:
+                    examples[x, y].append(Example(site[language_a, x], site[language_b, y], column))
+        return dict(examples)
 
     @cached_property
     def _by_language(self) -> dict[str, dict[int, list[str]]]:
         """The sounds that each language has in each site."""
-        found: dict[str, dict[int, list[str]]] = defaultdict(lambda: defaultdict(list))
+        sounds: dict[str, dict[int, list[str]]] = defaultdict(lambda: defaultdict(list))
         for number, (_, site) in enumerate(self._sites):
             for language, sound in site:
-                found[language][number].append(sound)
-        return found
+                sounds[language][number].append(sound)
+        return sounds

@@ -67,15 +67,15 @@ class Batch:
         block_sizes: list[int] = []
         set_sizes, early = [], []
         for one in sets:
-            found = [_row(form, False) for form in one.forms] + [_row(f, True) for f in one.late]
-            uses, blocks = Counter(found), defaultdict(list)
+            own = [_row(form, False) for form in one.forms] + [_row(f, True) for f in one.late]
+            uses, blocks = Counter(own), defaultdict(list)
             places: dict[_Row, int] = {}
             for row in sorted(uses, key=lambda r: (r.late, -r.width, -len(r.sounds), -uses[r], r)):
                 blocks[row.late, row.width or row].append(row)
                 places[row] = len(rows) + len(places)
             rows += places
             counts += map(uses.__getitem__, places)
-            given += map(places.__getitem__, found)
+            given += map(places.__getitem__, own)
             block_sizes += map(len, blocks.values())
             set_sizes.append(len(blocks))
             early.append(sum(not late for late, _ in blocks))

@@ -64,12 +64,12 @@ class Patterns:
         self._rows, row_of = _distinct(sites, chosen)
         rows = self._rows
         self.base = _Base(rows, len(sites.languages), len(sites.symbols))
-        found = _grouped(rows, np.arange(len(rows.core)), len(sites.languages), sites.kinds)
+        of_row = _grouped(rows, np.arange(len(rows.core)), len(sites.languages), sites.kinds)
         for _ in range(ITERATIONS):
-            found = self._reassigned(found)
-        found = np.unique(found, return_inverse=True)[1]
-        sizes = np.bincount(found, rows.times)
-        self._of_row = np.argsort(np.argsort(-sizes, kind="stable"))[found]
+            of_row = self._reassigned(of_row)
+        of_row = np.unique(of_row, return_inverse=True)[1]
+        sizes = np.bincount(of_row, rows.times)
+        self._of_row = np.argsort(np.argsort(-sizes, kind="stable"))[of_row]
         self.usual = self._usual(self._of_row)
         #: For each site.
         self.of_site = np.full(len(sites), NONE)
@@ -116,12 +116,12 @@ class Patterns:
         live = np.flatnonzero(weights)
         tried = Usual(*(np.ascontiguousarray(x[..., live]) for x in usual))  # type: ignore[arg-type]
         own = np.where(weights[of_row] > 0, np.searchsorted(live, of_row), NONE)
-        found = _likeliest(
+        moved = _likeliest(
             rows, own, tried, weights[live], base.phones, base.table, self.sites.kinds
         )
-        left = np.flatnonzero(found == NONE)
-        found[left] = len(live) + _grouped(rows, left, len(usual.symbol), self.sites.kinds)
-        return found
+        left = np.flatnonzero(moved == NONE)
+        moved[left] = len(live) + _grouped(rows, left, len(usual.symbol), self.sites.kinds)
+        return moved
 
 
 class _Base:
@@ -146,9 +146,9 @@ class _Base:
     def of_language(self, language: int) -> Doubles:
         """By symbol and core, also for the symbols that it lacks."""
         anywhere, totals = self._unseen
-        found, own = 2 * anywhere / (totals[language] + 2), self._language == language
-        found[self._symbol[own]] = self.table[own]
-        return found
+        table, own = 2 * anywhere / (totals[language] + 2), self._language == language
+        table[self._symbol[own]] = self.table[own]
+        return table
 
 
 def _distinct(sites: Sites, chosen: Indices) -> tuple[DistinctSites, Indices]:
@@ -158,8 +158,8 @@ def _distinct(sites: Sites, chosen: Indices) -> tuple[DistinctSites, Indices]:
     phones = (sites.language * len(sites.symbols) + sites.symbol)[present]
     numbers: dict[bytes, int] = {}
     spans = zip(starts[chosen].tolist(), starts[chosen + 1].tolist(), strict=True)
-    found = [numbers.setdefault(phones[a:b].tobytes(), len(numbers)) for a, b in spans]
-    _, first, row_of, counts = np.unique(np.array(found, int), True, True, True)
+    numbered = [numbers.setdefault(phones[a:b].tobytes(), len(numbers)) for a, b in spans]
+    _, first, row_of, counts = np.unique(np.array(numbered, int), True, True, True)
     lengths = np.diff(starts)[chosen[first]]
     order = np.argsort(-lengths * np.sqrt(counts), kind="stable")
     site = chosen[first[order]]
@@ -187,7 +187,7 @@ def _commonest(
 @kernel
 def _grouped(rows: DistinctSites, chosen: Indices, languages: int, kinds: Indices) -> Indices:
     """Each joins the group that shares most sounds with it and disagrees in none, or starts one."""
-    found, count = np.empty(len(chosen), np.int64), 0
+    groups, count = np.empty(len(chosen), np.int64), 0
     usual = np.full((languages, len(chosen)), NONE, np.int16)
     kind, scores = np.empty(len(chosen), np.int64), np.empty(len(chosen), np.int32)
     for n in range(len(chosen)):
@@ -206,10 +206,10 @@ def _grouped(rows: DistinctSites, chosen: Indices, languages: int, kinds: Indice
         if best == count:
             kind[count] = kinds[rows.core[row]]
             count += 1
-        found[n] = best
+        groups[n] = best
         for i in range(rows.starts[row], rows.starts[row + 1]):
             usual[rows.language[i], best] = rows.symbol[i]
-    return found
+    return groups
 
 
 @kernel
@@ -223,7 +223,7 @@ def _likeliest(
     kinds: Indices,
 ) -> Indices:
     """The E-step. A site is no evidence for itself in its own pattern."""
-    found, count = np.full(len(own), NONE, np.int64), len(weights)
+    best_of, count = np.full(len(own), NONE, np.int64), len(weights)
     shared = np.empty(count, np.int32)
     for row in range(len(own)):
         first, stop = rows.starts[row], rows.starts[row + 1]
@@ -247,5 +247,5 @@ def _likeliest(
                 odds *= likelihood / base[phones[i], rows.core[row]]
                 exceptions += total > 0 and not agrees
             if odds > best and 2 * exceptions < stop - first:
-                found[row], best = k, odds
-    return found
+                best_of[row], best = k, odds
+    return best_of

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lingpy_em.numeric.arrays import Doubles
-from lingpy_em.phonetics.features import feature_matrix, feature_names
+from lingpy_em.phonetics.features import feature_distances, feature_matrix, feature_names
 from lingpy_em.phonetics.form import BRACKETS
 from lingpy_em.phonetics.sound_classes import sca_score, sound_classes
 from lingpy_em.phonetics.sounds import NON_SYLLABIC, is_letter, pronounce, tone_or_boundary
@@ -148,10 +148,7 @@ def _likeness(sounds: list[str], is_vowel: np.ndarray, s: Scoring) -> Doubles:
         return numbers[:, None] == numbers
 
     classes, features = list(map(sound_classes, sounds)), feature_matrix(sounds)
-    # Features are -1, 0 or 1, so each is two steps. Sums of such small numbers are exact.
-    steps = np.hstack([features >= 0, features > 0]).astype(np.float32)
-    distance = (steps @ (1 - steps).T + (1 - steps) @ steps.T) / 2
-    closeness = 1 / (1 + distance / 3)
+    closeness = 1 / (1 + feature_distances(features) / 3)
 
     names, sca = np.unique(np.array([c.sca for c in classes], str), return_inverse=True)
     by_sca = np.array([max(sca_score(a, b), 0) / 10 for a in names for b in names])

@@ -82,8 +82,8 @@ class Sites:
         words = {m.word for members in reflexes.values() for m in members}
         languages = content_order(list(words)).languages
         numbers = {name: number for number, name in enumerate(languages)}
-        found = (_aligned_set(key, members, numbers) for key, members in reflexes.items())
-        sets = sorted(filter(None, found), key=lambda x: (list(x.rows.items()), str(x.set_id)))
+        every = (_aligned_set(key, members, numbers) for key, members in reflexes.items())
+        sets = sorted(filter(None, every), key=lambda x: (list(x.rows.items()), str(x.set_id)))
         return cls(languages, sets)
 
     def __len__(self) -> int:
@@ -119,12 +119,12 @@ class Sites:
 
     def at_edge(self, marked: np.ndarray, length: int) -> np.ndarray:
         """Those marked sites that are in a run of this length or more at either end of a set."""
-        others, found = starts_of(~marked), np.zeros(len(self), bool)
+        others, in_run = starts_of(~marked), np.zeros(len(self), bool)
         first, stop = self.set_starts[self.set_of], self.set_starts[self.set_of + 1]
         here = np.arange(len(self))
         for run in others[here + 1] == others[first], others[here] == others[stop]:
-            found |= run & (np.bincount(self.set_of, run)[self.set_of] >= length)
-        return found
+            in_run |= run & (np.bincount(self.set_of, run)[self.set_of] >= length)
+        return in_run
 
 
 def _by_column(rows: dict) -> Iterator:
@@ -171,12 +171,12 @@ def _most_typical_last(cells: dict[Member, list[tuple[int, str]]]) -> list[Membe
 
 def bracketed(rows: Sequence[Form]) -> frozenset[int]:
     """The columns from each opening bracket to its closing one."""
-    found, depth = set(), 0
+    hidden, depth = set(), 0
     for j, column in enumerate(zip(*rows, strict=True)):
         depth += BRACKETS[0] in column
-        found |= {j} if depth else set()
+        hidden |= {j} if depth else set()
         depth = max(depth - (BRACKETS[1] in column), 0)
-    return frozenset(found)
+    return frozenset(hidden)
 
 
 @cache

@@ -52,8 +52,9 @@ class Descent:
         for slot, label in enumerate(labels):
             site = slot - 1 if 0 < slot < len(labels) - 1 else None
             columns += [(done + k, None if k else site) for k in range(len(label))]
-            columns += [(None, site)] * (not label and site is not None)
-            if label and site is not None:
+            if not label and site is not None:
+                columns.append((None, site))
+            elif site is not None:
                 self.spot_of[self.sites.set_starts[number] + site] = first + done
             done += len(label)
         one = self.sites.sets[number]
@@ -107,14 +108,14 @@ def _without_false_gaps(
     form: Form, pairs: list[tuple[int | None, str]]
 ) -> list[tuple[int | None, str]]:
     """A loss beside an insertion of the same kind is one change, which the columns have parted."""
-    found: list[tuple[int | None, str]] = []
+    joined: list[tuple[int | None, str]] = []
     for i, reflex in pairs:
-        j, earlier = found[-1] if found else (None, "")
+        j, earlier = joined[-1] if joined else (None, "")
         place, sounds = (i if j is None else j), {reflex, earlier} - {LOSS}
-        if found and (i is None) != (j is None) and place is not None and len(sounds) == 1:
+        if joined and (i is None) != (j is None) and place is not None and len(sounds) == 1:
             sound = sounds.pop()
             if LOSS in (reflex, earlier) and sound and _is_vowel(sound) == _is_vowel(form[place]):
-                found[-1] = place, sound
+                joined[-1] = place, sound
                 continue
-        found.append((i, reflex))
-    return found
+        joined.append((i, reflex))
+    return joined

@@ -210,7 +210,7 @@ class Family:
             by_proto[protos[number]] += [
                 (descent.spot_of[x], number) for x in own if x in descent.spot_of
             ]
-        found: dict[int, list[str]] = defaultdict(list)
+        stated: dict[int, list[str]] = defaultdict(list)
         for cases in filter(None, by_proto.values()):
             spots, numbers = zip(*cases, strict=True)
             rules = contexts.rules(np.array(spots), numbers, Counter(numbers).most_common(1)[0][0])
@@ -222,8 +222,8 @@ class Family:
                 )
             rules = [x for x in rules if covered[x.outcome] >= REGULARITY * sizes[x.outcome]]
             for rule in rules if any(str(x.environment) for x in rules) else ():
-                found[int(str(rule.outcome))].append(str(rule.environment) or ELSEWHERE)
-        return {number: "; ".join(texts) for number, texts in found.items()}
+                stated[int(str(rule.outcome))].append(str(rule.environment) or ELSEWHERE)
+        return {number: "; ".join(texts) for number, texts in stated.items()}
 
     def _exceptions(self, own: list[int]) -> Iterator[Instance]:
         sites, is_exception = self.sites, self.model.patterns.is_exception
@@ -237,5 +237,5 @@ class Family:
 def usual_reflexes(patterns: Patterns, number: int) -> dict[str, str]:
     """By the name of each language that has any."""
     symbols, sites = patterns.usual.symbol[:, number].tolist(), patterns.sites
-    found = zip(sites.languages, symbols, strict=True)
-    return dict(sorted((name, sites.symbols[x]) for name, x in found if x != NONE))
+    named = zip(sites.languages, symbols, strict=True)
+    return dict(sorted((name, sites.symbols[x]) for name, x in named if x != NONE))

@@ -174,4 +174,4 @@ def starred(sound: str) -> str:
 
 
 def change_text(source: str, outcome: str, environment: str) -> str:
-    return f"{starred(source)} > {outcome}" + f" / {environment}" * bool(environment)
+    return f"{starred(source)} > {outcome}" + (f" / {environment}" if environment else "")

@@ -30,7 +30,7 @@ class Laws(NamedTuple):
         own, gaps = places_in(form)
         spots = [(LOSS, gaps[0])]
         spots += [x for i, sound in enumerate(form) for x in ((sound, own[i]), (LOSS, gaps[i + 1]))]
-        found = (
+        results = (
             next(
                 (
                     str(r.outcome)
@@ -41,7 +41,7 @@ class Laws(NamedTuple):
             )
             for x, place in spots
         )
-        return tuple(found)
+        return tuple(results)
 
     def stated(self, protoforms: Sequence[Protoform]) -> Iterator[tuple[SoundLaw, Rule]]:
         """All that are changes, or that block one. :param protoforms: By the set's number."""
@@ -56,9 +56,9 @@ class Laws(NamedTuple):
                     for spot in rule.cases.tolist():
                         number = self.descent.spots[spot].set_number
                         member = sites.sets[number].members[language]
-                        found = Instance(protoforms[number], member, reflexes[spot])
-                        instances[found.reflex != rule.outcome].append(found)
-                    where = str(rule.environment) or ELSEWHERE * bool(k)
+                        instance = Instance(protoforms[number], member, reflexes[spot])
+                        instances[instance.reflex != rule.outcome].append(instance)
+                    where = str(rule.environment) or (ELSEWHERE if k else "")
                     name = sites.languages[language]
                     yield SoundLaw(name, sound, str(rule.outcome), where, *instances), rule
 

@@ -88,10 +88,10 @@ def _hung(outer: list[Node], inner: list[Node]) -> Node:
 def on_unresolved(characters: Characters, groups: Groups) -> list[str]:
     """The notes name the languages that `build_trees` hangs at a root."""
     parts = _sharing(characters)
-    found = (Groups(set(group).intersection(x) for x in parts) for group in groups)
+    divided = (Groups(set(group).intersection(x) for x in parts) for group in groups)
     return [
         f"These share no set with each other, so they hang unresolved at the root: {own}"
-        for own in found
+        for own in divided
         if len(own) > 1
     ]
 
@@ -194,7 +194,8 @@ def join_neighbours(
         connect(nodes[j], new, distances[i, j] - to_i)
         joined = (distances[i] + distances[j] - distances[i, j]) / 2
         distances[i], distances[:, i], nodes[i] = joined, joined, new
-        distances = np.delete(np.delete(distances, j, 0), j, 1)
+        others = np.flatnonzero(np.arange(count) != j)
+        distances = distances.take(others, 0).take(others, 1)
         del nodes[j]
     connect(nodes[0], nodes[1], distances[0, 1])
     return graph, sides
@@ -219,19 +220,20 @@ def _midpoint(graph: Graph, size: int) -> tuple[int, int, float]:
     """The two ends of the branch that holds it, and how far it lies from the first."""
 
     def paths(start: int) -> dict[int, tuple[float, int]]:
-        found, waiting = {start: (0.0, start)}, [start]
+        """For each node, give its distance from the start, and the node before it."""
+        reached, waiting = {start: (0.0, start)}, [start]
         for node in waiting:
             for other, length in graph[node].items():
-                if other not in found:
-                    found[other] = found[node][0] + length, node
+                if other not in reached:
+                    reached[other] = reached[node][0] + length, node
                     waiting.append(other)
-        return found
+        return reached
 
     from_first = paths(0)
     start = max(range(size), key=lambda leaf: from_first[leaf][0])
-    found = paths(start)
-    node = max((leaf for leaf in range(size) if leaf != start), key=lambda leaf: found[leaf][0])
-    half = found[node][0] / 2
-    while found[found[node][1]][0] > half:
-        node = found[node][1]
-    return node, found[node][1], found[node][0] - half
+    way = paths(start)
+    node = max((leaf for leaf in range(size) if leaf != start), key=lambda leaf: way[leaf][0])
+    half = way[node][0] / 2
+    while way[way[node][1]][0] > half:
+        node = way[node][1]
+    return node, way[node][1], way[node][0] - half

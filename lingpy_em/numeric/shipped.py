@@ -25,9 +25,9 @@ def save_arrays(path: Path, arrays: Arrays) -> None:
 
 def load_arrays(path: Path) -> Arrays:
     with path.open("rb") as file, np.load(file, allow_pickle=False) as arrays:
-        if (found := arrays["format_version"]) != FORMAT_VERSION:
+        if (version := arrays["format_version"]) != FORMAT_VERSION:
             raise FormatError(
-                f"the file has format {found}, but this version reads {FORMAT_VERSION}"
+                f"the file has format {version}, but this version reads {FORMAT_VERSION}"
             )
         return dict(arrays)
 

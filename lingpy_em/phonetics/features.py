@@ -126,3 +126,10 @@ def feature_matrix(sounds: list[str]) -> NDArray[np.int8]:
     blank = dict.fromkeys(feature_names(), 0)
     rows = [list((features(sound) or blank).values()) for sound in sounds]
     return np.array(rows, np.int8).reshape(len(sounds), len(blank))
+
+
+def feature_distances(matrix: NDArray[np.int8]) -> NDArray[np.float32]:
+    """For each two rows of a `feature_matrix`, count the features that differ. A 0 counts half."""
+    steps = np.hstack([matrix >= 0, matrix > 0]).astype(np.float32)
+    lacking = np.einsum("ik,jk->ij", steps, 1 - steps)  # `@` would wait for BLAS's threads
+    return (lacking + lacking.T) / 2

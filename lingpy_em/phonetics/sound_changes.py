@@ -11,7 +11,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from lingpy_em.phonetics.features import feature_matrix
+from lingpy_em.phonetics.features import feature_distances, feature_matrix
 from lingpy_em.phonetics.sound_classes import sound_classes
 from lingpy_em.phonetics.sounds import NO_WORD, is_letter
 
@@ -85,9 +85,7 @@ def change_costs(sounds: Sequence[str]) -> NDArray[np.float32]:
     places = np.array([numbers.get(x, -1) for x in known])
     costs = np.where(np.minimum.outer(places, places) < 0, np.inf, chains[np.ix_(places, places)])
     plain = np.unique(letters, return_inverse=True)[1]
-    features = feature_matrix(list(letters))
-    steps = np.hstack([features >= 0, features > 0]).astype(np.float32)
-    distance = (steps @ (1 - steps).T + (1 - steps) @ steps.T) / 2
+    distance = feature_distances(feature_matrix(list(letters)))
     costs = np.maximum(np.minimum(costs, _OTHER + distance / 3), 1) * (plain[:, None] != plain)
     every = sorted(set().union(*marks))
     has = np.array([[x in own for x in every] for own in marks], np.float32)

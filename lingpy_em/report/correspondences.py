@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from lingpy_em.align.correspondences import CorrespondenceTable
+from lingpy_em.align.correspondences import Correspondence, CorrespondenceTable
 from lingpy_em.numeric.arrays import Doubles
 from lingpy_em.report.rows import hundredths
 
@@ -24,8 +24,12 @@ def tables_of(
     chosen = np.triu(chosen | chosen.T, 1)
     for a, language in enumerate(languages):
         others = np.flatnonzero(chosen[a]).tolist()
-        found = table.of_language(language, {languages[b] for b in others})
-        rows = (
-            [(*x[:3], hundredths(x.strength)) for x in found.get(languages[b], ())] for b in others
-        )
-        yield {b: list(zip(*own, strict=True)) for b, own in zip(others, rows, strict=True)}
+        counted = table.of_language(language, {languages[b] for b in others})
+        yield {b: _columns(counted.get(languages[b], [])) for b in others}
+
+
+def _columns(correspondences: list[Correspondence]) -> list:
+    if not correspondences:
+        return []
+    sounds_a, sounds_b, counts, strengths = zip(*correspondences, strict=True)
+    return [sounds_a, sounds_b, counts, list(map(hundredths, strengths))]

@@ -17,13 +17,13 @@ def tree_data(history: History, rows: Rows) -> list[list[dict[str, Any]]]:
     """For each tree its clades, each before its children. Nesting would be too deep for JSON."""
     innovations = defaultdict(list)
     for x in (x for family in history.families for x in family.innovations()):
-        weakness = ["a common change"] * x.is_common + ["also outside the clade"] * bool(x.also_in)
+        doubts = {"a common change": x.is_common, "also outside the clade": x.also_in}
         innovations[x.clade].append(
             {
                 "kind": x.kind,
                 "text": x.text,
                 "count": len(x.examples),
-                "weakness": weakness,
+                "weakness": [text for text, holds in doubts.items() if holds],
                 "sets": _sets(x.examples[:EXAMPLES], rows),
             }
         )
@@ -52,29 +52,29 @@ def _sets(forms: Iterable[Protoform], rows: Rows) -> list[int]:
 
 def protoform_data(history: History, rows: Rows) -> dict[int, list]:
     """By the set's number. A set that spans groups has one for each."""
-    found = defaultdict(list)
+    forms = defaultdict(list)
     sizes = {clade.name: len(clade.languages) for tree in history.trees for clade in tree}
     for x in (x for family in history.families for x in family.protoforms if x.set_id in rows.set):
         others = [(text, hundredths(p)) for text, _, p in x.alternatives]
-        found[rows.set[x.set_id]].append(
+        forms[rows.set[x.set_id]].append(
             [x.text, hundredths(x.probability), x.node, sizes[x.node], others]
         )
-    return dict(sorted(found.items()))
+    return dict(sorted(forms.items()))
 
 
 def _instances(instances: Iterable[Instance], rows: Rows) -> list[tuple[int, str, str]]:
     """Each one's row, proto-form and reflex."""
-    found = ((rows.of_member(x.member), x.protoform.text, x.reflex) for x in instances)
-    return [(row, text, reflex) for row, text, reflex in found if row is not None]
+    placed = ((rows.of_member(x.member), x.protoform.text, x.reflex) for x in instances)
+    return [(row, text, reflex) for row, text, reflex in placed if row is not None]
 
 
 def pattern_data(history: History, rows: Rows) -> list[dict[str, Any]]:
-    found = []
+    patterns = []
     for family, x in ((own, one) for own in history.families for one in own.patterns):
         reflexes = defaultdict(list)
         for name, reflex in x.reflexes.items():
             reflexes[reflex].append(rows.language[name])
-        found.append(
+        patterns.append(
             {
                 "number": x.number,
                 "proto": x.proto,
@@ -87,14 +87,14 @@ def pattern_data(history: History, rows: Rows) -> list[dict[str, Any]]:
                 "exceptions": _instances(x.exceptions, rows),
             }
         )
-    return found
+    return patterns
 
 
 def law_data(history: History, rows: Rows) -> list[list[dict[str, Any]]]:
     """For each language."""
-    found: list[list] = [[] for _ in rows.languages]
+    laws: list[list] = [[] for _ in rows.languages]
     for x in (x for family in history.families for x in family.sound_laws()):
-        found[rows.language[x.language]].append(
+        laws[rows.language[x.language]].append(
             {
                 "text": str(x),
                 "count": len(x.examples),
@@ -102,4 +102,4 @@ def law_data(history: History, rows: Rows) -> list[list[dict[str, Any]]]:
                 "exceptions": _instances(x.exceptions, rows),
             }
         )
-    return found
+    return laws

@@ -8,6 +8,7 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
+from lingpy_em.support.memory import no_cycle_search
 from lingpy_em.data.analysis import Analysis
 from lingpy_em.report.content import in_words, name_of, parts_of
 from lingpy_em.report.subject import Subject
@@ -29,6 +30,7 @@ def _templates() -> Any:
     return Environment(loader=PackageLoader(__package__, "."), autoescape=True, trim_blocks=True)
 
 
+@no_cycle_search()
 def make_page(subject: Subject) -> str:
     here = files(__package__)
     script = "\n".join((here / "script" / f"{name}.js").read_text("utf-8") for name in _SCRIPTS)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
+from weakref import WeakValueDictionary
 
 import numpy as np
 
@@ -35,16 +35,21 @@ class Language(NamedTuple):
     judged: Indices
 
 
-#: The detector and the test of relatedness both start from these, so they are kept with the corpus.
-_prepared = WeakKeyDictionary[Corpus, tuple[Network, int, list[Language]]]()
+class _Languages(list[Language]):
+    #: The map that gave their roles.
+    network: Network
+
+
+#: By corpus and seed, those that are still in use. So the test of relatedness gets the detector's.
+_prepared = WeakValueDictionary[tuple[Corpus, int], _Languages]()
 
 
 def prepare_languages(
     corpus: Corpus, sounds: Sounds, network: Network, seed: int, workers: Workers
 ) -> list[Language]:
     """Describe each language's words. All are UNJUDGED."""
-    if (earlier := _prepared.get(corpus)) and earlier[0] is network and earlier[1] == seed:
-        return earlier[2]
+    if (earlier := _prepared.get((corpus, seed))) and earlier.network is network:
+        return earlier
     tones = number_tones(corpus.spoken)
 
     def prepare(number: int) -> Language:
@@ -58,8 +63,8 @@ def prepare_languages(
         judged = np.full(len(draws), UNJUDGED)
         return Language(number, words, inventory, frequencies, roles, labels, *drawn, judged)
 
-    languages = list(workers.map(prepare, range(len(corpus.languages)), "Reading the words"))
-    _prepared[corpus] = network, seed, languages
+    languages = _Languages(workers.map(prepare, range(len(corpus.languages)), "Reading the words"))
+    languages.network, _prepared[corpus, seed] = network, languages
     return languages
 
 

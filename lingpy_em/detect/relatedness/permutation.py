@@ -82,5 +82,5 @@ def _tail(draws: Doubles, excess: float, deviation: float) -> float:
         tilt += np.clip((excess - mean) / variance, -4 - abs(tilt), 4 + abs(tilt))
         tilt = tilt if low < tilt < high else (low + high) / 2
     w, u = math.copysign(math.sqrt(-2 * bound), tilt), tilt * math.sqrt(variance)
-    found = _normal_tail(w) + math.exp(bound) / math.sqrt(2 * math.pi) * (1 / u - 1 / w)
-    return min(found, math.exp(bound)) if excess > 0 else found
+    tail = _normal_tail(w) + math.exp(bound) / math.sqrt(2 * math.pi) * (1 / u - 1 / w)
+    return min(tail, math.exp(bound)) if excess > 0 else tail

@@ -33,10 +33,10 @@ class Choices(NamedTuple):
 
     def share_of(self, wanted: Indices) -> Doubles:
         """:param wanted: By site and place, other candidates."""
-        found = np.zeros(wanted.shape)
+        summed = np.zeros(wanted.shape)
         for candidates, shares in zip(self.candidates.T, self.shares.T, strict=True):
-            found += (wanted == candidates[:, None]) * shares[:, None]
-        return found
+            summed += (wanted == candidates[:, None]) * shares[:, None]
+        return summed
 
 
 @cache
@@ -49,10 +49,10 @@ def stacked(inputs: Inputs, candidates: Indices) -> Floats:
     """A row for each candidate that is listed."""
     listed = candidates != EMPTY
     site = np.nonzero(listed)[0]
-    columns = np.empty((len(inputs), len(site)), np.float32)
-    for column, values in zip(columns, map(np.asarray, inputs.values()), strict=True):
+    rows = np.empty((len(site), len(inputs)), np.float32)
+    for column, values in zip(rows.T, map(np.asarray, inputs.values()), strict=True):
         column[:] = values[listed] if values.ndim == 2 else values[site] if values.ndim else values
-    return np.ascontiguousarray(columns.T)
+    return rows
 
 
 def choose(network: Network, rows: Floats, candidates: Indices) -> Choices:

@@ -84,8 +84,8 @@ class ProtoModel:
         choices = Choices(np.full(shape, EMPTY), np.zeros(shape))
         choices.candidates[steering.known, 0] = steering.known_labels
         choices.shares[steering.known, 0] = 1
-        found = _best_few(ranked(STEERED, self.networks, steering.inputs, steering.candidates))
-        choices.candidates[steering.asked], choices.shares[steering.asked] = found
+        best = _best_few(ranked(STEERED, self.networks, steering.inputs, steering.candidates))
+        choices.candidates[steering.asked], choices.shares[steering.asked] = best
         given = frozenset(self.slots.set_of[steering.known].tolist())
         return Guess(steering.labels, choices, given, steering.draft_accuracy)
 
@@ -97,17 +97,17 @@ class ProtoModel:
         )
         starts = self.slots.starts.tolist()
         spans = (slice(starts[number], starts[number + 1]) for number in numbers)
-        found = (likeliest_words(candidates[x], shares[x], guess.labels) for x in spans)
+        likeliest = (likeliest_words(candidates[x], shares[x], guess.labels) for x in spans)
         # The linguist's proto-sounds may leave nothing of a short word.
         empty = (ScoredWord((), 1.0, [NOTHING] * (starts[n + 1] - starts[n])) for n in numbers)
-        return [self._by_shape(x or [nothing]) for x, nothing in zip(found, empty, strict=True)]
+        return [self._by_shape(x or [nothing]) for x, nothing in zip(likeliest, empty, strict=True)]
 
     def _by_shape(self, words: list[ScoredWord]) -> list[ScoredWord]:
         """Each slot was chosen alone, so together they may make a word that no daughter could."""
         weights = [x.probability * self._phonotactics.fit(x.form) for x in words]
         scale = sum(x.probability for x in words) / (sum(weights) or 1)
-        found = (x._replace(probability=scale * p) for x, p in zip(words, weights, strict=True))
-        return sorted(found, key=lambda word: -word.probability)
+        weighed = (x._replace(probability=scale * p) for x, p in zip(words, weights, strict=True))
+        return sorted(weighed, key=lambda word: -word.probability)
 
     def forms(self, guess: Guess, numbers: Sequence[int]) -> list[list[ScoredWord]]:
         """With the probability that the linguist would write just this form."""
@@ -116,16 +116,16 @@ class ProtoModel:
         # The slots decide the order, since their best form has the fewest wrong segments.
         in_order = np.minimum.accumulate(shares, 1).tolist()
         return [
-            [word._replace(probability=p) for word, p in zip(found, row, strict=False)]
-            for found, row in zip(words, in_order, strict=True)
+            [word._replace(probability=p) for word, p in zip(own, row, strict=False)]
+            for own, row in zip(words, in_order, strict=True)
         ]
 
     def word_inputs(
         self, guess: Guess, numbers: Sequence[int], words: Sequence[list[ScoredWord]]
     ) -> tuple[Inputs, Indices]:
         products = np.zeros((len(words), CANDIDATES))
-        for row, found in zip(products, words, strict=True):
-            row[: len(found)] = [word.probability for word in found]
+        for row, own in zip(products, words, strict=True):
+            row[: len(own)] = [word.probability for word in own]
         rest = np.maximum(1 - products.sum(1, keepdims=True), 1e-3)
         sets = [self.sites.sets[number] for number in numbers]
         inputs = {
