@@ -30,7 +30,8 @@ def header_key(name: str) -> str:
 @lru_cache(maxsize=2**14)
 def clean(text: str) -> str:
     """A name without the differences that its writer cannot see."""
-    return " ".join(unicodedata.normalize("NFC", re.sub("[\u200b\ufeff]", "", text)).split())
+    visible = text.replace("\u200b", "").replace("\ufeff", "")
+    return " ".join(unicodedata.normalize("NFC", visible).split())
 
 
 def name_key(name: str) -> str:

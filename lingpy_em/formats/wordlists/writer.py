@@ -29,7 +29,7 @@ def write_wordlist(lexicon: Lexicon, analysis: Analysis, path: Path, seal: str) 
     columns = _input_columns(lexicon, ids, replaced)
     columns += result_columns(lexicon, analysis, ids, dict(columns)).items()
     rows = zip(*([name, *cells] for name, cells in columns), strict=True)
-    lines = ("\t".join([as_text(_BREAKS.sub(" ", text)) for text in row]) for row in rows)
+    lines = map(_line, rows)
     # Remarks go last, since spreadsheets and scripts expect the header on the first line.
     with path.open("w", encoding=ENCODING, newline="") as file:
         file.writelines(f"{line}\n" for line in chain(lines, _remarks(lexicon.table.remarks)))
@@ -38,6 +38,12 @@ def write_wordlist(lexicon: Lexicon, analysis: Analysis, path: Path, seal: str) 
     sealed = f"{SEAL_LINE} {checksum(path.read_bytes() + last)} {seal}\n".encode() if seal else b""
     with path.open("ab") as binary:
         binary.write(sealed + last)
+
+
+def _line(row: tuple[str, ...]) -> str:
+    if _BREAKS.search("".join(row)):  # one search for the row, since hardly any cell has one
+        row = tuple(_BREAKS.sub(" ", text) for text in row)
+    return "\t".join(map(as_text, row))
 
 
 def _input_columns(lexicon: Lexicon, ids: list[str], replaced: set[str]) -> list[Column]:
