@@ -9,12 +9,12 @@ from lingpy import edit_dist
 from scipy.spatial.distance import squareform
 
 from lingpy_em import read
+from lingpy_em.data.word import Word
 from lingpy_em.detect.corpus import Corpus
 from lingpy_em.detect.default import em, evidence, graph, neighbours, roles
 from lingpy_em.detect.default.language_pairs import LanguagePairs
-from lingpy_em.detect.default.links import tone_evidence
-from lingpy_em.data.word import Word
 from lingpy_em.detect.default.languages import prepare_languages
+from lingpy_em.detect.default.links import tone_evidence
 from lingpy_em.detect.default.shipped import load_shipped
 from lingpy_em.detect.default.similarity import LETTER, SOUND, describe_sounds
 from lingpy_em.detect.default.words import INITIAL_LOSS, describe_words
@@ -162,4 +162,5 @@ def test_languages_are_prepared_once_for_as_long_as_they_are_in_use():
     assert prepare(roles, 0) is first and prepare(roles, 1)[0].draw != first[0].draw
     halved = roles._replace(layers=tuple(layer / 2 for layer in roles.layers))
     assert not np.array_equal(prepare(halved, 0)[0].roles, first[0].roles)
-    assert weakref.ref(prepare(roles, 2))() is None
+    unused = weakref.ref(prepare(roles, 2))
+    assert unused() is None

@@ -8,10 +8,10 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
-from lingpy_em.support.memory import no_cycle_search
 from lingpy_em.data.analysis import Analysis
 from lingpy_em.report.content import in_words, name_of, parts_of
 from lingpy_em.report.subject import Subject
+from lingpy_em.support.memory import no_cycle_search
 from lingpy_em.support.version import PROGRAM, VERSION
 
 #: The words that a notebook shows.
