@@ -13,9 +13,12 @@ import numpy as np
 
 from lingpy_em import cognate_detect, read
 from lingpy_em.data.groups import Groups
+from lingpy_em.formats.exports.newick import trees_text
+from lingpy_em.formats.exports.taxa import taxa_of
 from lingpy_em.formats.tables.rows import Shape
 from lingpy_em.formats.tables.table_file import read_table
 from lingpy_em.history.characters import Characters
+from lingpy_em.history.clades import Clade
 from lingpy_em.history.trees import build_tree, build_trees
 from lingpy_em.support.workers import Workers
 from testbed.data import folder, lexicon_of
@@ -45,14 +48,14 @@ def quartet_distance(
     return float(np.mean((ours != theirs)[theirs >= 0]))
 
 
-def _resampled_trees(characters: Characters) -> Iterator[str]:
+def _resampled_trees(characters: Characters) -> Iterator[Clade]:
     """They show how much of a difference is only the luck of the list's concepts."""
     rng, concepts = np.random.default_rng(0), characters.concepts
     for _ in range(RESAMPLES):
         drawn = object.__new__(Characters)
         drawn.languages = characters.languages
         drawn.concepts = [concepts[n] for n in rng.integers(len(concepts), size=len(concepts))]
-        yield build_tree(drawn, Workers(), replicates=0).newick
+        yield build_tree(drawn, Workers(), replicates=0)
 
 
 def main() -> None:
@@ -61,6 +64,8 @@ def main() -> None:
     for path in sorted(folder("suite").glob("trees/*.tre")):
         lexicon, gold = read(folder("suite") / f"{path.stem}.tsv"), path.read_text("utf-8")
         codes = {language: code for name, language, code in table.rows if name == path.stem}
+        taxa = taxa_of(lexicon.languages.names)
+        leaves = [taxa[language] for language in codes]
         detection = cognate_detect(lexicon)
         found = detection.sets, peer_sets("lexstat", lexicon)
         labels = [[str(sets.get(word.id) or "") for word in lexicon.words] for sets in found]
@@ -74,12 +79,12 @@ def main() -> None:
                 if sets is labels[0]
                 else Groups([characters.languages])
             )
-            trees = ",".join(x.newick for x in build_trees(characters, groups, Workers(), 0))
+            tree = Clade("", build_trees(characters, groups, Workers(), 0))
             distances.append(
-                quartet_distance(f"({trees});", list(codes), gold, list(codes.values()))
+                quartet_distance(trees_text([tree], taxa), leaves, gold, list(codes.values()))
             )
             resampled = [
-                quartet_distance(x, list(codes), gold, list(codes.values()))
+                quartet_distance(trees_text([x], taxa), leaves, gold, list(codes.values()))
                 for x in _resampled_trees(characters)
             ]
             spreads += float(np.mean(resampled)), float(np.std(resampled))

@@ -17,14 +17,14 @@ from lingpy_em.align.sets import aligned
 from lingpy_em.align.sites import LOST, Sites
 from lingpy_em.data.lexicon import Lexicon
 from lingpy_em.history.characters import Characters
-from lingpy_em.history.clades import Clade, from_node
+from lingpy_em.history.clades import Clade
 from lingpy_em.history.family import Family, Steer
 from lingpy_em.history.protolanguages import GivenForm, given_forms, sounding, without_languages
 from lingpy_em.history.reconstruction.choices import Choices
 from lingpy_em.history.reconstruction.evidence import SiteEvidence
 from lingpy_em.history.reconstruction.model import ProtoModel
 from lingpy_em.history.reconstruction.questions import ranked_questions
-from lingpy_em.history.trees import build_tree
+from lingpy_em.history.trees import build_tree, without_ties
 from lingpy_em.phonetics.form import Form
 from lingpy_em.reflex.default.words import tidy
 from lingpy_em.reflex.scoring import score_words
@@ -102,7 +102,7 @@ class ProtoList:
     @cached_property
     def tree(self) -> Clade:
         characters = Characters(self.daughters, self.name)
-        return from_node(build_tree(characters, Workers(1), replicates=0))
+        return without_ties(build_tree(characters, Workers(1), replicates=0))
 
 
 def proto_lists(table: Mapping[str, tuple[str, str, str]]) -> Iterator[ProtoList]:

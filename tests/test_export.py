@@ -13,7 +13,6 @@ from lingpy_em.api.exports import KINDS
 from lingpy_em.formats.exports.newick import trees_text
 from lingpy_em.formats.exports.taxa import taxa_of
 from lingpy_em.history.characters import Characters, Concept
-from lingpy_em.history.clades import from_node
 from lingpy_em.history.trees import build_tree, join_neighbours
 from lingpy_em.support.workers import Workers
 from tests.helpers import EXAMPLE, descendants
@@ -193,9 +192,7 @@ def test_a_tie_between_two_trees_supports_neither_more():
     states = np.array([[1, 1, 0, 0], [1, 0, 1, 0], [0, 1, 0, 1], [0, 0, 1, 1]], np.int8)
     characters = object.__new__(Characters)
     characters.languages, characters.concepts = list("ABCD"), [Concept("I", list("1234"), states)]
-    found = [
-        int(x.name) for x in build_tree(characters, Workers(1)).walk() if x.name and x.descendants
-    ]
+    found = [x.support for x in build_tree(characters, Workers(1)) if x.support is not None]
     assert found and all(35 < support < 65 for support in found)
 
 
@@ -221,4 +218,4 @@ def test_a_tree_as_deep_as_it_is_wide(save):
     )
     characters = Characters(lexicon.analysis(), "dialects")
     tree = build_tree(characters, Workers(), replicates=0)
-    assert trees_text([from_node(tree)], taxa_of(characters.languages)).count("L") == 600
+    assert trees_text([tree], taxa_of(characters.languages)).count("L") == 600

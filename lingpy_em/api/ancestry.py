@@ -23,7 +23,7 @@ from lingpy_em.formats.exports.pattern_table import (
 )
 from lingpy_em.formats.tables.cells import written_forms
 from lingpy_em.history.characters import Characters
-from lingpy_em.history.clades import Clade, from_node, with_names
+from lingpy_em.history.clades import Clade, with_names
 from lingpy_em.history.family import Family, Steer, usual_reflexes
 from lingpy_em.history.protolanguages import (
     GivenForm,
@@ -151,10 +151,9 @@ class Ancestry:
             self._work.grouping.of_descent,
         )
         self.on_trees = on_unresolved(characters, groups)
-        built = build_trees(
+        return build_trees(
             characters, groups, self._work.workers, self._replicates, guidance.outgroup
         )
-        return [from_node(tree, guidance.outgroup) for tree in built]
 
     def _daughters(self, sets: Analysis, tree: Clade) -> Analysis:
         """Other words would have a bearing on the columns, so without them we must align anew."""

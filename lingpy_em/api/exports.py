@@ -23,7 +23,6 @@ from lingpy_em.formats.exports.nexus import for_beast, for_mrbayes, for_splitstr
 from lingpy_em.formats.exports.taxa import renamed, taxa_of
 from lingpy_em.formats.tables.spreadsheet import ENCODING, sheet_text
 from lingpy_em.history.characters import LOAN_PREFIX, Characters
-from lingpy_em.history.clades import from_node
 from lingpy_em.history.protolanguages import without_languages
 from lingpy_em.history.trees import build_trees, on_unresolved
 from lingpy_em.reflex.sets import chosen_languages
@@ -145,7 +144,7 @@ def _characters(project: Project, to: str, ancestors: list[str], outgroup: list[
         return Export(NEXUS[to](characters, groups.only(languages), taxa), notes)
     notes += on_unresolved(characters, groups)
     trees = build_trees(characters, groups, project.workers, outgroup=outgroup)
-    return Export(trees_text([from_node(tree, outgroup) for tree in trees], taxa), notes)
+    return Export(trees_text(trees, taxa), notes)
 
 
 def _correspondences(project: Project, path: Path | None) -> Export:

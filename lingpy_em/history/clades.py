@@ -3,8 +3,6 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from newick import Node
-
 from lingpy_em.data.table import UniqueNames
 
 ROOT = "root"
@@ -83,20 +81,6 @@ class Clade:
             rest = Clade.joining("", others, half if child is target else child.length)
             clade = child
         return Clade("", [replace(target, length=half), *filter(None, [rest])])
-
-
-def from_node(node: Node, outgroup: Collection[str] = ()) -> Clade:
-    """For a tree of ours. A branch without length is only a tie, but at an outgroup."""
-    if node.is_leaf:
-        return Clade(node.unquoted_name, [], node.length)
-    if len(node.descendants) == 1:  # a language alone
-        return Clade(node.descendants[0].unquoted_name, [], 0.0)
-    below, children = [from_node(child) for child in node.descendants], []
-    has_outgroup = any(child.languages.intersection(outgroup) for child in below)
-    for child in below:
-        is_tie = child.children and not child.length and not has_outgroup
-        children += child.children if is_tie else [child]
-    return Clade("", children, node.length, int(node.name) if node.name else None)
 
 
 def with_names(trees: Sequence[Clade], roots: Mapping[Clade, str]) -> None:

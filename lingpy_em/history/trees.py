@@ -1,18 +1,17 @@
 """Neighbour joining (Saitou & Nei 1987), supported by resampled concepts (Felsenstein 1985)."""
 
-import re
 import sys
 from collections import Counter
 from collections.abc import Collection
 from itertools import chain
 
 import numpy as np
-from newick import Node
 from numpy.typing import NDArray
 
 from lingpy_em.data.groups import Groups
 from lingpy_em.detect.relatedness.grouping import joined
 from lingpy_em.history.characters import PRESENT, Characters
+from lingpy_em.history.clades import Clade
 from lingpy_em.numeric.arrays import Doubles
 from lingpy_em.support.errors import InputError, some
 from lingpy_em.support.workers import Workers
@@ -35,7 +34,7 @@ def build_trees(
     workers: Workers,
     replicates: int = REPLICATES,
     outgroup: Collection[str] = (),
-) -> list[Node]:
+) -> list[Clade]:
     """One for each group, since a branch between two would claim a common ancestor."""
     trees = []
     for group in groups.only(characters.languages):
@@ -45,7 +44,7 @@ def build_trees(
                 f"the outgroup {some(group)} {apart}, so it can root no tree; name another"
                 + ", or add --one-family" * (len(groups) > 1)
             )
-        outer, inner, own = list[Node](), list[Node](), characters.only(group)
+        outer, inner, own = list[Clade](), list[Clade](), characters.only(group)
         for part in _sharing(own):
             outside = {name for name in part if name in outgroup}
             is_outer = len(outside) == len(part)
@@ -53,9 +52,9 @@ def build_trees(
                 within = own if len(part) == len(group) else own.only(part)
                 node = build_tree(within, workers, replicates, () if is_outer else outside)
             else:
-                node = Node(quoted(part[0]))
+                node = Clade(part[0], length=0.0)
             (outer if is_outer else inner).append(node)
-        trees.append(_hung(outer, inner))
+        trees.append(without_ties(_hung(outer, inner), outgroup))
     return trees
 
 
@@ -70,19 +69,28 @@ def _sharing(characters: Characters) -> list[list[str]]:
     return [[characters.languages[n] for n in part] for part in parts]
 
 
-def _hung(outer: list[Node], inner: list[Node]) -> Node:
+def _hung(outer: list[Clade], inner: list[Clade]) -> Clade:
     """The parts hang at one root, without support. The outer ones are the outgroup."""
-    if not outer and len(inner) == 1 and inner[0].descendants:
+    if not outer and len(inner) == 1:
         return inner[0]
 
-    def height(node: Node) -> float:
-        return max((x.length + height(x) for x in node.descendants), default=0)
+    def height(node: Clade) -> float:
+        return max(((x.length or 0) + height(x) for x in node.children), default=0)
 
     for node in outer + inner:
         node.length = round(max(_FARTHEST / 2 - height(node), _SHORTEST), 5)
     if outer:
-        inner = [Node(descendants=side) if side[1:] else side[0] for side in (outer, inner)]
-    return Node(descendants=inner)
+        inner = [Clade("", side, 0.0) if side[1:] else side[0] for side in (outer, inner)]
+    return Clade("", inner, 0.0)
+
+
+def without_ties(clade: Clade, outgroup: Collection[str] = ()) -> Clade:
+    """A branch without length is only a tie, unless it parts the outgroup from the others."""
+    children = []
+    for child in map(without_ties, clade.children):
+        is_tie = child.children and not child.length and clade.languages.isdisjoint(outgroup)
+        children += child.children if is_tie else [child]
+    return Clade(clade.name, children, clade.length, clade.support)
 
 
 def on_unresolved(characters: Characters, groups: Groups) -> list[str]:
@@ -101,13 +109,13 @@ def build_tree(
     workers: Workers,
     replicates: int = REPLICATES,
     outgroup: Collection[str] = (),
-) -> Node:
+) -> Clade:
     """Without an outgroup, the root is the midpoint of the longest path, which is only a guess.
 
-    An inner node's name is its support: the percentage of the replicates that have its branch.
+    A clade's support is the percentage of the replicates that have its branch.
     """
     size, concepts = len(characters.languages), len(characters.concepts)
-    # The tree of many like dialects can be as deep as it is wide, and `newick` recurses.
+    # The tree of many like dialects can be as deep as it is wide, and we walk it by recursion.
     sys.setrecursionlimit(max(sys.getrecursionlimit(), 8 * size))
     outside = {n for n, name in enumerate(characters.languages) if name in outgroup}
     graph, _ = join_neighbours(_distances(characters, None), outside)
@@ -124,24 +132,19 @@ def build_tree(
 
     seen = Counter(chain.from_iterable(workers.map(branches, samples, "Testing the tree")))
 
-    def subtree(node: int, parent: int, length: float) -> tuple[Node, frozenset[int]]:
-        """With its leaves."""
+    numbers = {name: n for n, name in enumerate(characters.languages)}
+
+    def subtree(node: int, parent: int, length: float) -> Clade:
         if node < size:
-            return Node(quoted(characters.languages[node]), f"{length:.5f}"), frozenset([node])
-        below = [subtree(other, node, far) for other, far in graph[node].items() if other != parent]
-        below.sort(key=lambda child: len(child[1]))
-        leaves = frozenset().union(*(leaves for _, leaves in below))
-        side = _side(leaves, size)
-        is_tested = replicates and 1 < len(side) < size - 1
-        support = str(round(100 * seen[side] / replicates)) if is_tested else None
-        return Node(support, f"{length:.5f}", descendants=[child for child, _ in below]), leaves
+            return Clade(characters.languages[node], [], round(length, 5))
+        below = (subtree(other, node, far) for other, far in graph[node].items() if other != parent)
+        clade = Clade("", sorted(below, key=lambda child: len(child.languages)), round(length, 5))
+        side = _side(frozenset(numbers[name] for name in clade.languages), size)
+        if replicates and 1 < len(side) < size - 1:
+            clade.support = round(100 * seen[side] / replicates)
+        return clade
 
-    return Node(descendants=[subtree(a, b, from_a)[0], subtree(b, a, graph[a][b] - from_a)[0]])
-
-
-def quoted(name: str) -> str:
-    """A `Node` holds a name in this form. Files get the names of `formats.exports.taxa`."""
-    return name if re.fullmatch("[A-Za-z0-9]+", name) else "'" + name.replace("'", "''") + "'"
+    return Clade("", [subtree(a, b, from_a), subtree(b, a, graph[a][b] - from_a)], 0.0)
 
 
 def _distances(characters: Characters, weights: NDArray | None) -> Doubles:

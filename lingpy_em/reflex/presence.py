@@ -13,6 +13,7 @@ import numpy as np
 
 from lingpy_em.data.sharing import Sharing
 from lingpy_em.numeric.arrays import Doubles, Floats, logistic
+from lingpy_em.numeric.regression import fit_logistic
 from lingpy_em.reflex.forms import by_vocabulary
 from lingpy_em.reflex.sets import ReflexSets
 
@@ -97,12 +98,6 @@ def _inputs(
 
 
 def _fitted(inputs: Floats, outcomes: np.ndarray, start: Doubles) -> Doubles:
-    """By Newton's method, with a Gaussian prior around the start."""
+    """The examples are sorted, so that their order in the list has no bearing on the sample."""
     order = np.lexsort((outcomes, *inputs.T))[:: 1 + len(outcomes) // _MOST_EXAMPLES]
-    x, y, weights = inputs[order].astype(float), outcomes[order], start
-    for _ in range(25):
-        p = logistic(np.einsum("nk,k->n", x, weights))
-        slope = np.einsum("nk,n->k", x, y - p) - (weights - start)
-        curve = np.einsum("nk,nl->kl", x * (p * (1 - p))[:, None], x) + np.eye(len(start))
-        weights = weights + np.linalg.solve(curve, slope).clip(-0.5, 0.5)
-    return weights
+    return fit_logistic(inputs[order].astype(float), outcomes[order], start, steps=25)

@@ -7,6 +7,7 @@ import numpy as np
 from lingpy_em.detect.corpus import UNJUDGED, Corpus
 from lingpy_em.detect.default.graph import describe_languages, graphs_of
 from lingpy_em.numeric.arrays import Doubles, Floats, Indices, logistic
+from lingpy_em.numeric.regression import fit_logistic
 from lingpy_em.phonetics.sound_classes import sound_classes
 
 #: How firmly each factor of `Style._inputs` is held to the shipped model's, which is 1 for the
@@ -48,7 +49,10 @@ class Style:
             cognate.append((a == b)[both])
             # Each word counts once.
             weights.append(np.full(len(both), stride / len(corpus.members(concept))))
-        self._factors = _regress(np.vstack(inputs), np.hstack(cognate), np.hstack(weights))
+        examples, shipped = (np.vstack(inputs), np.hstack(cognate)), np.eye(len(RIDGE_PENALTIES))[0]
+        self._factors = fit_logistic(
+            *examples, shipped, _NEWTON_STEPS, RIDGE_PENALTIES, np.hstack(weights)
+        )
 
     def probabilities(self, concept: int) -> Floats:
         """The last step's for one concept, as the linguist would give them."""
@@ -86,18 +90,3 @@ class Style:
 def _log_odds(probabilities: np.ndarray) -> np.ndarray:
     bounded = np.clip(probabilities, 1e-3, 1 - 1e-3)
     return np.log(bounded / (1 - bounded))
-
-
-def _regress(inputs: np.ndarray, cognate: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """By Newton's method in short steps; with `einsum`, since BLAS's sums vary with the cores."""
-    shipped = np.eye(len(RIDGE_PENALTIES))[0]
-    factors = shipped.copy()
-    for _ in range(_NEWTON_STEPS):
-        p = logistic(np.einsum("pi,i->p", inputs, factors))
-        slope = np.einsum("pi,p->i", inputs, weights * (p - cognate))
-        curve = np.einsum("pi,pj->ij", inputs * (weights * p * (1 - p))[:, None], inputs)
-        step = np.linalg.solve(
-            curve + np.diag(RIDGE_PENALTIES), slope + RIDGE_PENALTIES * (factors - shipped)
-        )
-        factors -= step / max(1, 2 * np.abs(step).max())
-    return factors
