@@ -87,6 +87,7 @@ def test_a_full_disk_leaves_the_earlier_output(tmp_path, name):
     done = run(
         *("cldfbench", "em.detect", EXAMPLE, "-o", tmp_path / name, "--force", "--seed", 1),
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096)),
+        env=os.environ | {"PYTHONDONTWRITEBYTECODE": "1"},  # the limit would cut it short too
     )
     assert done.returncode == 1 and "cannot write" in done.stderr.splitlines()[-1]
     assert contents(tmp_path) == before
