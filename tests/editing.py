@@ -21,6 +21,20 @@ WORDS = "DOCULECT\tCONCEPT\tIPA\n" + "".join(
     for concept, forms in FORMS.items()
     for language, form in zip(LANGUAGES, forms.split(), strict=True)
 )
+#: For each concept, the set of each language's word. Model-labelled.
+SETS = dict(zip(FORMS, ["11122", "11111", "11111", "12222", "11111", "11134"], strict=True))
+NUMBERINGS = "numbers", "per-concept", "text"
+
+
+def with_own_sets(numbering="numbers"):
+    """Give `WORDS` a column COGID, with ids such as 11, or with "per-concept" or "text" ids."""
+    ids = [
+        {"numbers": f"{n}{k}", "per-concept": k, "text": f"{concept}{k}"}[numbering]
+        for n, (concept, sets) in enumerate(SETS.items(), 1)
+        for k in sets
+    ]
+    cells = zip(WORDS.splitlines(), ["COGID", *ids], strict=True)
+    return "".join(f"{line}\t{set_id}\n" for line, set_id in cells)
 
 
 def _load(path, delimiter):

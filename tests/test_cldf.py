@@ -278,5 +278,6 @@ def test_a_dataset_as_others_make_them(tmp_path):
     result = cognate_detect(tmp_path / "in", ipa=True, output=tmp_path / "out")
     assert result.lexicon.words[1] == ("f1", "Kulon (b)", "fly (p1)", ("m", "i", "d", "u"))
     assert result.lexicon.judgements().labels() == ["fly-A", "fly-A", "", "", ""]
-    assert list(result.sets.values()) in ([1, 1, 2, 0, 0], [2, 2, 1, 0, 0])
+    # In a table, fly-A would be set 1.
+    assert list(result.sets.values()) in ([2, 2, 3, 0, 0], [3, 3, 2, 0, 0])
     assert read(tmp_path / "out").words == result.lexicon.words

@@ -9,10 +9,21 @@ import pytest
 
 from lingpy_em import InputError, cognate_detect, export, fill, make_report, read, split, write
 from lingpy_em.data.groups import Groups
+from lingpy_em.formats.edits.record import fingerprint
 from lingpy_em.reflex.sets import ReflexSets
 from lingpy_em.support.workers import Workers
 from testbed.browser import part_of
-from tests.editing import DUTCH, WORDS, Project, judged, memberships, opened, whole
+from tests.editing import (
+    DUTCH,
+    LANGUAGES,
+    WORDS,
+    Project,
+    judged,
+    memberships,
+    opened,
+    whole,
+    with_own_sets,
+)
 from tests.helpers import EXAMPLE, contents, rows_of, run
 
 HAND, FOOT = ("French", "hand"), ("French", "foot")
@@ -444,8 +455,7 @@ def test_an_edit_of_emid_beside_their_own_column(tmp_path, known):
     german = project.sheet.row("German", "hand")
     for typed in "900", "0":
         german["EMID"] = typed
-        with pytest.raises(InputError, match="row 3: this word has a set of your own under COGID"):
-            project.rerun()
+        assert judged(project.sheet.save()).get(("German", "hand"), [0]) == [int(typed)]
     german.update(EMID="70", COGID="71")
     sets = project.rerun(known=True).sets
     assert sets[5] == sets[1] == 70 and sets[2] == 71
@@ -473,6 +483,99 @@ def test_notes_in_the_cognate_tables_are_kept(dataset):
     found = pycldf.Dataset.from_metadata(dataset.sheet.path / "cldf-metadata.json")
     assert found.validate() and dataset.sheet.rows(*HAND)[0]["My comment"] == "from manus"
     assert found.get_row("CognatesetTable", key)["Description"] == "*manu-"
+
+
+# Rows from several outputs
+
+
+def pasted(folder, *parts):
+    sheet = opened(folder / "round1.tsv")
+    sheet.path, sheet.rows = folder / "pasted.tsv", [row for part in parts for row in part]
+    for number, row in enumerate(sheet.rows, 1):
+        row["ID"] = str(number)
+    return sheet
+
+
+def as_version2(rows):
+    """Give the rows the records that they had in format version 2."""
+    for row in rows:
+        _, *fields, sets, _, _ = row["EM_RECORD"].split("|")
+        text = "|".join(["v2", *fields, sets.rpartition(":")[0]])
+        row["EM_RECORD"] = f"{text}|{fingerprint(text)}"
+    return rows
+
+
+def corrected_copy(folder, name, word):
+    """A colleague starts a set with this word, in their own copy of the first output."""
+    sheet = opened(folder / "round1.tsv")
+    sheet.path = folder / f"{name}.tsv"
+    sheet.put(word, ["new"])
+    cognate_detect(sheet.save(), output=sheet.path, force=True)
+    return opened(sheet.path)
+
+
+@pytest.mark.parametrize(
+    ("records", "other"), [(list, FOOT), (as_version2, FOOT), (list, ("German", "hand"))]
+)
+def test_two_colleagues_new_sets_stay_two(wordlist, records, other):
+    ann, bob = (corrected_copy(wordlist.folder, *x) for x in [("ann", HAND), ("bob", other)])
+    assert ann.sets(*HAND) == bob.sets(*other)
+    is_bobs = [(x["DOCULECT"], x["CONCEPT"]) == other or x["CONCEPT"] == "foot" for x in bob.rows]
+    rows = [b if yes else a for a, b, yes in zip(ann.rows, bob.rows, is_bobs, strict=True)]
+    wordlist.sheet = pasted(wordlist.folder, records(rows))
+    wordlist.sheet.put(("Italian", "foot"), wordlist.sheet.sets(*FOOT))
+    assert "rows from different outputs, and were kept apart" in wordlist.rerun().summary()
+    sets = judged(wordlist.sheet.path)
+    assert sets[HAND] != sets[other] and sets["English", "hand"] == sets["Swedish", "hand"]
+    assert wordlist.sheet.sets("Italian", "foot") == wordlist.sheet.sets(*FOOT)
+
+
+@pytest.mark.parametrize("records", [list, as_version2])
+def test_stacked_outputs_share_no_set(wordlist, records):
+    (folder := wordlist.folder / "other").mkdir()
+    forms = {"Maori": "rima toru", "Samoan": "lima tolu"}
+    lines = (
+        f"{language}\t{concept}\t{form}\n"
+        for language, own in forms.items()
+        for concept, form in zip(["five", "three"], own.split(), strict=True)
+    )
+    other = Project(folder, ".tsv", "DOCULECT\tCONCEPT\tIPA\n" + "".join(lines))
+    for project in wordlist, other:
+        for row in project.sheet.rows:
+            row["CHECKED"] = "x"
+        project.rerun()
+    path = pasted(wordlist.folder, records(wordlist.sheet.rows), records(other.sheet.rows)).save()
+    sets = read(path).ours()
+    assert all(len(concepts) == 1 for concepts in sets.concepts().values())
+    assert [m.origin.value for _, m in sets] == ["checked"] * 34
+
+
+@pytest.mark.parametrize("marks", [{HAND: "link"}, {HAND: "x", FOOT: "x"}])
+def test_a_link_in_format_version_2_is_no_pasted_set(wordlist, marks):
+    wordlist.sheet.put(HAND, wordlist.sheet.sets(*FOOT))
+    for word, mark in marks.items():
+        wordlist.sheet.mark(word, mark)
+    wordlist.rerun()
+    as_version2(wordlist.sheet.rows)
+    sets = judged(wordlist.sheet.save())
+    assert sets[HAND] == sets[FOOT]
+
+
+def test_an_output_with_two_numberings_gets_the_linguists(tmp_path):
+    project = Project(tmp_path, ".tsv", with_own_sets())
+    for row in as_version2(project.sheet.rows):
+        row["COGID"] = {"11": "21", "21": "12", "12": "11"}.get(row["COGID"], row["COGID"])
+    project.sheet.row("Swedish", "hand")["EMID"] = "12"
+    sets = project.rerun().sets
+    assert [sets[n] for n in range(1, 7)] == [21, 21, 11, 11, 11, 12]
+
+
+def test_settings_that_decide_the_meaning_outlast_the_comments(tmp_path):
+    project = Project(tmp_path, ".tsv", one_family=True, donor="French")
+    lexicon = read(project.sheet.save())
+    assert not lexicon.table.remarks
+    assert lexicon.as_written().families == dict.fromkeys(LANGUAGES, "")
+    assert lexicon.output.written.settings == {"one_family": True, "donor": ["French"]}
 
 
 # Exports and the report

@@ -209,6 +209,13 @@ def test_the_linguist_s_sets_connect_and_a_short_list_needs_only_some_evidence(s
     assert ["Z"] in leaves(export(save(stranger), "newick").text)
 
 
+def test_a_few_judged_lookalikes_in_a_long_list_connect_nothing(save):
+    rows = descendants({"A": []}, 200) + descendants({"Z": []}, 200, seed=1)
+    for links, groups in (3, [["A"], ["Z"]]), (10, [["A", "Z"]]):
+        judged = [row | {"COGID": row["COGID"] if row["COGID"] <= links else ""} for row in rows]
+        assert cognate_detect(save(judged), known=True).groups == groups
+
+
 def test_an_output_that_was_made_as_one_family_is_exported_so(save, tmp_path):
     cognate_detect(save(two_families()), one_family=True, output=tmp_path / "out.tsv")
     assert leaves(export(tmp_path / "out.tsv", "newick").text) == [list("ABCXYZ")]

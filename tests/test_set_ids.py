@@ -22,7 +22,7 @@ from tests.editing import Project
     ],
 )
 def test_an_id_passes_to_the_largest_heir(earlier, groups, ids):
-    assert inherit(zip((int(x) or None for x in earlier), groups, strict=True), {}, 9) == ids
+    assert inherit([zip((int(x) or None for x in earlier), groups, strict=True)], {}, 9) == ids
 
 
 def test_the_ids_that_were_used_fit_in_a_cell():

@@ -7,7 +7,16 @@ from itertools import combinations
 import pytest
 
 from lingpy_em import read
-from tests.editing import FORMS, Project, Wordlist, memberships
+from lingpy_em.data.analysis import label_of
+from tests.editing import (
+    FORMS,
+    LANGUAGES,
+    NUMBERINGS,
+    Project,
+    Wordlist,
+    memberships,
+    with_own_sets,
+)
 
 ROUNDS, EDITS_IN_A_ROUND = 5, 3
 
@@ -149,7 +158,7 @@ def ids_of(analysis):
 @pytest.mark.parametrize("seed", range(30))
 def test_no_judgement_is_lost_or_invented_and_ids_last(tmp_path, seed):
     rng, partial = random.Random(seed), seed % 3 == 0
-    project = Project(tmp_path, rng.choice([".tsv", ""]), partial=partial)
+    project = Project(tmp_path, rng.choice([".tsv", ""]), partial=partial, one_family=seed % 2 == 0)
     linguist, used = Linguist(project, rng), set()
     for _ in range(ROUNDS):
         written = members(ids_of(project.result.analysis))
@@ -164,6 +173,7 @@ def test_no_judgement_is_lost_or_invented_and_ids_last(tmp_path, seed):
         )
 
         lexicon = read(project.sheet.path)
+        assert result.lexicon.output.written.settings.get("one_family", False) == (seed % 2 == 0)
         theirs = ids_of(lexicon.judgements(partial))
         assert linguist.said <= theirs.keys() <= linguist.seen - linguist.withheld
         for a, b in combinations(sorted(theirs), 2):
@@ -191,3 +201,38 @@ def test_no_judgement_is_lost_or_invented_and_ids_last(tmp_path, seed):
         assert bool(result.changes()) == (
             now != {places: key for places, key in kept.items() if places}
         )
+
+
+@pytest.mark.parametrize("seed", range(18))
+def test_the_last_move_in_a_concept_holds_whatever_its_column(tmp_path, seed):
+    rng, partial = random.Random(seed), seed % 2 == 1
+    words = with_own_sets(NUMBERINGS[seed % 3]).split("English\trainbow")[0]
+    lines = [x.rpartition("\t")[0] if rng.random() < 0.15 else x for x in words.splitlines()[1:]]
+    own_column, our_column = ("COGIDS", "EMIDS") if partial else ("COGID", "EMID")
+    words = "\n".join([f"DOCULECT\tCONCEPT\tIPA\t{own_column}", *lines])
+    project, moves = Project(tmp_path, ".tsv", words, partial=partial), {}
+    for _ in range(4):
+        for concept in rng.sample(list(FORMS)[:5], 2):
+            rows = [project.sheet.row(language, concept) for language in LANGUAGES]
+            row, mate = rng.sample(rows, 2)
+            columns = rng.choice([[own_column], [our_column], [own_column, our_column]])
+            # A set that the own column has otherwise is not what the linguist means by its number.
+            is_plain = mate["EM_ORIGIN"] != "guess" or mate[own_column] in ("", mate[our_column])
+            if is_plain and mate[our_column] not in (row[own_column], row[our_column]):
+                row.update(dict.fromkeys(columns, mate[our_column]))
+                moves[concept] = (row["DOCULECT"], concept), (mate["DOCULECT"], concept)
+        own_cells = [row[own_column] for row in project.sheet.rows]
+        for suffix in rng.choice([[".tsv"], ["", ".tsv"]]):
+            options = {"known": rng.random() < 0.5, "threshold": rng.choice([0.45, 0.1, 0.95])}
+            result = project.rerun(suffix, **options)
+            lexicon = read(project.sheet.path)
+            for analysis in result.analysis, lexicon.ours(partial), lexicon.analysis(partial):
+                sets = ids_of(analysis)
+                assert all(sets[word] == sets[mate] for word, mate in moves.values())
+        assert [row[own_column] for row in project.sheet.rows] == own_cells
+        assert lexicon.ours(partial).labels() == result.analysis.labels()
+        for set_id, places in result.analysis.places().items():
+            concepts = {lexicon.words[row].concept for row, _ in places}
+            rows = (x for x in project.sheet.rows if x[own_column] == label_of(set_id))
+            assert len(concepts) == 1
+            assert not isinstance(set_id, int) or {x["CONCEPT"] for x in rows} <= concepts

@@ -23,6 +23,7 @@ from lingpy_em.data.lexicon import Lexicon
 from lingpy_em.data.word import Boundaries
 from lingpy_em.data.word_names import WordNames
 from lingpy_em.data.worksheet import Worksheet
+from lingpy_em.detect.cited_ids import with_cited_sets
 from lingpy_em.detect.fitted import Fitted
 from lingpy_em.detect.iteration import Iteration
 from lingpy_em.detect.loans.between_families import borrowings
@@ -123,6 +124,8 @@ class Work:
             sets = (
                 start.analysis.judged() if start.placing == Placing.ALL_GUESSES else start.analysis
             )
+            if start.placing == Placing.THOSE_WITHOUT:
+                sets = with_cited_sets(self.lexicon, sets, self.unused, self.model, self.workers)
             units = Units.holding(self.lexicon, sets, start.known, self.unused)
         return Fitted.to(units, self.model, self.weights, self.workers)
 

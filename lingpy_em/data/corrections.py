@@ -5,30 +5,16 @@ This is the same for every format. docs/manual/corrections.md gives the rules to
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from lingpy_em.data.analysis import Analysis, Membership, Origin, Place
-from lingpy_em.data.set_ids import UsedIds
-from lingpy_em.data.typed_ids import Locate, Mark, settle_ids
+from lingpy_em.data.typed_ids import Mark
 from lingpy_em.phonetics.form import Form
 from lingpy_em.phonetics.sounds import GAP
 
 
-class Reviewed(NamedTuple):
-    analysis: Analysis
-    #: The stretches that the linguist has put in another set, or in none, since we wrote them.
-    moved: set[Place]
-    notes: list[str]
-
-
-def review(
-    written: Analysis, shown: Analysis, used: UsedIds, marks: Sequence[Mark], locate: Locate
-) -> Reviewed:
-    """:param shown: With the ids as they were typed."""
-    if not shown:
-        return Reviewed(shown, set(), [])
+def review(written: Analysis, shown: Analysis, marks: Sequence[Mark]) -> Analysis:
+    """Give each membership of `shown` its origin. The typed ids must be settled by now."""
     before = written.by_place()
-    shown, notes = settle_ids(written, shown, used, marks, locate)
     now, concepts = shown.by_place(), defaultdict(list)
     for key in now:
         concepts[shown.words[key[0]].concept].append(key)
@@ -36,19 +22,17 @@ def review(
     for word, mark in zip(shown.words, marks, strict=True):
         marked[word.concept].append(mark)
 
-    moved: set[Place] = set()
     origins: dict[Place, Origin] = {}
     linked = _linked_anew(written, shown)
     for concept, places in concepts.items():
         placed = {p: now[p] for p in places if now[p].origin != Origin.WITHHELD}
         edited = _moved(before, placed) | (linked & placed.keys())
-        moved |= edited | {p for p in places if p not in placed and _is_placed(before.get(p))}
         edited |= {p for p, m in placed.items() if _is_realigned(before.get(p), m)}
         origins |= _origins(before, placed, edited, marked[concept])
     analysis = shown.revised(
         lambda row, m: m._replace(origin=origins.get((row, m.span[0]), m.origin))
     )
-    return Reviewed(_with_their_alignments(before, analysis), moved, notes)
+    return _with_their_alignments(before, analysis)
 
 
 def _moved(before: dict[Place, Membership], now: dict[Place, Membership]) -> set[Place]:

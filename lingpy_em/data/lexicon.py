@@ -4,12 +4,15 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum
+from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from lingpy_em.data.analysis import Analysis
+from lingpy_em.data.analysis import Analysis, SetId
 from lingpy_em.data.completion import completed
 from lingpy_em.data.languages import LanguageNames
+from lingpy_em.data.own_sets import Labels, OwnSets
 from lingpy_em.data.set_ids import UsedIds
 from lingpy_em.data.table import Table, name_key
 from lingpy_em.data.word import ExcludedWord, Span, Word, WordId
@@ -71,6 +74,14 @@ class Given(NamedTuple):
     per_concept: bool | None = None
 
 
+class OwnCells(NamedTuple):
+    """What the linguist's own columns said of a word when we wrote an output."""
+
+    sets: tuple[Labels, Labels] = None, None
+    #: This is a fingerprint of the cell under ALIGNMENT.
+    alignment: str = ""
+
+
 class Output(NamedTuple):
     """What an output of ours holds besides its input."""
 
@@ -87,6 +98,12 @@ class Output(NamedTuple):
     used: UsedIds = UsedIds()
     #: The languages that the run left unjudged, as it was asked to.
     excluded: frozenset[str] = frozenset()
+    #: It has an item for each word, if `sets` were reconciled with the linguist's own at reading.
+    own_cells: Sequence[OwnCells] = ()
+    #: The linguist's own ids of these words have a minus, but a later correction has removed it.
+    no_loans: frozenset[int] = frozenset()
+    #: For either kind, these tell a set from one that has the same id in another output.
+    birthmarks: tuple[Mapping[SetId, str], Mapping[SetId, str]] = {}, {}
 
 
 class Columns(NamedTuple):
@@ -140,12 +157,6 @@ class Lexicon:
     mended: frozenset[int] = frozenset()
     decided_loans: Mapping[int, str] = field(default_factory=dict)
 
-    def __post_init__(self) -> None:
-        self._check_ids()
-        cells = Counter((word.language, word.concept) for word in self.words if word.usable)
-        self._check_sounds()
-        self._check_comparable(cells)
-
     def __repr__(self) -> str:
         return f"<Lexicon of {len(self.words)} words from {self.table.name}>"
 
@@ -176,15 +187,21 @@ class Lexicon:
         return replace(self, families=families, reading=self.reading | {"one_family": True})
 
     def analysis(self, partial: bool = False) -> Analysis:
-        """All that the dataset says: the linguist's own sets, and ours for the other words."""
+        """Give all that the dataset says: the linguist's sets and corrections, and our guesses."""
         given = self.given.sets[partial]
-        found = completed(given, self.output.sets[partial]) if self.output else given
-        return replace(found, loans=self.loans())
+        if self.output and (denied := self.output.no_loans):
+            given = given.revised(lambda row, m: m._replace(loan=m.loan and row not in denied))
+        ours = self.ours(partial)
+        return replace(completed(given, ours), loans=ours.loans)
 
     def ours(self, partial: bool = False) -> Analysis:
-        """The sets of an earlier run with the linguist's corrections, and without their own."""
-        found = self.output.sets[partial] if self.output else Analysis.empty(self.words, partial)
-        return replace(found, loans=self.loans())
+        """Give the sets of an earlier run with the linguist's corrections, without their own."""
+        sets = self.output.sets[partial] if self.output else Analysis.empty(self.words, partial)
+        # Without a record of the own column, nothing shows that a correction is the later one.
+        if self.output and not self.output.own_cells and self.given.sets[partial]:
+            sets = OwnSets(self.given.sets[partial]).in_charge_of(sets)
+        last_id = max(analysis.last_id for analysis in (sets, *self.given.sets))
+        return replace(sets, loans=self.loans(), retired=last_id)
 
     def judgements(self, partial: bool = False) -> Analysis:
         """The linguist's alone, to score against."""
@@ -197,19 +214,31 @@ class Lexicon:
         )
 
     def loans(self) -> dict[int, list[Span]]:
-        """A mark holds whichever sets are used."""
-        found = {row: list(spans) for row, spans in self.given.sets[0].loans.items()}
-        for analysis in (*self.given.sets, *(self.output.sets if self.output else ())):
-            for row, membership in analysis:
-                if membership.loan:
-                    found.setdefault(row, []).append(membership.span)
-        return found
+        """Give the stretches that are marked as loans. A mark holds whichever sets are used."""
+        return dict(self._loans)
+
+    @cached_property
+    def _loans(self) -> dict[int, list[Span]]:
+        loans = {row: list(spans) for row, spans in self.given.sets[False].loans.items()}
+        denied, ours = (self.output.no_loans, self.output.sets) if self.output else ((), ())
+        own = (item for analysis in self.given.sets for item in analysis if item[0] not in denied)
+        for row, membership in chain(own, *ours):
+            if membership.loan:
+                loans.setdefault(row, []).append(membership.span)
+        return loans
 
     def files(self) -> list[Path]:
         """Those that an output must not replace."""
         if not (metadata := self.cldf_metadata):
             return [Path(self.table.name)]
         return [Path(self.table.name), metadata, *metadata.parent.glob("*.csv")]
+
+    def checked(self) -> "Lexicon":
+        """Give this same list, unless it cannot be compared. Every reader ends with this."""
+        self._check_ids()
+        self._check_sounds()
+        self._check_comparable()
+        return self
 
     def _check_ids(self) -> None:
         first_row: dict[WordId, int] = {}
@@ -231,7 +260,8 @@ class Lexicon:
         distinct = len({sound for word in sounds for sound in word})
         check_limit(self.table.name, distinct, "different sounds", MAX_DISTINCT_SOUNDS)
 
-    def _check_comparable(self, cells: Counter[tuple[str, str]]) -> None:
+    def _check_comparable(self) -> None:
+        cells = {(word.language, word.concept) for word in self.words if word.usable}
         languages = {language for language, _ in cells}
         if not languages:
             problem = "no usable form: no row has a language, a concept and a transcription"

@@ -1,6 +1,6 @@
 """Ids that can be cited: how they pass from one analysis to the next."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping
 from itertools import count
 from typing import NamedTuple, TypeVar
@@ -13,33 +13,30 @@ _MOST_RANGES = 5
 
 
 def inherit(
-    descent: Iterable[tuple[SetId | None, Group]],
+    descents: Iterable[Iterable[tuple[SetId | None, Group]]],
     settled: Mapping[Group, SetId],
     last_id: int,
 ) -> dict[Group, SetId]:
-    """An id for each group of words. An earlier set passes its id to its largest heir.
+    """Give each group of words an id. An earlier set passes its id to its largest heir.
 
     A group that is the largest heir of several sets takes the id of the one that gave it most.
 
-    :param descent: For each word, its earlier set if it had one, and its group. Ties and new
-        numbers follow this order.
-    :param settled: The groups whose ids are not open.
+    :param descents: Each has, for each word, its earlier set if it had one, and its group. A later
+        descent only names the groups that are left. Ties and new numbers follow this order.
+    :param settled: The ids of these groups are not open.
     """
-    shared = Counter(descent)
-    largest: dict[SetId, int] = defaultdict(int)
-    claims = [(set_id, group, n) for (set_id, group), n in shared.items() if set_id is not None]
-    for set_id, _, size in claims:
-        largest[set_id] = max(largest[set_id], size)
-    ids, taken = dict(settled), set(settled.values())
-    for set_id, group, size in sorted(claims, key=lambda claim: (-claim[2], id_order(claim[0]))):
-        if size == largest[set_id] and group not in ids and set_id not in taken:
-            ids[group] = set_id
-            taken.add(set_id)
-    free = count(last_id + 1)
-    for _, group in shared:
-        if group not in ids:
-            ids[group] = next(free)
-    return ids
+    ids, taken, groups = dict(settled), set(settled.values()), []
+    for shared in map(Counter, descents):
+        groups += [group for _, group in shared]
+        claims = [(set_id, group, n) for (set_id, group), n in shared.items() if set_id is not None]
+        largest: dict[SetId, int] = {}
+        for set_id, group, size in sorted(claims, key=lambda x: (-x[2], id_order(x[0]))):
+            is_heir = size == largest.setdefault(set_id, size)
+            if is_heir and group not in ids and set_id not in taken:
+                ids[group] = set_id
+                taken.add(set_id)
+    unnamed = dict.fromkeys(group for group in groups if group not in ids)
+    return ids | dict(zip(unnamed, count(last_id + 1), strict=False))
 
 
 class UsedIds(NamedTuple):

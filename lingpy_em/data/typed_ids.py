@@ -5,7 +5,7 @@ id holds within its concept unless a link is asked for, and a retired one is rep
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Hashable, Sequence
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -31,17 +31,24 @@ class Mark(NamedTuple):
 
 
 def settle_ids(
-    written: Analysis, shown: Analysis, used: UsedIds, marks: Sequence[Mark], locate: Locate
+    written: Analysis,
+    shown: Analysis,
+    used: UsedIds,
+    meant: Mapping[tuple[str, str], SetId],
+    marks: Sequence[Mark],
+    locate: Locate,
 ) -> tuple[Analysis, list[str]]:
-    """With notes on the ids that were not taken as they stand.
+    """Give the sets that are meant, with notes on the ids that were not taken as they stand.
 
-    :param shown: In it, a `LocalId` that we did not write asks for a new set.
+    :param shown: In it, a `LocalId` that no set has asks for a new set.
+    :param meant: It has every set that exists, by its concept and by each of its labels.
     """
-    words, before, had = shown.words, written.by_place(), written.concepts()
-    own = {(concept, label_of(key)): key for key, concepts in had.items() for concept in concepts}
+    words, before, had = shown.words, written.by_place(), defaultdict(set)
+    for (concept, _), set_id in meant.items():
+        had[set_id].add(concept)
     shown = shown.revised(
         lambda row, m: m._replace(
-            set_id=own.get((words[row].concept, label_of(m.set_id)), m.set_id)
+            set_id=meant.get((words[row].concept, label_of(m.set_id)), m.set_id)
         )
     )
     concepts = _Concepts(shown, marks, locate)
@@ -62,7 +69,7 @@ def settle_ids(
     now, last_id = shown.by_place(), max(written.last_id, shown.last_id)
     order = sorted(groups, key=lambda p: (id_order(now[p].set_id), words[p[0]].segments, p[1]))
     descent = ((before[p].set_id if p in before else None, groups[p]) for p in order)
-    ids = inherit(descent, settled, last_id)
+    ids = inherit([descent], settled, last_id)
     found = shown.revised(lambda row, m: m._replace(set_id=ids[groups[row, m.span[0]]]))
     notes = [f"{what}: {some(sorted(items))}" for what, items in findings.items() if items]
     return replace(found, retired=last_id), notes

@@ -28,7 +28,8 @@ from lingpy_em.detect.relatedness.strangers import Strangers
 from lingpy_em.support.errors import some
 from lingpy_em.support.workers import Workers
 
-#: The linguist has connected two languages by so many sets, if that is this share of either's.
+#: The linguist has connected two languages by so many sets, if that is this share of the concepts
+#: that both have. A few judged look-alikes in a long list are no more than chance or loans.
 FEWEST_SETS, SHARE_OF_SETS = 3, 0.05
 #: A group that no pair connects is tried, as a whole, against so many of the largest.
 _HOSTS = 8
@@ -175,7 +176,10 @@ class Grouping:
         for row, members in zip(has, sets, strict=True):
             row[[self._numbers[member.word.language] for member in members]] = 1
         shared = has.T @ has  # whole numbers, so exact
-        fewest = SHARE_OF_SETS * np.minimum.outer(shared.diagonal(), shared.diagonal())
+        concept_of, language_of = self._corpus.concept_of, self._corpus.language_of
+        has_word = np.zeros((len(self._corpus.concepts), len(self._numbers)), np.float32)
+        has_word[concept_of, language_of] = 1
+        fewest = SHARE_OF_SETS * (has_word.T @ has_word)
         return np.argwhere(np.triu(shared >= np.maximum(fewest, FEWEST_SETS), 1)).tolist()
 
     def _named(self, parts: Parts) -> Groups:

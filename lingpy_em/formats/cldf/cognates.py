@@ -3,7 +3,6 @@
 import re
 from collections import ChainMap, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
 from decimal import Decimal
 from typing import Any
 
@@ -19,6 +18,7 @@ from lingpy_em.data.analysis import (
     id_order,
     set_id_of,
 )
+from lingpy_em.data.completion import renamed
 from lingpy_em.data.lexicon import Lexicon
 from lingpy_em.data.table import Table, UniqueNames, unused
 from lingpy_em.formats.cldf.forms import VALID_ID, column_spec
@@ -34,7 +34,7 @@ from lingpy_em.formats.cldf.tables import (
     OurTables,
     write_table,
 )
-from lingpy_em.formats.edits.record import records_of
+from lingpy_em.formats.edits.record import records_of, with_lasting_loans
 from lingpy_em.support.version import PROGRAM, VERSION
 
 FILES = {"CognateTable": "cognates", "CognatesetTable": "cognatesets", BORROWINGS: "borrowings"}
@@ -75,7 +75,7 @@ def add_cognates(
 
     :param earlier: The tables that these replace. What the linguist added to them is kept.
     """
-    analysis = _with_valid_ids(analysis)
+    analysis = _with_valid_ids(with_lasting_loans(lexicon, analysis))
     cognates, sets = _cognates(lexicon, analysis, form_ids), _sets(analysis)
     set_aside: dict[str, Row] = {}
     if earlier and lexicon.output:
@@ -123,19 +123,7 @@ def _with_valid_ids(analysis: Analysis) -> Analysis:
     for key in (key for key in keys if key not in ids):
         ids[key] = names.add(re.sub(r"\W+", "-", str(key), flags=re.A))
 
-    def renamed(other: Alternative) -> Alternative:
-        return other._replace(set_id=ids[other.set_id])
-
-    found = analysis.revised(
-        lambda _, m: m._replace(
-            set_id=ids[m.set_id], next_best=m.next_best and renamed(m.next_best)
-        )
-    )
-    return replace(
-        found,
-        mergers={ids[key]: renamed(x) for key, x in analysis.mergers.items()},
-        retired=analysis.last_id,
-    )
+    return renamed(analysis, ids)
 
 
 def _cognates(lexicon: Lexicon, analysis: Analysis, form_ids: Sequence[str]) -> list[Row]:

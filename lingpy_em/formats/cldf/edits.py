@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from lingpy_em.data.analysis import DOUBTFUL_GUESS, Membership, Origin, SetId, label_of
 from lingpy_em.data.gapped import pattern_of, with_pattern
-from lingpy_em.data.lexicon import Given, Output
+from lingpy_em.data.lexicon import Output
 from lingpy_em.data.table import Table
 from lingpy_em.data.word import Span, Word, overlap, span_over
 from lingpy_em.formats.cldf.experts import items_of
@@ -26,7 +26,6 @@ from lingpy_em.formats.edits.review import (
     Records,
     edited_id,
     misaligned,
-    output_of,
     retyped,
 )
 from lingpy_em.formats.edits.version1 import confidence_from
@@ -69,9 +68,7 @@ def origin_of(row: CognateRow) -> Origin:
     return (origin_named(row[METHOD]) if row[METHOD] else None) or Origin.CHANGED
 
 
-def read_cldf_edits(
-    forms: Table, ours: OurTables, given: Given, records: Records
-) -> tuple[Output, list[str]]:
+def read_cldf_edits(forms: Table, ours: OurTables, records: Records) -> tuple[Output, list[str]]:
     written = records.written[records.partial]
     rows = rows_by_word(ours.cognates, written.words)
 
@@ -84,19 +81,9 @@ def read_cldf_edits(
     shown = replace(written, memberships=memberships)
     has_marks = ours.cognates.column([CHECKED]) is not None
     texts = [_mark(found) if found and has_marks else None for found in rows]
-    output, notes = output_of(
-        forms,
-        given,
-        records.written,
-        (records.written[False], shown) if records.partial else (shown, records.written[True]),
-        records.marks(texts, place),
-        place,
-        used=records.used,
-        partial=records.partial,
-        in_cogid=False,
-        kept_known=records.kept_known,
-    )
-    return output._replace(excluded=records.excluded), notes
+    kinds = (records.written[False], shown) if records.partial else (shown, records.written[True])
+    marks = records.marks(texts, place)
+    return records.output(forms, records.written, kinds, marks, place, in_cogid=False)
 
 
 def _refuse_strangers(ours: OurTables, words: Sequence[Word]) -> None:

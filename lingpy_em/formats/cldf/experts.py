@@ -141,15 +141,30 @@ def _morphemes(word: Word, last: int) -> list[Span]:
     return spans if len(spans) >= last else morpheme_spans(word.segments, at_tones=False)
 
 
-def with_set_columns(forms: Table, words: Sequence[Word], judgements: Judgements) -> Table:
-    """The forms with the experts' sets as columns, so that a wordlist output has them too."""
+def with_set_columns(
+    forms: Table, words: Sequence[Word], judgements: Judgements
+) -> tuple[Table, int]:
+    """Add the experts' sets as columns, so that a wordlist output has them too.
+
+    The highest number in them is returned too, since no new set may have any of these numbers.
+    """
     cells = [
         [label_from(ids)] if judgements.slices else [x.label for x in sorted(ids, key=_doubt)]
         for ids in judgements.whole
     ]
-    added = _numbered(headers.SETS[0], [list(filter(None, found)) for found in cells])
+    columns = {headers.SETS[0]: [list(filter(None, labels)) for labels in cells]}
     if judgements.slices:
-        added |= _numbered(headers.PARTIAL[0], list(map(_by_morpheme, words, judgements.slices)))
+        columns[headers.PARTIAL[0]] = list(map(_by_morpheme, words, judgements.slices))
+    # LingPy can only hold numbers, so other ids get those that follow the experts' own.
+    labels = {label for column in columns.values() for cell in column for label in cell} - {"0"}
+    highest = max([0, *filter(None, map(lingpy_id, labels))])
+    texts = sorted(label for label in labels if not lingpy_id(label))
+    numbers = {label: str(number) for number, label in enumerate(texts, highest + 1)}
+    added = {}
+    for name, column in columns.items():
+        added[name] = [" ".join(numbers.get(label, label) for label in cell) for cell in column]
+        if added[name] != (as_typed := list(map(" ".join, column))):
+            added[ORIGINAL + name] = as_typed
     doubts = ["true" * (bool(ids) and all(map(_doubt, ids))) for ids in judgements.whole]
     added |= {headers.DOUBT: doubts} if any(doubts) else {}
     header = [
@@ -157,7 +172,7 @@ def with_set_columns(forms: Table, words: Sequence[Word], judgements: Judgements
         for name in forms.header
     ]
     rows = [[*row, *more] for row, *more in zip(forms.rows, *added.values(), strict=True)]
-    return Table(forms.name, [*header, *added], rows, forms.row_numbers)
+    return Table(forms.name, [*header, *added], rows, forms.row_numbers), highest + len(numbers)
 
 
 def _by_morpheme(word: Word, memberships: Sequence[Membership]) -> list[str]:
@@ -166,18 +181,6 @@ def _by_morpheme(word: Word, memberships: Sequence[Membership]) -> list[str]:
     cuts = (morpheme_spans(word.segments, at_tones) for at_tones in (False, True))
     spans = next((spans for spans in cuts if labels and labels.keys() <= set(spans)), [])
     return [labels.get(span, "0") for span in spans]
-
-
-def _numbered(header: str, cells: list[list[str]]) -> dict[str, list[str]]:
-    """With numbers in place of the ids, if LingPy cannot hold those."""
-    labels = sorted({label for found in cells for label in found} - {"0"})
-    if all(map(lingpy_id, labels)):
-        return {header: list(map(" ".join, cells))}
-    numbers = {label: str(i) for i, label in enumerate(labels, 1)}
-    return {
-        header: [" ".join(numbers.get(label, label) for label in found) for found in cells],
-        ORIGINAL + header: list(map(" ".join, cells)),
-    }
 
 
 def _doubt(set_id: TypedId) -> bool:

@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from csv import Error as CsvError
+from dataclasses import replace
 from pathlib import Path
 
 from pycldf import Dataset
@@ -168,7 +169,9 @@ def read_cldf(metadata: Path, reading: Reading) -> Lexicon:
         judgements = judgements_in(forms, words, strict=not is_version1)
     given = given_in(forms, words, loans, judgements, per_concept(reading, records))
     if in_table:
-        forms, given = with_set_columns(forms, words, judgements), given._replace(column="")
+        forms, last_id = with_set_columns(forms, words, judgements)
+        whole, partial = (replace(sets, retired=last_id) for sets in given.sets)
+        given = given._replace(sets=(whole, partial), column="")
     forms = with_other_sets(forms, form_ids, sets.others)
     if sets.notes and not (given.filled or ours):
         objection = f"{forms.name}: no known judgements. {sets.notes[0]}"
@@ -176,7 +179,7 @@ def read_cldf(metadata: Path, reading: Reading) -> Lexicon:
     output, on_edits = None, list[str]()
     if ours and any(records):
         output, on_edits = read_cldf_edits(
-            forms, ours, given, Records(words, records, settings, forms.place)
+            forms, ours, Records(given, records, settings, forms.place)
         )
     else:
         if not own.keys().isdisjoint(COGID):
@@ -199,7 +202,7 @@ def read_cldf(metadata: Path, reading: Reading) -> Lexicon:
         reading.recorded(words) | {x: getattr(reading, x) for x in _COLUMNS if getattr(reading, x)},
         families,
         marked_as_inherited(forms),
-    )
+    ).checked()
 
 
 def _with_tables_marks(

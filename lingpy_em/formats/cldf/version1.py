@@ -12,6 +12,7 @@ from lingpy_em.data.analysis import Analysis, Membership, Origin, SetId, set_id_
 from lingpy_em.data.completion import completed
 from lingpy_em.data.gapped import pattern_of, with_pattern
 from lingpy_em.data.lexicon import Given, Output
+from lingpy_em.data.own_sets import OwnSets
 from lingpy_em.data.word import Word
 from lingpy_em.formats.cldf.edits import CognateRow, origin_of, rows_by_word, span_of
 from lingpy_em.formats.cldf.tables import METHOD, METHODS, OurTables
@@ -57,9 +58,12 @@ def read_cldf_version1(
     )
     output = unrecorded_output(sets, given)
     if in_forms:
+        edited = (
+            x.revised(lambda _, m: m if m.origin != Origin.GUESS else None) for x in in_forms.sets
+        )
         whole, of_morphemes = (
-            completed(theirs.revised(lambda _, m: m if m.origin != Origin.GUESS else None), mine)
-            for theirs, mine in zip(in_forms.sets, output.sets, strict=True)
+            completed(theirs, OwnSets(theirs).in_charge_of(mine))
+            for theirs, mine in zip(edited, output.sets, strict=True)
         )
         output = output._replace(sets=(whole, of_morphemes), marks=in_forms.marks)
     return with_traced_edits(output, is_whole)

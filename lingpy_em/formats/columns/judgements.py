@@ -132,9 +132,8 @@ def given_in(
 
 def _without_excluded(analysis: Analysis) -> Analysis:
     kept = zip(analysis.words, analysis.memberships, strict=True)
-    return replace(
-        analysis, memberships=[() if isinstance(w, ExcludedWord) else m for w, m in kept]
-    )
+    memberships = [() if isinstance(word, ExcludedWord) else own for word, own in kept]
+    return replace(analysis, memberships=memberships, retired=analysis.last_id)
 
 
 def with_unique_ids(analysis: Analysis, per_concept: bool | None = None) -> Analysis:

@@ -48,7 +48,6 @@ def known_sets(lexicon: Lexicon, column: str | bool, partial: bool) -> Analysis:
             hint = did_you_mean(column, lexicon.table.header)
             raise InputError(f"{name}: no column {column!r} of known judgements{hint}")
         given = given_under(lexicon, column)
-        _refuse_conflict(lexicon, given, partial)
     elif not (given.column or given.filled or lexicon.output):
         advice = f"{name}: no known judgements; name their column"
         raise InputError(given.objections[partial] or advice)
@@ -62,21 +61,25 @@ def known_sets(lexicon: Lexicon, column: str | bool, partial: bool) -> Analysis:
         given = _given(lexicon, ids)
     if given.objections[partial]:
         raise InputError(given.objections[partial])
-    return replace(lexicon, given=given).analysis(partial)
+    output = lexicon.output
+    if output and given.sets[partial].memberships != lexicon.given.sets[partial].memberships:
+        # Our record is not of this column, so it cannot tell what was changed later.
+        _refuse_conflict(lexicon, given, partial)
+        output = output._replace(own_cells=())
+    return replace(lexicon, given=given, output=output).analysis(partial)
 
 
 def _refuse_conflict(lexicon: Lexicon, given: Given, partial: bool) -> None:
     """The column would silently overrule what the linguist has corrected in our own."""
-    if not (lexicon.output and lexicon.output.in_cogid):
-        return
+    ours = COGID if lexicon.output and lexicon.output.in_cogid else EMID
     theirs = given.sets[partial].by_place()
     pairs: dict[str, set[tuple]] = defaultdict(set)
-    for (row, start), m in lexicon.output.sets[partial].judged().by_place().items():
+    for (row, start), m in lexicon.ours(partial).judged().by_place().items():
         if other := theirs.get((row, start)):
             seen = pairs[lexicon.words[row].concept]
             seen.add((m.set_id, other.set_id))
             if any((a == m.set_id) != (b == other.set_id) for a, b in seen):
                 raise InputError(
-                    f"{lexicon.table.place(row)}: your {COGID[partial]} and {given.column} group "
+                    f"{lexicon.table.place(row)}: your {ours[partial]} and {given.column} group "
                     f"‘{lexicon.words[row].concept}’ differently; make them agree, or empty one"
                 )

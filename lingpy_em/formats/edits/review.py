@@ -4,22 +4,28 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import replace
 from typing import Any
 
-from lingpy_em.data.analysis import Analysis, Membership, Origin, Place, SetId, set_id_of
-from lingpy_em.data.completion import without_overruled
-from lingpy_em.data.corrections import review
+from lingpy_em.data.analysis import Analysis, Membership, Origin, SetId, set_id_of
 from lingpy_em.data.gapped import with_pattern
-from lingpy_em.data.lexicon import ByKind, Given, Output
+from lingpy_em.data.lexicon import ByKind, Given, Output, OwnCells
 from lingpy_em.data.set_ids import UsedIds
 from lingpy_em.data.table import Table, name_key
 from lingpy_em.data.typed_ids import LINK, Locate, Mark
-from lingpy_em.data.word import Word, overlap, so_many_morphemes
+from lingpy_em.data.word import Word, so_many_morphemes
 from lingpy_em.formats.columns.ids import NOTHING
-from lingpy_em.formats.columns.judgements import with_alignments
 from lingpy_em.formats.columns.marks import CHANGED, TRUE, says_yes
-from lingpy_em.formats.edits.record import Record, fingerprint
+from lingpy_em.formats.edits.pasted import PastedSets
+from lingpy_em.formats.edits.record import (
+    DONOR,
+    EXCLUDED,
+    KNOWN,
+    NO_LOAN,
+    ONE_FAMILY,
+    Record,
+    fingerprint,
+)
+from lingpy_em.formats.edits.set_edits import with_edits
 from lingpy_em.phonetics.form import Form
 from lingpy_em.phonetics.sounds import GAP
 from lingpy_em.support.errors import InputError
@@ -35,25 +41,26 @@ class Records:
 
     def __init__(
         self,
-        words: Sequence[Word],
+        given: Given,
         records: Sequence[Record | None],
         settings: Mapping[str, Any],
         locate: Locate,
     ) -> None:
-        self.words, self.records = words, records
+        words = given.sets[False].words
+        self.words, self.records, self._given = words, records, given
         known = [record for record in records if record]
         self.partial = any(record.partial for record in known)
-        self.kept_known = any(
-            m.origin == Origin.KNOWN for r in known for m in r.memberships[r.partial]
-        )
-        rows = zip(words, records, strict=True)
-        self.excluded = frozenset(word.language for word, x in rows if x and x.excluded)
         self.mended = [
             record is not None and record.segments != fingerprint(" ".join(word.segments))
             for word, record in zip(words, records, strict=True)
         ]
         self.copies = self._copies()
         self._refuse_shift(locate)
+        settings = dict(settings)
+        if all(ONE_FAMILY in record.flags for record in known):
+            settings["one_family"] = True
+        if donors := self._languages(DONOR):
+            settings["donor"] = sorted(donors)
         self.used = UsedIds().including(x for used in {r.used for r in known} for x in used.ranges)
         whole, partial = (
             Analysis(
@@ -66,10 +73,54 @@ class Records:
             for kind in (False, True)
         )
         self.written: ByKind = whole, partial
-        #: The ids that are no numbers. They came with the linguist's own sets.
+        #: These ids are no numbers. They came with the linguist's own sets.
         self.names = {
-            m.set_id for kind in self.written for _, m in kind if isinstance(m.set_id, str)
+            m.set_id
+            for analysis in (*self.written, *given.sets)
+            for _, m in analysis
+            if isinstance(m.set_id, str)
         }
+
+    def _rows(self, flag: str) -> set[int]:
+        return {row for row, record in enumerate(self.records) if record and flag in record.flags}
+
+    def _languages(self, flag: str) -> frozenset[str]:
+        return frozenset(self.words[row].language for row in self._rows(flag) - self.copies)
+
+    def output(
+        self,
+        table: Table,
+        written: ByKind,
+        shown: ByKind,
+        marks: Sequence[tuple[str, Mark]],
+        locate: Locate,
+        in_cogid: bool,
+    ) -> tuple[Output, list[str]]:
+        """Give the output as the linguist has left it, with notes on how the edits were taken."""
+        pasted = [
+            PastedSets(ours, self.records, own.concepts())
+            for ours, own in zip(written, self._given.sets, strict=True)
+        ]
+        originals = [None if row in self.copies else x for row, x in enumerate(self.records)]
+        recorded = (m for x in originals if x for m in x.memberships[x.partial])
+        output = Output(
+            pasted[self.partial].written,
+            (pasted[False].written, pasted[True].written),
+            (),
+            in_cogid,
+            bool(self._rows(KNOWN)) or any(m.origin == Origin.KNOWN for m in recorded),
+            used=self.used,
+            excluded=self._languages(EXCLUDED),
+            own_cells=[record.own if record else OwnCells() for record in originals],
+            no_loans=frozenset(self._rows(NO_LOAN) - self.copies),
+            birthmarks=(pasted[False].birthmarks, pasted[True].birthmarks),
+        )
+        shown = (
+            pasted[False].as_meant(shown[False], locate),
+            pasted[True].as_meant(shown[True], locate),
+        )
+        output, notes = with_edits(table, self._given, output, shown, marks, locate)
+        return output, [*pasted[False].notes(), *pasted[True].notes(), *notes]
 
     def _refuse_shift(self, locate: Locate) -> None:
         """A spreadsheet can sort some columns and not others."""
@@ -88,9 +139,9 @@ class Records:
         rows = defaultdict(list)
         for row, record in enumerate(self.records):
             if record:
-                rows[record.word_id].append(row)
+                rows[record.word_id, record.segments].append(row)
         copies: set[int] = set()
-        for word_id, same in rows.items():
+        for (word_id, _), same in rows.items():
             if same[1:]:
                 same.sort(key=lambda i: (str(self.words[i].id) != word_id, self.mended[i]))
                 copies.update(same[1:])
@@ -193,51 +244,3 @@ def misaligned(place: str, column: str, word: Word) -> InputError:
         f"{place}: without its gaps, {column} is not the word's segments "
         f"({' '.join(word.segments)}); mend the segments too, or empty this cell"
     )
-
-
-def output_of(
-    table: Table,
-    given: Given,
-    written: ByKind,
-    shown: ByKind,
-    marks: Sequence[tuple[str, Mark]],
-    locate: Locate,
-    *,
-    used: UsedIds,
-    partial: bool,
-    in_cogid: bool,
-    kept_known: bool,
-) -> tuple[Output, list[str]]:
-    """With notes on how the edits were taken."""
-    sets, notes = [], []
-    for kind in (False, True):
-        # A new mark is about the sets that the file shows.
-        own = [m._replace(is_old=m.is_old or kind != partial) for _, m in marks]
-        analysis, moved, said = review(written[kind], shown[kind], used, own, locate)
-        if given.sets[kind]:
-            _refuse_contradictions(given, analysis, moved, locate)
-            # A loan's sign was only copied from there.
-            analysis = without_overruled(given.sets[kind], analysis).revised(
-                lambda _, m: m._replace(loan=m.loan and m.origin.is_linguists)
-            )
-        sets.append(with_alignments(table, analysis))
-        notes += said
-    retired = max(analysis.last_id for analysis in sets)
-    whole, of_morphemes = (replace(analysis, retired=retired) for analysis in sets)
-    texts = [(text, mark.checks) for text, mark in marks]
-    output = Output(written[partial], (whole, of_morphemes), texts, in_cogid, kept_known, used=used)
-    return output, notes
-
-
-def _refuse_contradictions(given: Given, ours: Analysis, moved: set[Place], locate: Locate) -> None:
-    """The linguist's own sets would overrule such an edit of ours."""
-    now = ours.by_place()
-    for row, start in sorted(moved):
-        m = now[row, start]
-        theirs = (x for x in given.sets[ours.partial].memberships[row] if overlap(x.span, m.span))
-        if any(x.label != m.label or m.origin == Origin.WITHHELD for x in theirs):
-            where = f"under {given.column}" if given.column else "in the experts' table"
-            raise InputError(
-                f"{locate(row)}: this word has a set of your own {where}; "
-                "make the same change there, or undo this one"
-            )

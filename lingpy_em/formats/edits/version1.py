@@ -36,7 +36,7 @@ from lingpy_em.formats.columns.own_columns import (
     OUR_ALIGNMENT,
     OwnColumns,
 )
-from lingpy_em.formats.edits.review import output_of
+from lingpy_em.formats.edits.set_edits import with_edits
 from lingpy_em.formats.edits.version1_traces import with_traced_edits
 from lingpy_em.support.errors import some
 
@@ -91,17 +91,16 @@ def read_version1(
         (text * (text != CHANGED), Mark(yes, yes, True, row in linked))
         for row, (text, yes) in enumerate(zip(texts, checks, strict=True))
     ]
-    output, notes = output_of(
-        table,
-        given,
-        (written[0], written[1]),
-        (shown[0], shown[1]),
-        marks,
-        table.place,
-        used=_used(written[partial]),
-        partial=partial,
+    unedited = Output(
+        written[partial],
+        (written[False], written[True]),
+        (),
         in_cogid=True,
         kept_known=False,
+        used=_used(written[partial]),
+    )
+    output, notes = with_edits(
+        table, given, unedited, (shown[False], shown[True]), marks, table.place
     )
     # A gap that was moved in an earlier round says nothing of the words that we placed since.
     ours = {

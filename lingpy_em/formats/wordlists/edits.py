@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from lingpy_em.data.analysis import Analysis, Membership, Origin
 from lingpy_em.data.gapped import cut_alignment, pattern_of, whole_alignment
-from lingpy_em.data.lexicon import Given, Output
+from lingpy_em.data.lexicon import Output
 from lingpy_em.data.table import Table
 from lingpy_em.data.word import so_many_morphemes
 from lingpy_em.formats.columns.headers import ALIGNMENT
@@ -27,32 +27,19 @@ from lingpy_em.formats.edits.review import (
     Records,
     edited_id,
     misaligned,
-    output_of,
     retyped,
 )
 from lingpy_em.formats.wordlists.result_columns import id_cell, origin_cell
 from lingpy_em.support.errors import InputError
 
 
-def read_edits(
-    table: Table, own: OwnColumns, given: Given, records: Records
-) -> tuple[Output, list[str]]:
+def read_edits(table: Table, own: OwnColumns, records: Records) -> tuple[Output, list[str]]:
     whole, partial = (_with_copies(own, records, kind) for kind in (False, True))
     reader = _Reader(table, own, records)
     marks = records.marks(own.get(CHECKED) or [None] * len(table.rows), table.place)
-    output, notes = output_of(
-        table,
-        given,
-        (whole, partial),
-        (reader.shown(whole), reader.shown(partial)),
-        marks,
-        table.place,
-        used=records.used,
-        partial=records.partial,
-        in_cogid=any(name in own for name in COGID_COPY),
-        kept_known=records.kept_known,
-    )
-    return output._replace(excluded=records.excluded), notes
+    shown = reader.shown(whole), reader.shown(partial)
+    in_cogid = any(name in own for name in COGID_COPY)
+    return records.output(table, (whole, partial), shown, marks, table.place, in_cogid)
 
 
 def _with_copies(own: OwnColumns, records: Records, partial: bool) -> Analysis:

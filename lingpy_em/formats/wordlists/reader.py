@@ -137,9 +137,7 @@ def from_table(
     output, on_edits = None, list[str]()
     settings = settings_from(line for line in table.remarks if line.startswith(STAMP))
     if any(records):
-        output, on_edits = read_edits(
-            table, own, given, Records(found.words, records, settings, table.place)
-        )
+        output, on_edits = read_edits(table, own, Records(given, records, settings, table.place))
     elif ours:
         _refuse_lost_records(table, own)
         table, output, on_edits = read_version1(table, own, given, settings)
@@ -158,7 +156,7 @@ def from_table(
         reading=reading.recorded(found.words),
         families=families,
         inherited=marked_as_inherited(table),
-    )
+    ).checked()
 
 
 def _names(table: Table, languages: list[str]) -> LanguageNames:

@@ -25,13 +25,14 @@ from lingpy_em.formats.columns.own_columns import (
     RECORD,
     OwnColumns,
 )
-from lingpy_em.formats.edits.record import other_kind, records_of
+from lingpy_em.formats.edits.record import other_kind, records_of, with_lasting_loans
 
 
 def result_columns(
     lexicon: Lexicon, analysis: Analysis, ids: Sequence[str], others: Mapping[str, Sequence[str]]
 ) -> OwnColumns:
     """:param ids: The words' ids in the wordlist; and `others`, its other columns."""
+    analysis = with_lasting_loans(lexicon, analysis)
     partial, stretches = analysis.partial, analysis.stretches
     columns = {
         EMID[partial]: _shared(id_cell(found, withheld=True) for found in stretches),

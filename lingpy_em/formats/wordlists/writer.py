@@ -1,13 +1,16 @@
 """Writing a wordlist that LingPy and EDICTOR open: the input's rows and columns, and ours."""
 
 import re
+from dataclasses import replace
 from functools import cache
-from itertools import chain
+from itertools import chain, count
 from pathlib import Path
 
-from lingpy_em.data.analysis import Analysis
+from lingpy_em.data.analysis import Analysis, SetId, id_order, label_of
+from lingpy_em.data.completion import renamed
 from lingpy_em.data.lexicon import Lexicon
 from lingpy_em.data.table import header_key, unused
+from lingpy_em.formats.columns.judgements import given_in, judgements_in
 from lingpy_em.formats.columns.own_columns import CHECKED, SEGMENTED, STAMP, stamp
 from lingpy_em.formats.edits.seal import SEAL_LINE, checksum
 from lingpy_em.formats.tables.cells import as_text, free_ids, lingpy_id, written_forms
@@ -25,6 +28,8 @@ Column = tuple[str, list[str]]
 
 
 def write_wordlist(lexicon: Lexicon, analysis: Analysis, path: Path, seal: str) -> None:
+    if lexicon.cldf_metadata and lexicon.given.filled and not lexicon.given.column:
+        lexicon, analysis = _numbered_as_in_table(lexicon, analysis)
     ids, replaced = lingpy_ids(lexicon), replaced_columns(lexicon, analysis)
     columns = _input_columns(lexicon, ids, replaced)
     columns += result_columns(lexicon, analysis, ids, dict(columns)).items()
@@ -44,6 +49,26 @@ def _line(row: tuple[str, ...]) -> str:
     if _BREAKS.search("".join(row)):  # one search for the row, since hardly any cell has one
         row = tuple(_BREAKS.sub(" ", text) for text in row)
     return "\t".join(map(as_text, row))
+
+
+def _numbered_as_in_table(lexicon: Lexicon, analysis: Analysis) -> tuple[Lexicon, Analysis]:
+    """The table has numbers for the text ids of a CognateTable, and so must our columns."""
+    table, words, experts = lexicon.table, lexicon.words, lexicon.given
+    loans = [row in experts.sets[False].loans for row in range(len(words))]
+    judgements = judgements_in(table, words, strict=False)
+    given = given_in(table, words, loans, judgements, experts.per_concept)
+    in_table = given.sets[analysis.partial].by_place()
+    ids: dict[SetId, SetId] = {
+        m.set_id: in_table[place].set_id
+        for place, m in experts.sets[analysis.partial].by_place().items()
+        if place in in_table and not m.also
+    }
+    # The numbers go further than they did when a set of ours got its id, if the experts added sets.
+    taken = {label_of(new) for old, new in ids.items() if label_of(old) != label_of(new)}
+    clashing = [key for key in analysis.places().keys() - ids.keys() if str(key) in taken]
+    free = count(max(analysis.last_id, given.sets[analysis.partial].last_id) + 1)
+    ids |= dict(zip(sorted(clashing, key=id_order), free, strict=False))
+    return replace(lexicon, given=given), renamed(analysis, ids)
 
 
 def _input_columns(lexicon: Lexicon, ids: list[str], replaced: set[str]) -> list[Column]:
