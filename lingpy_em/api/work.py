@@ -148,6 +148,7 @@ class Work:
         needs_gaps = any(x.kind == "alignment" for table in self._tables for x in table)
         self.sheet.start_from(SetAligner(sets).aligned if needs_gaps else sets)
         self._apply_tables(before_fitting=False)
+        vars(self).pop("lexicon", None)  # a morpheme's mark may have changed its word's
         return self.sheet.analysis()
 
     @cached_property

@@ -147,9 +147,8 @@ class Decider:
         if rest := self._members([set_id]) - set(places):
             other = self._sheet.new_id()
             for place in rest:
-                m = self._membership(place)._replace(set_id=other)
-                is_theirs = m.origin.is_linguists
-                self._sheet.place(place[0], m._replace(origin=Origin.CHANGED) if is_theirs else m)
+                m = self._membership(place)._replace(set_id=other, origin=Origin.CHANGED)
+                self._sheet.place(place[0], m)
         self._regroup(places, set_id)
         self._settle(places, origin)
 
