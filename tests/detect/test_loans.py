@@ -9,9 +9,9 @@ from commonnexus import Nexus
 from pycldf import Dataset
 
 from lingpy_em import InputError, cognate_detect, export, read
+from tests.detect.test_relate import two_families, with_families
+from tests.formats.test_cldf import valid
 from tests.helpers import rows_of, run
-from tests.test_cldf import valid
-from tests.test_relate import two_families, with_families
 
 LOANS = {f"c{n}" for n in range(12)}
 

@@ -12,9 +12,9 @@ from lingpy_em.api import reporting
 from lingpy_em.report import correspondences
 from lingpy_em.report.rows import class_of
 from testbed.browser import part_of, ready, visit
+from tests.detect.test_loans import related_donor
+from tests.detect.test_relate import two_families, with_families
 from tests.helpers import EXAMPLE, ROOT, SMALL, descendants, rows_of
-from tests.test_loans import related_donor
-from tests.test_relate import two_families, with_families
 
 POLYNESIAN = ROOT / "examples" / "polynesian.tsv"
 

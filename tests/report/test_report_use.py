@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from lingpy_em import make_report
 from testbed.browser import ready, visit
 from tests.helpers import EXAMPLE, descendants
-from tests.test_report import choose
+from tests.report.test_report import choose
 
 VIEWS = [
     ("overview", {}),

@@ -6,10 +6,10 @@ import pytest
 from lingpy_em import Decision, InputError, Project, cognate_detect, evaluate, export, read
 from lingpy_em.data.analysis import Origin
 from lingpy_em.formats.dataset import write_analysis
+from tests.detect.test_relate import two_families
 from tests.editing import WORDS
+from tests.formats.test_cldf import valid
 from tests.helpers import rows_of
-from tests.test_cldf import valid
-from tests.test_relate import two_families
 
 #: Model-labelled. Each form's id is its language.
 FORMS = {"A": "pata", "B": "pada", "C": "fata", "D": "kolu"}
