@@ -18,6 +18,7 @@ from lingpy_em.api.reading import read_source
 from lingpy_em.api.result import Detection
 from lingpy_em.api.sets import ANEW, as_in_output
 from lingpy_em.api.summary import require_earlier
+from lingpy_em.api.work import asks_for_detection
 from lingpy_em.formats.dataset import Source
 from lingpy_em.formats.exports import change_log
 from lingpy_em.formats.tables.spreadsheet import sheet_bytes
@@ -174,10 +175,9 @@ def make_report(
         read_source(source, options),
         among(options, JudgementOptions, DetectorOptions, RunOptions),
     )
-    detector = among(options, DetectorOptions).keys() - {"scheduler"}
-    is_anew = not lexicon.output or model or partial or options.get("known") or detector
-    partial = partial if is_anew or not lexicon.output else lexicon.output.written.partial
-    sets = ANEW if is_anew else as_in_output(lexicon)
+    sets = ANEW
+    if lexicon.output and not (partial or asks_for_detection(model, options)):
+        sets, partial = as_in_output(lexicon), lexicon.output.written.partial
     project = Project(lexicon, model, partial=partial, sets=sets, **others)
     project.report(output, force=force)
     return Detection(project)

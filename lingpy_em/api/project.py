@@ -1,6 +1,7 @@
 """The one object that holds a piece of work. Every command is a short use of it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, Unpack
 
@@ -15,7 +16,7 @@ from lingpy_em.data.gapped import whole_alignment
 from lingpy_em.data.word import WordId
 from lingpy_em.detect.iteration import sets_by_word
 from lingpy_em.formats.dataset import Source, write_analysis
-from lingpy_em.formats.edits.seal import is_wordlist, seal_for
+from lingpy_em.formats.edits.seal import is_source, is_wordlist, read_seal, seal_for
 from lingpy_em.formats.exports.decision_table import HEADER, decision_rows
 from lingpy_em.formats.tables.spreadsheet import sheet_bytes
 from lingpy_em.phonetics.form import Form
@@ -113,16 +114,25 @@ class Project(Work):
         """Write a copy of the source with the sets: a table if it ends in `.tsv`, or else CLDF."""
         destination = self.guard(output, Content.ANALYSIS, force)
         analysis, path = self.final_analysis(align), destination.path
+        replaces_source = is_source(path, self.lexicon)
         with destination.staged() as new:
-            seal = seal_for(path, self.lexicon, has_decisions=bool(self._moments))
+            seal = seal_for(path, self.lexicon, self.has_decisions)
             write_analysis(self.lexicon, analysis, new, not is_wordlist(path), seal)
+        if replaces_source:  # the project still holds all that is in it, and may save there again
+            checksum = read_seal(path).checksum
+            self._as_read, self.lexicon = (
+                replace(x, checksum=checksum) for x in (self._as_read, self.lexicon)
+            )
+            self._inputs = self._inputs._replace(lexicon=self.lexicon)
 
     def write_decisions(self, output: PathName, *, force: bool = False) -> None:
         """Write `decisions` as a table (`.tsv` or `.csv`), which the option `decisions` takes."""
-        # Its own table of decisions may grow in this way, so that file is not spared.
-        inputs = self._inputs._replace(files=self._other_files)
+        # Its own table of decisions may grow in this way, unless rows of it were not applied.
+        rows, inputs = decision_rows(self.decisions), self._inputs
+        if not self._disagreements:
+            inputs = inputs._replace(files=self._other_files)
         table = guard(output, Content.TABLE, force, inputs, HEADER)
-        table.write(sheet_bytes(table.path, HEADER, decision_rows(self.decisions)))
+        table.write(sheet_bytes(table.path, HEADER, rows))
 
     def report(self, output: PathName | None = None, *, force: bool = False) -> str:
         """Give the report as HTML. It is also written if you name an output (`.html`)."""

@@ -45,13 +45,15 @@ class GivenDecisions(NamedTuple):
     #: Each file's are a list. So are all those that were given as values.
     tables: list[list[Decision]]
     notes: list[str]
+    #: The list's own judgements that a colleague's copy does not know of.
+    unseen: list[Decision]
 
 
 def read_decisions(sources: Decisions | None, lexicon: Lexicon, sets: Analysis) -> GivenDecisions:
     """:param sets: Those of the list, with which a colleague's corrected output is compared."""
     items = [sources] if isinstance(sources, str | PathLike | Decision) else list(sources or ())
     paths = sorted({Path(x).expanduser() for x in items if not isinstance(x, Decision)})
-    given = GivenDecisions([], [])
+    given = GivenDecisions([], [], [])
     if values := [x for x in items if isinstance(x, Decision)]:
         given.tables.append(values)
     for path in paths:
@@ -59,6 +61,7 @@ def read_decisions(sources: Decisions | None, lexicon: Lexicon, sets: Analysis) 
             copy = CorrectedCopy(read_source(path, {}), lexicon, sets)
             given.tables.append(copy.decisions())
             given.notes.extend(copy.notes())
+            given.unseen.extend(sorted(set(copy.unseen()) - set(given.unseen), key=str))
         else:
             with file_errors(path, "read"):
                 given.tables.append(read_table_of_decisions(path))

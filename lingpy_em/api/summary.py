@@ -7,7 +7,7 @@ from typing import NamedTuple
 from lingpy_em.api.sets import Placing
 from lingpy_em.api.work import Work
 from lingpy_em.data.analysis import PROBABLE_LOAN, Origin, SetId
-from lingpy_em.data.changes import Change, compare, summarise
+from lingpy_em.data.changes import RENUMBERED, Change, compare, summarise
 from lingpy_em.data.word import Boundaries, Word
 from lingpy_em.detect.default.sample import FEWEST_CONCEPTS
 from lingpy_em.detect.iteration import shown_id
@@ -69,7 +69,12 @@ def changes_in(work: Work) -> list[Change]:
     require_earlier(work)
     assert work.lexicon.output
     judged = work.chosen.judged() if work.has_decisions else work.start.analysis
-    return compare(work.lexicon.output.written, work.weighed, judged)
+    changes = compare(work.lexicon.output.written, work.weighed, judged)
+    # It is we who give our sets the numbers of the linguist's own column.
+    is_ours = work.lexicon.given.filled
+    return [
+        x._replace(by_linguist=False) if is_ours and x.kind == RENUMBERED else x for x in changes
+    ]
 
 
 def summary_of(work: Work) -> list[str]:
@@ -172,7 +177,7 @@ def _on_judgements(work: Work) -> Iterator[str]:
             m.doubtful for _, m in sets
         ),
     }
-    if work.lexicon.output or work.donors:
+    if work.lexicon.output or work.donors or work.has_decisions:
         counts["Words that you have marked as loans"] = len(sets.loans)
         counts["Words that you have marked as no loans"] = len(work.lexicon.inherited)
     yield from (f"{what}: {number:,}" for what, number in counts.items() if number)

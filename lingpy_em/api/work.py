@@ -54,7 +54,7 @@ class Work:
         settings = fields_in(options, *DETECTORS.values())
         self.model = configure(DETECTORS, model or "default", settings)
         lexicon, known = read_source(source, options), options.get("known")
-        asks_detection = model or known or among(options, DetectorOptions).keys() - {"scheduler"}
+        asks_detection = asks_for_detection(model, options)
         choice = options.get("sets") or (ANEW if asks_detection else None)
         if known and choice != ANEW:
             raise InputError("known is for a new detection; leave out sets")
@@ -69,7 +69,7 @@ class Work:
         self._as_read, self.donors = lexicon, _donors(lexicon, donors)
         self.weights = tuple(read_weights_from(options.get("weights")))
         given = read_decisions(options.get("decisions"), lexicon, self.start.analysis)
-        self._tables, self._on_tables = given
+        self._tables, self._on_tables, self._unseen = given
         self._applied: list[Decision] = []
         self._disagreements: list[str] = []
         #: For each decision that can be taken back, the worksheet's moment before it.
@@ -92,7 +92,7 @@ class Work:
     def _decider(self) -> Decider:
         lexicon = self._as_read
         names = WordNames(lexicon.words, written_forms(lexicon), lexicon.languages)
-        return Decider(self.sheet, names, lexicon.in_ipa)
+        return Decider(self.sheet, names, lexicon.in_ipa, lexicon.given.sets[self.sheet.partial])
 
     def _apply_tables(self, before_fitting: bool) -> None:
         tables = [
@@ -103,7 +103,8 @@ class Work:
             ]
             for table in self._tables
         ]
-        applied, disagreements = apply_together(self.sheet, self._decider, tables)
+        standing = [] if before_fitting else self._unseen
+        applied, disagreements = apply_together(self.sheet, self._decider, tables, standing)
         self._applied += applied
         self._disagreements += disagreements
 
@@ -240,7 +241,7 @@ class Work:
     def final_analysis(self, align: bool = True) -> Analysis:
         """Give the analysis as an output has it: with the suspected loans and the settings."""
         sets = self.analysis if align else self.weighed
-        if not align and self.has_decisions:
+        if not align and "sheet" in vars(self):  # decisions are made beside the alignments
             sets = sets.revised(lambda _, m: m._replace(alignment=m.given_alignment))
         return replace(sets, settings=self.settings, **self._with_loans)
 
@@ -274,7 +275,7 @@ class Work:
         self.check_decisions()
         lines = [f"Decisions applied: {len(self._applied):,}"] if self.has_decisions else []
         if self._disagreements:
-            lines.append("These decisions disagree, so neither of each pair was applied:")
+            lines.append("These decisions disagree, so their words stay as they were in your list:")
         return lines + self._disagreements + self._on_tables
 
     def exported(self) -> Analysis:
@@ -307,6 +308,11 @@ class Work:
         if sets.partial and self.start.whose == "detected sets":
             notes += Boundaries.of(words).notes()
         return self.on_decisions() + notes + self.lexicon.problems()
+
+
+def asks_for_detection(model: str | None, options: Mapping[str, Any]) -> bool:
+    settings = among(options, DetectorOptions).keys() - {"scheduler"}
+    return bool(model or options.get("known") or settings)
 
 
 def _donors(lexicon: Lexicon, names: str | Sequence[str]) -> list[str]:

@@ -99,7 +99,7 @@ class SuspectedLoan(NamedTuple):
     source : int or None
         The position of that word in `Analysis.words`. It is None if a loan is improbable.
     reason : str
-        Why it seems to be a loan, such as "p : p, where inherited words have f (7 of 9)".
+        Why it seems to be a loan, such as "p : p, where 7 of 9 inherited words have f".
     """
 
     probability: float

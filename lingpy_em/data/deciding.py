@@ -5,12 +5,13 @@ The other sets of the concept stay guesses.
 """
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Mapping
 
-from lingpy_em.data.analysis import Membership, Origin, Place, SetId, id_order
+from lingpy_em.data.analysis import Analysis, Membership, Origin, Place, SetId, id_order
 from lingpy_em.data.decision import Decision
 from lingpy_em.data.gapped import gapless, pattern_of, with_pattern
-from lingpy_em.data.word import Span, so_many_morphemes
+from lingpy_em.data.set_ids import inherit
+from lingpy_em.data.word import Span, overlap, so_many_morphemes
 from lingpy_em.data.word_names import WordNames
 from lingpy_em.data.worksheet import Worksheet
 from lingpy_em.phonetics.form import Form
@@ -20,6 +21,7 @@ from lingpy_em.support.limits import MAX_CHARACTERS_IN_FORM, MAX_SOUNDS_IN_WORD,
 
 #: Tells whether what a decision has said is still true of the worksheet.
 Claim = Callable[[], bool]
+_REGROUPING = "move", "merge", "split", "set"
 
 
 def segments_of(text: str) -> Form:
@@ -35,17 +37,63 @@ def segments_of(text: str) -> Form:
 
 
 class Decider:
-    def __init__(self, sheet: Worksheet, names: WordNames, in_ipa: bool) -> None:
-        self._sheet, self._names, self._in_ipa = sheet, names, in_ipa
+    def __init__(self, sheet: Worksheet, names: WordNames, in_ipa: bool, own: Analysis) -> None:
+        """:param own: The sets in the linguist's own column, whose numbers keep their meaning."""
+        self._sheet, self._names, self._in_ipa, self._own = sheet, names, in_ipa, own
+        self._numbers = {
+            key
+            for key, concepts in own.concepts().items()
+            if isinstance(key, int) and len(concepts) == 1
+        }
 
     def decide(self, decision: Decision) -> Claim:
         """Make the change whole, or else refuse it and change nothing."""
-        moment = self._sheet.moment
+        sheet, moment = self._sheet, self._sheet.moment
+        reconstructed = {place: self._membership(place).set_id for place in sheet.protoforms}
         try:
-            return getattr(self, "_" + decision.kind.replace("-", "_"))(decision)
+            claim = getattr(self, "_" + decision.kind.replace("-", "_"))(decision)
+            if decision.kind in _REGROUPING:
+                self._keep_protoforms(reconstructed)
+                for concept in sorted(
+                    {sheet.words[row].concept for row in sheet.rows_changed(moment)}
+                ):
+                    self._renumber(concept)
         except InputError as error:
-            self._sheet.go_back(moment)
+            sheet.go_back(moment)
             raise decision.refusal(str(error)) from None
+        return claim
+
+    def _keep_protoforms(self, sets: Mapping[Place, SetId]) -> None:
+        """A proto-form stays with its set, even if the word by which it was named has left."""
+        sheet, texts = self._sheet, dict[SetId, str]()
+        for place, set_id in sets.items():
+            text, members = sheet.protoforms[place], self._members([set_id])
+            if members and place not in members:
+                sheet.put(sheet.protoforms, place, None)
+                sheet.put(sheet.protoforms, place := min(members), text)
+            if (other := texts.setdefault(self._membership(place).set_id, text)) != text:
+                raise InputError(
+                    f"one set would have *{other} and *{text}; give both the same first"
+                )
+
+    def _renumber(self, concept: str) -> None:
+        """As after a detection, each of the linguist's own numbers goes to the heir of its set."""
+        sheet, rows = self._sheet, self._names.rows_of(concept)
+        sets = {m.set_id: sheet.members(m.set_id) for row in rows for m in sheet.memberships[row]}
+        descent = [
+            (own.set_id, m.set_id)
+            for row in rows
+            for m in sheet.memberships[row]
+            for own in self._own.memberships[row]
+            if own.set_id in self._numbers and overlap(own.span, m.span)
+        ]
+        descent.sort(key=lambda pair: (pair[0] != pair[1], id_order(pair[1])))
+        heirs = inherit([descent], {}, self._own.last_id)
+        for set_id in sorted(sets, key=id_order):
+            if (number := heirs.get(set_id)) not in self._numbers:
+                number = sheet.new_id() if set_id in self._numbers else set_id
+            for (row, _), m in sets[set_id].items() if number != set_id else ():
+                sheet.place(row, m._replace(set_id=number))
 
     def _places(self, names: Iterable[str], concept: str, whole: bool = False) -> list[Place]:
         """:param whole: Whether a word without a morpheme's number stands for all its morphemes."""
@@ -128,29 +176,23 @@ class Decider:
 
     def _split(self, decision: Decision) -> Claim:
         places = self._places(decision.words, decision.concept)
-        rest = self._members(self._sets_of(places)) - set(places)
-        self._make_set(places)
-        self._settle(rest, Origin.CHANGED)
-        return self._together(places, rest)
+        return self._together(places, self._make_set(places))
 
     def _set(self, decision: Decision) -> Claim:
-        places = self._places(decision.words, decision.concept)
-        self._make_set(places)
+        self._make_set(places := self._places(decision.words, decision.concept))
         return self._exactly(places)
 
-    def _make_set(self, places: list[Place]) -> None:
-        """As in a detection, an id goes to the set that has most of its words."""
-        shares = Counter(self._membership(place).set_id for place in places)
-        origin = Origin.CHECKED if self._exactly(places)() else Origin.CHANGED
-        inherited = [x for x in self._sets_of(places) if 2 * shares[x] > len(self._members([x]))]
+    def _make_set(self, places: list[Place]) -> set[Place]:
+        """Return the words that are left behind. An id goes to the set with most of its words."""
+        sets, shares = self._sets_of(places), Counter(self._membership(x).set_id for x in places)
+        rest = self._members(sets) - set(places)
+        inherited = [x for x in sets if 2 * shares[x] > len(self._members([x]))]
         set_id = max(inherited, key=shares.__getitem__) if inherited else self._sheet.new_id()
-        if rest := self._members([set_id]) - set(places):
-            other = self._sheet.new_id()
-            for place in rest:
-                m = self._membership(place)._replace(set_id=other, origin=Origin.CHANGED)
-                self._sheet.place(place[0], m)
+        if in_the_way := self._members([set_id]) - set(places):
+            self._regroup(in_the_way, self._sheet.new_id())
         self._regroup(places, set_id)
-        self._settle(places, origin)
+        self._settle([*places, *rest], Origin.CHANGED if rest or sets[1:] else Origin.CHECKED)
+        return rest
 
     def _confirm(self, decision: Decision) -> Claim:
         rows, memberships = self._names.rows_of(decision.concept), self._sheet.memberships
@@ -210,9 +252,10 @@ class Decider:
             spans = so_many_morphemes(word, len(earlier)) if sheet.partial else [word.span]
             if earlier and spans is None:
                 raise InputError(
-                    f"{text!r} has not the {len(earlier)} morphemes that have sets; "
-                    "change it in the table instead"
+                    f"{text!r} has more or fewer morphemes than the word had, so their sets would "
+                    "not fit; mend it in the table instead"
                 )
+            self._names.also_call([row], word.spelling)
             sheet.put(sheet.words, row, word)
             sheet.put(sheet.forms, row, word.spelling if tuple(text.split()) == segments else text)
             sheet.put(sheet.loans, row, [word.span] if row in sheet.loans else None)
@@ -234,7 +277,7 @@ class Decider:
             ]
             if not mended:
                 raise
-            self._names.also_call(mended, name)
+            self._names.also_call(mended, name.removeprefix(words[mended[0]].language))
             return mended
 
     def _alignment(self, decision: Decision) -> Claim:
@@ -246,18 +289,22 @@ class Decider:
         for name, text in zip(decision.words, texts, strict=True):
             for place in self._places([name], decision.concept):
                 form = sheet.words[place[0]].stretch(self._membership(place).span)
-                if not (row := with_pattern(pattern_of(text.split(), form) or "", form)):
+                # Forms are mended first, so the row may be of an earlier form. Its gaps then count.
+                is_mended, cells = place[0] in sheet.forms, text.split()
+                pattern = pattern_of(cells, gapless(cells) if is_mended else form)
+                if row := with_pattern(pattern or "", form):
+                    rows[place] = row
+                elif not is_mended:
                     raise InputError(
                         f"without its gaps, {text.strip()!r} is not {' '.join(form)!r}"
                     )
-                rows[place] = row
         if len(sets := self._sets_of(rows)) > 1:
             raise InputError("the words of an alignment must be in one set")
         block = {p: self._membership(p).alignment for p in self._members(sets)} | rows
-        width = max(len(row or ()) for row in block.values())
-        for place, cells in block.items():
-            if cells:
-                filled = cells + (GAP,) * (width - len(cells))
+        width = max((len(row or ()) for row in block.values()), default=0)
+        for place, gapped in block.items():
+            if gapped:
+                filled = gapped + (GAP,) * (width - len(gapped))
                 m = self._membership(place)._replace(
                     alignment=filled, alignment_origin=Origin.CHANGED
                 )

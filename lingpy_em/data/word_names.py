@@ -39,7 +39,8 @@ def _key(text: str) -> str:
 class WordNames:
     def __init__(self, words: Sequence[Word], typed: Sequence[str], names: LanguageNames) -> None:
         """:param typed: Each word's form as it stands in the file."""
-        self._words, self._typed, self.languages = words, list(typed), names
+        self._words, self._typed, self.languages = words, typed, names
+        self._other_forms: dict[int, set[str]] = defaultdict(set)
         self._rows: dict[str, list[int]] = defaultdict(list)
         for row, word in enumerate(words):
             if word.usable:
@@ -72,10 +73,10 @@ class WordNames:
             raise InputError(f"{text!r} may be {' or '.join(choices)}; give the form too")
         return Named(rows, int(numbered[2]) if numbered else None)
 
-    def also_call(self, rows: Sequence[int], name: str) -> None:
-        """Let these words go by a name that they had before they were mended."""
+    def also_call(self, rows: Sequence[int], form: str) -> None:
+        """Let these words go by a form that they have had."""
         for row in rows:
-            self._typed[row] = name.removeprefix(self._words[row].language)
+            self._other_forms[row].add(_key(form))
 
     def _matching(self, text: str, concept: str, now: Sequence[Word]) -> list[int]:
         key, present, earlier = _key(text), [], []
@@ -85,7 +86,11 @@ class WordNames:
                 form = key[len(language) :]
                 if form in ("", _key(now[row].spelling)):
                     present.append(row)
-                elif form in (_key(self._words[row].spelling), _key(self._typed[row])):
+                elif form in (
+                    _key(self._words[row].spelling),
+                    _key(self._typed[row]),
+                    *self._other_forms[row],
+                ):
                     earlier.append(row)
         return present or earlier
 

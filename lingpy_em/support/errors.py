@@ -55,8 +55,9 @@ def did_you_mean(name: str, known: Iterable[str]) -> str:
 
 
 def some(items: list[str], shown: int = 12) -> str:
-    more = f" and {len(items) - shown} more" if len(items) > shown else ""
-    return ", ".join(items[:shown]) + more
+    if len(items) <= shown + 1:  # one more takes no more room than saying so
+        return ", ".join(items)
+    return f"{', '.join(items[:shown])} and {len(items) - shown} more"
 
 
 def counted(number: int, noun: str) -> str:

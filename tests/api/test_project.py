@@ -66,7 +66,8 @@ def of(analysis, language, concept="hand"):
 def meaning(analysis):
     """All that the linguist has said, without ids and rows."""
     words = analysis.words
-    sets = {frozenset(words[row][1:] for row, _ in x) for x in analysis.judged().places().values()}
+    judged, places = analysis.judged().places(), analysis.exported().places()
+    sets = {frozenset(words[row][1:] for row, _ in places[set_id]) for set_id in judged}
     marks = {
         (
             words[row][1:],
@@ -335,6 +336,69 @@ def test_two_corrected_outputs_are_combined(project, save, tmp_path):
     assert of(sets, "Dutch", "blood").set_id != of(sets, "Dutch", "dog").set_id
     assert grouping(sets) == [GERMANIC, ROMANCE] and "AGAINST" in together.summary()
     assert together.lexicon.words[1].spelling == "hand"
+
+
+def test_a_copy_overrules_no_edit_that_it_has_not_seen_and_names_what_it_takes_back(
+    project, save, tmp_path
+):
+    project.apply(Decision("split", "dog", "Dutch"))
+    project.write(base := tmp_path / "base.tsv")
+    ours, theirs = rows_of(base), rows_of(base)
+    ours[1]["COGID"], theirs[1]["CHECKED"] = "new", "x"
+    next(x for x in theirs if (x["DOCULECT"], x["CONCEPT"]) == ("Dutch", "dog"))["EM_ORIGIN"] = (
+        "guess"
+    )
+    together = Project(save(ours, "ours.tsv"), decisions=save(theirs, "theirs.tsv"))
+    assert "German" in grouping(together.analysis) and "AGAINST" in together.summary()
+    assert "theirs.tsv has words without the judgement" in together.summary()
+
+
+def test_a_decision_that_another_makes_impossible_is_a_disagreement(plain, save):
+    ann = table(save, "split|hand|German", name="a.tsv")
+    bob = table(save, "alignment|hand|German; Dutch|h a n - t; h ɑ n t -", name="b.tsv")
+    together = Project(plain, decisions=[ann, bob])
+    assert not together.decisions and "AGAINST" in together.summary()
+
+
+def test_saved_decisions_on_a_form_that_was_mended_twice_read_back(project, plain, tmp_path):
+    project.apply(Decision("alignment", "hand", "German", to="h a n - t"))
+    project.apply(Decision("form", "hand", "German hant", to="hand"))
+    project.apply(Decision("loan", "hand", "German hand"))
+    project.apply(Decision("confirm", "hand", "German hand"))
+    project.apply(Decision("form", "hand", "German hand", to="hanθ"))
+    project.write_decisions(saved := tmp_path / "saved.tsv")
+    assert meaning(Project(plain, decisions=saved).analysis) == meaning(project.analysis)
+
+
+def test_the_numbers_of_the_list_s_own_column_keep_their_meaning():
+    project, own = Project(EXAMPLE, sets="detected"), read(EXAMPLE).judgements()
+    for kind, names in ("merge", "German; French"), ("split", "French; Italian; Spanish"):
+        project.apply(Decision(kind, "hand", names))
+    for name in "German", "French":
+        assert of(project.analysis, name).set_id == of(own, name).set_id
+
+
+def test_an_output_with_decisions_is_not_lost_and_can_be_saved_again(plain, save, tmp_path):
+    cognate_detect(plain, decisions=Decision("split", "hand", "Dutch"), output=tmp_path / "a.tsv")
+    rows, decided = rows_of(tmp_path / "a.tsv"), (tmp_path / "a.tsv").read_bytes()
+    cognate_detect(plain, output=tmp_path / "a.tsv", force=True)
+    assert (tmp_path / "replaced" / "a.tsv").read_bytes() == decided
+    rows[5]["COGID"] = "new"
+    project = Project(path := save(rows))
+    for name in "German", "English":
+        project.apply(Decision("split", "hand", name))
+        project.write(path, force=True)
+    assert meaning(Project(path).analysis) == meaning(project.analysis)
+
+
+def test_a_proto_form_stays_with_its_set(project):
+    project.apply(Decision("proto-form", "hand", "English", to="*handu"))
+    project.apply(Decision("proto-form", "hand", "Italian", to="*manu"))
+    with pytest.raises(InputError, match=r"would have \*handu and \*manu"):
+        project.apply(Decision("merge", "hand", "Italian; English"))
+    project.apply(Decision("move", "hand", "Italian", to="English"))
+    given = {x.text: len(x.reflexes) for x in project.history.protoforms if x.given}
+    assert given == {"*handu": 5, "*manu": 2}
 
 
 def test_exports_follow_decisions():

@@ -146,7 +146,7 @@ def test_loans_from_a_related_donor_are_told_from_inherited_words(save, tmp_path
     found = [x for x in rows if x["EM_LOAN"] and float(x["EM_LOAN"]) >= 0.5]
     assert len(found) >= 17 and all(int(x["CONCEPT"]) < 20 for x in found)
     assert all(x["EM_LOAN_SOURCE"] == "South " + x["TOKENS"].replace(" ", "") for x in found)
-    assert "d : d, where inherited words have t (14 of 15)" in {x["EM_LOAN_REASON"] for x in found}
+    assert "d : d, where 14 of 15 inherited words have t" in {x["EM_LOAN_REASON"] for x in found}
     with_stops = [x for x in found if set(x["TOKENS"]) & set("ptkbdg")]
     assert with_stops and all(x["EM_LOAN_REASON"][0] in "ptkbdg" for x in with_stops)
     assert "Taken for relatives of South: North\nMost loans from a relative" in done.stdout

@@ -146,8 +146,8 @@ class Layers:
             for cells in (with_sound & (self._y == usual), with_sound)
         )
         return (
-            f"{donor[self._x[cell]]} : {own[self._y[cell]]}, where inherited words have "
-            f"{own[usual].replace(GAP, LOSS)} ({count} of {total})"
+            f"{donor[self._x[cell]]} : {own[self._y[cell]]}, where {count} of {total} inherited "
+            f"words have {own[usual].replace(GAP, LOSS)}"
         )
 
 

@@ -15,7 +15,7 @@ from lingpy_em.support.version import PROGRAM, VERSION
 MADE_BY, FILES, SEAL = "prov:wasGeneratedBy", "dc:hasPart", "dc:provenance"
 #: The entry has this key unless the output goes back to a release that trusted others' tables more.
 RULES = "dc:conformsTo"
-#: A seal says where else the output's edits are: there are none; or they were decisions in Python,
+#: A seal says where else the output's edits are: there are none; or they were decisions,
 #: and may be nowhere else. Any other seal names the input that has them.
 COPY, DECIDED = "copy", "decided"
 SEAL_LINE = f"{STAMP} checksum"

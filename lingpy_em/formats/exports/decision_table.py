@@ -52,6 +52,45 @@ class CorrectedCopy:
     def decisions(self) -> list[Decision]:
         return [*self._on_words(), *self._on_sets()]
 
+    def unseen(self) -> list[Decision]:
+        """List the sets that were judged in the list, but not yet in the colleague's start."""
+        assert self._copy.output
+        words, ours = self._lexicon.words, self._sets.by_place()
+        seen = {
+            frozenset((self._row_of.get(row), start) for row, start in places)
+            for places in self._copy.output.written.judged().places().values()
+        }
+        decisions = []
+        for places in self._sets.judged().places().values():
+            is_edited = any(ours[place].origin != Origin.KNOWN for place in places)
+            if (
+                is_edited
+                and frozenset(places) not in seen
+                and all(words[p[0]].usable for p in places)
+            ):
+                concept, place = (
+                    words[places[0][0]].concept,
+                    self._lexicon.table.place(places[0][0]),
+                )
+                names = [name_of(words[p[0]], concept, _morpheme(self._sets, p)) for p in places]
+                decisions.append(Decision("set", concept, sorted(names), place=place))
+        return decisions
+
+    def _taken_back(self, row: int, own: int) -> bool:
+        """Tell whether the copy lacks a judgement or a mark that the list has for this word."""
+        assert self._copy.output
+        was, now, ours = (
+            any(m.origin not in (Origin.GUESS, Origin.KNOWN) for m in sets)
+            for sets in (
+                self._copy.output.written.memberships[row],
+                self._theirs.memberships[row],
+                self._sets.memberships[own],
+            )
+        )
+        return (was and ours and not now) or (
+            own in self._sets.loans and row not in self._theirs.loans
+        )
+
     def notes(self) -> list[str]:
         copy, ours = self._copy, self._lexicon.words
         added = [
@@ -65,6 +104,9 @@ class CorrectedCopy:
         findings = {
             "words that your list lacks, which were left out": added,
             "forms that differ from your corrected list, which were left out": sorted(differing),
+            "words without the judgement or the loan's mark that your list keeps": sorted(
+                row for row, own in self._row_of.items() if self._taken_back(row, own)
+            ),
         }
         return [
             f"{copy.table.name} has {what}, in rows {some(copy.table.numbers_of(rows))}"
@@ -77,8 +119,7 @@ class CorrectedCopy:
     ) -> Decision:
         names, concept = [], self._copy.words[places[0][0]].concept
         for row, start in places:
-            starts = [span[0] for span, _ in self._theirs.stretches[row]]
-            number = starts.index(start) + 1 if starts[1:] and not whole else None
+            number = None if whole else _morpheme(self._theirs, (row, start))
             names.append(name_of(self._lexicon.words[self._row_of[row]], concept, number))
         return Decision(kind, concept, names, to, place=self._copy.table.place(places[0][0]))
 
@@ -114,6 +155,12 @@ class CorrectedCopy:
             for place in (p for p in places if p not in members):
                 if own[place] not in ours or ours[own[place]].origin != Origin.WITHHELD:
                     yield self._decision("withhold", [place])
+
+
+def _morpheme(sets: Analysis, place: Place) -> int | None:
+    """Give its number within its word, unless it is the whole word."""
+    starts = [span[0] for span, _ in sets.stretches[place[0]]]
+    return starts.index(place[1]) + 1 if starts[1:] else None
 
 
 def _same_words(theirs: list[Word], ours: list[Word]) -> dict[int, int]:
