@@ -15,7 +15,7 @@ def test_a_neural_model_is_trained_saved_and_used_again(tmp_path):
     files = ["training-0.10.tsv", "test-0.10.tsv"]
     done = run("cldfbench", "em.predict", *files, "-o", "a.tsv", *options, cwd=tmp_path)
     assert done.returncode == 0, done.stderr
-    assert "Training" in done.stderr and not re.search("(?i)warning|cuda", done.stderr)
+    assert done.stderr == ""  # no warning of a library, and no progress bar but on a terminal
     run("cldfbench", "em.predict", "model.npz", files[1], "-o", "b.tsv", cwd=tmp_path)
     solutions = (tmp_path / "solutions-0.10.tsv").read_bytes()
     assert (tmp_path / "a.tsv").read_bytes() == (tmp_path / "b.tsv").read_bytes() == solutions

@@ -184,7 +184,7 @@ def test_the_command_on_a_wide_workbook(workbook, tmp_path):
     path, output = workbook(A="\n".join(map("\t".join, lines))), tmp_path / "out.tsv"
     options = "--layout", "wide", "--exclude-language", "english"
     assert run("cldfbench", "em.detect", path, "-o", output, *options).returncode == 0
-    long = cognate_detect(EXAMPLE, exclude_language="English")
+    long = cognate_detect(EXAMPLE, exclude_language="English", exclude_column="COGID")
     expected = {word[1:3]: str(long.sets[word.id]) for word in long.lexicon.words}
     assert {(r["DOCULECT"], r["CONCEPT"]): r["EMID"] for r in rows_of(output)} == expected
 
