@@ -31,7 +31,7 @@ _OUR_PROGRAM = "from cldfbench_commands.em.shared.main import main; raise System
 _CORE = (
     "import sys, timeit, statistics, lingpy_em; words = lingpy_em.read(sys.argv[1]); "
     "run = lambda: lingpy_em.cognate_detect(words).sets; "
-    "print(statistics.median(timeit.repeat(run, 'gc.enable()', repeat=4, number=1)[1:]))"
+    "print(statistics.median(timeit.repeat(run, 'gc.enable()', repeat=8, number=1)[1:]))"
 )
 
 

@@ -353,6 +353,9 @@ class Analysis:
 
 
 def _with_unplaced(memberships: tuple[Membership, ...], cut: list[Span]) -> Stretches:
+    # The two usual cases come first, for speed.
+    if not memberships:
+        return [(span, None) for span in cut]
     if len(memberships) == len(cut) == 1 and memberships[0].span == cut[0]:
         return [(cut[0], memberships[0])]
     found: Stretches = [(m.span, m) for m in memberships]

@@ -5,6 +5,8 @@ earlier output, or else that of the linguist's own set whose heir it is, or else
 of these. The sets are named after they were found, so the model never sees the linguist's column.
 """
 
+import numpy as np
+
 from lingpy_em.data.analysis import LocalId, SetId
 from lingpy_em.data.set_ids import inherit
 from lingpy_em.data.word import overlap
@@ -24,11 +26,12 @@ def name_sets(units: Units, labels: Indices) -> list[SetId]:
     own_sets = given[units.partial]
     own_numbers = {m.set_id for _, m in own_sets if isinstance(m.set_id, int)}
     from_own, from_earlier = [], []
-    for group, unit in sorted(zip(groups, units.units, strict=True), key=lambda pair: pair[0]):
-        for m in own_sets.memberships[unit.row]:
-            if m.set_id in own_numbers and overlap(m.span, unit.span):
+    for i in np.lexsort((labels, units.corpus.concept_of)).tolist():
+        group, (row, span, _) = groups[i], units.units[i]
+        for m in own_sets.memberships[row]:
+            if m.set_id in own_numbers and overlap(m.span, span):
                 from_own.append((m.set_id, group))
-        earlier = before.get((unit.row, unit.span[0]))
+        earlier = before.get((row, span[0]))
         is_usable = earlier and not isinstance(earlier.set_id, LocalId)
         from_earlier.append((earlier.set_id if earlier and is_usable else None, group))
     # One of the linguist's numbers stays with a set only while that has a word of theirs.
