@@ -3,6 +3,7 @@
     source -> Lexicon -> Start -> (mended forms and loans) -> Fitted -> (other decisions)
            -> `chosen` sets -> `weighed`, with confidences -> `analysis`, with alignments
 
+A new detection on an earlier output takes all decisions before it is fitted, as it takes edits.
 Each step is made when it is first asked for. So an export of the experts' sets fits no model.
 """
 
@@ -28,6 +29,7 @@ from lingpy_em.detect.fitted import Fitted
 from lingpy_em.detect.iteration import Iteration
 from lingpy_em.detect.loans.between_families import borrowings
 from lingpy_em.detect.loans.donors import Suspicions, suspected_loans
+from lingpy_em.detect.model import Detector
 from lingpy_em.detect.models import DETECTORS
 from lingpy_em.detect.relatedness.grouping import Grouping
 from lingpy_em.detect.units import Units
@@ -64,8 +66,8 @@ class Work:
             written, lexicon = lexicon.output.written.settings, lexicon.as_written()
             present = chosen_languages(lexicon, [])
             donors = donors or [name for name in written.get("donor", ()) if name in present]
-            if not asks_detection and (name := written.get("model")) in DETECTORS:
-                self.model = configure(DETECTORS, name, fields_in(written, DETECTORS[name]))
+            if not asks_detection:
+                self.model = _model_in(lexicon)
         self._as_read, self.donors = lexicon, _donors(lexicon, donors)
         self.weights = tuple(read_weights_from(options.get("weights")))
         given = read_decisions(options.get("decisions"), lexicon, self.start.analysis)
@@ -76,7 +78,11 @@ class Work:
         self._moments: list[int] = []
         #: Languages that must have no bearing on the fit. They are set before it is asked for.
         self.unused: Collection[str] = ()
+        #: Decisions are about the sets that their author saw, which a new detection may change.
+        self._decides_first = choice == ANEW and bool(lexicon.ours(self.start.analysis.partial))
         if self._tables:
+            if self._decides_first:
+                self._start_sheet(self._as_shown())
             self._apply_tables(before_fitting=True)
             self.start = self.start._replace(analysis=self.sheet.analysis())
 
@@ -94,16 +100,26 @@ class Work:
         names = WordNames(lexicon.words, written_forms(lexicon), lexicon.languages)
         return Decider(self.sheet, names, lexicon.in_ipa, lexicon.given.sets[self.sheet.partial])
 
+    def _as_shown(self) -> Analysis:
+        """Give an output's sets as a report shows them, with a place for any word added since."""
+        sets = self.start.analysis
+        if not sets.unplaced():
+            return sets
+        units = Units.holding(self._as_read, sets, self.start.known)
+        model = _model_in(self._as_read)
+        placed = Iteration(Fitted.to(units, model, self.weights, self.workers)).analysis
+        return replace(placed, words=sets.words)
+
+    def _start_sheet(self, sets: Analysis) -> None:
+        needs_gaps = any(x.kind == "alignment" for table in self._tables for x in table)
+        self.sheet.start_from(SetAligner(sets).aligned if needs_gaps else sets)
+
     def _apply_tables(self, before_fitting: bool) -> None:
-        tables = [
-            [
-                x
-                for x in table
-                if (x.kind in _BEFORE_FITTING and "#" not in str(x.words)) == before_fitting
-            ]
-            for table in self._tables
-        ]
-        standing = [] if before_fitting else self._unseen
+        def is_due(x: Decision) -> bool:
+            is_of_word = x.kind in _BEFORE_FITTING and "#" not in str(x.words)
+            return (is_of_word or self._decides_first) == before_fitting
+
+        *tables, standing = (list(filter(is_due, x)) for x in (*self._tables, self._unseen))
         applied, disagreements = apply_together(self.sheet, self._decider, tables, standing)
         self._applied += applied
         self._disagreements += disagreements
@@ -146,8 +162,7 @@ class Work:
         sets = Iteration(self.fitted).analysis if self._needs_placing else self.start.analysis
         if not self._tables:
             return sets
-        needs_gaps = any(x.kind == "alignment" for table in self._tables for x in table)
-        self.sheet.start_from(SetAligner(sets).aligned if needs_gaps else sets)
+        self._start_sheet(sets)
         self._apply_tables(before_fitting=False)
         vars(self).pop("lexicon", None)  # a morpheme's mark may have changed its word's
         return self.sheet.analysis()
@@ -313,6 +328,14 @@ class Work:
 def asks_for_detection(model: str | None, options: Mapping[str, Any]) -> bool:
     settings = among(options, DetectorOptions).keys() - {"scheduler"}
     return bool(model or options.get("known") or settings)
+
+
+def _model_in(lexicon: Lexicon) -> Detector:
+    """Give the detector with which an output was made, or the default if it does not say."""
+    written = lexicon.output.written.settings if lexicon.output else {}
+    if (name := written.get("model")) not in DETECTORS:
+        name, written = "default", {}
+    return configure(DETECTORS, name, fields_in(written, DETECTORS[name]))
 
 
 def _donors(lexicon: Lexicon, names: str | Sequence[str]) -> list[str]:

@@ -288,6 +288,25 @@ def test_a_table_holds_for_a_list_in_another_order_and_twice(project, plain, sav
     assert of(again.analysis, "German").confidence is not None
 
 
+@pytest.mark.parametrize("added", [[], [("Frisian", "hand", "hɔːn")]])
+def test_decisions_on_an_output_are_about_its_sets_whatever_a_new_detection_finds(
+    project, save, tmp_path, added
+):
+    project.write(tmp_path / "first.tsv")
+    rows = rows_of(tmp_path / "first.tsv")
+    for word in added:
+        cells = dict(zip(("DOCULECT", "CONCEPT", "IPA"), word, strict=True))
+        rows.append(dict.fromkeys(rows[0], "") | cells)
+    source, made = save(rows), [Decision("confirm", "hand"), Decision("split", "blood", "Dutch")]
+    shown = Project(source, sets="detected")
+    for decision in made:
+        shown.apply(decision)
+    anew = cognate_detect(source, decisions=made, threshold=0.999).analysis
+    for concept in "hand", "blood":
+        assert grouping(anew.judged(), concept) == grouping(shown.analysis.judged(), concept)
+    assert len(grouping(anew.judged())) == 2
+
+
 def test_a_wrong_row_is_named_and_a_table_is_never_replaced(plain, save):
     path = table(save, "confirm|hand", "move|hand|Frensh|German")
     with pytest.raises(InputError, match=r"decisions.tsv, row 3: there is no word 'Frensh'"):

@@ -111,5 +111,5 @@ def _on_overruled(table: Table, given: Given, ours: Analysis) -> list[str]:
         and label_of(theirs.set_id) not in (label_of(m.set_id), label_of(names.get(m.set_id, "")))
     }
     where = given.column or "the experts' table"
-    note = f"Rows whose corrected set counts, though {where} still has the earlier one: "
+    note = f"Your corrected set counts, though {where} still has the earlier one, in row "
     return [note + some(table.numbers_of(sorted(rows)))] if rows else []
