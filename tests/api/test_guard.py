@@ -9,10 +9,12 @@ from lingpy_em import (
     cognate_detect,
     export,
     fill,
+    read,
     reconstruct,
     relate,
     split,
 )
+from lingpy_em.api.outputs import Content, Inputs, guard
 from lingpy_em.formats.shared_task.submission import find_tasks
 from tests.helpers import EXAMPLE, SMALL, contents, descendants, run
 
@@ -109,3 +111,54 @@ def test_notes_in_about_txt_are_kept(save, tmp_path):
         (folder / "about.txt").write_bytes(edited)
         reconstruct(words, output=folder, force=True)
     assert set(contents(folder / "edited").values()) == edits
+
+
+@pytest.mark.parametrize(
+    ("content", "wrong", "right"),
+    [
+        (Content.ANALYSIS, "a.xlsx", "a.tsv"),
+        (Content.TABLE, "a.txt", "a.csv"),
+        (Content.PAGE, "a.pdf", "a.HTML"),
+        (Content.PREDICTIONS, "a.csv", "test-0.10.tsv"),
+    ],
+)
+def test_a_name_must_suit_its_content(tmp_path, content, wrong, right):
+    with pytest.raises(InputError, match=r"end .* name in \."):
+        guard(tmp_path / wrong, content, False, Inputs([]))
+    guard(tmp_path / right, content, False, Inputs([])).write(b"text")
+    assert (tmp_path / right).read_bytes() == b"text"
+
+
+@pytest.mark.parametrize("content", [Content.ANALYSIS, Content.TABLE, Content.TEXT])
+def test_only_a_detection_may_replace_its_source_and_only_if_that_is_an_output(save, content):
+    words = save(SMALL)
+    with pytest.raises(InputError, match="is the input"):
+        guard(words, content, True, Inputs([], read(words)))
+    cognate_detect(words, output=(output := words.with_name("out.tsv")))
+    if content == Content.ANALYSIS:
+        assert guard(output, content, True, Inputs([], read(output))).check() == []
+    else:
+        with pytest.raises(InputError, match="is the input"):
+            guard(output, content, True, Inputs([], read(output)))
+
+
+def test_an_export_does_not_replace_an_output_with_decisions(save, tmp_path):
+    path = tmp_path / "out.tsv"
+    cognate_detect(save(SMALL), decisions=[Decision("split", "hand", "German")], output=path)
+    with pytest.raises(InputError, match="holds edits"):
+        export(EXAMPLE, "mrbayes", output=path, force=True)
+
+
+def test_what_a_file_manager_leaves_in_a_folder_is_no_obstacle(save, tmp_path):
+    for force in False, True:
+        save("", "cldf/Thumbs.db")
+        cognate_detect(save(SMALL), output=tmp_path / "cldf", force=force)
+    save("mine", "cldf/notes/ask.txt")
+    with pytest.raises(InputError, match=r"holds notes.ask\.txt"):
+        cognate_detect(save(SMALL), output=tmp_path / "cldf", force=True)
+
+
+def test_each_replaced_file_has_a_copy_under_its_own_name(save, tmp_path):
+    for name in "a.txt", "b.txt", "b.nex":
+        guard(save("mine", name), Content.TEXT, True, Inputs([])).write(b"ours")
+    assert sorted(x.name for x in (tmp_path / "replaced").iterdir()) == ["a.txt", "b.nex", "b.txt"]

@@ -209,6 +209,7 @@ def test_a_shifted_gap_leaves_the_other_rows_as_they_were(project):
         (("split", "hand", "German #2"), "these sets are of whole words"),
         (("alignment", "hand", "German", "h a - t"), "is not 'h a n t'"),
         (("form", "hand", "German", "?"), "has no sound"),
+        (("form", "hand", "German", "pa" * 51), "sounds in a word"),
         (("mvoe", "hand", "German"), "did you mean 'move'"),
         (("move", "hand", "German"), "needs a word of the other set"),
         (("merge", "hand", "German"), "needs two words"),
@@ -232,6 +233,20 @@ def test_synonyms_morphemes_and_other_concepts_are_named(save):
     assert project.sets[1][1] == project.sets[4][0] != project.sets[1][0]
     project.apply(Decision("loan", "sun", "B #2"))
     assert [x < 0 for x in project.sets[3]] == [False, True]
+    project.apply(Decision("inherited", "sun", "B"))
+    assert min(project.sets[3]) > 0
+    project.apply(Decision("inherited", "sun", "B #1"))
+    assert project.sheet.loan_marks[2] is False
+    with pytest.raises(InputError, match="more or fewer morphemes"):
+        project.apply(Decision("form", "sun", "B", to="p a l u"))
+
+
+def test_a_withheld_word_can_be_moved_back(project):
+    project.apply(Decision("withhold", "hand", "Dutch"))
+    project.apply(back := Decision("move", "hand", "Dutch", to="German"))
+    assert grouping(project.analysis) == [GERMANIC, ROMANCE]
+    assert str(back) == "move ‘hand’ Dutch to German"
+    assert str(Decision("confirm", "hand")) == "confirm ‘hand’"
 
 
 words = st.lists(st.sampled_from(LANGUAGES), min_size=2, max_size=4, unique=True)

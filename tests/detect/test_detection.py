@@ -2,7 +2,7 @@
 
 import pytest
 
-from lingpy_em import InputError, Weight, bcubed, cognate_detect
+from lingpy_em import InputError, Weight, bcubed, cognate_detect, read
 from testbed.data import lexicon_of
 from testbed.subsets import judged
 from tests.helpers import EXAMPLE, SMALL, family, shuffled_text
@@ -151,3 +151,23 @@ def test_right_weights_find_the_cognates_of_a_list_too_small_to_show_them(save, 
 
     assert found(None) <= 2
     assert found([(a, b, 25_000, "A", "B") for a, b in laws.items()]) == len(words)
+
+
+def test_a_language_is_not_compared_with_itself():
+    with pytest.raises(InputError, match="two different languages"):
+        cognate_detect(EXAMPLE).counted_correspondences("German", "german")
+    with pytest.raises(InputError, match="two different languages"):
+        cognate_detect(EXAMPLE, weights=[Weight("t", "d", 2, "German", "German")])
+
+
+def test_a_category_s_weight_is_above_zero():
+    with pytest.raises(InputError, match="six numbers above 0"):
+        cognate_detect(EXAMPLE, "paper", category_weights=(9, 5, 4, 3, 2, 0))
+
+
+def test_morphemes_without_a_set_are_each_alone_in_the_score(save):
+    words = read(
+        save("DOCULECT\tCONCEPT\tTOKENS\tCOGIDS\nA\tsun\tp a + t i\t1 2\nB\tsun\tp a + l u\t1 3")
+    )
+    scores = bcubed(words, {1: (0, 0), 2: (0, 0)}).all_words
+    assert (scores.precision, scores.recall) == (1, 0.75)

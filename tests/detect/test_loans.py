@@ -316,3 +316,22 @@ def test_a_wordlist_in_memory_gets_the_columns(source, tmp_path):
 def test_a_wrong_donor_is_refused(source, donor, message):
     with pytest.raises(InputError, match=message):
         cognate_detect(source, donor=donor)
+
+
+def test_a_reason_says_when_the_nearer_relatives_lack_the_word(save):
+    rows = related_donor()
+    north = [x for x in rows if x["DOCULECT"] == "North"]
+    rows += [
+        x
+        | {"DOCULECT": "Northeast"}
+        | ({"TOKENS": north[x["CONCEPT"] + 200]["TOKENS"][::-1]} if x["CONCEPT"] < 20 else {})
+        for x in north
+    ]
+    loans = cognate_detect(save(rows), donor="South").analysis.suspected_loans.values()
+    reasons = [x.reason for x in loans if x.probability >= 0.5]
+    assert sum(x.endswith("relatives lack the word") for x in reasons) >= 0.75 * len(reasons) > 10
+
+
+def test_languages_without_a_family_that_are_all_linked_form_one_group(save):
+    rows = [x | {"FAMILY": x["FAMILY"].replace("East", "")} for x in with_families(two_families())]
+    assert cognate_detect(save(rows)).groups == [["A", "B", "C"], ["X", "Y"], ["Z"]]
