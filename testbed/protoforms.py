@@ -17,8 +17,9 @@ from lingpy_em.align.sets import aligned
 from lingpy_em.align.sites import LOST, Sites
 from lingpy_em.data.lexicon import Lexicon
 from lingpy_em.history.characters import Characters
-from lingpy_em.history.clades import Clade
-from lingpy_em.history.family import Family, Steer
+from lingpy_em.history.clades import Clade, with_names
+from lingpy_em.history.family import Family
+from lingpy_em.history.lineage import Steer
 from lingpy_em.history.protolanguages import GivenForm, given_forms, sounding, without_languages
 from lingpy_em.history.reconstruction.choices import Choices
 from lingpy_em.history.reconstruction.evidence import SiteEvidence
@@ -102,7 +103,9 @@ class ProtoList:
     @cached_property
     def tree(self) -> Clade:
         characters = Characters(self.daughters, self.name)
-        return without_ties(build_tree(characters, Workers(1), replicates=0))
+        tree = without_ties(build_tree(characters, Workers(1), replicates=0))
+        with_names([tree], {})
+        return tree
 
 
 def proto_lists(table: Mapping[str, tuple[str, str, str]]) -> Iterator[ProtoList]:
@@ -181,7 +184,7 @@ def steered(source: ProtoList, model: ProtoModel, given: Iterable[int]) -> Famil
 def answers(source: ProtoList, model: ProtoModel, draws: Iterable[Collection[int]]) -> Answers:
     found = Answers([], [])
     for given in draws:
-        words = steered(source, model, given).words
+        words = steered(source, model, given).lineage.words
         for number in sorted(source.experts.keys() - given):
             found.pairs.append((source.experts[number], words[number][0].form))
             found.probabilities.append(words[number][0].probability)
@@ -196,7 +199,7 @@ def draws(source: ProtoList, size: int | None, count: int) -> list[list[int]]:
 
 def first_questions(source: ProtoList, model: ProtoModel, size: int) -> list[int]:
     """Of the draft's questions, the first that the experts can answer."""
-    ranked = ranked_questions(model, steered(source, model, []).guess, set())
+    ranked = ranked_questions(model, steered(source, model, []).lineage.guess, set())
     return list(islice((number for number, _ in ranked if number in source.experts), size))
 
 

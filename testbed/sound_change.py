@@ -1,46 +1,52 @@
-"""Simulated families with known proto-forms and sound laws.
+"""Simulated families with a known tree, known proto-forms and known ordered changes.
 
 Real words serve as the proto-language. Each branch of a random tree has a few conditioned changes,
-most of them of a common kind. It also loses words, adds affixes, and makes some irregular slips.
+most of them of a common kind. It also loses and replaces words, adds affixes, and makes some
+irregular slips. No code of the model applies these changes.
 """
 
 import random
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from lingpy_em.align.correspondences import LOSS, counted_as
 from lingpy_em.align.scores import TONE, VOWEL, kind_of, sound_of
 from lingpy_em.data.lexicon import Lexicon
 from lingpy_em.data.word import Word
+from lingpy_em.history.clades import Clade
 from lingpy_em.phonetics.features import features
 from lingpy_em.phonetics.form import Form, composed
 from lingpy_em.phonetics.sound_changes import outcomes, parts_of
 from testbed.data import lexicon_of
 
 PROTO = "Proto"
-#: The share of a branch's words that get one irregular change, and of its changes that are odd.
-SLIPS, ODD = 0.01, 0.15
-
-
-class Token(NamedTuple):
-    sound: str
-    #: Its place in the proto-form; None in an affix.
-    origin: int | None
-    regular: bool = True
+#: The shares of a branch's words that may get one irregular change.
+SLIPS = 0.01, 0.03, 0.1
+#: The shares of the changes that are odd; that take two sounds or give two; and that take a series.
+ODD, CLUSTERS, SERIES = 0.15, 0.1, 0.15
 
 
 #: Whether the sound at this place of a word changes.
 Context = Callable[[Sequence[str], int], bool]
-Words = dict[int, list[Token]]
+#: Some sounds, and what they become.
+Shift = tuple[Form, Form]
+#: The shift at this place of a word, if there is one.
+Change = Callable[[Sequence[str], int], Shift | None]
+#: By their sets.
+Words = dict[int, Form]
+#: For each change of a branch in turn, the sets in which each of its shifts took place.
+Events = list[dict[Shift, set[int]]]
 
 
 class SimulatedFamily(NamedTuple):
-    #: With the proto-language. A word's concept is its set.
+    #: With the proto-language.
     lexicon: Lexicon
-    protoforms: dict[int, Form]
-    #: By language and set.
-    histories: dict[str, Words]
+    protoforms: Words
+    tree: Clade
+    #: By the languages below each branch.
+    events: dict[frozenset[str], Events]
 
 
 def _is(name: str, sound: str) -> bool:
@@ -83,9 +89,66 @@ def _context(sound: str, outcome: str, rng: random.Random) -> Context:
     return _between(*rng.choice(choices))
 
 
-def _change(words: Words, rng: random.Random) -> Callable[[Sequence[str], int], str]:
+def _change(words: Words, rng: random.Random) -> Change:
+    kind = rng.random()
+    if kind < CLUSTERS and (change := _of_cluster(words, rng)):
+        return change
+    series = _of_series(words, rng) if kind > 1 - SERIES else None
+    outcome_at = series or _of_one_sound(words, rng)
+
+    def shift(word: Sequence[str], i: int) -> Shift | None:
+        outcome = outcome_at(word, i)
+        return None if outcome == word[i] else ((word[i],), (outcome,) if outcome != LOSS else ())
+
+    return shift
+
+
+def _of_cluster(words: Words, rng: random.Random) -> Change | None:
+    """Two sounds fuse, or a vowel breaks."""
+    pairs = Counter(pair for word in words.values() for pair in pairwise(word))
+    shifts: list[Shift] = [(pair, (fused,)) for pair, fused in _FUSIONS.items() if pairs[pair] >= 5]
+    vowels = {x for pair in pairs for x in pair}
+    shifts += [((x,), (glide, x)) for x, glide in _BREAKINGS.items() if x in vowels]
+    if not shifts:
+        return None
+    source, outcome = shift = rng.choice(shifts)
+    context = _between(None, None) if source[1:] else _between(rng.choice("C#"), None)
+    return lambda w, i: shift if tuple(w[i : i + len(source)]) == source and context(w, i) else None
+
+
+def _of_series(words: Words, rng: random.Random) -> Callable[[Sequence[str], int], str] | None:
+    """All sounds of a class change in one way, as in Grimm's law."""
+    sounds = {x for word in words.values() for x in word}
+    olds, news, contexts = rng.choice(_SERIES)
+    table = {x: y for x, y in zip(olds.split(), news.split(), strict=True) if x in sounds}
+    context = _between(*rng.choice(contexts))
+    if len(table) < 2:
+        return None
+    return lambda word, i: table[word[i]] if word[i] in table and context(word, i) else word[i]
+
+
+_FUSIONS = {
+    ("s", "k"): "ʃ", ("s", "j"): "ʃ", ("t", "j"): "tʃ", ("k", "j"): "tʃ", ("n", "j"): "ɲ",
+    ("a", "i"): "e", ("a", "u"): "o", ("a", "j"): "e", ("a", "w"): "o", ("k", "w"): "p",
+    ("a", "n"): "ã", ("a", "ŋ"): "ã", ("u", "a"): "o", ("i", "a"): "e",
+}  # fmt: skip
+_BREAKINGS = {"e": "j", "ɛ": "j", "o": "w", "ɔ": "w"}
+_ANYWHERE, _MEDIAL, _FINAL = (None, None), ("V", "V"), (None, "#")
+_SERIES: list[tuple[str, str, list[tuple[str | None, str | None]]]] = [
+    ("p t k", "b d g", [_MEDIAL, ("nasal", None)]),
+    ("p t k", "f θ x", [_ANYWHERE, _MEDIAL]),
+    ("b d g", "p t k", [_ANYWHERE, _FINAL]),
+    ("b d g", "β ð ɣ", [_MEDIAL]),
+    ("e o", "i u", [_ANYWHERE, _FINAL, (None, "nasal")]),
+    ("k g", "tʃ dʒ", [(None, "front")]),
+    ("p t k", "ʔ ʔ ʔ", [_FINAL]),
+    ("i u", f"{LOSS} {LOSS}", [("C", "#")]),
+]
+
+
+def _of_one_sound(words: Words, rng: random.Random) -> Callable[[Sequence[str], int], str]:
     """What a word's sound at some place becomes."""
-    uses = Counter(token.sound for word in words.values() for token in word)
+    uses = Counter(sound for word in words.values() for sound in word)
     sound = rng.choices(list(uses), [n**0.5 for n in uses.values()])[0]
     kind, (letters, marks) = kind_of(sound_of(sound)), parts_of(sound)
     alike = [x for x in uses if (kind_of(sound_of(x)), x != sound) == (kind, True)] or [sound]
@@ -137,34 +200,51 @@ def _distance(a: str, b: str) -> int:
     return len((features(a) or {}).items() - (features(b) or {}).items())
 
 
-def _descendant(
-    words: Words, rng: random.Random, changes: int, decay: float, affixing: float
-) -> Words:
-    words = {key: word for key, word in words.items() if rng.random() > decay}
+def _changed(word: Form, change: Change) -> tuple[Form, list[Shift]]:
+    """A word never loses its last vowel."""
+    sounds, shifts, i = list[str](), [], 0
+    while i < len(word):
+        shift = change(word, i)
+        shifts += [shift] if shift else []
+        source, outcome = shift or (word[i : i + 1], word[i : i + 1])
+        sounds += outcome
+        i += len(source)
+    return (tuple(sounds), shifts) if any(_is("V", x) for x in sounds) else (word, [])
+
+
+def _after_changes(words: Words, rng: random.Random, changes: int) -> tuple[Words, Events]:
+    words, events = dict(words), Events()
     for _ in range(changes):
         change = _change(words, rng)
+        events.append(defaultdict(set))
         for key, word in words.items():
-            sounds = [token.sound for token in word]
-            found = [t._replace(sound=change(sounds, i)) for i, t in enumerate(word)]
-            kept = [token for token in found if token.sound != LOSS]
-            words[key] = kept if any(_is("V", token.sound) for token in kept) else word
-    models, affixed = list(words.values()), rng.choice([0, 1, 1, 3]) * affixing
-    affixes = [
-        [Token(t.sound, None) for t in rng.choice(models)[-rng.randint(1, 3) :]] for _ in range(8)
-    ]
+            words[key], shifts = _changed(word, change)
+            for shift in shifts:
+                events[-1][shift].add(key)
+    return words, events
+
+
+def _after_accidents(words: Words, rng: random.Random, slips: float, affixing: float) -> Words:
+    words, models = dict(words), list(words.values())
+    affixed = rng.choice([0, 1, 1, 3]) * affixing
+    affixes = [rng.choice(models)[-rng.randint(1, 3) :] for _ in range(8)]
     for key, word in words.items():
-        if rng.random() < SLIPS:
+        if rng.random() < slips:
             i, other = rng.randrange(len(word)), rng.choice(models)
-            kind = kind_of(sound_of(word[i].sound))
-            sound = next(
-                (t.sound for t in other if kind_of(sound_of(t.sound)) == kind), word[i].sound
-            )
-            words[key] = word = [*word[:i], Token(sound, word[i].origin, False), *word[i + 1 :]]
+            kind = kind_of(sound_of(word[i]))
+            sound = next((x for x in other if kind_of(sound_of(x)) == kind), word[i])
+            words[key] = word = (*word[:i], sound, *word[i + 1 :])
         if rng.random() < affixed:
-            words[key] = (
-                word + rng.choice(affixes) if rng.random() < 0.7 else rng.choice(affixes) + word
-            )
+            affix = rng.choice(affixes)
+            words[key] = word + affix if rng.random() < 0.7 else affix + word
     return words
+
+
+def _coined(words: Words, rng: random.Random) -> Form:
+    """A new word has the beginning of one word and the end of another, so it sounds native."""
+    one, other = rng.choices(list(words.values()), k=2)
+    cuts = [next(i for i, x in enumerate(word) if _is("V", x)) for word in (one, other)]
+    return one[: cuts[0]] + other[cuts[1] :]
 
 
 def roots_of(lexicon: Lexicon, language: str) -> list[Form]:
@@ -179,25 +259,36 @@ def roots_of(lexicon: Lexicon, language: str) -> list[Form]:
 
 
 def simulate(roots: Sequence[Form], languages: int, rng: random.Random) -> SimulatedFamily:
+    """Each root is the word for one concept. Half of the words that are lost get a successor."""
     protoforms = dict(enumerate(roots, 1))
-    first = {key: [Token(x, i) for i, x in enumerate(form)] for key, form in protoforms.items()}
     depth, decay = rng.choice([2, 3, 4, 6]), rng.choice([0.03, 0.08, 0.15])
-    affixing = rng.choice([0, 0.01, 0.03, 0.1])
-    histories: dict[str, Words] = {}
+    affixing, slips = rng.choice([0, 0.01, 0.03, 0.1]), rng.choice(SLIPS)
+    concepts, daughters = {key: key for key in protoforms}, dict[str, Words]()
+    events: dict[frozenset[str], Events] = {}
 
-    def grow(words: Words, leaves: int) -> None:
+    def descend(older: Words, leaves: int) -> Clade:
+        changes = min(round(rng.expovariate(1 / depth)) + (leaves == 1), 12)
+        words = {key: word for key, word in older.items() if rng.random() > decay}
+        for key in sorted(older.keys() - words.keys()):
+            if rng.random() < 0.5:
+                concepts[len(concepts) + 1] = concepts[key]
+                words[len(concepts)] = _coined(older, rng)
+        words, own = _after_changes(words, rng, changes)
+        clade = grow(_after_accidents(words, rng, slips, affixing), leaves)
+        events[clade.languages] = own
+        return clade
+
+    def grow(words: Words, leaves: int) -> Clade:
         if leaves == 1:
-            histories[f"L{len(histories) + 1}"] = words
-            return
+            daughters[name := f"L{len(daughters) + 1}"] = words
+            return Clade(name)
         left = rng.randint(1, leaves - 1)
-        for size in left, leaves - left:
-            changes = round(rng.expovariate(1 / depth)) + (size == 1)
-            grow(_descendant(words, rng, min(changes, 12), decay, affixing), size)
+        return Clade("", [descend(words, size) for size in (left, leaves - left)])
 
-    grow(first, languages)
+    tree = grow(protoforms, languages)
     rows = [
-        (Word(0, name, f"c{key}", tuple(token.sound for token in word)), str(key))
-        for name, words in {PROTO: first, **histories}.items()
+        (Word(0, name, f"c{concepts[key]}", word), str(key))
+        for name, words in {PROTO: protoforms, **daughters}.items()
         for key, word in words.items()
     ]
-    return SimulatedFamily(lexicon_of("simulated", rows), protoforms, histories)
+    return SimulatedFamily(lexicon_of("simulated", rows), protoforms, tree, events)

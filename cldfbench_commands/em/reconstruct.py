@@ -1,8 +1,8 @@
 """
-Find the correspondence patterns of a family, its proto-forms, its sound laws and its tree.
+Find a family's history: its tree, the sound changes on each branch, and its proto-forms.
 
-The first result is a draft. Steer it with your own reconstructions (--proto), or with your own
-proto-sounds in patterns.tsv (--patterns). What you give is kept exactly.
+The first result is a draft. Steer it with your own reconstructions (--proto, --answers), your
+proto-sounds (--patterns), your laws (--laws) and your clades (--clade). What you give is kept.
 """
 
 from argparse import ArgumentParser, Namespace

@@ -1,127 +1,50 @@
-"""From a dataset and its sets to its proto-languages, its trees, and a `Family` for each group."""
+"""From a dataset's sets and the linguist's guidance to its trees, and a `Family` for each."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from copy import deepcopy
 from functools import cached_property
-from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from lingpy_em.align.patterns import Patterns
 from lingpy_em.align.sets import aligned
 from lingpy_em.align.sites import Sites
-from lingpy_em.api.options import HistoryOptions, among
+from lingpy_em.api.guidance import Guidance, ancestors_in, daughters_in, names_in
 from lingpy_em.api.work import Work
 from lingpy_em.data.analysis import Analysis, SetId
 from lingpy_em.data.deciding import segments_of
-from lingpy_em.data.lexicon import Lexicon
-from lingpy_em.formats.exports.given_trees import read_trees
-from lingpy_em.formats.exports.pattern_table import (
-    TypedPattern,
-    decided_pattern,
-    matched,
-    read_patterns,
-)
+from lingpy_em.data.languages import LanguageNames
+from lingpy_em.formats.exports.pattern_table import decided_pattern, matched
+from lingpy_em.formats.exports.question_table import sets_of
 from lingpy_em.formats.tables.cells import written_forms
+from lingpy_em.history.change.parsing import TypedLaw
 from lingpy_em.history.characters import Characters
 from lingpy_em.history.clades import Clade, with_names
-from lingpy_em.history.family import Family, Steer, usual_reflexes
-from lingpy_em.history.protolanguages import (
-    GivenForm,
-    given_forms,
-    in_each_set,
-    protolanguages,
-    without_languages,
-)
+from lingpy_em.history.family import Family
+from lingpy_em.history.innovations import Certainty, Innovations
+from lingpy_em.history.lineage import Steer
+from lingpy_em.history.pattern_findings import usual_reflexes
+from lingpy_em.history.protolanguages import GivenForm, given_forms, in_each_set, without_languages
 from lingpy_em.history.reconstruction.model import ProtoModel
+from lingpy_em.history.subgrouping import subgrouped
 from lingpy_em.history.trees import REPLICATES, build_trees, on_unresolved
 from lingpy_em.support.errors import InputError, counted, some
 
 #: Of the sets that two languages or more share. Fewer show no regularity.
 FEWEST_SETS = 10
 
-
-def ancestors_in(lexicon: Lexicon, proto: str | None = None) -> list[str]:
-    """The list's proto-languages, with the one that the user has named."""
-    if proto and not any(word.usable and word.language == proto for word in lexicon.words):
-        raise InputError(f"{lexicon.table.name}: {proto} is excluded, or has no words")
-    return sorted({*protolanguages(lexicon.words, written_forms(lexicon)), *filter(None, [proto])})
+_Forms = dict[SetId, list[GivenForm]]
 
 
-def daughters_in(lexicon: Lexicon, proto: str | None) -> list[str]:
-    recorded = {word.language for word in lexicon.words if word.usable}
-    return sorted(recorded - set(ancestors_in(lexicon, proto)))
+class _Group(NamedTuple):
+    """One tree, with what is needed to reconstruct along it."""
 
-
-def outgroup_in(
-    lexicon: Lexicon, names: str | Sequence[str], languages: Sequence[str]
-) -> list[str]:
-    """:param languages: Those of the tree."""
-    found = lexicon.languages.several(names, lexicon.table.name)
-    if strangers := [name for name in found if name not in languages]:
-        raise InputError(
-            f"{lexicon.table.name}: {some(strangers)} cannot be the outgroup, since a "
-            "proto-language or an excluded language is not in the tree"
-        )
-    return found
-
-
-def given_trees(
-    path: Path, lexicon: Lexicon, daughters: Sequence[str], outgroup: Sequence[str]
-) -> tuple[list[Clade], list[str]]:
-    """The linguist's trees come with notes on how they were read."""
-    given, trees, notes = read_trees(path, lexicon, daughters), [], []
-    unused: list[str] = []
-    for tree in given.trees:
-        own = [name for name in outgroup if name in tree.languages]
-        if len(own) == len(tree.languages) and given.trees[1:]:
-            unused, own = unused + own, []
-        if (rooted := tree.rooted_at(own) if own else tree) is None:
-            raise InputError(
-                f"{path}: no branch of the tree parts {some(own)} from the other languages; "
-                "name another outgroup"
-            )
-        trees.append(rooted)
-    if given.strangers:
-        notes.append(f"In your tree but not in your list, and left out: {some(given.strangers, 5)}")
-    if unused:
-        notes.append(f"In the outgroup, but a tree of their own, so they root none: {some(unused)}")
-    if given.may_be_unrooted and len(unused) == len(outgroup):
-        notes.append(
-            "Your tree has more than two branches at its root. If it is unrooted, as those of "
-            "MrBayes and IQ-TREE mostly are, set the root with --outgroup"
-        )
-    return trees, notes
-
-
-class Guidance(NamedTuple):
-    """What the linguist has said of the family's history."""
-
-    proto: str | None = None
-    patterns: Sequence[TypedPattern] = ()
-    trees: Sequence[Clade] = ()
-    outgroup: Sequence[str] = ()
-    #: On how the trees were read, a sentence each.
-    notes: Sequence[str] = ()
-    #: The files that it came from, by their options.
-    files: Mapping[str, Path] = {}
-
-    @classmethod
-    def read(cls, lexicon: Lexicon, options: Mapping[str, Any]) -> "Guidance":
-        if not (options := among(options, HistoryOptions)):
-            return cls()
-        proto = options.get("proto") and lexicon.languages.one(options["proto"], lexicon.table.name)
-        daughters = daughters_in(lexicon, proto)
-        outgroup = outgroup_in(lexicon, options.get("outgroup", ()), daughters)
-        files: dict[str, Path] = {
-            x: Path(options[x]).expanduser() for x in ("patterns", "tree") if x in options
-        }
-        typed = read_patterns(files["patterns"], lexicon.languages) if "patterns" in files else []
-        trees, notes = (
-            given_trees(files["tree"], lexicon, daughters, outgroup)
-            if "tree" in files
-            else ([], [])
-        )
-        return cls(proto, typed, trees, outgroup, notes, files)
+    tree: Clade
+    #: The words of all its languages but the one at its root.
+    daughters: Analysis
+    #: They are None if it has only one such language.
+    patterns: Patterns | None
+    forms: _Forms
 
 
 class Ancestry:
@@ -136,79 +59,214 @@ class Ancestry:
         self.patterns = [*guidance.patterns, *(decided_pattern(dict(x), y) for x, y in decided)]
         #: For each of those, the number of its pattern from 1, or None. `families` sets them.
         self.numbers: list[int | None] = []
-        #: `trees` sets these notes.
+        #: For each of the linguist's answers, the set that it is used for, or None.
+        self.answered: list[SetId | None] = []
+        #: `first_trees` sets these notes.
         self.on_trees: list[str] = []
 
     @cached_property
-    def trees(self) -> list[Clade]:
-        """There is one for each group. Their clades get names when `families` is asked for."""
-        lexicon, guidance = self._work.lexicon, self.guidance
-        if guidance.trees:
-            return deepcopy(list(guidance.trees))
-        daughters = without_languages(self._sets, ancestors_in(lexicon, guidance.proto))
-        characters, groups = (
-            Characters(daughters, lexicon.table.name),
-            self._work.grouping.of_descent,
-        )
-        self.on_trees = on_unresolved(characters, groups)
-        return build_trees(
-            characters, groups, self._work.workers, self._replicates, guidance.outgroup
-        )
+    def _characters(self) -> Characters:
+        lexicon = self._work.lexicon
+        daughters = without_languages(self._sets, ancestors_in(lexicon, *self.guidance.placed))
+        return Characters(daughters, lexicon.table.name)
 
-    def _daughters(self, sets: Analysis, tree: Clade) -> Analysis:
+    @cached_property
+    def first_trees(self) -> list[Clade]:
+        """There is one for each group, as the linguist has given it or as shared words show it."""
+        work, guidance = self._work, self.guidance
+        if guidance.trees:
+            trees = deepcopy(list(guidance.trees))
+        elif guidance.placed and len(tips := daughters_in(work.lexicon, *guidance.placed)) == 1:
+            trees = [Clade(tips[0])]
+        else:
+            characters, groups = self._characters, work.grouping.of_descent
+            self.on_trees = on_unresolved(characters, groups)
+            trees = build_trees(
+                characters, groups, work.workers, self._replicates, guidance.outgroup
+            )
+        for name, languages in guidance.clades.items():
+            n = next((n for n, tree in enumerate(trees) if languages <= tree.languages), None)
+            if n is None:
+                cause = "are in several of your trees" if guidance.trees else _APART
+                raise InputError(f"the languages of the clade {name} {cause}")
+            if guidance.trees and not trees[n].allows(languages):
+                raise InputError(f"{guidance.files['tree']}: the tree contradicts the clade {name}")
+            trees[n] = trees[n].with_clade(languages, self._is_rooted(trees[n]))
+        return trees
+
+    def _is_rooted(self, tree: Clade) -> bool:
+        return bool(self.guidance.trees) or not tree.languages.isdisjoint(self.guidance.outgroup)
+
+    @property
+    def trees(self) -> list[Clade]:
+        """Give them as the history has them, with a name for each clade."""
+        own = {family.tree.languages: family.tree for family in self.families}
+        return [own.get(tree.languages, tree) for tree in self.first_trees]
+
+    def _named(self, tree: Clade, root: str | None) -> Clade:
+        """Give the tree the linguist's names. :param root: The language that is above all."""
+        for name, languages in self.guidance.clades.items():
+            if languages <= tree.languages:
+                tree = tree.with_name(
+                    name, languages, {*self.guidance.clades, *self.guidance.ancestors}
+                )
+        if root and any(x.name == root for x in tree if x is not tree):
+            raise InputError(f"{root} is not at the root of the tree, so leave out --proto")
+        return tree.with_name(root, tree.languages, self.guidance.ancestors) if root else tree
+
+    def _daughters(self, sets: Analysis, languages: set[str]) -> Analysis:
         """Other words would have a bearing on the columns, so without them we must align anew."""
         work = self._work
-        others = set(work.lexicon.languages.names) - tree.languages
+        others = set(work.lexicon.languages.names) - languages
         if others or sets.memberships != work.chosen.memberships or "analysis" not in vars(work):
             return aligned(without_languages(sets, others))
         return work.analysis
 
-    def _given_forms(self, sets: Analysis) -> dict[SetId, list[GivenForm]]:
-        lexicon, proto = self._work.lexicon, self.guidance.proto
-        given = given_forms(sets, proto, lexicon.words, written_forms(lexicon)) if proto else {}
+    def _forms_of(self, sets: Analysis, language: str) -> _Forms:
+        lexicon = self._work.lexicon
+        if language not in self.guidance.placed:
+            return {}
+        return given_forms(sets, language, lexicon.words, written_forms(lexicon))
+
+    def _decided_forms(self, sets: Analysis, in_list: set[SetId]) -> _Forms:
+        """Give those of decisions and of answers. An answer never replaces another form."""
         placed = sets.by_place() if self._protoforms else {}
-        for place, text in self._protoforms.items():
-            if place in placed:
-                given[placed[place].set_id] = [GivenForm(segments_of(text), f"*{text}")]
-        return given
+        forms = {
+            placed[place].set_id: [GivenForm(segments_of(text), f"*{text}")]
+            for place, text in self._protoforms.items()
+            if place in placed
+        }
+        taken, answers = in_list | forms.keys(), self.guidance.answers
+        fitting = sets_of(answers, sets.reflexes() if answers else {})
+        self.answered = [None if set_id in taken else set_id for set_id in fitting]
+        for answer, set_id in zip(answers, self.answered, strict=True):
+            if set_id is not None:
+                forms[set_id] = [GivenForm(answer.segments, answer.text)]
+        return forms
+
+    def _home_of_proto(self, sets: Analysis) -> Clade | None:
+        """Find the tree whose languages share most sets with the proto-language."""
+        if not (proto := self.guidance.proto):
+            return None
+        sharing = [
+            languages
+            for members in sets.reflexes().values()
+            if proto in (languages := {x.word.language for x in members})
+        ]
+        uses = [sum(not tree.languages.isdisjoint(x) for x in sharing) for tree in self.first_trees]
+        if not any(uses):
+            raise InputError(
+                f"{self._work.lexicon.table.name}: no form of {proto} is in a set with words of "
+                "other languages; give each form the id of its set"
+            )
+        return self.first_trees[uses.index(max(uses))]
+
+    def _groups(self) -> list[_Group]:
+        """List those that have enough sets, with their trees revised by the innovations."""
+        guidance, sets = self.guidance, in_each_set(self._sets)
+        home, groups, most = self._home_of_proto(sets), [], 0
+        roots = [guidance.proto if tree is home else None for tree in self.first_trees]
+        named = [
+            self._named(deepcopy(x), root) for x, root in zip(self.first_trees, roots, strict=True)
+        ]
+        in_list = [self._forms_of(sets, tree.name) for tree in named]
+        decided = self._decided_forms(sets, {x for own in in_list for x in own})
+        for first, tree, root, forms in zip(self.first_trees, named, roots, in_list, strict=True):
+            if not tree.children:
+                continue
+            languages = {*tree.languages, *(x.name for x in tree if x.name in guidance.ancestors)}
+            daughters, forms = self._daughters(sets, languages - {tree.name}), forms | decided
+            sites = Sites.of(daughters) if len(languages - {tree.name}) > 1 else None
+            size = len(
+                sites.sets if sites is not None else forms.keys() & daughters.reflexes().keys()
+            )
+            most = max(most, size)
+            if size >= FEWEST_SETS:
+                patterns = None if sites is None else Patterns(sites)
+                if patterns and len(first.languages) > 2 and not guidance.trees:
+                    kept = [*guidance.clades.values(), *_sides(first, guidance.outgroup)]
+                    characters = self._characters.only(first.languages)
+                    revised = subgrouped(
+                        first, patterns, characters, forms, kept, self._is_rooted(first)
+                    )
+                    tree = self._named(revised, root)
+                groups.append(_Group(tree, daughters, patterns, forms))
+        if not groups:
+            related = " of one group (to join all groups, add --one-family)" if named[1:] else ""
+            raise InputError(
+                f"{self._work.lexicon.table.name}: only {counted(most, 'cognate set')} with "
+                f"inherited words of two languages or more{related}; it takes {FEWEST_SETS} to "
+                "reconstruct"
+            )
+        return groups
 
     @cached_property
     def families(self) -> list[Family]:
         """There is one for each tree that has enough sets."""
-        place, proto, trees = self._work.lexicon.table.name, self.guidance.proto, self.trees
-        sets, parts = in_each_set(self._sets), []
-        for tree in (tree for tree in trees if tree.children):
-            daughters = self._daughters(sets, tree)
-            parts.append((tree, daughters, Sites.of(daughters)))
-        if (most := max((len(sites.sets) for *_, sites in parts), default=0)) < FEWEST_SETS:
-            related = " of one group (to join all groups, add --one-family)" if trees[1:] else ""
-            raise InputError(
-                f"{place}: only {counted(most, 'cognate set')} with inherited words of two "
-                f"languages or more{related}; it takes {FEWEST_SETS} to reconstruct"
-            )
-        parts = [part for part in parts if len(part[2].sets) >= FEWEST_SETS]
-        given = self._given_forms(sets)
-        uses = [sum(one.set_id in given for one in sites.sets) for *_, sites in parts]
-        if proto and not any(uses):
-            raise InputError(
-                f"{place}: no form of {proto} is in a set with words of two other languages; "
-                "give each form the id of its set"
-            )
-        steered = parts[uses.index(max(uses))][0]
-        with_names(trees, {steered: proto} if proto else {})
-        patterns, typed = [Patterns(sites) for *_, sites in parts], self.patterns
-        reflexes = [usual_reflexes(x, n) for x in patterns for n in range(len(x))] if typed else []
-        numbers, families, first = matched(typed, reflexes), [], 0
-        for (tree, daughters, _), own in zip(parts, patterns, strict=True):
+        groups, typed = self._groups(), self.patterns
+        own_trees = {x.tree.languages: x.tree for x in groups}
+        with_names([own_trees.get(tree.languages, tree) for tree in self.first_trees])
+        every = [x.patterns for x in groups if x.patterns is not None] if typed else []
+        numbers = matched(typed, [usual_reflexes(x, n) for x in every for n in range(len(x))])
+        laws = _by_branch(self.guidance.laws, [x.tree for x in groups])
+        families, first = list[Family](), 0
+        for tree, daughters, patterns, forms in groups:
+            size = len(patterns or ())
             sounds = {
                 number - first: row.proto
                 for row, number in zip(typed, numbers, strict=True)
-                if number is not None and row.proto is not None and 0 <= number - first < len(own)
+                if number is not None and row.proto is not None and 0 <= number - first < size
             }
-            # A proto-language is the ancestor of one family, but decisions may be about any.
-            steer = Steer(given if tree is steered or not proto else {}, sounds)
-            model = ProtoModel(own, tree)
-            families.append(Family(model, daughters, tree, steer, self._work.workers, first + 1))
-            first += len(own)
+            model = None if patterns is None else ProtoModel(patterns, tree)
+            steer = Steer(forms, sounds, laws)
+            families.append(Family(model, daughters, tree, steer, self._work.workers, families))
+            first += size
         self.numbers = [None if number is None else number + 1 for number in numbers]
         return families
+
+    @cached_property
+    def innovations(self) -> list[Innovations]:
+        """There is one for each family."""
+        has_guesses = any(not m.origin.is_linguists for _, m in self._sets)
+        certainty = Certainty(self._work.weighed if has_guesses else self._sets)
+        return [Innovations(family.changes, certainty) for family in self.families]
+
+
+_APART = "have no shown connection with each other; to join all groups, add --one-family"
+
+
+def _sides(tree: Clade, outgroup: Sequence[str]) -> list[frozenset[str]]:
+    return [tree.languages.intersection(outgroup), tree.languages.difference(outgroup)]
+
+
+def languages_in(text: str, trees: Sequence[Clade], place: str) -> frozenset[str]:
+    """Read the names of some languages or clades, and give their tips."""
+    clades = {clade.name: clade for tree in trees for clade in tree}
+    return frozenset().union(
+        *(clades[x].languages for x in names_in(text, LanguageNames(clades), place))
+    )
+
+
+def _by_branch(laws: Sequence[TypedLaw], trees: Sequence[Clade]) -> Mapping[str, list[TypedLaw]]:
+    """A branch goes by the name of the node below it, or by all its languages."""
+    branches = [clade for tree in trees for clade in tree if clade is not tree]
+    names, by_branch = LanguageNames(x.name for x in branches), defaultdict(list)
+    for law in laws:
+        if not law.branch and branches[1:]:
+            raise InputError(
+                f"{law.place}: say on which branch this law applies, by a line such as "
+                f"'{branches[-1].name}:' above it"
+            )
+        name = names.get(law.branch or branches[0].name)
+        if name is None:
+            languages = languages_in(law.branch, trees, law.place)
+            if any(languages == tree.languages for tree in trees):
+                raise InputError(f"{law.place}: no branch leads to the root; name a clade below it")
+            name = next((x.name for x in branches if x.languages == languages), None)
+        if name is None:
+            raise InputError(
+                f"{law.place}: {some(sorted(languages))} are no clade of the tree; "
+                "make them one with --clade"
+            )
+        by_branch[name].append(law)
+    return by_branch

@@ -9,7 +9,7 @@ import numpy as np
 
 from lingpy_em.align.correspondences import CorrespondenceTable
 from lingpy_em.align.sets import aligned
-from lingpy_em.api.ancestry import ancestors_in, outgroup_in
+from lingpy_em.api.guidance import ancestors_in, outgroup_in
 from lingpy_em.api.options import (
     ForSets,
     takes_options,

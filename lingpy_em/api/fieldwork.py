@@ -4,7 +4,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar, Unpack
 
-from lingpy_em.api.ancestry import Ancestry, Guidance, ancestors_in
+from lingpy_em.api.ancestry import Ancestry
+from lingpy_em.api.guidance import Guidance, ancestors_in
 from lingpy_em.api.options import (
     ForSets,
     takes_options,
@@ -174,7 +175,7 @@ def check(
 def _proposals(project: Project, sets: ReflexSets, name: str) -> Iterable[Prediction]:
     """A proto-language's gaps are filled by the model of `reconstruct`."""
     families = Ancestry(project, Guidance(name), replicates=0).families
-    family = next(x for x in families if x.guess.given)
+    family = next(x for x in families if x.tree.name == name)
     return proposals(family, name, project.lexicon.words, Witnesses(sets.correspondences, name))
 
 

@@ -22,8 +22,9 @@ from lingpy_em.api.reading import read
 from lingpy_em.data.lexicon import Lexicon
 from lingpy_em.data.table import unused
 from lingpy_em.formats.edits import seal
-from lingpy_em.formats.exports import pattern_table
+from lingpy_em.formats.exports import pattern_table, question_table
 from lingpy_em.formats.exports.pattern_table import TypedPattern, read_patterns
+from lingpy_em.formats.exports.question_table import Answer, read_answers
 from lingpy_em.formats.tables.rows import Shape
 from lingpy_em.formats.tables.spreadsheet import DELIMITERS
 from lingpy_em.formats.tables.table_file import read_table
@@ -33,7 +34,7 @@ from lingpy_em.support.files import LITTER, REPLACED, PathName, check_free, file
 
 #: A reconstruction keeps its copies in this folder of its own.
 EDITED = "edited"
-_OPTIONS_WITH_FILES = "weights", "profile", "patterns", "tree", "decisions"
+_OPTIONS_WITH_FILES = "weights", "profile", "patterns", "tree", "laws", "answers", "decisions"
 _ADVICE = "choose another name for the output"
 
 
@@ -54,8 +55,9 @@ class Inputs(NamedTuple):
 
     files: Sequence[Path]
     lexicon: Lexicon | None = None
-    #: The linguist's rows of patterns, which a new reconstruction will have too.
+    #: The linguist's rows of patterns and answers, which a new reconstruction will have too.
     patterns: Sequence[TypedPattern] = ()
+    answers: Sequence[Answer] = ()
 
 
 def files_in(options: Mapping[str, Any]) -> list[Path]:
@@ -182,6 +184,12 @@ def _check_history(folder: Path, inputs: Inputs) -> list[Path]:
                 f"{table} holds your proto-sounds or notes, which would be lost; "
                 f"add --patterns {table}, or {_ADVICE}"
             )
+    if (table := folder / question_table.FILE).exists() and _answers(table) - _texts(
+        inputs.answers
+    ):
+        raise InputError(
+            f"{table} holds your proto-forms, which would be lost; add --answers {table}, or {_ADVICE}"
+        )
     changed = [folder / name for name, is_intact in intact.items() if not is_intact]
     for file in changed:
         if file.name != seal.ABOUT and not any(
@@ -189,6 +197,17 @@ def _check_history(folder: Path, inputs: Inputs) -> list[Path]:
         ):
             raise InputError(f"{file} was changed after it was written; {_ADVICE}")
     return changed
+
+
+def _texts(answers: Sequence[Answer]) -> Counter[str]:
+    return Counter(answer.text for answer in answers)
+
+
+def _answers(table: Path) -> Counter[str]:
+    try:
+        return _texts(read_answers(table))
+    except InputError:  # its checksum still shows any edit
+        return Counter()
 
 
 def _check_analysis(path: Path, source: Lexicon | None) -> bool:

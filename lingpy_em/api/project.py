@@ -5,7 +5,8 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any, Unpack
 
-from lingpy_em.api.ancestry import Ancestry, Guidance, ancestors_in
+from lingpy_em.api.ancestry import Ancestry
+from lingpy_em.api.guidance import Guidance, ancestors_in
 from lingpy_em.api.history import Reconstruction, reconstruction_of, write_history
 from lingpy_em.api.options import ForProject, takes_options
 from lingpy_em.api.outputs import Content, Destination, Inputs, files_in, guard
@@ -67,7 +68,9 @@ class Project(Work):
     ) -> None:
         super().__init__(source, model, partial, options)
         self.guidance = Guidance.read(self.lexicon, options)
-        self._inputs = Inputs(files_in(options), self._as_read, self.guidance.patterns)
+        self._inputs = Inputs(
+            files_in(options), self._as_read, self.guidance.patterns, self.guidance.answers
+        )
         self._other_files = files_in({**options, "decisions": None})
 
     def __repr__(self) -> str:
@@ -98,7 +101,7 @@ class Project(Work):
 
     @cached_property
     def history(self) -> Reconstruction:
-        """The patterns, proto-forms, sound laws and tree, as `reconstruct` gives them."""
+        """The tree, the sound changes, the proto-forms and the patterns, as `reconstruct` gives them."""
         return reconstruction_of(self, self._ancestry)
 
     def summary(self) -> str:
@@ -138,7 +141,7 @@ class Project(Work):
         """Give the report as HTML. It is also written if you name an output (`.html`)."""
         destination = None if output is None else self.guard(output, Content.PAGE, force)
         ancestors, ancestry = ancestors_in(self.lexicon), self._ancestry
-        if len(ancestors) == 1 and not self.guidance.proto:  # its forms steer the others
+        if len(ancestors) == 1 and not self.guidance.placed:  # its forms steer the others
             ancestry = Ancestry(self, self.guidance._replace(proto=ancestors[0]))
         page = page_of_sets(self, ancestry, summary_of(self))
         if destination:
@@ -152,6 +155,7 @@ class Project(Work):
             "sets": self.whose,
             "proto": guidance.proto,
             "outgroup": guidance.outgroup or None,
+            "clades": list(guidance.clades) or None,
         }
         settings |= {
             name: file.name for name, file in guidance.files.items()
@@ -159,4 +163,4 @@ class Project(Work):
         _ = self.analysis  # before the history, which can then use its alignments
         page = page_of_history(self, self._ancestry, self.history.notes, settings)
         with folder.staged() as new:
-            write_history(new, self, self._ancestry, self.history, page)
+            write_history(new, self._ancestry, self.history, page)

@@ -2,7 +2,7 @@
 
 from typing import Unpack
 
-from lingpy_em.api.ancestry import ancestors_in
+from lingpy_em.api.guidance import ancestors_in
 from lingpy_em.api.history import Reconstruction
 from lingpy_em.api.options import ForHistory, takes_options
 from lingpy_em.api.project import Project
@@ -19,10 +19,10 @@ def reconstruct(
     force: bool = False,
     **options: Unpack[ForHistory],
 ) -> Reconstruction:
-    """Find the correspondence patterns of a family, its proto-forms, and its sound laws.
+    """Find a family's history: its tree, the sound changes on each branch, and its proto-forms.
 
-    Without `proto` and `patterns`, the result is a draft. What you give there is kept exactly, and
-    the other proto-forms follow it.
+    Without your own forms, sounds or laws, the result is a draft. What you give is kept exactly,
+    and the rest is fitted around it.
 
     Parameters
     ----------
@@ -38,7 +38,7 @@ def reconstruct(
     Returns
     -------
     Reconstruction
-        The patterns, proto-forms, sound laws, tree, innovations and questions.
+        The tree, the changes, the forms at each node, and what follows from them.
 
     Examples
     --------
@@ -47,7 +47,7 @@ def reconstruct(
     True
     """
     project = Project(source, partial=partial, **options)
-    project.unused = [x for x in ancestors_in(project.lexicon) if x != project.guidance.proto]
+    project.unused = [x for x in ancestors_in(project.lexicon) if x not in project.guidance.placed]
     if output is not None:
         project.write_history(output, force=force)
     return project.history

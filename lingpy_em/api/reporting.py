@@ -5,7 +5,8 @@ from dataclasses import replace
 from statistics import fmean
 from typing import Any
 
-from lingpy_em.api.ancestry import Ancestry, daughters_in
+from lingpy_em.api.ancestry import Ancestry
+from lingpy_em.api.guidance import daughters_in
 from lingpy_em.api.sets import Placing
 from lingpy_em.api.work import Work
 from lingpy_em.data.analysis import Analysis
@@ -59,16 +60,18 @@ def _step(iteration: Iteration, has_experts: bool) -> Step:
 
 def _history(groups: Groups, ancestry: Ancestry) -> History:
     families = ancestry.families
-    is_steered = any(x.guess.given or any(own.given for own in x.patterns) for x in families)
-    return History(groups, ancestry.trees, families, STEERED if is_steered else DRAFT)
+    innovations = [x for own in ancestry.innovations for x in own.of_clades]
+    remark = STEERED if any(x.is_steered for x in families) else DRAFT
+    return History(groups, ancestry.trees, families, innovations, remark)
 
 
 def _history_if_possible(work: Work, ancestry: Ancestry) -> History:
     groups, name, trees = work.grouping.of_descent, work.lexicon.table.name, list[Clade]()
     try:
-        if len(daughters_in(work.lexicon, ancestry.guidance.proto)) < 2:
-            raise InputError("it takes two languages besides a proto-language")
-        trees = ancestry.trees
+        placed = ancestry.guidance.placed
+        if len(daughters_in(work.lexicon, *placed)) + bool(placed) < 2:
+            raise InputError("it takes two languages")
+        trees = ancestry.first_trees
         if len(groups.of) > MAX_LANGUAGES_IN_HISTORY:
             raise InputError(
                 f"a report has them for up to {MAX_LANGUAGES_IN_HISTORY} languages; "
@@ -76,6 +79,8 @@ def _history_if_possible(work: Work, ancestry: Ancestry) -> History:
             )
         return _history(groups, ancestry)
     except InputError as error:
-        with_names(trees, {})
+        with_names(trees)
         cause = str(error).removeprefix(f"{name}: ")
-        return History(groups, trees, [], f"There are no proto-forms, patterns or laws: {cause}.")
+        return History(
+            groups, trees, [], [], f"There are no proto-forms, patterns or laws: {cause}."
+        )

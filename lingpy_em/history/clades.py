@@ -1,6 +1,6 @@
 """A rooted tree as its clades, each with a name."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from lingpy_em.data.table import UniqueNames
@@ -18,6 +18,8 @@ class Clade:
     length: float | None = None
     support: int | None = None
     languages: frozenset[str] = frozenset()
+    #: The probability that the root is not within it, which would turn its changes round.
+    rooted: float = 1.0
 
     def __post_init__(self) -> None:
         below = (child.languages for child in self.children)
@@ -61,6 +63,44 @@ class Clade:
         node.children = [clade, *(x for x in node.children if x not in own)]
         return clade
 
+    def allows(self, languages: frozenset[str]) -> bool:
+        """Tell whether these are a clade, or could be one without breaking another."""
+        others = (x.languages for x in self)
+        return all(x <= languages or x >= languages or x.isdisjoint(languages) for x in others)
+
+    def with_clade(self, languages: frozenset[str], is_rooted: bool) -> "Clade":
+        """Make these a clade. They gather where most of them are, unless another root is enough."""
+        if self.allows(languages):
+            self._resolved(languages)
+            return self
+        if not is_rooted and (turned := self.rooted_at(languages)):
+            return turned
+        home = max((x for x in self if x.languages <= languages), key=lambda x: len(x.languages))
+
+        def pruned(node: Clade, inside: bool) -> Clade | None:
+            if node is home and not inside:
+                return pruned(self, True)
+            if node.languages <= languages or node.languages.isdisjoint(languages):
+                return node if (node.languages <= languages) == inside else None
+            children = [x for child in node.children if (x := pruned(child, inside))]
+            return Clade.joining("", children, node.length)
+
+        return pruned(self, False) or self
+
+    def with_name(self, name: str, languages: frozenset[str], kept: Collection[str]) -> "Clade":
+        """Name the highest node of these languages. A tip or a kept name gets a node above it."""
+        if self.languages != languages:
+            self.children = [
+                x.with_name(name, languages, kept) if x.languages >= languages else x
+                for x in self.children
+            ]
+        elif self.name != name and (self.name in kept or not self.children):
+            half = None if self.length is None else self.length / 2
+            return Clade(name, [replace(self, length=half)], half)
+        else:
+            self.name = name
+        return self
+
     def rooted_at(self, outgroup: Collection[str]) -> "Clade | None":
         """The root moves to the middle of the branch that parts the outgroup, if there is one.
 
@@ -83,13 +123,10 @@ class Clade:
         return Clade("", [replace(target, length=half), *filter(None, [rest])])
 
 
-def with_names(trees: Sequence[Clade], roots: Mapping[Clade, str]) -> None:
-    """Each clade that has no name gets one.
-
-    :param roots: Those that have a proto-language, with its name.
-    """
+def with_names(trees: Sequence[Clade]) -> None:
+    """Give a name to each clade that has none."""
     taken = UniqueNames(clade.name for tree in trees for clade in tree if clade.name)
     for tree in trees:
-        tree.name = roots.get(tree) or tree.name or (ROOT if len(trees) == 1 else "")
+        tree.name = tree.name or (taken.add(ROOT) if len(trees) == 1 else "")
         for clade in (clade for clade in tree if not clade.name):
             clade.name = taken.add(clade.name_by_ends)

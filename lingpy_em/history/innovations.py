@@ -1,116 +1,198 @@
-"""The sound changes and new words that the languages of each clade share."""
+"""The sound changes and new words that the languages of a clade share, and the test of a clade."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from functools import cached_property
+from statistics import median
 
-from lingpy_em.align.sites import symbol_of
+from lingpy_em.align.scores import sound_of
+from lingpy_em.data.analysis import DOUBTFUL_GUESS, Analysis, Member
+from lingpy_em.history.change.notation import Shift, change_text
 from lingpy_em.history.clades import Clade
-from lingpy_em.history.environments import Rule
-from lingpy_em.history.findings import Innovation, Protoform, SoundLaw, change_text
-from lingpy_em.history.laws import Laws
+from lingpy_em.history.findings import CladeTest, Innovation, Protoform
+from lingpy_em.history.sound_changes import SoundChanges
+from lingpy_em.phonetics.form import Form
 from lingpy_em.phonetics.sound_changes import is_common
+from lingpy_em.phonetics.sound_classes import sound_classes
 
 SOUND_CHANGE, NEW_WORD = "sound change", "new word"
-#: Each language of a clade must have a change in this share of the words that show it elsewhere.
-AGREEING = 0.6
+#: A clade claims nothing if the root is less surely outside it; nor does a less probable change.
+ROOTED, LIKELY = 0.8, 0.5
+#: An innovation of a lower probability is weak. So is a change with fewer sure sets.
+STRONG, FEWEST_SURE = 0.85, 3
+#: A set that may be one with an older set, by this probability, is no new word.
+MERGER = 0.1
 
 
-def find_innovations(
-    tree: Clade,
-    laws: Laws,
-    stated: Sequence[tuple[SoundLaw, Rule]],
-    protoforms: Sequence[Protoform],
-) -> list[Innovation]:
-    """From the top of the tree down; within a clade, the strongest evidence first."""
-    order = {clade.name: n for n, clade in enumerate(tree)}
-    found = [*_sound_changes(tree, laws, stated, protoforms), *_new_words(tree, protoforms)]
-    return sorted(
-        found,
-        key=lambda x: (
-            order[x.clade],
-            x.kind != SOUND_CHANGE,
-            bool(x.also_in),
-            x.is_common,
-            -len(x.examples),
-            x.text,
-        ),
-    )
+class Certainty:
+    """How sure the cognate sets are."""
+
+    def __init__(self, weighed: Analysis) -> None:
+        """:param weighed: With the confidences of the guesses."""
+        self._mergers = {str(key): x.probability for key, x in weighed.mergers.items()}
+        self._words = {
+            (weighed.words[row], m.span): 1.0 - m.doubtful / 2
+            if m.origin.is_linguists
+            else m.confidence
+            for row, m in weighed
+        }
+        self._guessed = {str(m.set_id) for _, m in weighed if not m.origin.is_linguists}
+
+    def of_word(self, member: Member) -> float:
+        return self._words.get((member.word, member.membership.span)) or 0.0
+
+    def joins(self, form: Protoform, languages: Collection[str]) -> bool:
+        """Tell whether the set surely has words both of these languages and of an outside source."""
+        sure = {
+            x.word.language in languages for x in form.reflexes if self.of_word(x) >= DOUBTFUL_GUESS
+        }
+        return True in sure and (False in sure or form.given)
+
+    def of_new_word(self, form: Protoform) -> float:
+        merger = self._mergers.get(form.set_id, 0.0) * (form.set_id in self._guessed)
+        return 0.0 if merger >= MERGER else median(map(self.of_word, form.reflexes)) * (1 - merger)
 
 
-def _sound_changes(
-    tree: Clade,
-    laws: Laws,
-    stated: Sequence[tuple[SoundLaw, Rule]],
-    protoforms: Sequence[Protoform],
-) -> Iterator[Innovation]:
-    """Each law is tried for the highest clade first, and a wide law before a narrow one."""
-    descent, by_change = laws.descent, defaultdict(list)
-    reflexes = {name: descent.reflexes[n] for n, name in enumerate(descent.sites.languages)}
-    for law, rule in sorted(stated, key=lambda x: -len(x[0].examples)):
-        if law.outcome != descent.unchanged(law.source):
-            by_change[law.source, law.outcome].append((law, set(rule.cases.tolist())))
-    for (source, outcome), own in by_change.items():
-        waiting: list[tuple[Clade, set[int]]] = [(tree, set())]
-        while waiting:
-            clade, explained = waiting.pop()
-            inside = [(law, spots) for law, spots in own if law.language in clade.languages]
-            for law, spots in inside if clade.children else ():
-                shared = _shared(clade, reflexes, spots - explained, outcome)
-                if len(shared) < 2 or 2 * len(spots & explained) > len(spots):
-                    continue
-                explained = explained | spots
-                showing = [
-                    x for x in reflexes if any(reflexes[x].get(s) == outcome for s in shared)
-                ]
-                outside = {x.language for x, theirs in own if theirs & shared} - clade.languages
-                sets = sorted({descent.spots[spot].set_number for spot in shared})
-                yield Innovation(
-                    clade.name,
-                    sorted(clade.languages.intersection(showing)),
-                    SOUND_CHANGE,
-                    change_text(source, outcome, law.environment),
-                    [protoforms[number] for number in sets],
-                    sorted(outside),
-                    is_common(symbol_of(source), outcome),
-                )
-            waiting += [(child, explained) for child in clade.children if len(inside) > 1]
+class Innovations:
+    def __init__(self, changes: SoundChanges, certainty: Certainty) -> None:
+        self._changes, self._certainty = changes, certainty
+        self._tree = changes.lineage.nodes.clades[0]
+        self._clades = {clade.name: clade for clade in self._tree}
+        #: For each shift, the languages that have had it, on whatever branch.
+        self._having: dict[Shift, set[str]] = defaultdict(set)
+        for key, change in changes.changes.items():
+            for shift in changes.shown(key):
+                self._having[shift].update(change.languages)
+        self._by_concept: dict[str, list[Protoform]] = defaultdict(list)
+        for form in changes.protoforms:
+            for concept in form.concepts:
+                self._by_concept[concept].append(form)
 
+    @cached_property
+    def of_clades(self) -> list[Innovation]:
+        """List them from the top of the tree down; within a clade, the strongest evidence first."""
+        order = {name: n for n, name in enumerate(self._clades)}
+        every = [x for x in (*self._sound_changes(), *self._new_words()) if x.languages[1:]]
+        return sorted(
+            every,
+            key=lambda x: (
+                order[x.clade],
+                x.kind != SOUND_CHANGE,
+                len(x.weakness),
+                -len(x.examples),
+                x.text,
+            ),
+        )
 
-def _shared(
-    clade: Clade, reflexes: Mapping[str, Mapping[int, str]], spots: set[int], outcome: str
-) -> set[int]:
-    """Those that changed so in two branches or more; none if any language mostly did not."""
-    branches = Counter[int]()
-    for child in clade.children:
-        changed = set()
-        for own in (reflexes.get(name, {}) for name in child.languages):
-            seen = spots & own.keys()
-            changed |= (here := {spot for spot in seen if own[spot] == outcome})
-            if len(here) < AGREEING * len(seen):
-                return set()
-        branches.update(changed)
-    return {spot for spot, count in branches.items() if count > 1}
+    def _sound_changes(self) -> Iterator[Innovation]:
+        for key, change in self._changes.changes.items():
+            clade, shifts = self._clades[change.clade], self._changes.shown(key)
+            probability = 1.0 if change.probability is None else change.probability
+            forms = list({x.protoform.set_id: x.protoform for x in change.examples}.values())
+            sure = [x for x in forms if self._certainty.joins(x, clade.languages)]
+            if not sure or probability < LIKELY or clade.rooted < ROOTED:
+                continue
+            outside = sorted(set.intersection(*(self._having[x] for x in shifts)) - clade.languages)
+            common = _is_common(shifts)
+            doubts = {
+                "a common change": common,
+                "also outside the clade": outside,
+                "few sure sets": len(sure) < FEWEST_SURE,
+                "uncertain": probability < STRONG,
+            }
+            weakness = [doubt for doubt, applies in doubts.items() if applies]
+            about = clade.name, change.languages, SOUND_CHANGE, change.text
+            yield Innovation(*about, sure, outside, common, probability, weakness)
 
+    def _new_words(self) -> Iterator[Innovation]:
+        for form in self._changes.protoforms:
+            clade = self._clades[form.node]
+            if clade.children and clade.rooted >= ROOTED and (word := self._new_word(form, clade)):
+                yield word
 
-def _is_well_attested(form: Protoform, node: Clade, innovating: Clade) -> bool:
-    """In two branches, and there by more than a lone word, which may be a loan or chance."""
-    languages = {member.word.language for member in form.reflexes}
-    shares = ((x.languages & languages, x.languages - innovating.languages) for x in node.children)
-    return sum(len(having) >= (1 if len(able) == 1 else 2) for having, able in shares) > 1
-
-
-def _new_words(tree: Clade, protoforms: Sequence[Protoform]) -> Iterator[Innovation]:
-    """A word is new if it has taken the place of another, which is attested higher up."""
-    clades, by_concept = {clade.name: clade for clade in tree}, defaultdict(list)
-    for form in protoforms:
-        for concept in form.concepts:
-            by_concept[concept].append(form)
-    for form in protoforms:
-        clade, concept = clades[form.node], form.concepts[0]
-        languages = {member.word.language for member in form.reflexes}
-        older = [x for x in by_concept[concept] if clades[x.node].languages > clade.languages]
-        older = [x for x in older if _is_well_attested(x, clades[x.node], clade)]
+    def _new_word(self, form: Protoform, clade: Clade) -> Innovation | None:
+        """A word is new if it has taken the place of another, which is attested higher up."""
+        concept, languages = form.concepts[0], _languages(form) & clade.languages
+        others = [x for x in self._by_concept[concept] if x is not form]
+        older = [x for x in others if self._is_older(x, clade)]
         keeping = {m.word.language for x in older for m in x.reflexes if m.word.concept == concept}
-        if older and len(languages) > max(1, len(keeping & clade.languages)):
-            text = f"{form.text} ‘{concept}’, for {' and '.join(x.text for x in older[:2])}"
-            yield Innovation(clade.name, sorted(languages), NEW_WORD, text, [form], [], False)
+        if form.given or not older or len(languages) <= max(1, len(keeping & clade.languages)):
+            return None
+        # If the laws lead both words back to much the same form, they may be one.
+        if any(_skeleton(x.segments) == _skeleton(form.segments) for x in others):
+            return None
+        if (probability := self._certainty.of_new_word(form) * clade.rooted) < DOUBTFUL_GUESS:
+            return None
+        text = (
+            f"?*{''.join(form.at_node)} ‘{concept}’, for {' and '.join(x.text for x in older[:2])}"
+        )
+        weakness = ["uncertain"] * (probability < STRONG)
+        weakness += ["the older word is kept too"] * bool(keeping & clade.languages)
+        about = clade.name, sorted(languages), NEW_WORD, text
+        return Innovation(*about, [form], [], False, round(probability, 3), weakness)
+
+    def _is_older(self, form: Protoform, innovating: Clade) -> bool:
+        """It is in two branches of a higher node, and there by more than a lone word or a guess."""
+        node, sure = self._clades[form.node], self._certainty.of_word
+        if form.given or not node.languages > innovating.languages:
+            return form.given and innovating is not self._tree
+        languages = {x.word.language for x in form.reflexes if sure(x) >= LIKELY}
+        shares = (
+            (x.languages & languages, x.languages - innovating.languages) for x in node.children
+        )
+        return sum(len(having) >= (1 if len(able) == 1 else 2) for having, able in shares) > 1
+
+    def test(self, languages: Collection[str]) -> CladeTest:
+        """Gather what these languages share, and what some of them share only with others."""
+        group = frozenset(languages)
+        outside, parent = self._tree.languages - group, self._tree.ancestor_of(group)
+        every = self.of_clades
+        favouring = [x for x in every if self._clades[x.clade].languages == group]
+        against = [
+            x
+            for x in every
+            if (own := self._clades[x.clade].languages) - group and group - own and own & group
+            and group.intersection(x.languages) and outside.intersection(x.languages)
+        ]  # fmt: skip
+        if parent.languages != group:
+            favouring += self._parallel(group, parent)
+            # The group takes the place of a clade under their lowest common node.
+            clade = Clade("", [Clade(name) for name in sorted(group)])
+            own_words = (x for x in self._changes.protoforms if _languages(x) <= group)
+            spread = (x for x in own_words if self._clades[x.node].languages - group)
+            favouring += filter(None, (self._new_word(x, clade) for x in spread))
+        return CladeTest(sorted(group), parent.languages == group, favouring, against)
+
+    def _parallel(self, group: frozenset[str], parent: Clade) -> Iterator[Innovation]:
+        """Give the shifts that our tree needs on several branches, and the group on only one."""
+        examples: dict[Shift, dict[str, Protoform]] = defaultdict(dict)
+        for key, change in self._changes.changes.items():
+            if group.issuperset(change.languages):
+                for shift in self._changes.shown(key):
+                    examples[shift] |= {x.protoform.set_id: x.protoform for x in change.examples}
+        for shift, forms in examples.items():
+            if self._having[shift] >= group and not self._having[shift] >= parent.languages:
+                outside, common = sorted(self._having[shift] - group), _is_common([shift])
+                doubts = {"a common change": common, "also outside the clade": outside}
+                weakness = [doubt for doubt, applies in doubts.items() if applies]
+                text = change_text(*("".join(side) or "∅" for side in shift), "")
+                about = "", sorted(group), SOUND_CHANGE, text
+                yield Innovation(*about, list(forms.values()), outside, common, None, weakness)
+
+
+def _languages(form: Protoform) -> set[str]:
+    return {member.word.language for member in form.reflexes}
+
+
+def _is_common(shifts: Sequence[Shift]) -> bool:
+    """A whole series is telling, unless it is one vowel quality or one loss."""
+    pairs = [("".join(source) or "∅", "".join(outcome) or "∅") for source, outcome in shifts]
+    return (len(pairs) < 3 or len({x for _, x in pairs}) == 1) and is_common(*pairs[0])
+
+
+def _skeleton(form: Form) -> list[str]:
+    """Give the classes of the first two consonants (Dolgopolsky 1964)."""
+    classes = [
+        sound_classes(sound_of(x)).dolgopolsky for x in form if sound_of(x).isalpha() or x[1:]
+    ]
+    return [x for x in classes[:1] + [x for x in classes[1:] if x != "V"]][:2]

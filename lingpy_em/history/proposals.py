@@ -18,23 +18,26 @@ def proposals(
     family: Family, language: str, words: Sequence[Word], witnesses: Witnesses
 ) -> Iterator[Prediction]:
     """Only for the sets that two daughters or more share."""
-    recorded, sites = defaultdict(list), family.sites
+    model, guess, recorded = family.model, family.lineage.guess, defaultdict(list)
+    if not (model and guess):
+        return
+    sites = model.sites
     for word in sorted(words, key=lambda word: word.segments):
         if word.language == language and word.usable and not word.is_prediction:
             recorded[word.concept].append(word)
     for number, (one, form) in enumerate(zip(sites.sets, family.protoforms, strict=False)):
         if form.probability is None:
             continue
-        sounds, first = [], family.model.slots.starts[number]
-        for slot, label in enumerate(family.words[number][0].labels):
+        sounds, first = [], model.slots.starts[number]
+        for slot, label in enumerate(family.lineage.words[number][0].labels):
             at_site = 0 < slot <= one.width
-            if at_site or family.guess.labels[label]:
-                candidates, shares = (x[first + slot] for x in family.guess.choices)
+            if at_site or guess.labels[label]:
+                candidates, shares = (x[first + slot] for x in guess.choices)
                 cells = [
                     (sites.languages[n], "" if row[slot - 1] == GAP else row[slot - 1])
                     for n, row in (one.rows.items() if at_site else ())
                 ]
-                segments, share = family.guess.labels[label], shares[candidates == label].sum()
+                segments, share = guess.labels[label], shares[candidates == label].sum()
                 sounds.append(PredictedSound(segments, float(share), witnesses.of(segments, cells)))
         others = [word for concept in form.concepts for word in recorded[concept]]
         yield Prediction(

@@ -99,6 +99,8 @@ def in_words(settings: Mapping[str, Any]) -> str:
             "proto": f"the proto-forms of {value}",
             "patterns": f"the proto-sounds of {value}",
             "tree": f"the tree of {value}",
+            "laws": f"the laws of {value}",
+            "answers": f"the proto-forms of {value}",
             "asjp": "forms in ASJP code",
             "one_family": "all languages taken as one family",
             "exclude_language": f"without {plain(value)}",

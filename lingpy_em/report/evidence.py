@@ -88,7 +88,7 @@ def _irregular(subject: Subject, rows: Rows) -> Iterator[tuple[int, str, list]]:
     for family in subject.history.families:
         for pattern, (_, member, reflex) in ((x, y) for x in family.patterns for y in x.exceptions):
             row, language = rows.of_member(member), member.word.language
-            agreeing, total = family.support(pattern, language)
+            agreeing, total = family.of_patterns.support(pattern, language)
             if row is not None and agreeing >= max(FEWEST_WORDS, MOST_WORDS * total):
                 usual = pattern.reflexes[language]
                 yield row, "irregular", [(pattern.number, reflex, usual, agreeing, total)]

@@ -16,14 +16,13 @@ EXAMPLES = 12
 def tree_data(history: History, rows: Rows) -> list[list[dict[str, Any]]]:
     """For each tree its clades, each before its children. Nesting would be too deep for JSON."""
     innovations = defaultdict(list)
-    for x in (x for family in history.families for x in family.innovations()):
-        doubts = {"a common change": x.is_common, "also outside the clade": x.also_in}
+    for x in history.innovations:
         innovations[x.clade].append(
             {
                 "kind": x.kind,
                 "text": x.text,
                 "count": len(x.examples),
-                "weakness": [text for text, holds in doubts.items() if holds],
+                "weakness": x.weakness,
                 "sets": _sets(x.examples[:EXAMPLES], rows),
             }
         )
@@ -83,7 +82,7 @@ def pattern_data(history: History, rows: Rows) -> list[dict[str, Any]]:
                 "count": len(x.sets),
                 "reflexes": sorted(reflexes.items(), key=lambda item: (-len(item[1]), item[0])),
                 "once": sorted(rows.language[name] for name in x.seen_once),
-                "sites": list(filter(None, starmap(rows.site, family.words_of(x)))),
+                "sites": list(filter(None, starmap(rows.site, family.of_patterns.words_of(x)))),
                 "exceptions": _instances(x.exceptions, rows),
             }
         )
@@ -93,10 +92,12 @@ def pattern_data(history: History, rows: Rows) -> list[dict[str, Any]]:
 def law_data(history: History, rows: Rows) -> list[list[dict[str, Any]]]:
     """For each language."""
     laws: list[list] = [[] for _ in rows.languages]
-    for x in (x for family in history.families for x in family.sound_laws()):
+    for x in (x for family in history.families for x in family.changes.laws):
         laws[rows.language[x.language]].append(
             {
                 "text": str(x),
+                "change": x.change,
+                "branch": x.clade,
                 "count": len(x.examples),
                 "examples": _instances(x.examples[:EXAMPLES], rows),
                 "exceptions": _instances(x.exceptions, rows),

@@ -7,6 +7,7 @@ from lingpy_em.data.groups import Groups
 from lingpy_em.detect.iteration import Iteration
 from lingpy_em.history.clades import Clade
 from lingpy_em.history.family import Family
+from lingpy_em.history.findings import Innovation
 from lingpy_em.numeric.partitions import BCubed
 
 
@@ -24,6 +25,7 @@ class History(NamedTuple):
     #: One for each group, with names for its clades.
     trees: list[Clade]
     families: list[Family]
+    innovations: list[Innovation]
     #: How the proto-forms came about, or why there are none.
     remark: str
 

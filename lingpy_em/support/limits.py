@@ -15,6 +15,8 @@ MAX_DISTINCT_SOUNDS = 5_000
 MAX_PAIRS = 1_000_000_000
 #: In an exported table of correspondences, which then has millions of rows.
 MAX_LANGUAGES_IN_TABLE = 500
+#: In the linguist's file. Each two of one branch are tested for their order.
+MAX_LAWS = 1_000
 #: Once unpacked. A workbook takes far more time and memory for its size.
 MAX_MEGABYTES, MAX_WORKBOOK_MEGABYTES = 500, 200
 #: From the corner of a workbook's sheet to its last value.

@@ -6,10 +6,10 @@ from itertools import product
 
 import numpy as np
 import pytest
+from lingpy_em.history.environments import Contexts, Place, Side, best_rule, places_in
 
 from lingpy_em import reconstruct
 from lingpy_em.history import environments
-from lingpy_em.history.environments import Contexts, Place, Side, best_rule, places_in
 from testbed.patterns_and_laws import law_counts
 from testbed.sound_change import simulate
 from tests.helpers import descendants

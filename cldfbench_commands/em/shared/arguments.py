@@ -149,6 +149,18 @@ _STEERING: Options = {
     "proto": {"metavar": "NAME", "help": "The language under which the list has your proto-forms."},
     "patterns": {"metavar": "FILE", "help": "An earlier patterns.tsv, with your proto-sounds."},
     "tree": {"metavar": "FILE", "help": "Your own tree, in the Newick or the NEXUS format."},
+    "answers": {"metavar": "FILE", "help": "An earlier questions.tsv, with your proto-forms."},
+    "laws": {"metavar": "FILE", "help": "A text file with your own sound laws, in their order."},
+    "clade": {
+        "action": "append",
+        "metavar": "NAME=A,B",
+        "help": "Name a clade of the tree. A language of that name is then its ancestor.",
+    },
+    "test_clade": {
+        "action": "append",
+        "metavar": "A,B",
+        "help": "Give the evidence for and against this group of languages.",
+    },
 }
 _ROOT: Options = {
     "outgroup": {

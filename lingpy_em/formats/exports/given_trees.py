@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -29,6 +29,42 @@ class GivenTrees(NamedTuple):
     strangers: list[str]
     #: Programs write an unrooted tree with three branches at a root that has no name.
     may_be_unrooted: bool
+    #: These languages of the list stand at inner nodes.
+    ancestors: list[str]
+    place: str
+
+    def rooted_at(self, outgroup: Sequence[str]) -> tuple[list[Clade], list[str]]:
+        """Give the trees with this root, and notes on how they were read."""
+        trees, notes, unused = [], [], list[str]()
+        for tree in self.trees:
+            own = [name for name in outgroup if name in tree.languages]
+            if len(own) == len(tree.languages) and self.trees[1:]:
+                unused, own = unused + own, []
+            if (rooted := tree.rooted_at(own) if own else tree) is None:
+                raise InputError(
+                    f"{self.place}: no branch of the tree parts {some(own)} from the other "
+                    "languages; name another outgroup"
+                )
+            if turned := set(self.ancestors) & {x.name for x in tree} - {x.name for x in rooted}:
+                raise InputError(
+                    f"{self.place}: with this outgroup, {some(sorted(turned))} would be no "
+                    "ancestor of its languages; leave out --outgroup"
+                )
+            trees.append(rooted)
+        if self.strangers:
+            notes.append(
+                f"In your tree but not in your list, and left out: {some(self.strangers, 5)}"
+            )
+        if unused:
+            notes.append(
+                f"In the outgroup, but a tree of their own, so they root none: {some(unused)}"
+            )
+        if self.may_be_unrooted and len(unused) == len(outgroup):
+            notes.append(
+                "Your tree has more than two branches at its root. If it is unrooted, as those of "
+                "MrBayes and IQ-TREE mostly are, set the root with --outgroup"
+            )
+        return trees, notes
 
 
 class _Labels:
@@ -78,7 +114,7 @@ def _letters(name: str) -> str:
 
 
 def read_trees(path: Path, lexicon: Lexicon, daughters: Collection[str]) -> GivenTrees:
-    """Tips that are not among the daughters are left out."""
+    """Tips that are not among the daughters are left out. A language that is no tip may be a clade."""
     labels, trees = _Labels(lexicon, str(path)), _distinct_trees(path)
     nodes_of, strangers = defaultdict(list), []
     for node in (node for tree in trees for node in tree):
@@ -86,6 +122,10 @@ def read_trees(path: Path, lexicon: Lexicon, daughters: Collection[str]) -> Give
             nodes_of[language].append(node)
         if node.name and not (languages or node.children):
             strangers.append(node.name)
+    recorded = {word.language for word in lexicon.words if word.usable} - nodes_of.keys()
+    inner = {x: _clade_name(x, labels) for tree in trees for x in tree if x.children}
+    ancestors = {node for node, name in inner.items() if name in recorded}
+    daughters = set(daughters) - {inner[node] for node in ancestors}
     if lacking := sorted(set(daughters) - nodes_of.keys()):
         raise InputError(f"{path}: the tree lacks {some(lacking)}{_advice(lacking, strangers)}")
     languages_at = defaultdict(list)
@@ -98,14 +138,16 @@ def read_trees(path: Path, lexicon: Lexicon, daughters: Collection[str]) -> Give
             raise InputError(f"{path}: the tree has {language} twice{both}; remove one")
         languages_at[best].append(language)
         strangers += [node.name for node in others if not node.children]
-    placed = [x for tree in trees if (x := _placed(tree, languages_at))]
+    placed = [x for tree in trees if (x := _placed(tree, languages_at, ancestors))]
     for tree in placed:
         tree.length = None  # a root has no branch above it
     taken = UniqueNames(daughters)
     for clade in (clade for tree in placed for clade in tree if clade.children):
         name = _clade_name(clade, labels)
         clade.name = taken.add(name) if name else ""
-    return GivenTrees(placed, strangers, any(x.children[2:] and not x.name for x in trees))
+    used = sorted(recorded.intersection(x.name for tree in placed for x in tree if x.children))
+    may_be_unrooted = any(x.children[2:] and not x.name for x in trees)
+    return GivenTrees(placed, strangers, may_be_unrooted, used, str(path))
 
 
 def _distinct_trees(path: Path) -> list[Clade]:
@@ -127,12 +169,16 @@ def _advice(lacking: list[str], strangers: list[str]) -> str:
     return f"{hint}; add each, or use --exclude-language, or --proto for the proto-language"
 
 
-def _placed(node: Clade, languages_at: Mapping[Clade, list[str]]) -> Clade | None:
+def _placed(
+    node: Clade, languages_at: Mapping[Clade, list[str]], ancestors: Collection[Clade]
+) -> Clade | None:
     """A node's languages become tips. They are the sisters of any of its dialects in the list."""
     kept = [
         Clade(name, [], None if node.length is None else 0.0) for name in languages_at.get(node, [])
     ]
-    kept += filter(None, [_placed(child, languages_at) for child in node.children])
+    kept += filter(None, [_placed(child, languages_at, ancestors) for child in node.children])
+    if kept and node in ancestors:  # it stays, even with one daughter
+        return Clade(node.name, kept, node.length)
     return Clade.joining(node.name, kept, node.length)
 
 

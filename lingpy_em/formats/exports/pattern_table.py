@@ -8,12 +8,14 @@ from typing import NamedTuple
 
 from lingpy_em.align.correspondences import LOSS
 from lingpy_em.align.sites import symbol_of
+from lingpy_em.data.analysis import Member
 from lingpy_em.data.languages import LanguageNames
 from lingpy_em.data.table import Table, UniqueNames, clean
 from lingpy_em.formats.columns.marks import FALSE, TICKS, TRUE, says_yes
 from lingpy_em.formats.tables.rows import Shape
 from lingpy_em.formats.tables.spreadsheet import read_sheet
-from lingpy_em.history.findings import Instance, Pattern, Protoform, starred
+from lingpy_em.history.change.notation import starred
+from lingpy_em.history.findings import Instance, Pattern, Protoform
 from lingpy_em.phonetics.form import Form
 from lingpy_em.phonetics.sounds import GAP, NO_WORD, segment_cell, without_signs
 from lingpy_em.support.errors import InputError, some
@@ -102,6 +104,10 @@ def _mark(typed: Sequence[TypedPattern], is_given: bool) -> str:
 
 def named(form: Protoform) -> str:
     return f"{form.set_id} ‘{form.concepts[0]}’"
+
+
+def reflex_texts(members: Iterable[Member]) -> list[str]:
+    return [f"{member.word.language} {''.join(member.form)}" for member in members]
 
 
 def with_reflex(one: Instance) -> str:

@@ -21,7 +21,7 @@ _QUOTED = re.compile(r'(?<![^\t\n])"([^"\t]*(?:""[^"\t]*)*)"(?![^\t\n])')
 
 def read_delimited(path: Path, shape: Shape) -> Table:
     """The header gives the delimiter."""
-    lines = _read_lines(path)
+    lines = read_lines(path, "save the table as 'CSV UTF-8' or .xlsx")
     blocks = lingpy_blocks(lines)
     start, delimiter = _find_header(path, lines, blocks, shape)
     above = [line.rstrip(DELIMITERS) for line in lines[:start] if line.strip(DELIMITERS + " ")]
@@ -32,9 +32,10 @@ def read_delimited(path: Path, shape: Shape) -> Table:
     return table
 
 
-def _read_lines(path: Path) -> list[str]:
+def read_lines(path: Path, remedy: str) -> list[str]:
+    """:param remedy: What to do with a file that is no Unicode text."""
     check_file_size(path, path.stat().st_size)
-    advice = "not Unicode text; save the table as 'CSV UTF-8' or .xlsx"
+    advice = f"not Unicode text; {remedy}"
     try:  # UTF-16 is known by its mark
         text, _ = webencodings.decode(path.read_bytes(), "utf-8", "strict")
     except UnicodeDecodeError as error:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lingpy_em.align.patterns import Patterns
+from lingpy_em.align.patterns import NONE, Patterns
 from lingpy_em.align.phonotactics import Phonotactics
 from lingpy_em.align.sites import LOST
 from lingpy_em.history.clades import Clade
@@ -88,6 +88,17 @@ class ProtoModel:
         choices.candidates[steering.asked], choices.shares[steering.asked] = best
         given = frozenset(self.slots.set_of[steering.known].tolist())
         return Guess(steering.labels, choices, given, steering.draft_accuracy)
+
+    def with_proto_sounds(self, guess: Guess, sounds: Mapping[int, Form]) -> Guess:
+        """Make these patterns' proto-sounds certain, but in the linguist's own forms."""
+        candidates, shares = guess.choices.candidates.copy(), guess.choices.shares.copy()
+        pattern = self.slots.spread(self.patterns.of_site, NONE)
+        is_open = ~np.isin(self.slots.set_of, list(guess.given))
+        for number, label in sounds.items():
+            own = is_open & (pattern == number)
+            candidates[own], shares[own] = EMPTY, 0
+            candidates[own, 0], shares[own, 0] = guess.labels.number(label), 1
+        return guess._replace(choices=Choices(candidates, shares))
 
     def spelt(self, guess: Guess, numbers: Sequence[int]) -> list[list[ScoredWord]]:
         """For each of these sets, its likeliest forms, with the products of their slots' shares."""

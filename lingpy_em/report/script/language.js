@@ -7,8 +7,8 @@ views.language = async ({ name = core.languages[0], law }) => {
   const relatives = others.filter((b) => !areApart(own, b)), strangers = others.filter((b) => areApart(own, b));
   const relative = (b) => make("tr", {}, cell(languageLink(b)),
     number(bar(percent(own, b) / 100), link(pairAddress(own, b), `${percent(own, b)}%`)), number(`${sharing.cognate[own][b]} of ${sharing.common[own][b]}`));
-  const chosen = laws.find((x) => x.text === law), nearest = relatives[0];
-  const lawLine = (x) => make("tr", { class: x === chosen && "chosen" }, cell(link(changed({ law: x.text }), ipa(x.text))), number(x.count), number(x.exceptions.length));
+  const idOf = (x) => `${x.change} ${x.text}`, chosen = laws.find((x) => idOf(x) === law), nearest = relatives[0];
+  const lawLine = (x) => make("tr", { class: x === chosen && "chosen" }, cell(link(changed({ law: idOf(x) }), ipa(x.text))), cell(x.branch === name ? "its own" : link(addressOf("tree", { clade: x.branch }), x.branch)), number(x.count), number(x.exceptions.length));
   const chip = ([sound, n, kind]) => make(nearest === undefined ? "span" : "a", { class: kind, href: nearest !== undefined && pairAddress(own, nearest, { sound }) }, ipa(sound), note(` ${n}`));
   const list = make("div", { class: "columns" },
     make("div", {},
@@ -17,8 +17,8 @@ views.language = async ({ name = core.languages[0], law }) => {
         strangers.length > 0 && [make("h4", {}, "In other groups"), paged(strangers, 30, (b) => make("span", {}, languageLink(b), " · "), (nodes) => make("p", {}, nodes))]),
       card("Its sounds", make("div", { class: "chips" }, sounds.map(chip)), hint("Each with the number of its occurrences."))),
     card("Its sound laws",
-      laws.length ? figures(["law", "#examples", "#exceptions"], laws.map(lawLine)) : core.history.known && make("p", {}, core.history.daughters.includes(own) ? "No change is regular enough to be stated." : "It is no daughter of a reconstructed language, so no laws were sought."),
-      hint(core.history.remark, laws.length > 0 && " The laws of one sound apply in this order.")));
+      laws.length ? figures(["law", "branch", "#examples", "#exceptions"], laws.map(lawLine)) : core.history.known && make("p", {}, core.history.daughters.includes(own) ? "No change is regular enough to be stated." : "It is no daughter of a reconstructed language, so no laws were sought."),
+      hint(core.history.remark, laws.length > 0 && " Each law applies to the result of those above it.")));
   return [
     name,
     heading(name),

@@ -1,0 +1,43 @@
+"""The linguist's file of sound laws: a law on each line, under the name of its branch.
+
+# A line that begins with this sign is a remark.
+Hawaiian:
+k > ʔ
+t > k   // So is the rest of this line.
+"""
+
+import re
+from pathlib import Path
+
+from lingpy_em.formats.tables.delimited import read_lines
+from lingpy_em.history.change.parsing import ARROW, TypedLaw
+from lingpy_em.support.errors import InputError
+from lingpy_em.support.files import file_errors
+from lingpy_em.support.limits import MAX_CHARACTERS_IN_FORM, MAX_LAWS, check_limit
+
+#: A colon that follows a sound within a law is a mark of length.
+_HEADED = re.compile(r"([^>→/]*?):(?:\s+(?![-=>→,])(.*))?")
+_NUMBERED = re.compile(r"^\(?\d+[.)]\s+")
+
+
+def read_laws(path: Path) -> list[TypedLaw]:
+    with file_errors(path, "read"):
+        lines = read_lines(path, "save it as UTF-8")
+    laws, branch = [], ""
+    for number, line in enumerate(lines, 1):
+        text, place = line.partition("//")[0].strip().strip('"'), f"{path}, line {number}"
+        check_limit(place, len(text), "characters in a line", MAX_CHARACTERS_IN_FORM)
+        if text.startswith("#"):
+            continue
+        if headed := _HEADED.fullmatch(text):
+            branch, text = headed[1].strip(), headed[2] or ""
+        if text and not ARROW.search(text):
+            raise InputError(
+                f"{place}: {text!r} is neither a law, as in k > tʃ / _ i, nor the name of a "
+                "branch with a colon after it"
+            )
+        laws += [TypedLaw(branch, _NUMBERED.sub("", text), place)] if text else []
+    check_limit(str(path), len(laws), "laws", MAX_LAWS)
+    if not laws:
+        raise InputError(f"{path}: the file has no law")
+    return laws

@@ -1,0 +1,87 @@
+"""The table of questions, which comes back with the linguist's proto-forms."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from lingpy_em.data.analysis import Member, SetId, concepts_of
+from lingpy_em.data.deciding import segments_of
+from lingpy_em.data.table import clean
+from lingpy_em.formats.exports.pattern_table import listed, reflex_texts
+from lingpy_em.formats.tables.rows import Shape
+from lingpy_em.formats.tables.spreadsheet import read_sheet
+from lingpy_em.history.findings import OpenQuestion, Protoform
+from lingpy_em.phonetics.form import Form
+from lingpy_em.support.errors import InputError
+
+FILE = "questions.tsv"
+HEADER = "RANK", "SET", "CONCEPT", "REFLEXES", "GUESS", "PROBABILITY", "PATTERNS", "ANSWER"
+
+
+class Answer(NamedTuple):
+    place: str
+    #: These three are as in its row.
+    set_id: str
+    concept: str
+    reflexes: str
+    #: With one asterisk.
+    text: str
+    segments: Form
+
+
+def question_rows(
+    questions: Sequence[OpenQuestion], answers: Sequence[tuple[Answer, Protoform | None]]
+) -> Iterator[list[str]]:
+    """:param answers: They follow the questions, each with the set that it fits now, if any."""
+    for rank, (form, patterns) in enumerate(questions, 1):
+        guess = form.text, f"{form.probability:.2f}", listed(map(str, patterns))
+        yield [str(rank), *_about(form), *guess, ""]
+    for answer, fitting in answers:
+        about = _about(fitting) if fitting else ("", answer.concept, answer.reflexes)
+        yield ["", *about, "", "", "", answer.text]
+
+
+def _about(form: Protoform) -> tuple[str, str, str]:
+    return form.set_id, listed(form.concepts), listed(reflex_texts(form.reflexes))
+
+
+def read_answers(path: Path) -> list[Answer]:
+    table = read_sheet(path, Shape({"REFLEXES": ["REFLEXES"]}))
+    if table.column(["ANSWER"]) is None:
+        raise InputError(f"{path}: the table needs a column ANSWER, with your proto-forms")
+    answers = []
+    for row, cells in enumerate(zip(*map(table.cells, (*HEADER[1:4], "ANSWER")), strict=True)):
+        set_id, concept, reflexes, text = map(clean, cells)
+        # Whoever copies our guess into this column makes it their own. A lone ? is no answer.
+        if bare := text.lstrip("?* "):
+            try:
+                segments = segments_of(bare)
+            except InputError as error:
+                raise InputError(f"{table.place(row)}: {error}".replace("TO: ", "")) from None
+            about = set_id.removesuffix(".0"), concept, reflexes
+            answers.append(Answer(table.place(row), *about, f"*{bare}", segments))
+    return answers
+
+
+def sets_of(answers: Sequence[Answer], sets: Mapping[SetId, list[Member]]) -> list[SetId | None]:
+    """Ids may change with the list, so a row's set is the one that has most of its words."""
+    having = defaultdict(list)
+    for set_id, members in sets.items() if answers else ():
+        for text in set(reflex_texts(members)):
+            having[clean(text)].append(set_id)
+    chosen: list[SetId | None] = []
+    for answer in answers:
+        words = set(answer.reflexes.split("; "))
+        counts = Counter(set_id for word in words for set_id in having[word])
+        ranks = {
+            x: (answer.concept.split("; ")[0] in concepts_of(sets[x]), n, str(x) == answer.set_id)
+            for x, n in counts.items()
+            if 2 * n > len(words)
+        }
+        chosen.append(max(ranks, key=lambda x: (ranks[x], str(x)), default=None))
+        for other in (x for x, own in zip(answers, chosen[:-1], strict=False) if own == chosen[-1]):
+            if chosen[-1] is not None and other.segments != answer.segments:
+                both = f"{other.place} and {answer.place.rpartition(', ')[2]}"
+                raise InputError(f"{both}: these rows give one set two proto-forms")
+    return chosen

@@ -1,0 +1,178 @@
+"""The simplest environment that parts the cases where a rule gains from those where it loses.
+
+Each condition has a price in nats, and must gain more than that (Rissanen 1978).
+"""
+
+import math
+
+import numpy as np
+
+from lingpy_em.history.change.cascade import (
+    FAR_LEFT,
+    FAR_RIGHT,
+    OWN_TONE,
+    PLACES,
+    SECOND_LEFT,
+    SECOND_RIGHT,
+)
+from lingpy_em.history.change.inventory import EDGE, NOTHING, SIGNS, Inventory, Words
+from lingpy_em.numeric.arrays import Doubles
+from lingpy_em.numeric.kernel import kernel
+
+# These were chosen on simulated families, and on Latin from Proto-Italic.
+#: The price of an edge, a stress, V or C; of another class; and of a single sound.
+PLAIN, CLASS, ONE_SOUND = 3.0, 4.5, 5.0
+#: Added for a place that is no neighbour, and for a condition that says what must not be there.
+FAR, NEGATION = 2.5, 2.5
+#: The search starts from so many first conditions, since one alone may gain nothing.
+_STARTS = 3
+#: Gains that differ only by rounding are ties, or the processor would choose among them.
+TIE = 1e-4
+
+
+def prices_of(inventory: Inventory) -> Doubles:
+    """Give the price of each term at each place."""
+    prices = np.full(len(inventory.terms), ONE_SOUND)
+    prices[len(inventory.sounds) :] = CLASS
+    prices[[*range(len(SIGNS)), inventory.classes["V"], inventory.classes["C"]]] = PLAIN
+    table = np.tile(prices, (PLACES, 1))
+    table[[SECOND_LEFT, SECOND_RIGHT, FAR_LEFT, FAR_RIGHT, OWN_TONE]] += FAR
+    table[:, NOTHING] = np.inf
+    return table
+
+
+@kernel
+def best_environment(
+    seen: Words, gains: Doubles, terms_of: Words, is_in: np.ndarray, prices: Doubles, best: Words
+) -> float:
+    """Put the best conditions into `best`, and give their net gain.
+
+    :param seen: For each case, what stands at each place.
+    """
+    sums, conditions = np.zeros((2, *prices.shape)), np.zeros(PLACES, np.int32)
+    most, losses = _add_up(seen, gains, conditions, terms_of, is_in, sums), 0.0
+    for place in range(PLACES):
+        best[place] = 0
+    for gain in gains:
+        losses -= min(gain, 0.0)
+    if losses <= PLAIN:
+        return most
+    for first_place, first_term in _starts(sums, most, len(gains), prices):
+        for place in range(PLACES):
+            conditions[place] = first_term if place == first_place else 0
+        # In turn, a condition is added, and each is given up for the best that can take its place.
+        net, turn, unchanged = -np.inf, PLACES, 0
+        while unchanged <= PLACES:
+            unchanged += 1
+            if turn == PLACES or conditions[turn]:
+                kept = conditions[turn % PLACES]
+                if turn < PLACES:
+                    conditions[turn] = 0
+                total = _add_up(seen, gains, conditions, terms_of, is_in, sums)
+                gain, place, term = _best_condition(sums, total, conditions, prices)
+                gain -= price_of(conditions, prices)
+                if gain > net + TIE:
+                    net, unchanged = gain, 0
+                    conditions[place] += term
+                else:
+                    conditions[turn % PLACES] = kept
+            turn = (turn + 1) % (PLACES + 1)
+        if net > most + TIE:
+            most = net
+            for place in range(PLACES):
+                best[place] = conditions[place]
+    return most
+
+
+@kernel
+def price_of(conditions: Words, prices: Doubles) -> float:
+    price = 0.0
+    for place in range(PLACES):
+        term = conditions[place]
+        if term:
+            price += prices[place, abs(term)] + (NEGATION if term < 0 else 0.0)
+    return price
+
+
+def within(seen: Words, conditions: Words, is_in: np.ndarray) -> np.ndarray:
+    """Tell for each case whether the conditions hold."""
+    return ((is_in[seen, abs(conditions)] == (conditions > 0)) | (conditions == 0)).all(1)
+
+
+@kernel
+def holds(seen: Words, case: int, conditions: Words, is_in: np.ndarray) -> bool:
+    for place in range(PLACES):
+        term = conditions[place]
+        if term and is_in[seen[case, place], abs(term)] != (term > 0):
+            return False
+    return True
+
+
+@kernel
+def _add_up(
+    seen: Words,
+    gains: Doubles,
+    conditions: Words,
+    terms_of: Words,
+    is_in: np.ndarray,
+    sums: Doubles,
+) -> float:
+    """For the cases in the environment, sum the gains and count the cases by place and term."""
+    total, sounds = 0.0, len(terms_of)
+    for place in range(PLACES):
+        for term in range(sums.shape[2]):
+            sums[0, place, term] = sums[1, place, term] = 0.0
+    for case in range(len(gains)):
+        if holds(seen, case, conditions, is_in):
+            total += gains[case]
+            for place in range(PLACES):
+                sums[0, place, seen[case, place]] += gains[case]
+                sums[1, place, seen[case, place]] += 1
+    for place in range(OWN_TONE):
+        for sound in range(EDGE, sounds):
+            if sums[1, place, sound]:
+                for k in range(2, terms_of[sound, 0] + 1):
+                    sums[0, place, terms_of[sound, k]] += sums[0, place, sound]
+                    sums[1, place, terms_of[sound, k]] += sums[1, place, sound]
+    return total
+
+
+@kernel
+def _best_condition(
+    sums: Doubles, total: float, conditions: Words, prices: Doubles
+) -> tuple[float, int, int]:
+    """Give the net gain with one more condition, and its place and term. The term may be 0."""
+    best = total, 0, 0
+    for place in range(PLACES):
+        for term in range(0 if conditions[place] else sums.shape[2]):
+            if sums[1, place, term]:
+                inside = sums[0, place, term] - prices[place, term]
+                outside = total - sums[0, place, term] - prices[place, term] - NEGATION
+                if inside > best[0] + TIE:
+                    best = inside, place, term
+                if outside > best[0] + TIE and place < SECOND_LEFT:
+                    best = outside, place, -term
+    return best
+
+
+@kernel
+def _starts(sums: Doubles, total: float, cases: int, prices: Doubles) -> Words:
+    """List the conditions that go most with a gain, each at another place."""
+    starts, scores = np.zeros((PLACES, 2), np.int32), np.zeros(PLACES)
+    for place in range(PLACES):
+        starts[place, 0] = place
+        for term in range(EDGE, sums.shape[2]):
+            count = sums[1, place, term]
+            if count > 1 and count < cases:
+                excess = sums[0, place, term] - count * total / cases
+                score = excess / math.sqrt(count * (1 - count / cases)) - prices[place, term] / 10
+                if score > scores[place] + TIE:
+                    scores[place], starts[place, 1] = score, term
+    for k in range(_STARTS):
+        best = k
+        for other in range(k + 1, PLACES):
+            best = other if scores[other] > scores[best] + TIE else best
+        scores[k], scores[best] = scores[best], scores[k]
+        for column in range(2):
+            starts[k, column], starts[best, column] = starts[best, column], starts[k, column]
+    return starts[:_STARTS]

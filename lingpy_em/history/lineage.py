@@ -1,0 +1,218 @@
+"""From a family's words and the networks' opinion to its fitted history, and back to proto-forms."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+
+from lingpy_em.align.scores import TONE, kind_of, sound_of
+from lingpy_em.align.sites import AlignedSet, symbol_of
+from lingpy_em.data.analysis import Member, SetId, by_language
+from lingpy_em.history.change.ancestors import NONE
+from lingpy_em.history.change.etymologies import Etymologies, Nodes, Stressed, Witness
+from lingpy_em.history.change.fitting import Descent, Opinion
+from lingpy_em.history.change.inventory import (
+    SECONDARY,
+    STRESSED,
+    UNSTRESSED,
+    Inventory,
+    Words,
+    classes_of,
+)
+from lingpy_em.history.change.parsing import Law, TypedLaw
+from lingpy_em.history.clades import Clade
+from lingpy_em.history.protolanguages import GivenForm, sounding, to_learn_from
+from lingpy_em.history.reconstruction.choices import EMPTY, Choices
+from lingpy_em.history.reconstruction.model import Guess, ProtoModel
+from lingpy_em.history.reconstruction.steering import NOTHING
+from lingpy_em.phonetics.form import Form
+from lingpy_em.phonetics.sounds import GAP, has_index
+from lingpy_em.reflex.default.estimates import CANDIDATES
+from lingpy_em.reflex.default.words import ScoredWord
+from lingpy_em.support.workers import Workers
+
+# These were chosen on simulated families and the tuning lists.
+#: How much the networks' opinion counts beside the tree's: on which sound a slot has, and on
+#: whether it has any. They know more of affixes and losses, and more of all if they are steered.
+DRAFT, STEERED = (1.5, 6.0), (6.0, 12.0)
+#: The share of a label that the networks do not list. No rarer label is tried at all stages.
+UNLISTED = 0.003
+_PROPOSED, _CERTAIN = 6, 1e4
+
+
+class Steer(NamedTuple):
+    """What the linguist has given."""
+
+    #: At the root. The model learns from each set's first.
+    forms: Mapping[SetId, Sequence[GivenForm]] = {}
+    #: By the pattern's place, from 0.
+    sounds: Mapping[int, Form] = {}
+    #: By the name of the node below their branch.
+    laws: Mapping[str, Sequence[TypedLaw]] = {}
+
+
+class Lineage:
+    """The sets of the model come first, and then those that have only one daughter."""
+
+    def __init__(
+        self,
+        model: ProtoModel | None,
+        tree: Clade,
+        steer: Steer,
+        lone: Mapping[SetId, Sequence[Member]],
+        workers: Workers,
+    ) -> None:
+        """
+        :param model: It is None where the family has only one daughter.
+        :param lone: The words of the other sets that the linguist has reconstructed.
+        """
+        self.nodes, sets = Nodes(tree), model.sites.sets if model else []
+        #: For each set, the word that stands for each language, by its node.
+        self.members = [
+            {self.nodes.numbers[x.word.language]: x for x in members}
+            for members in chain(
+                (one.members.values() for one in sets),
+                (by_language(x).values() for x in lone.values()),
+            )
+        ]
+        recorded = (x for own in self.members for x in own.values())
+        self._segments = set(
+            chain.from_iterable(
+                sounding(x.form) for x in recorded if x.word.language in tree.languages
+            )
+        )
+        self._has_tones = any(kind_of(sound_of(x)) == TONE for x in self._segments)
+        known = [self._aligned(one) for one in sets]
+        for set_id, members in zip(lone, self.members[len(sets) :], strict=True):
+            form = steer.forms[set_id][0]
+            own = {n: (sounding(x.form), x.form) for n, x in members.items()}
+            own[0] = to_learn_from(form, self._has_tones), form.segments
+            known.append(
+                {n: Witness(with_stress(self._sounds(a), b), ()) for n, (a, b) in own.items()}
+            )
+        guess = self._guess(model, steer, known, workers) if model else None
+        sounds = {x for own in known for witness in own.values() for x, _ in witness.sounds}
+        self.descent = self._descent(
+            known, sounds.union(*map(self._sounds, guess.labels if guess else ())), steer, workers
+        )
+        #: The labels that each slot of the root may have; and for each set, its likeliest forms.
+        self.guess, self.words = guess, list[list[ScoredWord]]()
+        root = np.zeros(0, np.int32)
+        if model and guess:
+            self.guess, ours = self._revised(guess)
+            self.words = model.forms(self.guess, range(len(sets)))
+            root = ours[[label for words in self.words for label in words[0].labels]]
+        self.descent.settle(root)
+
+    def _sounds(self, form: Form) -> Form:
+        """Give it in normal spelling. But *ě is not e, unless the daughters write ě too."""
+        return tuple(x if has_index(x) and x not in self._segments else symbol_of(x) for x in form)
+
+    def _aligned(self, one: AlignedSet) -> dict[int, Witness]:
+        witnesses = {}
+        for row, member in zip(one.rows.values(), one.members.values(), strict=True):
+            labels = [(), *(() if x == GAP else self._sounds((x,)) for x in row), ()]
+            sounds = with_stress(list(chain(*labels)), member.form)
+            witnesses[self.nodes.numbers[member.word.language]] = Witness(sounds, labels)
+        return witnesses
+
+    def _guess(
+        self, model: ProtoModel, steer: Steer, known: list[dict[int, Witness]], workers: Workers
+    ) -> Guess:
+        """Ask the networks, and add the linguist's forms to what is known."""
+        given = {
+            number: steer.forms[one.set_id][0]
+            for number, one in enumerate(model.sites.sets)
+            if one.set_id in steer.forms
+        }
+        forms = {n: form for n, x in given.items() if (form := to_learn_from(x, self._has_tones))}
+        guess = model.with_proto_sounds(model.guess(forms, workers), steer.sounds)
+        for number in forms:
+            own = guess.choices.candidates[model.slots.of_sets([number]), 0]
+            labels = [self._sounds(guess.labels[x]) for x in own]
+            known[number][0] = Witness(
+                with_stress(list(chain(*labels)), given[number].segments), labels
+            )
+        return guess
+
+    def _descent(
+        self, known: list[dict[int, Witness]], sounds: set[str], steer: Steer, workers: Workers
+    ) -> Descent:
+        laws: dict[int, list[Law]] = {}
+        for node, clade in enumerate(self.nodes.clades):
+            for typed in steer.laws.get(clade.name, ()):
+                laws.setdefault(node, []).append(law := Law(typed, frozenset(sounds)))
+                sounds |= law.sounds
+        groups = {name: x for own in laws.values() for law in own for name, x in law.groups.items()}
+        inventory = Inventory(sounds, groups)
+        fixed = {node: [law.rule(inventory) for law in own] for node, own in laws.items()}
+        etymologies = Etymologies(self.nodes, known, inventory)
+        return Descent(inventory, etymologies, _slot_stresses(known), fixed, workers)
+
+    def _revised(self, guess: Guess) -> tuple[Guess, Words]:
+        """Fit the history, and give the root's labels as the networks and the tree see them.
+
+        With them comes the history's number for each of the labels.
+        """
+        descent, (candidates, shares) = self.descent, guess.choices
+        ours = [descent.etymologies.label(self._sounds(label)) for label in guess.labels]
+        weights, is_certain = STEERED if guess.given else DRAFT, shares[:, 0] == 1
+        labels = np.where(shares > UNLISTED, np.array(ours, np.int32)[candidates], NONE)
+        costs = _costs(guess.choices, *weights)
+        costs[is_certain, -2:] = _CERTAIN
+        descent.fit(Opinion(np.ascontiguousarray(labels[:, :_PROPOSED]), costs))
+        theirs, forms = np.full(len(descent.etymologies.labels) + 1, EMPTY), list(descent.etymologies.labels)
+        theirs[ours[::-1]] = np.arange(len(ours))[::-1]
+        for label in sorted(set(descent.root_labels.ravel().tolist()) - {NONE, *ours}):
+            theirs[label] = guess.labels.number(forms[label])  # a sound of the linguist's laws
+            ours += [label] * (len(guess.labels) - len(ours))
+        costs = np.where(descent.root_labels == NONE, np.inf, descent.root_costs)
+        order = np.argsort(costs.round(3), 1, kind="stable")[:, :CANDIDATES]
+        costs = np.take_along_axis(costs, order, 1)
+        odds = np.exp((costs[:, :1] - costs) / np.mean(weights))
+        odds *= shares.sum(1, keepdims=True) / odds.sum(1, keepdims=True)
+        revised = theirs[np.take_along_axis(descent.root_labels, order, 1)]
+        revised[is_certain], odds[is_certain] = candidates[is_certain], shares[is_certain]
+        return guess._replace(choices=Choices(revised, odds)), np.array(ours, np.int32)
+
+
+def _costs(choices: Choices, of_sound: float, of_presence: float) -> np.ndarray:
+    """Give them as `Opinion` has them."""
+    is_nothing = choices.candidates == NOTHING
+    nothing = (choices.shares * is_nothing).sum(1, keepdims=True)
+    sounds = np.hstack([choices.shares[:, :_PROPOSED], 0 * nothing]) / (1 + 1e-6 - nothing)
+    costs = -of_sound * np.log(sounds + UNLISTED) - of_presence * np.log(1 - nothing + UNLISTED)
+    of_nothing = -of_presence * np.log(nothing + UNLISTED)
+    costs[:, :-1] = np.where(is_nothing[:, :_PROPOSED], of_nothing, costs[:, :-1])
+    return np.hstack([costs, of_nothing])
+
+
+def with_stress(sounds: Sequence[str], typed: Form) -> list[Stressed]:
+    """Give each vowel the stress that it has as typed. A mark may stand before its onset."""
+    if "ˈ" not in "".join(typed):
+        return [(sound, 0) for sound in sounds]
+    stresses, mark = [], UNSTRESSED
+    for segment in typed:
+        mark = STRESSED if "ˈ" in segment else SECONDARY if "ˌ" in segment else mark
+        if "V" in classes_of(symbol_of(segment)):
+            stresses.append(mark)
+            mark = UNSTRESSED
+    vowels = [i for i, sound in enumerate(sounds) if "V" in classes_of(sound)]
+    by_place = dict(zip(vowels, stresses, strict=True)) if len(vowels) == len(stresses) else {}
+    return [(sound, by_place.get(i, 0)) for i, sound in enumerate(sounds)]
+
+
+def _slot_stresses(known: Sequence[Mapping[int, Witness]]) -> Words:
+    """A slot has the stress of the linguist's form, or else of most words that mark any."""
+    stresses = list[int]()
+    for own in known:
+        votes = [Counter[int]() for _ in next(iter(own.values())).labels]
+        for node, (sounds, labels) in own.items():
+            slots = (slot for slot, label in enumerate(labels) for _ in label)
+            for slot, (_, stress) in zip(slots, sounds, strict=False):
+                if stress:
+                    votes[slot][stress] += 1 if node else len(own)
+        stresses += (max(sorted(x), key=x.__getitem__, default=0) for x in votes)
+    return np.array(stresses, np.int32)

@@ -1,0 +1,240 @@
+"""The rules of a fitted history as the linguist reads them: changes on branches, and their laws."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+import numpy as np
+
+from lingpy_em.align.correspondences import LOSS
+from lingpy_em.history.change.cascade import CONDITIONS, Rule
+from lingpy_em.history.change.environments import price_of
+from lingpy_em.history.change.notation import (
+    Shift,
+    classes_text,
+    environment_text,
+    rule_text,
+    shifts_of,
+    spelt,
+)
+from lingpy_em.history.change.order import proven_orders
+from lingpy_em.history.change.steps import RuleStep, passages
+from lingpy_em.history.findings import Case, Instance, Order, Protoform, SoundChange, SoundLaw
+from lingpy_em.history.lineage import Lineage
+from lingpy_em.numeric.arrays import logistic
+from lingpy_em.phonetics.form import Form
+from lingpy_em.reflex.default.words import tidy
+
+#: The log odds that a change is right are this sum. `python -m training.changes` fitted it.
+FACTORS = {
+    "always": 0.0, "gain": 1.0, "exceptions": 0.0, "conditions": 0.0, "unusual": 0.0,
+    "reversible": 0.0, "at_root": 0.0, "reversible_at_root": 0.0, "inner": 0.0, "support": 0.0,
+    "irregular": 0.0, "undone_below": 0.0, "undoes_above": 0.0, "beside": 0.0, "not_one_sound": 0.0,
+}  # fmt: skip
+#: A sound is still there, or was there already, if so many words have it.
+_PRESENT = 2
+
+#: A rule by its branch and its place there.
+RuleId = tuple[int, int]
+
+
+class SoundChanges:
+    def __init__(self, lineage: Lineage, protoforms: Sequence[Protoform], first: int = 1) -> None:
+        """:param first: The number of the first change."""
+        self.lineage, self.protoforms, self.descent = lineage, protoforms, lineage.descent
+        self._own, self._inventory = self.descent.etymologies, self.descent.inventory
+        self.passages = passages(self.descent)
+        self.rules: dict[RuleId, Rule] = {
+            (branch, place): rule
+            for branch, own in enumerate(self.descent.rules)
+            for place, rule in enumerate(own)
+        }
+        self.numbers = {key: n for n, key in enumerate(self.rules, first)}
+        self.shifts = {key: shifts_of(x, self._inventory) for key, x in self.rules.items()}
+        #: For each rule: the stages that it leads to, with what it does to their words.
+        self.steps: dict[RuleId, list[tuple[int, RuleStep]]] = {key: [] for key in self.rules}
+        for stage in np.flatnonzero(self._own.is_attested[self._own.parent]).tolist():
+            for step in self.passages[stage].steps:
+                self.steps[step.branch, step.place].append((stage, step))
+        self.forms = list(map(tidy, self._inventory.forms(self.descent.words)))
+
+    @cached_property
+    def changes(self) -> dict[RuleId, SoundChange]:
+        """They are in the order of the tree, and of each branch."""
+        orders, changes = self._orders(), {}
+        for key, rule in self.rules.items():
+            clade = self.lineage.nodes.clades[key[0]]
+            is_given = any(rule is x for x in self.descent.fixed.get(key[0], ()))
+            odds = sum(FACTORS[name] * x for name, x in self.evidence(key).items())
+            cases: tuple[list[Case], list[Case]] = [], []
+            for stage, step in self.steps[key]:
+                protoform, node = self._protoform(stage), self._own.node[stage]
+                forms = tidy(step.before), tidy(step.after), self.forms[stage]
+                cases[not step.is_example].append(
+                    Case(protoform, *forms, self.lineage.nodes.clades[node].name)
+                )
+            changes[key] = SoundChange(
+                self.numbers[key],
+                clade.name,
+                sorted(clade.languages),
+                rule_text(rule, self._inventory),
+                classes_text(self.shown(key)),
+                self._kind(key),
+                is_given,
+                None if is_given else round(float(logistic(np.array(odds))) * clade.rooted, 3),
+                orders[key],
+                *cases,
+            )
+        return changes
+
+    def _protoform(self, stage: int) -> Protoform:
+        return self.protoforms[self._own.set_of[stage]]
+
+    def used(self, step: RuleStep) -> list[Shift]:
+        """List those shifts of the step's rule that its word has."""
+        shifts = self.shifts[step.branch, step.place]
+        if len(shifts) == 1:
+            return shifts
+        lost, won = (Counter(a) - Counter(b) for a, b in (step[2:4], step[3:1:-1]))
+        fitting = [
+            x for x in shifts if set(x[0]) <= set(step.before) and set(x[1]) <= set(step.after)
+        ]
+        return [x for x in fitting if not lost.keys().isdisjoint(x[0])] or [
+            x for x in fitting if not won.keys().isdisjoint(x[1])
+        ]
+
+    def shown(self, key: RuleId) -> list[Shift]:
+        """List the rule's shifts that any word shows, with the commonest first."""
+        uses = Counter(x for _, step in self.steps[key] if step.is_example for x in self.used(step))
+        return sorted(uses, key=lambda shift: (-uses[shift], shift))
+
+    @cached_property
+    def _of_branches(self) -> list[set[Shift]]:
+        shifts = [set[Shift]() for _ in self.descent.rules]
+        for key in self.rules:
+            shifts[key[0]].update(self.shown(key))
+        return shifts
+
+    def evidence(self, key: RuleId) -> dict[str, float]:
+        """Give what speaks for and against a rule, by the names of `FACTORS`."""
+        (branch, _), rule, nodes, learner = (
+            key,
+            self.rules[key],
+            self.lineage.nodes,
+            self.descent.learner,
+        )
+        steps = [step for stage, step in self.steps[key] if self._own.node[stage] == branch]
+        shifts = self.shown(key) or self.shifts[key]
+        (source, outcome), parent, clade = shifts[0], nodes.parents[branch], nodes.clades[branch]
+        old, new = (self._inventory.numbers[x[0] if x else LOSS] for x in (source, outcome))
+        forward, backward = self._inventory.costs[[old, new], [new, old]].tolist()
+        reversible = max(forward - backward, -3) * ("merger" not in self._kind(key))
+        below, beside = (
+            set().union(
+                *(self._of_branches[nodes.numbers[x.name]] for x in own.children if x is not clade)
+            )
+            for own in (clade, nodes.clades[parent])
+        )
+        return {
+            "always": 1.0,
+            "gain": math.log1p(max(sum(x.gain for x in steps) - learner.price(rule), 0) / 10),
+            "exceptions": sum(not x.is_example for x in steps) / (len(steps) + 1),
+            "conditions": price_of(rule[0, CONDITIONS:], learner.prices) / 5,
+            "unusual": min(forward, 6) / 2,
+            "reversible": reversible / 2,
+            "at_root": parent == 0 and not self._is_root_known,
+            "reversible_at_root": (parent == 0 and not self._is_root_known) * reversible / 2,
+            "inner": bool(clade.children),
+            "support": 1 - (100 if clade.support is None else clade.support) / 100,
+            "irregular": math.log(self.descent.irregular[branch] / 0.02),
+            "undone_below": any(x[0] == outcome != () for x in below),
+            "undoes_above": any(x[1] == source != () for x in self._of_branches[parent]),
+            "beside": any(x[0] == source or x[1] == outcome for x in beside),
+            "not_one_sound": len(source) != 1 or len(outcome) > 1,
+        }
+
+    @cached_property
+    def _is_root_known(self) -> bool:
+        return bool(self._own.is_known[self._own.node == 0].sum() >= 25)
+
+    @cached_property
+    def _sounds(self) -> dict[RuleId, Counter[str]]:
+        """For each rule, count the words that have each sound before it applies."""
+        counts = {}
+        for branch, (_, evidence) in self.descent.evidence.items():
+            words = evidence.words
+            for place, rule in enumerate([*self.descent.rules[branch], None]):
+                counts[branch, place] = self._inventory.counts(words)
+                words = words if rule is None else self.descent.learner.derived(words, [rule])
+        return counts
+
+    def _kind(self, key: RuleId) -> str:
+        """A split leaves some of the old sound. A merger falls together with another."""
+        shifts = self.shown(key) or self.shifts[key]
+        before, after = self._sounds[key], self._sounds[key[0], key[1] + 1]
+        sources, outcomes = zip(*shifts, strict=True)
+        if not outcomes[0]:
+            return "loss"
+        if len(sources[0]) != 1 or len(outcomes[0]) != 1:
+            longer = len(outcomes[0]) - len(sources[0])
+            return "fusion" if longer < 0 else "insertion" if longer else "shift"
+        is_split = any(after[x[0]] >= _PRESENT and x not in outcomes for x in sources if x)
+        is_merger = len(set(outcomes)) < len(outcomes) or any(
+            before[x[0]] >= _PRESENT and (is_split or x not in sources) for x in outcomes if x
+        )
+        kinds = ["split"] * is_split + ["merger"] * is_merger
+        return " and ".join(kinds) or "shift"
+
+    def _orders(self) -> dict[RuleId, list[Order]]:
+        orders = defaultdict(list)
+        for branch, (stages, evidence) in self.descent.evidence.items():
+            for x in proven_orders(self.descent.learner, evidence, self.descent.rules[branch]):
+                start, otherwise = self._inventory.forms(
+                    np.stack([evidence.words[x.word], x.otherwise])
+                )
+                stage, later = stages[x.word], self.numbers[branch, x.later]
+                order = Order(
+                    later, self._protoform(stage), tidy(start), self.forms[stage], tidy(otherwise)
+                )
+                orders[branch, x.earlier].append(order)
+        return orders
+
+    @cached_property
+    def laws(self) -> list[SoundLaw]:
+        return list(self._laws())
+
+    def _laws(self) -> Iterator[SoundLaw]:
+        """Give each language the shifts of all branches above it, with its own words."""
+        nodes, own = self.lineage.nodes, self._own
+        cases: dict[tuple[int, RuleId, Shift], tuple[list[Instance], list[Instance]]]
+        cases = defaultdict(lambda: ([], []))
+        for last in np.flatnonzero(own.is_known & (own.node > 0)).tolist():
+            node, stage, protoform = int(own.node[last]), last, self._protoform(last)
+            member = self.lineage.members[own.set_of[last]][node]
+            while own.node[stage] and own.is_attested[own.parent[stage]]:
+                passage, stage = self.passages[stage], own.parent[stage]
+                for step in passage.steps:
+                    for shift in self.used(step):
+                        reflex = "".join(shift[1]) or LOSS
+                        reflex = reflex if step.is_example else _instead(shift, passage.slips)
+                        cases[node, step[:2], shift][not step.is_example].append(
+                            Instance(protoform, member, reflex)
+                        )
+        for (node, key, shift), (examples, exceptions) in sorted(cases.items(), key=lambda x: x[0]):
+            if examples or self.changes[key].given:
+                yield SoundLaw(
+                    nodes.clades[node].name,
+                    *(spelt(side, self._inventory.numbers) for side in shift),
+                    environment_text(self.rules[key][0, CONDITIONS:].tolist(), self._inventory),
+                    examples,
+                    exceptions,
+                    self.numbers[key],
+                    nodes.clades[key[0]].name,
+                )
+
+
+def _instead(shift: Shift, slips: Sequence[tuple[str, str]]) -> str:
+    """Name what a word has where the shift's outcome should be."""
+    outcome: Form = shift[1] or (LOSS,)
+    return next((found for due, found in slips if due in outcome), "".join(shift[0]) or LOSS)
