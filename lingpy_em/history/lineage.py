@@ -84,13 +84,19 @@ class Lineage:
             )
         )
         self._has_tones = any(kind_of(sound_of(x)) == TONE for x in self._segments)
+        typed = [(n, x.form) for own in self.members for n, x in own.items()]
+        typed += [(0, forms[0].segments) for forms in steer.forms.values()]
+        self._marking_stress = {node for node, form in typed if "ˈ" in "".join(form)}
         known = [self._aligned(one) for one in sets]
         for set_id, members in zip(lone, self.members[len(sets) :], strict=True):
             form = steer.forms[set_id][0]
             own = {n: (sounding(x.form), x.form) for n, x in members.items()}
             own[0] = to_learn_from(form, self._has_tones), form.segments
             known.append(
-                {n: Witness(with_stress(self._sounds(a), b), ()) for n, (a, b) in own.items()}
+                {
+                    n: Witness(self._with_stress(self._sounds(a), b, n), ())
+                    for n, (a, b) in own.items()
+                }
             )
         guess = self._guess(model, steer, known, workers) if model else None
         sounds = {x for own in known for witness in own.values() for x, _ in witness.sounds}
@@ -110,12 +116,18 @@ class Lineage:
         """Give it in normal spelling. But *ě is not e, unless the daughters write ě too."""
         return tuple(x if has_index(x) and x not in self._segments else symbol_of(x) for x in form)
 
+    def _with_stress(self, sounds: Sequence[str], typed: Form, node: int) -> list[Stressed]:
+        if node not in self._marking_stress:
+            return [(sound, 0) for sound in sounds]
+        return with_stress(sounds, typed)
+
     def _aligned(self, one: AlignedSet) -> dict[int, Witness]:
         witnesses = {}
         for row, member in zip(one.rows.values(), one.members.values(), strict=True):
+            node = self.nodes.numbers[member.word.language]
             labels = [(), *(() if x == GAP else self._sounds((x,)) for x in row), ()]
-            sounds = with_stress(list(chain(*labels)), member.form)
-            witnesses[self.nodes.numbers[member.word.language]] = Witness(sounds, labels)
+            sounds = self._with_stress(list(chain(*labels)), member.form, node)
+            witnesses[node] = Witness(sounds, labels)
         return witnesses
 
     def _guess(
@@ -133,7 +145,7 @@ class Lineage:
             own = guess.choices.candidates[model.slots.of_sets([number]), 0]
             labels = [self._sounds(guess.labels[x]) for x in own]
             known[number][0] = Witness(
-                with_stress(list(chain(*labels)), given[number].segments), labels
+                self._with_stress(list(chain(*labels)), given[number].segments, 0), labels
             )
         return guess
 
@@ -163,12 +175,15 @@ class Lineage:
         costs = _costs(guess.choices, *weights)
         costs[is_certain, -2:] = _CERTAIN
         descent.fit(Opinion(np.ascontiguousarray(labels[:, :_PROPOSED]), costs))
-        theirs, forms = np.full(len(descent.etymologies.labels) + 1, EMPTY), list(descent.etymologies.labels)
+        theirs, forms = (
+            np.full(len(descent.etymologies.labels) + 1, EMPTY),
+            list(descent.etymologies.labels),
+        )
         theirs[ours[::-1]] = np.arange(len(ours))[::-1]
         for label in sorted(set(descent.root_labels.ravel().tolist()) - {NONE, *ours}):
             theirs[label] = guess.labels.number(forms[label])  # a sound of the linguist's laws
             ours += [label] * (len(guess.labels) - len(ours))
-        costs = np.where(descent.root_labels == NONE, np.inf, descent.root_costs)
+        costs = np.where(descent.root_labels == NONE, 1e9, descent.root_costs)
         order = np.argsort(costs.round(3), 1, kind="stable")[:, :CANDIDATES]
         costs = np.take_along_axis(costs, order, 1)
         odds = np.exp((costs[:, :1] - costs) / np.mean(weights))
@@ -190,15 +205,17 @@ def _costs(choices: Choices, of_sound: float, of_presence: float) -> np.ndarray:
 
 
 def with_stress(sounds: Sequence[str], typed: Form) -> list[Stressed]:
-    """Give each vowel the stress that it has as typed. A mark may stand before its onset."""
-    if "ˈ" not in "".join(typed):
-        return [(sound, 0) for sound in sounds]
+    """Give each vowel the stress that it has as typed.
+
+    A mark may stand before the onset, and a word of one syllable needs none.
+    """
     stresses, mark = [], UNSTRESSED
     for segment in typed:
         mark = STRESSED if "ˈ" in segment else SECONDARY if "ˌ" in segment else mark
         if "V" in classes_of(symbol_of(segment)):
             stresses.append(mark)
             mark = UNSTRESSED
+    stresses = [STRESSED] if len(stresses) == 1 else stresses if STRESSED in stresses else []
     vowels = [i for i, sound in enumerate(sounds) if "V" in classes_of(sound)]
     by_place = dict(zip(vowels, stresses, strict=True)) if len(vowels) == len(stresses) else {}
     return [(sound, by_place.get(i, 0)) for i, sound in enumerate(sounds)]

@@ -7,12 +7,13 @@ change is paid for once on its branch; or a cognate set, which is gained or lost
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
 
 from lingpy_em.align.patterns import NONE, Patterns
-from lingpy_em.align.sites import symbol_of
+from lingpy_em.align.sites import LOST, symbol_of
 from lingpy_em.data.analysis import SetId
 from lingpy_em.history.characters import ABSENT, PRESENT, Characters
 from lingpy_em.history.clades import Clade
@@ -25,18 +26,27 @@ from lingpy_em.phonetics.sounds import GAP
 # These were chosen on simulated families and on Oceanic.
 #: A branch of this support is kept.
 FIRM = 95
-#: In nats: the cost of a change besides its shift; of a word that shows another reflex; and of a
-#: set that is gained or lost.
-CHANGE, REFLEX, WORD = 3.0, 3.0, 1.0
+#: In nats: the cost of a change besides its shift; and of a set that is gained or lost.
+CHANGE, WORD = 2.0, 1.0
+#: A sound that appears in some words and not in others is no change, but was lost elsewhere.
+FROM_NOTHING = 4.0
+#: With 1, patterns would share a change's cost wholly. But they may show it on different branches.
+SHARING = 0.7
 #: What a new clade must save.
 MARGIN = 2.0
 #: The root lies about this share of the tree's height from the midpoint.
 CLOCK = 0.2
 #: Patterns repeat each other's changes, so their costs count by this factor for the root.
 TEMPER = 0.3
+#: In nats, the most that they can say against a root. Beyond that they mislead on real lists.
+MOST = 3.0
+#: The root moves to a place of this probability.
+MOVED = 0.5
 #: The states of a character; the sites of a pattern that count; and the most branches that one
 #: node may have to be resolved.
 _STATES, _FEWEST_SITES, _WIDEST = 5, 2, 40
+#: A pattern of so many sites counts fully.
+_FULL_SITES = 10
 _SWEEPS, _NEVER = 6, 1e4
 
 
@@ -53,24 +63,34 @@ def subgrouped(
     :param kept: The clades that the linguist has given.
     """
     parsimony = Parsimony(patterns, characters, _proto_sounds(patterns, forms))
+    is_shown_by_words = any(x.length for x in tree)
     if is_rooted:
-        return parsimony.revised(tree, kept)
-    tree = parsimony.revised(tree, [*kept, *(x.languages for x in tree.children)])
-    # A place is known by the languages on one of its sides.
+        return (parsimony.revised if is_shown_by_words else parsimony.searched)(tree, kept)
+    if is_shown_by_words:
+        # To regroup the root's own branches is to move it, which the lengths must allow.
+        tree = parsimony.revised(tree, [*kept, *(x.languages for x in tree.children)])
+        places = _places_of_root(parsimony, tree, kept)
+        if places[best := max(places, key=places.__getitem__)] >= MOVED:
+            tree = tree.rooted_at(best) or tree
+    else:
+        tree = parsimony.searched(tree, kept)
+        places = _places_of_root(parsimony, tree, kept)
+    for clade in (x for x in tree if x is not tree and x.children):
+        turning = (p for side, p in places.items() if p and _is_within(side, tree, clade.languages))
+        clade.rooted = round(1 - sum(turning), 3)
+    return tree
+
+
+def _places_of_root(
+    parsimony: "Parsimony", tree: Clade, kept: Collection[frozenset[str]]
+) -> dict[frozenset[str], float]:
+    """Give the probability of each place, which is known by the languages on one of its sides."""
     places = {
-        clade.languages: probability
+        clade.languages: probability + 1e-9
         for clade, probability in parsimony.roots(tree).items()
         if not any(_is_within(clade.languages, tree, own) for own in kept if own != tree.languages)
     }
-    total, best = sum(places.values()) or 1, max(places, key=places.__getitem__)
-    present = places[tree.children[0].languages] if len(tree.children) == 2 else total / 4
-    if places[best] > 2 * present:
-        tree = tree.rooted_at(best) or tree
-        tree = parsimony.revised(tree, [*kept, *(x.languages for x in tree.children)])
-    for clade in (x for x in tree if x is not tree and x.children):
-        turning = (p for side, p in places.items() if p and _is_within(side, tree, clade.languages))
-        clade.rooted = round(1 - sum(turning) / total, 3)
-    return tree
+    return {side: probability / sum(places.values()) for side, probability in places.items()}
 
 
 def _is_within(side: frozenset[str], tree: Clade, languages: frozenset[str]) -> bool:
@@ -107,23 +127,39 @@ class Parsimony:
             uses = Counter(sorted(reflexes.tolist())) + Counter({int(root): len(reflexes)})
             own = [x for x, _ in uses.most_common() if x != NONE][:_STATES]
             column[: len(own)] = own
-        # A change shows in all patterns of its sound, which so share its cost.
-        sizes = usual.size[chosen]
-        weights = np.sqrt(sizes / np.bincount(usual.core[chosen], sizes)[usual.core[chosen]])
-        shifts = change_costs(sites.symbols)[states[:, None], states] + CHANGE
-        sounds = np.where(np.eye(_STATES)[:, :, None], 0, shifts) * weights
+        costs = change_costs(sites.symbols)
+        costs[LOST] *= FROM_NOTHING
+        # A change may show in several patterns, which then share its cost by their sizes.
+        sizes, pairs = usual.size[chosen], (states[:, None] + 1) * (len(costs) + 1) + states + 1
+        shares = (
+            sizes / np.bincount(pairs.ravel(), np.broadcast_to(sizes, pairs.shape).ravel())[pairs]
+        )
+        weights = np.minimum(sizes / _FULL_SITES, 1)
+        sounds = (costs[states[:, None], states] + CHANGE) * weights * shares**SHARING
+        sounds[range(_STATES), range(_STATES)] = 0
         sets = np.hstack([concept.states for concept in characters.concepts])
         sets = sets[:, ((sets == PRESENT).sum(0) > 1) & ((sets == ABSENT).sum(0) > 1)]
         words = np.tile(WORD * (1 - np.eye(_STATES))[:, :, None], sets.shape[1])
         self._steps = np.concatenate([sounds, words], 2).astype(np.float32)
         self._sounds = len(chosen)
+        # A sound that few of the languages have in any word is unlikely at the root.
+        having = np.bincount(
+            np.unique(sites.language * len(costs) + sites.symbol) % len(costs), minlength=len(costs)
+        )
+        rarity = np.log((len(sites.languages) + 1) / (having + 1))[states] * weights
         is_other = (states != given) & (given != NONE)
-        self._root = self._padded(np.where(states == NONE, _NEVER, is_other * sounds.max((0, 1))))
+        self._root = self._padded(
+            np.where(states == NONE, _NEVER, rarity + is_other * sounds.max((0, 1)))
+        )
         self._tips = {name: self._padded(0 * states) for name in characters.languages}
+        place = np.full(len(patterns) + 1, NONE)
+        place[chosen] = np.arange(len(chosen))
+        character = place[patterns.of_site[sites.site]]
         for n, name in enumerate(sites.languages):
-            surplus = np.maximum(2 * usual.agreeing[n, chosen] - usual.total[n, chosen], 0)
-            costs = (states != usual.symbol[n, chosen]) * REFLEX * surplus * weights
-            self._tips[name] = self._padded(np.where(states == NONE, _NEVER, costs))
+            cells = np.flatnonzero((sites.language == n) & (character != NONE) & ~sites.absent)
+            of_cells = costs[states[:, character[cells]], sites.symbol[cells]]
+            sums = np.array([np.bincount(character[cells], x, len(chosen)) for x in of_cells])
+            self._tips[name] = self._padded(np.where(states == NONE, _NEVER, sums * weights))
         for name, own in zip(characters.languages, sets, strict=True):
             is_other = (np.arange(_STATES)[:, None] != own) & (own >= ABSENT)
             self._tips[name][:, self._sounds :] = _NEVER * is_other
@@ -144,6 +180,9 @@ class Parsimony:
             self._ups[clade] = self._along(np.asarray(below))
         return self._ups[clade]
 
+    def cost(self, tree: Clade) -> float:
+        return _cost(self._root + sum(map(self._up, tree.children)))
+
     def revised(self, tree: Clade, kept: Collection[frozenset[str]]) -> Clade:
         """:param kept: The clades that the linguist has given."""
         for _ in range(_SWEEPS):
@@ -151,6 +190,34 @@ class Parsimony:
             self._ups = {clade: self._ups[clade] for clade in tree if clade in self._ups}
             if tree is earlier:
                 break
+        return tree
+
+    def searched(self, tree: Clade, kept: Collection[frozenset[str]]) -> Clade:
+        """Without a start from the words, each clade is also tried at all other places."""
+        tree, due = self.revised(tree, kept), {x.languages for x in tree}.intersection(kept)
+        for _ in range(_SWEEPS if len(tree.languages) <= _WIDEST else 0):
+            earlier = tree
+            for languages in [x.languages for x in tree][1:]:
+                moving = tree.ancestor_of(languages)
+                if moving is not tree and (rest := _replaced(tree, moving, None)):
+                    others = (_replaced(rest, x, Clade("", [x, moving], 0.0)) for x in rest)
+                    allowed = [x for x in others if x and due <= {y.languages for y in x}]
+                    best = min(allowed, key=self.cost, default=tree)
+                    tree = best if self.cost(best) < self.cost(tree) - 0.1 else tree
+                    self._ups = {clade: self._ups[clade] for clade in tree if clade in self._ups}
+            if tree is earlier:
+                break
+        return self._without_idle(tree, due)
+
+    def _without_idle(self, tree: Clade, kept: Collection[frozenset[str]]) -> Clade:
+        """A clade that saves too little gives its children to its parent."""
+        for languages in [x.languages for x in tree if x.children][:0:-1]:
+            clade = tree.ancestor_of(languages)
+            parent = next(x for x in tree if clade in x.children)
+            children = [*(x for x in parent.children if x is not clade), *clade.children]
+            other = _replaced(tree, parent, replace(parent, children=children))
+            if other and languages not in kept and self.cost(other) < self.cost(tree) + MARGIN:
+                tree = other
         return tree
 
     def _revised(self, node: Clade, outside: Floats, kept: Collection[frozenset[str]]) -> Clade:
@@ -214,11 +281,20 @@ class Parsimony:
                 depths[child] = depths[node] + (child.length or 0)
         spread = CLOCK * max(depths.values()) or 1
         distances = np.array([depths[x] - (x.length or 0) for x in costs])
-        scores = TEMPER * np.array(list(costs.values())) + (distances / spread) ** 2 / 2
+        of_sounds = TEMPER * (np.array(list(costs.values())) - min(costs.values()))
+        scores = MOST * of_sounds / (MOST + of_sounds) + (distances / spread) ** 2 / 2
         odds = np.exp(scores.min() - scores)
         if len(tree.children) == 2:  # they are one branch
             odds[list(costs).index(tree.children[1])] = 0
         return dict(zip(costs, (odds / odds.sum()).round(6).tolist(), strict=True))
+
+
+def _replaced(node: Clade, old: Clade, new: Clade | None) -> Clade | None:
+    """Give a tree with the new clade in the place of the old. It shares all else with this one."""
+    if node is old or not node.languages >= old.languages:
+        return new if node is old else node
+    children = [x for child in node.children if (x := _replaced(child, old, new))]
+    return children[0] if len(children) == 1 else Clade(node.name, children, node.length)
 
 
 def _cost(costs: Floats) -> float:

@@ -4,6 +4,8 @@ A *rule* is some rows of an array, which apply at once. Each row is one *shift*,
 the rule's environment. A *cascade* is the rows of several rules, in the order in which they apply.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -52,7 +54,7 @@ def rule_of(shifts: np.ndarray, conditions: np.ndarray | int = 0) -> Rule:
     return rule
 
 
-def cascade_of(rules: list[Rule]) -> Rule:
+def cascade_of(rules: Sequence[Rule]) -> Rule:
     return np.concatenate([np.zeros((0, COLUMNS), np.int32), *rules])
 
 

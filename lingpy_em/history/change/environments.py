@@ -14,6 +14,8 @@ from lingpy_em.history.change.cascade import (
     PLACES,
     SECOND_LEFT,
     SECOND_RIGHT,
+    STRESS_LEFT,
+    STRESS_RIGHT,
 )
 from lingpy_em.history.change.inventory import EDGE, NOTHING, SIGNS, Inventory, Words
 from lingpy_em.numeric.arrays import Doubles
@@ -23,7 +25,7 @@ from lingpy_em.numeric.kernel import kernel
 #: The price of an edge, a stress, V or C; of another class; and of a single sound.
 PLAIN, CLASS, ONE_SOUND = 3.0, 4.5, 5.0
 #: Added for a place that is no neighbour, and for a condition that says what must not be there.
-FAR, NEGATION = 2.5, 2.5
+FAR, NEGATION = 3.0, 3.5
 #: The search starts from so many first conditions, since one alone may gain nothing.
 _STARTS = 3
 #: Gains that differ only by rounding are ties, or the processor would choose among them.
@@ -36,7 +38,9 @@ def prices_of(inventory: Inventory) -> Doubles:
     prices[len(inventory.sounds) :] = CLASS
     prices[[*range(len(SIGNS)), inventory.classes["V"], inventory.classes["C"]]] = PLAIN
     table = np.tile(prices, (PLACES, 1))
-    table[[SECOND_LEFT, SECOND_RIGHT, FAR_LEFT, FAR_RIGHT, OWN_TONE]] += FAR
+    table[
+        [SECOND_LEFT, SECOND_RIGHT, FAR_LEFT, FAR_RIGHT, OWN_TONE, STRESS_LEFT, STRESS_RIGHT]
+    ] += FAR
     table[:, NOTHING] = np.inf
     return table
 

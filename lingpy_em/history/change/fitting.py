@@ -23,13 +23,18 @@ from lingpy_em.history.change.cascade import LONGEST, Rule, cascade_of, irregula
 from lingpy_em.history.change.etymologies import NO_PARENT, Etymologies
 from lingpy_em.history.change.inventory import EDGE, NOTHING, Inventory, Words
 from lingpy_em.history.change.learning import BranchWords, Learner
+from lingpy_em.history.clades import Clade
 from lingpy_em.numeric.arrays import Doubles, Indices
 from lingpy_em.support.workers import Workers
 
 # These were chosen on simulated families and the tuning lists.
-TURNS = 3
+TURNS = 2
 #: Before any rule is known, the share of a branch's sounds that are exceptions.
 FIRST_SHARE = 0.1
+#: That share is multiplied by the branch's length over the mean length, within these limits.
+LENGTHS = 0.02, 2.0
+#: Most exceptions of a deep branch are in vowels and endings, and must not hide its consonants' rules.
+LEAST_RARITY = 2.5
 #: In nats, what an exception costs on average.
 USUAL_COST = 6.0
 #: A sound is scarce at the root if it has less than this share of the sounds there.
@@ -67,7 +72,8 @@ class Descent:
         self.words, self.states = etymologies.words.copy(), etymologies.states.copy()
         #: For each branch: its rules; the share of its sounds that are exceptions; and its words.
         self.rules: list[list[Rule]] = [[] for _ in range(len(self.nodes))]
-        self.irregular = np.full(len(self.nodes), FIRST_SHARE)
+        self.irregular = FIRST_SHARE * _relative_lengths(self.nodes.clades)
+        self._expected = self.irregular.copy()
         self.evidence: dict[int, tuple[Indices, BranchWords]] = {}
         #: By slot and place: the labels that the root may have, and their costs.
         self.root_labels = np.full((len(stresses), TRIED), NONE, np.int32)
@@ -82,7 +88,7 @@ class Descent:
         if self.fixed:
             self._choose_forms(opinion)
         for turn in range(TURNS):
-            self._learn_rules()
+            self._learn_rules(is_last=False)
             self._scarcity = self._scarcity_at_root()
             mergers = self._choose_forms(opinion)
             if turn + 1 < TURNS and self._try_mergers(mergers):
@@ -92,11 +98,11 @@ class Descent:
         """Make the other forms and the rules fit these labels of the root's slots."""
         if not self.etymologies.is_known.all():
             self._choose_forms(Opinion(root[:, None], np.tile([0, 1e4, 1e4], (len(root), 1))))
-        self._learn_rules()
+        self._learn_rules(is_last=True)
 
     def rarity(self, branch: int) -> float:
         """Give the nats that any exception costs on this branch."""
-        return float(_rarity(self.irregular[branch]))
+        return max(float(_rarity(self.irregular[branch])), LEAST_RARITY)
 
     def _choose_forms(self, opinion: Opinion, by_columns: bool = False) -> Doubles:
         own, inventory, paths = self.etymologies, self.inventory, self.nodes.paths
@@ -154,7 +160,7 @@ class Descent:
                 self.rules[branch] = [rule_of(shift), *self.rules[branch]]
         return bool(taken)
 
-    def _learn_rules(self) -> None:
+    def _learn_rules(self, is_last: bool) -> None:
         """Work from the root down, since a word comes to a branch as the rules above have left it."""
         own, paths = self.etymologies, self.nodes.paths
         arriving = self.words[own.parent]
@@ -166,12 +172,12 @@ class Descent:
             # A word that the list has under several concepts shows its sounds once.
             once = _distinct(words, targets, is_sure)
             evidence = BranchWords(words[once], targets[once], is_sure[once], self.rarity(branch))
-            self.rules[branch] = self.learner.learn(evidence, self.fixed.get(branch, ()))
+            self.rules[branch] = self.learner.learn(evidence, self.fixed.get(branch, ()), is_last)
             self.evidence[branch] = stages[once], evidence
             arriving[stages] = self.learner.derived(words, self.rules[branch])
             sure = stages[is_sure]
             costs = irregularities(arriving[sure], self.words[sure], self.inventory.costs, 2.5)
-            exceptions = costs.sum() / USUAL_COST + 20 * FIRST_SHARE
+            exceptions = costs.sum() / USUAL_COST + 20 * self._expected[branch]
             self.irregular[branch] = exceptions / (self.words[sure, 0].sum() + 20)
 
         by_depth = sorted(range(1, len(paths)), key=lambda n: len(paths[n]))
@@ -179,8 +185,16 @@ class Descent:
             list(self._workers.map(learn, list(branches), ""))
 
 
+def _relative_lengths(clades: Sequence[Clade]) -> Doubles:
+    """A branch on which few words were replaced is short, so that its sounds change little too."""
+    lengths = np.array([clade.length or 0.0 for clade in clades])
+    if not lengths[1:].any():
+        return np.ones(len(clades))
+    return np.clip(lengths / lengths[1:].mean(), *LENGTHS)
+
+
 def _rarity(shares: np.ndarray) -> Doubles:
-    return -np.log(np.clip(shares, 0.005, 0.4)).round(2)
+    return -np.log(np.clip(shares, 0.002, 0.4)).round(2)
 
 
 def _distinct(words: Words, targets: Words, is_sure: np.ndarray) -> Indices:

@@ -15,7 +15,7 @@ from lingpy_em.align.correspondences import LOSS
 from lingpy_em.align.scores import kind_of, sound_of
 from lingpy_em.phonetics.features import features
 from lingpy_em.phonetics.form import Form
-from lingpy_em.phonetics.sound_changes import change_costs
+from lingpy_em.phonetics.sound_changes import change_costs, parts_of
 
 Words = NDArray[np.int32]
 
@@ -58,6 +58,12 @@ _LARYNGEALS = {"h": _FRICATIVE, "ɦ": _FRICATIVE, "ʔ": _STOP}
 _BOUNDARY, _NEVER = 0.5, 30.0
 #: Added where a vowel becomes a consonant or the reverse, unless the change is a known one.
 _OTHER_KIND, _KNOWN = 3.0, 4.0
+#: The marks of a narrow transcription, as in d̥ or e̞. Such detail is seldom old, so it costs this
+#: much less to gain it, and this much more to lose it.
+_DETAILS, _DETAIL = (
+    frozenset("\u0325\u030a\u032a\u031d\u031e\u031f\u0320\u031c\u0339\u0306\u031a"),
+    0.75,
+)
 
 
 @cache
@@ -107,6 +113,8 @@ class Inventory:
         is_tone, is_vowel, is_sign = (self.kinds == kind for kind in (TONE, VOWEL, SIGN))
         are_sounds = ~is_sign[:, None] & ~is_sign
         costs += _OTHER_KIND * (are_sounds & (is_vowel[:, None] != is_vowel) & (costs > _KNOWN))
+        details = np.array([len(_DETAILS.intersection(parts_of(x)[1])) for x in self.sounds])
+        costs += _DETAIL * (details[:, None] - details) * are_sounds
         costs[are_sounds & (is_tone[:, None] != is_tone)] = _NEVER
         costs[EDGE], costs[:, EDGE] = _NEVER, _NEVER
         costs[EDGE, NOTHING] = costs[NOTHING, EDGE] = _BOUNDARY

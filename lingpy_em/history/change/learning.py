@@ -9,6 +9,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -45,28 +46,35 @@ from lingpy_em.history.change.inventory import (
     CLASSES,
     EDGE,
     NOTHING,
+    SOUND,
     TONE,
     Inventory,
     Words,
     classes_of,
 )
-from lingpy_em.numeric.arrays import Doubles, Floats
+from lingpy_em.numeric.arrays import Doubles, Floats, Indices
 from lingpy_em.numeric.kernel import kernel
 
 # These were chosen on simulated families, and on Latin from Proto-Italic.
 #: In nats: the price of a rule besides its shift; of each further shift; and of a second sound.
 RULE, FURTHER_SHIFT, CLUSTER = 7.0, 4.0, 2.0
 #: The share of its cases that a rule must get right.
-REGULARITY = 0.6
+REGULARITY = 0.65
 #: An environment must part the cases by this share of its price, or chance may have made it fit.
 CONTRAST = 0.6
-#: What counts of a gain in a word that may as well have changed on a lower branch.
-UNSURE = 0.0
+#: In nats, the most that an exception costs beyond the branch's rarity, if a rule only fails to
+#: apply. To undo the change would cost more, and would buy conditions for mere slips.
+LAPSE = 2.5
+#: A word whose other exceptions cost so much counts half. It may be a loan, or have another stem.
+WAYWARD = 15.0
 #: So many of the next best rules may go before the best.
 RIVALS = 16
+_ATTEMPTS = 3
 
 #: The sounds of a source and of an outcome, as in a row of a rule.
 Shift = tuple[int, ...]
+#: The shifts of one rule.
+Series = tuple[Shift, ...]
 _MANNERS = {"[stop]", "[fricative]", "[voiced]", "[nasal]", "[liquid]", "[aspirated]", "[palatal]"}
 _MANNERS |= {"[long]", "[nasalised]", "[high]", "[low]", "V"}
 
@@ -96,65 +104,99 @@ class Learner:
         self.inventory, self.prices = inventory, prices_of(inventory)
         self._series_of = cache(self._series_of_shift)
 
-    def learn(self, evidence: BranchWords, fixed: Sequence[Rule] = ()) -> list[Rule]:
-        """:param fixed: The linguist's rules, which stay as they are, and in their order."""
-        rules, waiting, now = list[Rule](), list(fixed), evidence
-        undoing = {_reversed(shift) for rule in fixed for shift in _shifts(rule)}
-        known: dict[tuple[Shift, ...], _Proposal] = {}
-        fresh, candidates, is_renewed = set(), self._candidates(now, undoing), False
+    def learn(
+        self, evidence: BranchWords, fixed: Sequence[Rule] = (), is_last: bool = True
+    ) -> list[Rule]:
+        """
+        :param fixed: The linguist's rules, which stay as they are, and in their order.
+        :param is_last: Whether these rules are kept, and so are worth a longer search.
+        """
+        barred = {_reversed(shift) for rule in fixed for shift in _shifts(rule)}
+        rules = self._later_rules(evidence, fixed, barred)
+        if is_last and rules and (earlier := self._earlier_rules(evidence, rules, barred)):
+            rules = earlier + rules
+            now = evidence._replace(words=self.derived(evidence.words, rules))
+            rules += self._later_rules(now, (), barred)
+        return self._pruned(evidence, rules, fixed)
+
+    def _later_rules(
+        self, now: BranchWords, fixed: Sequence[Rule], barred: set[Shift]
+    ) -> list[Rule]:
+        rules, waiting = list[Rule](), list(fixed)
+        known, fresh = dict[Series, _Proposal](), set[Series]()
+        candidates = self._candidates(now, barred)
         while True:
             # Most rules leave most gains as they were, so only the best are worked out again.
-            for shifts in (x for x in candidates if x not in known):
-                known[shifts] = self._proposal(now, shifts)
-                fresh.add(shifts)
-            ranked = sorted(
-                (x for x in candidates if known[x].gain > 0), key=lambda x: -known[x].gain
-            )
+            for series in (x for x in candidates if x not in known):
+                known[series] = self._proposal(now, series)
+                fresh.add(series)
+            ranked = [x for x in candidates if known[x].gain > 0]
+            ranked.sort(key=lambda x: -known[x].gain)
+            if not (ranked or waiting):
+                if fresh.issuperset(candidates):
+                    return rules
+                known = {x: known[x] for x in fresh}
+                continue
             if ranked and ranked[0] not in fresh:
                 del known[ranked[0]]
-                continue
-            if not (ranked or waiting):
-                if is_renewed or not rules:
-                    return self._pruned(evidence, rules, fixed)
-                known, is_renewed = {x: known[x] for x in fresh}, True
                 continue
             rivals = [known[x].rule for x in ranked[:RIVALS]]
             rule = self._first(now, waiting[0] if waiting else rivals[0], rivals, bool(waiting))
             if waiting and rule is waiting[0]:
                 del waiting[0]
+            elif (series := next(x for x in ranked if known[x].rule is rule)) not in fresh:
+                del known[series]
+                continue
+            elif self.gain(now, [rule]) <= self.price(rule):  # its cases in one word interfere
+                known[series] = _Proposal(0, rule)
+                continue
             else:
-                shifts = next(x for x in ranked if known[x].rule is rule)
-                if self.gain(now, [rule]) <= self.price(rule):
-                    known[shifts] = _Proposal(0, rule)
-                    fresh.add(shifts)
-                    continue
                 rule = self._widened(now, rule)
             rules.append(rule)
             now = now._replace(words=self.derived(now.words, [rule]))
-            fresh, candidates, is_renewed = set(), self._candidates(now, undoing), False
+            fresh, candidates = set(), self._candidates(now, barred)
+
+    def _earlier_rules(
+        self, evidence: BranchWords, rules: list[Rule], barred: set[Shift]
+    ) -> list[Rule]:
+        """Find the rules that work only before the others, which have wiped out their conditions."""
+        final = evidence._replace(words=self.derived(evidence.words, rules))
+        gains = {
+            x: self._proposal(evidence, x, rules).gain for x in self._candidates(final, barred)
+        }
+        earlier: list[Rule] = []
+        for series in sorted((x for x in gains if gains[x] > 0), key=lambda x: -gains[x]):
+            gain, rule = self._proposal(evidence, series, later := [*earlier, *rules])
+            if gain > 0 and self.gain(evidence, [rule, *later], later) > self.price(rule):
+                earlier.insert(0, rule)
+        return earlier
 
     def derived(self, words: Words, rules: Sequence[Rule]) -> Words:
-        cascade = rules[0] if len(rules) == 1 else cascade_of(list(rules))
+        cascade = rules[0] if len(rules) == 1 else cascade_of(rules)
         return derived(words, cascade, self.inventory.kinds, self.inventory.is_in)
 
-    def gains(
+    def costs(
         self, evidence: BranchWords, before: Words, after: Words
-    ) -> tuple[np.ndarray, Doubles]:
-        """Give the words in which two derivations differ, and what the second saves in each."""
+    ) -> tuple[Indices, Doubles, Doubles]:
+        """Give the words in which two derivations differ, and what each of the two costs there."""
         rows = np.flatnonzero(differ(before, after))
         old, new = (
             irregularities(x[rows], evidence.targets[rows], self.inventory.costs, evidence.rarity)
             for x in (before, after)
         )
-        return rows, old - new
+        return rows, old, new
 
     def gain(
         self, evidence: BranchWords, rules: Sequence[Rule], others: Sequence[Rule] = ()
     ) -> float:
         """Give the nats that these rules save, in place of the others."""
-        before, after = (self.derived(evidence.words, x) for x in (others, rules))
-        rows, gains = self.gains(evidence, before, after)
-        return float(np.where((gains < 0) | evidence.is_sure[rows], gains, UNSURE * gains).sum())
+        return self._saved(evidence, *(self.derived(evidence.words, x) for x in (others, rules)))
+
+    def _saved(self, evidence: BranchWords, before: Words, after: Words) -> float:
+        rows, old, new = self.costs(evidence, before, after)
+        most = np.where(evidence.is_sure[rows], np.inf, 0)
+        gains = np.clip(old - new, -evidence.rarity - LAPSE, most)
+        return float((gains / (1 + np.minimum(old, new) / WAYWARD)).sum())
 
     def price(self, rule: Rule) -> float:
         return self._price(_shifts(rule)) + price_of(rule[0, CONDITIONS:], self.prices)
@@ -168,7 +210,7 @@ class Learner:
             return float(costs[a, c])
         return CLUSTER + float(min(costs[a, c] + costs[b, d], costs[a, d] + costs[b, c], 6))
 
-    def _candidates(self, now: BranchWords, barred: set[Shift]) -> list[tuple[Shift, ...]]:
+    def _candidates(self, now: BranchWords, barred: set[Shift]) -> list[Series]:
         """List the shifts that two words or more need, alone and in their series."""
         wrong = now.is_sure & differ(now.words, now.targets)
         pairs = edits(now.words[wrong], now.targets[wrong], self.inventory.costs, now.rarity)
@@ -194,19 +236,21 @@ class Learner:
             names.append(("V" in before, frozenset(before - after), frozenset(after - before)))
         return names
 
-    def _proposal(self, now: BranchWords, shifts: Sequence[Shift]) -> _Proposal:
+    def _proposal(
+        self, now: BranchWords, shifts: Sequence[Shift], later: Sequence[Rule] = ()
+    ) -> _Proposal:
+        """:param later: The rules that would follow it."""
         inventory, rule = self.inventory, rule_of(np.array(shifts))
         tables = inventory.kinds, inventory.is_in, inventory.terms_of, inventory.costs, self.prices
-        gain, of_shifts = _best_rule(rule, *now, RULE, *tables)
+        least = RULE + min(map(self._naturalness, shifts))
+        gain, of_shifts = _best_rule(rule, cascade_of(later), *now, least, *tables)
         kept = of_shifts > [
             (FURTHER_SHIFT + self._naturalness(x)) * (len(shifts) > 1) for x in shifts
         ]
         if gain <= 0 or not kept.any():
             return _Proposal(0, rule)
         if not kept.all():
-            return self._proposal(
-                now, [x for x, is_kept in zip(shifts, kept, strict=True) if is_kept]
-            )
+            return self._proposal(now, list(compress(shifts, kept)), later)
         return _Proposal(round(gain - self._price(shifts), 3), rule)
 
     def _first(self, now: BranchWords, rule: Rule, rivals: list[Rule], is_fixed: bool) -> Rule:
@@ -214,7 +258,7 @@ class Learner:
         waiting = [x for x in rivals if x is not rule]
         while True:
             tables = self.inventory.kinds, self.inventory.is_in, self.inventory.costs
-            others = [x for x in waiting if not _overlap(x, rule)]
+            others = [x for x in waiting if not _does_work_of(x, rule)]
             gains = _gains_of_going_first(rule, cascade_of(others), *now, *tables)
             if not len(gains) or gains.max() < (RULE if is_fixed else now.rarity):
                 return rule
@@ -246,9 +290,7 @@ class Learner:
             rows = np.flatnonzero(differ(evidence.words, after))
             part = evidence.only(rows)
             without = self.derived(part.words, rules[k + 1 :])
-            changed, gains = self.gains(part, without, final[rows])
-            gain = gains[(gains < 0) | part.is_sure[changed]].sum()
-            if gain > RULE or any(rule is x for x in fixed):
+            if self._saved(part, without, final[rows]) > RULE or any(rule is x for x in fixed):
                 kept.append(rule)
                 evidence = evidence._replace(words=after)
             else:
@@ -264,8 +306,18 @@ def _reversed(shift: Shift) -> Shift:
     return shift[LONGEST:] + shift[:LONGEST]
 
 
-def _overlap(one: Rule, other: Rule) -> bool:
-    return not set(_shifts(one)).isdisjoint(_shifts(other))
+def _does_work_of(rival: Rule, rule: Rule) -> bool:
+    """Tell whether it has one of the rule's shifts, alone or within a cluster."""
+    return any(
+        theirs == ours
+        or (
+            (theirs[1] or theirs[LONGEST + 1])
+            and ours[0] in theirs[:2]
+            and ours[LONGEST] in theirs[LONGEST:]
+        )
+        for theirs in _shifts(rival)
+        for ours in _shifts(rule)
+    )
 
 
 def _needed_shifts(pairs: Words, kinds: Words) -> Iterator[tuple[Shift, int]]:
@@ -296,6 +348,7 @@ def _needed_shifts(pairs: Words, kinds: Words) -> Iterator[tuple[Shift, int]]:
 @kernel
 def _best_rule(
     rule: Rule,
+    later: Rule,
     words: Words,
     targets: Words,
     is_sure: np.ndarray,
@@ -312,50 +365,64 @@ def _best_rule(
     :param least: Below this gain, it is not worth the search.
     """
     room, width = words.size, words.shape[1]
-    seen, gains, shift = (
-        np.empty((room, PLACES), np.int32),
-        np.empty(room),
-        np.empty(room, np.int32),
-    )
+    seen, shift = np.empty((room, PLACES), np.int32), np.empty(room, np.int32)
+    gains, weights = np.empty(room), np.empty(room)
     table, new = np.empty((width, width), np.float32), np.empty(width, np.int32)
+    scratch, around = np.empty(width, np.int32), np.empty(PLACES, np.int32)
     count, most, of_shifts = 0, 0.0, np.zeros(len(rule))
     for n in range(len(words)):
         word, before = words[n], -1.0
         for start in range(1, word[0] + 2):
             for row in range(len(rule)):
+                if rule[row, SOURCE] and rule[row, SOURCE] != word[start] & SOUND:
+                    continue
                 stop = source_ends(rule, row, word, start)
-                if stop:
-                    if before < 0:
-                        before = irregularity(word, targets[n], costs, rarity, table)
-                    look_around(word, start, stop, kinds, seen[count])
-                    new[0] = 0
-                    for i in range(1, word[0] + 2):
-                        if i == start:
-                            add_outcome(rule, row, seen[count, STRESS], kinds, new)
-                        if i <= word[0] and not start <= i < stop:
-                            append(new, word[i])
-                    gain = before - irregularity(new, targets[n], costs, rarity, table)
-                    gains[count] = gain if is_sure[n] or gain < 0 else UNSURE * gain
+                if not stop:
+                    continue
+                if before < 0:
+                    for i in range(word[0] + 1):
+                        new[i] = word[i]
+                    derive(new, later, kinds, is_in, scratch, around)
+                    before = irregularity(new, targets[n], costs, rarity, table)
+                look_around(word, start, stop, kinds, seen[count])
+                new[0] = 0
+                for i in range(1, word[0] + 2):
+                    if i == start:
+                        add_outcome(rule, row, seen[count, STRESS], kinds, new)
+                    if i <= word[0] and not start <= i < stop:
+                        append(new, word[i])
+                derive(new, later, kinds, is_in, scratch, around)
+                after = irregularity(new, targets[n], costs, rarity, table)
+                if after > before or (after < before and is_sure[n]):
+                    weights[count] = 1 / (1 + min(before, after) / WAYWARD)
+                    gains[count] = max(before - after, -rarity - LAPSE) * weights[count]
                     shift[count], most = row, most + max(gains[count], 0.0)
                     count += 1
-    if most < least:
-        return 0.0, of_shifts
-    conditions = np.zeros(PLACES, np.int32)
-    gain = best_environment(seen[:count], gains[:count], terms_of, is_in, prices, conditions)
-    # By whether a case is in the environment, and whether it has the shift.
-    cases = np.zeros((2, 2))
-    for case in range(count):
-        is_inside = holds(seen, case, conditions, is_in)
-        of_shifts[shift[case]] += gains[case] * is_inside
-        cases[int(is_inside), int(gains[case] > rarity)] += gains[case] != 0
-    for row in range(len(rule)):
-        for place in range(PLACES):
-            rule[row, CONDITIONS + place] = conditions[place]
-    contrast = _entropy(cases[0, 0] + cases[1, 0], cases[0, 1] + cases[1, 1])
-    contrast -= _entropy(cases[0, 0], cases[0, 1]) + _entropy(cases[1, 0], cases[1, 1])
-    is_regular = cases[1, 1] >= max(REGULARITY * (cases[1, 0] + cases[1, 1]), 2)
-    is_sound = is_regular and contrast + TIE >= CONTRAST * price_of(conditions, prices)
-    return gain if is_sound else 0.0, of_shifts
+    conditions, weighed = np.zeros(PLACES, np.int32), gains[:count].copy()
+    for _ in range(_ATTEMPTS if most > least else 0):
+        best_environment(seen[:count], weighed, terms_of, is_in, prices, conditions)
+        # By whether a case is in the environment, and whether it has the shift.
+        cases, price = np.zeros((2, 2)), price_of(conditions, prices)
+        of_shifts, gain = np.zeros(len(rule)), -price
+        for case in range(count):
+            is_inside = holds(seen, case, conditions, is_in)
+            of_shifts[shift[case]] += gains[case] * is_inside
+            gain += gains[case] * is_inside
+            cases[int(is_inside), int(gains[case] > rarity * weights[case])] += weights[case]
+        if gain < least or cases[1, 1] <= 1:
+            break
+        contrast = _entropy(cases[0, 0] + cases[1, 0], cases[0, 1] + cases[1, 1])
+        contrast -= _entropy(cases[0, 0], cases[0, 1]) + _entropy(cases[1, 0], cases[1, 1])
+        is_regular = cases[1, 1] >= REGULARITY * (cases[1, 0] + cases[1, 1])
+        if is_regular and contrast + TIE >= CONTRAST * price:
+            for row in range(len(rule)):
+                for place in range(PLACES):
+                    rule[row, CONDITIONS + place] = conditions[place]
+            return gain, of_shifts
+        # Seek a plainer environment; or a narrower one, where there are too many exceptions.
+        for case in range(count):
+            weighed[case] *= 0.4 if is_regular else 2.0 if weighed[case] < 0 else 1.0
+    return 0.0, of_shifts
 
 
 @kernel

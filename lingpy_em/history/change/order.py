@@ -55,7 +55,8 @@ def proven_orders(
                 continue
             rest, rows = [*(rules[k] for k in others), *rules[later + 1 :]], rows[is_other]
             ours, swapped = (learner.derived(x[is_other], rest) for x in (ours, swapped))
-            changed, gains = learner.gains(evidence.only(rows), swapped, ours)
+            changed, old, new = learner.costs(evidence.only(rows), swapped, ours)
+            gains = old - new
             if (gains > evidence.rarity).sum() - (gains < -evidence.rarity).sum() >= PROOFS:
                 is_regular = ~differ(ours, evidence.targets[rows])[changed]
                 best = changed[np.lexsort((gains.round(3), is_regular))[-1]]

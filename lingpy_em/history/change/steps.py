@@ -1,10 +1,11 @@
 """What happens to each word on its way from one stage to the next."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from typing import NamedTuple
 
 import numpy as np
 
+from lingpy_em.align.correspondences import LOSS
 from lingpy_em.history.change.cascade import applying, cascade_of, differ, edits
 from lingpy_em.history.change.fitting import Descent
 from lingpy_em.history.change.inventory import EDGE
@@ -22,7 +23,7 @@ class RuleStep(NamedTuple):
     after: Form
     #: In nats, what the word would cost more without this step. It is negative for a wrong step.
     gain: float
-    #: Whether the step spares the word an exception.
+    #: Whether the word shows it.
     is_example: bool
 
 
@@ -50,23 +51,26 @@ def passages(descent: Descent) -> list[Passage]:
         words, targets = descent.words[own.parent[stages]], descent.words[stages]
         evidence = BranchWords(words, targets, np.ones(len(stages), bool), rarity)
         final = learner.derived(words, rules)
+        wrong = np.flatnonzero(differ(final, targets))
+        for row, old, new in edits(final[wrong], targets[wrong], inventory.costs, rarity).tolist():
+            if old != new and EDGE not in (old, new):
+                slips[members[wrong[row]]].append((inventory.sounds[old], inventory.sounds[new]))
+        is_regular[stages[wrong]] = False
         for n in np.flatnonzero(
             applying(words, cascade_of(rules), inventory.kinds, inventory.is_in)
         ).tolist():
             after = learner.derived(words, [rules[n]])
             rows = np.flatnonzero(differ(words, after))
             without = learner.derived(words[rows], rules[n + 1 :])
-            changed, saved = learner.gains(evidence.only(rows), without, final[rows])
-            gains = np.bincount(changed, saved, len(rows))
+            changed, higher, lower = learner.costs(evidence.only(rows), without, final[rows])
+            gains = np.bincount(changed, higher - lower, len(rows))
             forms = (inventory.forms(x[rows]) for x in (words, after))
             for stage, old, new, gain in zip(
                 stages[rows].tolist(), *forms, gains.tolist(), strict=True
             ):
-                steps[stage].append(RuleStep(*chain[n], old, new, gain, gain > rarity))
+                # A step may save nothing only because a later one would do its work.
+                made = (Counter(new) - Counter(old)).keys() or {LOSS}
+                is_kept = gain >= 0 and made.isdisjoint(due for due, _ in slips[stage])
+                steps[stage].append(RuleStep(*chain[n], old, new, gain, gain > rarity or is_kept))
             words = after
-        wrong = np.flatnonzero(differ(final, targets))
-        for row, old, new in edits(final[wrong], targets[wrong], inventory.costs, rarity).tolist():
-            if old != new and EDGE not in (old, new):
-                slips[members[wrong[row]]].append((inventory.sounds[old], inventory.sounds[new]))
-        is_regular[stages[wrong]] = False
     return [Passage(steps[n], slips[n], x) for n, x in enumerate(is_regular.tolist())]
