@@ -34,6 +34,9 @@ from lingpy_em.support.workers import Workers
 from testbed.calibration import calibration_error
 from testbed.data import folder
 
+_OTHER_OCEANIC = (
+    "Arosi,Bauan,Bugotu,Gela,Kwaio,Lau,Manam,Mota,Motu,Nakanai,Raga,Rotuman,Sa’a,Tolai,Wayan"
+)
 #: For each list: its file, its proto-language, and the languages that do not descend from that.
 TUNING = {
     "Tukanoan": ("proto/tune/chacontukanoan", "Prototucanoan", ""),
@@ -42,15 +45,17 @@ TUNING = {
     "Chuukic": (
         "proto/tune/mcd",
         "protochuukic",
-        "protomicronesian gilbertese kosraean marshallese mokilese pohnpeian",
+        "protomicronesian,gilbertese,kosraean,marshallese,mokilese,pohnpeian",
     ),
     "Arawan": (
         "train/kahd",
         "ProtoArawan",
-        "Arasairi Sapiteri Amarakaeri Toyeri Apurina Kanamari Katawishi KatukinaBia",
+        "Arasairi,Sapiteri,Amarakaeri,Toyeri,Apurina,Kanamari,Katawishi,KatukinaBia",
     ),
     "Aztecan": ("train/davletshinaztecan", "ProtoAztecan", ""),
     "Alor-Pantar": ("train/robinsonap", "protoalorpantar", ""),
+    "Oceanic": ("stages/tune/oceanic", "Proto-Oceanic", "Proto-Polynesian"),
+    "Polynesian": ("stages/tune/oceanic", "Proto-Polynesian", f"Proto-Oceanic,{_OTHER_OCEANIC}"),
 }
 REPORT = {
     "Purus": ("proto/report/carvalhopurus", "ProtoPurus", ""),
@@ -117,7 +122,8 @@ def proto_lists(table: Mapping[str, tuple[str, str, str]]) -> Iterator[ProtoList
         ]
         sets = tuple(replace(x, words=words) for x in lexicon.given.sets)
         lexicon = replace(lexicon, words=words, given=lexicon.given._replace(sets=sets))  # type: ignore[arg-type]
-        found = ProtoList(name, lexicon, proto, lexicon.languages.several(others.split(), name))
+        left_out = lexicon.languages.several(filter(None, others.split(",")), name)
+        found = ProtoList(name, lexicon, proto, left_out)
         if name == "Alor-Pantar":  # some of its forms end in their gloss
             found.experts = {n: form for n, form in found.experts.items() if "+" not in form}
         yield found

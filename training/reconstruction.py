@@ -45,7 +45,11 @@ PLANS = {
     WORDS: ((12,), 1_500, 0.05),
 }
 #: The lists that `--check` leaves out together.
-FOLDS = ("Tukanoan", "Aztecan"), ("Panoan", "Alor-Pantar"), ("Micronesian", "Chuukic", "Arawan")
+FOLDS = (
+    ("Tukanoan", "Aztecan"),
+    ("Panoan", "Alor-Pantar"),
+    ("Micronesian", "Chuukic", "Arawan", "Oceanic", "Polynesian"),
+)
 _ONE_CORE = Workers(1)
 
 

@@ -27,6 +27,7 @@ from lingpy_em.history.protolanguages import GivenForm, sounding, to_learn_from
 from lingpy_em.history.reconstruction.choices import EMPTY, Choices
 from lingpy_em.history.reconstruction.model import Guess, ProtoModel
 from lingpy_em.history.reconstruction.steering import NOTHING
+from lingpy_em.numeric.arrays import logistic
 from lingpy_em.phonetics.form import Form
 from lingpy_em.phonetics.sounds import GAP, has_index
 from lingpy_em.reflex.default.estimates import CANDIDATES
@@ -183,11 +184,11 @@ class Lineage:
         for label in sorted(set(descent.root_labels.ravel().tolist()) - {NONE, *ours}):
             theirs[label] = guess.labels.number(forms[label])  # a sound of the linguist's laws
             ours += [label] * (len(guess.labels) - len(ours))
-        costs = np.where(descent.root_labels == NONE, 1e9, descent.root_costs)
-        order = np.argsort(costs.round(3), 1, kind="stable")[:, :CANDIDATES]
-        costs = np.take_along_axis(costs, order, 1)
-        odds = np.exp((costs[:, :1] - costs) / np.mean(weights))
-        odds *= shares.sum(1, keepdims=True) / odds.sum(1, keepdims=True)
+        odds = _shares(descent.root_labels, descent.root_costs, *weights) * shares.sum(
+            1, keepdims=True
+        )
+        order = np.argsort(-odds.round(9), 1, kind="stable")[:, :CANDIDATES]
+        odds = np.take_along_axis(odds, order, 1)
         revised = theirs[np.take_along_axis(descent.root_labels, order, 1)]
         revised[is_certain], odds[is_certain] = candidates[is_certain], shares[is_certain]
         return guess._replace(choices=Choices(revised, odds)), np.array(ours, np.int32)
@@ -202,6 +203,17 @@ def _costs(choices: Choices, of_sound: float, of_presence: float) -> np.ndarray:
     of_nothing = -of_presence * np.log(nothing + UNLISTED)
     costs[:, :-1] = np.where(is_nothing[:, :_PROPOSED], of_nothing, costs[:, :-1])
     return np.hstack([costs, of_nothing])
+
+
+def _shares(labels: Words, costs: np.ndarray, of_sound: float, of_presence: float) -> np.ndarray:
+    """This undoes `_costs`. So where the tree has no opinion, the networks' shares come back."""
+    sounds = -np.where(labels > NOTHING, costs, 100 * _CERTAIN) / of_sound
+    any_sound = np.logaddexp.reduce(sounds, 1, keepdims=True)
+    nothing = np.where(labels == NOTHING, costs, 100 * _CERTAIN).min(1, keepdims=True)
+    present = logistic((nothing + of_sound * any_sound) / of_presence)
+    return np.where(
+        labels == NOTHING, 1 - present, present * np.exp(sounds - any_sound) * (labels != NONE)
+    )
 
 
 def with_stress(sounds: Sequence[str], typed: Form) -> list[Stressed]:

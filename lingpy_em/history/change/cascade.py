@@ -263,6 +263,15 @@ def edits(words: Words, targets: Words, costs: Floats, rarity: float) -> Words:
     pairs, count = np.zeros((len(words) * (words.shape[1] + targets.shape[1]), 3), np.int32), 0
     for number in range(len(words) - 1, -1, -1):
         word, target = words[number], targets[number]
+        is_same = True
+        for i in range(word[0] + 1):
+            is_same &= word[i] & SOUND == target[i] & SOUND
+        if is_same:
+            for i in range(word[0], 0, -1):
+                count += 1
+                pairs[-count, 0] = number
+                pairs[-count, 1] = pairs[-count, 2] = word[i] & SOUND
+            continue
         best, i, j = irregularity(word, target, costs, rarity, table) + 1e-3, word[0], target[0]
         for k in range(word[0] + target[0], -1, -1):
             if k <= word[0] and table[word[0] - k, target[0]] + affix_cost(k, rarity) < best:

@@ -53,15 +53,16 @@ def best_environment(
 
     :param seen: For each case, what stands at each place.
     """
-    sums, conditions = np.zeros((2, *prices.shape)), np.zeros(PLACES, np.int32)
-    most, losses = _add_up(seen, gains, conditions, terms_of, is_in, sums), 0.0
+    sums, conditions = np.zeros((2, PLACES, prices.shape[1])), np.zeros(PLACES, np.int32)
+    terms = _terms_seen(seen, terms_of, sums[1])
+    most, losses = _add_up(seen, gains, conditions, terms, terms_of, is_in, sums), 0.0
     for place in range(PLACES):
         best[place] = 0
     for gain in gains:
         losses -= min(gain, 0.0)
     if losses <= PLAIN:
         return most
-    for first_place, first_term in _starts(sums, most, len(gains), prices):
+    for first_place, first_term in _starts(sums, most, len(gains), terms, prices):
         for place in range(PLACES):
             conditions[place] = first_term if place == first_place else 0
         # In turn, a condition is added, and each is given up for the best that can take its place.
@@ -72,8 +73,8 @@ def best_environment(
                 kept = conditions[turn % PLACES]
                 if turn < PLACES:
                     conditions[turn] = 0
-                total = _add_up(seen, gains, conditions, terms_of, is_in, sums)
-                gain, place, term = _best_condition(sums, total, conditions, prices)
+                total = _add_up(seen, gains, conditions, terms, terms_of, is_in, sums)
+                gain, place, term = _best_condition(sums, total, conditions, terms, prices)
                 gain -= price_of(conditions, prices)
                 if gain > net + TIE:
                     net, unchanged = gain, 0
@@ -113,65 +114,88 @@ def holds(seen: Words, case: int, conditions: Words, is_in: np.ndarray) -> bool:
 
 
 @kernel
+def _terms_seen(seen: Words, terms_of: Words, marks: Doubles) -> Words:
+    """List each place with each term that any case has there, in the order of their numbers."""
+    for case in range(len(seen)):
+        for place in range(PLACES):
+            sound = seen[case, place]
+            if sound != NOTHING and not marks[place, sound]:
+                for k in range(1, terms_of[sound, 0] + 1):
+                    marks[place, terms_of[sound, k]] = 1
+    terms, count = np.empty((marks.size, 2), np.int32), 0
+    for place in range(PLACES):
+        for term in range(marks.shape[1]):
+            if marks[place, term]:
+                terms[count, 0], terms[count, 1] = place, term
+                count += 1
+    return terms[:count]
+
+
+@kernel
 def _add_up(
     seen: Words,
     gains: Doubles,
     conditions: Words,
+    terms: Words,
     terms_of: Words,
     is_in: np.ndarray,
     sums: Doubles,
 ) -> float:
     """For the cases in the environment, sum the gains and count the cases by place and term."""
-    total, sounds = 0.0, len(terms_of)
-    for place in range(PLACES):
-        for term in range(sums.shape[2]):
-            sums[0, place, term] = sums[1, place, term] = 0.0
+    total = 0.0
+    for n in range(len(terms)):
+        sums[0, terms[n, 0], terms[n, 1]] = sums[1, terms[n, 0], terms[n, 1]] = 0.0
     for case in range(len(gains)):
-        if holds(seen, case, conditions, is_in):
+        is_inside = True
+        for place in range(PLACES):
+            term = conditions[place]
+            if term and is_in[seen[case, place], abs(term)] != (term > 0):
+                is_inside = False
+                break
+        if is_inside:
             total += gains[case]
             for place in range(PLACES):
                 sums[0, place, seen[case, place]] += gains[case]
                 sums[1, place, seen[case, place]] += 1
-    for place in range(OWN_TONE):
-        for sound in range(EDGE, sounds):
-            if sums[1, place, sound]:
-                for k in range(2, terms_of[sound, 0] + 1):
-                    sums[0, place, terms_of[sound, k]] += sums[0, place, sound]
-                    sums[1, place, terms_of[sound, k]] += sums[1, place, sound]
+    for n in range(len(terms)):
+        place, sound = terms[n, 0], terms[n, 1]
+        if sound < len(terms_of) and sums[1, place, sound]:
+            for k in range(2, terms_of[sound, 0] + 1):  # the first is the sound itself
+                sums[0, place, terms_of[sound, k]] += sums[0, place, sound]
+                sums[1, place, terms_of[sound, k]] += sums[1, place, sound]
     return total
 
 
 @kernel
 def _best_condition(
-    sums: Doubles, total: float, conditions: Words, prices: Doubles
+    sums: Doubles, total: float, conditions: Words, terms: Words, prices: Doubles
 ) -> tuple[float, int, int]:
     """Give the net gain with one more condition, and its place and term. The term may be 0."""
     best = total, 0, 0
-    for place in range(PLACES):
-        for term in range(0 if conditions[place] else sums.shape[2]):
-            if sums[1, place, term]:
-                inside = sums[0, place, term] - prices[place, term]
-                outside = total - sums[0, place, term] - prices[place, term] - NEGATION
-                if inside > best[0] + TIE:
-                    best = inside, place, term
-                if outside > best[0] + TIE and place < SECOND_LEFT:
-                    best = outside, place, -term
+    for n in range(len(terms)):
+        place, term = np.int64(terms[n, 0]), np.int64(terms[n, 1])
+        if sums[1, place, term] and not conditions[place]:
+            inside = sums[0, place, term] - prices[place, term]
+            outside = total - sums[0, place, term] - prices[place, term] - NEGATION
+            if inside > best[0] + TIE:
+                best = inside, place, term
+            if outside > best[0] + TIE and place < SECOND_LEFT:
+                best = outside, place, -term
     return best
 
 
 @kernel
-def _starts(sums: Doubles, total: float, cases: int, prices: Doubles) -> Words:
+def _starts(sums: Doubles, total: float, cases: int, terms: Words, prices: Doubles) -> Words:
     """List the conditions that go most with a gain, each at another place."""
     starts, scores = np.zeros((PLACES, 2), np.int32), np.zeros(PLACES)
-    for place in range(PLACES):
-        starts[place, 0] = place
-        for term in range(EDGE, sums.shape[2]):
-            count = sums[1, place, term]
-            if count > 1 and count < cases:
-                excess = sums[0, place, term] - count * total / cases
-                score = excess / math.sqrt(count * (1 - count / cases)) - prices[place, term] / 10
-                if score > scores[place] + TIE:
-                    scores[place], starts[place, 1] = score, term
+    for n in range(len(terms)):
+        place, term = terms[n, 0], terms[n, 1]
+        count = sums[1, place, term]
+        if count > 1 and count < cases:
+            excess = sums[0, place, term] - count * total / cases
+            score = excess / math.sqrt(count * (1 - count / cases)) - prices[place, term] / 10
+            if score > scores[place] + TIE:
+                scores[place], starts[place, 0], starts[place, 1] = score, place, term
     for k in range(_STARTS):
         best = k
         for other in range(k + 1, PLACES):

@@ -7,7 +7,7 @@ whose work it would spoil.
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cache
 from itertools import compress
 from typing import NamedTuple
@@ -36,6 +36,7 @@ from lingpy_em.history.change.cascade import (
     source_ends,
 )
 from lingpy_em.history.change.environments import (
+    PLAIN,
     TIE,
     best_environment,
     holds,
@@ -102,7 +103,7 @@ class _Proposal(NamedTuple):
 class Learner:
     def __init__(self, inventory: Inventory) -> None:
         self.inventory, self.prices = inventory, prices_of(inventory)
-        self._series_of = cache(self._series_of_shift)
+        self._series_of, self._naturalness = cache(self._series_of_shift), cache(self._cost_of)
 
     def learn(
         self, evidence: BranchWords, fixed: Sequence[Rule] = (), is_last: bool = True
@@ -204,25 +205,39 @@ class Learner:
     def _price(self, shifts: Sequence[Shift]) -> float:
         return RULE + sum(map(self._naturalness, shifts)) + FURTHER_SHIFT * (len(shifts) - 1)
 
-    def _naturalness(self, shift: Shift) -> float:
+    def _cost_of(self, shift: Shift) -> float:
         (a, b), (c, d), costs = shift[:2], shift[LONGEST : LONGEST + 2], self.inventory.costs
         if not (b or d):
             return float(costs[a, c])
         return CLUSTER + float(min(costs[a, c] + costs[b, d], costs[a, d] + costs[b, c], 6))
 
     def _candidates(self, now: BranchWords, barred: set[Shift]) -> list[Series]:
-        """List the shifts that two words or more need, alone and in their series."""
-        wrong = now.is_sure & differ(now.words, now.targets)
-        pairs = edits(now.words[wrong], now.targets[wrong], self.inventory.costs, now.rarity)
-        counts = {x: n for x, n in _needed_shifts(pairs, self.inventory.kinds) if x not in barred}
+        """List the shifts that might pay for a rule, alone and in their series."""
+        inventory = self.inventory
+        needs, uses = _needed_shifts(*now, inventory.kinds, inventory.costs)
+        keys, inverse = np.unique(needs[:, 0], return_inverse=True)
+        sounds = keys.astype(np.int64)[:, None] // len(uses) ** np.arange(4) % len(uses)
+        shifts = [(a, b, NOTHING, c, d, NOTHING) for a, b, c, d in sounds.tolist()]
+        savings = np.bincount(inverse, needs[:, 1], len(keys))
+        # A shift that most cases of its sound lack must also pay for a condition.
+        counts = np.bincount(inverse, minlength=len(keys))
+        is_partial = (counts < uses[sounds[:, 0]] / 3) & (sounds[:, 1] == NOTHING)
+        rows = zip(shifts, savings.tolist(), (PLAIN * is_partial).tolist(), strict=True)
+        surplus = {
+            shift: (saving - self._naturalness(shift) - FURTHER_SHIFT, condition)
+            for shift, saving, condition in rows
+            if saving > FURTHER_SHIFT + 1 and shift not in barred
+        }
         series: dict[object, dict[int, Shift]] = defaultdict(dict)
-        for shift in sorted(counts, key=counts.__getitem__):  # a sound's commonest is set last
-            for name in self._series_of(shift):
+        for shift in sorted(surplus, key=surplus.__getitem__):  # a sound's best is set last
+            for name in self._series_of(shift) if surplus[shift][0] > 0 else ():
                 series[name][shift[0]] = shift
         together = {tuple(sorted(x.values())) for x in series.values() if len(x) > 1}
         return [
-            *((shift,) for shift, count in counts.items() if count > 1),
-            *sorted(x for x in together if sum(map(counts.__getitem__, x)) > 2),
+            own
+            for own in (*((shift,) for shift in surplus), *sorted(together))
+            if sum(surplus[x][0] for x in own) + FURTHER_SHIFT
+            > RULE + max(surplus[x][1] for x in own)
         ]
 
     def _series_of_shift(self, shift: Shift) -> list[object]:
@@ -320,29 +335,42 @@ def _does_work_of(rival: Rule, rule: Rule) -> bool:
     )
 
 
-def _needed_shifts(pairs: Words, kinds: Words) -> Iterator[tuple[Shift, int]]:
-    """Count the single edits, and each two beside each other that may be one change."""
-    word, old, new = pairs.T
-    is_edit, is_sound = old != new, (old != EDGE) & (new != EDGE)
-    is_segment = is_sound & (kinds[old] != TONE) & (kinds[new] != TONE)
-    is_pair = (word[1:] == word[:-1]) & is_segment[1:] & is_segment[:-1]
-    is_added, is_lost = old == NOTHING, new == NOTHING
-    is_fusion = is_edit[1:] & is_edit[:-1] & (is_lost[1:] | is_lost[:-1] | is_added[1:])
-    is_pair &= (
-        is_fusion
-        | (is_added[1:] != is_added[:-1])
-        | (is_edit[1:] & (old[1:] == new[:-1]) & (new[1:] == old[:-1]))
-    )
-    single, first = np.flatnonzero(is_edit & is_sound), np.flatnonzero(is_pair)
-    rows = np.zeros((len(single) + len(first), 2 * LONGEST), np.int32)
-    for column, sounds in (0, old), (LONGEST, new):
-        a, b = sounds[first], sounds[first + 1]
-        rows[:, column] = np.append(sounds[single], np.where(a, a, b))
-        rows[len(single) :, column + 1] = np.where(a, b, NOTHING)
-    counts: dict[Shift, int] = defaultdict(int)
-    for row in map(tuple, rows.tolist()):
-        counts[row] += 1
-    return iter(sorted(counts.items()))
+@kernel
+def _needed_shifts(
+    words: Words, targets: Words, is_sure: np.ndarray, rarity: float, kinds: Words, costs: Floats
+) -> tuple[Doubles, Indices]:
+    """List the single edits, and each two beside each other that may be one change.
+
+    A row has the shift as one number, and what it would save. With them come the uses of each sound.
+    """
+    pairs, size = edits(words, targets, costs, rarity), len(kinds)
+    needs, uses, count = np.zeros((2 * len(pairs), 2)), np.zeros(size, np.int64), 0
+    own, totals = np.zeros(len(pairs)), np.zeros(len(words))
+    for k in range(len(pairs)):
+        n, old, new = pairs[k, 0], pairs[k, 1], pairs[k, 2]
+        uses[old] += is_sure[n]
+        uses[NOTHING] += is_sure[n]
+        own[k] = costs[old, new] + rarity if old != new and old != EDGE and new != EDGE else 0.0
+        totals[n] += own[k]
+    for k in range(len(pairs)):
+        for last in range(k, min(k + 2, len(pairs))):
+            n, a, c, saving = pairs[k, 0], np.int64(pairs[k, 1]), np.int64(pairs[k, 2]), own[k]
+            b = d = np.int64(NOTHING)
+            is_one = is_sure[n] and pairs[last, 0] == n
+            if last > k:
+                b, d, saving = pairs[last, 1], pairs[last, 2], own[k] + own[last]
+                is_fusion = (
+                    own[k] > 0 and own[last] > 0 and (c == NOTHING or d == NOTHING or b == NOTHING)
+                )
+                is_one &= is_fusion or (a == NOTHING) != (b == NOTHING) or (a == d and b == c)
+                is_one &= max(kinds[a], kinds[c]) > TONE and max(kinds[b], kinds[d]) > TONE
+                a, b = (a, b) if a else (b, NOTHING)
+                c, d = (c, d) if c else (d, NOTHING)
+            if is_one and saving:
+                needs[count, 0] = a + size * (b + size * (c + size * np.int64(d)))
+                needs[count, 1] = saving / (1 + (totals[n] - saving) / WAYWARD)
+                count += 1
+    return needs[:count], uses
 
 
 @kernel
@@ -364,7 +392,11 @@ def _best_rule(
 
     :param least: Below this gain, it is not worth the search.
     """
-    room, width = words.size, words.shape[1]
+    room, width = 0, words.shape[1]
+    for n in range(len(words)):
+        for start in range(1, words[n, 0] + 2):
+            for row in range(len(rule)):
+                room += not rule[row, SOURCE] or rule[row, SOURCE] == words[n, start] & SOUND
     seen, shift = np.empty((room, PLACES), np.int32), np.empty(room, np.int32)
     gains, weights = np.empty(room), np.empty(room)
     table, new = np.empty((width, width), np.float32), np.empty(width, np.int32)
@@ -382,7 +414,8 @@ def _best_rule(
                 if before < 0:
                     for i in range(word[0] + 1):
                         new[i] = word[i]
-                    derive(new, later, kinds, is_in, scratch, around)
+                    if len(later):
+                        derive(new, later, kinds, is_in, scratch, around)
                     before = irregularity(new, targets[n], costs, rarity, table)
                 look_around(word, start, stop, kinds, seen[count])
                 new[0] = 0
@@ -391,7 +424,8 @@ def _best_rule(
                         add_outcome(rule, row, seen[count, STRESS], kinds, new)
                     if i <= word[0] and not start <= i < stop:
                         append(new, word[i])
-                derive(new, later, kinds, is_in, scratch, around)
+                if len(later):
+                    derive(new, later, kinds, is_in, scratch, around)
                 after = irregularity(new, targets[n], costs, rarity, table)
                 if after > before or (after < before and is_sure[n]):
                     weights[count] = 1 / (1 + min(before, after) / WAYWARD)
