@@ -1,9 +1,10 @@
-"""Proto-forms, patterns and sound laws, beside column majority and LingRex.
+"""Proto-forms, sound changes and patterns, beside column majority and LingRex.
 
-python -m benchmarks.reconstruction [forms] [laws] [patterns] [scale]
+python -m benchmarks.reconstruction [forms] [siouan] [laws] [changes] [patterns] [scale]
 """
 
 import sys
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -12,27 +13,32 @@ from benchmarks import lingrex_peer
 from benchmarks.commands import whole_command
 from lingpy_em.align.patterns import Patterns
 from lingpy_em.align.sites import Sites
-from lingpy_em.history.reconstruction.model import ProtoModel
 from testbed import data
+from testbed.calibration import calibration_error
+from testbed.changes import Scored, shares, simulated_families
 from testbed.patterns_and_laws import (
     by_lookup,
     by_mixture,
+    derived_in_one_daughter,
     derived_share,
-    law_counts,
     share_right,
-    simulated_families,
     split_sites,
     usual_cells,
 )
 from testbed.protoforms import (
     REPORT,
+    SIOUAN,
+    SIOUAN_CLADES,
     ListScores,
     ProtoList,
+    answers,
+    column_majority,
     distances,
     draws,
     first_questions,
     list_scores,
     proto_lists,
+    subgroup_distances,
 )
 from testbed.tools import MEAN, means, seconds, show
 
@@ -53,7 +59,7 @@ def _show(
 def forms(lists: Sequence[ProtoList]) -> None:
     ours, theirs = {}, {}
     for source in lists:
-        model = ProtoModel(source.patterns, source.tree)
+        model = source.model()
         ours[source.name] = list_scores(source, model, REPEATS)
         given = (
             draws(source, 10, REPEATS),
@@ -73,13 +79,47 @@ def forms(lists: Sequence[ProtoList]) -> None:
     _show("LingRex", ["given_10", "questions_25", "plain_with_tones_90"], theirs)
 
 
+def siouan(_: Sequence[ProtoList]) -> None:
+    (source,) = proto_lists(SIOUAN)
+    majority = column_majority(source)
+    row = (
+        distances([(form, majority[number]) for number, form in source.experts.items()]).normalised,
+        distances(answers(source, source.model(), [[]]).pairs).normalised,
+    )
+    show("Proto-Siouan", ["majority", "draft"], [row])
+    clades = SIOUAN_CLADES | {"Ohio Valley": "Biloxi,Ofo,Tutelo", "Southeastern": "Biloxi,Ofo"}
+    scores = subgroup_distances(source.lexicon, clades)
+    _show("Its subgroups, in one run", ["distance"], {name: [x] for name, x in scores.items()})
+
+
 def laws(lists: Sequence[ProtoList]) -> None:
-    families = simulated_families(list(data.wordlists("train").values()), FAMILIES, seed=2)
-    right, stated, found, due = map(sum, zip(*map(law_counts, families), strict=True))
-    row = FAMILIES, due, right / stated, found / due
-    show("Laws of simulated families", ["families", "true changes", "precision", "recall"], [row])
-    rows = {x.name: derived_share(x, ProtoModel(x.patterns, x.tree)) for x in lists}
-    _show("Held-out reflexes that are derived exactly", ["by the laws", "without a law"], rows)
+    header = ["by the laws", "without a law"]
+    _show(
+        "Held-out reflexes that are derived exactly",
+        header,
+        {x.name: derived_share(x) for x in lists},
+    )
+    stages = {"tune/latin": "Proto-Italic", "report/french": "Latin"}
+    rows = (
+        [name, *derived_in_one_daughter(data.folder("stages") / f"{name}.tsv", proto)]
+        for name, proto in stages.items()
+    )
+    show("The same with one daughter", ["list", *header], rows)
+
+
+def changes(_: Sequence[ProtoList]) -> None:
+    counts, probabilities, are_right = Counter[str](), [], []
+    for family in simulated_families(list(data.wordlists("train").values()), FAMILIES, seed=2):
+        counts += (scored := Scored(family)).counts
+        for key, change in scored.changes.changes.items():
+            probabilities.append(change.probability or 0.0)
+            are_right.append(key in scored.right)
+    rows = [
+        *shares(counts).items(),
+        ("calibration error", calibration_error(probabilities, are_right)),
+    ]
+    show(f"Changes of {FAMILIES} simulated families", ["", "share"], rows)
+    print(dict(counts))
 
 
 def patterns(lists: Sequence[ProtoList]) -> None:
@@ -114,7 +154,7 @@ def scale(_: Sequence[ProtoList]) -> None:
 
 def main() -> None:
     lists = [source.cut_to(MOST_SETS) for source in proto_lists(REPORT)]
-    for part in forms, laws, patterns, scale:
+    for part in forms, siouan, laws, changes, patterns, scale:
         if part.__name__ in sys.argv[1:] or not sys.argv[1:]:
             part(lists)
 

@@ -12,6 +12,8 @@ import newick
 import numpy as np
 
 from lingpy_em import cognate_detect, read
+from lingpy_em.api.ancestry import Ancestry
+from lingpy_em.api.guidance import Guidance
 from lingpy_em.data.groups import Groups
 from lingpy_em.formats.exports.newick import trees_text
 from lingpy_em.formats.exports.taxa import taxa_of
@@ -88,10 +90,19 @@ def main() -> None:
                 for x in _resampled_trees(characters)
             ]
             spreads += float(np.mean(resampled)), float(np.std(resampled))
+        ancestry = Ancestry(detection.project, Guidance())
+        revised = {x.tree.languages: x.tree for x in ancestry.groups}
+        tree = Clade("", [revised.get(x.languages, x) for x in ancestry.first_trees])
+        distances.append(
+            quartet_distance(trees_text([tree], taxa), leaves, gold, list(codes.values()))
+        )
         rows[f"{path.stem} ({len(codes)})"] = (*distances, *spreads)
     rows[MEAN] = means(rows.values())
     header = ["list (leaves compared)", "ours", "LexStat", "experts"]
-    header += [x for name in header[1:] for x in (f"{name}, resampled", "deviation")]
+    header += [
+        "ours, revised by innovations",
+        *(x for name in header[1:] for x in (f"{name}, resampled", "deviation")),
+    ]
     show("Generalised quartet distance to Glottolog", header, ([k, *v] for k, v in rows.items()))
 
 

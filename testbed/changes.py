@@ -4,14 +4,32 @@ A *shift* is one source with one outcome on one branch. Ours is right if the tru
 the shift took place there, and it did so in much the same words.
 """
 
-from collections import defaultdict
-from collections.abc import Collection
+import random
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
-from testbed.sound_change import Events, Shift
+from lingpy_em import Project
+from lingpy_em.api.ancestry import Ancestry
+from lingpy_em.data.lexicon import Lexicon
+from lingpy_em.history.innovations import NEW_WORD
+from lingpy_em.history.sound_changes import RuleId, SoundChanges
+from testbed.sound_change import PROTO, Events, Shift, SimulatedFamily, roots_of, simulate
 
 #: A true shift is due from this number of words on. Ours is right with this overlap of words.
 FEWEST_CASES, OVERLAP = 3, 0.5
+
+
+def simulated_families(
+    lists: Sequence[Lexicon], count: int, seed: int, languages: Sequence[int] = (12,)
+) -> Iterator[SimulatedFamily]:
+    """Each has 200 roots. :param languages: The sizes that a family may have."""
+    rng = random.Random(seed)
+    while count:
+        lexicon = rng.choice(lists)
+        if len(roots := roots_of(lexicon, rng.choice(lexicon.languages.names))) >= 200:
+            yield simulate(rng.sample(roots, 200), rng.choice(languages), rng)
+            count -= 1
 
 
 class Shifted(NamedTuple):
@@ -60,3 +78,89 @@ def right_shifts(ours: Events, true: Events, visible: Collection[int]) -> dict[S
             if len(a & b) >= OVERLAP * len(a | b) > 0:
                 right[shift] = theirs[shift]
     return right
+
+
+class Scored:
+    """A simulated family, as we reconstruct it from its daughters and the place of its root."""
+
+    def __init__(self, family: SimulatedFamily, proto: str | None = None) -> None:
+        """:param proto: PROTO, if its forms are to be given too."""
+        outgroup = sorted(min((x.languages for x in family.tree.children), key=len))
+        project = Project(family.lexicon, outgroup=outgroup, proto=proto, jobs=1)
+        ancestry = Ancestry(project, project.guidance)
+        self.family, self.changes = family, ancestry.families[0].changes
+        self._innovations = ancestry.innovations[0].of_clades
+        self._having = {
+            int(set_id): {x.word.language for x in members} - {PROTO} | {proto} - {None}
+            for set_id, members in project.exported().reflexes().items()
+        }
+        #: For each of our changes that is right, the places of the true ones in their branch.
+        self.right: dict[RuleId, frozenset[int]] = {}
+        self.counts = Counter[str]()
+        for branch, clade in enumerate(self.changes.lineage.nodes.clades):
+            self._score_branch(branch, clade.languages)
+        for languages, events in family.events.items():
+            self.counts["due"] += len(self._due(languages, events))
+        self._score_claims()
+
+    def _visible(self, languages: frozenset[str]) -> set[int]:
+        return {key for key, own in self._having.items() if own & languages and own - languages}
+
+    def _due(self, languages: frozenset[str], events: Events) -> set[Shift]:
+        visible = self._visible(languages)
+        return {
+            x for x, own in net_shifts(events).items() if len(own.sets & visible) >= FEWEST_CASES
+        }
+
+    def _score_branch(self, branch: int, languages: frozenset[str]) -> None:
+        events, true = _events(self.changes, branch), self.family.events.get(languages, [])
+        ours, right = net_shifts(events), right_shifts(events, true, self._visible(languages))
+        self.counts.update(stated=len(ours), right=len(right))
+        self.counts.update(found=len(self._due(languages, true) & right.keys()))
+        for place in range(len(events)):
+            own = {x: len(shifted.sets) for x, shifted in ours.items() if place in shifted.places}
+            if 2 * sum(own[x] for x in own.keys() & right.keys()) > sum(own.values()):
+                self.right[branch, place] = right[
+                    max(own.keys() & right.keys(), key=lambda x: (own[x], x))
+                ].places
+
+    def _score_claims(self) -> None:
+        """An order or an innovation is false if any change that it names is."""
+        changes, clades = self.changes.changes, self.changes.lineage.nodes.clades
+        places = {changes[key].number: own for key, own in self.right.items()}
+        for change in changes.values():
+            for order in change.precedes:
+                a, b = (places.get(x) for x in (change.number, order.later))
+                self.counts.update(orders=1, orders_of_right=bool(a and b))
+                self.counts.update(true_orders=bool(a and b and min(a) < max(b)))
+        true = {(changes[key].clade, changes[key].text) for key in self.right}
+        languages = {clade.name: clade.languages for clade in clades}
+        for x in (x for x in self._innovations if not x.weakness):
+            if x.kind == NEW_WORD:
+                is_true = self.family.births.get(int(x.examples[0].set_id)) == languages[x.clade]
+                self.counts.update(new_words=1, true_new_words=is_true)
+            else:
+                self.counts.update(strong=1, true_strong=(x.clade, x.text) in true)
+
+
+def _events(changes: SoundChanges, branch: int) -> Events:
+    events = Events()
+    for place in range(len(changes.descent.rules[branch])):
+        events.append(defaultdict(set))
+        for stage, step in changes.steps[branch, place]:
+            set_id = changes.protoforms[changes.descent.etymologies.set_of[stage]].set_id
+            for shift in changes.used(step):
+                events[-1][shift].add(int(set_id))
+    return events
+
+
+def shares(counts: Counter[str]) -> dict[str, float]:
+    fractions = {
+        "precision": ("right", "stated"),
+        "recall": ("found", "due"),
+        "true orders": ("true_orders", "orders"),
+        "the same, of right changes": ("true_orders", "orders_of_right"),
+        "true strong changes": ("true_strong", "strong"),
+        "true strong new words": ("true_new_words", "new_words"),
+    }
+    return {name: counts[a] / max(counts[b], 1) for name, (a, b) in fractions.items()}

@@ -1,27 +1,29 @@
-"""Scoring patterns by the hidden cells that they predict, and sound laws by simulated families."""
+"""Scoring patterns by the hidden cells that they predict, and sound laws by held-out words."""
 
 import random
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
+from pathlib import Path
 from statistics import fmean
 
 import numpy as np
 
+from lingpy_em import Project, read
 from lingpy_em.align.correspondences import LOSS
 from lingpy_em.align.patterns import NONE, Patterns
 from lingpy_em.align.sites import JOINT, Sites, symbol_of
-from lingpy_em.data.lexicon import Lexicon
+from lingpy_em.api.ancestry import Ancestry
+from lingpy_em.data.analysis import Member
+from lingpy_em.history.lineage import Lineage
 from lingpy_em.history.protolanguages import sounding
-from lingpy_em.history.reconstruction.model import ProtoModel
+from lingpy_em.phonetics.form import Form
+from testbed.data import lexicon_of
 from testbed.protoforms import ProtoList, draws, steered
-from testbed.sound_change import PROTO, SimulatedFamily, roots_of, simulate
 
 #: A site's other cells by the language's number, a language, and its hidden cell.
 HiddenCell = tuple[dict[int, str], int, str]
 Predictor = Callable[[dict[int, str], int], str]
-#: A true change counts from this number of words on. A law is right with this overlap of cases.
-FEWEST_CASES, OVERLAP = 3, 0.8
 
 
 def split_sites(sites: Sites, most: int) -> tuple[Sites, list[HiddenCell]]:
@@ -95,68 +97,47 @@ def share_right(predict: Predictor, hidden: Sequence[HiddenCell]) -> float:
     return fmean(predict(cells, language) == right for cells, language, right in hidden)
 
 
-def simulated_families(
-    lists: Sequence[Lexicon], count: int, seed: int
-) -> Iterator[SimulatedFamily]:
-    """Of 6 languages and 300 roots."""
-    rng = random.Random(seed)
-    while count:
-        lexicon = rng.choice(lists)
-        if len(roots := roots_of(lexicon, rng.choice(lexicon.languages.names))) >= 300:
-            yield simulate(rng.sample(roots, 300), 6, rng)
-            count -= 1
+def derived_share(source: ProtoList) -> tuple[float, float]:
+    """Score the reflexes of a tenth of the experts' sets, by the laws of the other sets.
 
-
-def law_counts(family: SimulatedFamily) -> tuple[int, int, int, int]:
-    """Our changes that are right, and all of ours; the true ones that we have, and all of those.
-
-    A *change* is all laws of one language from one sound to one other. It is right if the places
-    that it applies to, in the words that the language has, are those where the sound did change so.
+    Give the share that the laws derive exactly, and the share that is the proto-form unchanged.
     """
-    source = ProtoList("simulated", family.lexicon, PROTO)
-    laws = steered(source, ProtoModel(source.patterns, source.tree), source.experts).laws
-    used = {int(source.sites.sets[number].set_id) for number in source.experts}
-    counts = [0, 0, 0, 0]
-    for number, name in enumerate(source.sites.languages):
-        true, ours = defaultdict(set), defaultdict(set)
-        for key in used & family.histories[name].keys():
-            form, word = family.protoforms[key], family.histories[name][key]
-            tokens = {token.origin: token for token in word}
-            for i, (sound, outcome) in enumerate(
-                zip(form, laws.outcomes(form, number)[1::2], strict=True)
-            ):
-                if i not in tokens or tokens[i].regular:
-                    real = symbol_of(tokens[i].sound) if i in tokens else LOSS
-                    true[sound, real].add((key, i))
-                    ours[sound, outcome].add((key, i))
-        stated = {(x, str(rule.outcome)) for x, own in laws.rules[number].items() for rule in own}
-        stated = {change for change in stated if change[0] != change[1]}
-        due = {x for x, cases in true.items() if x[0] != x[1] and len(cases) >= FEWEST_CASES}
-        right = {
-            x for x in stated if len(true[x] & ours[x]) >= OVERLAP * max(len(true[x] | ours[x]), 1)
-        }
-        for k, found in enumerate((right, stated, right & due, due)):
-            counts[k] += len(found)
-    return counts[0], counts[1], counts[2], counts[3]
-
-
-def derived_share(source: ProtoList, model: ProtoModel) -> tuple[float, float]:
-    """Of the reflexes of a tenth of the experts' sets: those that laws from the others derive
-    exactly, and those that are the proto-form unchanged."""
     (given,) = draws(source, None, 1)
     known = source.of_sets(given)
-    laws = steered(
-        known, ProtoModel(known.patterns, known.tree, model.networks), known.experts
-    ).laws
-    found = [
-        (
-            laws.derive(form, language),
-            tuple(map(symbol_of, form)),
-            tuple(map(symbol_of, sounding(member.form))),
-        )
+    lineage = steered(known, known.model(), known.experts).lineage
+    return _shares(lineage, (
+        (form, member)
         for number, form in source.experts.items()
         if number not in given
-        for language, member in source.sites.sets[number].members.items()
-        if language in laws.rules
+        for member in source.sites.sets[number].members.values()
+    ))  # fmt: skip
+
+
+def derived_in_one_daughter(path: Path, proto: str) -> tuple[float, float]:
+    """Do the same for a list of an ancestor and one daughter."""
+    lexicon = read(path)
+    sets = list(lexicon.judgements().reflexes().values())
+    random.Random(0).shuffle(sets)
+    held, known = sets[: len(sets) // 10], sets[len(sets) // 10 :]
+    words = [(x.word, str(n)) for n, members in enumerate(known, 1) for x in members]
+    project = Project(lexicon_of(path.stem, words), proto=proto)
+    (family,) = Ancestry(project, project.guidance).families
+    pairs = (
+        (a.form, b)
+        for x in held
+        for a in x
+        for b in x
+        if a.word.language == proto != b.word.language
+    )
+    return _shares(family.lineage, pairs)
+
+
+def _shares(lineage: Lineage, pairs: Iterable[tuple[Form, Member]]) -> tuple[float, float]:
+    def plain(form: Form) -> Form:
+        return tuple(map(symbol_of, sounding(form)))
+
+    results = [
+        (lineage.derive(form, member.word.language), plain(form), plain(member.form))
+        for form, member in pairs
     ]
-    return fmean(x == real for x, _, real in found), fmean(x == real for _, x, real in found)
+    return fmean(x == real for x, _, real in results), fmean(x == real for _, x, real in results)

@@ -1,15 +1,15 @@
 """The lists with experts' reconstructions, and how reconstructions are scored."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from copy import copy
+from copy import copy, deepcopy
 from dataclasses import replace
 from functools import cached_property
 from itertools import islice
 from random import Random
 from statistics import fmean
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from lingpy_em import read
+from lingpy_em import Project, read
 from lingpy_em.align.correspondences import counted_as
 from lingpy_em.align.patterns import Patterns
 from lingpy_em.align.scores import TONE, kind_of, sound_of
@@ -25,7 +25,9 @@ from lingpy_em.history.reconstruction.choices import Choices
 from lingpy_em.history.reconstruction.evidence import SiteEvidence
 from lingpy_em.history.reconstruction.model import ProtoModel
 from lingpy_em.history.reconstruction.questions import ranked_questions
+from lingpy_em.history.subgrouping import subgrouped
 from lingpy_em.history.trees import build_tree, without_ties
+from lingpy_em.numeric.shipped import Arrays
 from lingpy_em.phonetics.form import Form
 from lingpy_em.reflex.default.words import tidy
 from lingpy_em.reflex.scoring import score_words
@@ -65,6 +67,15 @@ REPORT = {
     "Bai": ("proto/report/wangbai", "ProtoBai", ""),
     "Lalo": ("proto/report/yanglalo", "ProtoLalo", ""),
 }
+#: As Rankin et al. (2015) have them.
+SIOUAN_CLADES = {
+    "Proto-Crow-Hidatsa": "Crow,Hidatsa",
+    "Proto-Dakota": "Dakota,Lakota",
+    "Proto-Hoocąk-Chiwere": "Chiwere,Hoocąk",
+    "Proto-Dhegiha": "Kanza/Kaw,Omaha-Ponca,Osage,Quapaw",
+    "Proto-Mississipi-Valley": "Proto-Dakota,Proto-Hoocąk-Chiwere,Proto-Dhegiha",
+}
+SIOUAN = {"Siouan": ("stages/report/siouan", "Proto-Siouan", ",".join(SIOUAN_CLADES))}
 
 
 class ProtoList:
@@ -108,9 +119,19 @@ class ProtoList:
     @cached_property
     def tree(self) -> Clade:
         characters = Characters(self.daughters, self.name)
-        tree = without_ties(build_tree(characters, Workers(1), replicates=0))
-        with_names([tree], {})
+        tree = without_ties(build_tree(characters, Workers(1)))
+        with_names([tree])
         return tree
+
+    def model(self, networks: Arrays | None = None) -> ProtoModel:
+        """Its tree is revised by the innovations, as that of `reconstruct` is."""
+        characters, tree = Characters(self.daughters, self.name), deepcopy(self.tree)
+        if len(tree.languages) > 2:
+            for clade in (x for x in tree if x.children):
+                clade.name = ""
+            tree = subgrouped(tree, self.patterns, characters, {}, [], False)
+            with_names([tree])
+        return ProtoModel(self.patterns, tree, networks)
 
 
 def proto_lists(table: Mapping[str, tuple[str, str, str]]) -> Iterator[ProtoList]:
@@ -169,6 +190,37 @@ def column_majority(source: ProtoList) -> dict[int, Form]:
     }
 
 
+def subgroup_distances(
+    lexicon: Lexicon, clades: Mapping[str, str], **options: Any
+) -> dict[str, float]:
+    """Score the forms at inner nodes, for the sets that two languages or more of the clade have.
+
+    :param clades: The members of each, by the name of the language that has the experts' forms.
+    """
+    hidden = {name: f"{name} (ours)" for name in clades}
+    members = {
+        hidden.get(name, name): [hidden.get(x, x) for x in text.split(",")]
+        for name, text in clades.items()
+    }
+    project = Project(lexicon, clade=members, **options)
+    forms: dict[tuple[str, str], Form] = {}
+    for x in project.history.ancestors:
+        forms[x.protoform.set_id, x.node] = x.segments
+    analysis, scores = project.exported(), {}
+    for name in (name for name in clades if name in lexicon.languages.names):
+        experts = given_forms(analysis, name, lexicon.words, [x.spelling for x in lexicon.words])
+        theirs = {str(set_id): sounding(own[0].segments) for set_id, own in experts.items()}
+        languages = project.guidance.clades[hidden[name]]
+        # A set of only a lower clade has no form this high, so its oldest stands in.
+        pairs = [
+            (theirs[x.set_id], forms.get((x.set_id, hidden[name]), x.at_node))
+            for x in project.history.protoforms
+            if x.set_id in theirs and len({m.word.language for m in x.reflexes} & languages) > 1
+        ]
+        scores[name] = distances(pairs).normalised
+    return scores
+
+
 class Answers(NamedTuple):
     #: Each expert's form that was not given, with ours; and the probability of ours.
     pairs: list[tuple[Form, Form]]
@@ -184,7 +236,7 @@ def steered(source: ProtoList, model: ProtoModel, given: Iterable[int]) -> Famil
     forms = {
         source.sites.sets[number].set_id: [GivenForm(source.experts[number])] for number in given
     }
-    return Family(model, source.daughters, source.tree, Steer(forms, {}), Workers(1))
+    return Family(model, source.daughters, model.tree, Steer(forms, {}), Workers(1))
 
 
 def answers(source: ProtoList, model: ProtoModel, draws: Iterable[Collection[int]]) -> Answers:

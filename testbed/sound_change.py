@@ -47,6 +47,8 @@ class SimulatedFamily(NamedTuple):
     tree: Clade
     #: By the languages below each branch.
     events: dict[frozenset[str], Events]
+    #: For each new word's set, the languages below the branch on which it arose.
+    births: dict[int, frozenset[str]]
 
 
 def _is(name: str, sound: str) -> bool:
@@ -264,7 +266,7 @@ def simulate(roots: Sequence[Form], languages: int, rng: random.Random) -> Simul
     depth, decay = rng.choice([2, 3, 4, 6]), rng.choice([0.03, 0.08, 0.15])
     affixing, slips = rng.choice([0, 0.01, 0.03, 0.1, 0.15]), rng.choice(SLIPS)
     concepts, daughters = {key: key for key in protoforms}, dict[str, Words]()
-    events: dict[frozenset[str], Events] = {}
+    events, births = dict[frozenset[str], Events](), dict[int, frozenset[str]]()
 
     def descend(older: Words, leaves: int) -> Clade:
         changes = min(round(rng.expovariate(1 / depth)) + (leaves == 1), 12)
@@ -276,6 +278,7 @@ def simulate(roots: Sequence[Form], languages: int, rng: random.Random) -> Simul
         words, own = _after_changes(words, rng, changes)
         clade = grow(_after_accidents(words, rng, slips, affixing), leaves)
         events[clade.languages] = own
+        births.update(dict.fromkeys(words.keys() - older.keys(), clade.languages))
         return clade
 
     def grow(words: Words, leaves: int) -> Clade:
@@ -291,4 +294,4 @@ def simulate(roots: Sequence[Form], languages: int, rng: random.Random) -> Simul
         for name, words in {PROTO: protoforms, **daughters}.items()
         for key, word in words.items()
     ]
-    return SimulatedFamily(lexicon_of("simulated", rows), protoforms, tree, events)
+    return SimulatedFamily(lexicon_of("simulated", rows), protoforms, tree, events, births)

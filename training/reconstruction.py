@@ -213,9 +213,7 @@ def check(every: Sequence[TrainingList]) -> None:
     for fold in FOLDS:
         networks = fit([x for x in every if x.kind != "real" or x.words.name not in fold])
         for words in (x.words for x in every if x.kind == "real" and x.words.name in fold):
-            rows[words.name] = list_scores(
-                words, ProtoModel(words.patterns, words.tree, networks), 3
-            )
+            rows[words.name] = list_scores(words, words.model(networks), 3)
     table = {**rows, MEAN: means(rows.values())}
     show(
         "Each list left out",

@@ -161,7 +161,8 @@ class Ancestry:
             )
         return self.first_trees[uses.index(max(uses))]
 
-    def _groups(self) -> list[_Group]:
+    @cached_property
+    def groups(self) -> list[_Group]:
         """List those that have enough sets, with their trees revised by the innovations."""
         guidance, sets = self.guidance, in_each_set(self._sets)
         home, groups, most = self._home_of_proto(sets), [], 0
@@ -203,7 +204,7 @@ class Ancestry:
     @cached_property
     def families(self) -> list[Family]:
         """There is one for each tree that has enough sets."""
-        groups, typed = self._groups(), self.patterns
+        groups, typed = self.groups, self.patterns
         own_trees = {x.tree.languages: x.tree for x in groups}
         with_names([own_trees.get(tree.languages, tree) for tree in self.first_trees])
         every = [x.patterns for x in groups if x.patterns is not None] if typed else []

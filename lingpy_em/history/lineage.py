@@ -113,6 +113,17 @@ class Lineage:
             root = ours[[label for words in self.words for label in words[0].labels]]
         self.descent.settle(root)
 
+    def derive(self, form: Form, language: str) -> Form | None:
+        """Give what the changes make of a form of the root; or None if it has an unknown sound."""
+        descent, sounds = self.descent, self._sounds(sounding(form))
+        if not descent.inventory.numbers.keys() >= set(sounds):
+            return None
+        rules = [
+            x for n in self.nodes.paths[self.nodes.numbers[language]] for x in descent.rules[n]
+        ]
+        words = descent.inventory.words([self._with_stress(sounds, form, 0)])
+        return descent.inventory.forms(descent.learner.derived(words, rules))[0]
+
     def _sounds(self, form: Form) -> Form:
         """Give it in normal spelling. But *ě is not e, unless the daughters write ě too."""
         return tuple(x if has_index(x) and x not in self._segments else symbol_of(x) for x in form)

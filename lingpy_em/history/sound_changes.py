@@ -28,9 +28,9 @@ from lingpy_em.reflex.default.words import tidy
 
 #: The log odds that a change is right are this sum. `python -m training.changes` fitted it.
 FACTORS = {
-    "always": 0.0, "gain": 1.0, "exceptions": 0.0, "conditions": 0.0, "unusual": 0.0,
-    "reversible": 0.0, "at_root": 0.0, "reversible_at_root": 0.0, "inner": 0.0, "support": 0.0,
-    "irregular": 0.0, "undone_below": 0.0, "undoes_above": 0.0, "beside": 0.0, "not_one_sound": 0.0,
+    "always": 1.14, "gain": 0.28, "exceptions": -2.84, "conditions": -0.16, "reversible": 0.18,
+    "at_root": -1.0, "reversible_at_root": 0.24, "inner": -0.33, "undone_below": -0.79,
+    "undoes_above": -0.69, "beside": -0.95, "not_one_sound": -0.86,
 }  # fmt: skip
 #: A sound is still there, or was there already, if so many words have it.
 _PRESENT = 2
@@ -141,13 +141,10 @@ class SoundChanges:
             "gain": math.log1p(max(sum(x.gain for x in steps) - learner.price(rule), 0) / 10),
             "exceptions": sum(not x.is_example for x in steps) / (len(steps) + 1),
             "conditions": price_of(rule[0, CONDITIONS:], learner.prices) / 5,
-            "unusual": min(forward, 6) / 2,
             "reversible": reversible / 2,
             "at_root": parent == 0 and not self._is_root_known,
             "reversible_at_root": (parent == 0 and not self._is_root_known) * reversible / 2,
             "inner": bool(clade.children),
-            "support": 1 - (100 if clade.support is None else clade.support) / 100,
-            "irregular": math.log(self.descent.irregular[branch] / 0.02),
             "undone_below": any(x[0] == outcome != () for x in below),
             "undoes_above": any(x[1] == source != () for x in self._of_branches[parent]),
             "beside": any(x[0] == source or x[1] == outcome for x in beside),

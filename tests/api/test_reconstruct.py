@@ -381,3 +381,36 @@ def test_an_outgroup_of_several_languages_is_one_branch_whatever_the_distances_s
         "Hawaiian Maori",
         "Samoan Tongan",
     }
+
+
+def answered(folder, text="*ʔaʔa"):
+    edit(folder / "questions.tsv", lambda row: row["RANK"] == "1" and {"ANSWER": text})
+    return next(x for x in rows_of(folder / "questions.tsv") if x["ANSWER"])["CONCEPT"]
+
+
+def test_an_answer_holds_in_later_rounds_and_after_the_sets_are_renumbered(save, words, folder):
+    concept, table = answered(folder), folder / "questions.tsv"
+    renumbered = save(
+        [x | {"COGID": 100 - x["COGID"]} for x in descendants(DAUGHTERS, 60)], "b.tsv"
+    )
+    for source in words, renumbered:
+        found = reconstruct(source, answers=table, output=folder, force=True)
+        assert [(x.concepts, x.text) for x in found.protoforms if x.given] == [([concept], "*ʔaʔa")]
+    with pytest.raises(InputError, match="holds your proto-forms, which would be lost"):
+        reconstruct(words, output=folder, force=True)
+
+
+def test_an_answer_whose_set_is_gone_is_kept_and_named(save, folder):
+    concept, table = answered(folder), folder / "questions.tsv"
+    fewer = save([x for x in descendants(DAUGHTERS, 60) if x["CONCEPT"] != concept], "fewer.tsv")
+    found = reconstruct(fewer, answers=table, output=folder, force=True)
+    assert not any(x.given for x in found.protoforms) and "only kept: *ʔaʔa" in found.summary()
+    assert [(x["CONCEPT"], x["ANSWER"]) for x in rows_of(table) if x["ANSWER"]] == [
+        (concept, "*ʔaʔa")
+    ]
+
+
+def test_an_answer_without_a_sound_gets_its_row(words, folder):
+    answered(folder, "!!")
+    with pytest.raises(InputError, match="questions.tsv, row 2: '!!' has no sound"):
+        reconstruct(words, answers=folder / "questions.tsv")

@@ -27,7 +27,7 @@ _TIE = 1e-3
 
 
 @kernel
-def choose_forms(
+def cheapest_forms(
     sets: Indices,
     starts: Indices,
     slot_starts: Indices,

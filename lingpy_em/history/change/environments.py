@@ -17,7 +17,7 @@ from lingpy_em.history.change.cascade import (
     STRESS_LEFT,
     STRESS_RIGHT,
 )
-from lingpy_em.history.change.inventory import EDGE, NOTHING, SIGNS, Inventory, Words
+from lingpy_em.history.change.inventory import NOTHING, SIGNS, Inventory, Words
 from lingpy_em.numeric.arrays import Doubles
 from lingpy_em.numeric.kernel import kernel
 

@@ -18,7 +18,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lingpy_em.history.change.ancestors import NONE, TRIED, choose_forms
+from lingpy_em.history.change.ancestors import NONE, TRIED, cheapest_forms
 from lingpy_em.history.change.cascade import LONGEST, Rule, cascade_of, irregularities, rule_of
 from lingpy_em.history.change.etymologies import NO_PARENT, Etymologies
 from lingpy_em.history.change.inventory import EDGE, NOTHING, Inventory, Words
@@ -81,30 +81,30 @@ class Descent:
         self._scarcity = np.zeros(0)
 
     def fit(self, opinion: Opinion) -> None:
-        self._choose_forms(opinion, by_columns=True)
+        self.choose_forms(opinion, by_columns=True)
         self.rules = [list(self.fixed.get(n, ())) for n in range(len(self.nodes))]
         if self.etymologies.is_known.all():
             return
         if self.fixed:
-            self._choose_forms(opinion)
+            self.choose_forms(opinion)
         for turn in range(TURNS):
             self._learn_rules(is_last=False)
             self._scarcity = self._scarcity_at_root()
-            mergers = self._choose_forms(opinion)
+            mergers = self.choose_forms(opinion)
             if turn + 1 < TURNS and self._try_mergers(mergers):
-                self._choose_forms(opinion)
+                self.choose_forms(opinion)
 
     def settle(self, root: Words) -> None:
         """Make the other forms and the rules fit these labels of the root's slots."""
         if not self.etymologies.is_known.all():
-            self._choose_forms(Opinion(root[:, None], np.tile([0, 1e4, 1e4], (len(root), 1))))
+            self.choose_forms(Opinion(root[:, None], np.tile([0, 1e4, 1e4], (len(root), 1))))
         self._learn_rules(is_last=True)
 
     def rarity(self, branch: int) -> float:
         """Give the nats that any exception costs on this branch."""
         return max(float(_rarity(self.irregular[branch])), LEAST_RARITY)
 
-    def _choose_forms(self, opinion: Opinion, by_columns: bool = False) -> Doubles:
+    def choose_forms(self, opinion: Opinion, by_columns: bool = False) -> Doubles:
         own, inventory, paths = self.etymologies, self.inventory, self.nodes.paths
         cascades = [cascade_of([x for n in path for x in self.rules[n]]) for path in paths]
         lengths = np.array(list(map(len, cascades)))
@@ -123,7 +123,7 @@ class Descent:
         )  # fmt: skip
         sets = np.unique(own.set_of[~own.is_known])
         batches = [sets[n : n + _BATCH] for n in range(0, len(sets), _BATCH)]
-        mergers = self._workers.map(lambda x: choose_forms(x, *arguments), batches, "")
+        mergers = self._workers.map(lambda x: cheapest_forms(x, *arguments), batches, "")
         return np.concatenate([np.zeros((0, 4)), *mergers])
 
     def _scarcity_at_root(self) -> Doubles:

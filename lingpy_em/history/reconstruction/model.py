@@ -59,6 +59,7 @@ def ranked(name: str, networks: Arrays, inputs: Inputs, candidates: Indices) -> 
 class ProtoModel:
     def __init__(self, patterns: Patterns, tree: Clade, networks: Arrays | None = None) -> None:
         self.patterns, self.sites, self.networks = patterns, patterns.sites, networks or shipped()
+        self.tree = tree
         self.evidence = evidence = SiteEvidence(patterns, tree)
         self.slots = Slots.of(self.sites)
         rows = (row for one in self.sites.sets for row in one.rows.values())

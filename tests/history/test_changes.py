@@ -1,0 +1,246 @@
+"""Sound changes on their branches: their environments, their order, and the linguist's own laws."""
+
+import random
+from collections import Counter
+
+import pytest
+
+from lingpy_em import InputError, reconstruct
+from testbed.changes import Scored, shares
+from testbed.sound_change import simulate
+from tests.helpers import descendants, rows_of
+
+FOUR = "((A,B)AB,(C,D)CD);"
+
+
+def laws_of(found):
+    return {(law.language, str(law)) for law in found.laws}
+
+
+def changes_of(found):
+    return [(x.clade, x.text) for x in found.changes]
+
+
+def in_one_daughter(save, *changes, **options):
+    return reconstruct(save(descendants({"Old": [], "New": changes})), proto="Old", **options)
+
+
+@pytest.mark.parametrize(
+    ("change", "law"),
+    [
+        (("k(?= i)", "tʃ"), "*k > tʃ / _ i"),
+        (("k(?= [ie])", "tʃ"), "*k > tʃ / _ [front]"),
+        (("(?<=[aeiou] )t(?= [aeiou])", "d"), "*t > d / V _"),
+        (("^p", "f"), "*p > f / # _"),
+        (("a$", ""), "*a > ∅ / _ #"),
+        (("a(?= . i)", "e"), "*a > e / _ … i"),
+        (("s", "h"), "*s > h"),
+        (("^s", "e s"), "*s > es / # _"),
+        (("e", "j e"), "*e > je"),
+        (("s i", "ʃ"), "*si > ʃ"),
+    ],
+)
+def test_a_change_is_stated_with_its_environment_and_nothing_else_is(save, change, law):
+    words = descendants({"Proto": [], "A": [], "B": [change], "C": []})
+    assert laws_of(reconstruct(save(words), proto="Proto")) == {("B", law)}
+
+
+def test_a_series_is_one_change_on_the_branch_above_its_languages(save):
+    grimm = [("p", "f"), ("t", "θ"), ("k", "x")]
+    words = descendants({"A": grimm, "B": grimm, "C": grimm, "D": [], "E": []})
+    found = reconstruct(save(words), tree=save("(((A,B),C)North,D,E);", "tree.nwk"))
+    (change,) = found.changes
+    assert (change.clade, change.text, change.kind) == ("North", "*k, p, t > x, f, θ", "shift")
+    assert change.classes == "[voiceless stop] > [voiceless fricative]"
+    assert ("C", "*p > f") in laws_of(found) and 0.5 < change.probability < 1
+
+
+def test_a_whole_class_goes_by_its_name(save):
+    assert changes_of(in_one_daughter(save, ("[aeiou]$", ""))) == [("New", "V > ∅ / _ #")]
+
+
+@pytest.mark.parametrize(
+    ("change", "kind"),
+    [(("t", "k"), "merger"), (("k(?= i)", "tʃ"), "split"), (("t(?= i)", "s"), "split and merger")],
+)
+def test_mergers_and_splits_are_named(save, change, kind):
+    assert [x.kind for x in in_one_daughter(save, change).changes] == [kind]
+
+
+def test_a_change_may_depend_on_stress(save):
+    rng, words = random.Random(0), descendants({"Old": [], "New": []})
+    for old, new in zip(words[:150], words[150:], strict=True):
+        sounds, at = old["TOKENS"].split(), rng.choice([1, 3])
+        old["TOKENS"] = " ".join([*sounds[:at], f"ˈ{sounds[at]}", *sounds[at + 1 :]])
+        new["TOKENS"] = old["TOKENS"].replace("ˈo", "w e").replace("ˈ", "")
+    assert changes_of(reconstruct(save(words), proto="Old")) == [("New", "*o > we / stressed")]
+
+
+def test_a_tone_split_is_stated_by_the_first_sound_of_its_syllable(save):
+    changes = {
+        "Old": [("^(. .).*", r"\1 ³³")],
+        "New": [("^(. .).*", r"\1 ³³"), ("^([mnl] .).*", r"\1 ¹¹")],
+    }
+    (change,) = reconstruct(save(descendants(changes)), proto="Old").changes
+    assert change.text == "*³³ > ¹¹ / [voiced] … _"
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        [("s", "h", "*s > h"), ("t", "s", "*t > s")],
+        [("k(?= i)", "tʃ", "*k > tʃ / _ i"), ("i", "e", "*i > e")],
+        [("u", "i", "*u > i"), ("t(?= i)", "ts", "*t > ts / _ i")],
+    ],
+    ids=["a chain shift", "a condition that is lost", "a condition that is made"],
+)
+def test_an_order_is_stated_with_its_proof_and_no_other_is(save, changes):
+    found = in_one_daughter(save, ("l", "r"), *(x[:2] for x in changes))
+    by_text = {x.text: x for x in found.changes}
+    first, second = (by_text.pop(x[2]) for x in changes)
+    (order,) = first.precedes
+    assert order.later == second.number and order.end != order.otherwise
+    assert order.protoform.segments == order.start
+    assert list(by_text) == ["*l > r"] and not second.precedes and not by_text["*l > r"].precedes
+
+
+def test_the_draft_gives_complementary_patterns_one_sound(save):
+    change = "k(?= i)", "tʃ"
+    found = reconstruct(save(descendants({"A": [change], "B": [change], "C": [change], "D": []})))
+    own = {(x.proto, x.environment) for x in found.patterns if x.reflexes["D"] == "k"}
+    assert own == {("k", "_ i"), ("k", "elsewhere")}
+    assert laws_of(found) == {(name, "*k > tʃ / _ i") for name in "ABC"}
+
+
+def test_a_sound_that_all_languages_keep_is_not_joined_to_one_that_is_never_initial(save):
+    changes = [("^s", "h"), ("(?<= )s", "ɣ")]
+    found = reconstruct(save(descendants(dict.fromkeys("ABC", changes))))
+    assert not found.laws and {"h", "ɣ"} <= {x.proto for x in found.patterns}
+
+
+def test_the_draft_keeps_a_contrast_that_most_languages_have_merged(save):
+    daughters = {"A": [("s", "θ")], "B": [("s", "θ")], "C": [("s", "t")], "D": [("s", "t")]}
+    found = reconstruct(save(descendants(daughters | {"E": [("s", "t")]})))
+    assert {x.reflexes["A"]: x.proto for x in found.patterns if x.reflexes["C"] == "t"} == {
+        "t": "t",
+        "θ": "θ",
+    }
+
+
+def test_a_merger_is_not_undone_even_in_the_less_natural_direction(save):
+    found = reconstruct(save(descendants({"A": [], "B": [("s", "t")]})))
+    assert changes_of(found) == [("B", "*s > t")]
+
+
+def test_random_slips_pay_for_no_law_and_are_a_law_s_exceptions(save):
+    words = descendants({"Proto": [], "A": [], "B": [("t", "k")]})
+    with_k = [x for x in words if x["DOCULECT"] == "B" and x["TOKENS"].startswith("k")]
+    protos = {x["CONCEPT"]: x["TOKENS"] for x in words if x["DOCULECT"] == "Proto"}
+    slips = random.Random(0).sample([x for x in with_k if protos[x["CONCEPT"]][0] == "t"], 2)
+    for row in slips:
+        row["TOKENS"] = "d" + row["TOKENS"][1:]
+    found = reconstruct(save(words), proto="Proto")
+    (law,) = found.laws
+    assert str(law) == "*t > k"
+    assert {(x.member.word.concept, x.reflex) for x in law.exceptions} == {
+        (x["CONCEPT"], "d") for x in slips
+    }
+    assert {x.member.word.concept for x in found.derivations if x.astray} == {
+        x["CONCEPT"] for x in slips
+    }
+
+
+def test_each_node_has_its_form_and_each_word_its_steps(save, tmp_path):
+    changes = {"A": [("p", "f"), ("f", "h")], "B": [("p", "f")], "C": [], "D": []}
+    words = descendants({"Proto": [], **changes})
+    found = reconstruct(save(words), proto="Proto", tree=save(FOUR, "t.nwk"), output=tmp_path / "x")
+    truth = {(x["DOCULECT"], x["CONCEPT"]): tuple(x["TOKENS"].split()) for x in words}
+    like = {"Proto": "Proto", "AB": "B", "CD": "C"}
+    assert len(found.ancestors) == 450
+    assert all(x.segments == truth[like[x.node], x.protoform.concepts[0]] for x in found.ancestors)
+    assert all(x.forms[-1].segments == x.member.form and not x.astray for x in found.derivations)
+    concept, form = next(
+        (c, "".join(x)) for (name, c), x in truth.items() if name == "C" and "p" in x
+    )
+    row = next(x for x in rows_of(tmp_path / "x" / "derivations.tsv") if x["CONCEPT"] == concept)
+    assert (
+        row["DERIVATION"]
+        == f"Proto *{form} > {form.replace('p', 'f')} (1) > {form.replace('p', 'h')} (2)"
+    )
+    assert [list(x.values()) for x in rows_of(tmp_path / "x" / "isoglosses.tsv")] == [
+        ["*p > f", "2", "1", "1", "", ""],
+        ["*f > h", "1", "2", "", "", ""],
+    ]
+
+
+@pytest.mark.parametrize("by_tree", [False, True])
+def test_an_attested_language_may_be_an_ancestor_even_of_one_daughter(save, by_tree):
+    changes = {"Old": [("p", "f")], "New": [("p", "h")], "C": [], "D": []}
+    options = (
+        {"tree": save("((New)Old,C,D);", "t.nwk")}
+        if by_tree
+        else {"clade": "Old=New", "outgroup": "D"}
+    )
+    found = reconstruct(save(descendants(changes)), **options)
+    assert changes_of(found) == [("Old", "*p > f"), ("New", "*f > h")]
+    assert {x.given for x in found.ancestors if x.node == "Old"} == {True}
+
+
+def test_forms_may_be_given_for_several_nodes(save):
+    changes = {"Proto": [], "Proto-AB": [("p", "ɸ")], "A": [("p", "h")], "B": [("p", "h")], "C": []}
+    found = reconstruct(save(descendants(changes)), proto="Proto", clade=["Proto-AB=A,B"])
+    assert changes_of(found) == [("Proto-AB", "*p > ɸ"), ("A", "*ɸ > h"), ("B", "*ɸ > h")]
+    assert {x.text[0] for x in found.ancestors if x.node == "Proto-AB"} == {"*"}
+
+
+def test_the_linguist_s_laws_are_held_fixed_and_the_rest_is_learnt_around_them(save):
+    laws = save("# Mine\nNew:\n1. t > θ  // first\n*θ → s\n\nk > tʃ / _ {i, e}\n", "laws.txt")
+    found = in_one_daughter(save, ("s", "h"), ("t", "s"), ("k(?= i)", "tʃ"), laws=laws)
+    assert [(x.text, x.given) for x in found.changes] == [
+        ("*s > h", False),
+        ("*t > θ", True),
+        ("*θ > s", True),
+        ("*k > tʃ / _ {i, e}", True),
+    ] or [x.text for x in found.changes][:3] == ["*t > θ", "*s > h", "*θ > s"]
+    failing = [x for x in found.derivations if x.astray]
+    assert {x.protoform.set_id for x in failing} == {
+        x.set_id for x in found.protoforms if "ke" in x.text
+    }
+    assert all(x.astray.startswith("change 4 (*k > tʃ / _ {i, e}) gives") for x in failing)
+    assert "Your laws that have exceptions" in found.summary()
+
+
+def test_a_law_of_the_linguist_turns_the_proto_forms_round(save):
+    words, tree = (
+        save(descendants({"A": [], "B": [], "C": [("p", "f")], "D": [("p", "f")]})),
+        save(FOUR, "t.nwk"),
+    )
+    assert changes_of(reconstruct(words, tree=tree)) == [("CD", "*p > f")]
+    found = reconstruct(words, tree=tree, laws=save("A, B: f > p", "laws.txt"))
+    assert changes_of(found) == [("AB", "*f > p")] and not any(
+        "p" in x.text for x in found.protoforms
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("p > f", "line 1: say on which branch"),
+        ("A, C:\np > f", "line 2: A, C are no clade"),
+        ("AC:\np > f", "line 2: there is no language or clade 'AC'"),
+        ("A, B, C, D: p > f", "line 1: no branch leads to the root"),
+        ("A\np > f", "line 1: 'A' is neither a law"),
+        ("# nothing", "the file has no law"),
+    ],
+)
+def test_a_bad_file_of_laws_gets_one_line(save, text, message):
+    words = save(descendants({name: [] for name in "ABCD"}, 20))
+    with pytest.raises(InputError, match=message):
+        reconstruct(words, tree=save(FOUR, "t.nwk"), laws=save(text, "laws.txt"))
+
+
+def test_the_changes_of_simulated_families_are_found():
+    rng = random.Random(0)
+    roots = list({tuple(rng.choice(x) for x in ("ptkbdmnsl", "aeiou") * 2): 0 for _ in range(200)})
+    counts = sum((Scored(simulate(roots, 6, rng), "Proto").counts for _ in range(3)), Counter())
+    assert counts["due"] > 60 and min(map(shares(counts).get, ["precision", "recall"])) > 0.7
