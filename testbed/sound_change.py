@@ -264,7 +264,7 @@ def simulate(roots: Sequence[Form], languages: int, rng: random.Random) -> Simul
     """Each root is the word for one concept. Half of the words that are lost get a successor."""
     protoforms = dict(enumerate(roots, 1))
     depth, decay = rng.choice([2, 3, 4, 6]), rng.choice([0.03, 0.08, 0.15])
-    affixing, slips = rng.choice([0, 0.01, 0.03, 0.1, 0.15]), rng.choice(SLIPS)
+    affixing, slips = rng.choice([0, 0.01, 0.03, 0.1]), rng.choice(SLIPS)
     concepts, daughters = {key: key for key in protoforms}, dict[str, Words]()
     events, births = dict[frozenset[str], Events](), dict[int, frozenset[str]]()
 

@@ -27,7 +27,7 @@ from lingpy_em.history.protolanguages import GivenForm, sounding, to_learn_from
 from lingpy_em.history.reconstruction.choices import EMPTY, Choices
 from lingpy_em.history.reconstruction.model import Guess, ProtoModel
 from lingpy_em.history.reconstruction.steering import NOTHING
-from lingpy_em.numeric.arrays import logistic
+from lingpy_em.numeric.arrays import Indices, logistic
 from lingpy_em.phonetics.form import Form
 from lingpy_em.phonetics.sounds import GAP, has_index
 from lingpy_em.reflex.default.estimates import CANDIDATES
@@ -108,7 +108,9 @@ class Lineage:
         self.guess, self.words = guess, list[list[ScoredWord]]()
         root = np.zeros(0, np.int32)
         if model and guess:
-            self.guess, ours = self._revised(guess)
+            self.guess, ours = self._revised(
+                guess, model.slots.spread(model.patterns.of_site, NONE)
+            )
             self.words = model.forms(self.guess, range(len(sets)))
             root = ours[[label for words in self.words for label in words[0].labels]]
         self.descent.settle(root)
@@ -175,7 +177,7 @@ class Lineage:
         etymologies = Etymologies(self.nodes, known, inventory)
         return Descent(inventory, etymologies, _slot_stresses(known), fixed, workers)
 
-    def _revised(self, guess: Guess) -> tuple[Guess, Words]:
+    def _revised(self, guess: Guess, pattern: Indices) -> tuple[Guess, Words]:
         """Fit the history, and give the root's labels as the networks and the tree see them.
 
         With them comes the history's number for each of the labels.
@@ -186,7 +188,7 @@ class Lineage:
         labels = np.where(shares > UNLISTED, np.array(ours, np.int32)[candidates], NONE)
         costs = _costs(guess.choices, *weights)
         costs[is_certain, -2:] = _CERTAIN
-        descent.fit(Opinion(np.ascontiguousarray(labels[:, :_PROPOSED]), costs))
+        descent.fit(Opinion(np.ascontiguousarray(labels[:, :_PROPOSED]), costs), pattern)
         theirs, forms = (
             np.full(len(descent.etymologies.labels) + 1, EMPTY),
             list(descent.etymologies.labels),

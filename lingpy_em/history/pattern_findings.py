@@ -9,11 +9,12 @@ import numpy as np
 from lingpy_em.align.correspondences import LOSS
 from lingpy_em.align.patterns import NONE, Patterns
 from lingpy_em.data.analysis import Member
-from lingpy_em.history.change.cascade import PLACES, surroundings
+from lingpy_em.history.change.cascade import PLACES
 from lingpy_em.history.change.environments import best_environment, within
 from lingpy_em.history.change.notation import environment_text
 from lingpy_em.history.findings import Instance, Pattern, Protoform
 from lingpy_em.history.lineage import Lineage
+from lingpy_em.history.reconstruction.choices import EMPTY
 from lingpy_em.history.reconstruction.model import ProtoModel
 from lingpy_em.history.reconstruction.steering import NOTHING
 from lingpy_em.phonetics.form import Form
@@ -40,6 +41,7 @@ class PatternFindings:
         """
         assert lineage.guess
         self._patterns, self._sites, self._lineage = model.patterns, model.sites, lineage
+        self._slots = np.flatnonzero(model.slots.site != EMPTY)
         self._protoforms, self._fixed, self._first = protoforms, fixed, first
         label = np.concatenate([words[0].labels[1:-1] for words in lineage.words])
         #: For each site, what the proto-form has there.
@@ -94,7 +96,7 @@ class PatternFindings:
     def _environments(self, protos: Mapping[int, Form]) -> dict[int, str]:
         """State where a pattern stands, if that tells it from the others of its proto-sound."""
         descent, by_proto, stated = self._lineage.descent, defaultdict(list), {}
-        inventory, seen = descent.inventory, self._surroundings()
+        inventory, seen = descent.inventory, descent.surroundings()[self._slots]
         for number in filter(protos.__getitem__, protos):
             by_proto[protos[number]].append(number)
         for largest, *others in by_proto.values():
@@ -118,18 +120,6 @@ class PatternFindings:
             ):
                 stated[largest] = ELSEWHERE
         return stated
-
-    def _surroundings(self) -> np.ndarray:
-        """Give what stands at each place around each site, in the root's word."""
-        descent, sites = self._lineage.descent, self._sites
-        lengths = np.array(list(map(len, self._sounds)))
-        ends, firsts = np.cumsum(lengths), sites.set_starts[sites.set_of]
-        edges = np.array(
-            [len(self._lineage.guess.labels[x[0].labels[0]]) for x in self._lineage.words]
-        )  # type: ignore[union-attr]
-        stops = 1 + edges[sites.set_of] + ends - (ends - lengths)[firsts]
-        words = descent.words[descent.etymologies.starts[sites.set_of]]
-        return surroundings(words, stops - lengths, stops, descent.inventory.kinds)
 
     def _exceptions(self, own: list[int]) -> Iterator[Instance]:
         sites, is_exception = self._sites, self._patterns.is_exception

@@ -41,6 +41,9 @@ def prices_of(inventory: Inventory) -> Doubles:
     table[
         [SECOND_LEFT, SECOND_RIGHT, FAR_LEFT, FAR_RIGHT, OWN_TONE, STRESS_LEFT, STRESS_RIGHT]
     ] += FAR
+    table[[SECOND_LEFT, SECOND_RIGHT]] += (
+        0.1  # where both fit, the next vowel is the likelier cause
+    )
     table[:, NOTHING] = np.inf
     return table
 

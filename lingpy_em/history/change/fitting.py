@@ -6,25 +6,33 @@ turns (compare Bouchard-Côté et al. 2013, Hruschka et al. 2015):
 
     inventory, cascade       sounds and words as numbers; deriving a word; the cost of exceptions
     etymologies              the stages of each set
+    outline                  the first forms, from whole patterns
     ancestors                the forms, given the rules
     learning, environments   the rules, given the forms
     order, notation          what the rules show, and their text
 """
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
 
-from lingpy_em.history.change.ancestors import NONE, TRIED, cheapest_forms
-from lingpy_em.history.change.cascade import LONGEST, Rule, cascade_of, irregularities, rule_of
+from lingpy_em.history.change.ancestors import NONE, TRIED, cheapest_forms, spell_stages
+from lingpy_em.history.change.cascade import (
+    OUTCOME,
+    SOURCE,
+    Rule,
+    cascade_of,
+    irregularities,
+    surroundings,
+)
 from lingpy_em.history.change.etymologies import NO_PARENT, Etymologies
 from lingpy_em.history.change.inventory import EDGE, NOTHING, Inventory, Words
-from lingpy_em.history.change.learning import BranchWords, Learner
+from lingpy_em.history.change.learning import BranchWords, RuleLearner
+from lingpy_em.history.change.outline import Outline
 from lingpy_em.history.clades import Clade
-from lingpy_em.numeric.arrays import Doubles, Indices
+from lingpy_em.numeric.arrays import Doubles, Indices, starts_of
 from lingpy_em.support.workers import Workers
 
 # These were chosen on simulated families and the tuning lists.
@@ -39,8 +47,8 @@ LEAST_RARITY = 2.5
 USUAL_COST = 6.0
 #: A sound is scarce at the root if it has less than this share of the sounds there.
 SCARCE = 0.02
-#: In nats, what a merger must save to be tried.
-MERGER = 12.0
+#: In nats, what it costs a word at each stage to depart from the outline of its pattern.
+INERTIA = 1.0
 _BATCH = 64
 
 
@@ -67,7 +75,7 @@ class Descent:
         :param fixed: The linguist's rules, by their branches.
         """
         self.inventory, self.etymologies, self.nodes = inventory, etymologies, etymologies.nodes
-        self.learner, self.fixed = Learner(inventory), fixed
+        self.learner, self.fixed = RuleLearner(inventory), fixed
         self._stresses, self._workers = stresses, workers.local().silent()
         self.words, self.states = etymologies.words.copy(), etymologies.states.copy()
         #: For each branch: its rules; the share of its sounds that are exceptions; and its words.
@@ -80,19 +88,42 @@ class Descent:
         self.root_costs = np.zeros(self.root_labels.shape)
         self._scarcity = np.zeros(0)
 
-    def fit(self, opinion: Opinion) -> None:
-        self.choose_forms(opinion, by_columns=True)
-        self.rules = [list(self.fixed.get(n, ())) for n in range(len(self.nodes))]
+    def fit(self, opinion: Opinion, pattern: Indices) -> None:
+        """:param pattern: For each slot, the number of its correspondence pattern, or NONE."""
         if self.etymologies.is_known.all():
             return
-        if self.fixed:
-            self.choose_forms(opinion)
-        for turn in range(TURNS):
+        self.choose_forms(opinion, by_columns=True)
+        free = [
+            (branch, row[SOURCE], row[OUTCOME])
+            for branch, rules in self.fixed.items()
+            for row in cascade_of(rules).tolist()
+        ]
+        Outline(self.inventory, self.etymologies, pattern).draw(
+            self.states,
+            opinion,
+            self.surroundings(),
+            _rarity(self.irregular),
+            np.array(free, np.int64).reshape(-1, 3),
+        )
+        self.choose_forms(opinion, by_columns=True, inertia=INERTIA)
+        for _ in range(TURNS):
             self._learn_rules(is_last=False)
             self._scarcity = self._scarcity_at_root()
-            mergers = self.choose_forms(opinion)
-            if turn + 1 < TURNS and self._try_mergers(mergers):
-                self.choose_forms(opinion)
+            self.choose_forms(opinion)
+
+    def _spellings(self) -> Words:
+        return self.inventory.words([[(x, 0) for x in label] for label in self.etymologies.labels])
+
+    def surroundings(self) -> Words:
+        """Give what stands around each slot in its set's word at the root."""
+        own = self.etymologies
+        widths = np.diff(own.slot_starts)
+        roots, firsts = (np.repeat(x[:-1], widths) for x in (own.starts, own.slot_starts))
+        lengths = self._spellings()[self.states[roots, np.arange(len(roots)) - firsts], 0]
+        before = starts_of(lengths)
+        starts = np.minimum(1 + before[:-1] - before[firsts], self.words[roots, 0] + 1)
+        stops = np.minimum(starts + lengths, self.words[roots, 0] + 1)
+        return surroundings(self.words[roots], starts, stops, self.inventory.kinds)
 
     def settle(self, root: Words) -> None:
         """Make the other forms and the rules fit these labels of the root's slots."""
@@ -104,7 +135,9 @@ class Descent:
         """Give the nats that any exception costs on this branch."""
         return max(float(_rarity(self.irregular[branch])), LEAST_RARITY)
 
-    def choose_forms(self, opinion: Opinion, by_columns: bool = False) -> Doubles:
+    def choose_forms(
+        self, opinion: Opinion, by_columns: bool = False, inertia: float = 0.0
+    ) -> None:
         own, inventory, paths = self.etymologies, self.inventory, self.nodes.paths
         cascades = [cascade_of([x for n in path for x in self.rules[n]]) for path in paths]
         lengths = np.array(list(map(len, cascades)))
@@ -112,19 +145,28 @@ class Descent:
         chains = starts[own.node, None] + np.stack([lengths[upper], lengths[own.node]], 1)
         irregular = np.array([self.irregular[path].sum() for path in paths])
         shares = np.where(own.parent == NO_PARENT, 1, irregular[own.node] - irregular[upper])
-        spellings = inventory.words([[(x, 0) for x in label] for label in own.labels])
+        spellings = self._spellings()
         scarcity = np.zeros(len(spellings))
         scarcity[: len(self._scarcity)] = self._scarcity
         arguments = (
             own.starts, own.slot_starts, own.parent, own.is_known, chains, _rarity(shares),
             self.words, self.states, spellings, self._stresses, *opinion, scarcity,
-            cascade_of(cascades), inventory.kinds, inventory.is_in, inventory.costs, by_columns,
+            cascade_of(cascades), inventory.kinds, inventory.is_in, inventory.costs, by_columns, inertia,
             self.root_labels, self.root_costs,
         )  # fmt: skip
         sets = np.unique(own.set_of[~own.is_known])
         batches = [sets[n : n + _BATCH] for n in range(0, len(sets), _BATCH)]
-        mergers = self._workers.map(lambda x: cheapest_forms(x, *arguments), batches, "")
-        return np.concatenate([np.zeros((0, 4)), *mergers])
+        list(self._workers.map(lambda x: cheapest_forms(x, *arguments), batches, ""))
+        spell_stages(
+            own.set_of,
+            own.slot_starts,
+            own.is_known,
+            self.states,
+            spellings,
+            self._stresses,
+            inventory.kinds,
+            self.words,
+        )
 
     def _scarcity_at_root(self) -> Doubles:
         """A word of one branch should not get a sound that the root's other words lack."""
@@ -134,31 +176,6 @@ class Descent:
         scarcity = np.log1p(SCARCE * uses.sum() / (uses + 0.3))
         scarcity[[NOTHING, EDGE]] = 0
         return scarcity
-
-    def _try_mergers(self, rows: Doubles) -> bool:
-        """Put first on their branches the unconditioned shifts that would save most."""
-        own, size = self.etymologies, len(self.inventory.sounds)
-        stage, old, new = rows[:, :3].T.astype(np.int64)
-        is_used = own.is_attested[own.parent[stage]] & (old > EDGE) & (old < size) & (new < size)
-        keys = (own.node[stage] * size + old) * (size + 1) + new + 1
-        keys, inverse = np.unique(keys[is_used], return_inverse=True)
-        gains = dict(zip(keys.tolist(), np.bincount(inverse, rows[is_used, 3]), strict=True))
-        proposals = []
-        for key, gain in gains.items():
-            (branch, old), new = divmod(key // (size + 1), size), key % (size + 1) - 1
-            if new > EDGE:
-                gain += gains.get(key - new - 1, 0) - self.inventory.costs[old, new] - MERGER
-                proposals += [(-round(gain, 3), branch, old, new)] * bool(gain > 0)
-        taken = defaultdict(set)
-        for _, branch, old, new in sorted(proposals):
-            parent = self.nodes.parents[branch]
-            if {old, new}.isdisjoint(taken[branch] | taken[parent]):
-                taken[branch] |= {old, new}
-                taken[parent] |= {old, new}
-                shift = np.zeros((1, 2 * LONGEST), np.int32)
-                shift[0, ::LONGEST] = old, new
-                self.rules[branch] = [rule_of(shift), *self.rules[branch]]
-        return bool(taken)
 
     def _learn_rules(self, is_last: bool) -> None:
         """Work from the root down, since a word comes to a branch as the rules above have left it."""

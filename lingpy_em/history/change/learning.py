@@ -100,7 +100,7 @@ class _Proposal(NamedTuple):
     rule: Rule
 
 
-class Learner:
+class RuleLearner:
     def __init__(self, inventory: Inventory) -> None:
         self.inventory, self.prices = inventory, prices_of(inventory)
         self._series_of, self._naturalness = cache(self._series_of_shift), cache(self._cost_of)

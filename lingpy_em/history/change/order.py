@@ -10,7 +10,7 @@ import numpy as np
 
 from lingpy_em.history.change.cascade import Rule, differ
 from lingpy_em.history.change.inventory import Words
-from lingpy_em.history.change.learning import BranchWords, Learner
+from lingpy_em.history.change.learning import BranchWords, RuleLearner
 
 #: So many words, more than speak against it, prove an order. One may be an accident.
 PROOFS = 2
@@ -26,7 +26,7 @@ class Proof(NamedTuple):
 
 
 def proven_orders(
-    learner: Learner, evidence: BranchWords, rules: Sequence[Rule]
+    learner: RuleLearner, evidence: BranchWords, rules: Sequence[Rule]
 ) -> Iterator[Proof]:
     """An order that follows from two others is left out.
 

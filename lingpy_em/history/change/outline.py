@@ -1,0 +1,242 @@
+"""The first outline of a history: the sound of each correspondence pattern at each node.
+
+One word at a time cannot leave a bad start, since each would have to pay alone for a new rule. So
+whole patterns are placed first, by the rules of the comparative method. A change is paid for once on
+its branch, by the first pattern that needs it. Two patterns that have one sound may part only if
+their environments differ, so a merger is never undone.
+"""
+
+import numpy as np
+
+from lingpy_em.history.change.ancestors import NONE
+from lingpy_em.history.change.cascade import FAR_LEFT, FAR_RIGHT, LEFT, RIGHT, STRESS
+from lingpy_em.history.change.etymologies import Etymologies
+from lingpy_em.history.change.inventory import EDGE, NOTHING, SIGNS, VOWEL, Inventory, Words
+from lingpy_em.numeric.arrays import Doubles, Floats, Indices, ranges
+from lingpy_em.numeric.kernel import kernel
+
+# These were chosen on simulated families and the tuning lists.
+#: In nats: the price of a change besides its shift; and what a word costs that must break a rule.
+CHANGE, SLIP = 5.0, 3.0
+#: The price of a split that an environment explains; and the most that any split costs. Vowels and
+#: tones also split by stress and by lost syllables, which no word may show any more.
+SPLIT, UNEXPLAINED, UNEXPLAINED_VOWEL = 2.0, 20.0, 8.0
+#: The networks judge the sites of a pattern alike, so their costs add up only by this power.
+OPINION = 0.5
+#: The sites that a pattern needs; the sounds that are tried for it; and those that an environment
+#: may name.
+FEWEST_SITES, _TRIED, _NAMED = 3, 7, 12
+_SWEEPS, _MOST_OPINION = 4, 30.0
+
+
+class Outline:
+    def __init__(self, inventory: Inventory, etymologies: Etymologies, pattern: Indices) -> None:
+        """:param pattern: For each slot, the number of its pattern from the largest, or NONE."""
+        self._inventory, self._own = inventory, etymologies
+        sizes = np.bincount(pattern + 1)[1:]
+        self._count = int((sizes >= FEWEST_SITES).sum())
+        ranks = np.append(np.argsort(np.argsort(-sizes, kind="stable")), self._count)[pattern]
+        self._pattern = np.where(ranks < self._count, ranks, NONE)
+        self._slots = np.flatnonzero(self._pattern != NONE)
+        self._sizes = np.bincount(self._pattern[self._slots], minlength=self._count)
+
+    def _cells(self, stages: Indices) -> tuple[Indices, Indices, Indices]:
+        """List each slot of these stages that is in a pattern: its stage, column and pattern."""
+        starts = self._own.slot_starts[self._own.set_of[stages]]
+        widths = self._own.slot_starts[self._own.set_of[stages] + 1] - starts
+        slots = ranges(starts, widths)
+        kept = self._pattern[slots] != NONE
+        columns = slots - np.repeat(starts, widths)
+        return np.repeat(stages, widths)[kept], columns[kept], self._pattern[slots[kept]]
+
+    def draw(
+        self,
+        states: Words,
+        opinion: "tuple[Words, Doubles]",
+        seen: Words,
+        rarities: Doubles,
+        free: Indices,
+    ) -> None:
+        """Give each stage that is not known the sounds of its patterns, in `states`.
+
+        :param opinion: As `Opinion`.
+        :param seen: For each slot, what stands around it at the root.
+        :param rarities: For each branch, what any exception costs.
+        :param free: The linguist's shifts, each as its branch, its source and its outcome.
+        """
+        own, inventory, count = self._own, self._inventory, self._count
+        if not count:
+            return
+        stages, columns, patterns = self._cells(np.flatnonzero(own.is_known & (own.node > 0)))
+        sounds, nodes = states[stages, columns], own.node[stages]
+        tried = self._tried(patterns, sounds, nodes, opinion)
+        at_nodes = np.zeros((count, len(own.nodes), _TRIED))
+        for k, labels in enumerate(tried.T):
+            costs = inventory.costs[labels[patterns], sounds] + SLIP * (labels[patterns] != sounds)
+            np.add.at(at_nodes[:, :, k], (patterns, nodes), np.minimum(costs, 2 * SLIP + 2))
+            at_nodes[:, 0, k] = self._opinion_of(labels, *opinion)
+        at_nodes[np.broadcast_to((tried == NONE)[:, None], at_nodes.shape)] = np.inf
+        passing = np.array([np.bincount(self._cells(x)[2], minlength=count) for x in own.passing])
+        most = np.where(
+            inventory.kinds[tried.max(1, where=tried == tried[:, :1], initial=0)] > VOWEL,
+            UNEXPLAINED,
+            UNEXPLAINED_VOWEL,
+        )
+        splits = _costs_of_splits(self._environments(seen), self._sizes, tried, most, SPLIT, SLIP)
+        prices = CHANGE + rarities - np.median(rarities)
+        parents = np.array(own.nodes.parents)
+        chosen = _placed(
+            tried,
+            at_nodes,
+            passing,
+            splits,
+            parents,
+            prices,
+            rarities,
+            free,
+            inventory.costs,
+            UNEXPLAINED,
+            SLIP,
+        )
+        stages, columns, patterns = self._cells(np.flatnonzero(~own.is_known))
+        states[stages, columns] = chosen[patterns, own.node[stages]]
+
+    def _tried(
+        self, patterns: Indices, sounds: Words, nodes: Indices, opinion: "tuple[Words, Doubles]"
+    ) -> Words:
+        """Give each pattern the sounds that are usual in any language, or that the networks favour."""
+        size, labels = len(self._inventory.sounds), opinion[0][self._slots, 0]
+        keys = patterns * len(self._own.nodes) + nodes
+        votes = np.zeros((self._count, size))
+        np.add.at(votes, (patterns, sounds), 1 / (np.bincount(keys)[keys] + 1))
+        slots = self._slots[(labels != NONE) & (labels < size)]
+        np.add.at(
+            votes,
+            (self._pattern[slots], opinion[0][slots, 0]),
+            2 / self._sizes[self._pattern[slots]],
+        )
+        votes[:, EDGE] = 0
+        votes[np.arange(self._count), votes[:, 1:].argmax(1) + 1] += votes.max(
+            1
+        )  # a sound is first
+        order = np.argsort(-votes.round(6), 1, kind="stable")[:, :_TRIED]
+        return np.where(np.take_along_axis(votes, order, 1) >= 0.3, order, NONE).astype(np.int32)
+
+    def _opinion_of(self, labels: Words, listed: Words, costs: Doubles) -> Doubles:
+        """Give what each pattern's label costs at the root."""
+        patterns = self._pattern[self._slots]
+        listed, costs, wanted = listed[self._slots], costs[self._slots], labels[patterns, None]
+        other = np.where(wanted == NOTHING, costs[:, -1:], costs[:, -2:-1])
+        own = np.where(listed == wanted, costs[:, :-2], other).min(1) - costs.min(1)
+        return np.bincount(patterns, np.minimum(own, _MOST_OPINION)) / self._sizes ** (1 - OPINION)
+
+    def _environments(self, seen: Words) -> Floats:
+        """Count each pattern's sites in each of some simple environments."""
+        inventory, seen = self._inventory, seen[self._slots]
+        common = np.argsort(-np.bincount(seen[:, :2].ravel()), kind="stable")[:_NAMED]
+        terms = [*range(EDGE, len(SIGNS)), *inventory.classes.values(), *common.tolist()]
+        is_in, is_vowel = inventory.is_in[:, terms], inventory.kinds[seen] == VOWEL
+        holding = [is_in[seen[:, place]] for place in (LEFT, RIGHT, FAR_LEFT, FAR_RIGHT, STRESS)]
+        holding.append(is_vowel[:, LEFT, None] & is_vowel[:, RIGHT, None])
+        order = np.argsort(self._pattern[self._slots], kind="stable")
+        starts = np.cumsum(self._sizes) - self._sizes
+        return np.add.reduceat(np.hstack(holding)[order], starts, dtype=np.float32)
+
+
+@kernel
+def _costs_of_splits(
+    counts: Floats, sizes: Indices, tried: Words, most: Doubles, split: float, slip: float
+) -> Floats:
+    """Give what it costs for two patterns to part. It is -1 if they can never have one sound."""
+    costs = np.full((len(sizes), len(sizes)), -1.0, np.float32)
+    for p in range(len(sizes)):
+        for q in range(p):
+            may_meet = False
+            for a in tried[p]:
+                for b in tried[q]:
+                    may_meet |= a == b and a > EDGE
+            if may_meet:
+                fewest = errors = float(min(sizes[p], sizes[q]))
+                for k in range(counts.shape[1]):
+                    difference = counts[p, k] - counts[q, k]
+                    errors = min(errors, sizes[p] - difference, sizes[q] + difference)
+                cost = min(slip * fewest, split + slip * errors, most[p], most[q])
+                costs[p, q] = costs[q, p] = cost
+    return costs
+
+
+@kernel
+def _placed(
+    tried: Words,
+    at_nodes: Doubles,
+    passing: Indices,
+    splits: Floats,
+    parents: Indices,
+    prices: Doubles,
+    rarities: Doubles,
+    free: Indices,
+    costs: Floats,
+    insertion: float,
+    slip: float,
+) -> Words:
+    """Place each pattern in turn on the whole tree, as cheaply as the others allow (Sankoff 1975).
+
+    :param passing: By branch and pattern, the sites whose sets pass along it.
+    """
+    count, nodes, size = at_nodes.shape
+    chosen, place = np.full((count, nodes), NONE, np.int32), np.full(len(costs) + 1, NONE)
+    steps, below, own = (
+        np.zeros((nodes, size, size)),
+        np.zeros((nodes, size)),
+        np.zeros(nodes, np.int64),
+    )
+    is_paid, parting = np.zeros((nodes, size, size), np.bool_), np.zeros((nodes, size, size))
+    for turn in range(_SWEEPS * count):
+        p = turn % count
+        for k in range(size):
+            place[tried[p, k]] = k if tried[p, k] != NONE else NONE
+        for node in range(nodes):
+            for a in range(size):
+                below[node, a] = at_nodes[p, node, a]
+                for b in range(size):
+                    is_paid[node, a, b], parting[node, a, b] = False, 0.0
+        for row in range(len(free)):
+            if place[free[row, 1]] != NONE and place[free[row, 2]] != NONE:
+                is_paid[free[row, 0], place[free[row, 1]], place[free[row, 2]]] = True
+        for q in range(count):
+            for node in range(1, nodes if splits[p, q] >= 0 else 0):
+                a, theirs = place[chosen[q, parents[node]]], place[chosen[q, node]]
+                if a != NONE and passing[node, q] > 1 and tried[p, a] != NOTHING:
+                    split = min(
+                        splits[p, q], slip * min(passing[node, q], max(passing[node, p], 1))
+                    )
+                    for b in range(size):
+                        if b == theirs:
+                            is_paid[node, a, b] = True
+                        else:
+                            parting[node, a, b] = max(parting[node, a, b], split)
+        for node in range(nodes - 1, 0, -1):
+            for a in range(size):
+                least = np.inf
+                for b in range(size):
+                    step, shift = parting[node, a, b], costs[tried[p, a], tried[p, b]]
+                    if a != b:
+                        price = (
+                            prices[node] + shift + (insertion if tried[p, a] == NOTHING else 0.0)
+                        )
+                        price = 0.1 if is_paid[node, a, b] else price
+                        step = min(
+                            step + price, max(passing[node, p], 1) * (rarities[node] + shift)
+                        )
+                    steps[node, a, b], least = step, min(least, step + below[node, b])
+                below[parents[node], a] += least
+        for node in range(nodes):
+            least = np.inf
+            for b in range(size):
+                cost = below[node, b] + (steps[node, own[parents[node]], b] if node else 0.0)
+                if cost < least - 1e-3:
+                    least, own[node] = cost, b
+            chosen[p, node] = tried[p, own[node]]
+        for k in range(size):
+            place[tried[p, k]] = NONE
+    return chosen
