@@ -290,7 +290,7 @@ class Work:
         self.check_decisions()
         lines = [f"Decisions applied: {len(self._applied):,}"] if self.has_decisions else []
         if self._disagreements:
-            lines.append("These decisions disagree, so their words stay as they were in your list:")
+            lines.append("These decisions disagree, so none of them was followed:")
         return lines + self._disagreements + self._on_tables
 
     def exported(self) -> Analysis:

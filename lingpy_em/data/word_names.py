@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from lingpy_em.data.languages import LanguageNames
 from lingpy_em.data.table import clean, name_key
-from lingpy_em.data.word import Word
+from lingpy_em.data.word import ExcludedWord, Word
 from lingpy_em.support.errors import InputError, did_you_mean, some
 
 _MORPHEME = re.compile(r"(.*\S) *#(\d{1,3})")
@@ -95,8 +95,13 @@ class WordNames:
         return present or earlier
 
     def _hint(self, text: str, concept: str) -> str:
+        def is_named(language: str) -> bool:
+            return _key(text).casefold().startswith(_key(language).casefold())
+
         words = [self._words[row] for row in self.rows_of(concept)]
-        own = [w for w in words if _key(text).casefold().startswith(_key(w.language).casefold())]
-        if own:
+        if own := [word for word in words if is_named(word.language)]:
             return f" (the list has {some(sorted({name_of(w, w.concept) for w in own}), 3)})"
+        excluded = {word.language for word in self._words if isinstance(word, ExcludedWord)}
+        if language := max(filter(is_named, excluded), default=""):
+            return f", since {language} is excluded"
         return did_you_mean(text.partition(" ")[0], {word.language for word in words})

@@ -322,6 +322,21 @@ def test_decisions_on_an_output_are_about_its_sets_whatever_a_new_detection_find
     assert len(grouping(anew.judged())) == 2
 
 
+def test_a_decision_on_an_excluded_language_is_refused_as_such(plain):
+    with pytest.raises(InputError, match="for ‘hand’, since French is excluded"):
+        cognate_detect(
+            plain, decisions=Decision("split", "hand", "french"), exclude_language="French"
+        )
+
+
+def test_disputed_words_stay_guesses_that_a_new_detection_may_regroup(project, save, tmp_path):
+    project.write(base := tmp_path / "base.tsv")
+    tables = [table(save, x, name=f"{x[0]}.tsv") for x in ("confirm|hand", "split|hand|French")]
+    result = cognate_detect(base, decisions=tables, threshold=0.999)
+    assert not result.analysis.judged() and grouping(result.analysis) != [GERMANIC, ROMANCE]
+    assert "disagree, so none of them was followed" in result.summary()
+
+
 def test_a_wrong_row_is_named_and_a_table_is_never_replaced(plain, save):
     path = table(save, "confirm|hand", "move|hand|Frensh|German")
     with pytest.raises(InputError, match=r"decisions.tsv, row 3: there is no word 'Frensh'"):
