@@ -217,3 +217,29 @@ def judged(path, partial=False):
 
 def whole(concept):
     return {(language, concept) for language in LANGUAGES}
+
+
+def meaning(lexicon):
+    """Give all that a stored output says, as `meanings.json` has it."""
+    ids, analysis = [str(word.id) for word in lexicon.words], lexicon.analysis(lexicon.partial)
+    return {
+        "partial": lexicon.partial,
+        "families": lexicon.families,
+        "segments": {str(word.id): " ".join(word.segments) for word in lexicon.words},
+        "sets": dict(zip(ids, analysis.labels(), strict=True)),
+        "origins": {
+            key: " ".join(m.origin.value for m in found)
+            for key, found in zip(ids, analysis.memberships, strict=True)
+            if any(m.is_edited for m in found)
+        },
+        "alignments": {
+            ids[row]: " ".join(m.given_alignment) for row, m in analysis if m.given_alignment
+        },
+        "loans": [ids[row] for row in sorted(lexicon.loans())],
+        "inherited": [ids[row] for row in sorted(lexicon.inherited)],
+    }
+
+
+def without_guesses(found):
+    judged = [key for key, origin in found["origins"].items() if "withheld" not in origin]
+    return found | {"sets": {key: found["sets"][key] for key in judged}}

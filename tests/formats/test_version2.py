@@ -7,35 +7,11 @@ import pycldf
 import pytest
 
 from lingpy_em import InputError, cognate_detect, read
+from tests.editing import meaning, without_guesses
 from tests.helpers import ROOT
 
 SAVED = ROOT / "tests" / "saved" / "outputs-2"
 MEANINGS = json.loads((SAVED / "meanings.json").read_text("utf-8"))
-
-
-def meaning(lexicon):
-    ids, analysis = [str(word.id) for word in lexicon.words], lexicon.analysis(lexicon.partial)
-    return {
-        "partial": lexicon.partial,
-        "families": lexicon.families,
-        "segments": {str(word.id): " ".join(word.segments) for word in lexicon.words},
-        "sets": dict(zip(ids, analysis.labels(), strict=True)),
-        "origins": {
-            key: " ".join(m.origin.value for m in found)
-            for key, found in zip(ids, analysis.memberships, strict=True)
-            if any(m.is_edited for m in found)
-        },
-        "alignments": {
-            ids[row]: " ".join(m.given_alignment) for row, m in analysis if m.given_alignment
-        },
-        "loans": [ids[row] for row in sorted(lexicon.loans())],
-        "inherited": [ids[row] for row in sorted(lexicon.inherited)],
-    }
-
-
-def without_guesses(found):
-    judged = [key for key, origin in found["origins"].items() if "withheld" not in origin]
-    return found | {"sets": {key: found["sets"][key] for key in judged}}
 
 
 @pytest.mark.parametrize("name", MEANINGS)
