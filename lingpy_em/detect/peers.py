@@ -24,7 +24,7 @@ def run_peer(name: str, lexicon: Lexicon) -> dict[WordId, int]:
     """The peer's sets for the words that it can read, as the user segmented them."""
     words = [word for word in _in_order(lexicon) if _lingpy_reads(word)]
     cluster_method, threshold = PEERS[name]
-    with no_log_or_bars(), _seeded():
+    with _quiet(), _seeded():
         lexstat = _load(import_lingpy().LexStat, name, lexicon, words)
         if name == "lexstat":
             lexstat.get_scorer(runs=LEXSTAT_PERMUTATIONS)
@@ -41,7 +41,7 @@ def run_partial_peer(name: str, lexicon: Lexicon) -> dict[WordId, tuple[int, ...
             cut[word.id] = tuple(s for piece in pieces for s in ("+", *piece.segments))[1:]
     words = [word for word in _in_order(lexicon) if word.id in cut]
     cluster_method, threshold = PEERS[name]
-    with no_log_or_bars(), _seeded():
+    with _quiet(), _seeded():
         partial = _load(
             import_lingpy("lingpy.compare.partial").Partial,
             name,
@@ -75,6 +75,17 @@ def _lingpy_reads(word: Word) -> bool:
     token2class = import_lingpy("lingpy.sequence.sound_classes").token2class
     art = import_lingpy().rc("art")
     return any(token2class(token, art, cldf=True) not in "089" for token in word.segments)
+
+
+@contextmanager
+def _quiet() -> Iterator[None]:
+    """LingPy sets up its log on first use, which must not happen while stderr is redirected.
+
+    It closes all other handlers then, and TensorFlow's would close the stderr of a notebook.
+    """
+    import_lingpy("lingpy.log").get_logger()
+    with no_log_or_bars():
+        yield
 
 
 @contextmanager

@@ -5,7 +5,7 @@ from lingpy import Wordlist
 from lingpy.evaluate.acd import bcubes
 
 from lingpy_em import InputError, bcubed, evaluate, read
-from tests.helpers import EXAMPLE, SMALL
+from tests.helpers import EXAMPLE, SMALL, run
 
 
 @given(st.lists(st.tuples(st.sampled_from("ABC"), st.integers(1, 3), st.integers(1, 3))))
@@ -37,3 +37,15 @@ def test_several_datasets_get_a_mean_for_each_method(save):
 def test_data_without_judgements_is_refused(save):
     with pytest.raises(InputError, match="no expert judgements"):
         evaluate(save(SMALL.replace("COGID", "NOTE")))
+
+
+def test_a_peer_leaves_the_stderr_of_a_notebook_open():
+    pytest.importorskip("absl", reason="it comes with the extra `neural`")
+    code = f"""
+import io, sys
+sys.stderr = io.StringIO()
+import absl.logging, lingpy_em
+lingpy_em.evaluate({str(EXAMPLE)!r}, against=["sca"])
+print(sys.stderr.closed)
+"""
+    assert run("python", "-c", code).stdout == "False\n"
