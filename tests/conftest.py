@@ -1,3 +1,5 @@
+import gc
+import os
 import shutil
 
 import pytest
@@ -8,6 +10,32 @@ from testbed.data import DATA, MISSING
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
+
+#: These start first, so that no long file is left for the end. The first two compile the kernels
+#: of the predictor and of the detector side by side, and all later files find them on disk.
+FIRST_FILES = (
+    "test_reflex_models.py",
+    "test_corrections.py",
+    "test_predictor_parts.py",
+    "test_commands.py",
+    "test_neural_parts.py",
+    "test_report.py",
+    "test_cluster.py",
+    "test_report_use.py",
+    "test_cldf.py",
+)
+
+
+def pytest_configure():
+    """Spare the workers, and the commands that they start, work that tests nothing."""
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each command compiles the package anew
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the workers keep all cores busy already
+    gc.set_threshold(100_000)
+
+
+def pytest_collection_modifyitems(items):
+    places = {name: n for n, name in enumerate(FIRST_FILES)}
+    items.sort(key=lambda item: places.get(item.path.name, len(places)))
 
 
 @pytest.fixture

@@ -1,13 +1,17 @@
 """Data and small tools that several test files use."""
 
+import gc
+import io
 import random
 import re
 import shutil
 import subprocess
 import sys
+from contextlib import chdir, redirect_stdout
 from pathlib import Path
 from sysconfig import get_path
 
+from cldfbench_commands.em.shared.main import main
 from lingpy_em import split
 from lingpy_em.data.word import Word
 from testbed.data import lexicon_of
@@ -104,3 +108,17 @@ def run(name, *args, **options):
     return subprocess.run(
         command, capture_output=True, encoding="utf-8", stdin=subprocess.DEVNULL, **options
     )
+
+
+def run_here(name, *args, cwd="."):
+    """Run `lingpy-em` as `run` does, but in this process, which saves a second."""
+    assert name == "lingpy-em"
+    out, thresholds = io.StringIO(), gc.get_threshold()
+    try:
+        with chdir(cwd), redirect_stdout(out):
+            code = main(list(map(str, args)))
+    except SystemExit as end:
+        code = end.code
+    finally:
+        gc.set_threshold(*thresholds)
+    return subprocess.CompletedProcess(args, code, out.getvalue(), "see the captured stderr")

@@ -6,7 +6,7 @@ import shutil
 
 import pytest
 
-from tests.helpers import ROOT, rows_of, run
+from tests.helpers import ROOT, rows_of, run_here
 
 DOCS = sorted((ROOT / "docs").rglob("*.md"))
 TUTORIAL = ROOT / "docs" / "manual" / "tutorial.md"
@@ -81,7 +81,7 @@ def test_the_tutorial_leads_from_sets_to_a_draft_ten_answers_and_the_laws(clone)
             header = rows_of(clone / "cognates.tsv")[0]
             with (clone / "cognates.tsv").open("a", encoding="utf-8") as file:
                 file.writelines("\t".join(x.get(k, "") for k in header) + "\n" for x in answers)
-        done = run(*command, cwd=clone)
+        done = run_here(*command, cwd=clone)
         assert done.returncode == 0, done.stderr
     forms = rows_of(clone / "history" / "protoforms.tsv")
     assert {x["PROTOFORM"] for x in forms if x["ORIGIN"] == "linguist"} == {
@@ -98,7 +98,7 @@ def test_the_tutorial_leads_from_sets_to_a_draft_ten_answers_and_the_laws(clone)
 @pytest.mark.parametrize("page", [x for x in DOCS if commands_in(x) and x != TUTORIAL], ids=name)
 def test_the_commands_run(clone, page):
     for command in commands_in(page):
-        done = run(*command, cwd=clone)
+        done = run_here(*command, cwd=clone)
         assert done.returncode == 0, done.stderr
         if "newick" in command and "examples/european.tsv" not in command:
             leaves = re.findall(r"[(,]'?([A-Z][\w-]+)", (clone / command[-1]).read_text("utf-8"))

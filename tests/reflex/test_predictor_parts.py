@@ -286,4 +286,5 @@ for target in range(4):
         assert np.isfinite(one.second_inputs(np.zeros(one.candidates.shape, "f4"))).all()
 """
     env = os.environ | {"NUMBA_BOUNDSCHECK": "1", "NUMBA_CACHE_DIR": str(tmp_path)}
+    env["NUMBA_OPT"] = "0"  # the checks are the same, and compile sooner
     subprocess.run([sys.executable, "-c", script], env=env, check=True)
