@@ -3,6 +3,7 @@
 python -m benchmarks.decisions
 """
 
+import gc
 import random
 from collections import defaultdict
 from collections.abc import Iterator
@@ -41,6 +42,7 @@ def main() -> None:
     for path in data.folder("suite") / "indoeuropean.tsv", *data.folder("large").glob("*.tsv"):
         project = Project(path, sets="anew")
         made = list(_decisions(project, random.Random(0)))
+        gc.collect()  # or Python's search through the detection's objects falls on some decision
         first, *later = (1000 * seconds(partial(project.apply, x)) for x in made)
         undone = [1000 * seconds(project.undo) for _ in made]
         rows.append([path.stem, first, np.median(later), max(later), np.median(undone)])

@@ -35,7 +35,7 @@ from lingpy_em.detect.relatedness.grouping import Grouping
 from lingpy_em.detect.units import Units
 from lingpy_em.formats.dataset import Source
 from lingpy_em.formats.edits.decided import with_decided_cells
-from lingpy_em.formats.tables.cells import written_forms
+from lingpy_em.formats.tables.cells import written_form
 from lingpy_em.reflex.sets import chosen_languages
 from lingpy_em.support.errors import InputError
 from lingpy_em.support.settings import configure, fields_in
@@ -97,7 +97,7 @@ class Work:
     @cached_property
     def _decider(self) -> Decider:
         lexicon = self._as_read
-        names = WordNames(lexicon.words, written_forms(lexicon), lexicon.languages)
+        names = WordNames(lexicon.words, lambda row: written_form(lexicon, row), lexicon.languages)
         return Decider(self.sheet, names, lexicon.in_ipa, lexicon.given.sets[self.sheet.partial])
 
     def _as_shown(self) -> Analysis:

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum
 from functools import cached_property
+from itertools import chain
 from typing import Any, NamedTuple
 
 from lingpy_em.data.word import Span, Word, morphemes, overlap
@@ -37,6 +38,11 @@ def set_id_of(label: str, concept: str = "") -> SetId:
 def label_of(set_id: SetId) -> str:
     """As it stands in a table."""
     return set_id.rpartition(":")[2] if isinstance(set_id, LocalId) else str(set_id)
+
+
+def without_concept(set_id: SetId) -> SetId:
+    """Give the id as a table has it, but as a number if it is one."""
+    return set_id if isinstance(set_id, int) else set_id_of(label_of(set_id))
 
 
 def id_order(set_id: SetId) -> tuple[str, int, str]:
@@ -303,8 +309,9 @@ class Analysis:
 
     @cached_property
     def last_id(self) -> int:
-        labels = (set_id_of(label_of(key)) for key in {x for _, m in self for x in m.set_ids})
-        return max([self.retired, *(n for n in labels if isinstance(n, int))])
+        every = list(chain.from_iterable(self.memberships))
+        ids = {m.set_id for m in every}.union(*(m.also for m in every if m.also))
+        return max([self.retired, *(n for n in map(without_concept, ids) if isinstance(n, int))])
 
     @cached_property
     def stretches(self) -> list[Stretches]:

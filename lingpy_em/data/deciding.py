@@ -40,11 +40,9 @@ class Decider:
     def __init__(self, sheet: Worksheet, names: WordNames, in_ipa: bool, own: Analysis) -> None:
         """:param own: The sets in the linguist's own column, whose numbers keep their meaning."""
         self._sheet, self._names, self._in_ipa, self._own = sheet, names, in_ipa, own
-        self._numbers = {
-            key
-            for key, concepts in own.concepts().items()
-            if isinstance(key, int) and len(concepts) == 1
-        }
+        uses = Counter(key for key, _ in {(m.set_id, own.words[row].concept) for row, m in own})
+        #: Those of the linguist's numbers that stand in one concept only.
+        self._numbers = {key for key, count in uses.items() if count == 1 and isinstance(key, int)}
 
     def decide(self, decision: Decision) -> Claim:
         """Make the change whole, or else refuse it and change nothing."""

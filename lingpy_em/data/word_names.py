@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from lingpy_em.data.languages import LanguageNames
@@ -37,14 +37,18 @@ def _key(text: str) -> str:
 
 
 class WordNames:
-    def __init__(self, words: Sequence[Word], typed: Sequence[str], names: LanguageNames) -> None:
-        """:param typed: Each word's form as it stands in the file."""
+    def __init__(
+        self, words: Sequence[Word], typed: Callable[[int], str], names: LanguageNames
+    ) -> None:
+        """:param typed: Gives the form of the word in a row, as it stands in the file."""
         self._words, self._typed, self.languages = words, typed, names
         self._other_forms: dict[int, set[str]] = defaultdict(set)
         self._rows: dict[str, list[int]] = defaultdict(list)
         for row, word in enumerate(words):
-            if word.usable:
-                self._rows[word.concept].append(row)
+            self._rows[word.concept].append(row)
+        self._rows = {
+            name: rows for name, rows in self._rows.items() if any(words[x].usable for x in rows)
+        }
         self._concepts = {name_key(_key(name)): name for name in sorted(self._rows)}
 
     def rows_of(self, concept: str) -> list[int]:
@@ -53,7 +57,7 @@ class WordNames:
             raise InputError(
                 f"the list has no concept {concept!r}{did_you_mean(concept, self._rows)}"
             )
-        return self._rows[name]
+        return [row for row in self._rows[name] if self._words[row].usable]
 
     def find(self, text: str, concept: str, now: Sequence[Word]) -> Named:
         """:param now: The words as they have been mended. Each goes by its earlier form too."""
@@ -88,7 +92,7 @@ class WordNames:
                     present.append(row)
                 elif form in (
                     _key(self._words[row].spelling),
-                    _key(self._typed[row]),
+                    _key(self._typed(row)),
                     *self._other_forms[row],
                 ):
                     earlier.append(row)

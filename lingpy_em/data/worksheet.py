@@ -34,9 +34,9 @@ class Worksheet:
         self._last_id = [analysis.last_id]
         self._journal: list[tuple[Any, Any, Any]] = []
         #: For each set, the rows that are in it or ever were.
-        self._rows: dict[SetId, set[int]] = defaultdict(set)
+        self._rows: dict[SetId, list[int]] = defaultdict(list)
         for row, m in analysis:
-            self._rows[m.set_id].add(row)
+            self._rows[m.set_id].append(row)
 
     def analysis(self) -> Analysis:
         return replace(
@@ -102,7 +102,8 @@ class Worksheet:
         for row, memberships in by_row.items():
             self.put(self.memberships, row, tuple(memberships))
             for m in self.memberships[row]:
-                self._rows[m.set_id].add(row)
+                if row not in self._rows[m.set_id]:
+                    self._rows[m.set_id].append(row)
 
     def members(self, set_id: SetId) -> dict[Place, Membership]:
         rows = sorted(self._rows.get(set_id, ()))

@@ -15,8 +15,7 @@ from lingpy_em.data.analysis import (
     Membership,
     SetId,
     id_order,
-    label_of,
-    set_id_of,
+    without_concept,
 )
 from lingpy_em.data.word import Word, WordId
 from lingpy_em.detect.assignment import cluster, complete
@@ -92,7 +91,7 @@ class EmParameters(NamedTuple):
 
 def shown_id(membership: Membership) -> SetId:
     """As in a wordlist: without its concept, and negative for a loan."""
-    set_id = set_id_of(label_of(membership.set_id))
+    set_id = without_concept(membership.set_id)
     return -set_id if membership.loan and isinstance(set_id, int) else set_id
 
 

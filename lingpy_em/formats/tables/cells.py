@@ -57,10 +57,13 @@ def segments_text(segments: Form, between: str) -> str:
     return " ".join(segments).replace(" + ", "+") if between == "+" else between.join(segments)
 
 
+def written_form(lexicon: Lexicon, row: int) -> str:
+    """Give a word's form as the user gave it, or else its segments joined."""
+    return cell(lexicon.table.rows[row], lexicon.columns.form) or lexicon.words[row].spelling
+
+
 def written_forms(lexicon: Lexicon) -> list[str]:
-    """Each word's form as the user gave it, or else its segments joined."""
-    rows = zip(lexicon.table.rows, lexicon.words, strict=True)
-    return [cell(row, lexicon.columns.form) or word.spelling for row, word in rows]
+    return [written_form(lexicon, row) for row in range(len(lexicon.words))]
 
 
 def most(items: Collection[Item], test: Callable[[Item], object], share: float = 0.5) -> bool:
