@@ -5,6 +5,7 @@ Samples, ties and rounding all depend on some order. With this one, renaming cha
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import cache
 from hashlib import blake2b
 from typing import NamedTuple
 
@@ -25,8 +26,7 @@ def digest(*items: object) -> int:
 
 def content_order(words: Sequence[Word]) -> ContentOrder:
     """Names decide only between those whose words are all the same."""
-    known = {sounds: digest(sounds) for sounds in {word.sounds for word in words}}
-    forms = [known[word.sounds] for word in words]
+    forms = list(map(cache(digest), (word.sounds for word in words)))
     languages, concepts = [word.language for word in words], [word.concept for word in words]
     # Two concepts may have the same forms, in different languages; and two languages likewise.
     by_language = _keys(languages, forms, [1] * len(words))

@@ -100,9 +100,11 @@ def span_over(places: Collection[int]) -> Span:
 
 
 def overlap(a: Span, b: Span) -> bool:
+    if a == b:
+        return True
     if a[2:] or b[2:]:
         return not set(places_in(a)).isdisjoint(places_in(b))
-    return a == b or (a[0] < b[1] and b[0] < a[1])
+    return a[0] < b[1] and b[0] < a[1]
 
 
 class Boundaries(NamedTuple):

@@ -67,28 +67,30 @@ def placement(probabilities: Floats, labels: Indices) -> Placement:
 
     # From the highest down: the word's own set, and then the rest. It is badly placed if the middle
     # of the first is no cognate, or if as many of the rest are cognates as its set has words.
-    ranked = np.sort(np.where(together, pairs + 2, pairs), axis=1)[:, ::-1]
-    ranked = np.c_[ranked, np.zeros(size, np.float32)]
-    shares = (
-        np.where(own > 1, (inside - 1) / np.maximum(own - 1, 1), 0.5),
-        precision,
-        recall,
-        set_means(precision)[labels],
-        set_means(recall)[labels],
-        next_probabilities,
-        merger_probabilities[labels],
-        ranked[words, own // 2] - 2,
-        ranked[words, own - 1] - 2,
-        ranked[words, own],
-        ranked[words, np.minimum(2 * own - 1, size)],
+    ranked = np.zeros((size, size + 1), np.float32)
+    ranked[:, :size] = np.sort(np.where(together, pairs + 2, pairs), axis=1)[:, ::-1]
+    shares = np.array(
+        [
+            np.where(own > 1, (inside - 1) / np.maximum(own - 1, 1), 0.5),
+            precision,
+            recall,
+            set_means(precision)[labels],
+            set_means(recall)[labels],
+            next_probabilities,
+            merger_probabilities[labels],
+            ranked[words, own // 2] - 2,
+            ranked[words, own - 1] - 2,
+            ranked[words, own],
+            ranked[words, np.minimum(2 * own - 1, size)],
+        ]
     )
-    log_odds = [np.log((share + 0.003) / (1.003 - share)) for share in shares]
-    inputs = np.stack([*log_odds, np.log(own), own == 1, np.full(size, np.log(size))], 1)
+    log_odds = np.log((shares + 0.003) / (1.003 - shares))
+    inputs = np.concatenate([log_odds, [np.log(own), own == 1, np.full(size, np.log(size))]]).T
     alone = len(sizes) == 1
     return Placement(
         precision,
         recall,
-        inputs.astype(np.float32),
+        inputs.astype(np.float32, order="C"),
         np.full(size, NO_SET) if alone else with_sets.argmax(1),
         next_probabilities,
         np.full(1, NO_SET) if alone else between_sets.argmax(1),

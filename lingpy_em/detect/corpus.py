@@ -134,13 +134,10 @@ class Corpus:
     @cached_property
     def word_pairs(self) -> Indices:
         """How many pairs of words each language has with itself, and with each later one."""
-        shared = np.zeros((len(self.languages),) * 2, np.int64)
-        for concept in range(len(self.concepts)):
-            languages, words = np.unique(
-                self.language_of[self.members(concept)], return_counts=True
-            )
-            shared[np.ix_(languages, languages)] += np.outer(words, words)
-        shared = np.triu(shared)
+        words = np.stack(
+            [np.bincount(x.concepts, minlength=len(self.concepts)) for x in self.numbered]
+        )
+        shared = np.triu(words @ words.T)
         np.fill_diagonal(shared, (shared.diagonal() - np.diff(self.language_starts)) // 2)
         return shared
 

@@ -98,7 +98,8 @@ class Workers:
         self, work: Callable[[Task], Result], tasks: Sequence[Task], activity: str
     ) -> Generator[Result, None, None]:
         with self._pool(work) as pool, progress_bar(activity, len(tasks), self.progress) as bar:
-            here = self.jobs == 1 and not self.scheduler  # where Ctrl-C stops a long task at once
+            # In this thread, Ctrl-C stops a long task at once, and no other has to be started.
+            here = (self.jobs == 1 or len(tasks) == 1) and not self.scheduler
             for result in map(work, tasks) if here else _in_order(pool, tasks):
                 bar.update()
                 yield result

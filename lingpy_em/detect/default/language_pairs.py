@@ -70,8 +70,9 @@ class LanguagePairs:
             counts = np.zeros((2, size, size), np.float32)
             for a, b in language_pairs.tolist():
                 one, other, table = self._pair(a, b)
-                places = np.ix_(np.arange(2), classes[one.inventory], classes[other.inventory])
-                np.add.at(counts, places, expected_and_seen(one, other, table))
+                places = (classes[one.inventory, None] * size + classes[other.inventory]).ravel()
+                for summed, links in zip(counts, expected_and_seen(one, other, table), strict=True):
+                    np.add.at(summed.ravel(), places, links.ravel())  # far faster in one dimension
             return counts
 
         pairs = self.some_pairs(SURVEYED_PAIRS)

@@ -1,6 +1,6 @@
 """Each language's words, with all that the default model needs to know of them."""
 
-from collections import Counter
+from collections import defaultdict
 from typing import NamedTuple
 from weakref import WeakValueDictionary
 
@@ -70,7 +70,7 @@ def prepare_languages(
 
 def _draws(words: list[Pronunciation], seed: int) -> Indices:
     """A random number for each word, drawn by its sounds. Homonyms each have their own."""
-    seen: Counter[Form] = Counter()
+    seen: dict[Form, int] = defaultdict(int)
     draws = []
     for word in words:
         seen[word.sounds] += 1
