@@ -19,6 +19,9 @@ from lingpy_em.support.workers import Workers
 
 Result = TypeVar("Result")
 
+#: With fewer pairs in a concept, the work is mostly Python's, and threads only wait for each other.
+_PAIRS_FOR_THREADS = 5_000
+
 
 def cluster(units: Units, probabilities: Floats, model: Detector, workers: Workers) -> Indices:
     """For each unit, the number of its set within its concept."""
@@ -129,6 +132,8 @@ def _by_concept(
         parts = ((corpus.members(c), probabilities[corpus.pair_slots(c)]) for c in concepts)
         return [(members, work(members, own)) for members, own in parts]
 
-    # Sending the probabilities to a cluster would take as long as this.
-    for found in workers.local().map(of_block, corpus.concept_blocks(), activity):
+    workers = workers.local()  # sending the probabilities to a cluster would take as long as this
+    if corpus.pair_count < _PAIRS_FOR_THREADS * len(corpus.concepts):
+        workers = workers.serial()
+    for found in workers.map(of_block, corpus.concept_blocks(), activity):
         yield from found

@@ -63,7 +63,9 @@ def prepare_languages(
         judged = np.full(len(draws), UNJUDGED)
         return Language(number, words, inventory, frequencies, roles, labels, *drawn, judged)
 
-    languages = _Languages(workers.map(prepare, range(len(corpus.languages)), "Reading the words"))
+    # Most of this is Python's work, which threads would only slow down.
+    numbers = range(len(corpus.languages))
+    languages = _Languages(workers.serial().map(prepare, numbers, "Reading the words"))
     languages.network, _prepared[corpus, seed] = network, languages
     return languages
 
