@@ -2,12 +2,12 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from lingpy_em.data.languages import LanguageNames
 from lingpy_em.data.table import clean, name_key
-from lingpy_em.data.word import Word
+from lingpy_em.data.word import ExcludedWord, Word
 from lingpy_em.support.errors import InputError, did_you_mean, some
 
 _MORPHEME = re.compile(r"(.*\S) *#(\d{1,3})")
@@ -37,14 +37,18 @@ def _key(text: str) -> str:
 
 
 class WordNames:
-    def __init__(self, words: Sequence[Word], typed: Sequence[str], names: LanguageNames) -> None:
-        """:param typed: Each word's form as it stands in the file."""
+    def __init__(
+        self, words: Sequence[Word], typed: Callable[[int], str], names: LanguageNames
+    ) -> None:
+        """:param typed: Gives the form of the word in a row, as it stands in the file."""
         self._words, self._typed, self.languages = words, typed, names
         self._other_forms: dict[int, set[str]] = defaultdict(set)
         self._rows: dict[str, list[int]] = defaultdict(list)
         for row, word in enumerate(words):
-            if word.usable:
-                self._rows[word.concept].append(row)
+            self._rows[word.concept].append(row)
+        self._rows = {
+            name: rows for name, rows in self._rows.items() if any(words[x].usable for x in rows)
+        }
         self._concepts = {name_key(_key(name)): name for name in sorted(self._rows)}
 
     def rows_of(self, concept: str) -> list[int]:
@@ -53,7 +57,7 @@ class WordNames:
             raise InputError(
                 f"the list has no concept {concept!r}{did_you_mean(concept, self._rows)}"
             )
-        return self._rows[name]
+        return [row for row in self._rows[name] if self._words[row].usable]
 
     def find(self, text: str, concept: str, now: Sequence[Word]) -> Named:
         """:param now: The words as they have been mended. Each goes by its earlier form too."""
@@ -88,15 +92,20 @@ class WordNames:
                     present.append(row)
                 elif form in (
                     _key(self._words[row].spelling),
-                    _key(self._typed[row]),
+                    _key(self._typed(row)),
                     *self._other_forms[row],
                 ):
                     earlier.append(row)
         return present or earlier
 
     def _hint(self, text: str, concept: str) -> str:
+        def is_named(language: str) -> bool:
+            return _key(text).casefold().startswith(_key(language).casefold())
+
         words = [self._words[row] for row in self.rows_of(concept)]
-        own = [w for w in words if _key(text).casefold().startswith(_key(w.language).casefold())]
-        if own:
+        if own := [word for word in words if is_named(word.language)]:
             return f" (the list has {some(sorted({name_of(w, w.concept) for w in own}), 3)})"
+        excluded = {word.language for word in self._words if isinstance(word, ExcludedWord)}
+        if language := max(filter(is_named, excluded), default=""):
+            return f", since {language} is excluded"
         return did_you_mean(text.partition(" ")[0], {word.language for word in words})

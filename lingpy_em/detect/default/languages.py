@@ -1,6 +1,6 @@
 """Each language's words, with all that the default model needs to know of them."""
 
-from collections import Counter
+from collections import defaultdict
 from typing import NamedTuple
 from weakref import WeakValueDictionary
 
@@ -63,14 +63,16 @@ def prepare_languages(
         judged = np.full(len(draws), UNJUDGED)
         return Language(number, words, inventory, frequencies, roles, labels, *drawn, judged)
 
-    languages = _Languages(workers.map(prepare, range(len(corpus.languages)), "Reading the words"))
+    # Most of this is Python's work, which threads would only slow down.
+    numbers = range(len(corpus.languages))
+    languages = _Languages(workers.serial().map(prepare, numbers, "Reading the words"))
     languages.network, _prepared[corpus, seed] = network, languages
     return languages
 
 
 def _draws(words: list[Pronunciation], seed: int) -> Indices:
     """A random number for each word, drawn by its sounds. Homonyms each have their own."""
-    seen: Counter[Form] = Counter()
+    seen: dict[Form, int] = defaultdict(int)
     draws = []
     for word in words:
         seen[word.sounds] += 1
