@@ -14,7 +14,7 @@ from testbed import data
 from testbed.changes import Scored, shares, simulated_families
 from testbed.sound_change import PROTO
 
-FAMILIES, SIZES = 60, (3, 4, 6, 8, 12, 16)
+FAMILIES, SIZES = 50, (3, 4, 6, 8, 12, 16)
 #: The share of the families whose proto-forms are given.
 STEERED = 0.2
 
@@ -25,9 +25,9 @@ def main() -> None:
         scored = Scored(family, PROTO if rng.random() < STEERED else None)
         counts += scored.counts
         for key in scored.changes.rules:
-            inputs.append([float(scored.changes.evidence(key)[name]) for name in FACTORS])
+            inputs.append(list(map(scored.changes.evidence(key).__getitem__, FACTORS)))
             outcomes.append(key in scored.right)
-    factors = fit_logistic(np.array(inputs), np.array(outcomes), np.zeros(len(FACTORS)), 50)
+    factors = fit_logistic(np.array(inputs, float), np.array(outcomes), np.zeros(len(FACTORS)), 50)
     print(f"{len(outcomes)} changes; with the present factors: {shares(counts)}")
     print(dict(zip(FACTORS, factors.round(2).tolist(), strict=True)))
 

@@ -27,7 +27,7 @@ from lingpy_em.history.pattern_findings import usual_reflexes
 from lingpy_em.history.protolanguages import GivenForm, given_forms, in_each_set, without_languages
 from lingpy_em.history.reconstruction.model import ProtoModel
 from lingpy_em.history.subgrouping import subgrouped
-from lingpy_em.history.trees import REPLICATES, build_trees, on_unresolved
+from lingpy_em.history.trees import build_trees, on_unresolved
 from lingpy_em.support.errors import InputError, counted, some
 
 #: Of the sets that two languages or more share. Fewer show no regularity.
@@ -50,8 +50,8 @@ class _Group(NamedTuple):
 class Ancestry:
     """The trees and the reconstructed families of a piece of work. Each is made once."""
 
-    def __init__(self, work: Work, guidance: Guidance, replicates: int = REPLICATES) -> None:
-        self._work, self.guidance, self._replicates = work, guidance, replicates
+    def __init__(self, work: Work, guidance: Guidance) -> None:
+        self._work, self.guidance = work, guidance
         self._sets, sheet = work.exported(), work.sheet if work.has_decisions else None
         self._protoforms = dict(sheet.protoforms) if sheet else {}
         decided = sheet.protosounds.items() if sheet else ()
@@ -81,9 +81,7 @@ class Ancestry:
         else:
             characters, groups = self._characters, work.grouping.of_descent
             self.on_trees = on_unresolved(characters, groups)
-            trees = build_trees(
-                characters, groups, work.workers, self._replicates, guidance.outgroup
-            )
+            trees = build_trees(characters, groups, work.workers, outgroup=guidance.outgroup)
         for name, languages in guidance.clades.items():
             n = next((n for n, tree in enumerate(trees) if languages <= tree.languages), None)
             if n is None:

@@ -174,7 +174,7 @@ def check(
 
 def _proposals(project: Project, sets: ReflexSets, name: str) -> Iterable[Prediction]:
     """A proto-language's gaps are filled by the model of `reconstruct`."""
-    families = Ancestry(project, Guidance(name), replicates=0).families
+    families = Ancestry(project, Guidance(name)).families
     family = next(x for x in families if x.tree.name == name)
     return proposals(family, name, project.lexicon.words, Witnesses(sets.correspondences, name))
 

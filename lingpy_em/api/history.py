@@ -26,7 +26,7 @@ from lingpy_em.history.findings import (
     SoundChange,
     SoundLaw,
 )
-from lingpy_em.history.innovations import ROOTED
+from lingpy_em.history.subgrouping import ROOTED
 from lingpy_em.support.errors import InputError, counted, some
 
 #: So many innovations of each side of a test are named in the summary.
@@ -188,8 +188,7 @@ def _on_test(test: CladeTest) -> Iterator[str]:
 
 def _on_root(ancestry: Ancestry) -> list[str]:
     """Tell where the tree is unresolved, and which clades another root would turn round."""
-    is_unresolved = any(tree.children[2:] for tree in ancestry.trees)
-    notes = ancestry.on_trees if is_unresolved else []
+    notes = ancestry.on_trees
     if ancestry.guidance.outgroup:
         return notes
     unsure = [x.name for tree in ancestry.trees for x in tree if x.rooted < ROOTED]

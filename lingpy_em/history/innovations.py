@@ -11,13 +11,14 @@ from lingpy_em.history.change.notation import Shift, change_text
 from lingpy_em.history.clades import Clade
 from lingpy_em.history.findings import CladeTest, Innovation, Protoform
 from lingpy_em.history.sound_changes import SoundChanges
+from lingpy_em.history.subgrouping import ROOTED
 from lingpy_em.phonetics.form import Form
 from lingpy_em.phonetics.sound_changes import is_common
 from lingpy_em.phonetics.sound_classes import sound_classes
 
 SOUND_CHANGE, NEW_WORD = "sound change", "new word"
-#: A clade claims nothing if the root is less surely outside it; nor does a less probable change.
-ROOTED, LIKELY = 0.8, 0.5
+#: A less probable change is no innovation.
+LIKELY = 0.5
 #: An innovation of a lower probability is weak. So is a change with fewer sure sets.
 STRONG, FEWEST_SURE = 0.85, 3
 #: A set that may be one with an older set, by this probability, is no new word.
@@ -61,7 +62,7 @@ class Innovations:
         #: For each shift, the languages that have had it, on whatever branch.
         self._having: dict[Shift, set[str]] = defaultdict(set)
         for key, change in changes.changes.items():
-            for shift in changes.shown(key):
+            for shift in changes.shown[key]:
                 self._having[shift].update(change.languages)
         self._by_concept: dict[str, list[Protoform]] = defaultdict(list)
         for form in changes.protoforms:
@@ -86,7 +87,7 @@ class Innovations:
 
     def _sound_changes(self) -> Iterator[Innovation]:
         for key, change in self._changes.changes.items():
-            clade, shifts = self._clades[change.clade], self._changes.shown(key)
+            clade, shifts = self._clades[change.clade], self._changes.shown[key]
             probability = 1.0 if change.probability is None else change.probability
             forms = list({x.protoform.set_id: x.protoform for x in change.examples}.values())
             sure = [x for x in forms if self._certainty.joins(x, clade.languages)]
@@ -168,7 +169,7 @@ class Innovations:
         examples: dict[Shift, dict[str, Protoform]] = defaultdict(dict)
         for key, change in self._changes.changes.items():
             if group.issuperset(change.languages):
-                for shift in self._changes.shown(key):
+                for shift in self._changes.shown[key]:
                     examples[shift] |= {x.protoform.set_id: x.protoform for x in change.examples}
         for shift, forms in examples.items():
             if self._having[shift] >= group and not self._having[shift] >= parent.languages:

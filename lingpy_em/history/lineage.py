@@ -10,9 +10,9 @@ import numpy as np
 from lingpy_em.align.scores import TONE, kind_of, sound_of
 from lingpy_em.align.sites import AlignedSet, symbol_of
 from lingpy_em.data.analysis import Member, SetId, by_language
-from lingpy_em.history.change.ancestors import NONE
+from lingpy_em.history.change.ancestors import NONE, Opinion
 from lingpy_em.history.change.etymologies import Etymologies, Nodes, Stressed, Witness
-from lingpy_em.history.change.fitting import Descent, Opinion
+from lingpy_em.history.change.fitting import Descent
 from lingpy_em.history.change.inventory import (
     SECONDARY,
     STRESSED,
@@ -37,7 +37,7 @@ from lingpy_em.support.workers import Workers
 # These were chosen on simulated families and the tuning lists.
 #: How much the networks' opinion counts beside the tree's: on which sound a slot has, and on
 #: whether it has any. They know more of affixes and losses, and more of all if they are steered.
-DRAFT, STEERED = (1.5, 6.0), (6.0, 12.0)
+DRAFT, STEERED = (2.5, 6.0), (12.0, 20.0)
 #: The share of a label that the networks do not list. No rarer label is tried at all stages.
 UNLISTED = 0.003
 _PROPOSED, _CERTAIN = 6, 1e4

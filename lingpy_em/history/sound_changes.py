@@ -2,14 +2,13 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 import numpy as np
 
 from lingpy_em.align.correspondences import LOSS
 from lingpy_em.history.change.cascade import CONDITIONS, Rule
-from lingpy_em.history.change.environments import price_of
 from lingpy_em.history.change.notation import (
     Shift,
     classes_text,
@@ -28,12 +27,17 @@ from lingpy_em.reflex.default.words import tidy
 
 #: The log odds that a change is right are this sum. `python -m training.changes` fitted it.
 FACTORS = {
-    "always": 1.14, "gain": 0.28, "exceptions": -2.84, "conditions": -0.16, "reversible": 0.18,
-    "at_root": -1.0, "reversible_at_root": 0.24, "inner": -0.33, "undone_below": -0.79,
-    "undoes_above": -0.69, "beside": -0.95, "not_one_sound": -0.86,
+    "always": 0.8, "examples": 0.85, "exceptions": -2.7, "loss": -1.6, "not_one_sound": -1.1,
+    "reversible": -0.53, "merger": -0.3, "at_root": -0.85, "chained": -0.4, "undone_below": -1.1,
+    "same_below": -0.25, "undoes_above": -0.7, "same_above": -0.75, "beside": -0.57,
 }  # fmt: skip
 #: A sound is still there, or was there already, if so many words have it.
 _PRESENT = 2
+
+#: So many forms of the linguist's show the root's sounds.
+_ENOUGH_FORMS = 25
+#: An order is stated only between changes of this probability.
+ORDERED = 0.6
 
 #: A rule by its branch and its place there.
 RuleId = tuple[int, int]
@@ -57,16 +61,18 @@ class SoundChanges:
         for stage in np.flatnonzero(self._own.is_attested[self._own.parent]).tolist():
             for step in self.passages[stage].steps:
                 self.steps[step.branch, step.place].append((stage, step))
+        self.shown = {key: self._shown(key) for key in self.rules}
         self.forms = list(map(tidy, self._inventory.forms(self.descent.words)))
 
     @cached_property
     def changes(self) -> dict[RuleId, SoundChange]:
         """They are in the order of the tree, and of each branch."""
-        orders, changes = self._orders(), {}
+        probabilities, changes = {key: self._probability(key) for key in self.rules}, {}
+        orders = self._orders(
+            {key for key, x in probabilities.items() if x is None or x >= ORDERED}
+        )
         for key, rule in self.rules.items():
             clade = self.lineage.nodes.clades[key[0]]
-            is_given = any(rule is x for x in self.descent.fixed.get(key[0], ()))
-            odds = sum(FACTORS[name] * x for name, x in self.evidence(key).items())
             cases: tuple[list[Case], list[Case]] = [], []
             for stage, step in self.steps[key]:
                 protoform, node = self._protoform(stage), self._own.node[stage]
@@ -79,14 +85,20 @@ class SoundChanges:
                 clade.name,
                 sorted(clade.languages),
                 rule_text(rule, self._inventory),
-                classes_text(self.shown(key)),
+                classes_text(self.shown[key]),
                 self._kind(key),
-                is_given,
-                None if is_given else round(float(logistic(np.array(odds))) * clade.rooted, 3),
+                probabilities[key] is None,
+                probabilities[key],
                 orders[key],
                 *cases,
             )
         return changes
+
+    def _probability(self, key: RuleId) -> float | None:
+        if any(self.rules[key] is x for x in self.descent.fixed.get(key[0], ())):
+            return None
+        odds = sum(FACTORS[name] * x for name, x in self.evidence(key).items())
+        return round(float(logistic(np.array(odds))) * self.lineage.nodes.clades[key[0]].rooted, 3)
 
     def _protoform(self, stage: int) -> Protoform:
         return self.protoforms[self._own.set_of[stage]]
@@ -104,7 +116,7 @@ class SoundChanges:
             x for x in fitting if not won.keys().isdisjoint(x[1])
         ]
 
-    def shown(self, key: RuleId) -> list[Shift]:
+    def _shown(self, key: RuleId) -> list[Shift]:
         """List the rule's shifts that any word shows, with the commonest first."""
         uses = Counter(x for _, step in self.steps[key] if step.is_example for x in self.used(step))
         return sorted(uses, key=lambda shift: (-uses[shift], shift))
@@ -113,47 +125,55 @@ class SoundChanges:
     def _of_branches(self) -> list[set[Shift]]:
         shifts = [set[Shift]() for _ in self.descent.rules]
         for key in self.rules:
-            shifts[key[0]].update(self.shown(key))
+            shifts[key[0]].update(self.shown[key])
         return shifts
 
     def evidence(self, key: RuleId) -> dict[str, float]:
-        """Give what speaks for and against a rule, by the names of `FACTORS`."""
-        (branch, _), rule, nodes, learner = (
-            key,
-            self.rules[key],
-            self.lineage.nodes,
-            self.descent.learner,
-        )
+        """Give what speaks for and against a rule, by the names of `FACTORS`.
+
+        A change is most in doubt where another one near it has the same sounds. The two might then
+        be arranged in another way.
+        """
+        branch, nodes, shifts = key[0], self.lineage.nodes, self.shown[key] or self.shifts[key]
         steps = [step for stage, step in self.steps[key] if self._own.node[stage] == branch]
-        shifts = self.shown(key) or self.shifts[key]
         (source, outcome), parent, clade = shifts[0], nodes.parents[branch], nodes.clades[branch]
         old, new = (self._inventory.numbers[x[0] if x else LOSS] for x in (source, outcome))
         forward, backward = self._inventory.costs[[old, new], [new, old]].tolist()
-        reversible = max(forward - backward, -3) * ("merger" not in self._kind(key))
+        is_merger, above = "merger" in self._kind(key), self._of_branches[parent]
         below, beside = (
-            set().union(
-                *(self._of_branches[nodes.numbers[x.name]] for x in own.children if x is not clade)
-            )
+            [
+                y
+                for x in own.children
+                if x is not clade
+                for y in self._of_branches[nodes.numbers[x.name]]
+            ]
             for own in (clade, nodes.clades[parent])
         )
+
+        def has_same(others: Iterable[Shift]) -> bool:
+            return any(a == source or b == outcome for a, b in others)
+
+        others = self._of_branches[branch].difference(shifts)
         return {
             "always": 1.0,
-            "gain": math.log1p(max(sum(x.gain for x in steps) - learner.price(rule), 0) / 10),
+            "examples": math.log1p(sum(x.is_example for x in steps)) / 2,
             "exceptions": sum(not x.is_example for x in steps) / (len(steps) + 1),
-            "conditions": price_of(rule[0, CONDITIONS:], learner.prices) / 5,
-            "reversible": reversible / 2,
-            "at_root": parent == 0 and not self._is_root_known,
-            "reversible_at_root": (parent == 0 and not self._is_root_known) * reversible / 2,
-            "inner": bool(clade.children),
-            "undone_below": any(x[0] == outcome != () for x in below),
-            "undoes_above": any(x[1] == source != () for x in self._of_branches[parent]),
-            "beside": any(x[0] == source or x[1] == outcome for x in beside),
+            "loss": not outcome,
             "not_one_sound": len(source) != 1 or len(outcome) > 1,
+            "reversible": 0 if is_merger else min(max(forward - backward, -3), 3) / 2,
+            "merger": is_merger,
+            "at_root": parent == 0 and not self._is_root_known,
+            "chained": any(a == outcome != () or b == source != () for a, b in others),
+            "undone_below": any(a == outcome != () for a, _ in below),
+            "same_below": has_same(below),
+            "undoes_above": any(b == source != () for _, b in above),
+            "same_above": has_same(above),
+            "beside": has_same(beside),
         }
 
     @cached_property
     def _is_root_known(self) -> bool:
-        return bool(self._own.is_known[self._own.node == 0].sum() >= 25)
+        return bool(self._own.is_known[self._own.node == 0].sum() >= _ENOUGH_FORMS)
 
     @cached_property
     def _sounds(self) -> dict[RuleId, Counter[str]]:
@@ -168,7 +188,7 @@ class SoundChanges:
 
     def _kind(self, key: RuleId) -> str:
         """A split leaves some of the old sound. A merger falls together with another."""
-        shifts = self.shown(key) or self.shifts[key]
+        shifts = self.shown[key] or self.shifts[key]
         before, after = self._sounds[key], self._sounds[key[0], key[1] + 1]
         sources, outcomes = zip(*shifts, strict=True)
         if not outcomes[0]:
@@ -183,10 +203,12 @@ class SoundChanges:
         kinds = ["split"] * is_split + ["merger"] * is_merger
         return " and ".join(kinds) or "shift"
 
-    def _orders(self) -> dict[RuleId, list[Order]]:
+    def _orders(self, likely: set[RuleId]) -> dict[RuleId, list[Order]]:
         orders = defaultdict(list)
         for branch, (stages, evidence) in self.descent.evidence.items():
-            for x in proven_orders(self.descent.learner, evidence, self.descent.rules[branch]):
+            rules, fixed = self.descent.rules[branch], self.descent.fixed.get(branch, ())
+            asked = {place for own, place in likely if own == branch}
+            for x in proven_orders(self.descent.learner, evidence, rules, fixed, asked):
                 start, otherwise = self._inventory.forms(
                     np.stack([evidence.words[x.word], x.otherwise])
                 )

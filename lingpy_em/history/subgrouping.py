@@ -26,6 +26,8 @@ from lingpy_em.phonetics.sounds import GAP
 # These were chosen on simulated families and on Oceanic.
 #: A branch of this support is kept.
 FIRM = 95
+#: If no branch has this support, the words show no tree.
+SHOWN = 70
 #: In nats: the cost of a change besides its shift; and of a set that is gained or lost.
 CHANGE, WORD = 2.0, 1.0
 #: A sound that appears in some words and not in others is no change, but was lost elsewhere.
@@ -33,13 +35,15 @@ FROM_NOTHING = 4.0
 #: With 1, patterns would share a change's cost wholly. But they may show it on different branches.
 SHARING = 0.7
 #: What a new clade must save.
-MARGIN = 2.0
+MARGIN = 1.5
 #: The root lies about this share of the tree's height from the midpoint.
 CLOCK = 0.2
 #: Patterns repeat each other's changes, so their costs count by this factor for the root.
 TEMPER = 0.3
 #: In nats, the most that they can say against a root. Beyond that they mislead on real lists.
 MOST = 3.0
+#: A clade claims nothing if the root is less surely outside it.
+ROOTED = 0.8
 #: The root moves to a place of this probability.
 MOVED = 0.5
 #: The states of a character; the sites of a pattern that count; and the most branches that one
@@ -63,7 +67,12 @@ def subgrouped(
     :param kept: The clades that the linguist has given.
     """
     parsimony = Parsimony(patterns, characters, _proto_sounds(patterns, forms))
-    is_shown_by_words = any(x.length for x in tree)
+    is_shown_by_words = any((x.support or 0) >= SHOWN for x in tree)
+    is_shown_by_words |= len(tree.languages) not in range(4, _WIDEST) and any(
+        x.length for x in tree
+    )
+    if not is_shown_by_words:
+        tree = _without_lengths(tree)
     if is_rooted:
         return (parsimony.revised if is_shown_by_words else parsimony.searched)(tree, kept)
     if is_shown_by_words:
@@ -78,7 +87,18 @@ def subgrouped(
     for clade in (x for x in tree if x is not tree and x.children):
         turning = (p for side, p in places.items() if p and _is_within(side, tree, clade.languages))
         clade.rooted = round(1 - sum(turning), 3)
-    return tree
+    unsure = min(tree.children, key=lambda x: x.rooted)
+    if len(tree.children) > 2 or unsure.rooted >= ROOTED or not is_shown_by_words:
+        return tree
+    # The root may as well lie within this clade, so its node becomes the root.
+    (other,) = (x for x in tree.children if x is not unsure)
+    if other.length is not None:
+        other = replace(other, length=round(other.length + (unsure.length or 0), 5))
+    return replace(tree, children=[other, *unsure.children])
+
+
+def _without_lengths(clade: Clade) -> Clade:
+    return Clade(clade.name, list(map(_without_lengths, clade.children)))
 
 
 def _places_of_root(
@@ -200,7 +220,7 @@ class Parsimony:
             for languages in [x.languages for x in tree][1:]:
                 moving = tree.ancestor_of(languages)
                 if moving is not tree and (rest := _replaced(tree, moving, None)):
-                    others = (_replaced(rest, x, Clade("", [x, moving], 0.0)) for x in rest)
+                    others = (_replaced(rest, x, Clade("", [x, moving])) for x in rest)
                     allowed = [x for x in others if x and due <= {y.languages for y in x}]
                     best = min(allowed, key=self.cost, default=tree)
                     tree = best if self.cost(best) < self.cost(tree) - 0.1 else tree
@@ -259,7 +279,7 @@ class Parsimony:
         if best is None:
             return None
         old, joined, freed = best
-        clade = Clade("", joined, old[0].length if freed else 0.0)
+        clade = Clade("", joined, old[0].length if freed or old[0].length is None else 0.0)
         return [*(x for x in children if x not in old), *freed, clade]
 
     def roots(self, tree: Clade) -> dict[Clade, float]:

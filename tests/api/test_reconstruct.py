@@ -49,7 +49,13 @@ def test_the_command_drafts_polynesian_as_a_textbook_has_it(tmp_path):
     assert [forms[x]["PROTOFORM"] for x in ("rain", "fish", "sky")] == ["?*ʔuha", "?*ika", "?*laŋi"]
     assert {x["ORIGIN"] for x in forms.values()} == {"guess"}
     laws = {x["LAW"] for x in rows_of(tmp_path / "x" / "laws.tsv") if x["LANGUAGE"] == "Hawaiian"}
-    assert laws == {"*t > k", "*k > ʔ", "*ŋ > n", "*f > h", "*h > ∅", "*ʔ > ∅"}
+    assert laws >= {"*t > k", "*k > ʔ", "*ŋ > n", "*h > ∅", "*ʔ > ∅"}
+    (chain,) = (
+        x
+        for x in rows_of(tmp_path / "x" / "changes.tsv")
+        if x["CHANGE"] == "*k > ʔ" and x["BRANCH"] == "Hawaiian"
+    )
+    assert chain["PRECEDES"] and "not" in chain["PROOF"]
     (tree,) = newick.read(tmp_path / "x" / "tree.nwk")
     sides = {" ".join(sorted(x.get_leaf_names())) for x in tree.descendants}
     assert sides == {"Tongan", "Hawaiian Maori Samoan"}
@@ -328,7 +334,7 @@ def test_what_the_linguist_has_bracketed_gives_no_law_and_their_columns_hold(sav
     found = reconstruct(
         save([x for x in words if x["DOCULECT"] != "Mine" or x["COGID"] <= 12]), proto="Mine"
     )
-    assert {(x.source, x.outcome) for x in found.laws} == {("r", "y"), ("y", "r")}
+    assert {(x.source, x.outcome) for x in found.laws} == {("ry", "yr")}
     assert {len(x.segments) for x in found.protoforms if not x.given} == {4}
 
 

@@ -10,11 +10,11 @@ import pytest
 
 from lingpy_em import InputError
 from lingpy_em.history.change import cascade, environments
-from lingpy_em.history.change.ancestors import NONE
+from lingpy_em.history.change.ancestors import NONE, Opinion
 from lingpy_em.history.change.cascade import PLACES, derived, edits, irregularities, rule_of
 from lingpy_em.history.change.environments import best_environment, price_of, prices_of, within
 from lingpy_em.history.change.etymologies import Etymologies, Nodes, Witness
-from lingpy_em.history.change.fitting import Descent, Opinion
+from lingpy_em.history.change.fitting import Descent
 from lingpy_em.history.change.inventory import EDGE, Inventory
 from lingpy_em.history.change.notation import rule_text
 from lingpy_em.history.change.parsing import Law, TypedLaw

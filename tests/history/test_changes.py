@@ -38,6 +38,7 @@ def in_one_daughter(save, *changes, **options):
         (("^s", "e s"), "*s > es / # _"),
         (("e", "j e"), "*e > je"),
         (("s i", "ʃ"), "*si > ʃ"),
+        (("a l", "l a"), "*al > la"),
     ],
 )
 def test_a_change_is_stated_with_its_environment_and_nothing_else_is(save, change, law):
@@ -90,7 +91,7 @@ def test_a_tone_split_is_stated_by_the_first_sound_of_its_syllable(save):
     [
         [("s", "h", "*s > h"), ("t", "s", "*t > s")],
         [("k(?= i)", "tʃ", "*k > tʃ / _ i"), ("i", "e", "*i > e")],
-        [("u", "i", "*u > i"), ("t(?= i)", "ts", "*t > ts / _ i")],
+        [("a", "i", "*a > i"), ("t(?= i)", "ts", "*t > ts / _ i")],
     ],
     ids=["a chain shift", "a condition that is lost", "a condition that is made"],
 )
@@ -151,7 +152,7 @@ def test_random_slips_pay_for_no_law_and_are_a_law_s_exceptions(save):
 
 
 def test_each_node_has_its_form_and_each_word_its_steps(save, tmp_path):
-    changes = {"A": [("p", "f"), ("f", "h")], "B": [("p", "f")], "C": [], "D": []}
+    changes = {"A": [("p", "f"), ("l", "r")], "B": [("p", "f")], "C": [], "D": []}
     words = descendants({"Proto": [], **changes})
     found = reconstruct(save(words), proto="Proto", tree=save(FOUR, "t.nwk"), output=tmp_path / "x")
     truth = {(x["DOCULECT"], x["CONCEPT"]): tuple(x["TOKENS"].split()) for x in words}
@@ -160,16 +161,16 @@ def test_each_node_has_its_form_and_each_word_its_steps(save, tmp_path):
     assert all(x.segments == truth[like[x.node], x.protoform.concepts[0]] for x in found.ancestors)
     assert all(x.forms[-1].segments == x.member.form and not x.astray for x in found.derivations)
     concept, form = next(
-        (c, "".join(x)) for (name, c), x in truth.items() if name == "C" and "p" in x
+        (c, "".join(x)) for (name, c), x in truth.items() if name == "C" and {*"pl"} < {*x}
     )
     row = next(x for x in rows_of(tmp_path / "x" / "derivations.tsv") if x["CONCEPT"] == concept)
     assert (
         row["DERIVATION"]
-        == f"Proto *{form} > {form.replace('p', 'f')} (1) > {form.replace('p', 'h')} (2)"
+        == f"Proto *{form} > {form.replace('p', 'f')} (1) > {form.replace('p', 'f').replace('l', 'r')} (2)"
     )
     assert [list(x.values()) for x in rows_of(tmp_path / "x" / "isoglosses.tsv")] == [
         ["*p > f", "2", "1", "1", "", ""],
-        ["*f > h", "1", "2", "", "", ""],
+        ["*l > r", "1", "2", "", "", ""],
     ]
 
 
@@ -196,12 +197,9 @@ def test_forms_may_be_given_for_several_nodes(save):
 def test_the_linguist_s_laws_are_held_fixed_and_the_rest_is_learnt_around_them(save):
     laws = save("# Mine\nNew:\n1. t > θ  // first\n*θ → s\n\nk > tʃ / _ {i, e}\n", "laws.txt")
     found = in_one_daughter(save, ("s", "h"), ("t", "s"), ("k(?= i)", "tʃ"), laws=laws)
-    assert [(x.text, x.given) for x in found.changes] == [
-        ("*s > h", False),
-        ("*t > θ", True),
-        ("*θ > s", True),
-        ("*k > tʃ / _ {i, e}", True),
-    ] or [x.text for x in found.changes][:3] == ["*t > θ", "*s > h", "*θ > s"]
+    texts = [x.text for x in found.changes]
+    assert [x.text for x in found.changes if x.given] == ["*t > θ", "*θ > s", "*k > tʃ / _ {i, e}"]
+    assert len(texts) == 4 and texts.index("*s > h") < texts.index("*θ > s")
     failing = [x for x in found.derivations if x.astray]
     assert {x.protoform.set_id for x in failing} == {
         x.set_id for x in found.protoforms if "ke" in x.text

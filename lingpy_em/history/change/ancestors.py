@@ -4,6 +4,8 @@ One slot of a set is chosen at a time, at all its stages together (Sankoff 1975)
 exceptions of the whole word, so a sound is also judged by the changes that it causes beside it.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from lingpy_em.history.change.cascade import (
@@ -24,6 +26,15 @@ TRIED = 12
 #: In place of a label.
 NONE = -1
 _TIE = 1e-3
+
+
+class Opinion(NamedTuple):
+    """What is thought of the root's label in each slot, before the tree is asked."""
+
+    #: By slot and place. A label may be NONE.
+    labels: Words
+    #: In nats. The last two columns are for any other sound, and for none.
+    costs: Doubles
 
 
 @kernel

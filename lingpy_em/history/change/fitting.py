@@ -14,11 +14,10 @@ turns (compare Bouchard-Côté et al. 2013, Hruschka et al. 2015):
 
 from collections.abc import Mapping, Sequence
 from itertools import groupby
-from typing import NamedTuple
 
 import numpy as np
 
-from lingpy_em.history.change.ancestors import NONE, TRIED, cheapest_forms, spell_stages
+from lingpy_em.history.change.ancestors import NONE, TRIED, Opinion, cheapest_forms, spell_stages
 from lingpy_em.history.change.cascade import (
     OUTCOME,
     SOURCE,
@@ -50,15 +49,6 @@ SCARCE = 0.02
 #: In nats, what it costs a word at each stage to depart from the outline of its pattern.
 INERTIA = 1.0
 _BATCH = 64
-
-
-class Opinion(NamedTuple):
-    """What is thought of the root's label in each slot, before the tree is asked."""
-
-    #: By slot and place. A label may be NONE.
-    labels: Words
-    #: In nats. The last two columns are for any other sound, and for none.
-    costs: Doubles
 
 
 class Descent:
@@ -98,7 +88,7 @@ class Descent:
             for branch, rules in self.fixed.items()
             for row in cascade_of(rules).tolist()
         ]
-        Outline(self.inventory, self.etymologies, pattern).draw(
+        opinion = Outline(self.inventory, self.etymologies, pattern).draw(
             self.states,
             opinion,
             self.surroundings(),

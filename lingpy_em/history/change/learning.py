@@ -95,7 +95,7 @@ class BranchWords(NamedTuple):
         return BranchWords(self.words[rows], self.targets[rows], self.is_sure[rows], self.rarity)
 
 
-class _Proposal(NamedTuple):
+class Proposal(NamedTuple):
     gain: float
     rule: Rule
 
@@ -112,7 +112,7 @@ class RuleLearner:
         :param fixed: The linguist's rules, which stay as they are, and in their order.
         :param is_last: Whether these rules are kept, and so are worth a longer search.
         """
-        barred = {_reversed(shift) for rule in fixed for shift in _shifts(rule)}
+        barred = {_reversed(shift) for rule in fixed for shift in numbered_shifts(rule)}
         rules = self._later_rules(evidence, fixed, barred)
         if is_last and rules and (earlier := self._earlier_rules(evidence, rules, barred)):
             rules = earlier + rules
@@ -124,12 +124,12 @@ class RuleLearner:
         self, now: BranchWords, fixed: Sequence[Rule], barred: set[Shift]
     ) -> list[Rule]:
         rules, waiting = list[Rule](), list(fixed)
-        known, fresh = dict[Series, _Proposal](), set[Series]()
+        known, fresh = dict[Series, Proposal](), set[Series]()
         candidates = self._candidates(now, barred)
         while True:
             # Most rules leave most gains as they were, so only the best are worked out again.
             for series in (x for x in candidates if x not in known):
-                known[series] = self._proposal(now, series)
+                known[series] = self.proposal(now, series)
                 fresh.add(series)
             ranked = [x for x in candidates if known[x].gain > 0]
             ranked.sort(key=lambda x: -known[x].gain)
@@ -149,7 +149,7 @@ class RuleLearner:
                 del known[series]
                 continue
             elif self.gain(now, [rule]) <= self.price(rule):  # its cases in one word interfere
-                known[series] = _Proposal(0, rule)
+                known[series] = Proposal(0, rule)
                 continue
             else:
                 rule = self._widened(now, rule)
@@ -162,12 +162,10 @@ class RuleLearner:
     ) -> list[Rule]:
         """Find the rules that work only before the others, which have wiped out their conditions."""
         final = evidence._replace(words=self.derived(evidence.words, rules))
-        gains = {
-            x: self._proposal(evidence, x, rules).gain for x in self._candidates(final, barred)
-        }
+        gains = {x: self.proposal(evidence, x, rules).gain for x in self._candidates(final, barred)}
         earlier: list[Rule] = []
         for series in sorted((x for x in gains if gains[x] > 0), key=lambda x: -gains[x]):
-            gain, rule = self._proposal(evidence, series, later := [*earlier, *rules])
+            gain, rule = self.proposal(evidence, series, later := [*earlier, *rules])
             if gain > 0 and self.gain(evidence, [rule, *later], later) > self.price(rule):
                 earlier.insert(0, rule)
         return earlier
@@ -200,7 +198,7 @@ class RuleLearner:
         return float((gains / (1 + np.minimum(old, new) / WAYWARD)).sum())
 
     def price(self, rule: Rule) -> float:
-        return self._price(_shifts(rule)) + price_of(rule[0, CONDITIONS:], self.prices)
+        return self._price(numbered_shifts(rule)) + price_of(rule[0, CONDITIONS:], self.prices)
 
     def _price(self, shifts: Sequence[Shift]) -> float:
         return RULE + sum(map(self._naturalness, shifts)) + FURTHER_SHIFT * (len(shifts) - 1)
@@ -251,9 +249,9 @@ class RuleLearner:
             names.append(("V" in before, frozenset(before - after), frozenset(after - before)))
         return names
 
-    def _proposal(
+    def proposal(
         self, now: BranchWords, shifts: Sequence[Shift], later: Sequence[Rule] = ()
-    ) -> _Proposal:
+    ) -> Proposal:
         """:param later: The rules that would follow it."""
         inventory, rule = self.inventory, rule_of(np.array(shifts))
         tables = inventory.kinds, inventory.is_in, inventory.terms_of, inventory.costs, self.prices
@@ -263,10 +261,10 @@ class RuleLearner:
             (FURTHER_SHIFT + self._naturalness(x)) * (len(shifts) > 1) for x in shifts
         ]
         if gain <= 0 or not kept.any():
-            return _Proposal(0, rule)
+            return Proposal(0, rule)
         if not kept.all():
-            return self._proposal(now, list(compress(shifts, kept)), later)
-        return _Proposal(round(gain - self._price(shifts), 3), rule)
+            return self.proposal(now, list(compress(shifts, kept)), later)
+        return Proposal(round(gain - self._price(shifts), 3), rule)
 
     def _first(self, now: BranchWords, rule: Rule, rivals: list[Rule], is_fixed: bool) -> Rule:
         """Give this rule, or a rival that does more good if it comes before it."""
@@ -282,7 +280,7 @@ class RuleLearner:
 
     def _widened(self, now: BranchWords, rule: Rule) -> Rule:
         """A rule with one outcome for several sounds takes their whole class, if it can."""
-        shifts, inventory = _shifts(rule), self.inventory
+        shifts, inventory = numbered_shifts(rule), self.inventory
         if len(shifts) < 3 or len(outcomes := {x[LONGEST:] for x in shifts}) > 1:
             return rule
         (outcome,) = outcomes
@@ -313,7 +311,7 @@ class RuleLearner:
         return kept
 
 
-def _shifts(rule: Rule) -> list[Shift]:
+def numbered_shifts(rule: Rule) -> list[Shift]:
     return list(map(tuple, rule[:, SOURCE:CONDITIONS].tolist()))
 
 
@@ -330,8 +328,8 @@ def _does_work_of(rival: Rule, rule: Rule) -> bool:
             and ours[0] in theirs[:2]
             and ours[LONGEST] in theirs[LONGEST:]
         )
-        for theirs in _shifts(rival)
-        for ours in _shifts(rule)
+        for theirs in numbered_shifts(rival)
+        for ours in numbered_shifts(rule)
     )
 
 
@@ -366,6 +364,17 @@ def _needed_shifts(
                 is_one &= max(kinds[a], kinds[c]) > TONE and max(kinds[b], kinds[d]) > TONE
                 a, b = (a, b) if a else (b, NOTHING)
                 c, d = (c, d) if c else (d, NOTHING)
+            if last > k and last + 1 < len(pairs) and pairs[last + 1, 0] == n and not own[last]:
+                # A sound that is lost on one side of another and added on the other has moved.
+                old, new, moved = pairs[last + 1, 1], pairs[last + 1, 2], pairs[last, 1]
+                if own[k] > 0 and pairs[k, 1] == new and pairs[k, 2] == old and not (old and new):
+                    a, b = np.int64(new or moved), np.int64(old or moved)
+                    c, d, saving, is_one = (
+                        b,
+                        a,
+                        own[k] + own[last + 1],
+                        is_sure[n] and moved != EDGE,
+                    )
             if is_one and saving:
                 needs[count, 0] = a + size * (b + size * (c + size * np.int64(d)))
                 needs[count, 1] = saving / (1 + (totals[n] - saving) / WAYWARD)
@@ -427,8 +436,11 @@ def _best_rule(
                 if len(later):
                     derive(new, later, kinds, is_in, scratch, around)
                 after = irregularity(new, targets[n], costs, rarity, table)
-                if after > before or (after < before and is_sure[n]):
-                    weights[count] = 1 / (1 + min(before, after) / WAYWARD)
+                if after > before or is_sure[n]:
+                    # A sound that has some third outcome may yet get a rule of its own.
+                    weights[count] = (1.0 if after != before else 0.5) / (
+                        1 + min(before, after) / WAYWARD
+                    )
                     gains[count] = max(before - after, -rarity - LAPSE) * weights[count]
                     shift[count], most = row, most + max(gains[count], 0.0)
                     count += 1

@@ -8,19 +8,33 @@ their environments differ, so a merger is never undone.
 
 import numpy as np
 
-from lingpy_em.history.change.ancestors import NONE
-from lingpy_em.history.change.cascade import FAR_LEFT, FAR_RIGHT, LEFT, RIGHT, STRESS
+from lingpy_em.history.change.ancestors import NONE, Opinion
+from lingpy_em.history.change.cascade import (
+    FAR_LEFT,
+    FAR_RIGHT,
+    LEFT,
+    RIGHT,
+    STRESS,
+)
 from lingpy_em.history.change.etymologies import Etymologies
 from lingpy_em.history.change.inventory import EDGE, NOTHING, SIGNS, VOWEL, Inventory, Words
+from lingpy_em.history.change.learning import RULE
 from lingpy_em.numeric.arrays import Doubles, Floats, Indices, ranges
 from lingpy_em.numeric.kernel import kernel
 
 # These were chosen on simulated families and the tuning lists.
-#: In nats: the price of a change besides its shift; and what a word costs that must break a rule.
-CHANGE, SLIP = 5.0, 3.0
-#: The price of a split that an environment explains; and the most that any split costs. Vowels and
+#: In nats, what a word costs that must break a rule.
+SLIP = 3.0
+#: The price of a split that an environment explains; and the most that a split of two sites costs. Vowels and
 #: tones also split by stress and by lost syllables, which no word may show any more.
-SPLIT, UNEXPLAINED, UNEXPLAINED_VOWEL = 2.0, 20.0, 8.0
+SPLIT, UNEXPLAINED, UNEXPLAINED_VOWEL = 2.0, 9.0, 2.0
+#: Those costs hold for a pattern without exceptions. For another, they fall with its regularity
+#: to this power.
+TRUST = 6.0
+#: What a sound gains in each word if the outline has taken it against the networks.
+OVERRULING = 9.0
+#: Added to the price of a sound that comes from nothing.
+INSERTION = 20.0
 #: The networks judge the sites of a pattern alike, so their costs add up only by this power.
 OPINION = 0.5
 #: The sites that a pattern needs; the sounds that are tried for it; and those that an environment
@@ -52,21 +66,23 @@ class Outline:
     def draw(
         self,
         states: Words,
-        opinion: "tuple[Words, Doubles]",
+        opinion: Opinion,
         seen: Words,
         rarities: Doubles,
         free: Indices,
-    ) -> None:
+    ) -> Opinion:
         """Give each stage that is not known the sounds of its patterns, in `states`.
 
-        :param opinion: As `Opinion`.
+        Return the opinion without what it has against these as a whole, since that has been weighed.
+
         :param seen: For each slot, what stands around it at the root.
         :param rarities: For each branch, what any exception costs.
-        :param free: The linguist's shifts, each as its branch, its source and its outcome.
+        :param free: The linguist's shifts, each as its branch, its source and its outcome. A
+            pattern that can use one does so, whatever the networks think.
         """
         own, inventory, count = self._own, self._inventory, self._count
         if not count:
-            return
+            return opinion
         stages, columns, patterns = self._cells(np.flatnonzero(own.is_known & (own.node > 0)))
         sounds, nodes = states[stages, columns], own.node[stages]
         tried = self._tried(patterns, sounds, nodes, opinion)
@@ -74,7 +90,7 @@ class Outline:
         for k, labels in enumerate(tried.T):
             costs = inventory.costs[labels[patterns], sounds] + SLIP * (labels[patterns] != sounds)
             np.add.at(at_nodes[:, :, k], (patterns, nodes), np.minimum(costs, 2 * SLIP + 2))
-            at_nodes[:, 0, k] = self._opinion_of(labels, *opinion)
+            at_nodes[:, 0, k] = self._against(labels, opinion) * self._sizes**OPINION
         at_nodes[np.broadcast_to((tried == NONE)[:, None], at_nodes.shape)] = np.inf
         passing = np.array([np.bincount(self._cells(x)[2], minlength=count) for x in own.passing])
         most = np.where(
@@ -82,8 +98,10 @@ class Outline:
             UNEXPLAINED,
             UNEXPLAINED_VOWEL,
         )
+        trust = self._regularity(patterns, sounds, nodes) ** TRUST
+        most *= trust
         splits = _costs_of_splits(self._environments(seen), self._sizes, tried, most, SPLIT, SLIP)
-        prices = CHANGE + rarities - np.median(rarities)
+        prices = RULE + rarities - np.median(rarities)
         parents = np.array(own.nodes.parents)
         chosen = _placed(
             tried,
@@ -95,15 +113,24 @@ class Outline:
             rarities,
             free,
             inventory.costs,
-            UNEXPLAINED,
+            INSERTION,
             SLIP,
         )
         stages, columns, patterns = self._cells(np.flatnonzero(~own.is_known))
         states[stages, columns] = chosen[patterns, own.node[stages]]
+        return self._overruled(opinion, chosen[:, 0], trust)
 
-    def _tried(
-        self, patterns: Indices, sounds: Words, nodes: Indices, opinion: "tuple[Words, Doubles]"
-    ) -> Words:
+    def _regularity(self, patterns: Indices, sounds: Words, nodes: Indices) -> Doubles:
+        """Give the chance, for each pattern, that two words of one language have the same sound."""
+        keys = patterns * len(self._own.nodes) + nodes
+        _, same, counts = np.unique(keys * len(self._inventory.sounds) + sounds, False, True, True)
+        agreeing, others = counts[same] - 1, np.bincount(keys)[keys] - 1
+        weights = 1 / np.maximum(others, 1)
+        return np.bincount(patterns, agreeing * weights) / (
+            np.bincount(patterns, others * weights) + 1
+        )
+
+    def _tried(self, patterns: Indices, sounds: Words, nodes: Indices, opinion: Opinion) -> Words:
         """Give each pattern the sounds that are usual in any language, or that the networks favour."""
         size, labels = len(self._inventory.sounds), opinion[0][self._slots, 0]
         keys = patterns * len(self._own.nodes) + nodes
@@ -122,13 +149,36 @@ class Outline:
         order = np.argsort(-votes.round(6), 1, kind="stable")[:, :_TRIED]
         return np.where(np.take_along_axis(votes, order, 1) >= 0.3, order, NONE).astype(np.int32)
 
-    def _opinion_of(self, labels: Words, listed: Words, costs: Doubles) -> Doubles:
-        """Give what each pattern's label costs at the root."""
-        patterns = self._pattern[self._slots]
-        listed, costs, wanted = listed[self._slots], costs[self._slots], labels[patterns, None]
+    def _costs(self, labels: Words, opinion: Opinion) -> Doubles:
+        """Give what its pattern's label costs at the root, for each slot that is in a pattern."""
+        listed, costs = (x[self._slots] for x in opinion)
+        wanted = labels[self._pattern[self._slots], None]
         other = np.where(wanted == NOTHING, costs[:, -1:], costs[:, -2:-1])
-        own = np.where(listed == wanted, costs[:, :-2], other).min(1) - costs.min(1)
-        return np.bincount(patterns, np.minimum(own, _MOST_OPINION)) / self._sizes ** (1 - OPINION)
+        return np.where(listed == wanted, costs[:, :-2], other).min(1)
+
+    def _against(self, labels: Words, opinion: Opinion) -> Doubles:
+        """Give what each pattern's label costs more than the networks' best, in the mean."""
+        surplus = self._costs(labels, opinion) - opinion.costs[self._slots].min(1)
+        sums = np.bincount(self._pattern[self._slots], np.minimum(surplus, _MOST_OPINION))
+        return sums / self._sizes
+
+    def _overruled(self, opinion: Opinion, roots: Words, trust: Doubles) -> Opinion:
+        """The label of each slot's pattern comes last, and so takes the place of its earlier cost."""
+        labels, costs = np.full(len(opinion.labels), NONE, np.int32), np.zeros(len(opinion.labels))
+        patterns = self._pattern[self._slots]
+        labels[self._slots] = roots[patterns]
+        against, own = self._against(roots, opinion)[patterns], self._costs(roots, opinion)
+        # Which sound a pattern has is settled. Whether one word has any may still be in doubt.
+        listed = opinion.labels[self._slots] > NOTHING
+        best = np.where(listed, opinion.costs[self._slots, :-2], np.inf).min(1)
+        is_overruled = (against > 1) & (roots[patterns] != NOTHING) & (own < 2 * _MOST_OPINION)
+        is_overruled &= listed[:, 0]
+        costs[self._slots] = np.minimum(
+            own - against, np.where(is_overruled, best - OVERRULING * trust[patterns], np.inf)
+        )
+        return Opinion(
+            np.column_stack([opinion.labels, labels]), np.insert(opinion.costs, -2, costs, 1)
+        )
 
     def _environments(self, seen: Words) -> Floats:
         """Count each pattern's sites in each of some simple environments."""
@@ -160,7 +210,10 @@ def _costs_of_splits(
                 for k in range(counts.shape[1]):
                     difference = counts[p, k] - counts[q, k]
                     errors = min(errors, sizes[p] - difference, sizes[q] + difference)
-                cost = min(slip * fewest, split + slip * errors, most[p], most[q])
+                unexplained = min(max((errors / fewest - 0.45) / 0.3, 0.0), 1.0)
+                cost = min(
+                    slip * fewest, split + unexplained * min(most[p], most[q]) * fewest**OPINION
+                )
                 costs[p, q] = costs[q, p] = cost
     return costs
 
@@ -202,7 +255,12 @@ def _placed(
                     is_paid[node, a, b], parting[node, a, b] = False, 0.0
         for row in range(len(free)):
             if place[free[row, 1]] != NONE and place[free[row, 2]] != NONE:
-                is_paid[free[row, 0], place[free[row, 1]], place[free[row, 2]]] = True
+                at = free[row, 0], place[free[row, 1]], place[free[row, 2]]
+                is_paid[at], parting[at] = True, -_MOST_OPINION * passing[at[0], p] ** OPINION
+        for q in range(p):
+            # Two sounds in complementary places are one, unless a rule before the root split them.
+            if 0 <= splits[p, q] <= SPLIT and place[chosen[q, 0]] != NONE and chosen[q, 0] > EDGE:
+                below[0, place[chosen[q, 0]]] = at_nodes[p, 0, place[chosen[q, 0]]] - RULE
         for q in range(count):
             for node in range(1, nodes if splits[p, q] >= 0 else 0):
                 a, theirs = place[chosen[q, parents[node]]], place[chosen[q, node]]
@@ -213,7 +271,7 @@ def _placed(
                     for b in range(size):
                         if b == theirs:
                             is_paid[node, a, b] = True
-                        else:
+                        elif parting[node, a, b] >= 0:
                             parting[node, a, b] = max(parting[node, a, b], split)
         for node in range(nodes - 1, 0, -1):
             for a in range(size):
