@@ -1,7 +1,7 @@
 """Scoring a history's changes against those of a simulated family.
 
-A *shift* is one source with one outcome on one branch. Ours is right if the true tree has that branch,
-the shift took place there, and it did so in much the same words.
+A *shift* is one source with one outcome on one branch. Ours is right if the true tree has that
+branch, the shift took place there, and it did so in much the same words.
 """
 
 import random
@@ -85,7 +85,7 @@ class Scored:
 
     def __init__(self, family: SimulatedFamily, proto: str | None = None) -> None:
         """:param proto: PROTO, if its forms are to be given too."""
-        outgroup = sorted(min((x.languages for x in family.tree.children), key=len))
+        outgroup = sorted(min(family.tree.children, key=lambda x: len(x.languages)).languages)
         project = Project(family.lexicon, outgroup=outgroup, proto=proto, jobs=1)
         ancestry = Ancestry(project, project.guidance)
         self.family, self.changes = family, ancestry.families[0].changes

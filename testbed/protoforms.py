@@ -257,7 +257,8 @@ def draws(source: ProtoList, size: int | None, count: int) -> list[list[int]]:
 
 def first_questions(source: ProtoList, model: ProtoModel, size: int) -> list[int]:
     """Of the draft's questions, the first that the experts can answer."""
-    ranked = ranked_questions(model, steered(source, model, []).lineage.guess, set())
+    guess = steered(source, model, []).lineage.guess
+    ranked = ranked_questions(model, guess, set()) if guess else ()
     return list(islice((number for number, _ in ranked if number in source.experts), size))
 
 

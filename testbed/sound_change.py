@@ -113,7 +113,7 @@ def _of_cluster(words: Words, rng: random.Random) -> Change | None:
     shifts += [((x,), (glide, x)) for x, glide in _BREAKINGS.items() if x in vowels]
     if not shifts:
         return None
-    source, outcome = shift = rng.choice(shifts)
+    source, _ = shift = rng.choice(shifts)
     context = _between(None, None) if source[1:] else _between(rng.choice("C#"), None)
     return lambda w, i: shift if tuple(w[i : i + len(source)]) == source and context(w, i) else None
 

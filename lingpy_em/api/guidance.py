@@ -159,9 +159,14 @@ def _clades(
     for (a, one), (b, other) in combinations(clades.items(), 2):
         if one & other and not (one <= other or other <= one):
             raise InputError(
-                f"the clades {a} and {b} both have {some(sorted(one & other))}, but neither is within the other"
+                f"the clades {a} and {b} both have {some(sorted(one & other))}, "
+                "but neither is within the other"
             )
-    for name, own in clades.items():
-        if own.intersection(outgroup) and own.difference(outgroup) and len(own) < len(tips):
+    for name, inside in clades.items():
+        if (
+            inside.intersection(outgroup)
+            and inside.difference(outgroup)
+            and len(inside) < len(tips)
+        ):
             raise InputError(f"the clade {name} has languages both of the outgroup and of the rest")
     return dict(sorted(clades.items(), key=lambda item: len(item[1])))

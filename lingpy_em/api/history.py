@@ -175,7 +175,8 @@ def _tested(text: str, ancestry: Ancestry) -> CladeTest:
 
 
 def _on_test(test: CladeTest) -> Iterator[str]:
-    yield f"The group {some(test.languages)} is {'a' if test.is_in_tree else 'no'} clade of the tree"
+    verdict = "is a clade" if test.is_in_tree else "is not a clade"
+    yield f"The group {some(test.languages)} {verdict} of the tree"
     for side, every in ("For", test.favouring), ("Against", test.against):
         strong = sum(not x.weakness for x in every)
         yield f"  {side} it: {strong} strong and {len(every) - strong} weak innovations"
@@ -234,7 +235,7 @@ def _on_omissions(found: Reconstruction, ancestry: Ancestry, unused: list[str]) 
     rows = zip(ancestry.patterns, ancestry.numbers, strict=True)
     answers = zip(ancestry.guidance.answers, ancestry.answered, strict=True)
     findings = {
-        "Proto-languages that were left out (to use one, add --proto NAME or --clade NAME=A,B)": unused,
+        "Proto-languages that were left out (to use one, add --proto or --clade)": unused,
         "Not reconstructed, since their group has too few sets": sorted(
             name for tree in ancestry.trees if tree not in done for name in tree.languages
         ),

@@ -205,9 +205,10 @@ class HistoryOptions(TypedDict, total=False):
     outgroup : str or list of str
         The language that was the first to split off from the others; or a branch of several. The
         root of the tree is put there.
-    clade : str or list of str
-        A clade that the tree must have, with its name, as in "Tongic=Tongan,Niuean". If the list
-        has a language of that name, its words are the forms of the clade's ancestor.
+    clade : str, list of str, or dict
+        A clade that the tree must have, with its name, as in "Tongic=Tongan,Niuean" or
+        `{"Tongic": ["Tongan", "Niuean"]}`. If the list has a language of that name, its words are
+        the forms of the clade's ancestor.
     test_clade : str or list of str
         A group whose evidence you want to see, as in "Tongan,Niuean".
     laws : path
@@ -220,7 +221,7 @@ class HistoryOptions(TypedDict, total=False):
     patterns: PathName | None
     tree: PathName | None
     outgroup: Names
-    clade: Names
+    clade: Names | Mapping[str, Names]
     test_clade: Names
     laws: PathName | None
     answers: PathName | None

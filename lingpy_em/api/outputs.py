@@ -188,7 +188,8 @@ def _check_history(folder: Path, inputs: Inputs) -> list[Path]:
         inputs.answers
     ):
         raise InputError(
-            f"{table} holds your proto-forms, which would be lost; add --answers {table}, or {_ADVICE}"
+            f"{table} holds your proto-forms, which would be lost; "
+            f"add --answers {table}, or {_ADVICE}"
         )
     changed = [folder / name for name, is_intact in intact.items() if not is_intact]
     for file in changed:

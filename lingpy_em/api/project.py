@@ -101,7 +101,7 @@ class Project(Work):
 
     @cached_property
     def history(self) -> Reconstruction:
-        """The tree, the sound changes, the proto-forms and the patterns, as `reconstruct` gives them."""
+        """The tree, the sound changes and the proto-forms, as `reconstruct` gives them."""
         return reconstruction_of(self, self._ancestry)
 
     def summary(self) -> str:

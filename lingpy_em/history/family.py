@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import chain, zip_longest
-from os.path import commonprefix
 
 from lingpy_em.align.correspondences import LOSS
 from lingpy_em.data.analysis import Analysis, SetId, concepts_of, id_order
@@ -35,7 +34,7 @@ class Family:
     ) -> None:
         """
         :param model: It is None where the family has only one daughter.
-        :param earlier: The list's other families, after whose patterns and changes ours are numbered.
+        :param earlier: The list's other families, whose patterns and changes are numbered first.
         """
         self.model, self.tree, self._steer = model, tree, steer
         self._first_pattern = 1 + sum(len(x.model.patterns) for x in earlier if x.model)
@@ -44,7 +43,9 @@ class Family:
         shared = [one.set_id for one in model.sites.sets] if model else []
         lone = sorted((steer.forms.keys() & self._reflexes.keys()) - set(shared), key=id_order)
         self._set_ids = shared + lone
-        self.lineage = Lineage(model, tree, steer, {x: self._reflexes[x] for x in lone}, workers)
+        self.lineage: Lineage = Lineage(
+            model, tree, steer, {x: self._reflexes[x] for x in lone}, workers
+        )
 
     @cached_property
     def protoforms(self) -> list[Protoform]:
@@ -56,8 +57,7 @@ class Family:
         )
         protoforms = []
         for number, (set_id, words) in enumerate(zip_longest(self._set_ids, self.lineage.words)):
-            paths = [own.nodes.paths[node] for node in self.lineage.members[number]]
-            node = [0, *commonprefix(paths)][-1]  # type: ignore[type-var]
+            node = own.nodes.above_all(self.lineage.members[number])
             at_node = own.nodes.clades[node].name, tidy(at_nodes[number, node])
             protoforms.append(self._protoform(set_id, words, *at_node))
         return protoforms

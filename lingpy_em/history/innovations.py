@@ -5,8 +5,11 @@ from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 from statistics import median
 
+from lingpy_em.align.correspondences import LOSS
 from lingpy_em.align.scores import sound_of
+from lingpy_em.align.sites import symbol_of
 from lingpy_em.data.analysis import DOUBTFUL_GUESS, Analysis, Member
+from lingpy_em.history.change.inventory import classes_of
 from lingpy_em.history.change.notation import Shift, change_text
 from lingpy_em.history.clades import Clade
 from lingpy_em.history.findings import CladeTest, Innovation, Protoform
@@ -17,7 +20,7 @@ from lingpy_em.phonetics.sound_changes import is_common
 from lingpy_em.phonetics.sound_classes import sound_classes
 
 SOUND_CHANGE, NEW_WORD = "sound change", "new word"
-#: A less probable change is no innovation.
+#: A word of a lower confidence does not show that its set is old.
 LIKELY = 0.5
 #: An innovation of a lower probability is weak. So is a change with fewer sure sets.
 STRONG, FEWEST_SURE = 0.85, 3
@@ -43,7 +46,7 @@ class Certainty:
         return self._words.get((member.word, member.membership.span)) or 0.0
 
     def joins(self, form: Protoform, languages: Collection[str]) -> bool:
-        """Tell whether the set surely has words both of these languages and of an outside source."""
+        """Tell whether the set surely has a word of these languages, and one from outside them."""
         sure = {
             x.word.language in languages for x in form.reflexes if self.of_word(x) >= DOUBTFUL_GUESS
         }
@@ -91,7 +94,7 @@ class Innovations:
             probability = 1.0 if change.probability is None else change.probability
             forms = list({x.protoform.set_id: x.protoform for x in change.examples}.values())
             sure = [x for x in forms if self._certainty.joins(x, clade.languages)]
-            if not sure or probability < LIKELY or clade.rooted < ROOTED:
+            if not sure or clade.rooted < ROOTED:
                 continue
             outside = sorted(set.intersection(*(self._having[x] for x in shifts)) - clade.languages)
             common = _is_common(shifts)
@@ -176,7 +179,7 @@ class Innovations:
                 outside, common = sorted(self._having[shift] - group), _is_common([shift])
                 doubts = {"a common change": common, "also outside the clade": outside}
                 weakness = [doubt for doubt, applies in doubts.items() if applies]
-                text = change_text(*("".join(side) or "∅" for side in shift), "")
+                text = change_text(*_sides(shift), "")
                 about = "", sorted(group), SOUND_CHANGE, text
                 yield Innovation(*about, list(forms.values()), outside, common, None, weakness)
 
@@ -185,15 +188,17 @@ def _languages(form: Protoform) -> set[str]:
     return {member.word.language for member in form.reflexes}
 
 
+def _sides(shift: Shift) -> tuple[str, str]:
+    return "".join(shift[0]) or LOSS, "".join(shift[1]) or LOSS
+
+
 def _is_common(shifts: Sequence[Shift]) -> bool:
     """A whole series is telling, unless it is one vowel quality or one loss."""
-    pairs = [("".join(source) or "∅", "".join(outcome) or "∅") for source, outcome in shifts]
+    pairs = list(map(_sides, shifts))
     return (len(pairs) < 3 or len({x for _, x in pairs}) == 1) and is_common(*pairs[0])
 
 
 def _skeleton(form: Form) -> list[str]:
-    """Give the classes of the first two consonants (Dolgopolsky 1964)."""
-    classes = [
-        sound_classes(sound_of(x)).dolgopolsky for x in form if sound_of(x).isalpha() or x[1:]
-    ]
-    return [x for x in classes[:1] + [x for x in classes[1:] if x != "V"]][:2]
+    """Give the classes of the first sound and of the next consonant (Dolgopolsky 1964)."""
+    classes = [sound_classes(sound_of(x)).dolgopolsky for x in form if classes_of(symbol_of(x))]
+    return classes[:1] + [x for x in classes[1:] if x != "V"][:1]

@@ -1,25 +1,20 @@
-"""From a family's words and the networks' opinion to its fitted history, and back to proto-forms."""
+"""From a family's words and the networks' opinion to its history, and back to proto-forms."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
-from lingpy_em.align.scores import TONE, kind_of, sound_of
-from lingpy_em.align.sites import AlignedSet, symbol_of
+from lingpy_em.align.sites import AlignedSet
 from lingpy_em.data.analysis import Member, SetId, by_language
-from lingpy_em.history.change.ancestors import NONE, Opinion
-from lingpy_em.history.change.etymologies import Etymologies, Nodes, Stressed, Witness
+from lingpy_em.history.attested import Attested, slot_stresses
+from lingpy_em.history.change.ancestors import NEVER, NONE, Opinion
+from lingpy_em.history.change.etymologies import Etymologies, Nodes, Witness
 from lingpy_em.history.change.fitting import Descent
 from lingpy_em.history.change.inventory import (
-    SECONDARY,
-    STRESSED,
-    UNSTRESSED,
     Inventory,
     Words,
-    classes_of,
 )
 from lingpy_em.history.change.parsing import Law, TypedLaw
 from lingpy_em.history.clades import Clade
@@ -29,7 +24,7 @@ from lingpy_em.history.reconstruction.model import Guess, ProtoModel
 from lingpy_em.history.reconstruction.steering import NOTHING
 from lingpy_em.numeric.arrays import Indices, logistic
 from lingpy_em.phonetics.form import Form
-from lingpy_em.phonetics.sounds import GAP, has_index
+from lingpy_em.phonetics.sounds import GAP
 from lingpy_em.reflex.default.estimates import CANDIDATES
 from lingpy_em.reflex.default.words import ScoredWord
 from lingpy_em.support.workers import Workers
@@ -40,7 +35,7 @@ from lingpy_em.support.workers import Workers
 DRAFT, STEERED = (2.5, 6.0), (12.0, 20.0)
 #: The share of a label that the networks do not list. No rarer label is tried at all stages.
 UNLISTED = 0.003
-_PROPOSED, _CERTAIN = 6, 1e4
+_PROPOSED = 6
 
 
 class Steer(NamedTuple):
@@ -78,71 +73,49 @@ class Lineage:
                 (by_language(x).values() for x in lone.values()),
             )
         ]
-        recorded = (x for own in self.members for x in own.values())
-        self._segments = set(
-            chain.from_iterable(
-                sounding(x.form) for x in recorded if x.word.language in tree.languages
-            )
-        )
-        self._has_tones = any(kind_of(sound_of(x)) == TONE for x in self._segments)
-        typed = [(n, x.form) for own in self.members for n, x in own.items()]
+        typed = [(node, x.form) for own in self.members for node, x in own.items()]
         typed += [(0, forms[0].segments) for forms in steer.forms.values()]
-        self._marking_stress = {node for node, form in typed if "ˈ" in "".join(form)}
+        self._attested = Attested(typed, [self.nodes.numbers[name] for name in tree.languages])
         known = [self._aligned(one) for one in sets]
         for set_id, members in zip(lone, self.members[len(sets) :], strict=True):
-            form = steer.forms[set_id][0]
-            own = {n: (sounding(x.form), x.form) for n, x in members.items()}
-            own[0] = to_learn_from(form, self._has_tones), form.segments
-            known.append(
-                {
-                    n: Witness(self._with_stress(self._sounds(a), b, n), ())
-                    for n, (a, b) in own.items()
-                }
-            )
+            known.append(self._unaligned(members, steer.forms[set_id][0]))
         guess = self._guess(model, steer, known, workers) if model else None
         sounds = {x for own in known for witness in own.values() for x, _ in witness.sounds}
-        self.descent = self._descent(
-            known, sounds.union(*map(self._sounds, guess.labels if guess else ())), steer, workers
-        )
+        sounds.update(*map(self._attested.sounds, guess.labels if guess else ()))
+        self.descent = self._descent(known, sounds, steer, workers)
         #: The labels that each slot of the root may have; and for each set, its likeliest forms.
         self.guess, self.words = guess, list[list[ScoredWord]]()
         root = np.zeros(0, np.int32)
         if model and guess:
-            self.guess, ours = self._revised(
-                guess, model.slots.spread(model.patterns.of_site, NONE)
-            )
+            pattern = model.slots.spread(model.patterns.of_site, NONE)
+            self.guess, ours = self._revised(guess, pattern)
             self.words = model.forms(self.guess, range(len(sets)))
             root = ours[[label for words in self.words for label in words[0].labels]]
         self.descent.settle(root)
 
     def derive(self, form: Form, language: str) -> Form | None:
         """Give what the changes make of a form of the root; or None if it has an unknown sound."""
-        descent, sounds = self.descent, self._sounds(sounding(form))
-        if not descent.inventory.numbers.keys() >= set(sounds):
+        descent, (sounds, _) = self.descent, self._attested.whole(0, sounding(form), form)
+        if any(sound not in descent.inventory.numbers for sound, _ in sounds):
             return None
         rules = [
             x for n in self.nodes.paths[self.nodes.numbers[language]] for x in descent.rules[n]
         ]
-        words = descent.inventory.words([self._with_stress(sounds, form, 0)])
-        return descent.inventory.forms(descent.learner.derived(words, rules))[0]
-
-    def _sounds(self, form: Form) -> Form:
-        """Give it in normal spelling. But *ě is not e, unless the daughters write ě too."""
-        return tuple(x if has_index(x) and x not in self._segments else symbol_of(x) for x in form)
-
-    def _with_stress(self, sounds: Sequence[str], typed: Form, node: int) -> list[Stressed]:
-        if node not in self._marking_stress:
-            return [(sound, 0) for sound in sounds]
-        return with_stress(sounds, typed)
+        words = descent.learner.derived(descent.inventory.words([sounds]), rules)
+        return descent.inventory.forms(words)[0]
 
     def _aligned(self, one: AlignedSet) -> dict[int, Witness]:
         witnesses = {}
         for row, member in zip(one.rows.values(), one.members.values(), strict=True):
             node = self.nodes.numbers[member.word.language]
-            labels = [(), *(() if x == GAP else self._sounds((x,)) for x in row), ()]
-            sounds = self._with_stress(list(chain(*labels)), member.form, node)
-            witnesses[node] = Witness(sounds, labels)
+            labels = [(), *(() if x == GAP else (x,) for x in row), ()]
+            witnesses[node] = self._attested.witness(node, labels, member.form)
         return witnesses
+
+    def _unaligned(self, members: Mapping[int, Member], given: GivenForm) -> dict[int, Witness]:
+        forms = {node: (sounding(x.form), x.form) for node, x in members.items()}
+        forms[0] = to_learn_from(given, self._attested.has_tones), given.segments
+        return {node: self._attested.whole(node, *own) for node, own in forms.items()}
 
     def _guess(
         self, model: ProtoModel, steer: Steer, known: list[dict[int, Witness]], workers: Workers
@@ -153,14 +126,16 @@ class Lineage:
             for number, one in enumerate(model.sites.sets)
             if one.set_id in steer.forms
         }
-        forms = {n: form for n, x in given.items() if (form := to_learn_from(x, self._has_tones))}
+        forms = {
+            n: form
+            for n, x in given.items()
+            if (form := to_learn_from(x, self._attested.has_tones))
+        }
         guess = model.with_proto_sounds(model.guess(forms, workers), steer.sounds)
         for number in forms:
             own = guess.choices.candidates[model.slots.of_sets([number]), 0]
-            labels = [self._sounds(guess.labels[x]) for x in own]
-            known[number][0] = Witness(
-                self._with_stress(list(chain(*labels)), given[number].segments, 0), labels
-            )
+            labels = [guess.labels[x] for x in own]
+            known[number][0] = self._attested.witness(0, labels, given[number].segments)
         return guess
 
     def _descent(
@@ -175,7 +150,7 @@ class Lineage:
         inventory = Inventory(sounds, groups)
         fixed = {node: [law.rule(inventory) for law in own] for node, own in laws.items()}
         etymologies = Etymologies(self.nodes, known, inventory)
-        return Descent(inventory, etymologies, _slot_stresses(known), fixed, workers)
+        return Descent(inventory, etymologies, slot_stresses(known), fixed, workers)
 
     def _revised(self, guess: Guess, pattern: Indices) -> tuple[Guess, Words]:
         """Fit the history, and give the root's labels as the networks and the tree see them.
@@ -183,11 +158,11 @@ class Lineage:
         With them comes the history's number for each of the labels.
         """
         descent, (candidates, shares) = self.descent, guess.choices
-        ours = [descent.etymologies.label(self._sounds(label)) for label in guess.labels]
+        ours = [descent.etymologies.label(self._attested.sounds(label)) for label in guess.labels]
         weights, is_certain = STEERED if guess.given else DRAFT, shares[:, 0] == 1
         labels = np.where(shares > UNLISTED, np.array(ours, np.int32)[candidates], NONE)
         costs = _costs(guess.choices, *weights)
-        costs[is_certain, -2:] = _CERTAIN
+        costs[is_certain, -2:] = NEVER
         descent.fit(Opinion(np.ascontiguousarray(labels[:, :_PROPOSED]), costs), pattern)
         theirs, forms = (
             np.full(len(descent.etymologies.labels) + 1, EMPTY),
@@ -220,41 +195,10 @@ def _costs(choices: Choices, of_sound: float, of_presence: float) -> np.ndarray:
 
 def _shares(labels: Words, costs: np.ndarray, of_sound: float, of_presence: float) -> np.ndarray:
     """This undoes `_costs`. So where the tree has no opinion, the networks' shares come back."""
-    sounds = -np.where(labels > NOTHING, costs, 100 * _CERTAIN) / of_sound
+    sounds = -np.where(labels > NOTHING, costs, 100 * NEVER) / of_sound
     any_sound = np.logaddexp.reduce(sounds, 1, keepdims=True)
-    nothing = np.where(labels == NOTHING, costs, 100 * _CERTAIN).min(1, keepdims=True)
+    nothing = np.where(labels == NOTHING, costs, 100 * NEVER).min(1, keepdims=True)
     present = logistic((nothing + of_sound * any_sound) / of_presence)
     return np.where(
         labels == NOTHING, 1 - present, present * np.exp(sounds - any_sound) * (labels != NONE)
     )
-
-
-def with_stress(sounds: Sequence[str], typed: Form) -> list[Stressed]:
-    """Give each vowel the stress that it has as typed.
-
-    A mark may stand before the onset, and a word of one syllable needs none.
-    """
-    stresses, mark = [], UNSTRESSED
-    for segment in typed:
-        mark = STRESSED if "ˈ" in segment else SECONDARY if "ˌ" in segment else mark
-        if "V" in classes_of(symbol_of(segment)):
-            stresses.append(mark)
-            mark = UNSTRESSED
-    stresses = [STRESSED] if len(stresses) == 1 else stresses if STRESSED in stresses else []
-    vowels = [i for i, sound in enumerate(sounds) if "V" in classes_of(sound)]
-    by_place = dict(zip(vowels, stresses, strict=True)) if len(vowels) == len(stresses) else {}
-    return [(sound, by_place.get(i, 0)) for i, sound in enumerate(sounds)]
-
-
-def _slot_stresses(known: Sequence[Mapping[int, Witness]]) -> Words:
-    """A slot has the stress of the linguist's form, or else of most words that mark any."""
-    stresses = list[int]()
-    for own in known:
-        votes = [Counter[int]() for _ in next(iter(own.values())).labels]
-        for node, (sounds, labels) in own.items():
-            slots = (slot for slot, label in enumerate(labels) for _ in label)
-            for slot, (_, stress) in zip(slots, sounds, strict=False):
-                if stress:
-                    votes[slot][stress] += 1 if node else len(own)
-        stresses += (max(sorted(x), key=x.__getitem__, default=0) for x in votes)
-    return np.array(stresses, np.int32)

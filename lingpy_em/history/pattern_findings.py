@@ -61,7 +61,7 @@ class PatternFindings:
             yield self._sites.sets[number].word_with(site - self._sites.set_starts[number])
 
     def support(self, pattern: Pattern, language: str) -> tuple[int, int]:
-        """Count the language's words with its usual reflex in the pattern, and all its words there."""
+        """Count the language's words in the pattern that have its usual reflex, and all of them."""
         usual = self._patterns.usual
         at = self._sites.languages.index(language), pattern.number - self._first
         return int(usual.agreeing[at]), int(usual.total[at])

@@ -27,9 +27,9 @@ from lingpy_em.reflex.default.words import tidy
 
 #: The log odds that a change is right are this sum. `python -m training.changes` fitted it.
 FACTORS = {
-    "always": 0.8, "examples": 0.85, "exceptions": -2.7, "loss": -1.6, "not_one_sound": -1.1,
-    "reversible": -0.53, "merger": -0.3, "at_root": -0.85, "chained": -0.4, "undone_below": -1.1,
-    "same_below": -0.25, "undoes_above": -0.7, "same_above": -0.75, "beside": -0.57,
+    "always": 1.08, "examples": 0.62, "exceptions": -2.3, "loss": -1.68, "not_one_sound": -1.08,
+    "reversible": -0.62, "merger": -0.18, "at_root": -0.86, "chained": -0.42, "undone_below": -1.23,
+    "same_below": -0.34, "undoes_above": -0.85, "same_above": -0.77, "beside": -0.6,
 }  # fmt: skip
 #: A sound is still there, or was there already, if so many words have it.
 _PRESENT = 2
@@ -244,7 +244,8 @@ class SoundChanges:
             if examples or self.changes[key].given:
                 yield SoundLaw(
                     nodes.clades[node].name,
-                    *(spelt(side, self._inventory.numbers) for side in shift),
+                    spelt(shift[0], self._inventory.numbers),
+                    spelt(shift[1], self._inventory.numbers),
                     environment_text(self.rules[key][0, CONDITIONS:].tolist(), self._inventory),
                     examples,
                     exceptions,

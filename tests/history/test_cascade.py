@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 from lingpy_em import InputError
+from lingpy_em.history.attested import with_stress
 from lingpy_em.history.change import cascade, environments
 from lingpy_em.history.change.ancestors import NONE, Opinion
 from lingpy_em.history.change.cascade import PLACES, derived, edits, irregularities, rule_of
@@ -19,7 +20,6 @@ from lingpy_em.history.change.inventory import EDGE, Inventory
 from lingpy_em.history.change.notation import rule_text
 from lingpy_em.history.change.parsing import Law, TypedLaw
 from lingpy_em.history.clades import Clade
-from lingpy_em.history.lineage import with_stress
 from lingpy_em.support.workers import Workers
 
 SOUNDS = [*"ptkbdgfθxsʃhmnlrjwaeiou", "ts", "tʃ", "aː", "³³", "¹¹"]

@@ -164,10 +164,8 @@ def test_each_node_has_its_form_and_each_word_its_steps(save, tmp_path):
         (c, "".join(x)) for (name, c), x in truth.items() if name == "C" and {*"pl"} < {*x}
     )
     row = next(x for x in rows_of(tmp_path / "x" / "derivations.tsv") if x["CONCEPT"] == concept)
-    assert (
-        row["DERIVATION"]
-        == f"Proto *{form} > {form.replace('p', 'f')} (1) > {form.replace('p', 'f').replace('l', 'r')} (2)"
-    )
+    first, second = form.replace("p", "f"), form.replace("p", "f").replace("l", "r")
+    assert row["DERIVATION"] == f"Proto *{form} > {first} (1) > {second} (2)"
     assert [list(x.values()) for x in rows_of(tmp_path / "x" / "isoglosses.tsv")] == [
         ["*p > f", "2", "1", "1", "", ""],
         ["*l > r", "1", "2", "", "", ""],

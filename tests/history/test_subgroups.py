@@ -124,7 +124,7 @@ def test_the_command_tests_a_group_that_the_tree_lacks(save, tmp_path):
     words, tree = save(with_new_word(descendants(changes), "BC")), save("((A,B),C,D,E);", "t.nwk")
     options = "--proto", "Proto", "--tree", tree, "--test-clade", "B,C", "--test-clade", "A,B"
     done = run("cldfbench", "em.reconstruct", words, *options, "-o", tmp_path / "x")
-    assert "The group B, C is no clade" in done.stdout and "A, B is a clade" in done.stdout
+    assert "The group B, C is not a clade" in done.stdout and "A, B is a clade" in done.stdout
     rows = rows_of(tmp_path / "x" / "clade_tests.tsv")
     assert [(x["GROUP"], x["SPEAKS"], x["INNOVATION"].split(" ‘")[0]) for x in rows] == [
         ("B; C", "for", "*m > ŋ"),

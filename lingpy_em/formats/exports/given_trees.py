@@ -114,7 +114,7 @@ def _letters(name: str) -> str:
 
 
 def read_trees(path: Path, lexicon: Lexicon, daughters: Collection[str]) -> GivenTrees:
-    """Tips that are not among the daughters are left out. A language that is no tip may be a clade."""
+    """Tips that are no daughters are left out. A language that is no tip may be a clade."""
     labels, trees = _Labels(lexicon, str(path)), _distinct_trees(path)
     nodes_of, strangers = defaultdict(list), []
     for node in (node for tree in trees for node in tree):

@@ -25,6 +25,8 @@ from lingpy_em.numeric.kernel import kernel
 TRIED = 12
 #: In place of a label.
 NONE = -1
+#: In nats, the cost of a label that the root must not have.
+NEVER = 1e4
 _TIE = 1e-3
 
 
@@ -165,7 +167,7 @@ def _list_labels(
     tried: Words,
     counts: Indices,
 ) -> None:
-    """A stage tries its own label, the proposed, its neighbours', and what the rules link to those."""
+    """A stage tries its own label, the proposed, its neighbours', and what rules link to those."""
     size = len(counts)
     for n in range(size):
         tried[n, 0], counts[n] = states[first + n, slot], 1

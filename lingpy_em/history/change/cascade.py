@@ -32,7 +32,7 @@ Rule = NDArray[np.int32]
 
 #: The *places* that a condition can be about: the two neighbours, the two sounds beyond those, and
 #: the nearest vowel on each side; the syllable's tone; the stress of the sound itself, its
-#: syllable, and the stress of the vowels on each side. For a tone, FAR_LEFT is its syllable's onset.
+#: syllable, and the stress of the vowels on each side. For a tone, FAR_LEFT is the onset.
 (
     LEFT, RIGHT, SECOND_LEFT, SECOND_RIGHT, FAR_LEFT, FAR_RIGHT,
     OWN_TONE, STRESS, SYLLABLE, STRESS_LEFT, STRESS_RIGHT, PLACES,
@@ -217,7 +217,7 @@ def irregularity(word: Words, target: Words, costs: Floats, rarity: float, table
     :param rarity: What any exception costs on this branch, besides the cost of its shift.
     """
     n, m = word[0], target[0]
-    best = np.float32(1e9)
+    best = 1e9
     for i in range(n + 1):
         old = word[i] & SOUND
         loss = costs[old, NOTHING] + (rarity if old != EDGE else 0.0) if i else 0.0
@@ -234,7 +234,7 @@ def irregularity(word: Words, target: Words, costs: Floats, rarity: float, table
                 cost = min(cost, table[i, j - 1] + gain)
             table[i, j] = cost
             if i == n or j == m:
-                best = min(best, np.float32(cost + affix_cost(n - i + m - j, rarity)))
+                best = min(best, table[i, j] + affix_cost(n - i + m - j, rarity))
     return best
 
 

@@ -176,7 +176,7 @@ def _best_condition(
     """Give the net gain with one more condition, and its place and term. The term may be 0."""
     best = total, 0, 0
     for n in range(len(terms)):
-        place, term = np.int64(terms[n, 0]), np.int64(terms[n, 1])
+        place, term = int(terms[n, 0]), int(terms[n, 1])
         if sums[1, place, term] and not conditions[place]:
             inside = sums[0, place, term] - prices[place, term]
             outside = total - sums[0, place, term] - prices[place, term] - NEGATION

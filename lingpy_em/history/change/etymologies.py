@@ -6,7 +6,7 @@ the exceptions of a whole chain of branches count on the last of them.
 """
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -46,6 +46,11 @@ class Nodes:
 
     def __len__(self) -> int:
         return len(self.clades)
+
+    def above_all(self, nodes: Iterable[int]) -> int:
+        """Give the lowest node that has all these at or below it."""
+        steps = zip(*(self.paths[node] for node in nodes), strict=False)
+        return max((own[0] for own in steps if len(set(own)) == 1), default=0)
 
     def between(self, upper: int, lower: int) -> list[int]:
         """List the branches of a chain. A branch has the number of the node at its lower end."""

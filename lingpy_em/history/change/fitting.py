@@ -1,15 +1,16 @@
 """The history that explains the words with the fewest and most natural changes.
 
-It is a cascade of rules on each branch, and a form at each stage. Its cost is the price of the rules,
-the cost of the exceptions, and what the root's forms cost by the networks' opinion. It is fitted by
-turns (compare Bouchard-Côté et al. 2013, Hruschka et al. 2015):
+It is a cascade of rules on each branch, and a form at each stage. Its cost is the price of the
+rules, the cost of the exceptions, and what the root's forms cost by the networks' opinion. It is
+fitted by turns (compare Bouchard-Côté et al. 2013, Hruschka et al. 2015):
 
     inventory, cascade       sounds and words as numbers; deriving a word; the cost of exceptions
     etymologies              the stages of each set
     outline                  the first forms, from whole patterns
     ancestors                the forms, given the rules
-    learning, environments   the rules, given the forms
-    order, notation          what the rules show, and their text
+    learning                 the rules, given the forms; with `gains` and `environments`
+    steps, order             what the rules do to each word, and which order that proves
+    notation, parsing        the text of a rule
 """
 
 from collections.abc import Mapping, Sequence
@@ -17,7 +18,14 @@ from itertools import groupby
 
 import numpy as np
 
-from lingpy_em.history.change.ancestors import NONE, TRIED, Opinion, cheapest_forms, spell_stages
+from lingpy_em.history.change.ancestors import (
+    NEVER,
+    NONE,
+    TRIED,
+    Opinion,
+    cheapest_forms,
+    spell_stages,
+)
 from lingpy_em.history.change.cascade import (
     OUTCOME,
     SOURCE,
@@ -40,7 +48,7 @@ TURNS = 2
 FIRST_SHARE = 0.1
 #: That share is multiplied by the branch's length over the mean length, within these limits.
 LENGTHS = 0.02, 2.0
-#: Most exceptions of a deep branch are in vowels and endings, and must not hide its consonants' rules.
+#: In nats. A deep branch has many exceptions in vowels and endings, which must not hide its rules.
 LEAST_RARITY = 2.5
 #: In nats, what an exception costs on average.
 USUAL_COST = 6.0
@@ -48,6 +56,8 @@ USUAL_COST = 6.0
 SCARCE = 0.02
 #: In nats, what it costs a word at each stage to depart from the outline of its pattern.
 INERTIA = 1.0
+#: That first share counts as much as so many sounds.
+_PRIOR_SOUNDS = 20
 _BATCH = 64
 
 
@@ -118,7 +128,7 @@ class Descent:
     def settle(self, root: Words) -> None:
         """Make the other forms and the rules fit these labels of the root's slots."""
         if not self.etymologies.is_known.all():
-            self.choose_forms(Opinion(root[:, None], np.tile([0, 1e4, 1e4], (len(root), 1))))
+            self.choose_forms(Opinion(root[:, None], np.tile([0, NEVER, NEVER], (len(root), 1))))
         self._learn_rules(is_last=True)
 
     def rarity(self, branch: int) -> float:
@@ -128,6 +138,7 @@ class Descent:
     def choose_forms(
         self, opinion: Opinion, by_columns: bool = False, inertia: float = 0.0
     ) -> None:
+        """Revise the forms that are not known. `cheapest_forms` describes the options."""
         own, inventory, paths = self.etymologies, self.inventory, self.nodes.paths
         cascades = [cascade_of([x for n in path for x in self.rules[n]]) for path in paths]
         lengths = np.array(list(map(len, cascades)))
@@ -141,8 +152,8 @@ class Descent:
         arguments = (
             own.starts, own.slot_starts, own.parent, own.is_known, chains, _rarity(shares),
             self.words, self.states, spellings, self._stresses, *opinion, scarcity,
-            cascade_of(cascades), inventory.kinds, inventory.is_in, inventory.costs, by_columns, inertia,
-            self.root_labels, self.root_costs,
+            cascade_of(cascades), inventory.kinds, inventory.is_in, inventory.costs, by_columns,
+            inertia, self.root_labels, self.root_costs,
         )  # fmt: skip
         sets = np.unique(own.set_of[~own.is_known])
         batches = [sets[n : n + _BATCH] for n in range(0, len(sets), _BATCH)]
@@ -168,7 +179,7 @@ class Descent:
         return scarcity
 
     def _learn_rules(self, is_last: bool) -> None:
-        """Work from the root down, since a word comes to a branch as the rules above have left it."""
+        """Work from the root down, so that a word comes to a branch as those above have left it."""
         own, paths = self.etymologies, self.nodes.paths
         arriving = self.words[own.parent]
 
@@ -183,9 +194,11 @@ class Descent:
             self.evidence[branch] = stages[once], evidence
             arriving[stages] = self.learner.derived(words, self.rules[branch])
             sure = stages[is_sure]
-            costs = irregularities(arriving[sure], self.words[sure], self.inventory.costs, 2.5)
-            exceptions = costs.sum() / USUAL_COST + 20 * self._expected[branch]
-            self.irregular[branch] = exceptions / (self.words[sure, 0].sum() + 20)
+            costs = irregularities(
+                arriving[sure], self.words[sure], self.inventory.costs, LEAST_RARITY
+            )
+            exceptions = costs.sum() / USUAL_COST + _PRIOR_SOUNDS * self._expected[branch]
+            self.irregular[branch] = exceptions / (self.words[sure, 0].sum() + _PRIOR_SOUNDS)
 
         by_depth = sorted(range(1, len(paths)), key=lambda n: len(paths[n]))
         for _, branches in groupby(by_depth, lambda n: len(paths[n])):

@@ -1,6 +1,7 @@
 """The sounds of a family and their natural classes, as the numbers that the kernels work with.
 
-A *word* is a row of an array: its length, and then its sounds. A vowel's number also holds its stress.
+A *word* is a row of an array: its length, and then its sounds. A vowel's number also holds its
+stress.
 """
 
 from collections import Counter
@@ -85,7 +86,7 @@ def kind_in_rules(sound: str) -> int:
 
 
 class Inventory:
-    """A *term* is what a condition may name: a sign, a sound, or a class. They share one numbering."""
+    """A *term* is what a condition may name: a sign, a sound or a class. All have one numbering."""
 
     def __init__(self, sounds: Iterable[str], groups: Mapping[str, Sequence[str]] = {}) -> None:
         """:param groups: The linguist's own classes, by their names."""
@@ -103,8 +104,8 @@ class Inventory:
         #: By sound: the number of its terms, and then those. The linguist's classes are left out.
         natural = self.is_in[:, : len(self.sounds) + len(CLASSES)]
         self.terms_of = np.zeros((len(natural), natural.sum(1).max() + 1), np.int32)
-        for row, own in zip(self.terms_of, map(np.flatnonzero, natural), strict=True):
-            row[: len(own) + 1] = len(own), *own
+        for row, terms in zip(self.terms_of, map(np.flatnonzero, natural), strict=True):
+            row[: len(terms) + 1] = len(terms), *terms
         #: How unusual it is for each sound to become each other, in nats.
         self.costs = self._costs()
 

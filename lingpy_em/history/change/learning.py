@@ -5,7 +5,6 @@ next is sought in the result, so one rule can feed another (Brill 1995). A rule 
 whose work it would spoil.
 """
 
-import math
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
@@ -16,61 +15,45 @@ import numpy as np
 
 from lingpy_em.history.change.cascade import (
     CONDITIONS,
-    GOES_ON,
     LONGEST,
-    PLACES,
     SOURCE,
-    STRESS,
     Rule,
-    add_outcome,
-    append,
     cascade_of,
-    derive,
     derived,
     differ,
-    edits,
     irregularities,
-    irregularity,
-    look_around,
     rule_of,
-    source_ends,
 )
 from lingpy_em.history.change.environments import (
     PLAIN,
     TIE,
-    best_environment,
-    holds,
     price_of,
     prices_of,
 )
+from lingpy_em.history.change.gains import (
+    LAPSE,
+    WAYWARD,
+    best_rule,
+    gains_of_going_first,
+    needed_shifts,
+)
 from lingpy_em.history.change.inventory import (
     CLASSES,
-    EDGE,
     NOTHING,
-    SOUND,
     TONE,
     Inventory,
     Words,
     classes_of,
 )
-from lingpy_em.numeric.arrays import Doubles, Floats, Indices
-from lingpy_em.numeric.kernel import kernel
+from lingpy_em.numeric.arrays import Doubles, Indices
 
 # These were chosen on simulated families, and on Latin from Proto-Italic.
 #: In nats: the price of a rule besides its shift; of each further shift; and of a second sound.
 RULE, FURTHER_SHIFT, CLUSTER = 7.0, 4.0, 2.0
-#: The share of its cases that a rule must get right.
-REGULARITY = 0.65
-#: An environment must part the cases by this share of its price, or chance may have made it fit.
-CONTRAST = 0.6
-#: In nats, the most that an exception costs beyond the branch's rarity, if a rule only fails to
-#: apply. To undo the change would cost more, and would buy conditions for mere slips.
-LAPSE = 2.5
-#: A word whose other exceptions cost so much counts half. It may be a loan, or have another stem.
-WAYWARD = 15.0
 #: So many of the next best rules may go before the best.
 RIVALS = 16
-_ATTEMPTS = 3
+#: In nats: below this cost a shift is in the table of known changes; and the cost of any other.
+_KNOWN, _UNUSUAL = 4.0, 6.0
 
 #: The sounds of a source and of an outcome, as in a row of a rule.
 Shift = tuple[int, ...]
@@ -96,6 +79,7 @@ class BranchWords(NamedTuple):
 
 
 class Proposal(NamedTuple):
+    #: In nats, beyond the rule's price.
     gain: float
     rule: Rule
 
@@ -160,7 +144,7 @@ class RuleLearner:
     def _earlier_rules(
         self, evidence: BranchWords, rules: list[Rule], barred: set[Shift]
     ) -> list[Rule]:
-        """Find the rules that work only before the others, which have wiped out their conditions."""
+        """Find the rules that must come first, since the others wipe out their conditions."""
         final = evidence._replace(words=self.derived(evidence.words, rules))
         gains = {x: self.proposal(evidence, x, rules).gain for x in self._candidates(final, barred)}
         earlier: list[Rule] = []
@@ -204,15 +188,16 @@ class RuleLearner:
         return RULE + sum(map(self._naturalness, shifts)) + FURTHER_SHIFT * (len(shifts) - 1)
 
     def _cost_of(self, shift: Shift) -> float:
+        """A cluster costs what its two sounds do, but no more than an unusual single shift."""
         (a, b), (c, d), costs = shift[:2], shift[LONGEST : LONGEST + 2], self.inventory.costs
         if not (b or d):
             return float(costs[a, c])
-        return CLUSTER + float(min(costs[a, c] + costs[b, d], costs[a, d] + costs[b, c], 6))
+        return CLUSTER + float(min(costs[a, c] + costs[b, d], costs[a, d] + costs[b, c], _UNUSUAL))
 
     def _candidates(self, now: BranchWords, barred: set[Shift]) -> list[Series]:
         """List the shifts that might pay for a rule, alone and in their series."""
         inventory = self.inventory
-        needs, uses = _needed_shifts(*now, inventory.kinds, inventory.costs)
+        needs, uses = needed_shifts(*now, inventory.kinds, inventory.costs)
         keys, inverse = np.unique(needs[:, 0], return_inverse=True)
         sounds = keys.astype(np.int64)[:, None] // len(uses) ** np.arange(4) % len(uses)
         shifts = [(a, b, NOTHING, c, d, NOTHING) for a, b, c, d in sounds.tolist()]
@@ -221,7 +206,7 @@ class RuleLearner:
         counts = np.bincount(inverse, minlength=len(keys))
         is_partial = (counts < uses[sounds[:, 0]] / 3) & (sounds[:, 1] == NOTHING)
         rows = zip(shifts, savings.tolist(), (PLAIN * is_partial).tolist(), strict=True)
-        surplus = {
+        surplus: dict[Shift, tuple[float, float]] = {
             shift: (saving - self._naturalness(shift) - FURTHER_SHIFT, condition)
             for shift, saving, condition in rows
             if saving > FURTHER_SHIFT + 1 and shift not in barred
@@ -245,18 +230,23 @@ class RuleLearner:
             return []
         before, after = (_MANNERS.intersection(classes_of(sounds[x])) for x in (old, new))
         names: list[object] = [("V" in before, new)]
-        if new and before != after and self.inventory.costs[old, new] < 4:
+        if new and before != after and self.inventory.costs[old, new] < _KNOWN:
             names.append(("V" in before, frozenset(before - after), frozenset(after - before)))
         return names
 
     def proposal(
         self, now: BranchWords, shifts: Sequence[Shift], later: Sequence[Rule] = ()
     ) -> Proposal:
-        """:param later: The rules that would follow it."""
+        """Find the best environment for these shifts, and drop those that do not pay there.
+
+        :param later: The rules that would follow it.
+        """
         inventory, rule = self.inventory, rule_of(np.array(shifts))
-        tables = inventory.kinds, inventory.is_in, inventory.terms_of, inventory.costs, self.prices
         least = RULE + min(map(self._naturalness, shifts))
-        gain, of_shifts = _best_rule(rule, cascade_of(later), *now, least, *tables)
+        gain, of_shifts = best_rule(
+            rule, cascade_of(later), *now, least, inventory.kinds, inventory.is_in,
+            inventory.terms_of, inventory.costs, self.prices,
+        )  # fmt: skip
         kept = of_shifts > [
             (FURTHER_SHIFT + self._naturalness(x)) * (len(shifts) > 1) for x in shifts
         ]
@@ -272,7 +262,7 @@ class RuleLearner:
         while True:
             tables = self.inventory.kinds, self.inventory.is_in, self.inventory.costs
             others = [x for x in waiting if not _does_work_of(x, rule)]
-            gains = _gains_of_going_first(rule, cascade_of(others), *now, *tables)
+            gains = gains_of_going_first(rule, cascade_of(others), *now, *tables)
             if not len(gains) or gains.max() < (RULE if is_fixed else now.rarity):
                 return rule
             rule = others[int(gains.round(3).argmax())]
@@ -331,183 +321,3 @@ def _does_work_of(rival: Rule, rule: Rule) -> bool:
         for theirs in numbered_shifts(rival)
         for ours in numbered_shifts(rule)
     )
-
-
-@kernel
-def _needed_shifts(
-    words: Words, targets: Words, is_sure: np.ndarray, rarity: float, kinds: Words, costs: Floats
-) -> tuple[Doubles, Indices]:
-    """List the single edits, and each two beside each other that may be one change.
-
-    A row has the shift as one number, and what it would save. With them come the uses of each sound.
-    """
-    pairs, size = edits(words, targets, costs, rarity), len(kinds)
-    needs, uses, count = np.zeros((2 * len(pairs), 2)), np.zeros(size, np.int64), 0
-    own, totals = np.zeros(len(pairs)), np.zeros(len(words))
-    for k in range(len(pairs)):
-        n, old, new = pairs[k, 0], pairs[k, 1], pairs[k, 2]
-        uses[old] += is_sure[n]
-        uses[NOTHING] += is_sure[n]
-        own[k] = costs[old, new] + rarity if old != new and old != EDGE and new != EDGE else 0.0
-        totals[n] += own[k]
-    for k in range(len(pairs)):
-        for last in range(k, min(k + 2, len(pairs))):
-            n, a, c, saving = pairs[k, 0], np.int64(pairs[k, 1]), np.int64(pairs[k, 2]), own[k]
-            b = d = np.int64(NOTHING)
-            is_one = is_sure[n] and pairs[last, 0] == n
-            if last > k:
-                b, d, saving = pairs[last, 1], pairs[last, 2], own[k] + own[last]
-                is_fusion = (
-                    own[k] > 0 and own[last] > 0 and (c == NOTHING or d == NOTHING or b == NOTHING)
-                )
-                is_one &= is_fusion or (a == NOTHING) != (b == NOTHING) or (a == d and b == c)
-                is_one &= max(kinds[a], kinds[c]) > TONE and max(kinds[b], kinds[d]) > TONE
-                a, b = (a, b) if a else (b, NOTHING)
-                c, d = (c, d) if c else (d, NOTHING)
-            if last > k and last + 1 < len(pairs) and pairs[last + 1, 0] == n and not own[last]:
-                # A sound that is lost on one side of another and added on the other has moved.
-                old, new, moved = pairs[last + 1, 1], pairs[last + 1, 2], pairs[last, 1]
-                if own[k] > 0 and pairs[k, 1] == new and pairs[k, 2] == old and not (old and new):
-                    a, b = np.int64(new or moved), np.int64(old or moved)
-                    c, d, saving, is_one = (
-                        b,
-                        a,
-                        own[k] + own[last + 1],
-                        is_sure[n] and moved != EDGE,
-                    )
-            if is_one and saving:
-                needs[count, 0] = a + size * (b + size * (c + size * np.int64(d)))
-                needs[count, 1] = saving / (1 + (totals[n] - saving) / WAYWARD)
-                count += 1
-    return needs[:count], uses
-
-
-@kernel
-def _best_rule(
-    rule: Rule,
-    later: Rule,
-    words: Words,
-    targets: Words,
-    is_sure: np.ndarray,
-    rarity: float,
-    least: float,
-    kinds: Words,
-    is_in: np.ndarray,
-    terms_of: Words,
-    costs: Floats,
-    prices: Doubles,
-) -> tuple[float, Doubles]:
-    """Give the rule its best environment. Return its gain there, and that of each shift.
-
-    :param least: Below this gain, it is not worth the search.
-    """
-    room, width = 0, words.shape[1]
-    for n in range(len(words)):
-        for start in range(1, words[n, 0] + 2):
-            for row in range(len(rule)):
-                room += not rule[row, SOURCE] or rule[row, SOURCE] == words[n, start] & SOUND
-    seen, shift = np.empty((room, PLACES), np.int32), np.empty(room, np.int32)
-    gains, weights = np.empty(room), np.empty(room)
-    table, new = np.empty((width, width), np.float32), np.empty(width, np.int32)
-    scratch, around = np.empty(width, np.int32), np.empty(PLACES, np.int32)
-    count, most, of_shifts = 0, 0.0, np.zeros(len(rule))
-    for n in range(len(words)):
-        word, before = words[n], -1.0
-        for start in range(1, word[0] + 2):
-            for row in range(len(rule)):
-                if rule[row, SOURCE] and rule[row, SOURCE] != word[start] & SOUND:
-                    continue
-                stop = source_ends(rule, row, word, start)
-                if not stop:
-                    continue
-                if before < 0:
-                    for i in range(word[0] + 1):
-                        new[i] = word[i]
-                    if len(later):
-                        derive(new, later, kinds, is_in, scratch, around)
-                    before = irregularity(new, targets[n], costs, rarity, table)
-                look_around(word, start, stop, kinds, seen[count])
-                new[0] = 0
-                for i in range(1, word[0] + 2):
-                    if i == start:
-                        add_outcome(rule, row, seen[count, STRESS], kinds, new)
-                    if i <= word[0] and not start <= i < stop:
-                        append(new, word[i])
-                if len(later):
-                    derive(new, later, kinds, is_in, scratch, around)
-                after = irregularity(new, targets[n], costs, rarity, table)
-                if after > before or is_sure[n]:
-                    # A sound that has some third outcome may yet get a rule of its own.
-                    weights[count] = (1.0 if after != before else 0.5) / (
-                        1 + min(before, after) / WAYWARD
-                    )
-                    gains[count] = max(before - after, -rarity - LAPSE) * weights[count]
-                    shift[count], most = row, most + max(gains[count], 0.0)
-                    count += 1
-    conditions, weighed = np.zeros(PLACES, np.int32), gains[:count].copy()
-    for _ in range(_ATTEMPTS if most > least else 0):
-        best_environment(seen[:count], weighed, terms_of, is_in, prices, conditions)
-        # By whether a case is in the environment, and whether it has the shift.
-        cases, price = np.zeros((2, 2)), price_of(conditions, prices)
-        of_shifts, gain = np.zeros(len(rule)), -price
-        for case in range(count):
-            is_inside = holds(seen, case, conditions, is_in)
-            of_shifts[shift[case]] += gains[case] * is_inside
-            gain += gains[case] * is_inside
-            cases[int(is_inside), int(gains[case] > rarity * weights[case])] += weights[case]
-        if gain < least or cases[1, 1] <= 1:
-            break
-        contrast = _entropy(cases[0, 0] + cases[1, 0], cases[0, 1] + cases[1, 1])
-        contrast -= _entropy(cases[0, 0], cases[0, 1]) + _entropy(cases[1, 0], cases[1, 1])
-        is_regular = cases[1, 1] >= REGULARITY * (cases[1, 0] + cases[1, 1])
-        if is_regular and contrast + TIE >= CONTRAST * price:
-            for row in range(len(rule)):
-                for place in range(PLACES):
-                    rule[row, CONDITIONS + place] = conditions[place]
-            return gain, of_shifts
-        # Seek a plainer environment; or a narrower one, where there are too many exceptions.
-        for case in range(count):
-            weighed[case] *= 0.4 if is_regular else 2.0 if weighed[case] < 0 else 1.0
-    return 0.0, of_shifts
-
-
-@kernel
-def _entropy(a: float, b: float) -> float:
-    """Give the nats that it takes to say which of a + b cases are the a."""
-    return a * math.log((a + b) / a) + b * math.log((a + b) / b) if a and b else 0.0
-
-
-@kernel
-def _gains_of_going_first(
-    rule: Rule,
-    rivals: Rule,
-    words: Words,
-    targets: Words,
-    is_sure: np.ndarray,
-    rarity: float,
-    kinds: Words,
-    is_in: np.ndarray,
-    costs: Floats,
-) -> Doubles:
-    """Give, for each rule of a cascade, what it saves before this rule more than after it."""
-    gains, count, first, width = np.zeros(len(rivals)), 0, 0, words.shape[1]
-    table, seen = np.empty((width, width), np.float32), np.empty(PLACES, np.int32)
-    after, new = derived(words, rule, kinds, is_in), np.empty(width, np.int32)
-    for last in range(len(rivals)):
-        if not rivals[last, GOES_ON]:
-            rival = rivals[first : last + 1]
-            early, late = derived(words, rival, kinds, is_in), derived(after, rival, kinds, is_in)
-            is_changed = differ(words, early)
-            for n in range(len(words)):
-                if is_changed[n]:
-                    derive(early[n], rule, kinds, is_in, new, seen)
-                else:
-                    for i in range(after[n, 0] + 1):
-                        early[n, i] = after[n, i]
-            is_changed = differ(early, late)
-            for n in range(len(words)):
-                if is_sure[n] and is_changed[n]:
-                    gains[count] += irregularity(late[n], targets[n], costs, rarity, table)
-                    gains[count] -= irregularity(early[n], targets[n], costs, rarity, table)
-            count, first = count + 1, last + 1
-    return gains[:count]

@@ -1,9 +1,9 @@
 """The first outline of a history: the sound of each correspondence pattern at each node.
 
 One word at a time cannot leave a bad start, since each would have to pay alone for a new rule. So
-whole patterns are placed first, by the rules of the comparative method. A change is paid for once on
-its branch, by the first pattern that needs it. Two patterns that have one sound may part only if
-their environments differ, so a merger is never undone.
+whole patterns are placed first, by the rules of the comparative method. A change is paid for once
+on its branch, by the first pattern that needs it. Two patterns that have one sound may part only if
+their environments differ, so a merger is not undone.
 """
 
 import numpy as np
@@ -25,8 +25,9 @@ from lingpy_em.numeric.kernel import kernel
 # These were chosen on simulated families and the tuning lists.
 #: In nats, what a word costs that must break a rule.
 SLIP = 3.0
-#: The price of a split that an environment explains; and the most that a split of two sites costs. Vowels and
-#: tones also split by stress and by lost syllables, which no word may show any more.
+#: The price of a split that an environment explains; and of one that none does, which grows with
+#: the patterns as the networks' opinion does. Vowels and tones also split by stress and by lost
+#: syllables, which no word may show any more.
 SPLIT, UNEXPLAINED, UNEXPLAINED_VOWEL = 2.0, 9.0, 2.0
 #: Those costs hold for a pattern without exceptions. For another, they fall with its regularity
 #: to this power.
@@ -35,20 +36,25 @@ TRUST = 6.0
 OVERRULING = 9.0
 #: Added to the price of a sound that comes from nothing.
 INSERTION = 20.0
+#: Added for a stop that is voiced at the edge of a word. That mostly takes voiced neighbours.
+VOICING = 5.0
 #: The networks judge the sites of a pattern alike, so their costs add up only by this power.
 OPINION = 0.5
 #: The sites that a pattern needs; the sounds that are tried for it; and those that an environment
 #: may name.
 FEWEST_SITES, _TRIED, _NAMED = 3, 7, 12
-_SWEEPS, _MOST_OPINION = 4, 30.0
+_SWEEPS, _MOST_OPINION, _MOST_PATTERNS, _FEWEST_VOTES = 4, 30.0, 1000, 0.3
+#: The best environment leaves some share of the smaller pattern on the wrong side. Up to the first
+#: share it explains the split, and from the second on it does no better than chance.
+_EXPLAINED, _CHANCE = 0.45, 0.75
 
 
 class Outline:
     def __init__(self, inventory: Inventory, etymologies: Etymologies, pattern: Indices) -> None:
-        """:param pattern: For each slot, the number of its pattern from the largest, or NONE."""
+        """:param pattern: For each slot, the number of its pattern, or NONE."""
         self._inventory, self._own = inventory, etymologies
         sizes = np.bincount(pattern + 1)[1:]
-        self._count = int((sizes >= FEWEST_SITES).sum())
+        self._count = min(int((sizes >= FEWEST_SITES).sum()), _MOST_PATTERNS)
         ranks = np.append(np.argsort(np.argsort(-sizes, kind="stable")), self._count)[pattern]
         self._pattern = np.where(ranks < self._count, ranks, NONE)
         self._slots = np.flatnonzero(self._pattern != NONE)
@@ -73,7 +79,7 @@ class Outline:
     ) -> Opinion:
         """Give each stage that is not known the sounds of its patterns, in `states`.
 
-        Return the opinion without what it has against these as a whole, since that has been weighed.
+        Return the opinion without what it has against these as a whole, which has been weighed.
 
         :param seen: For each slot, what stands around it at the root.
         :param rarities: For each branch, what any exception costs.
@@ -93,29 +99,13 @@ class Outline:
             at_nodes[:, 0, k] = self._against(labels, opinion) * self._sizes**OPINION
         at_nodes[np.broadcast_to((tried == NONE)[:, None], at_nodes.shape)] = np.inf
         passing = np.array([np.bincount(self._cells(x)[2], minlength=count) for x in own.passing])
-        most = np.where(
-            inventory.kinds[tried.max(1, where=tried == tried[:, :1], initial=0)] > VOWEL,
-            UNEXPLAINED,
-            UNEXPLAINED_VOWEL,
-        )
         trust = self._regularity(patterns, sounds, nodes) ** TRUST
-        most *= trust
-        splits = _costs_of_splits(self._environments(seen), self._sizes, tried, most, SPLIT, SLIP)
+        is_consonant = inventory.kinds[tried[:, 0]] > VOWEL
+        most = np.where(is_consonant, UNEXPLAINED, UNEXPLAINED_VOWEL) * trust
+        splits = _costs_of_splits(self._environments(seen), self._sizes, tried, most)
         prices = RULE + rarities - np.median(rarities)
-        parents = np.array(own.nodes.parents)
-        chosen = _placed(
-            tried,
-            at_nodes,
-            passing,
-            splits,
-            parents,
-            prices,
-            rarities,
-            free,
-            inventory.costs,
-            INSERTION,
-            SLIP,
-        )
+        parents, shifts = np.array(own.nodes.parents), self._shifts(tried, seen)
+        chosen = _placed(tried, at_nodes, passing, splits, parents, prices, rarities, free, shifts)
         stages, columns, patterns = self._cells(np.flatnonzero(~own.is_known))
         states[stages, columns] = chosen[patterns, own.node[stages]]
         return self._overruled(opinion, chosen[:, 0], trust)
@@ -126,28 +116,25 @@ class Outline:
         _, same, counts = np.unique(keys * len(self._inventory.sounds) + sounds, False, True, True)
         agreeing, others = counts[same] - 1, np.bincount(keys)[keys] - 1
         weights = 1 / np.maximum(others, 1)
-        return np.bincount(patterns, agreeing * weights) / (
-            np.bincount(patterns, others * weights) + 1
-        )
+        pairs = np.bincount(patterns, others * weights)
+        return np.bincount(patterns, agreeing * weights) / (pairs + 1)
 
     def _tried(self, patterns: Indices, sounds: Words, nodes: Indices, opinion: Opinion) -> Words:
-        """Give each pattern the sounds that are usual in any language, or that the networks favour."""
-        size, labels = len(self._inventory.sounds), opinion[0][self._slots, 0]
-        keys = patterns * len(self._own.nodes) + nodes
-        votes = np.zeros((self._count, size))
+        """Give each pattern the sounds that its languages or the networks favour.
+
+        Each language has nearly one vote, and the networks have two. The first is never a loss.
+        """
+        size, labels = len(self._inventory.sounds), opinion.labels[:, 0]
+        keys, votes = patterns * len(self._own.nodes) + nodes, np.zeros((self._count, size))
         np.add.at(votes, (patterns, sounds), 1 / (np.bincount(keys)[keys] + 1))
-        slots = self._slots[(labels != NONE) & (labels < size)]
-        np.add.at(
-            votes,
-            (self._pattern[slots], opinion[0][slots, 0]),
-            2 / self._sizes[self._pattern[slots]],
-        )
+        slots = np.flatnonzero((self._pattern != NONE) & (labels != NONE) & (labels < size))
+        own = self._pattern[slots]
+        np.add.at(votes, (own, labels[slots]), 2 / self._sizes[own])
         votes[:, EDGE] = 0
-        votes[np.arange(self._count), votes[:, 1:].argmax(1) + 1] += votes.max(
-            1
-        )  # a sound is first
+        votes[np.arange(self._count), votes[:, 1:].argmax(1) + 1] += votes.max(1)
         order = np.argsort(-votes.round(6), 1, kind="stable")[:, :_TRIED]
-        return np.where(np.take_along_axis(votes, order, 1) >= 0.3, order, NONE).astype(np.int32)
+        is_favoured = np.take_along_axis(votes, order, 1) >= _FEWEST_VOTES
+        return np.where(is_favoured, order, NONE).astype(np.int32)
 
     def _costs(self, labels: Words, opinion: Opinion) -> Doubles:
         """Give what its pattern's label costs at the root, for each slot that is in a pattern."""
@@ -163,7 +150,7 @@ class Outline:
         return sums / self._sizes
 
     def _overruled(self, opinion: Opinion, roots: Words, trust: Doubles) -> Opinion:
-        """The label of each slot's pattern comes last, and so takes the place of its earlier cost."""
+        """Each pattern's label is added last, so that its new cost replaces any earlier one."""
         labels, costs = np.full(len(opinion.labels), NONE, np.int32), np.zeros(len(opinion.labels))
         patterns = self._pattern[self._slots]
         labels[self._slots] = roots[patterns]
@@ -180,6 +167,17 @@ class Outline:
             np.column_stack([opinion.labels, labels]), np.insert(opinion.costs, -2, costs, 1)
         )
 
+    def _shifts(self, tried: Words, seen: Words) -> Doubles:
+        """Give the cost of each shift among a pattern's sounds, in view of where it stands."""
+        inventory, patterns = self._inventory, self._pattern[self._slots]
+        at_edge = np.bincount(patterns, (seen[self._slots, :2] == EDGE).any(1)) / self._sizes
+        voiced, voiceless = (
+            inventory.is_in[tried, inventory.classes[x]] for x in ("[voiced stop]", "[voiceless]")
+        )
+        is_voicing = voiceless[:, :, None] & voiced[:, None, :]
+        costs = inventory.costs[tried[:, :, None], tried[:, None, :]]
+        return costs + VOICING * at_edge[:, None, None] * is_voicing
+
     def _environments(self, seen: Words) -> Floats:
         """Count each pattern's sites in each of some simple environments."""
         inventory, seen = self._inventory, seen[self._slots]
@@ -194,9 +192,7 @@ class Outline:
 
 
 @kernel
-def _costs_of_splits(
-    counts: Floats, sizes: Indices, tried: Words, most: Doubles, split: float, slip: float
-) -> Floats:
+def _costs_of_splits(counts: Floats, sizes: Indices, tried: Words, most: Doubles) -> Floats:
     """Give what it costs for two patterns to part. It is -1 if they can never have one sound."""
     costs = np.full((len(sizes), len(sizes)), -1.0, np.float32)
     for p in range(len(sizes)):
@@ -210,9 +206,11 @@ def _costs_of_splits(
                 for k in range(counts.shape[1]):
                     difference = counts[p, k] - counts[q, k]
                     errors = min(errors, sizes[p] - difference, sizes[q] + difference)
-                unexplained = min(max((errors / fewest - 0.45) / 0.3, 0.0), 1.0)
+                unexplained = min(
+                    max((errors / fewest - _EXPLAINED) / (_CHANCE - _EXPLAINED), 0.0), 1.0
+                )
                 cost = min(
-                    slip * fewest, split + unexplained * min(most[p], most[q]) * fewest**OPINION
+                    SLIP * fewest, SPLIT + unexplained * min(most[p], most[q]) * fewest**OPINION
                 )
                 costs[p, q] = costs[q, p] = cost
     return costs
@@ -228,16 +226,16 @@ def _placed(
     prices: Doubles,
     rarities: Doubles,
     free: Indices,
-    costs: Floats,
-    insertion: float,
-    slip: float,
+    shifts: Doubles,
 ) -> Words:
     """Place each pattern in turn on the whole tree, as cheaply as the others allow (Sankoff 1975).
 
     :param passing: By branch and pattern, the sites whose sets pass along it.
     """
-    count, nodes, size = at_nodes.shape
-    chosen, place = np.full((count, nodes), NONE, np.int32), np.full(len(costs) + 1, NONE)
+    (count, nodes, size), sounds = at_nodes.shape, tried.max() + 1
+    for row in range(len(free)):
+        sounds = max(sounds, free[row, 1] + 1, free[row, 2] + 1)
+    chosen, place = np.full((count, nodes), NONE, np.int32), np.full(sounds + 1, NONE)
     steps, below, own = (
         np.zeros((nodes, size, size)),
         np.zeros((nodes, size)),
@@ -266,7 +264,7 @@ def _placed(
                 a, theirs = place[chosen[q, parents[node]]], place[chosen[q, node]]
                 if a != NONE and passing[node, q] > 1 and tried[p, a] != NOTHING:
                     split = min(
-                        splits[p, q], slip * min(passing[node, q], max(passing[node, p], 1))
+                        splits[p, q], SLIP * min(passing[node, q], max(passing[node, p], 1))
                     )
                     for b in range(size):
                         if b == theirs:
@@ -277,10 +275,10 @@ def _placed(
             for a in range(size):
                 least = np.inf
                 for b in range(size):
-                    step, shift = parting[node, a, b], costs[tried[p, a], tried[p, b]]
+                    step, shift = parting[node, a, b], shifts[p, a, b]
                     if a != b:
                         price = (
-                            prices[node] + shift + (insertion if tried[p, a] == NOTHING else 0.0)
+                            prices[node] + shift + (INSERTION if tried[p, a] == NOTHING else 0.0)
                         )
                         price = 0.1 if is_paid[node, a, b] else price
                         step = min(

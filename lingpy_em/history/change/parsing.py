@@ -125,7 +125,7 @@ class Law:
         return [(x,) for x in sorted(self._sounds) if name in classes_of(x)]
 
     def _outcome(self, source: Form, text: str) -> Form:
-        """A class stands for that member which is most like the source, and best one of the list."""
+        """A class stands for its member that is most like the source, and best one of the list."""
         if (name := self._class(text)) is None:
             return self._form(text)
         if len(source) != 1:

@@ -52,9 +52,11 @@ def passages(descent: Descent) -> list[Passage]:
         evidence = BranchWords(words, targets, np.ones(len(stages), bool), rarity)
         final = learner.derived(words, rules)
         wrong = np.flatnonzero(differ(final, targets))
-        for row, old, new in edits(final[wrong], targets[wrong], inventory.costs, rarity).tolist():
-            if old != new and EDGE not in (old, new):
-                slips[members[wrong[row]]].append((inventory.sounds[old], inventory.sounds[new]))
+        for row, due, found in edits(
+            final[wrong], targets[wrong], inventory.costs, rarity
+        ).tolist():
+            if due != found and EDGE not in (due, found):
+                slips[members[wrong[row]]].append((inventory.sounds[due], inventory.sounds[found]))
         is_regular[stages[wrong]] = False
         for n in np.flatnonzero(
             applying(words, cascade_of(rules), inventory.kinds, inventory.is_in)
@@ -62,8 +64,8 @@ def passages(descent: Descent) -> list[Passage]:
             after = learner.derived(words, [rules[n]])
             rows = np.flatnonzero(differ(words, after))
             without = learner.derived(words[rows], rules[n + 1 :])
-            changed, higher, lower = learner.costs(evidence.only(rows), without, final[rows])
-            gains = np.bincount(changed, higher - lower, len(rows))
+            changed, dearer, cheaper = learner.costs(evidence.only(rows), without, final[rows])
+            gains = np.bincount(changed, dearer - cheaper, len(rows))
             forms = (inventory.forms(x[rows]) for x in (words, after))
             for stage, old, new, gain in zip(
                 stages[rows].tolist(), *forms, gains.tolist(), strict=True

@@ -1,0 +1,73 @@
+"""The recorded words and the linguist's forms, as the history takes them: with their stress."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from itertools import chain
+
+import numpy as np
+
+from lingpy_em.align.scores import TONE, kind_of, sound_of
+from lingpy_em.align.sites import symbol_of
+from lingpy_em.history.change.etymologies import Stressed, Witness
+from lingpy_em.history.change.inventory import SECONDARY, STRESSED, UNSTRESSED, Words, classes_of
+from lingpy_em.history.protolanguages import sounding
+from lingpy_em.phonetics.form import Form
+from lingpy_em.phonetics.sounds import has_index
+
+
+class Attested:
+    def __init__(self, forms: Iterable[tuple[int, Form]], tips: Collection[int]) -> None:
+        """:param forms: All that the family has, as they were typed, each with its node."""
+        segments: dict[int, set[str]] = defaultdict(set)
+        for node, form in forms:
+            segments[node].update(form)
+        self._of_daughters = set(sounding(tuple(x for node in tips for x in segments[node])))
+        self._marking_stress = {node for node, own in segments.items() if "ˈ" in "".join(own)}
+        self.has_tones = any(kind_of(sound_of(x)) == TONE for x in self._of_daughters)
+
+    def sounds(self, form: Form) -> Form:
+        """Give it in normal spelling. But *ě is not e, unless the daughters write ě too."""
+        return tuple(
+            x if has_index(x) and x not in self._of_daughters else symbol_of(x) for x in form
+        )
+
+    def witness(self, node: int, labels: Sequence[Form], typed: Form) -> Witness:
+        """:param labels: What the word has in each slot of its set."""
+        labels = list(map(self.sounds, labels))
+        sounds = list(chain.from_iterable(labels))
+        return Witness(with_stress(sounds, typed if node in self._marking_stress else ()), labels)
+
+    def whole(self, node: int, form: Form, typed: Form) -> Witness:
+        """A set that has nothing left to reconstruct needs no slots."""
+        return self.witness(node, [form], typed)._replace(labels=())
+
+
+def with_stress(sounds: Sequence[str], typed: Form) -> list[Stressed]:
+    """Give each vowel the stress that it has as typed.
+
+    A mark may stand before the onset, and a word of one syllable needs none.
+    """
+    stresses, mark = [], UNSTRESSED
+    for segment in typed:
+        mark = STRESSED if "ˈ" in segment else SECONDARY if "ˌ" in segment else mark
+        if "V" in classes_of(symbol_of(segment)):
+            stresses.append(mark)
+            mark = UNSTRESSED
+    stresses = [STRESSED] if len(stresses) == 1 else stresses if STRESSED in stresses else []
+    vowels = [i for i, sound in enumerate(sounds) if "V" in classes_of(sound)]
+    by_place = dict(zip(vowels, stresses, strict=True)) if len(vowels) == len(stresses) else {}
+    return [(sound, by_place.get(i, 0)) for i, sound in enumerate(sounds)]
+
+
+def slot_stresses(known: Sequence[Mapping[int, Witness]]) -> Words:
+    """A slot has the stress of the linguist's form, or else of most words that mark any."""
+    stresses = list[int]()
+    for own in known:
+        votes = [Counter[int]() for _ in next(iter(own.values())).labels]
+        for node, (sounds, labels) in own.items():
+            slots = (slot for slot, label in enumerate(labels) for _ in label)
+            for slot, (_, stress) in zip(slots, sounds, strict=False):
+                if stress:
+                    votes[slot][stress] += 1 if node else len(own)
+        stresses += (max(sorted(x), key=x.__getitem__, default=0) for x in votes)
+    return np.array(stresses, np.int32)

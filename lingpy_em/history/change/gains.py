@@ -1,0 +1,229 @@
+"""What a rule would save in the words of a branch. These are the kernels of `learning.py`."""
+
+import math
+
+import numpy as np
+
+from lingpy_em.history.change.cascade import (
+    CONDITIONS,
+    GOES_ON,
+    PLACES,
+    SOURCE,
+    STRESS,
+    Rule,
+    add_outcome,
+    append,
+    derive,
+    derived,
+    differ,
+    edits,
+    irregularity,
+    look_around,
+    source_ends,
+)
+from lingpy_em.history.change.environments import (
+    TIE,
+    best_environment,
+    holds,
+    price_of,
+)
+from lingpy_em.history.change.inventory import (
+    EDGE,
+    NOTHING,
+    SOUND,
+    TONE,
+    Words,
+)
+from lingpy_em.numeric.arrays import Doubles, Floats, Indices
+from lingpy_em.numeric.kernel import kernel
+
+# These were chosen on simulated families, and on Latin from Proto-Italic.
+#: The share of its cases that a rule must get right.
+REGULARITY = 0.65
+#: An environment must part the cases by this share of its price, or chance may have made it fit.
+CONTRAST = 0.6
+#: In nats, the most that an exception costs beyond the branch's rarity, if a rule only fails to
+#: apply. To undo the change would cost more, and would buy conditions for mere slips.
+LAPSE = 2.5
+#: A word whose other exceptions cost so much counts half. It may be a loan, or have another stem.
+WAYWARD = 15.0
+_ATTEMPTS = 3
+
+
+@kernel
+def needed_shifts(
+    words: Words, targets: Words, is_sure: np.ndarray, rarity: float, kinds: Words, costs: Floats
+) -> tuple[Doubles, Indices]:
+    """List the single edits, and each two beside each other that may be one change.
+
+    A row has the shift as one number, and what it would save. Each sound's uses are counted too.
+    """
+    pairs, size = edits(words, targets, costs, rarity), len(kinds)
+    needs, uses, count = np.zeros((2 * len(pairs), 2)), np.zeros(size, np.int64), 0
+    own, totals = np.zeros(len(pairs)), np.zeros(len(words))
+    for k in range(len(pairs)):
+        n, old, new = pairs[k, 0], pairs[k, 1], pairs[k, 2]
+        uses[old] += is_sure[n]
+        uses[NOTHING] += is_sure[n]
+        own[k] = costs[old, new] + rarity if old != new and old != EDGE and new != EDGE else 0.0
+        totals[n] += own[k]
+    for k in range(len(pairs)):
+        for last in range(k, min(k + 2, len(pairs))):
+            n, a, c, saving = pairs[k, 0], int(pairs[k, 1]), int(pairs[k, 2]), own[k]
+            b, d = NOTHING, NOTHING
+            is_one = is_sure[n] and pairs[last, 0] == n
+            if last > k:
+                b, d, saving = int(pairs[last, 1]), int(pairs[last, 2]), own[k] + own[last]
+                is_fusion = (
+                    own[k] > 0 and own[last] > 0 and (c == NOTHING or d == NOTHING or b == NOTHING)
+                )
+                is_one &= is_fusion or (a == NOTHING) != (b == NOTHING) or (a == d and b == c)
+                is_one &= max(kinds[a], kinds[c]) > TONE and max(kinds[b], kinds[d]) > TONE
+                a, b = (a, b) if a else (b, NOTHING)
+                c, d = (c, d) if c else (d, NOTHING)
+            if last > k and last + 1 < len(pairs) and pairs[last + 1, 0] == n and not own[last]:
+                # A sound that is lost on one side of another and added on the other has moved.
+                old, new, moved = pairs[last + 1, 1], pairs[last + 1, 2], pairs[last, 1]
+                if own[k] > 0 and pairs[k, 1] == new and pairs[k, 2] == old and not (old and new):
+                    a, b = int(new or moved), int(old or moved)
+                    c, d, saving, is_one = (
+                        b,
+                        a,
+                        own[k] + own[last + 1],
+                        is_sure[n] and moved != EDGE,
+                    )
+            if is_one and saving:
+                needs[count, 0] = a + size * (b + size * (c + size * d))
+                needs[count, 1] = saving / (1 + (totals[n] - saving) / WAYWARD)
+                count += 1
+    return needs[:count], uses
+
+
+@kernel
+def best_rule(
+    rule: Rule,
+    later: Rule,
+    words: Words,
+    targets: Words,
+    is_sure: np.ndarray,
+    rarity: float,
+    least: float,
+    kinds: Words,
+    is_in: np.ndarray,
+    terms_of: Words,
+    costs: Floats,
+    prices: Doubles,
+) -> tuple[float, Doubles]:
+    """Give the rule its best environment. Return its gain there, and that of each shift.
+
+    :param least: Below this gain, it is not worth the search.
+    """
+    room, width = 0, words.shape[1]
+    for n in range(len(words)):
+        for start in range(1, words[n, 0] + 2):
+            for row in range(len(rule)):
+                room += not rule[row, SOURCE] or rule[row, SOURCE] == words[n, start] & SOUND
+    seen, shift = np.empty((room, PLACES), np.int32), np.empty(room, np.int32)
+    gains, weights = np.empty(room), np.empty(room)
+    table, new = np.empty((width, width), np.float32), np.empty(width, np.int32)
+    scratch, around = np.empty(width, np.int32), np.empty(PLACES, np.int32)
+    count, most, of_shifts = 0, 0.0, np.zeros(len(rule))
+    for n in range(len(words)):
+        word, before = words[n], -1.0
+        for start in range(1, word[0] + 2):
+            for row in range(len(rule)):
+                if rule[row, SOURCE] and rule[row, SOURCE] != word[start] & SOUND:
+                    continue
+                stop = source_ends(rule, row, word, start)
+                if not stop:
+                    continue
+                if before < 0:
+                    for i in range(word[0] + 1):
+                        new[i] = word[i]
+                    if len(later):
+                        derive(new, later, kinds, is_in, scratch, around)
+                    before = irregularity(new, targets[n], costs, rarity, table)
+                look_around(word, start, stop, kinds, seen[count])
+                new[0] = 0
+                for i in range(1, word[0] + 2):
+                    if i == start:
+                        add_outcome(rule, row, seen[count, STRESS], kinds, new)
+                    if i <= word[0] and not start <= i < stop:
+                        append(new, word[i])
+                if len(later):
+                    derive(new, later, kinds, is_in, scratch, around)
+                after = irregularity(new, targets[n], costs, rarity, table)
+                if after > before or is_sure[n]:
+                    # A sound that has some third outcome may yet get a rule of its own.
+                    weight = 1.0 if after != before else 0.5
+                    weights[count] = weight / (1 + min(before, after) / WAYWARD)
+                    gains[count] = max(before - after, -rarity - LAPSE) * weights[count]
+                    shift[count], most = row, most + max(gains[count], 0.0)
+                    count += 1
+    conditions, weighed = np.zeros(PLACES, np.int32), gains[:count].copy()
+    for _ in range(_ATTEMPTS if most > least else 0):
+        best_environment(seen[:count], weighed, terms_of, is_in, prices, conditions)
+        # By whether a case is in the environment, and whether it has the shift.
+        cases, price = np.zeros((2, 2)), price_of(conditions, prices)
+        of_shifts, gain = np.zeros(len(rule)), -price
+        for case in range(count):
+            is_inside = holds(seen, case, conditions, is_in)
+            of_shifts[shift[case]] += gains[case] * is_inside
+            gain += gains[case] * is_inside
+            cases[int(is_inside), int(gains[case] > rarity * weights[case])] += weights[case]
+        if gain < least or cases[1, 1] <= 1:
+            break
+        contrast = _entropy(cases[0, 0] + cases[1, 0], cases[0, 1] + cases[1, 1])
+        contrast -= _entropy(cases[0, 0], cases[0, 1]) + _entropy(cases[1, 0], cases[1, 1])
+        is_regular = cases[1, 1] >= REGULARITY * (cases[1, 0] + cases[1, 1])
+        if is_regular and contrast + TIE >= CONTRAST * price:
+            for row in range(len(rule)):
+                for place in range(PLACES):
+                    rule[row, CONDITIONS + place] = conditions[place]
+            return gain, of_shifts
+        # Seek a plainer environment; or a narrower one, where there are too many exceptions.
+        for case in range(count):
+            weighed[case] *= 0.4 if is_regular else 2.0 if weighed[case] < 0 else 1.0
+    return 0.0, of_shifts
+
+
+@kernel
+def _entropy(a: float, b: float) -> float:
+    """Give the nats that it takes to say which of a + b cases are the a."""
+    return a * math.log((a + b) / a) + b * math.log((a + b) / b) if a and b else 0.0
+
+
+@kernel
+def gains_of_going_first(
+    rule: Rule,
+    rivals: Rule,
+    words: Words,
+    targets: Words,
+    is_sure: np.ndarray,
+    rarity: float,
+    kinds: Words,
+    is_in: np.ndarray,
+    costs: Floats,
+) -> Doubles:
+    """Give, for each rule of a cascade, what it saves before this rule more than after it."""
+    gains, count, first, width = np.zeros(len(rivals)), 0, 0, words.shape[1]
+    table, seen = np.empty((width, width), np.float32), np.empty(PLACES, np.int32)
+    after, new = derived(words, rule, kinds, is_in), np.empty(width, np.int32)
+    for last in range(len(rivals)):
+        if not rivals[last, GOES_ON]:
+            rival = rivals[first : last + 1]
+            early, late = derived(words, rival, kinds, is_in), derived(after, rival, kinds, is_in)
+            is_changed = differ(words, early)
+            for n in range(len(words)):
+                if is_changed[n]:
+                    derive(early[n], rule, kinds, is_in, new, seen)
+                else:
+                    for i in range(after[n, 0] + 1):
+                        early[n, i] = after[n, i]
+            is_changed = differ(early, late)
+            for n in range(len(words)):
+                if is_sure[n] and is_changed[n]:
+                    gains[count] += irregularity(late[n], targets[n], costs, rarity, table)
+                    gains[count] -= irregularity(early[n], targets[n], costs, rarity, table)
+            count, first = count + 1, last + 1
+    return gains[:count]
