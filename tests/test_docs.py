@@ -71,28 +71,23 @@ def table_in(page, header):
 
 
 def test_the_tutorial_leads_from_sets_to_a_draft_ten_answers_and_the_laws(clone):
-    answers = table_in(TUTORIAL, ["DOCULECT", "CONCEPT", "IPA", "COGID"])
+    answers = {x["CONCEPT"]: x["ANSWER"] for x in table_in(TUTORIAL, ["CONCEPT", "ANSWER"])}
     for command in commands_in(TUTORIAL):
-        if "--proto" in command:
-            asked = rows_of(clone / "draft" / "questions.tsv")[:10]
-            assert {(x["SET"], x["CONCEPT"]) for x in asked} == {
-                (x["COGID"], x["CONCEPT"]) for x in answers
-            }
-            header = rows_of(clone / "cognates.tsv")[0]
-            with (clone / "cognates.tsv").open("a", encoding="utf-8") as file:
-                file.writelines("\t".join(x.get(k, "") for k in header) + "\n" for x in answers)
+        if "--answers" in command:
+            asked = rows_of(table := clone / "draft" / "questions.tsv")
+            assert answers.keys() <= {x["CONCEPT"] for x in asked[:15]}
+            rows = [
+                asked[0],
+                *((x | {"ANSWER": answers.get(x["CONCEPT"], "")}).values() for x in asked),
+            ]
+            table.write_text("".join("\t".join(row) + "\n" for row in rows), "utf-8")
         done = run_here(*command, cwd=clone)
         assert done.returncode == 0, done.stderr
     forms = rows_of(clone / "history" / "protoforms.tsv")
-    assert {x["PROTOFORM"] for x in forms if x["ORIGIN"] == "linguist"} == {
-        x["IPA"] for x in answers
-    }
-    laws = {(x["LANGUAGE"], x["LAW"]) for x in rows_of(clone / "history" / "laws.tsv")}
-    shown = {tuple(x.values()) for x in table_in(TUTORIAL, ["LANGUAGE", "LAW"])}
-    assert shown and shown <= laws
-    assert {("Hawaiian; Maori; Samoan", f"*{x} > ∅") for x in "hʔ"} <= {
-        (x["LANGUAGES"], x["INNOVATION"]) for x in rows_of(clone / "history" / "innovations.tsv")
-    }
+    assert {x["CONCEPT"]: x["PROTOFORM"] for x in forms if x["ORIGIN"] == "linguist"} == answers
+    changes = {(x["BRANCH"], x["CHANGE"]) for x in rows_of(clone / "history" / "changes.tsv")}
+    shown = {tuple(x.values()) for x in table_in(TUTORIAL, ["BRANCH", "CHANGE"])}
+    assert shown and shown <= changes
 
 
 @pytest.mark.parametrize("page", [x for x in DOCS if commands_in(x) and x != TUTORIAL], ids=name)
