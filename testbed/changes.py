@@ -81,7 +81,7 @@ def right_shifts(ours: Events, true: Events, visible: Collection[int]) -> dict[S
 
 
 class Scored:
-    """A simulated family, as we reconstruct it from its daughters and the place of its root."""
+    """A simulated family, as we reconstruct it from its daughters' sets and its root's place."""
 
     def __init__(self, family: SimulatedFamily, proto: str | None = None) -> None:
         """:param proto: PROTO, if its forms are to be given too."""
@@ -115,14 +115,21 @@ class Scored:
     def _score_branch(self, branch: int, languages: frozenset[str]) -> None:
         events, true = _events(self.changes, branch), self.family.events.get(languages, [])
         ours, right = net_shifts(events), right_shifts(events, true, self._visible(languages))
-        self.counts.update(stated=len(ours), right=len(right))
+        # A step that we take back, or that only leads to another, is false unless it is a true one.
+        steps = {bare(shift): place for place, change in enumerate(true) for shift in change}
+        detours = {bare(x) for change in events for x in change} - ours.keys() - steps.keys()
+        self.counts.update(stated=len(ours) + len(detours), right=len(right))
         self.counts.update(found=len(self._due(languages, true) & right.keys()))
         for place in range(len(events)):
             own = {x: len(shifted.sets) for x, shifted in ours.items() if place in shifted.places}
-            if 2 * sum(own[x] for x in own.keys() & right.keys()) > sum(own.values()):
-                self.right[branch, place] = right[
-                    max(own.keys() & right.keys(), key=lambda x: (own[x], x))
-                ].places
+            direct = [bare(x) for x in sorted(events[place], key=lambda x: -len(events[place][x]))]
+            is_right = 2 * sum(own[x] for x in own.keys() & right.keys()) > sum(own.values())
+            if is_right and direct[0] not in detours:
+                best = max(own.keys() & right.keys(), key=lambda x: (own[x], x))
+                is_step = direct[0] not in ours
+                self.right[branch, place] = (
+                    frozenset([steps[direct[0]]]) if is_step else right[best].places
+                )
 
     def _score_claims(self) -> None:
         """An order or an innovation is false if any change that it names is."""
@@ -132,7 +139,7 @@ class Scored:
             for order in change.precedes:
                 a, b = (places.get(x) for x in (change.number, order.later))
                 self.counts.update(orders=1, orders_of_right=bool(a and b))
-                self.counts.update(true_orders=bool(a and b and min(a) < max(b)))
+                self.counts.update(true_orders=bool(a and b and a != b and min(a) < max(b)))
         true = {(changes[key].clade, changes[key].text) for key in self.right}
         languages = {clade.name: clade.languages for clade in clades}
         for x in (x for x in self._innovations if not x.weakness):

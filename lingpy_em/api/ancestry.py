@@ -258,13 +258,15 @@ def _by_branch(laws: Sequence[TypedLaw], trees: Sequence[Clade]) -> Mapping[str,
             )
         name = names.get(law.branch or branches[0].name)
         if name is None:
-            languages = languages_in(law.branch, trees, law.place)
+            languages = languages_in(law.branch, trees, law.place_of_branch)
             if any(languages == tree.languages for tree in trees):
-                raise InputError(f"{law.place}: no branch leads to the root; name a clade below it")
+                raise InputError(
+                    f"{law.place_of_branch}: no branch leads to the root; name a clade below it"
+                )
             name = next((x.name for x in branches if x.languages == languages), None)
         if name is None:
             raise InputError(
-                f"{law.place}: {some(sorted(languages))} are no clade of the tree; "
+                f"{law.place_of_branch}: {some(sorted(languages))} are no clade of the tree; "
                 "make them one with --clade"
             )
         by_branch[name].append(law)

@@ -23,7 +23,7 @@ SOUND_CHANGE, NEW_WORD = "sound change", "new word"
 #: A word of a lower confidence does not show that its set is old.
 LIKELY = 0.5
 #: An innovation of a lower probability is weak. So is a change with fewer sure sets.
-STRONG, FEWEST_SURE = 0.85, 3
+STRONG, FEWEST_SURE = 0.9, 3
 #: A set that may be one with an older set, by this probability, is no new word.
 MERGER = 0.1
 

@@ -27,9 +27,9 @@ from lingpy_em.reflex.default.words import tidy
 
 #: The log odds that a change is right are this sum. `python -m training.changes` fitted it.
 FACTORS = {
-    "always": 1.08, "examples": 0.62, "exceptions": -2.3, "loss": -1.68, "not_one_sound": -1.08,
-    "reversible": -0.62, "merger": -0.18, "at_root": -0.86, "chained": -0.42, "undone_below": -1.23,
-    "same_below": -0.34, "undoes_above": -0.85, "same_above": -0.77, "beside": -0.6,
+    "always": 0.92, "examples": 0.75, "exceptions": -1.93, "loss": -1.61, "not_one_sound": -1.04,
+    "reversible": -0.54, "merger": -0.25, "at_root": -0.8, "chained": -0.62, "undone_below": -1.24,
+    "same_below": -0.28, "undoes_above": -0.78, "same_above": -0.78, "beside": -0.59,
 }  # fmt: skip
 #: A sound is still there, or was there already, if so many words have it.
 _PRESENT = 2
@@ -37,7 +37,7 @@ _PRESENT = 2
 #: So many forms of the linguist's show the root's sounds.
 _ENOUGH_FORMS = 25
 #: An order is stated only between changes of this probability.
-ORDERED = 0.6
+ORDERED = 0.75
 
 #: A rule by its branch and its place there.
 RuleId = tuple[int, int]
@@ -105,16 +105,7 @@ class SoundChanges:
 
     def used(self, step: RuleStep) -> list[Shift]:
         """List those shifts of the step's rule that its word has."""
-        shifts = self.shifts[step.branch, step.place]
-        if len(shifts) == 1:
-            return shifts
-        lost, won = (Counter(a) - Counter(b) for a, b in (step[2:4], step[3:1:-1]))
-        fitting = [
-            x for x in shifts if set(x[0]) <= set(step.before) and set(x[1]) <= set(step.after)
-        ]
-        return [x for x in fitting if not lost.keys().isdisjoint(x[0])] or [
-            x for x in fitting if not won.keys().isdisjoint(x[1])
-        ]
+        return [self.shifts[step.branch, step.place][row] for row in step.shifts]
 
     def _shown(self, key: RuleId) -> list[Shift]:
         """List the rule's shifts that any word shows, with the commonest first."""
@@ -237,7 +228,7 @@ class SoundChanges:
                     for shift in self.used(step):
                         reflex = "".join(shift[1]) or LOSS
                         reflex = reflex if step.is_example else _instead(shift, passage.slips)
-                        cases[node, step[:2], shift][not step.is_example].append(
+                        cases[node, (step.branch, step.place), shift][not step.is_example].append(
                             Instance(protoform, member, reflex)
                         )
         for (node, key, shift), (examples, exceptions) in sorted(cases.items(), key=lambda x: x[0]):

@@ -416,7 +416,18 @@ def test_an_answer_whose_set_is_gone_is_kept_and_named(save, folder):
     ]
 
 
-def test_an_answer_without_a_sound_gets_its_row(words, folder):
-    answered(folder, "!!")
-    with pytest.raises(InputError, match="tsv, row 2: '!!' has no sound"):
+def test_an_answer_holds_when_most_languages_have_left_the_list(save, folder):
+    concept = answered(folder)
+    two = save(descendants({"A": DAUGHTERS["A"], "D": []}, 60), "two.tsv")
+    found = reconstruct(two, answers=folder / "questions.tsv")
+    assert [x.concepts for x in found.protoforms if x.given] == [[concept]]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [("*!!", "has no sound"), ("loan", "begin a proto-form with"), ("*ta ~ *da", "several forms")],
+)
+def test_an_answer_that_is_not_one_form_gets_its_row(words, folder, text, message):
+    answered(folder, text)
+    with pytest.raises(InputError, match=f"tsv, row 2: .*{message}"):
         reconstruct(words, answers=folder / "questions.tsv")

@@ -4,7 +4,7 @@ import pytest
 from pycldf import Wordlist
 
 from lingpy_em import InputError, read, reconstruct
-from lingpy_em.api.ancestry import given_trees
+from lingpy_em.formats.exports.given_trees import read_trees
 from tests.helpers import descendants
 
 NAMES = ["Ka'u", "Mōri", "Tonga (North)", "Язык"]
@@ -25,7 +25,7 @@ def given(save):
     def read_tree(text, languages=NAMES, outgroup=()):
         codes = languages if isinstance(languages, dict) else dict.fromkeys(languages, "")
         rows = [{"DOCULECT": x, "CONCEPT": "I", "IPA": "mi", "GLOTTOCODE": codes[x]} for x in codes]
-        trees, notes = given_trees(save(text, "tree"), read(save(rows)), list(codes), outgroup)
+        trees, notes = read_trees(save(text, "tree"), read(save(rows)), codes).rooted_at(outgroup)
         return " ".join(map(shape, trees)), " ".join(notes)
 
     return read_tree
@@ -82,7 +82,7 @@ def test_the_glottocodes_of_a_cldf_dataset_count(save, tmp_path):
         FormTable=[{"ID": x, "Language_ID": x, "Parameter_ID": "I", "Form": "mi"} for x in "abc"],
     )
     path = save("((aaaa1234,cccc1234),bbbb1234);", "tree")
-    (tree,), _ = given_trees(path, read(tmp_path / "cldf"), list("ABC"), [])
+    (tree,) = read_trees(path, read(tmp_path / "cldf"), list("ABC")).trees
     assert shape(tree) == "((A,C),B)"
 
 

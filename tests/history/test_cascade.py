@@ -88,7 +88,8 @@ def test_any_rule_that_we_write_is_read_as_the_same_rule():
     rng, inventory = random.Random(0), Inventory(SOUNDS)
     numbers = [inventory.numbers[x] for x in SOUNDS[:-2]]
     near = [EDGE, *numbers, *inventory.classes.values()]
-    terms = [near] * 6 + [[inventory.numbers["³³"]], [2, 3, 4], [5, 6], [7], [8]]
+    far = [EDGE, inventory.numbers["i"], inventory.classes["[front]"]]
+    terms = [near] * 4 + [far] * 2 + [[inventory.numbers["³³"]], [2, 3, 4], [5, 6], [7], [8]]
     for _ in range(300):
         sides = [[*rng.sample(numbers, rng.randint(0, 2)), 0, 0, 0][:3] for _ in range(2)]
         conditions = [rng.choice(own) if rng.random() < 0.2 else 0 for own in terms]
@@ -107,8 +108,13 @@ def test_any_rule_that_we_write_is_read_as_the_same_rule():
         ("k > s / before i", "no environment"),
         ("k > s / _ i, _ e", "only one environment"),
         ("k > s / _ a b a", "may have two sounds"),
-        ("VkV > g", "a class stands alone"),
+        ("VkV > g", "stands alone"),
         ("∅ > e", "must say where"),
+        ("k- > x-", "the place follows a /"),
+        ("k > x / _ a, o", "in braces"),
+        ("t > d / _ ∅", "cannot stand in an environment"),
+        ("t > d / _ … [nasal]", "comes the next vowel"),
+        ("ˈa, e > o", "only some sounds"),
     ],
 )
 def test_a_bad_law_gets_its_line_and_its_cause(law, message):

@@ -222,8 +222,8 @@ def test_a_law_of_the_linguist_turns_the_proto_forms_round(save):
     ("text", "message"),
     [
         ("p > f", "line 1: say on which branch"),
-        ("A, C:\np > f", "line 2: A, C are no clade"),
-        ("AC:\np > f", "line 2: there is no language or clade 'AC'"),
+        ("A, C:\np > f", "line 1: A, C are no clade"),
+        ("AC:\np > f", "line 1: there is no language or clade 'AC'"),
         ("A, B, C, D: p > f", "line 1: no branch leads to the root"),
         ("A\np > f", "line 1: 'A' is neither a law"),
         ("# nothing", "the file has no law"),
@@ -240,3 +240,44 @@ def test_the_changes_of_simulated_families_are_found():
     roots = list({tuple(rng.choice(x) for x in ("ptkbdmnsl", "aeiou") * 2): 0 for _ in range(200)})
     counts = sum((Scored(simulate(roots, 6, rng), "Proto").counts for _ in range(3)), Counter())
     assert counts["due"] > 60 and min(map(shares(counts).get, ["precision", "recall"])) > 0.7
+
+
+@pytest.mark.parametrize("law", ["sk > ʃ", "s > ʃ / _ k"])
+def test_a_law_that_fits_no_word_has_no_bearing_on_the_forms(save, law):
+    hushing = [("s", "ʃ")]
+    words, tree = (
+        save(descendants({"A": hushing, "B": [], "C": hushing, "D": hushing})),
+        save(FOUR, "t.nwk"),
+    )
+    found = reconstruct(words, tree=tree, laws=save(f"A:{law}\nCD: {law}", "laws.txt"))
+    assert [(x.clade, x.text) for x in found.changes if not x.given] == changes_of(
+        reconstruct(words, tree=tree)
+    )
+    assert "apply to no word" in found.summary()
+
+
+@pytest.mark.parametrize("law", ["a > ai", "a > ja", "t > d / V _"])
+def test_no_change_hides_that_a_law_of_the_linguist_is_false(save, law):
+    (change,) = in_one_daughter(save, laws=save(law, "laws.txt")).changes
+    assert change.exceptions and not change.examples
+
+
+def test_each_shift_of_a_chain_counts_all_its_words(save):
+    found = in_one_daughter(save, ("i", "ə"), ("e", "i"), laws=save("e, i > i, ə", "laws.txt"))
+    for law in found.laws:
+        assert len(law.examples) == sum(law.source in x.segments for x in found.protoforms)
+
+
+def test_no_change_takes_words_away_from_a_law_of_the_linguist(save):
+    changes = ("^t(?= a)", "d"), ("t", "θ"), ("l", "r")
+    found = in_one_daughter(save, *changes, laws=save("l > r\nt > d / # _ a", "laws.txt"))
+    assert [x.text for x in found.changes] == ["*l > r", "*t > d / # _ a", "*t > θ"]
+    assert not any(x.astray for x in found.derivations)
+
+
+def test_a_sound_that_most_branches_lose_is_not_lost_and_reborn(save):
+    changes = {"Proto": [], "A": [("k", "ʔ")]} | {x: [("k ", "")] for x in "BCDEF"}
+    words = descendants({name: [("[lm] ", ""), *own] for name, own in changes.items()})
+    found = reconstruct(save(words), proto="Proto", tree=save("(((((A,B),C),D),E),F);", "t.nwk"))
+    assert [x.text for x in found.changes].count("*k > ʔ") == 1
+    assert {x.kind for x in found.changes} == {"loss", "shift"}

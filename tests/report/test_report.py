@@ -226,7 +226,13 @@ def test_a_language_has_its_relatives_its_sounds_and_its_laws(show):
         if x.language == "Hawaiian"
     ]
     assert lines(page, ".card:has-text('sound laws') tbody tr") == [
-        [str(x), str(len(x.examples)), str(len(x.exceptions))] for x in laws
+        [
+            str(x),
+            x.clade if x.clade != "Hawaiian" else "its own",
+            str(len(x.examples)),
+            str(len(x.exceptions)),
+        ]
+        for x in laws
     ]
     shares = [int(x[1].strip("%")) for x in lines(page, ".card:has-text('relatives') tbody tr")]
     assert len(shares) == 4 and shares == sorted(shares, reverse=True)
@@ -249,8 +255,10 @@ def test_em_reconstruct_writes_the_page_with_its_own_patterns_and_tree(tab, tmp_
     choose(tab, "?*h")
     assert set(tab.locator(".panel .marked").all_inner_texts()) == {"h", "–"}
     expect(choose(tab, "rain").locator("h4").first).to_contain_text("?*ʔuha")
-    choose(tab, "Tree").locator(".tree a", has_text="2").click()
-    expect(tab.locator(".panel li")).to_contain_text([x.text for x in found.innovations])
+    choose(tab, "Tree").locator(".tree a", has_text="Hawaiian-Samoan").click()
+    texts = [x.text for x in found.innovations if x.clade == "Hawaiian-Samoan"]
+    expect(tab.locator(".panel li")).to_contain_text(texts)
+    assert texts
 
 
 def test_unrelated_groups_stand_apart(show, save):

@@ -1,5 +1,6 @@
 """The table of questions, which comes back with the linguist's proto-forms."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
@@ -38,7 +39,7 @@ def question_rows(
         guess = form.text, f"{form.probability:.2f}", listed(map(str, patterns))
         yield [str(rank), *_about(form), *guess, ""]
     for answer, fitting in answers:
-        about = _about(fitting) if fitting else ("", answer.concept, answer.reflexes)
+        about = _about(fitting) if fitting else (answer.set_id, answer.concept, answer.reflexes)
         yield ["", *about, "", "", "", answer.text]
 
 
@@ -53,33 +54,53 @@ def read_answers(path: Path) -> list[Answer]:
     answers = []
     for row, cells in enumerate(zip(*map(table.cells, (*HEADER[1:4], "ANSWER")), strict=True)):
         set_id, concept, reflexes, text = map(clean, cells)
-        # Whoever copies our guess into this column makes it their own. A lone ? is no answer.
-        if bare := text.lstrip("?* "):
+        # Whoever copies our guess into this column makes it their own. A lone sign is no answer.
+        if bare := text.lstrip("?* ").strip("-–— "):
+            if "*" not in text[:2]:
+                raise InputError(
+                    f"{table.place(row)}: begin a proto-form with *, as in *{bare}; "
+                    "a note needs a column of its own"
+                )
+            if re.search(r"[,/~{|]", bare):
+                raise InputError(
+                    f"{table.place(row)}: {text!r} has several forms or sounds; give one"
+                )
             try:
-                segments = segments_of(bare)
+                segments = segments_of(bare.rstrip("? "))
             except InputError as error:
                 raise InputError(f"{table.place(row)}: {error}".replace("TO: ", "")) from None
             about = set_id.removesuffix(".0"), concept, reflexes
-            answers.append(Answer(table.place(row), *about, f"*{bare}", segments))
+            answers.append(Answer(table.place(row), *about, "*" + text.lstrip("?* "), segments))
     return answers
 
 
 def sets_of(answers: Sequence[Answer], sets: Mapping[SetId, list[Member]]) -> list[SetId | None]:
-    """Ids may change with the list, so a row's set is the one that has most of its words."""
-    having = defaultdict(list)
-    for set_id, members in sets.items() if answers else ():
+    """Ids may change with the list, so a row's set is the one that has most of its words.
+
+    Words that have left the list do not count. A row without any goes by its id and its concept.
+    """
+    having, by_id = defaultdict(list), {str(set_id): set_id for set_id in sets}
+    for set_id, members in sets.items():
         for text in set(reflex_texts(members)):
             having[clean(text)].append(set_id)
     chosen: list[SetId | None] = []
     for answer in answers:
-        words = set(answer.reflexes.split("; "))
+        words, concept = (
+            set(answer.reflexes.split("; ")) & having.keys(),
+            answer.concept.split("; ")[0],
+        )
         counts = Counter(set_id for word in words for set_id in having[word])
+        counts.update([by_id[answer.set_id]] if not words and answer.set_id in by_id else [])
+        fitting = [x for x, n in counts.items() if 2 * n > len(words)]
+        # The word for another concept may be a mere homonym, unless all the row's words are there.
+        is_whole = len(words) > answer.reflexes.count("; ") > 0
         ranks = {
-            x: (answer.concept.split("; ")[0] in concepts_of(sets[x]), n, str(x) == answer.set_id)
-            for x, n in counts.items()
-            if 2 * n > len(words)
+            x: (concept in concepts_of(sets[x]), counts[x], str(x) == answer.set_id, str(x))
+            for x in fitting
         }
-        chosen.append(max(ranks, key=lambda x: (ranks[x], str(x)), default=None))
+        chosen.append(
+            max((x for x in ranks if ranks[x][0] or is_whole), key=ranks.__getitem__, default=None)
+        )
         for other in (x for x, own in zip(answers, chosen[:-1], strict=False) if own == chosen[-1]):
             if chosen[-1] is not None and other.segments != answer.segments:
                 both = f"{other.place} and {answer.place.rpartition(', ')[2]}"

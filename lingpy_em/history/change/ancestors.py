@@ -27,6 +27,10 @@ TRIED = 12
 NONE = -1
 #: In nats, the cost of a label that the root must not have.
 NEVER = 1e4
+#: One word at a time, an early loss seems cheaper than the same loss on several branches, though
+#: that is paid for only once on each. So in nats, this is added if a sound of a known root is lost
+#: and comes back.
+REBIRTH = 15.0
 _TIE = 1e-3
 
 
@@ -66,7 +70,7 @@ def cheapest_forms(
 ) -> None:
     """Revise `states` for these sets, and note what each label costs at the root.
 
-    :param chains: For each stage, the first and the last row of the rules that lead to it.
+    :param chains: For each stage, where the rows of the rules that lead to it start and stop.
     :param spellings: The sounds of each label, as a word.
     :param proposed: For each slot, the labels to try at all stages; and `priors`, their costs at
         the root, as `Opinion` has them. `scarcity` adds to those.
@@ -98,6 +102,7 @@ def cheapest_forms(
                     for j in range(slot if by_columns else 0, slot + 1 if by_columns else slots):
                         label = tried[n, k] if j == slot else states[first + n, j]
                         _spell(spellings, label, stresses[first_slot + j], kinds, spelt[n, k])
+            has_sound = states[first, slot] != NOTHING and is_known[first]
             for n in range(size - 1, 0, -1):
                 stage, higher = first + n, parent[first + n] - first
                 chain = rules[chains[stage, 0] : chains[stage, 1]]
@@ -108,6 +113,8 @@ def cheapest_forms(
                     least = np.inf
                     for b in range(counts[n]):
                         step = irregularity(word, spelt[n, b], costs, rarities[stage], table)
+                        if has_sound and higher and tried[higher, a] == NOTHING != tried[n, b]:
+                            step += REBIRTH
                         steps[n, a, b], least = step, min(least, step + below[n, b])
                     below[higher, a] += least
             for a in range(TRIED):

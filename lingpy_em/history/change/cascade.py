@@ -125,7 +125,7 @@ def add_outcome(rules: Rule, row: int, stress: int, kinds: Words, word: Words) -
 
 @kernel
 def append(word: Words, sound: int) -> None:
-    if word[0] + 1 < len(word):
+    if word[0] + 2 < len(word):  # the place after the last sound is read too
         word[0] += 1
         word[word[0]] = sound
 

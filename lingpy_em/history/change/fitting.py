@@ -27,8 +27,6 @@ from lingpy_em.history.change.ancestors import (
     spell_stages,
 )
 from lingpy_em.history.change.cascade import (
-    OUTCOME,
-    SOURCE,
     Rule,
     cascade_of,
     irregularities,
@@ -93,18 +91,11 @@ class Descent:
         if self.etymologies.is_known.all():
             return
         self.choose_forms(opinion, by_columns=True)
-        free = [
-            (branch, row[SOURCE], row[OUTCOME])
-            for branch, rules in self.fixed.items()
-            for row in cascade_of(rules).tolist()
-        ]
-        opinion = Outline(self.inventory, self.etymologies, pattern).draw(
-            self.states,
-            opinion,
-            self.surroundings(),
+        outline, rarities = (
+            Outline(self.inventory, self.etymologies, pattern),
             _rarity(self.irregular),
-            np.array(free, np.int64).reshape(-1, 3),
         )
+        opinion = outline.draw(self.states, opinion, self.surroundings(), rarities, self.fixed)
         self.choose_forms(opinion, by_columns=True, inertia=INERTIA)
         for _ in range(TURNS):
             self._learn_rules(is_last=False)

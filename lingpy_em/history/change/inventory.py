@@ -32,7 +32,7 @@ SOUND = 2**SOUND_BITS - 1
 #: The kinds. A stop and a liquid begin a syllable together.
 SIGN, TONE, VOWEL, CONSONANT, STOP, LIQUID = range(6)
 #: So many sounds may be added to the longest word.
-_ROOM = 6
+_ROOM = 10
 
 _STOP, _FRICATIVE = {"son": -1, "cont": -1}, {"son": -1, "cont": 1}
 _VOICED, _VOICELESS = {"voi": 1}, {"voi": -1}
@@ -52,11 +52,11 @@ _CONSONANTS = {
     "[voiceless fricative]": _FRICATIVE | _VOICELESS, "[voiced fricative]": _FRICATIVE | _VOICED,
     "[voiced obstruent]": {"son": -1} | _VOICED,
 }  # fmt: skip
-CLASSES = (*_VOWELS, *_CONSONANTS)
+VOWEL_CLASSES, CLASSES = tuple(_VOWELS), (*_VOWELS, *_CONSONANTS)
 #: PanPhon counts these as sonorants, but they change as the fricatives and the stops do.
 _LARYNGEALS = {"h": _FRICATIVE, "ɦ": _FRICATIVE, "ʔ": _STOP}
 #: In nats. A boundary comes and goes with the transcriber, and never becomes a sound.
-_BOUNDARY, _NEVER = 0.5, 30.0
+_BOUNDARY, _IMPOSSIBLE = 0.5, 30.0
 #: Added where a vowel becomes a consonant or the reverse, unless the change is a known one.
 _OTHER_KIND, _KNOWN = 3.0, 4.0
 #: The marks of a narrow transcription, as in d̥ or e̞. Such detail is seldom old, so it costs this
@@ -116,8 +116,8 @@ class Inventory:
         costs += _OTHER_KIND * (are_sounds & (is_vowel[:, None] != is_vowel) & (costs > _KNOWN))
         details = np.array([len(_DETAILS.intersection(parts_of(x)[1])) for x in self.sounds])
         costs += _DETAIL * (details[:, None] - details) * are_sounds
-        costs[are_sounds & (is_tone[:, None] != is_tone)] = _NEVER
-        costs[EDGE], costs[:, EDGE] = _NEVER, _NEVER
+        costs[are_sounds & (is_tone[:, None] != is_tone)] = _IMPOSSIBLE
+        costs[EDGE], costs[:, EDGE] = _IMPOSSIBLE, _IMPOSSIBLE
         costs[EDGE, NOTHING] = costs[NOTHING, EDGE] = _BOUNDARY
         np.fill_diagonal(costs, 0)
         return costs

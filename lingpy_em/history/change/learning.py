@@ -56,9 +56,9 @@ RIVALS = 16
 _KNOWN, _UNUSUAL = 4.0, 6.0
 
 #: The sounds of a source and of an outcome, as in a row of a rule.
-Shift = tuple[int, ...]
+Numbered = tuple[int, ...]
 #: The shifts of one rule.
-Series = tuple[Shift, ...]
+Series = tuple[Numbered, ...]
 _MANNERS = {"[stop]", "[fricative]", "[voiced]", "[nasal]", "[liquid]", "[aspirated]", "[palatal]"}
 _MANNERS |= {"[long]", "[nasalised]", "[high]", "[low]", "V"}
 
@@ -96,20 +96,18 @@ class RuleLearner:
         :param fixed: The linguist's rules, which stay as they are, and in their order.
         :param is_last: Whether these rules are kept, and so are worth a longer search.
         """
-        barred = {_reversed(shift) for rule in fixed for shift in numbered_shifts(rule)}
-        rules = self._later_rules(evidence, fixed, barred)
-        if is_last and rules and (earlier := self._earlier_rules(evidence, rules, barred)):
-            rules = earlier + rules
-            now = evidence._replace(words=self.derived(evidence.words, rules))
-            rules += self._later_rules(now, (), barred)
+        rules = self._extended(evidence, [], fixed, fixed)
+        if is_last and rules and (earlier := self._earlier_rules(evidence, rules, fixed)):
+            rules = self._extended(evidence, earlier + rules, (), fixed)
         return self._pruned(evidence, rules, fixed)
 
-    def _later_rules(
-        self, now: BranchWords, fixed: Sequence[Rule], barred: set[Shift]
+    def _extended(
+        self, evidence: BranchWords, rules: list[Rule], due: Sequence[Rule], fixed: Sequence[Rule]
     ) -> list[Rule]:
-        rules, waiting = list[Rule](), list(fixed)
+        """Add rules at the end while any pays. :param due: The fixed that are yet to come."""
+        now, waiting = evidence._replace(words=self.derived(evidence.words, rules)), list(due)
         known, fresh = dict[Series, Proposal](), set[Series]()
-        candidates = self._candidates(now, barred)
+        candidates = self._candidates(now)
         while True:
             # Most rules leave most gains as they were, so only the best are worked out again.
             for series in (x for x in candidates if x not in known):
@@ -126,31 +124,65 @@ class RuleLearner:
                 del known[ranked[0]]
                 continue
             rivals = [known[x].rule for x in ranked[:RIVALS]]
+            rivals = [x for x in rivals if not self._forestalls(now.words, x, waiting, fixed)]
             rule = self._first(now, waiting[0] if waiting else rivals[0], rivals, bool(waiting))
             if waiting and rule is waiting[0]:
                 del waiting[0]
             elif (series := next(x for x in ranked if known[x].rule is rule)) not in fresh:
                 del known[series]
                 continue
-            elif self.gain(now, [rule]) <= self.price(rule):  # its cases in one word interfere
+            # Its cases in one word may interfere, so it can gain less than they did alone.
+            elif self.gain(now, [rule]) <= self.price(rule) or self._undoes(
+                evidence.words, rules, rule, fixed
+            ):
                 known[series] = Proposal(0, rule)
                 continue
             else:
                 rule = self._widened(now, rule)
             rules.append(rule)
             now = now._replace(words=self.derived(now.words, [rule]))
-            fresh, candidates = set(), self._candidates(now, barred)
+            fresh, candidates = set(), self._candidates(now)
+
+    def _forestalls(
+        self, words: Words, rule: Rule, later: Sequence[Rule], fixed: Sequence[Rule]
+    ) -> bool:
+        """Tell whether it would take any word away from a law of the linguist's that follows it."""
+        if not (fixed and later):
+            return False
+        after = self.derived(words, [rule])
+        rows = differ(words, after)
+        ways = words[rows], after[rows]
+        for other in later:
+            results = self.derived(ways[0], [other]), self.derived(ways[1], [other])
+            without, with_it = map(differ, ways, results)
+            if (without & ~with_it).any() and any(other is x for x in fixed):
+                return True
+            ways = results
+        return False
+
+    def _undoes(self, words: Words, rules: list[Rule], rule: Rule, fixed: Sequence[Rule]) -> bool:
+        """Tell whether it mostly takes back a law of the linguist's, and so hides its failure."""
+        if not fixed:
+            return False
+        before = self.derived(words, rules)
+        rows = differ(before, after := self.derived(before, [rule]))
+        for law in (x for x in fixed if any(x is y for y in rules)):
+            without = self.derived(words[rows], [x for x in rules if x is not law])
+            if 2 * (~differ(without, after[rows])).sum() >= rows.sum():
+                return True
+        return False
 
     def _earlier_rules(
-        self, evidence: BranchWords, rules: list[Rule], barred: set[Shift]
+        self, evidence: BranchWords, rules: list[Rule], fixed: Sequence[Rule]
     ) -> list[Rule]:
         """Find the rules that must come first, since the others wipe out their conditions."""
         final = evidence._replace(words=self.derived(evidence.words, rules))
-        gains = {x: self.proposal(evidence, x, rules).gain for x in self._candidates(final, barred)}
+        gains = {x: self.proposal(evidence, x, rules).gain for x in self._candidates(final)}
         earlier: list[Rule] = []
         for series in sorted((x for x in gains if gains[x] > 0), key=lambda x: -gains[x]):
             gain, rule = self.proposal(evidence, series, later := [*earlier, *rules])
-            if gain > 0 and self.gain(evidence, [rule, *later], later) > self.price(rule):
+            pays = gain > 0 and self.gain(evidence, [rule, *later], later) > self.price(rule)
+            if pays and not self._forestalls(evidence.words, rule, later, fixed):
                 earlier.insert(0, rule)
         return earlier
 
@@ -184,17 +216,17 @@ class RuleLearner:
     def price(self, rule: Rule) -> float:
         return self._price(numbered_shifts(rule)) + price_of(rule[0, CONDITIONS:], self.prices)
 
-    def _price(self, shifts: Sequence[Shift]) -> float:
+    def _price(self, shifts: Sequence[Numbered]) -> float:
         return RULE + sum(map(self._naturalness, shifts)) + FURTHER_SHIFT * (len(shifts) - 1)
 
-    def _cost_of(self, shift: Shift) -> float:
+    def _cost_of(self, shift: Numbered) -> float:
         """A cluster costs what its two sounds do, but no more than an unusual single shift."""
         (a, b), (c, d), costs = shift[:2], shift[LONGEST : LONGEST + 2], self.inventory.costs
         if not (b or d):
             return float(costs[a, c])
         return CLUSTER + float(min(costs[a, c] + costs[b, d], costs[a, d] + costs[b, c], _UNUSUAL))
 
-    def _candidates(self, now: BranchWords, barred: set[Shift]) -> list[Series]:
+    def _candidates(self, now: BranchWords) -> list[Series]:
         """List the shifts that might pay for a rule, alone and in their series."""
         inventory = self.inventory
         needs, uses = needed_shifts(*now, inventory.kinds, inventory.costs)
@@ -206,12 +238,12 @@ class RuleLearner:
         counts = np.bincount(inverse, minlength=len(keys))
         is_partial = (counts < uses[sounds[:, 0]] / 3) & (sounds[:, 1] == NOTHING)
         rows = zip(shifts, savings.tolist(), (PLAIN * is_partial).tolist(), strict=True)
-        surplus: dict[Shift, tuple[float, float]] = {
+        surplus: dict[Numbered, tuple[float, float]] = {
             shift: (saving - self._naturalness(shift) - FURTHER_SHIFT, condition)
             for shift, saving, condition in rows
-            if saving > FURTHER_SHIFT + 1 and shift not in barred
+            if saving > FURTHER_SHIFT + 1
         }
-        series: dict[object, dict[int, Shift]] = defaultdict(dict)
+        series: dict[object, dict[int, Numbered]] = defaultdict(dict)
         for shift in sorted(surplus, key=surplus.__getitem__):  # a sound's best is set last
             for name in self._series_of(shift) if surplus[shift][0] > 0 else ():
                 series[name][shift[0]] = shift
@@ -223,7 +255,7 @@ class RuleLearner:
             > RULE + max(surplus[x][1] for x in own)
         ]
 
-    def _series_of_shift(self, shift: Shift) -> list[object]:
+    def _series_of_shift(self, shift: Numbered) -> list[object]:
         """Shifts are of one series if they have one outcome, or change the manner in one way."""
         old, new, sounds = shift[0], shift[LONGEST], self.inventory.sounds
         if shift[1] or shift[LONGEST + 1] or not old or self.inventory.kinds[old] == TONE:
@@ -235,7 +267,7 @@ class RuleLearner:
         return names
 
     def proposal(
-        self, now: BranchWords, shifts: Sequence[Shift], later: Sequence[Rule] = ()
+        self, now: BranchWords, shifts: Sequence[Numbered], later: Sequence[Rule] = ()
     ) -> Proposal:
         """Find the best environment for these shifts, and drop those that do not pay there.
 
@@ -301,12 +333,8 @@ class RuleLearner:
         return kept
 
 
-def numbered_shifts(rule: Rule) -> list[Shift]:
+def numbered_shifts(rule: Rule) -> list[Numbered]:
     return list(map(tuple, rule[:, SOURCE:CONDITIONS].tolist()))
-
-
-def _reversed(shift: Shift) -> Shift:
-    return shift[LONGEST:] + shift[:LONGEST]
 
 
 def _does_work_of(rival: Rule, rule: Rule) -> bool:

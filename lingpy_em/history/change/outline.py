@@ -6,17 +6,26 @@ on its branch, by the first pattern that needs it. Two patterns that have one so
 their environments differ, so a merger is not undone.
 """
 
+from collections.abc import Mapping, Sequence
+
 import numpy as np
 
 from lingpy_em.history.change.ancestors import NONE, Opinion
 from lingpy_em.history.change.cascade import (
+    CONDITIONS,
     FAR_LEFT,
     FAR_RIGHT,
     LEFT,
+    OUTCOME,
     RIGHT,
+    SOURCE,
     STRESS,
+    Rule,
+    cascade_of,
 )
+from lingpy_em.history.change.environments import within
 from lingpy_em.history.change.etymologies import Etymologies
+from lingpy_em.history.change.gains import REGULARITY
 from lingpy_em.history.change.inventory import EDGE, NOTHING, SIGNS, VOWEL, Inventory, Words
 from lingpy_em.history.change.learning import RULE
 from lingpy_em.numeric.arrays import Doubles, Floats, Indices, ranges
@@ -52,7 +61,7 @@ _EXPLAINED, _CHANCE = 0.45, 0.75
 class Outline:
     def __init__(self, inventory: Inventory, etymologies: Etymologies, pattern: Indices) -> None:
         """:param pattern: For each slot, the number of its pattern, or NONE."""
-        self._inventory, self._own = inventory, etymologies
+        self._inventory, self._etymologies = inventory, etymologies
         sizes = np.bincount(pattern + 1)[1:]
         self._count = min(int((sizes >= FEWEST_SITES).sum()), _MOST_PATTERNS)
         ranks = np.append(np.argsort(np.argsort(-sizes, kind="stable")), self._count)[pattern]
@@ -62,8 +71,8 @@ class Outline:
 
     def _cells(self, stages: Indices) -> tuple[Indices, Indices, Indices]:
         """List each slot of these stages that is in a pattern: its stage, column and pattern."""
-        starts = self._own.slot_starts[self._own.set_of[stages]]
-        widths = self._own.slot_starts[self._own.set_of[stages] + 1] - starts
+        starts = self._etymologies.slot_starts[self._etymologies.set_of[stages]]
+        widths = self._etymologies.slot_starts[self._etymologies.set_of[stages] + 1] - starts
         slots = ranges(starts, widths)
         kept = self._pattern[slots] != NONE
         columns = slots - np.repeat(starts, widths)
@@ -75,7 +84,7 @@ class Outline:
         opinion: Opinion,
         seen: Words,
         rarities: Doubles,
-        free: Indices,
+        fixed: Mapping[int, Sequence[Rule]],
     ) -> Opinion:
         """Give each stage that is not known the sounds of its patterns, in `states`.
 
@@ -83,10 +92,10 @@ class Outline:
 
         :param seen: For each slot, what stands around it at the root.
         :param rarities: For each branch, what any exception costs.
-        :param free: The linguist's shifts, each as its branch, its source and its outcome. A
-            pattern that can use one does so, whatever the networks think.
+        :param fixed: The linguist's rules, by their branches. A pattern that can use one does
+            so, whatever the networks think.
         """
-        own, inventory, count = self._own, self._inventory, self._count
+        own, inventory, count = self._etymologies, self._inventory, self._count
         if not count:
             return opinion
         stages, columns, patterns = self._cells(np.flatnonzero(own.is_known & (own.node > 0)))
@@ -105,14 +114,31 @@ class Outline:
         splits = _costs_of_splits(self._environments(seen), self._sizes, tried, most)
         prices = RULE + rarities - np.median(rarities)
         parents, shifts = np.array(own.nodes.parents), self._shifts(tried, seen)
+        free = self._free_shifts(fixed, seen)
         chosen = _placed(tried, at_nodes, passing, splits, parents, prices, rarities, free, shifts)
         stages, columns, patterns = self._cells(np.flatnonzero(~own.is_known))
         states[stages, columns] = chosen[patterns, own.node[stages]]
         return self._overruled(opinion, chosen[:, 0], trust)
 
+    def _free_shifts(self, fixed: Mapping[int, Sequence[Rule]], seen: Words) -> Indices:
+        """List each shift of one sound for each pattern that is mostly in its environment.
+
+        A row has the branch, the source, the outcome and the pattern.
+        """
+        rows, patterns = [], self._pattern[self._slots]
+        for branch, rules in fixed.items():
+            for row in cascade_of(rules):
+                if not (row[SOURCE + 1] or row[OUTCOME + 1]):
+                    holding = within(seen[self._slots], row[CONDITIONS:], self._inventory.is_in)
+                    fitting = np.flatnonzero(
+                        np.bincount(patterns, holding) > REGULARITY * self._sizes
+                    )
+                    rows += [(branch, row[SOURCE], row[OUTCOME], x) for x in fitting]
+        return np.array(rows, np.int64).reshape(-1, 4)
+
     def _regularity(self, patterns: Indices, sounds: Words, nodes: Indices) -> Doubles:
         """Give the chance, for each pattern, that two words of one language have the same sound."""
-        keys = patterns * len(self._own.nodes) + nodes
+        keys = patterns * len(self._etymologies.nodes) + nodes
         _, same, counts = np.unique(keys * len(self._inventory.sounds) + sounds, False, True, True)
         agreeing, others = counts[same] - 1, np.bincount(keys)[keys] - 1
         weights = 1 / np.maximum(others, 1)
@@ -125,7 +151,7 @@ class Outline:
         Each language has nearly one vote, and the networks have two. The first is never a loss.
         """
         size, labels = len(self._inventory.sounds), opinion.labels[:, 0]
-        keys, votes = patterns * len(self._own.nodes) + nodes, np.zeros((self._count, size))
+        keys, votes = patterns * len(self._etymologies.nodes) + nodes, np.zeros((self._count, size))
         np.add.at(votes, (patterns, sounds), 1 / (np.bincount(keys)[keys] + 1))
         slots = np.flatnonzero((self._pattern != NONE) & (labels != NONE) & (labels < size))
         own = self._pattern[slots]
@@ -252,7 +278,7 @@ def _placed(
                 for b in range(size):
                     is_paid[node, a, b], parting[node, a, b] = False, 0.0
         for row in range(len(free)):
-            if place[free[row, 1]] != NONE and place[free[row, 2]] != NONE:
+            if free[row, 3] == p and place[free[row, 1]] != NONE and place[free[row, 2]] != NONE:
                 at = free[row, 0], place[free[row, 1]], place[free[row, 2]]
                 is_paid[at], parting[at] = True, -_MOST_OPINION * passing[at[0], p] ** OPINION
         for q in range(p):
@@ -271,6 +297,9 @@ def _placed(
                             is_paid[node, a, b] = True
                         elif parting[node, a, b] >= 0:
                             parting[node, a, b] = max(parting[node, a, b], split)
+        # A sound that the root seems to have does not come back once it is lost.
+        is_old = tried[p, at_nodes[p, 0].argmin()] != NOTHING
+        insertion = INSERTION + SLIP * passing[:, p].max() * is_old
         for node in range(nodes - 1, 0, -1):
             for a in range(size):
                 least = np.inf
@@ -278,7 +307,7 @@ def _placed(
                     step, shift = parting[node, a, b], shifts[p, a, b]
                     if a != b:
                         price = (
-                            prices[node] + shift + (INSERTION if tried[p, a] == NOTHING else 0.0)
+                            prices[node] + shift + (insertion if tried[p, a] == NOTHING else 0.0)
                         )
                         price = 0.1 if is_paid[node, a, b] else price
                         step = min(

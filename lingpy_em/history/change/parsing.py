@@ -28,6 +28,7 @@ from lingpy_em.history.change.inventory import (
     SIGNS,
     STRESSED,
     TONE,
+    VOWEL_CLASSES,
     Inventory,
     classes_of,
     kind_in_rules,
@@ -46,6 +47,7 @@ _COMMA = re.compile(r",(?![^{\[]*[}\]])")
 _PHRASES = dict(
     zip(SIGNS[STRESSED:], (*[STRESS] * 3, *[SYLLABLE] * 2, STRESS_LEFT, STRESS_RIGHT), strict=True)
 )
+_ENVIRONMENTS = "; mark the place with _, and put a choice of sounds in braces, as in _ {a, o}"
 #: What a sound takes on to enter a class, if no letter is in it.
 _MARKS = "", "ː", "\u0303", "ʰ", "ʲ"
 
@@ -56,6 +58,8 @@ class TypedLaw(NamedTuple):
     text: str
     #: The file and the line.
     place: str
+    #: The same for the name of the branch.
+    place_of_branch: str = ""
 
 
 class Condition(NamedTuple):
@@ -80,6 +84,8 @@ class Law:
         if len(sides) != 2 or not all(map(str.strip, sides)):
             raise self._error("a law needs one > with a sound on each side, as in k > tʃ / _ i")
         if "ˈ" in sides[0]:
+            if not all("ˈ" in source for source in sides[0].split(",")):
+                raise self._error("only some sounds have a mark of stress; write two laws")
             self.conditions[STRESS] = Condition(SIGNS[STRESSED])
         self.shifts = self._shifts(*sides)
         for part in filter(None, map(str.strip, _COMMA.split(environment))):
@@ -150,20 +156,22 @@ class Law:
     def _form(self, text: str) -> Form:
         if text in (GAP, "0", *NO_WORD):
             return ()
-        if set(text) & set("[]{}()#_VC|~?") and text not in self._sounds:
+        if set(text) & set("[]{}()#_VC|~?-") and text not in self._sounds:
             raise self._error(
-                f"{text!r} is no row of sounds; a class stands alone, and what surrounds the "
-                "sounds follows a /"
+                f"{text!r} is no row of sounds; a class such as V or [long] stands alone, and "
+                "the place follows a /, as in q > χ / # _"
             )
         form = tuple(x for part in text.split() for x in sounds_in(part, self._sounds))
         if not 0 < len(form) <= LONGEST or SIGNS[EDGE] in form:
-            raise self._error(f"{text!r} must be one to {LONGEST} sounds, or ∅")
+            raise self._error(
+                f"{text!r} must be one to {LONGEST} sounds, or ∅; a remark follows //"
+            )
         return form
 
     def _add_conditions(self, text: str) -> None:
         if "_" not in text:
             if (phrase := text.lower()) not in _PHRASES:
-                hint = did_you_mean(phrase, _PHRASES) or "; mark the place of the sound with _"
+                hint = did_you_mean(phrase, _PHRASES) or _ENVIRONMENTS
                 raise self._error(f"{text!r} is no environment{hint}")
             self._set(_PHRASES[phrase], Condition(phrase))
             return
@@ -176,6 +184,8 @@ class Law:
                 condition = terms.pop(0)
                 if condition.term == BEYOND and terms:
                     is_tone = terms[0].term in self._sounds and kind_in_rules(terms[0].term) == TONE
+                    if side and not (is_tone or self._may_be_vowel(terms[0].term)):
+                        raise self._error(f"after {BEYOND} comes the next vowel, a tone or #")
                     self._set(OWN_TONE if is_tone and side else FAR_LEFT + side, terms.pop(0))
                     near.clear()
                 elif not near or condition.term == BEYOND:
@@ -186,6 +196,12 @@ class Law:
                     del near[0]
                 else:
                     self._set(near.pop(0), condition)
+
+    def _may_be_vowel(self, term: str) -> bool:
+        members = self.groups.get(term, [term])
+        return term in VOWEL_CLASSES or (
+            term not in CLASSES and any(x == SIGNS[EDGE] or "V" in classes_of(x) for x in members)
+        )
 
     def _set(self, place: int, condition: Condition) -> None:
         if self.conditions.setdefault(place, condition) != condition:
@@ -210,8 +226,12 @@ class Law:
                 yield Condition(name)
             elif "ˈ" in token or "ˌ" in token:
                 raise self._error("write 'before the stress' or 'after the stress', not a mark")
+            elif sounds := self._form(token):
+                yield from map(Condition, sounds)
             else:
-                yield from map(Condition, self._form(token))
+                raise self._error(
+                    f"{token} cannot stand in an environment; the edge of a word is #"
+                )
 
     def _members(self, text: str) -> list[str]:
         sources = [(SIGNS[EDGE],)] if text.strip() == "#" else self._sources(text.strip())

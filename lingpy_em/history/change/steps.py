@@ -6,10 +6,19 @@ from typing import NamedTuple
 import numpy as np
 
 from lingpy_em.align.correspondences import LOSS
-from lingpy_em.history.change.cascade import applying, cascade_of, differ, edits
+from lingpy_em.history.change.cascade import (
+    CONDITIONS,
+    SOURCE,
+    Rule,
+    applying,
+    cascade_of,
+    differ,
+    edits,
+    rule_of,
+)
 from lingpy_em.history.change.fitting import Descent
-from lingpy_em.history.change.inventory import EDGE
-from lingpy_em.history.change.learning import BranchWords
+from lingpy_em.history.change.inventory import EDGE, SOUND, Words
+from lingpy_em.history.change.learning import BranchWords, RuleLearner
 from lingpy_em.phonetics.form import Form
 
 
@@ -25,6 +34,8 @@ class RuleStep(NamedTuple):
     gain: float
     #: Whether the word shows it.
     is_example: bool
+    #: The rows of the rule whose shifts the word has.
+    shifts: list[int]
 
 
 class Passage(NamedTuple):
@@ -66,13 +77,28 @@ def passages(descent: Descent) -> list[Passage]:
             without = learner.derived(words[rows], rules[n + 1 :])
             changed, dearer, cheaper = learner.costs(evidence.only(rows), without, final[rows])
             gains = np.bincount(changed, dearer - cheaper, len(rows))
-            forms = (inventory.forms(x[rows]) for x in (words, after))
-            for stage, old, new, gain in zip(
-                stages[rows].tolist(), *forms, gains.tolist(), strict=True
+            olds, news = (inventory.forms(x[rows]) for x in (words, after))
+            shifts = _shifts_in(learner, rules[n], words[rows])
+            for stage, old, new, gain, used in zip(
+                stages[rows].tolist(), olds, news, gains.tolist(), shifts, strict=True
             ):
                 # A step may save nothing only because a later one would do its work.
                 made = (Counter(new) - Counter(old)).keys() or {LOSS}
                 is_kept = gain >= 0 and made.isdisjoint(due for due, _ in slips[stage])
-                steps[stage].append(RuleStep(*chain[n], old, new, gain, gain > rarity or is_kept))
+                steps[stage].append(
+                    RuleStep(*chain[n], old, new, gain, gain > rarity or is_kept, used)
+                )
             words = after
     return [Passage(steps[n], slips[n], x) for n, x in enumerate(is_regular.tolist())]
+
+
+def _shifts_in(learner: RuleLearner, rule: Rule, words: Words) -> list[list[int]]:
+    """Give, for each word that the rule changes, the rows that apply to it."""
+    if len(rule) == 1:
+        return [[0]] * len(words)
+    used: list[list[int]] = [[] for _ in words]
+    for n in np.flatnonzero(np.isin(rule[:, SOURCE], words & SOUND)).tolist():
+        alone = rule_of(rule[n : n + 1, SOURCE:CONDITIONS], rule[n, CONDITIONS:])
+        for row in np.flatnonzero(differ(words, learner.derived(words, [alone]))).tolist():
+            used[row].append(n)
+    return used

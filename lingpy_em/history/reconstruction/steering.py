@@ -13,6 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lingpy_em.align.multiple import CognateForms
+from lingpy_em.align.scores import SYLLABIC, kind_of, sound_of
 from lingpy_em.align.sets import align_forms
 from lingpy_em.align.sites import AlignedSet, Sites, symbol_of
 from lingpy_em.history.reconstruction.choices import EMPTY, Choices, Inputs, group_sums, log
@@ -85,7 +86,7 @@ def aligned_with(sites: Sites, given: Mapping[int, Form]) -> dict[int, list[Form
     """By the set's number: the daughters' rows, and last that of the linguist's form."""
     sets = [CognateForms([*map(_fixed, sites.sets[n].uncut), form]) for n, form in given.items()]
     found = zip(given, align_forms(sets), strict=True)
-    return {number: _without_hidden(sites.sets[number], rows) for number, rows in found}
+    return {n: _without_false_gaps(_without_hidden(sites.sets[n], rows)) for n, rows in found}
 
 
 def _without_hidden(one: AlignedSet, rows: list[Form]) -> list[Form]:
@@ -94,6 +95,32 @@ def _without_hidden(one: AlignedSet, rows: list[Form]) -> list[Form]:
     columns = zip(*rows, strict=True)
     kept = [x for x in columns if set(x[:-1]) == {GAP} or next(places) not in one.hidden]
     return list(zip(*kept, strict=True))
+
+
+def _without_false_gaps(rows: list[Form]) -> list[Form]:
+    """The aligner may put the form's sound beside a column that few daughters fill.
+
+    A sound that all have lost, next to one of its kind that some have added, is one sound.
+    """
+
+    def fits(lone: Form, other: Form) -> bool:
+        kinds = {_kind(x) for x in (lone[-1], *other) if x != GAP}
+        return set(lone[:-1]) == {GAP} and other[-1] == GAP and len(kinds) == 1
+
+    columns: list[Form] = []
+    for column in zip(*rows, strict=True):
+        if columns and fits(column, columns[-1]):
+            columns[-1] = *columns[-1][:-1], column[-1]
+        elif columns and fits(columns[-1], column):
+            columns[-1] = *column[:-1], columns[-1][-1]
+        else:
+            columns.append(column)
+    return list(zip(*columns, strict=True))
+
+
+def _kind(segment: str) -> int:
+    """All consonants are of one kind here."""
+    return max(kind_of(sound_of(segment)), SYLLABIC)
 
 
 def labels_in(rows: list[Form]) -> list[Form]:

@@ -7,7 +7,9 @@ views.language = async ({ name = core.languages[0], law }) => {
   const relatives = others.filter((b) => !areApart(own, b)), strangers = others.filter((b) => areApart(own, b));
   const relative = (b) => make("tr", {}, cell(languageLink(b)),
     number(bar(percent(own, b) / 100), link(pairAddress(own, b), `${percent(own, b)}%`)), number(`${sharing.cognate[own][b]} of ${sharing.common[own][b]}`));
-  const idOf = (x) => `${x.change} ${x.text}`, chosen = laws.find((x) => idOf(x) === law), nearest = relatives[0];
+  // A language may have had the same change twice.
+  const idOf = (x) => (laws.find((y) => y.text === x.text) === x ? x.text : `${x.text} (${x.change})`);
+  const chosen = laws.find((x) => idOf(x) === law), nearest = relatives[0];
   const lawLine = (x) => make("tr", { class: x === chosen && "chosen" }, cell(link(changed({ law: idOf(x) }), ipa(x.text))), cell(x.branch === name ? "its own" : link(addressOf("tree", { clade: x.branch }), x.branch)), number(x.count), number(x.exceptions.length));
   const chip = ([sound, n, kind]) => make(nearest === undefined ? "span" : "a", { class: kind, href: nearest !== undefined && pairAddress(own, nearest, { sound }) }, ipa(sound), note(` ${n}`));
   const list = make("div", { class: "columns" },
