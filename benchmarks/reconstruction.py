@@ -89,7 +89,20 @@ def siouan(_: Sequence[ProtoList]) -> None:
     show("Proto-Siouan", ["majority", "draft"], [row])
     clades = SIOUAN_CLADES | {"Ohio Valley": "Biloxi,Ofo,Tutelo", "Southeastern": "Biloxi,Ofo"}
     scores = subgroup_distances(source.lexicon, clades)
-    _show("Its subgroups, in one run", ["distance"], {name: [x] for name, x in scores.items()})
+    tips = set(source.sites.languages)
+    rows = {}
+    for name, distance in scores.items():
+        others = set(source.lexicon.languages.names) - {name} - _tips_of(name, tips)
+        alone = ProtoList(name, source.lexicon, name, sorted(others))
+        majority = column_majority(alone)
+        pairs = [(form, majority[number]) for number, form in alone.experts.items()]
+        rows[name] = distances(pairs).normalised, distance
+    _show("Its subgroups", ["majority of its own daughters", "in one run"], rows)
+
+
+def _tips_of(name: str, tips: set[str]) -> set[str]:
+    members = [] if name in tips else SIOUAN_CLADES[name].split(",")
+    return set().union(*(_tips_of(x, tips) for x in members)) or {name}
 
 
 def laws(lists: Sequence[ProtoList]) -> None:

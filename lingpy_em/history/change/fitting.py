@@ -54,6 +54,9 @@ USUAL_COST = 6.0
 SCARCE = 0.02
 #: In nats, what it costs a word at each stage to depart from the outline of its pattern.
 INERTIA = 1.0
+#: The strictness of the last rules of a branch, if most of its words are known at the root. No
+#: rule can then be an artefact of our own proto-forms, so rarer ones are worth stating.
+LENIENT = 0.6
 #: That first share counts as much as so many sounds.
 _PRIOR_SOUNDS = 20
 _BATCH = 64
@@ -172,7 +175,8 @@ class Descent:
     def _learn_rules(self, is_last: bool) -> None:
         """Work from the root down, so that a word comes to a branch as those above have left it."""
         own, paths = self.etymologies, self.nodes.paths
-        arriving = self.words[own.parent]
+        arriving, is_given = self.words[own.parent], own.is_known[own.starts[own.set_of]]
+        lenient = RuleLearner(self.inventory, LENIENT)
 
         def learn(branch: int) -> None:
             stages = own.passing[branch]
@@ -181,7 +185,10 @@ class Descent:
             # A word that the list has under several concepts shows its sounds once.
             once = _distinct(words, targets, is_sure)
             evidence = BranchWords(words[once], targets[once], is_sure[once], self.rarity(branch))
-            self.rules[branch] = self.learner.learn(evidence, self.fixed.get(branch, ()), is_last)
+            learner = (
+                lenient if is_last and 2 * is_given[stages].sum() > len(stages) else self.learner
+            )
+            self.rules[branch] = learner.learn(evidence, self.fixed.get(branch, ()), is_last)
             self.evidence[branch] = stages[once], evidence
             arriving[stages] = self.learner.derived(words, self.rules[branch])
             sure = stages[is_sure]

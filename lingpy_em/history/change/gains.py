@@ -108,6 +108,7 @@ def best_rule(
     is_sure: np.ndarray,
     rarity: float,
     least: float,
+    strictness: float,
     kinds: Words,
     is_in: np.ndarray,
     terms_of: Words,
@@ -117,6 +118,7 @@ def best_rule(
     """Give the rule its best environment. Return its gain there, and that of each shift.
 
     :param least: Below this gain, it is not worth the search.
+    :param strictness: As `RuleLearner` has it.
     """
     room, width = 0, words.shape[1]
     for n in range(len(words)):
@@ -155,11 +157,12 @@ def best_rule(
                 after = irregularity(new, targets[n], costs, rarity, table)
                 if after > before or is_sure[n]:
                     # A sound that has some third outcome may yet get a rule of its own.
-                    weight = 1.0 if after != before else 0.5
+                    weight = 1.0 if after != before else 0.5 * strictness
                     weights[count] = weight / (1 + min(before, after) / WAYWARD)
                     gains[count] = max(before - after, -rarity - LAPSE) * weights[count]
                     shift[count], most = row, most + max(gains[count], 0.0)
                     count += 1
+    regularity = REGULARITY - (1 - strictness) * (REGULARITY - 0.35)
     conditions, weighed = np.zeros(PLACES, np.int32), gains[:count].copy()
     for _ in range(_ATTEMPTS if most > least else 0):
         best_environment(seen[:count], weighed, terms_of, is_in, prices, conditions)
@@ -175,7 +178,7 @@ def best_rule(
             break
         contrast = _entropy(cases[0, 0] + cases[1, 0], cases[0, 1] + cases[1, 1])
         contrast -= _entropy(cases[0, 0], cases[0, 1]) + _entropy(cases[1, 0], cases[1, 1])
-        is_regular = cases[1, 1] >= REGULARITY * (cases[1, 0] + cases[1, 1])
+        is_regular = cases[1, 1] > regularity * (cases[1, 0] + cases[1, 1])
         if is_regular and contrast + TIE >= CONTRAST * price:
             for row in range(len(rule)):
                 for place in range(PLACES):

@@ -85,8 +85,12 @@ class Proposal(NamedTuple):
 
 
 class RuleLearner:
-    def __init__(self, inventory: Inventory) -> None:
-        self.inventory, self.prices = inventory, prices_of(inventory)
+    def __init__(self, inventory: Inventory, strictness: float = 1.0) -> None:
+        """:param strictness: Below 1, rules are cheaper, and may have more exceptions."""
+        self.inventory, self.prices = inventory, strictness * prices_of(inventory)
+        self._strictness, self._rule, self._further = (
+            strictness * x for x in (1, RULE, FURTHER_SHIFT)
+        )
         self._series_of, self._naturalness = cache(self._series_of_shift), cache(self._cost_of)
 
     def learn(
@@ -217,7 +221,7 @@ class RuleLearner:
         return self._price(numbered_shifts(rule)) + price_of(rule[0, CONDITIONS:], self.prices)
 
     def _price(self, shifts: Sequence[Numbered]) -> float:
-        return RULE + sum(map(self._naturalness, shifts)) + FURTHER_SHIFT * (len(shifts) - 1)
+        return self._rule + sum(map(self._naturalness, shifts)) + self._further * (len(shifts) - 1)
 
     def _cost_of(self, shift: Numbered) -> float:
         """A cluster costs what its two sounds do, but no more than an unusual single shift."""
@@ -237,11 +241,13 @@ class RuleLearner:
         # A shift that most cases of its sound lack must also pay for a condition.
         counts = np.bincount(inverse, minlength=len(keys))
         is_partial = (counts < uses[sounds[:, 0]] / 3) & (sounds[:, 1] == NOTHING)
-        rows = zip(shifts, savings.tolist(), (PLAIN * is_partial).tolist(), strict=True)
+        rows = zip(
+            shifts, savings.tolist(), (self._strictness * PLAIN * is_partial).tolist(), strict=True
+        )
         surplus: dict[Numbered, tuple[float, float]] = {
-            shift: (saving - self._naturalness(shift) - FURTHER_SHIFT, condition)
+            shift: (saving - self._naturalness(shift) - self._further, condition)
             for shift, saving, condition in rows
-            if saving > FURTHER_SHIFT + 1
+            if saving > self._further + 1
         }
         series: dict[object, dict[int, Numbered]] = defaultdict(dict)
         for shift in sorted(surplus, key=surplus.__getitem__):  # a sound's best is set last
@@ -251,8 +257,8 @@ class RuleLearner:
         return [
             own
             for own in (*((shift,) for shift in surplus), *sorted(together))
-            if sum(surplus[x][0] for x in own) + FURTHER_SHIFT
-            > RULE + max(surplus[x][1] for x in own)
+            if sum(surplus[x][0] for x in own) + self._further
+            > self._rule + max(surplus[x][1] for x in own)
         ]
 
     def _series_of_shift(self, shift: Numbered) -> list[object]:
@@ -274,13 +280,13 @@ class RuleLearner:
         :param later: The rules that would follow it.
         """
         inventory, rule = self.inventory, rule_of(np.array(shifts))
-        least = RULE + min(map(self._naturalness, shifts))
+        least = self._rule + min(map(self._naturalness, shifts))
         gain, of_shifts = best_rule(
-            rule, cascade_of(later), *now, least, inventory.kinds, inventory.is_in,
-            inventory.terms_of, inventory.costs, self.prices,
+            rule, cascade_of(later), *now, least, self._strictness, inventory.kinds,
+            inventory.is_in, inventory.terms_of, inventory.costs, self.prices,
         )  # fmt: skip
         kept = of_shifts > [
-            (FURTHER_SHIFT + self._naturalness(x)) * (len(shifts) > 1) for x in shifts
+            (self._further + self._naturalness(x)) * (len(shifts) > 1) for x in shifts
         ]
         if gain <= 0 or not kept.any():
             return Proposal(0, rule)
@@ -295,7 +301,7 @@ class RuleLearner:
             tables = self.inventory.kinds, self.inventory.is_in, self.inventory.costs
             others = [x for x in waiting if not _does_work_of(x, rule)]
             gains = gains_of_going_first(rule, cascade_of(others), *now, *tables)
-            if not len(gains) or gains.max() < (RULE if is_fixed else now.rarity):
+            if not len(gains) or gains.max() < (self._rule if is_fixed else now.rarity):
                 return rule
             rule = others[int(gains.round(3).argmax())]
             waiting = [x for x in waiting if x is not rule]
@@ -325,7 +331,9 @@ class RuleLearner:
             rows = np.flatnonzero(differ(evidence.words, after))
             part = evidence.only(rows)
             without = self.derived(part.words, rules[k + 1 :])
-            if self._saved(part, without, final[rows]) > RULE or any(rule is x for x in fixed):
+            if self._saved(part, without, final[rows]) > self._rule or any(
+                rule is x for x in fixed
+            ):
                 kept.append(rule)
                 evidence = evidence._replace(words=after)
             else:
