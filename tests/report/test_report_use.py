@@ -16,7 +16,7 @@ VIEWS = [
     ("concepts", {"differing": "yes"}),
     ("concept", {"concept": "tooth", "language": "German", "word": "tsaːn"}),
     ("concept", {"concept": "tooth", "by": "experts"}),
-    ("language", {"name": "German", "law": "*t > ts / # _"}),
+    ("language", {"name": "German", "law": "*s > ʃ"}),
     ("pair", {"a": "English", "b": "German", "sound": "t", "x": "t", "y": "ts"}),
     ("patterns", {"pattern": 3}),
     ("tree", {"clade": "root"}),
