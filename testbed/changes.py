@@ -133,7 +133,7 @@ class Scored:
 
     def _score_claims(self) -> None:
         """An order or an innovation is false if any change that it names is."""
-        changes, clades = self.changes.changes, self.changes.lineage.nodes.clades
+        changes, clades = self.changes.ordered, self.changes.lineage.nodes.clades
         places = {changes[key].number: own for key, own in self.right.items()}
         for change in changes.values():
             for order in change.precedes:

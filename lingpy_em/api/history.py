@@ -158,7 +158,7 @@ def _gathered(lexicon: Lexicon, ancestry: Ancestry) -> Reconstruction:
         [x for own in ancestry.innovations for x in own.of_clades],
         list(filter(None, questions)),
         [],
-        [x for family in families for x in family.changes.changes.values()],
+        [x for family in families for x in family.changes.ordered.values()],
         [x for family in families for x in ancestors(family.changes, reconstructed)],
         [x for family in families for x in derivations(family.changes)],
         [_tested(text, ancestry) for text in ancestry.guidance.tests],

@@ -178,6 +178,10 @@ class Lineage:
         order = np.argsort(-odds.round(9), 1, kind="stable")[:, :CANDIDATES]
         odds = np.take_along_axis(odds, order, 1)
         revised = theirs[np.take_along_axis(descent.root_labels, order, 1)]
+        # The tree is far too sure, since it knows nothing of affixes, loans or notation. So a label
+        # is no likelier than the networks find it and their own best one, in the mean.
+        most = (guess.choices.share_of(revised[:, :1]) + shares[:, :1]) / 2
+        odds *= np.minimum(most / np.maximum(odds[:, :1], 1e-9), 1)
         revised[is_certain], odds[is_certain] = candidates[is_certain], shares[is_certain]
         return guess._replace(choices=Choices(revised, odds)), np.array(ours, np.int32)
 

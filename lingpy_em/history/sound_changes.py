@@ -66,11 +66,8 @@ class SoundChanges:
 
     @cached_property
     def changes(self) -> dict[RuleId, SoundChange]:
-        """They are in the order of the tree, and of each branch."""
+        """They are in the order of the tree and of each branch, and as yet without `precedes`."""
         probabilities, changes = {key: self._probability(key) for key in self.rules}, {}
-        orders = self._orders(
-            {key for key, x in probabilities.items() if x is None or x >= ORDERED}
-        )
         for key, rule in self.rules.items():
             clade = self.lineage.nodes.clades[key[0]]
             cases: tuple[list[Case], list[Case]] = [], []
@@ -89,10 +86,21 @@ class SoundChanges:
                 self._kind(key),
                 probabilities[key] is None,
                 probabilities[key],
-                orders[key],
+                [],
                 *cases,
             )
         return changes
+
+    @cached_property
+    def ordered(self) -> dict[RuleId, SoundChange]:
+        """Add the orders that the words prove. A report need not wait for those."""
+        likely = {
+            key
+            for key, x in self.changes.items()
+            if x.probability is None or x.probability >= ORDERED
+        }
+        orders = self._orders(likely)
+        return {key: x._replace(precedes=orders[key]) for key, x in self.changes.items()}
 
     def _probability(self, key: RuleId) -> float | None:
         if any(self.rules[key] is x for x in self.descent.fixed.get(key[0], ())):
