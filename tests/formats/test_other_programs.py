@@ -96,6 +96,14 @@ def test_a_file_of_several_trees_opens(words, save, tmp_path, reader):
     assert nodes[frozenset(SISTERS[0])][0] == "Far_East" and frozenset(["xEnd"]) in nodes
 
 
+@pytest.mark.parametrize("reader", ["figtree", "beast", "ape"])
+def test_a_tree_without_lengths_and_with_an_ancestor_of_one_daughter_opens(save, tmp_path, reader):
+    words = save(descendants({name: [] for name in ("Old", "New", "C", "D", "E")}, 20))
+    reconstruct(words, clade="Old=New", output=tmp_path / "out")
+    nodes = nodes_read_by(reader, tmp_path / "out" / "tree.nwk")
+    assert frozenset(["New", "C", "D", "E"]) in nodes
+
+
 @pytest.fixture
 def sampled(words, tmp_path):
     """The folder has MrBayes's sample of trees, and its consensus in both formats."""

@@ -118,7 +118,11 @@ class Outline:
         chosen = _placed(tried, at_nodes, passing, splits, parents, prices, rarities, free, shifts)
         stages, columns, patterns = self._cells(np.flatnonzero(~own.is_known))
         states[stages, columns] = chosen[patterns, own.node[stages]]
-        return self._overruled(opinion, chosen[:, 0], trust)
+        overruled = self._overruled(opinion, chosen[:, 0], trust)
+        if own.is_known[own.starts[:-1]].any():
+            # The networks have then learnt from the linguist's forms, and yield only to their laws.
+            overruled.labels[~np.isin(self._pattern, free[:, 3]), -1] = NONE
+        return overruled
 
     def _free_shifts(self, fixed: Mapping[int, Sequence[Rule]], seen: Words) -> Indices:
         """List each shift of one sound for each pattern that is mostly in its environment.
