@@ -3,6 +3,9 @@
 Real words serve as the proto-language. Each branch of a random tree has a few conditioned changes,
 most of them of a common kind. It also loses and replaces words, adds affixes, and makes some
 irregular slips. No code of the model applies these changes.
+
+A real family also *drifts*: its branches make the same changes independently (Sapir 1921), and most
+of its languages are written more narrowly than any proto-language is.
 """
 
 import random
@@ -96,8 +99,10 @@ def _change(words: Words, rng: random.Random) -> Change:
     if kind < CLUSTERS and (change := _of_cluster(words, rng)):
         return change
     series = _of_series(words, rng) if kind > 1 - SERIES else None
-    outcome_at = series or _of_one_sound(words, rng)
+    return _shifting(series or _of_one_sound(words, rng))
 
+
+def _shifting(outcome_at: Callable[[Sequence[str], int], str]) -> Change:
     def shift(word: Sequence[str], i: int) -> Shift | None:
         outcome = outcome_at(word, i)
         return None if outcome == word[i] else ((word[i],), (outcome,) if outcome != LOSS else ())
@@ -214,10 +219,50 @@ def _changed(word: Form, change: Change) -> tuple[Form, list[Shift]]:
     return (tuple(sounds), shifts) if any(_is("V", x) for x in sounds) else (word, [])
 
 
-def _after_changes(words: Words, rng: random.Random, changes: int) -> tuple[Words, Events]:
+#: Each has its sounds, their outcomes, and the places where it may hold.
+_TENDENCIES: list[tuple[str, str, list[tuple[str | None, str | None]]]] = [
+    ("i u", "ɪ ʊ", [_ANYWHERE, (None, "C")]),
+    ("e o", "ɛ ɔ", [_ANYWHERE, (None, "C")]),
+    ("a", "ɑ", [_ANYWHERE]),
+    ("a", "ɐ", [_ANYWHERE, _FINAL]),
+    ("a e i o u", "ə ə ə ə ə", [("C", "#")]),
+    ("a e i o u", f"{LOSS} {LOSS} {LOSS} {LOSS} {LOSS}", [("C", "#")]),
+    ("a e i o u", "ã ẽ ĩ õ ũ", [(None, "nasal"), ("nasal", None)]),
+    ("a e i o u", "aː eː iː oː uː", [_FINAL, ("#", None)]),
+    ("aː eː iː oː uː", "a e i o u", [_ANYWHERE]),
+    ("p t k", "pʰ tʰ kʰ", [("#", None), (None, "V")]),
+    ("p t k", "ʔ ʔ ʔ", [_FINAL]),
+    ("p t k s ʔ", f"{LOSS} {LOSS} {LOSS} {LOSS} {LOSS}", [_FINAL]),
+    ("m n ŋ", f"{LOSS} {LOSS} {LOSS}", [_FINAL]),
+    ("m n", "ŋ ŋ", [_FINAL]),
+    ("r l", f"{LOSS} {LOSS}", [("C", None), _FINAL]),
+    ("r l", "j j", [("C", None)]),
+    ("ʔ h", f"{LOSS} {LOSS}", [_ANYWHERE]),
+    ("b d g", "p t k", [_ANYWHERE, _FINAL]),
+    ("b d g", "β ð ɣ", [_MEDIAL]),
+    ("t d", "t̪ d̪", [_ANYWHERE]),
+    ("k s n", "c ʃ ɲ", [(None, "front")]),
+    ("r", "ɾ", [_ANYWHERE, _MEDIAL]),
+    ("w", "v", [_ANYWHERE]),
+    ("w", "β", [_ANYWHERE]),
+]
+
+
+def _tendency(words: Words, rng: random.Random) -> Change:
+    if rng.random() < 0.4:
+        return _change(words, rng)
+    olds, news, contexts = rng.choice(_TENDENCIES)
+    table = dict(zip(olds.split(), news.split(), strict=True))
+    holds = _between(*rng.choice(contexts))
+    return _shifting(lambda w, i: table[w[i]] if w[i] in table and holds(w, i) else w[i])
+
+
+def _after_changes(
+    words: Words, rng: random.Random, changes: int, drifts: Sequence[Change]
+) -> tuple[Words, Events]:
     words, events = dict(words), Events()
-    for _ in range(changes):
-        change = _change(words, rng)
+    for place in range(changes + len(drifts)):
+        change = _change(words, rng) if place < changes else drifts[place - changes]
         events.append(defaultdict(set))
         for key, word in words.items():
             words[key], shifts = _changed(word, change)
@@ -260,13 +305,19 @@ def roots_of(lexicon: Lexicon, language: str) -> list[Form]:
     return sorted(roots)
 
 
-def simulate(roots: Sequence[Form], languages: int, rng: random.Random) -> SimulatedFamily:
-    """Each root is the word for one concept. Half of the words that are lost get a successor."""
+def simulate(
+    roots: Sequence[Form], languages: int, rng: random.Random, tendencies: int = 0
+) -> SimulatedFamily:
+    """Each root is the word for one concept. Half of the words that are lost get a successor.
+
+    :param tendencies: So many changes may recur on any branch, the more so the longer it is.
+    """
     protoforms = dict(enumerate(roots, 1))
     depth, decay = rng.choice([2, 3, 4, 6]), rng.choice([0.03, 0.08, 0.15])
     affixing, slips = rng.choice([0, 0.01, 0.03, 0.1]), rng.choice(SLIPS)
     concepts, daughters = {key: key for key in protoforms}, dict[str, Words]()
     events, births = dict[frozenset[str], Events](), dict[int, frozenset[str]]()
+    pool = [(_tendency(protoforms, rng), rng.choice([0.1, 0.25, 0.5])) for _ in range(tendencies)]
 
     def descend(older: Words, leaves: int) -> Clade:
         changes = min(round(rng.expovariate(1 / depth)) + (leaves == 1), 12)
@@ -275,7 +326,9 @@ def simulate(roots: Sequence[Form], languages: int, rng: random.Random) -> Simul
             if rng.random() < 0.5:
                 concepts[len(concepts) + 1] = concepts[key]
                 words[len(concepts)] = _coined(older, rng)
-        words, own = _after_changes(words, rng, changes)
+        length = min(changes / depth, 1.5) * (1 if leaves == 1 else 0.4)
+        drifts = [change for change, chance in pool if rng.random() < chance * length]
+        words, own = _after_changes(words, rng, changes, drifts)
         clade = grow(_after_accidents(words, rng, slips, affixing), leaves)
         events[clade.languages] = own
         births.update(dict.fromkeys(words.keys() - older.keys(), clade.languages))

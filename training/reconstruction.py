@@ -6,6 +6,7 @@ python -m training.reconstruction --check    # leaves out families in turn, and 
 
 import argparse
 import random
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -14,7 +15,7 @@ import numpy as np
 from lingpy_em.align.correspondences import LOSS
 from lingpy_em.align.sites import symbol_of
 from lingpy_em.history.reconstruction.choices import EMPTY, SHIPPED, Inputs, stacked
-from lingpy_em.history.reconstruction.evidence import SiteEvidence
+from lingpy_em.history.reconstruction.evidence import RAREST, SOUND_SHARES, SiteEvidence
 from lingpy_em.history.reconstruction.model import FIRST, SECOND, STEERED, WORDS, ProtoModel, ranked
 from lingpy_em.history.reconstruction.steering import (
     Steering,
@@ -31,16 +32,18 @@ from testbed.tools import MEAN, means, show
 from training.network import fit_ranker
 
 SIMULATED_FAMILIES = 120
+#: The numbers of changes that may recur in such a family.
+TENDENCIES = 0, 6, 12, 20
 #: The numbers of forms that a trial gives. A larger one than a list has means nine in ten.
 GIVEN = 1, 3, 5, 10, 10, 25, 25, 50, 120, 1000
 #: The sets that a trial asks for.
 ASKED = 40
 #: For each kind of list, its share of the examples: of the draft, and of the steering.
-SHARES = {"real": (0.15, 0.35), "simulated": (0.85, 0.3), "daughter": (0.0, 0.35)}
+SHARES = {"real": (0.1, 0.35), "simulated": (0.9, 0.3), "daughter": (0.0, 0.35)}
 #: Each network's hidden layers, steps, and the noise on its inputs.
 PLANS = {
-    FIRST: ((48, 24), 2_000, 2.0),
-    SECOND: ((48, 24), 2_000, 1.5),
+    FIRST: ((48, 24), 2_000, 1.2),
+    SECOND: ((48, 24), 2_000, 0.9),
     STEERED: ((48, 24), 5_000, 0.3),
     WORDS: ((12,), 1_500, 0.05),
 }
@@ -90,8 +93,23 @@ def sources() -> Iterator[TrainingList]:
             lexicon = lists[rng.choice(sorted(lists))]
             roots = roots_of(lexicon, rng.choice(lexicon.languages.names))
         roots = rng.sample(roots, min(len(roots), rng.choice([60, 150, 400])))
-        family = simulate(roots, rng.choice([2, 3, 4, 5, 6, 8, 10, 14]), rng)
+        size = rng.choice([2, 3, 4, 5, 6, 8, 10, 14])
+        family = simulate(roots, size, rng, rng.choice(TENDENCIES))
         yield TrainingList("simulated", ProtoList("simulated", family.lexicon, PROTO))
+
+
+def sound_shares() -> Arrays:
+    """Give each sound's share of a language's sounds, in the mean of the training lists."""
+    lists, shares = data.wordlists("train").values(), defaultdict[str, float](float)
+    for lexicon in lists:
+        counts = defaultdict[str, Counter[str]](Counter)
+        for word in (x for x in lexicon.words if x.usable):
+            counts[word.language].update(map(symbol_of, word.segments))
+        for own in counts.values():
+            for sound, count in own.items():
+                shares[sound] += count / own.total() / len(counts) / len(lists)
+    sounds = sorted(x for x in shares if shares[x] > RAREST / 10)
+    return {"sounds": np.array(sounds), "shares": np.array([shares[x] for x in sounds], np.float32)}
 
 
 def _examples(
@@ -228,6 +246,7 @@ def main() -> None:
     if parser.parse_args().check:
         check(list(sources()))
     else:
+        save_arrays(SOUND_SHARES, sound_shares())
         save_arrays(SHIPPED, fit(list(sources())))
 
 

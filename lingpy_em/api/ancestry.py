@@ -57,12 +57,6 @@ class Ancestry:
         decided = sheet.protosounds.items() if sheet else ()
         #: The linguist's proto-sounds: those of a table of patterns, and those of decisions.
         self.patterns = [*guidance.patterns, *(decided_pattern(dict(x), y) for x, y in decided)]
-        #: For each of those, the number of its pattern from 1, or None. `families` sets them.
-        self.numbers: list[int | None] = []
-        #: For each of the linguist's answers, the set that it is used for, or None.
-        self.answered: list[SetId | None] = []
-        #: `first_trees` sets these notes.
-        self.on_trees: list[str] = []
 
     @cached_property
     def _characters(self) -> Characters:
@@ -71,16 +65,28 @@ class Ancestry:
         return Characters(daughters, lexicon.table.name)
 
     @cached_property
+    def _only_daughter(self) -> str | None:
+        placed = self.guidance.placed
+        tips = daughters_in(self._work.lexicon, *placed) if placed else []
+        return tips[0] if len(tips) == 1 else None
+
+    @property
+    def on_trees(self) -> list[str]:
+        """Tell where the shared words leave our own trees unresolved."""
+        if self.guidance.trees or self._only_daughter:
+            return []
+        return on_unresolved(self._characters, self._work.grouping.of_descent)
+
+    @cached_property
     def first_trees(self) -> list[Clade]:
         """There is one for each group, as the linguist has given it or as shared words show it."""
         work, guidance = self._work, self.guidance
         if guidance.trees:
             trees = deepcopy(list(guidance.trees))
-        elif guidance.placed and len(tips := daughters_in(work.lexicon, *guidance.placed)) == 1:
-            trees = [Clade(tips[0])]
+        elif self._only_daughter:
+            trees = [Clade(self._only_daughter)]
         else:
             characters, groups = self._characters, work.grouping.of_descent
-            self.on_trees = on_unresolved(characters, groups)
             trees = build_trees(characters, groups, work.workers, outgroup=guidance.outgroup)
         for name, languages in guidance.clades.items():
             n = next((n for n, tree in enumerate(trees) if languages <= tree.languages), None)
@@ -95,11 +101,13 @@ class Ancestry:
     def _is_rooted(self, tree: Clade) -> bool:
         return bool(self.guidance.trees) or not tree.languages.isdisjoint(self.guidance.outgroup)
 
-    @property
+    @cached_property
     def trees(self) -> list[Clade]:
         """Give them as the history has them, with a name for each clade."""
-        own = {family.tree.languages: family.tree for family in self.families}
-        return [own.get(tree.languages, tree) for tree in self.first_trees]
+        own = {group.tree.languages: group.tree for group in self.groups}
+        trees = [own.get(tree.languages, tree) for tree in self.first_trees]
+        with_names(trees)
+        return trees
 
     def _named(self, tree: Clade, root: str | None) -> Clade:
         """Give the tree the linguist's names. :param root: The language that is above all."""
@@ -120,35 +128,50 @@ class Ancestry:
             return aligned(without_languages(sets, others))
         return work.analysis
 
-    def _forms_of(self, sets: Analysis, language: str) -> _Forms:
-        lexicon = self._work.lexicon
-        if language not in self.guidance.placed:
-            return {}
-        return given_forms(sets, language, lexicon.words, written_forms(lexicon))
+    @cached_property
+    def _listed_forms(self) -> list[_Forms]:
+        """Give, for each tree, the list's own words of the language at its root."""
+        lexicon, placed = self._work.lexicon, self.guidance.placed
+        return [
+            given_forms(self._each_set, x.name, lexicon.words, written_forms(lexicon))
+            if x.name in placed
+            else {}
+            for x in self._named_trees
+        ]
 
-    def _decided_forms(self, sets: Analysis, in_list: set[SetId]) -> _Forms:
-        """Give those of decisions and of answers. An answer never replaces another form."""
-        placed = sets.by_place() if self._protoforms else {}
-        forms = {
+    @cached_property
+    def _decided_forms(self) -> _Forms:
+        placed = self._each_set.by_place() if self._protoforms else {}
+        return {
             placed[place].set_id: [GivenForm(segments_of(text), f"*{text}")]
             for place, text in self._protoforms.items()
             if place in placed
         }
-        taken, answers = in_list | forms.keys(), self.guidance.answers
-        fitting = sets_of(answers, sets.reflexes() if answers else {})
-        self.answered = [None if set_id in taken else set_id for set_id in fitting]
-        for answer, set_id in zip(answers, self.answered, strict=True):
-            if set_id is not None:
-                forms[set_id] = [GivenForm(answer.segments, answer.text)]
-        return forms
 
-    def _home_of_proto(self, sets: Analysis) -> Clade | None:
-        """Find the tree whose languages share most sets with the proto-language."""
+    @cached_property
+    def answered(self) -> list[SetId | None]:
+        """Give the set that each answer is used for, or None. It never replaces another form."""
+        taken, answers = set(self._decided_forms).union(*self._listed_forms), self.guidance.answers
+        fitting = sets_of(answers, self._each_set.reflexes() if answers else {})
+        return [None if set_id in taken else set_id for set_id in fitting]
+
+    @cached_property
+    def _each_set(self) -> Analysis:
+        return in_each_set(self._sets)
+
+    @cached_property
+    def _named_trees(self) -> list[Clade]:
+        pairs = zip(self.first_trees, self._roots, strict=True)
+        return [self._named(deepcopy(tree), root) for tree, root in pairs]
+
+    @cached_property
+    def _roots(self) -> list[str | None]:
+        """The proto-language stands above the tree whose languages share most sets with it."""
         if not (proto := self.guidance.proto):
-            return None
+            return [None] * len(self.first_trees)
         sharing = [
             languages
-            for members in sets.reflexes().values()
+            for members in self._each_set.reflexes().values()
             if proto in (languages := {x.word.language for x in members})
         ]
         uses = [sum(not tree.languages.isdisjoint(x) for x in sharing) for tree in self.first_trees]
@@ -157,20 +180,25 @@ class Ancestry:
                 f"{self._work.lexicon.table.name}: no form of {proto} is in a set with words of "
                 "other languages; give each form the id of its set"
             )
-        return self.first_trees[uses.index(max(uses))]
+        return [proto if n == uses.index(max(uses)) else None for n in range(len(uses))]
 
     @cached_property
     def groups(self) -> list[_Group]:
         """List those that have enough sets, with their trees revised by the innovations."""
-        guidance, sets = self.guidance, in_each_set(self._sets)
-        home, groups, most = self._home_of_proto(sets), [], 0
-        roots = [guidance.proto if tree is home else None for tree in self.first_trees]
-        named = [
-            self._named(deepcopy(x), root) for x, root in zip(self.first_trees, roots, strict=True)
-        ]
-        in_list = [self._forms_of(sets, tree.name) for tree in named]
-        decided = self._decided_forms(sets, {x for own in in_list for x in own})
-        for first, tree, root, forms in zip(self.first_trees, named, roots, in_list, strict=True):
+        guidance, sets, named, groups, most = (
+            self.guidance,
+            self._each_set,
+            self._named_trees,
+            [],
+            0,
+        )
+        decided = self._decided_forms | {
+            set_id: [GivenForm(answer.segments, answer.text)]
+            for answer, set_id in zip(guidance.answers, self.answered, strict=True)
+            if set_id is not None
+        }
+        every = zip(self.first_trees, named, self._roots, self._listed_forms, strict=True)
+        for first, tree, root, forms in every:
             if not tree.children:
                 continue
             languages = {*tree.languages, *(x.name for x in tree if x.name in guidance.ancestors)}
@@ -200,27 +228,29 @@ class Ancestry:
         return groups
 
     @cached_property
+    def numbers(self) -> list[int | None]:
+        """Give the number of the pattern, from 1, for each of the linguist's rows; or None."""
+        every = [x.patterns for x in self.groups if x.patterns is not None and self.patterns]
+        ours = [usual_reflexes(x, n) for x in every for n in range(len(x))]
+        return [None if n is None else n + 1 for n in matched(self.patterns, ours)]
+
+    @cached_property
     def families(self) -> list[Family]:
         """There is one for each tree that has enough sets."""
-        groups, typed = self.groups, self.patterns
-        own_trees = {x.tree.languages: x.tree for x in groups}
-        with_names([own_trees.get(tree.languages, tree) for tree in self.first_trees])
-        every = [x.patterns for x in groups if x.patterns is not None] if typed else []
-        numbers = matched(typed, [usual_reflexes(x, n) for x in every for n in range(len(x))])
-        laws = _by_branch(self.guidance.laws, [x.tree for x in groups])
-        families, first = list[Family](), 0
-        for tree, daughters, patterns, forms in groups:
+        done = {group.tree.languages for group in self.groups}
+        laws = _by_branch(self.guidance.laws, [x for x in self.trees if x.languages in done])
+        families, first = list[Family](), 1
+        for tree, daughters, patterns, forms in self.groups:
             size = len(patterns or ())
             sounds = {
                 number - first: row.proto
-                for row, number in zip(typed, numbers, strict=True)
+                for row, number in zip(self.patterns, self.numbers, strict=True)
                 if number is not None and row.proto is not None and 0 <= number - first < size
             }
             model = None if patterns is None else ProtoModel(patterns, tree)
             steer = Steer(forms, sounds, laws)
             families.append(Family(model, daughters, tree, steer, self._work.workers, families))
             first += size
-        self.numbers = [None if number is None else number + 1 for number in numbers]
         return families
 
     @cached_property

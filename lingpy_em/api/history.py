@@ -201,8 +201,11 @@ def _on_root(ancestry: Ancestry) -> list[str]:
 
 
 def _on_steering(found: Reconstruction, has_table: bool) -> list[str]:
-    given = {"proto-form": found.protoforms, "proto-sound": found.patterns, "law": found.changes}
-    counts = {noun: sum(x.given for x in own) for noun, own in given.items()}  # type: ignore[attr-defined]
+    counts = {
+        "proto-form": sum(x.given for x in found.protoforms),
+        "proto-sound": sum(x.given for x in found.patterns),
+        "law": sum(x.given for x in found.changes),
+    }
     if kept := [counted(n, noun) for noun, n in counts.items() if n]:
         notes = [f"Yours, and kept exactly: {' and '.join(kept)}. Each form with ? is a guess."]
     else:

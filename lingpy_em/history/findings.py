@@ -163,7 +163,7 @@ class SoundChange(NamedTuple):
     classes : str
         For several sounds, their classes, as in "[voiceless stop] > [fricative]". It may be empty.
     kind : str
-        "shift", "merger", "split", "split and merger", "loss", "insertion" or "fusion".
+        "shift", "merger", "split", "split and merger", "loss", "insertion", "fusion" or "ending".
     given : bool
         Whether it is one of your own laws.
     probability : float or None

@@ -5,15 +5,14 @@ from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 from statistics import median
 
-from lingpy_em.align.correspondences import LOSS
 from lingpy_em.align.scores import sound_of
 from lingpy_em.align.sites import symbol_of
 from lingpy_em.data.analysis import DOUBTFUL_GUESS, Analysis, Member
 from lingpy_em.history.change.inventory import classes_of
-from lingpy_em.history.change.notation import Shift, change_text
+from lingpy_em.history.change.notation import Shift, change_text, sides_of
 from lingpy_em.history.clades import Clade
 from lingpy_em.history.findings import CladeTest, Innovation, Protoform
-from lingpy_em.history.sound_changes import SoundChanges
+from lingpy_em.history.sound_changes import ENDING, SoundChanges
 from lingpy_em.history.subgrouping import ROOTED
 from lingpy_em.phonetics.form import Form
 from lingpy_em.phonetics.sound_changes import is_common
@@ -98,9 +97,8 @@ class Innovations:
                 continue
             outside = sorted(set.intersection(*(self._having[x] for x in shifts)) - clade.languages)
             common = _is_common(shifts)
-            doubts = {
-                "a common change": common,
-                "also outside the clade": outside,
+            doubts = _signs_of_drift(common, outside) | {
+                "perhaps an ending": change.kind == ENDING,
                 "few sure sets": len(sure) < FEWEST_SURE,
                 "uncertain": probability < STRONG,
             }
@@ -177,9 +175,8 @@ class Innovations:
         for shift, forms in examples.items():
             if self._having[shift] >= group and not self._having[shift] >= parent.languages:
                 outside, common = sorted(self._having[shift] - group), _is_common([shift])
-                doubts = {"a common change": common, "also outside the clade": outside}
-                weakness = [doubt for doubt, applies in doubts.items() if applies]
-                text = change_text(*_sides(shift), "")
+                weakness = [x for x, applies in _signs_of_drift(common, outside).items() if applies]
+                text = change_text(*sides_of(shift), "")
                 about = "", sorted(group), SOUND_CHANGE, text
                 yield Innovation(*about, list(forms.values()), outside, common, None, weakness)
 
@@ -188,13 +185,13 @@ def _languages(form: Protoform) -> set[str]:
     return {member.word.language for member in form.reflexes}
 
 
-def _sides(shift: Shift) -> tuple[str, str]:
-    return "".join(shift[0]) or LOSS, "".join(shift[1]) or LOSS
+def _signs_of_drift(is_common: bool, outside: Sequence[str]) -> dict[str, bool]:
+    return {"a common change": is_common, "also outside the clade": bool(outside)}
 
 
 def _is_common(shifts: Sequence[Shift]) -> bool:
     """A whole series is telling, unless it is one vowel quality or one loss."""
-    pairs = list(map(_sides, shifts))
+    pairs = list(map(sides_of, shifts))
     return (len(pairs) < 3 or len({x for _, x in pairs}) == 1) and is_common(*pairs[0])
 
 

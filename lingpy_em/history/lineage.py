@@ -32,7 +32,7 @@ from lingpy_em.support.workers import Workers
 # These were chosen on simulated families and the tuning lists.
 #: How much the networks' opinion counts beside the tree's: on which sound a slot has, and on
 #: whether it has any. They know more of affixes and losses, and more of all if they are steered.
-DRAFT, STEERED = (2.5, 6.0), (30.0, 40.0)
+DRAFT, STEERED = (2.5, 6.0), (10.0, 20.0)
 #: The share of a label that the networks do not list. No rarer label is tried at all stages.
 UNLISTED = 0.003
 _PROPOSED = 6

@@ -8,13 +8,16 @@ from functools import cached_property
 import numpy as np
 
 from lingpy_em.align.correspondences import LOSS
-from lingpy_em.history.change.cascade import CONDITIONS, Rule
+from lingpy_em.align.scores import CONSONANT, kind_of, sound_of
+from lingpy_em.history.change.cascade import CONDITIONS, RIGHT, Rule
+from lingpy_em.history.change.inventory import EDGE, classes_of
 from lingpy_em.history.change.notation import (
     Shift,
     classes_text,
     environment_text,
     rule_text,
     shifts_of,
+    sides_of,
     spelt,
 )
 from lingpy_em.history.change.order import proven_orders
@@ -27,9 +30,9 @@ from lingpy_em.reflex.default.words import tidy
 
 #: The log odds that a change is right are this sum. `python -m training.changes` fitted it.
 FACTORS = {
-    "always": 0.92, "examples": 0.75, "exceptions": -1.93, "loss": -1.61, "not_one_sound": -1.04,
-    "reversible": -0.54, "merger": -0.25, "at_root": -0.8, "chained": -0.62, "undone_below": -1.24,
-    "same_below": -0.28, "undoes_above": -0.78, "same_above": -0.78, "beside": -0.59,
+    "always": 0.87, "examples": 0.88, "exceptions": -2.8, "loss": -1.55, "not_one_sound": -0.92,
+    "reversible": -0.56, "merger": -0.17, "at_root": -0.71, "chained": -0.58, "undone_below": -1.35,
+    "same_below": -0.28, "undoes_above": -1.13, "same_above": -0.92, "beside": -0.76,
 }  # fmt: skip
 #: A sound is still there, or was there already, if so many words have it.
 _PRESENT = 2
@@ -38,6 +41,9 @@ _PRESENT = 2
 _ENOUGH_FORMS = 25
 #: An order is stated only between changes of this probability.
 ORDERED = 0.75
+
+#: The kind of a change that adds a consonant to the end of words. Sound change hardly does that.
+ENDING = "ending"
 
 #: A rule by its branch and its place there.
 RuleId = tuple[int, int]
@@ -83,7 +89,7 @@ class SoundChanges:
                 sorted(clade.languages),
                 rule_text(rule, self._inventory),
                 classes_text(self.shown[key]),
-                self._kind(key),
+                self._kinds[key],
                 probabilities[key] is None,
                 probabilities[key],
                 [],
@@ -138,7 +144,7 @@ class SoundChanges:
         (source, outcome), parent, clade = shifts[0], nodes.parents[branch], nodes.clades[branch]
         old, new = (self._inventory.numbers[x[0] if x else LOSS] for x in (source, outcome))
         forward, backward = self._inventory.costs[[old, new], [new, old]].tolist()
-        is_merger, above = "merger" in self._kind(key), self._of_branches[parent]
+        is_merger, above = "merger" in self._kinds[key], self._of_branches[parent]
         below, beside = (
             [
                 y
@@ -185,6 +191,10 @@ class SoundChanges:
                 words = words if rule is None else self.descent.learner.derived(words, [rule])
         return counts
 
+    @cached_property
+    def _kinds(self) -> dict[RuleId, str]:
+        return {key: self._kind(key) for key in self.rules}
+
     def _kind(self, key: RuleId) -> str:
         """A split leaves some of the old sound. A merger falls together with another."""
         shifts = self.shown[key] or self.shifts[key]
@@ -192,6 +202,8 @@ class SoundChanges:
         sources, outcomes = zip(*shifts, strict=True)
         if not outcomes[0]:
             return "loss"
+        if self.rules[key][0, CONDITIONS + RIGHT] == EDGE and _adds_consonant(shifts[0]):
+            return ENDING
         if len(sources[0]) != 1 or len(outcomes[0]) != 1:
             longer = len(outcomes[0]) - len(sources[0])
             return "fusion" if longer < 0 else "insertion" if longer else "shift"
@@ -234,7 +246,7 @@ class SoundChanges:
                 passage, stage = self.passages[stage], own.parent[stage]
                 for step in passage.steps:
                     for shift in self.used(step):
-                        reflex = "".join(shift[1]) or LOSS
+                        reflex = sides_of(shift)[1]
                         reflex = reflex if step.is_example else _instead(shift, passage.slips)
                         cases[node, (step.branch, step.place), shift][not step.is_example].append(
                             Instance(protoform, member, reflex)
@@ -253,7 +265,15 @@ class SoundChanges:
                 )
 
 
+def _adds_consonant(shift: Shift) -> bool:
+    """A glide or a laryngeal may grow out of a vowel, and one consonant out of another."""
+    source, outcome = shift
+    if len(outcome) <= len(source) or any("C" in classes_of(x) for x in source):
+        return False
+    return kind_of(sound_of(outcome[-1])) == CONSONANT
+
+
 def _instead(shift: Shift, slips: Sequence[tuple[str, str]]) -> str:
     """Name what a word has where the shift's outcome should be."""
     outcome: Form = shift[1] or (LOSS,)
-    return next((found for due, found in slips if due in outcome), "".join(shift[0]) or LOSS)
+    return next((found for due, found in slips if due in outcome), sides_of(shift)[0])

@@ -128,6 +128,14 @@ def test_the_draft_keeps_a_contrast_that_most_languages_have_merged(save):
     }
 
 
+@pytest.mark.parametrize(("rare", "common"), [("q", "k"), ("pʰ", "p"), ("kʷ", "k")])
+def test_a_contrast_that_one_language_keeps_is_old_though_its_sound_is_rare(save, rare, common):
+    daughters = {"A": [("s", rare)]} | {x: [("s", common)] for x in "BCD"}
+    assert {x.text for x in reconstruct(save(descendants(daughters))).changes} == {
+        f"*{rare} > {common}"
+    }
+
+
 def test_a_merger_is_not_undone_even_in_the_less_natural_direction(save):
     found = reconstruct(save(descendants({"A": [], "B": [("s", "t")]})))
     assert changes_of(found) == [("B", "*s > t")]
@@ -281,3 +289,41 @@ def test_a_sound_that_most_branches_lose_is_not_lost_and_reborn(save):
     found = reconstruct(save(words), proto="Proto", tree=save("(((((A,B),C),D),E),F);", "t.nwk"))
     assert [x.text for x in found.changes].count("*k > ʔ") == 1
     assert {x.kind for x in found.changes} == {"loss", "shift"}
+
+
+@pytest.mark.parametrize(("added", "kind"), [("r", "ending"), ("ʔ", "insertion")])
+def test_a_consonant_that_is_added_to_words_is_an_ending(save, added, kind):
+    suffix = [("a$", f"a {added}")]
+    words = descendants({"Proto": [], "A": suffix, "B": suffix, "C": [], "D": []})
+    found = reconstruct(save(words), proto="Proto", tree=save(FOUR, "tree.nwk"))
+    (change,), (innovation,) = found.changes, found.innovations
+    assert (change.text, change.kind) == (f"*a > a{added} / _ #", kind)
+    assert ("perhaps an ending" in innovation.weakness) == (kind == "ending")
+
+
+def test_vowels_that_break_alike_are_one_change(save):
+    found = in_one_daughter(save, ("e", "j e"), ("o", "w e"))
+    assert changes_of(found) == [("New", "*e, o > je, we")]
+
+
+def test_a_word_that_one_language_lacks_still_speaks_for_the_change_of_its_clade(save):
+    words = descendants({"Proto": [], **{x: [("p", "f")] for x in "ABC"}, "D": [], "E": []})
+    with_f = [x["CONCEPT"] for x in words if x["DOCULECT"] == "A" and "f" in x["TOKENS"]]
+    words = [x for x in words if x["DOCULECT"] != "A" or x["CONCEPT"] not in with_f[1:]]
+    tree = save("((A,(B,C)BC)North,D,E);", "tree.nwk")
+    assert changes_of(reconstruct(save(words), proto="Proto", tree=tree)) == [("North", "*p > f")]
+
+
+@pytest.mark.parametrize(("plain", "narrow"), [("i", "ɪ"), ("e", "ɛ"), ("a", "ɑ"), ("t", "t̪")])
+def test_where_nothing_else_decides_the_draft_takes_the_commoner_sound(save, plain, narrow):
+    words = descendants({"A": [(plain, narrow)], "B": [(plain, narrow)], "C": [], "D": []})
+    found = reconstruct(save(words), tree=save(FOUR, "tree.nwk"))
+    assert changes_of(found) == [("AB", f"*{plain} > {narrow}")]
+
+
+def test_a_language_that_has_replaced_no_word_does_not_undo_the_changes_of_its_sisters(save):
+    modern, kept = [("k", "h")], {x: [] for x in ("Proto", "Old", "E", "F")}
+    words = descendants(kept | dict.fromkeys("ABCD", modern))
+    tree = save("(((((Old:0,A:1):1,B:1):1,C:1):1,D:1):1,E:1,F:1);", "tree.nwk")
+    found = reconstruct(save(words), proto="Proto", tree=tree)
+    assert changes_of(found) and not [x for x in found.laws if x.language == "Old"]

@@ -16,12 +16,11 @@ def source_of(save, changes):
     return ProtoList("family", read(save(descendants({"Old": [], **changes}, 60))), "Old")
 
 
-def test_in_doubt_a_draft_keeps_a_sound(save):
+def test_in_doubt_a_draft_keeps_a_sound(save, monkeypatch):
     source = source_of(save, {"A": [], "B": [], "C": [("l ", "")], "D": [("l ", "")]})
-    model = ProtoModel(source.patterns, source.tree)
-    choices, draft = model.guess({}, Workers(1)).choices, model.draft
-    at_sites = model.slots.site >= 0
-    lost = (choices.shares * (choices.candidates == NOTHING)).sum(1)[at_sites]
+    lost = ProtoModel(source.patterns, source.tree).draft.shares[:, LOST]
+    monkeypatch.setattr("lingpy_em.history.reconstruction.model.LOSS_IN_DRAFT", 1)
+    draft = ProtoModel(source.patterns, source.tree).draft
     doubtful = (draft.shares[:, LOST] > 0.02) & (draft.shares[:, LOST] < 0.9)
     assert doubtful.any() and (lost[doubtful] < 0.95 * draft.shares[doubtful, LOST]).all()
 

@@ -197,14 +197,20 @@ def applying(words: Words, rules: Rule, kinds: Words, is_in: np.ndarray) -> np.n
 
 
 @kernel
+def are_same(word: Words, other: Words) -> bool:
+    """Stress makes no difference."""
+    i = 0
+    while i <= word[0] and not (word[i] ^ other[i]) & SOUND:
+        i += 1
+    return i > word[0]
+
+
+@kernel
 def differ(words: Words, others: Words) -> np.ndarray:
     """Tell for each word whether it has other sounds than its partner."""
     results = np.zeros(len(words), np.bool_)
     for n in range(len(words)):
-        for i in range(words[n, 0] + 1):
-            if (words[n, i] ^ others[n, i]) & SOUND:
-                results[n] = True
-                break
+        results[n] = not are_same(words[n], others[n])
     return results
 
 
@@ -263,10 +269,7 @@ def edits(words: Words, targets: Words, costs: Floats, rarity: float) -> Words:
     pairs, count = np.zeros((len(words) * (words.shape[1] + targets.shape[1]), 3), np.int32), 0
     for number in range(len(words) - 1, -1, -1):
         word, target = words[number], targets[number]
-        is_same = True
-        for i in range(word[0] + 1):
-            is_same &= word[i] & SOUND == target[i] & SOUND
-        if is_same:
+        if are_same(word, target):
             for i in range(word[0], 0, -1):
                 count += 1
                 pairs[-count, 0] = number

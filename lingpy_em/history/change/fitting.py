@@ -8,7 +8,7 @@ fitted by turns (compare Bouchard-Côté et al. 2013, Hruschka et al. 2015):
     etymologies              the stages of each set
     outline                  the first forms, from whole patterns
     ancestors                the forms, given the rules
-    learning                 the rules, given the forms; with `gains` and `environments`
+    search                   the rules, given the forms; with `learning`, `gains`, `environments`
     steps, order             what the rules do to each word, and which order that proves
     notation, parsing        the text of a rule
 """
@@ -32,20 +32,23 @@ from lingpy_em.history.change.cascade import (
     irregularities,
     surroundings,
 )
-from lingpy_em.history.change.etymologies import NO_PARENT, Etymologies
+from lingpy_em.history.change.etymologies import NO_PARENT, Etymologies, Nodes
 from lingpy_em.history.change.inventory import EDGE, NOTHING, Inventory, Words
 from lingpy_em.history.change.learning import BranchWords, RuleLearner
 from lingpy_em.history.change.outline import Outline
+from lingpy_em.history.change.search import Search
 from lingpy_em.history.clades import Clade
 from lingpy_em.numeric.arrays import Doubles, Indices, starts_of
 from lingpy_em.support.workers import Workers
 
 # These were chosen on simulated families and the tuning lists.
-TURNS = 2
 #: Before any rule is known, the share of a branch's sounds that are exceptions.
 FIRST_SHARE = 0.1
 #: That share is multiplied by the branch's length over the mean length, within these limits.
 LENGTHS = 0.02, 2.0
+#: A language is archaic if its branch has less than this share of the mean length. On the way to
+#: it, a return to the root's sound costs these nats, times the log of the shortfall.
+SHORT, UNDOING = 0.2, 4.0
 #: In nats. A deep branch has many exceptions in vowels and endings, which must not hide its rules.
 LEAST_RARITY = 2.5
 #: In nats, what an exception costs on average.
@@ -54,9 +57,11 @@ USUAL_COST = 6.0
 SCARCE = 0.02
 #: In nats, what it costs a word at each stage to depart from the outline of its pattern.
 INERTIA = 1.0
-#: The strictness of the last rules of a branch, if most of its words are known at the root. No
+#: The strictness of the later rules of a branch, if most of its words are known at the root. No
 #: rule can then be an artefact of our own proto-forms, so rarer ones are worth stating.
 LENIENT = 0.6
+#: The most times that the last rules are stated and placed anew: in a draft, and in that case.
+REVISIONS = 1, 3
 #: That first share counts as much as so many sounds.
 _PRIOR_SOUNDS = 20
 _BATCH = 64
@@ -82,6 +87,7 @@ class Descent:
         #: For each branch: its rules; the share of its sounds that are exceptions; and its words.
         self.rules: list[list[Rule]] = [[] for _ in range(len(self.nodes))]
         self.irregular = FIRST_SHARE * _relative_lengths(self.nodes.clades)
+        self._undoing = UNDOING * _archaism(self.nodes)
         self._expected = self.irregular.copy()
         self.evidence: dict[int, tuple[Indices, BranchWords]] = {}
         #: By slot and place: the labels that the root may have, and their costs.
@@ -100,8 +106,8 @@ class Descent:
         )
         opinion = outline.draw(self.states, opinion, self.surroundings(), rarities, self.fixed)
         self.choose_forms(opinion, by_columns=True, inertia=INERTIA)
-        for _ in range(TURNS):
-            self._learn_rules(is_last=False)
+        for from_given in False, True:
+            self._learn_rules(from_given=from_given)
             self._scarcity = self._scarcity_at_root()
             self.choose_forms(opinion)
 
@@ -147,7 +153,7 @@ class Descent:
             own.starts, own.slot_starts, own.parent, own.is_known, chains, _rarity(shares),
             self.words, self.states, spellings, self._stresses, *opinion, scarcity,
             cascade_of(cascades), inventory.kinds, inventory.is_in, inventory.costs, by_columns,
-            inertia, self.root_labels, self.root_costs,
+            inertia, self._undoing[own.node], self.root_labels, self.root_costs,
         )  # fmt: skip
         sets = np.unique(own.set_of[~own.is_known])
         batches = [sets[n : n + _BATCH] for n in range(0, len(sets), _BATCH)]
@@ -172,8 +178,12 @@ class Descent:
         scarcity[[NOTHING, EDGE]] = 0
         return scarcity
 
-    def _learn_rules(self, is_last: bool) -> None:
-        """Work from the root down, so that a word comes to a branch as those above have left it."""
+    def _learn_rules(self, is_last: bool = False, from_given: bool = False) -> None:
+        """Work from the root down, so that a word comes to a branch as those above have left it.
+
+        :param from_given: Whether a word that is known at the root comes by the rules alone. Then a
+            change that is irregular at one of our inner forms may be found as a rule further down.
+        """
         own, paths = self.etymologies, self.nodes.paths
         arriving, is_given = self.words[own.parent], own.is_known[own.starts[own.set_of]]
         lenient = RuleLearner(self.inventory, LENIENT)
@@ -185,13 +195,16 @@ class Descent:
             # A word that the list has under several concepts shows its sounds once.
             once = _distinct(words, targets, is_sure)
             evidence = BranchWords(words[once], targets[once], is_sure[once], self.rarity(branch))
-            learner = (
-                lenient if is_last and 2 * is_given[stages].sum() > len(stages) else self.learner
-            )
-            self.rules[branch] = learner.learn(evidence, self.fixed.get(branch, ()), is_last)
+            is_steered = bool(2 * is_given[stages].sum() > len(stages))
+            learner = lenient if (is_last or from_given) and is_steered else self.learner
+            search = Search(learner, evidence, self.fixed.get(branch, ()))
+            self.rules[branch] = search.cascade(REVISIONS[is_steered] if is_last else 0)
             self.evidence[branch] = stages[once], evidence
             arriving[stages] = self.learner.derived(words, self.rules[branch])
             sure = stages[is_sure]
+            if from_given and is_steered:
+                below = np.isin(own.parent, sure[is_given[sure] & ~own.is_known[sure]])
+                arriving[below] = arriving[own.parent[below]]
             costs = irregularities(
                 arriving[sure], self.words[sure], self.inventory.costs, LEAST_RARITY
             )
@@ -209,6 +222,17 @@ def _relative_lengths(clades: Sequence[Clade]) -> Doubles:
     if not lengths[1:].any():
         return np.ones(len(clades))
     return np.clip(lengths / lengths[1:].mean(), *LENGTHS)
+
+
+def _archaism(nodes: Nodes) -> Doubles:
+    """Give for each node that of the most archaic language at or below it."""
+    archaism = np.zeros(len(nodes))
+    for clade, path, length in zip(
+        nodes.clades, nodes.paths, _relative_lengths(nodes.clades), strict=True
+    ):
+        if not clade.children:
+            archaism[path] = np.maximum(archaism[path], np.log(SHORT / length))
+    return archaism
 
 
 def _rarity(shares: np.ndarray) -> Doubles:

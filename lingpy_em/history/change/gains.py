@@ -13,6 +13,7 @@ from lingpy_em.history.change.cascade import (
     Rule,
     add_outcome,
     append,
+    are_same,
     derive,
     derived,
     differ,
@@ -52,7 +53,7 @@ _ATTEMPTS = 3
 
 @kernel
 def needed_shifts(
-    words: Words, targets: Words, is_sure: np.ndarray, rarity: float, kinds: Words, costs: Floats
+    words: Words, targets: Words, rarity: float, kinds: Words, costs: Floats
 ) -> tuple[Doubles, Indices]:
     """List the single edits, and each two beside each other that may be one change.
 
@@ -63,15 +64,15 @@ def needed_shifts(
     own, totals = np.zeros(len(pairs)), np.zeros(len(words))
     for k in range(len(pairs)):
         n, old, new = pairs[k, 0], pairs[k, 1], pairs[k, 2]
-        uses[old] += is_sure[n]
-        uses[NOTHING] += is_sure[n]
+        uses[old] += 1
+        uses[NOTHING] += 1
         own[k] = costs[old, new] + rarity if old != new and old != EDGE and new != EDGE else 0.0
         totals[n] += own[k]
     for k in range(len(pairs)):
         for last in range(k, min(k + 2, len(pairs))):
             n, a, c, saving = pairs[k, 0], int(pairs[k, 1]), int(pairs[k, 2]), own[k]
             b, d = NOTHING, NOTHING
-            is_one = is_sure[n] and pairs[last, 0] == n
+            is_one = pairs[last, 0] == n
             if last > k:
                 b, d, saving = int(pairs[last, 1]), int(pairs[last, 2]), own[k] + own[last]
                 is_fusion = (
@@ -86,12 +87,7 @@ def needed_shifts(
                 old, new, moved = pairs[last + 1, 1], pairs[last + 1, 2], pairs[last, 1]
                 if own[k] > 0 and pairs[k, 1] == new and pairs[k, 2] == old and not (old and new):
                     a, b = int(new or moved), int(old or moved)
-                    c, d, saving, is_one = (
-                        b,
-                        a,
-                        own[k] + own[last + 1],
-                        is_sure[n] and moved != EDGE,
-                    )
+                    c, d, saving, is_one = b, a, own[k] + own[last + 1], moved != EDGE
             if is_one and saving:
                 needs[count, 0] = a + size * (b + size * (c + size * d))
                 needs[count, 1] = saving / (1 + (totals[n] - saving) / WAYWARD)
@@ -126,9 +122,10 @@ def best_rule(
             for row in range(len(rule)):
                 room += not rule[row, SOURCE] or rule[row, SOURCE] == words[n, start] & SOUND
     seen, shift = np.empty((room, PLACES), np.int32), np.empty(room, np.int32)
-    gains, weights = np.empty(room), np.empty(room)
+    gains, weights, sure = np.empty(room), np.empty(room), np.empty(room, np.bool_)
     table, new = np.empty((width, width), np.float32), np.empty(width, np.int32)
     scratch, around = np.empty(width, np.int32), np.empty(PLACES, np.int32)
+    usual = np.empty(width, np.int32)
     count, most, of_shifts = 0, 0.0, np.zeros(len(rule))
     for n in range(len(words)):
         word, before = words[n], -1.0
@@ -145,6 +142,8 @@ def best_rule(
                     if len(later):
                         derive(new, later, kinds, is_in, scratch, around)
                     before = irregularity(new, targets[n], costs, rarity, table)
+                    for i in range(new[0] + 1):
+                        usual[i] = new[i]
                 look_around(word, start, stop, kinds, seen[count])
                 new[0] = 0
                 for i in range(1, word[0] + 2):
@@ -154,24 +153,27 @@ def best_rule(
                         append(new, word[i])
                 if len(later):
                     derive(new, later, kinds, is_in, scratch, around)
+                    if are_same(new, usual):  # a later rule hides the shift
+                        continue
                 after = irregularity(new, targets[n], costs, rarity, table)
-                if after > before or is_sure[n]:
-                    # A sound that has some third outcome may yet get a rule of its own.
-                    weight = 1.0 if after != before else 0.5 * strictness
-                    weights[count] = weight / (1 + min(before, after) / WAYWARD)
-                    gains[count] = max(before - after, -rarity - LAPSE) * weights[count]
-                    shift[count], most = row, most + max(gains[count], 0.0)
-                    count += 1
+                # A sound that has some third outcome may yet get a rule of its own.
+                weight = 1.0 if after != before else 0.5 * strictness
+                weights[count] = weight / (1 + min(before, after) / WAYWARD)
+                gains[count] = max(before - after, -rarity - LAPSE) * weights[count]
+                shift[count], sure[count] = row, is_sure[n]
+                most += max(gains[count], 0.0)
+                count += 1
     regularity = REGULARITY - (1 - strictness) * (REGULARITY - 0.35)
     conditions, weighed = np.zeros(PLACES, np.int32), gains[:count].copy()
     for _ in range(_ATTEMPTS if most > least else 0):
         best_environment(seen[:count], weighed, terms_of, is_in, prices, conditions)
         # By whether a case is in the environment, and whether it has the shift.
         cases, price = np.zeros((2, 2)), price_of(conditions, prices)
-        of_shifts, gain = np.zeros(len(rule)), -price
+        of_shifts, of_sure, gain = np.zeros(len(rule)), np.zeros(len(rule)), -price
         for case in range(count):
             is_inside = holds(seen, case, conditions, is_in)
             of_shifts[shift[case]] += gains[case] * is_inside
+            of_sure[shift[case]] += gains[case] * is_inside * sure[case]
             gain += gains[case] * is_inside
             cases[int(is_inside), int(gains[case] > rarity * weights[case])] += weights[case]
         if gain < least or cases[1, 1] <= 1:
@@ -183,6 +185,8 @@ def best_rule(
             for row in range(len(rule)):
                 for place in range(PLACES):
                     rule[row, CONDITIONS + place] = conditions[place]
+                if of_sure[row] <= 0:  # then it may belong to a lower branch
+                    of_shifts[row] = 0
             return gain, of_shifts
         # Seek a plainer environment; or a narrower one, where there are too many exceptions.
         for case in range(count):

@@ -51,6 +51,10 @@ def spelt(sounds: Form, known: Collection[str]) -> str:
     return (text if tuple(sounds_in(text, known)) == sounds else " ".join(sounds)) or LOSS
 
 
+def sides_of(shift: Shift) -> tuple[str, str]:
+    return "".join(shift[0]) or LOSS, "".join(shift[1]) or LOSS
+
+
 def shifts_of(rule: Rule, inventory: Inventory) -> list[Shift]:
     def sounds(numbers: Sequence[int]) -> Form:
         return tuple(inventory.sounds[x] for x in numbers if x)

@@ -37,10 +37,14 @@ SLIP = 3.0
 #: The price of a split that an environment explains; and of one that none does, which grows with
 #: the patterns as the networks' opinion does. Vowels and tones also split by stress and by lost
 #: syllables, which no word may show any more.
-SPLIT, UNEXPLAINED, UNEXPLAINED_VOWEL = 2.0, 9.0, 2.0
+SPLIT, UNEXPLAINED, UNEXPLAINED_VOWEL = 2.0, 15.0, 2.0
 #: Those costs hold for a pattern without exceptions. For another, they fall with its regularity
 #: to this power.
 TRUST = 6.0
+#: Two patterns contrast if it would cost more than this for them to part.
+APART = 20.0
+#: A site's environment counts by the number of its languages to this power.
+FULLNESS = 3
 #: What a sound gains in each word if the outline has taken it against the networks.
 OVERRULING = 9.0
 #: Added to the price of a sound that comes from nothing.
@@ -118,7 +122,10 @@ class Outline:
         chosen = _placed(tried, at_nodes, passing, splits, parents, prices, rarities, free, shifts)
         stages, columns, patterns = self._cells(np.flatnonzero(~own.is_known))
         states[stages, columns] = chosen[patterns, own.node[stages]]
-        overruled = self._overruled(opinion, chosen[:, 0], trust)
+        roots = chosen[:, 0]
+        is_rival = (tried[:, :, None] == roots).any(1) & (roots[:, None] != roots)
+        contrasts = (is_rival & (splits > APART)).any(1)
+        overruled = self._overruled(opinion, roots, contrasts, trust)
         if own.is_known[own.starts[:-1]].any():
             # The networks have then learnt from the linguist's forms, and yield only to their laws.
             overruled.labels[~np.isin(self._pattern, free[:, 3]), -1] = NONE
@@ -179,8 +186,14 @@ class Outline:
         sums = np.bincount(self._pattern[self._slots], np.minimum(surplus, _MOST_OPINION))
         return sums / self._sizes
 
-    def _overruled(self, opinion: Opinion, roots: Words, trust: Doubles) -> Opinion:
-        """Each pattern's label is added last, so that its new cost replaces any earlier one."""
+    def _overruled(
+        self, opinion: Opinion, roots: Words, contrasts: np.ndarray, trust: Doubles
+    ) -> Opinion:
+        """Each pattern's label is added last, so that its new cost replaces any earlier one.
+
+        :param contrasts: For each pattern, whether another has one of its sounds in the same
+            environments, so that the two must stay apart.
+        """
         labels, costs = np.full(len(opinion.labels), NONE, np.int32), np.zeros(len(opinion.labels))
         patterns = self._pattern[self._slots]
         labels[self._slots] = roots[patterns]
@@ -188,8 +201,8 @@ class Outline:
         # Which sound a pattern has is settled. Whether one word has any may still be in doubt.
         listed = opinion.labels[self._slots] > NOTHING
         best = np.where(listed, opinion.costs[self._slots, :-2], np.inf).min(1)
-        is_overruled = (against > 1) & (roots[patterns] != NOTHING) & (own < 2 * _MOST_OPINION)
-        is_overruled &= listed[:, 0]
+        is_overruled = ((against > 1) | contrasts[patterns]) & (roots[patterns] != NOTHING)
+        is_overruled &= listed[:, 0] & (own < 2 * _MOST_OPINION)
         costs[self._slots] = np.minimum(
             own - against, np.where(is_overruled, best - OVERRULING * trust[patterns], np.inf)
         )
@@ -209,7 +222,10 @@ class Outline:
         return costs + VOICING * at_edge[:, None, None] * is_voicing
 
     def _environments(self, seen: Words) -> Floats:
-        """Count each pattern's sites in each of some simple environments."""
+        """Count each pattern's sites in each of some simple environments.
+
+        A site with few languages fits several patterns, so it says little of any.
+        """
         inventory, seen = self._inventory, seen[self._slots]
         common = np.argsort(-np.bincount(seen[:, :2].ravel()), kind="stable")[:_NAMED]
         terms = [*range(EDGE, len(SIGNS)), *inventory.classes.values(), *common.tolist()]
@@ -218,7 +234,12 @@ class Outline:
         holding.append(is_vowel[:, LEFT, None] & is_vowel[:, RIGHT, None])
         order = np.argsort(self._pattern[self._slots], kind="stable")
         starts = np.cumsum(self._sizes) - self._sizes
-        return np.add.reduceat(np.hstack(holding)[order], starts, dtype=np.float32)
+        own, patterns = self._etymologies, self._pattern[self._slots]
+        languages = np.repeat(np.bincount(own.set_of, own.is_known), np.diff(own.slot_starts))
+        weights = languages[self._slots] ** FULLNESS
+        weights *= (self._sizes / np.bincount(patterns, weights))[patterns]
+        counts = np.hstack(holding) * weights.astype(np.float32)[:, None]
+        return np.add.reduceat(counts[order], starts)
 
 
 @kernel

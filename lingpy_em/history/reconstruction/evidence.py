@@ -4,6 +4,8 @@ The small numbers here, such as pseudo-counts, were set by hand. The networks we
 """
 
 from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
 
 import numpy as np
 
@@ -13,12 +15,29 @@ from lingpy_em.align.sites import JOINT, LOST, Sites
 from lingpy_em.history.clades import Clade
 from lingpy_em.history.reconstruction.choices import EMPTY, Choices, Inputs, group_sums, log
 from lingpy_em.numeric.arrays import Doubles, Indices
+from lingpy_em.numeric.shipped import load_arrays
 from lingpy_em.phonetics.features import feature_matrix, feature_names
 from lingpy_em.phonetics.sound_changes import change_costs, parts_of
 
 #: A site's candidates: a loss, its commonest reflexes, and two that it lacks.
 REFLEXES = 5
 _FEATURES = "son cont delrel nas lat voi sg cg cor lab hi lo back round long strid".split()  # noqa: SIM905
+#: How common each sound is in the world's languages. `python -m training.reconstruction` counts it.
+SOUND_SHARES = Path(__file__).with_name("sound_shares.npz")
+#: Below this share, the count of a sound says little.
+RAREST = 0.001
+
+
+@cache
+def _sound_shares() -> dict[str, float]:
+    arrays = load_arrays(SOUND_SHARES)
+    return dict(zip(arrays["sounds"].tolist(), arrays["shares"].tolist(), strict=True))
+
+
+def commonness(symbols: Sequence[str]) -> Doubles:
+    """A rare sound is more often new than old, and a reconstruction is written in plain letters."""
+    shares = [0 if kind_of(sound_of(x)) >= TONE else _sound_shares().get(x, 0) for x in symbols]
+    return np.log1p(np.array(shares) / RAREST)
 
 
 def descriptions(symbols: Sequence[str]) -> dict[str, np.ndarray]:
@@ -32,6 +51,7 @@ def descriptions(symbols: Sequence[str]) -> dict[str, np.ndarray]:
         | {"boundary": 1.0 * (kinds > TONE)}
         | {"marks": np.array([len(marks) for _, marks in parts], float)}
         | {"letters": np.array([len(letters) for letters, _ in parts]) * (kinds < TONE) * 1.0}
+        | {"common": commonness(symbols), "common_letters": commonness([x for x, _ in parts])}
         | {name: features[:, feature_names().index(name)] * 1.0 for name in _FEATURES}
     )
 
@@ -103,7 +123,7 @@ class SiteEvidence:
         sizes = np.bincount(self.group)[self.group]
         flow = sites.summed(shows * self._flow[:, None])
         return {
-            "start": 2 * log(share, 0.1) + 3,
+            "start": _first_odds(share),
             "share": share,
             "behind": share.max(1, keepdims=True) - share,
             "share_among_sounds": share / (1 - share[:, :1] + 0.01) * (self.candidates != LOST),
@@ -143,6 +163,7 @@ class SiteEvidence:
             "agreement": np.bincount(sites.language, agreement * present, count) / totals,
             "entropy": -(frequency * log(frequency, 1e-9)).sum(1),
             "losses": frequency[:, LOST],
+            "plainness": frequency @ commonness(sites.symbols) / (1.01 - frequency[:, LOST]),
         }
         others, inputs = ~shows & (sites.symbol != LOST)[:, None], {}
         for name, values in of_language.items():
@@ -188,7 +209,13 @@ class SiteEvidence:
         for name, values in descriptions(self.sites.symbols).items():
             own = values[found]
             inputs[name] = own
-            if name in _FEATURES or name in ("marks", "letters", "vowel"):
+            if name in _FEATURES or name in (
+                "marks",
+                "letters",
+                "vowel",
+                "common",
+                "common_letters",
+            ):
                 inputs[f"{name}_beyond"] = (sounds * (own[:, :, None] - own[:, None, :])).sum(2)
         kinds = self.sites.kinds[self.sites.commonest]
         return inputs | {"of_vowels": kinds == VOWEL, "of_tones": kinds == TONE}
@@ -290,6 +317,14 @@ class SiteEvidence:
         return np.where(
             (set_of[other] == set_of) & ((other - here) * step > 0), values[other], EMPTY
         )
+
+
+def _first_odds(share: Doubles) -> Doubles:
+    """All reflexes speak together against a loss, however they differ among themselves."""
+    odds, lost = (share + 0.1) ** 2, share[:, :1]
+    sounds = odds[:, 1:] * (share[:, 1:] > 0)
+    odds[:, 1:] *= (1.1 - lost) ** 2 / sounds.sum(1, keepdims=True)
+    return np.log(odds) + 3
 
 
 def _commonest(group: Indices, symbol: Indices, weight: Doubles, groups: int, size: int) -> Indices:

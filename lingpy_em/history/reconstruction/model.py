@@ -7,6 +7,7 @@ import numpy as np
 
 from lingpy_em.align.patterns import NONE, Patterns
 from lingpy_em.align.phonotactics import Phonotactics
+from lingpy_em.align.scores import VOWEL
 from lingpy_em.align.sites import LOST
 from lingpy_em.history.clades import Clade
 from lingpy_em.history.reconstruction.choices import (
@@ -18,7 +19,7 @@ from lingpy_em.history.reconstruction.choices import (
     shipped,
     stacked,
 )
-from lingpy_em.history.reconstruction.evidence import SiteEvidence
+from lingpy_em.history.reconstruction.evidence import SiteEvidence, commonness
 from lingpy_em.history.reconstruction.steering import (
     NOTHING,
     ProtoLabels,
@@ -36,8 +37,11 @@ from lingpy_em.support.workers import Workers
 
 #: The names of the networks.
 FIRST, SECOND, STEERED, WORDS = "first", "second", "steered", "words"
-#: In doubt a draft keeps a sound, which comes nearer to the experts' forms on the tuning lists.
-LOSS_IN_DRAFT = 0.5
+#: In doubt a draft keeps a sound, and takes the commoner of two by this power of their shares.
+#: Both come nearer to the experts' forms, on tuning lists that the networks had not seen.
+LOSS_IN_DRAFT, PLAINNESS = 0.4, 0.8
+#: Consonants of this `commonness` are all ordinary, so that t is no plainer than d.
+ORDINARY = 2.3
 
 
 class Guess(NamedTuple):
@@ -66,15 +70,24 @@ class ProtoModel:
         self._phonotactics = Phonotactics(tuple(x for x in row if x != GAP) for row in rows)
         first = ranked(FIRST, self.networks, evidence.inputs, evidence.candidates)
         second = evidence.second_inputs(first)
-        self.draft = ranked(SECOND, self.networks, second, evidence.candidates)
+        self.draft = self._leaning(ranked(SECOND, self.networks, second, evidence.candidates))
+
+    def _leaning(self, draft: Choices) -> Choices:
+        # Many lists mark length in only some languages, so a long sound counts as the short one.
+        symbols = [x.replace("ː", "") or x for x in self.sites.symbols]
+        most = np.where(self.sites.kinds == VOWEL, np.inf, ORDINARY)
+        shares = (
+            draft.shares
+            * np.exp(PLAINNESS * np.minimum(commonness(symbols), most))[draft.candidates]
+        )
+        shares[:, 1:] *= (draft.shares[:, 1:].sum(1) / shares[:, 1:].sum(1))[:, None]
+        shares[:, LOST] = draft.shares[:, LOST] * LOSS_IN_DRAFT
+        return draft._replace(shares=shares * (draft.shares.sum(1) / shares.sum(1))[:, None])
 
     def guess(self, given: Mapping[int, Form], workers: Workers) -> Guess:
         """:param given: The linguist's forms, by the numbers of their sets."""
         if not given:
-            shares = self.draft.shares.copy()
-            shares[:, LOST] *= LOSS_IN_DRAFT
-            shares *= (self.draft.shares.sum(1) / shares.sum(1))[:, None]
-            choices = _best_few(self.slots.of_draft(self.draft._replace(shares=shares)))
+            choices = _best_few(self.slots.of_draft(self.draft))
             return Guess(ProtoLabels(self.sites), choices, frozenset(), Steering.USUAL_ACCURACY)
         asked = [number for number in range(len(self.sites.sets)) if number not in given]
         rows = aligned_with(self.sites, dict(sorted(given.items())))

@@ -1,0 +1,52 @@
+"""The search for a branch's rules, on cascades that a greedy choice gets wrong."""
+
+import random
+
+import numpy as np
+
+from lingpy_em.history.change.cascade import differ
+from lingpy_em.history.change.inventory import Inventory
+from lingpy_em.history.change.learning import BranchWords, RuleLearner
+from lingpy_em.history.change.notation import rule_text
+from lingpy_em.history.change.parsing import Law, TypedLaw
+from lingpy_em.history.change.search import Search
+
+INVENTORY = Inventory([*"ptkbdgfshmnlrjaeiouə", "tʃ"])
+LEARNER = RuleLearner(INVENTORY)
+
+
+def rules_of(*laws):
+    return [Law(TypedLaw("", x, ""), INVENTORY.sounds).rule(INVENTORY) for x in laws]
+
+
+def branch(*laws, seed=0):
+    rng = random.Random(seed)
+    roots = [map(rng.choice, ("ptkbdgsmnlr", "aeiou") * rng.choice([2, 3])) for _ in range(300)]
+    words = INVENTORY.words([[(x, 0) for x in root] for root in roots])
+    return BranchWords(words, LEARNER.derived(words, rules_of(*laws)), np.ones(300, bool), 2.5)
+
+
+def texts(rules):
+    return [rule_text(x, INVENTORY) for x in rules]
+
+
+def test_revision_derives_more_words_of_a_deep_cascade():
+    laws = (
+        "k > tʃ / _ i; a > e / _ … i; p, t, k > b, d, g / V _ V; s > h / _ u; o > u / _ … a; "
+        "V > ∅ / V … _ C V; n > m / _ [labial]; t > s / _ i; V > ∅ / _ #; b, d, g > p, t, k / _ #; "
+        "r > ∅ / _ C; i, u > ə"
+    )
+    wrong = np.zeros(2, int)
+    for seed in range(3):
+        evidence = branch(*laws.split("; "), seed=seed)
+        cascades = (Search(LEARNER, evidence).cascade(revisions) for revisions in (0, 3))
+        wrong += [
+            differ(LEARNER.derived(evidence.words, x), evidence.targets).sum() for x in cascades
+        ]
+    assert wrong[1] < wrong[0] / 2
+
+
+def test_the_parts_of_one_change_are_joined_and_a_needless_rule_goes():
+    search = Search(LEARNER, branch("p, t > f, s / V _"))
+    parts = rules_of("p > f / [front] _", "l > r / # _ #", "t > s / V _", "p > f / V _")
+    assert texts(search._restated(search._joined(parts))) == ["*p, t > f, s / V _"]
