@@ -34,7 +34,7 @@ from lingpy_em.history.change.cascade import (
 )
 from lingpy_em.history.change.etymologies import NO_PARENT, Etymologies, Nodes
 from lingpy_em.history.change.inventory import EDGE, NOTHING, Inventory, Words
-from lingpy_em.history.change.learning import BranchWords, RuleLearner
+from lingpy_em.history.change.learning import FROM_KNOWN_ROOT, BranchWords, RuleLearner
 from lingpy_em.history.change.outline import Outline
 from lingpy_em.history.change.search import Search
 from lingpy_em.history.clades import Clade
@@ -57,11 +57,6 @@ USUAL_COST = 6.0
 SCARCE = 0.02
 #: In nats, what it costs a word at each stage to depart from the outline of its pattern.
 INERTIA = 1.0
-#: The strictness of the later rules of a branch, if most of its words are known at the root. No
-#: rule can then be an artefact of our own proto-forms, so rarer ones are worth stating.
-LENIENT = 0.6
-#: The most times that the last rules are stated and placed anew: in a draft, and in that case.
-REVISIONS = 1, 3
 #: That first share counts as much as so many sounds.
 _PRIOR_SOUNDS = 20
 _BATCH = 64
@@ -186,7 +181,7 @@ class Descent:
         """
         own, paths = self.etymologies, self.nodes.paths
         arriving, is_given = self.words[own.parent], own.is_known[own.starts[own.set_of]]
-        lenient = RuleLearner(self.inventory, LENIENT)
+        lenient = RuleLearner(self.inventory, FROM_KNOWN_ROOT)
 
         def learn(branch: int) -> None:
             stages = own.passing[branch]
@@ -198,7 +193,7 @@ class Descent:
             is_steered = bool(2 * is_given[stages].sum() > len(stages))
             learner = lenient if (is_last or from_given) and is_steered else self.learner
             search = Search(learner, evidence, self.fixed.get(branch, ()))
-            self.rules[branch] = search.cascade(REVISIONS[is_steered] if is_last else 0)
+            self.rules[branch] = search.cascade(learner.standard.revisions if is_last else 0)
             self.evidence[branch] = stages[once], evidence
             arriving[stages] = self.learner.derived(words, self.rules[branch])
             sure = stages[is_sure]

@@ -43,9 +43,6 @@ from lingpy_em.numeric.kernel import kernel
 REGULARITY = 0.65
 #: An environment must part the cases by this share of its price, or chance may have made it fit.
 CONTRAST = 0.6
-#: In nats, the most that an exception costs beyond the branch's rarity, if a rule only fails to
-#: apply. To undo the change would cost more, and would buy conditions for mere slips.
-LAPSE = 2.5
 #: A word whose other exceptions cost so much counts half. It may be a loan, or have another stem.
 WAYWARD = 15.0
 _ATTEMPTS = 3
@@ -105,6 +102,7 @@ def best_rule(
     rarity: float,
     least: float,
     strictness: float,
+    lapse: float,
     kinds: Words,
     is_in: np.ndarray,
     terms_of: Words,
@@ -114,7 +112,7 @@ def best_rule(
     """Give the rule its best environment. Return its gain there, and that of each shift.
 
     :param least: Below this gain, it is not worth the search.
-    :param strictness: As `RuleLearner` has it.
+    :param strictness: As `Standard` has it, and so is `lapse`.
     """
     room, width = 0, words.shape[1]
     for n in range(len(words)):
@@ -159,7 +157,7 @@ def best_rule(
                 # A sound that has some third outcome may yet get a rule of its own.
                 weight = 1.0 if after != before else 0.5 * strictness
                 weights[count] = weight / (1 + min(before, after) / WAYWARD)
-                gains[count] = max(before - after, -rarity - LAPSE) * weights[count]
+                gains[count] = max(before - after, -rarity - lapse) * weights[count]
                 shift[count], sure[count] = row, is_sure[n]
                 most += max(gains[count], 0.0)
                 count += 1

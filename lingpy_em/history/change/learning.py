@@ -28,7 +28,6 @@ from lingpy_em.history.change.environments import (
     prices_of,
 )
 from lingpy_em.history.change.gains import (
-    LAPSE,
     WAYWARD,
     best_rule,
     needed_shifts,
@@ -77,11 +76,27 @@ class Proposal(NamedTuple):
     rule: Rule
 
 
+class Standard(NamedTuple):
+    """What is asked of a rule."""
+
+    #: Below 1, rules are cheaper, and may have more exceptions.
+    strictness: float
+    #: In nats, the most that an exception costs beyond the branch's rarity, if a rule only fails
+    #: to apply. To undo the change would cost more, and would buy conditions for mere slips.
+    lapse: float
+    #: The most times that the last rules of a branch are stated and placed anew.
+    revisions: int
+
+
+#: In a draft, a rule may be an artefact of our own proto-forms, and so may its exceptions. Where
+#: most words are known at the root neither is, so rarer rules and finer conditions are worth it.
+IN_DRAFT, FROM_KNOWN_ROOT = Standard(1.0, 1.0, 1), Standard(0.6, 2.5, 3)
+
+
 class RuleLearner:
-    def __init__(self, inventory: Inventory, strictness: float = 1.0) -> None:
-        """:param strictness: Below 1, rules are cheaper, and may have more exceptions."""
-        self.inventory, self.prices = inventory, strictness * prices_of(inventory)
-        self._strictness, self._further = strictness, strictness * FURTHER_SHIFT
+    def __init__(self, inventory: Inventory, standard: Standard = IN_DRAFT) -> None:
+        self.inventory, self.standard, strictness = inventory, standard, standard.strictness
+        self.prices, self._further = strictness * prices_of(inventory), strictness * FURTHER_SHIFT
         #: In nats, the least that any rule costs.
         self.fee = strictness * RULE
         self._series_of, self._naturalness = cache(self._series_of_shift), cache(self._cost_of)
@@ -109,7 +124,7 @@ class RuleLearner:
 
     def saved(self, evidence: BranchWords, before: Words, after: Words) -> float:
         _, old, new = self.costs(evidence, before, after)
-        gains = np.maximum(old - new, -evidence.rarity - LAPSE)
+        gains = np.maximum(old - new, -evidence.rarity - self.standard.lapse)
         return float((gains / (1 + np.minimum(old, new) / WAYWARD)).sum())
 
     def price(self, rule: Rule) -> float:
@@ -139,7 +154,10 @@ class RuleLearner:
         counts = np.bincount(inverse, minlength=len(keys))
         is_partial = (counts < uses[sounds[:, 0]] / 3) & (sounds[:, 1] == NOTHING)
         rows = zip(
-            shifts, savings.tolist(), (self._strictness * PLAIN * is_partial).tolist(), strict=True
+            shifts,
+            savings.tolist(),
+            (self.standard.strictness * PLAIN * is_partial).tolist(),
+            strict=True,
         )
         surplus: dict[Numbered, tuple[float, float]] = {
             shift: (saving - self._naturalness(shift) - self._further, condition)
@@ -192,9 +210,10 @@ class RuleLearner:
         :param later: The rules that would follow it.
         """
         inventory, rule = self.inventory, rule_of(np.array(shifts))
+        strictness, lapse, _ = self.standard
         least = self.fee + min(map(self._naturalness, shifts))
         gain, of_shifts = best_rule(
-            rule, cascade_of(later), *now, least, self._strictness, inventory.kinds,
+            rule, cascade_of(later), *now, least, strictness, lapse, inventory.kinds,
             inventory.is_in, inventory.terms_of, inventory.costs, self.prices,
         )  # fmt: skip
         kept = of_shifts > [
