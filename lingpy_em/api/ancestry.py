@@ -185,13 +185,8 @@ class Ancestry:
     @cached_property
     def groups(self) -> list[_Group]:
         """List those that have enough sets, with their trees revised by the innovations."""
-        guidance, sets, named, groups, most = (
-            self.guidance,
-            self._each_set,
-            self._named_trees,
-            [],
-            0,
-        )
+        guidance, sets, named = self.guidance, self._each_set, self._named_trees
+        groups, most = [], 0
         decided = self._decided_forms | {
             set_id: [GivenForm(answer.segments, answer.text)]
             for answer, set_id in zip(guidance.answers, self.answered, strict=True)

@@ -25,6 +25,18 @@ def test_in_doubt_a_draft_keeps_a_sound(save, monkeypatch):
     assert doubtful.any() and (lost[doubtful] < 0.95 * draft.shares[doubtful, LOST]).all()
 
 
+def test_in_doubt_a_draft_leans_to_the_commoner_sound(save, monkeypatch):
+    source = source_of(save, {"A": [], "B": [("i", "ɪ")], "C": [("i", "ɪ")]})
+
+    def share_of_rare():
+        draft = ProtoModel(source.patterns, source.tree).draft
+        return draft.shares[draft.candidates == source.sites.symbols.index("ɪ")].sum()
+
+    leaning = share_of_rare()
+    monkeypatch.setattr("lingpy_em.history.reconstruction.model.COMMONNESS_IN_DRAFT", 0)
+    assert leaning < 0.5 * share_of_rare()
+
+
 def test_a_form_that_no_daughter_could_have_gives_way_to_one_of_a_usual_shape(save):
     source = source_of(save, {"A": [], "B": []})
     model = ProtoModel(source.patterns, source.tree)

@@ -50,3 +50,16 @@ def test_the_parts_of_one_change_are_joined_and_a_needless_rule_goes():
     search = Search(LEARNER, branch("p, t > f, s / V _"))
     parts = rules_of("p > f / [front] _", "l > r / # _ #", "t > s / V _", "p > f / V _")
     assert texts(search._restated(search._joined(parts))) == ["*p, t > f, s / V _"]
+
+
+def test_a_rule_moves_to_the_place_where_its_condition_holds():
+    search = Search(LEARNER, branch("k > tʃ / _ i", "i > e"))
+    moved = search._moved(rules_of("i > e", "k > tʃ / _ e"))
+    assert texts(moved) == ["*k > tʃ / _ i", "*i > e"]
+
+
+def test_no_rule_is_left_that_takes_back_a_law_of_the_linguist():
+    fixed = rules_of("k > h")
+    search = Search(LEARNER, branch("l > r"), fixed)
+    assert texts(search._sparing([*fixed, *rules_of("l > r", "h > k")])) == ["*k > h", "*l > r"]
+    assert "*h > k" not in texts(search.cascade(3))

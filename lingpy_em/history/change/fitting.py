@@ -34,7 +34,7 @@ from lingpy_em.history.change.cascade import (
 )
 from lingpy_em.history.change.etymologies import NO_PARENT, Etymologies, Nodes
 from lingpy_em.history.change.inventory import EDGE, NOTHING, Inventory, Words
-from lingpy_em.history.change.learning import FROM_KNOWN_ROOT, BranchWords, RuleLearner
+from lingpy_em.history.change.learning import LENIENT, BranchWords, RuleLearner
 from lingpy_em.history.change.outline import Outline
 from lingpy_em.history.change.search import Search
 from lingpy_em.history.clades import Clade
@@ -181,7 +181,7 @@ class Descent:
         """
         own, paths = self.etymologies, self.nodes.paths
         arriving, is_given = self.words[own.parent], own.is_known[own.starts[own.set_of]]
-        lenient = RuleLearner(self.inventory, FROM_KNOWN_ROOT)
+        lenient = RuleLearner(self.inventory, LENIENT)
 
         def learn(branch: int) -> None:
             stages = own.passing[branch]
@@ -190,14 +190,14 @@ class Descent:
             # A word that the list has under several concepts shows its sounds once.
             once = _distinct(words, targets, is_sure)
             evidence = BranchWords(words[once], targets[once], is_sure[once], self.rarity(branch))
-            is_steered = bool(2 * is_given[stages].sum() > len(stages))
-            learner = lenient if (is_last or from_given) and is_steered else self.learner
+            has_root = bool(2 * is_given[stages].sum() > len(stages))
+            learner = lenient if (is_last or from_given) and has_root else self.learner
             search = Search(learner, evidence, self.fixed.get(branch, ()))
             self.rules[branch] = search.cascade(learner.standard.revisions if is_last else 0)
             self.evidence[branch] = stages[once], evidence
             arriving[stages] = self.learner.derived(words, self.rules[branch])
             sure = stages[is_sure]
-            if from_given and is_steered:
+            if from_given and has_root:
                 below = np.isin(own.parent, sure[is_given[sure] & ~own.is_known[sure]])
                 arriving[below] = arriving[own.parent[below]]
             costs = irregularities(
@@ -216,7 +216,8 @@ def _relative_lengths(clades: Sequence[Clade]) -> Doubles:
     lengths = np.array([clade.length or 0.0 for clade in clades])
     if not lengths[1:].any():
         return np.ones(len(clades))
-    return np.clip(lengths / lengths[1:].mean(), *LENGTHS)
+    is_unknown = [x.length is None and not x.children for x in clades]
+    return np.where(is_unknown, 1, np.clip(lengths / lengths[1:].mean(), *LENGTHS))
 
 
 def _archaism(nodes: Nodes) -> Doubles:

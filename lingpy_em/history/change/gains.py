@@ -1,4 +1,4 @@
-"""What a rule would save in the words of a branch. These are the kernels of `learning.py`."""
+"""What a rule would save in the words of a branch. These kernels serve `learning` and `search`."""
 
 import math
 

@@ -88,13 +88,13 @@ class Standard(NamedTuple):
     revisions: int
 
 
-#: In a draft, a rule may be an artefact of our own proto-forms, and so may its exceptions. Where
-#: most words are known at the root neither is, so rarer rules and finer conditions are worth it.
-IN_DRAFT, FROM_KNOWN_ROOT = Standard(1.0, 1.0, 1), Standard(0.6, 2.5, 3)
+#: A rule may be an artefact of our own proto-forms, and so may its exceptions. Where most words
+#: are known at the root neither is, so rarer rules and finer conditions are worth stating.
+STRICT, LENIENT = Standard(1.0, 1.0, 1), Standard(0.6, 2.5, 3)
 
 
 class RuleLearner:
-    def __init__(self, inventory: Inventory, standard: Standard = IN_DRAFT) -> None:
+    def __init__(self, inventory: Inventory, standard: Standard = STRICT) -> None:
         self.inventory, self.standard, strictness = inventory, standard, standard.strictness
         self.prices, self._further = strictness * prices_of(inventory), strictness * FURTHER_SHIFT
         #: In nats, the least that any rule costs.

@@ -236,7 +236,7 @@ class Outline:
         starts = np.cumsum(self._sizes) - self._sizes
         own, patterns = self._etymologies, self._pattern[self._slots]
         languages = np.repeat(np.bincount(own.set_of, own.is_known), np.diff(own.slot_starts))
-        weights = languages[self._slots] ** FULLNESS
+        weights = languages[self._slots].astype(float) ** FULLNESS
         weights *= (self._sizes / np.bincount(patterns, weights))[patterns]
         counts = np.hstack(holding) * weights.astype(np.float32)[:, None]
         return np.add.reduceat(counts[order], starts)

@@ -53,7 +53,7 @@ class Search:
             if list(map(id, revised)) == list(map(id, rules)):
                 break
             rules = self._extended(revised)
-        return self._pruned(rules)
+        return self._sparing(self._pruned(rules))
 
     def _is_fixed(self, rule: Rule) -> bool:
         return any(rule is x for x in self._fixed)
@@ -154,14 +154,27 @@ class Search:
                 return True
         return False
 
+    def _sparing(self, rules: list[Rule]) -> list[Rule]:
+        """A rule may come to work against a law of the linguist's only when another has gone."""
+        words = self._evidence.words
+        for k, rule in enumerate(rules if self._fixed else ()):
+            earlier, later = rules[:k], rules[k + 1 :]
+            if not self._is_fixed(rule) and self._hinders(words, rule, earlier, later):
+                return self._sparing([*earlier, *later])
+            words = self._derived(words, [rule])
+        return rules
+
+    def _hinders(
+        self, words: Words, rule: Rule, earlier: Sequence[Rule], later: Sequence[Rule]
+    ) -> bool:
+        return self._forestalls(words, rule, later) or self._undoes(earlier, rule)
+
     def _between(
         self, now: BranchWords, series: Series, earlier: Sequence[Rule], later: Sequence[Rule]
     ) -> list[Rule]:
         """Give the best rule with these shifts at this place, or none. It spares the fixed."""
         gain, rule = self._learner.proposal(now, series, later)
-        if gain <= 0 or self._forestalls(now.words, rule, later) or self._undoes(earlier, rule):
-            return []
-        return [rule]
+        return [] if gain <= 0 or self._hinders(now.words, rule, earlier, later) else [rule]
 
     def _earlier(self, rules: list[Rule]) -> list[Rule]:
         """Find the rules that must come first, since the others wipe out their conditions."""

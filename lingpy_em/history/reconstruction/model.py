@@ -39,8 +39,8 @@ from lingpy_em.support.workers import Workers
 FIRST, SECOND, STEERED, WORDS = "first", "second", "steered", "words"
 #: In doubt a draft keeps a sound, and takes the commoner of two by this power of their shares.
 #: Both come nearer to the experts' forms, on tuning lists that the networks had not seen.
-LOSS_IN_DRAFT, PLAINNESS = 0.4, 0.8
-#: Consonants of this `commonness` are all ordinary, so that t is no plainer than d.
+LOSS_IN_DRAFT, COMMONNESS_IN_DRAFT = 0.4, 0.8
+#: Consonants of this `commonness` are all ordinary, so that t has no lead over d.
 ORDINARY = 2.3
 
 
@@ -78,7 +78,7 @@ class ProtoModel:
         most = np.where(self.sites.kinds == VOWEL, np.inf, ORDINARY)
         shares = (
             draft.shares
-            * np.exp(PLAINNESS * np.minimum(commonness(symbols), most))[draft.candidates]
+            * np.exp(COMMONNESS_IN_DRAFT * np.minimum(commonness(symbols), most))[draft.candidates]
         )
         shares[:, 1:] *= (draft.shares[:, 1:].sum(1) / shares[:, 1:].sum(1))[:, None]
         shares[:, LOST] = draft.shares[:, LOST] * LOSS_IN_DRAFT
