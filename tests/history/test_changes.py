@@ -327,3 +327,11 @@ def test_a_language_that_has_replaced_no_word_does_not_undo_the_changes_of_its_s
     tree = save("(((((Old:0,A:1):1,B:1):1,C:1):1,D:1):1,E:1,F:1);", "tree.nwk")
     found = reconstruct(save(words), proto="Proto", tree=tree)
     assert changes_of(found) and not [x for x in found.laws if x.language == "Old"]
+
+
+def test_no_change_of_a_higher_branch_takes_away_the_words_of_a_law_of_the_linguist(save):
+    changes = {"Proto": [], "A": [("k", "s")], "B": [("k", "tʃ")], "C": [("k", "tʃ")], "D": []}
+    tree, laws = save("(((A,B)AB,C)ABC,D);", "tree.nwk"), save("A: k > s", "laws.txt")
+    found = reconstruct(save(descendants(changes)), proto="Proto", tree=tree, laws=laws)
+    assert sorted(changes_of(found)) == [("A", "*k > s"), ("B", "*k > tʃ"), ("C", "*k > tʃ")]
+    assert all(x.examples and not x.exceptions for x in found.changes)

@@ -27,13 +27,15 @@ from lingpy_em.history.change.ancestors import (
     spell_stages,
 )
 from lingpy_em.history.change.cascade import (
+    OUTCOME,
+    SOURCE,
     Rule,
     cascade_of,
     irregularities,
     surroundings,
 )
 from lingpy_em.history.change.etymologies import NO_PARENT, Etymologies, Nodes
-from lingpy_em.history.change.inventory import EDGE, NOTHING, Inventory, Words
+from lingpy_em.history.change.inventory import EDGE, NOTHING, VOWEL, Inventory, Words
 from lingpy_em.history.change.learning import LENIENT, BranchWords, RuleLearner
 from lingpy_em.history.change.outline import Outline
 from lingpy_em.history.change.search import Search
@@ -135,7 +137,8 @@ class Descent:
     ) -> None:
         """Revise the forms that are not known. `cheapest_forms` describes the options."""
         own, inventory, paths = self.etymologies, self.inventory, self.nodes.paths
-        cascades = [cascade_of([x for n in path for x in self.rules[n]]) for path in paths]
+        relied_on = list(map(self._relied_on, range(len(paths))))
+        cascades = [cascade_of([x for n in path for x in relied_on[n]]) for path in paths]
         lengths = np.array(list(map(len, cascades)))
         starts, upper = np.cumsum(lengths) - lengths, own.node[own.parent]
         chains = starts[own.node, None] + np.stack([lengths[upper], lengths[own.node]], 1)
@@ -163,6 +166,15 @@ class Descent:
             inventory.kinds,
             self.words,
         )
+
+    def _relied_on(self, branch: int) -> list[Rule]:
+        """A rule that inserts a vowel would let any form above it drop that vowel for nothing."""
+        fixed, kinds = self.fixed.get(branch, ()), self.inventory.kinds
+        return [
+            rule
+            for rule in self.rules[branch]
+            if rule[0, SOURCE] or kinds[rule[0, OUTCOME]] != VOWEL or any(rule is x for x in fixed)
+        ]
 
     def _scarcity_at_root(self) -> Doubles:
         """A word of one branch should not get a sound that the root's other words lack."""
@@ -192,14 +204,15 @@ class Descent:
             evidence = BranchWords(words[once], targets[once], is_sure[once], self.rarity(branch))
             has_root = bool(2 * is_given[stages].sum() > len(stages))
             learner = lenient if (is_last or from_given) and has_root else self.learner
-            search = Search(learner, evidence, self.fixed.get(branch, ()))
+            below = [x for n, laws in self.fixed.items() if branch in paths[n][:-1] for x in laws]
+            search = Search(learner, evidence, self.fixed.get(branch, ()), below)
             self.rules[branch] = search.cascade(learner.standard.revisions if is_last else 0)
             self.evidence[branch] = stages[once], evidence
             arriving[stages] = self.learner.derived(words, self.rules[branch])
             sure = stages[is_sure]
             if from_given and has_root:
-                below = np.isin(own.parent, sure[is_given[sure] & ~own.is_known[sure]])
-                arriving[below] = arriving[own.parent[below]]
+                is_next = np.isin(own.parent, sure[is_given[sure] & ~own.is_known[sure]])
+                arriving[is_next] = arriving[own.parent[is_next]]
             costs = irregularities(
                 arriving[sure], self.words[sure], self.inventory.costs, LEAST_RARITY
             )

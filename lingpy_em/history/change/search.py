@@ -40,11 +40,18 @@ _BETTER = 1.0
 
 class Search:
     def __init__(
-        self, learner: RuleLearner, evidence: BranchWords, fixed: Sequence[Rule] = ()
+        self,
+        learner: RuleLearner,
+        evidence: BranchWords,
+        fixed: Sequence[Rule] = (),
+        below: Sequence[Rule] = (),
     ) -> None:
-        """:param fixed: The linguist's rules, which stay as they are, and in their order."""
+        """
+        :param fixed: The linguist's rules, which stay as they are, and in their order.
+        :param below: Those of lower branches.
+        """
         self._learner, self._evidence, self._fixed = learner, evidence, fixed
-        self._derived = learner.derived
+        self._derived, self._below = learner.derived, below
 
     def cascade(self, revisions: int = 0) -> list[Rule]:
         rules = self._extended([], self._fixed)
@@ -83,6 +90,10 @@ class Search:
                 continue
             rivals = [known[x].rule for x in ranked[:RIVALS]]
             rivals = [x for x in rivals if not self._forestalls(now.words, x, waiting)]
+            if not (rivals or waiting):
+                known |= {x: known[x]._replace(gain=0) for x in ranked[:RIVALS]}
+                fresh.update(ranked[:RIVALS])
+                continue
             rule = self._first(now, waiting[0] if waiting else rivals[0], rivals)
             if waiting and rule is waiting[0]:
                 del waiting[0]
@@ -128,10 +139,17 @@ class Search:
         return rule
 
     def _forestalls(self, words: Words, rule: Rule, later: Sequence[Rule]) -> bool:
-        """Tell whether it would take any word away from a law of the linguist's that follows it."""
-        if not (self._fixed and later):
+        """Tell whether it would take any word away from a law of the linguist's that follows it.
+
+        From a law of a lower branch it may take some words, but not most.
+        """
+        if not ((self._fixed and later) or self._below):
             return False
         after = self._derived(words, [rule])
+        for law in self._below:
+            without, with_it = (differ(x, self._derived(x, [law])).sum() for x in (words, after))
+            if 2 * with_it < without:
+                return True
         rows = differ(words, after)
         ways = words[rows], after[rows]
         for other in later:
@@ -157,7 +175,7 @@ class Search:
     def _sparing(self, rules: list[Rule]) -> list[Rule]:
         """A rule may come to work against a law of the linguist's only when another has gone."""
         words = self._evidence.words
-        for k, rule in enumerate(rules if self._fixed else ()):
+        for k, rule in enumerate(rules if self._fixed or self._below else ()):
             earlier, later = rules[:k], rules[k + 1 :]
             if not self._is_fixed(rule) and self._hinders(words, rule, earlier, later):
                 return self._sparing([*earlier, *later])
