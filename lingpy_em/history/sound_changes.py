@@ -40,7 +40,7 @@ _PRESENT = 2
 #: So many forms of the linguist's show the root's sounds.
 _ENOUGH_FORMS = 25
 #: An order is stated only between changes of this probability.
-ORDERED = 0.75
+ORDERED = 0.8
 
 #: The kind of a change that adds a consonant to the end of words. Sound change hardly does that.
 ENDING = "ending"
