@@ -27,7 +27,9 @@ from lingpy_em.data.analysis import Alternative, Analysis, Member, Membership, O
 from lingpy_em.data.changes import Change
 from lingpy_em.data.cognate_table import CognateTable, Row
 from lingpy_em.data.decision import Decision
-from lingpy_em.data.lexicon import ColumnRole, Lexicon
+from lingpy_em.data.lexicon import Lexicon
+from lingpy_em.data.reading import Block, ColumnRole, Reading, RowRole
+from lingpy_em.data.sources import ConceptMatch
 from lingpy_em.data.weights import Weight
 from lingpy_em.data.word import Word
 from lingpy_em.detect.bcubed import BCubedScores, bcubed
@@ -65,6 +67,7 @@ __all__ = [
     "Ancestor",
     "BCubed",
     "BCubedScores",
+    "Block",
     "Candidate",
     "Case",
     "CategoryWeights",
@@ -72,6 +75,7 @@ __all__ = [
     "CladeTest",
     "CognateTable",
     "ColumnRole",
+    "ConceptMatch",
     "Correspondence",
     "Decision",
     "Derivation",
@@ -103,10 +107,12 @@ __all__ = [
     "Prediction",
     "Project",
     "Protoform",
+    "Reading",
     "Reconstruction",
     "ReflexCount",
     "Relatedness",
     "Row",
+    "RowRole",
     "ScoreRow",
     "Scores",
     "SoundChange",

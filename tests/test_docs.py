@@ -107,7 +107,15 @@ def test_the_commands_run(clone, page):
 # lingpy.md and reference.md have tests of their own.
 @pytest.mark.parametrize(
     "page",
-    ["python.md", "decisions.md", "fill.md", "weights.md", "shared-task.md", "reconstruct.md"],
+    [
+        "python.md",
+        "readings.md",
+        "decisions.md",
+        "fill.md",
+        "weights.md",
+        "shared-task.md",
+        "reconstruct.md",
+    ],
 )
 def test_the_python_examples_run(clone, page):
     exec("\n".join(blocks(ROOT / "docs" / "manual" / page, "python")), {})

@@ -30,6 +30,7 @@ import lingpy_em
 ONLY = {
     "Analysis": ["is_loan", "reflexes"],
     "BCubed": [],
+    "Block": [],
     "CognateTable": [],
     "Decision": [],
     "Lexicon": ["problems"],

@@ -8,12 +8,12 @@ copy, and run this command on it: your corrections stay, and the sets keep their
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from cldfbench_commands.em.shared.arguments import DATASET_HELP, add_options, add_output, options
+from cldfbench_commands.em.shared.arguments import add_datasets, add_options, add_output, options
 from cldfbench_commands.em.shared.running import command, say
 
 
 def register(parser: ArgumentParser) -> None:
-    parser.add_argument("dataset", metavar="DATASET", help=DATASET_HELP)
+    add_datasets(parser)
     add_output(parser, "OUT", "A name ending in .tsv gives a wordlist; any other, a CLDF folder.")
     add_options(
         parser,
@@ -31,7 +31,7 @@ def register(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     from lingpy_em import cognate_detect
 
-    result = cognate_detect(args.dataset, progress=args.progress, **options(args))
+    result = cognate_detect(args.datasets, progress=args.progress, **options(args))
     say(result.summary())
     if Path(args.output).is_dir():
         say(f"Written to the CLDF folder {args.output} (for a table, end the name in .tsv)")

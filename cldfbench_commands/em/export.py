@@ -4,12 +4,12 @@ Write a dataset's cognate sets as NEXUS, as a tree, or as a table of sound corre
 
 from argparse import SUPPRESS, ArgumentParser, Namespace
 
-from cldfbench_commands.em.shared.arguments import DATASET_HELP, add_options, add_output, options
+from cldfbench_commands.em.shared.arguments import add_datasets, add_options, add_output, options
 from cldfbench_commands.em.shared.running import command, say
 
 
 def register(parser: ArgumentParser) -> None:
-    parser.add_argument("dataset", metavar="DATASET", help=DATASET_HELP)
+    add_datasets(parser)
     parser.add_argument(
         "--to",
         required=True,
@@ -27,6 +27,6 @@ def run(args: Namespace) -> None:
     from lingpy_em import export
 
     made = export(
-        args.dataset, args.to, partial=args.partial, progress=args.progress, **options(args)
+        args.datasets, args.to, partial=args.partial, progress=args.progress, **options(args)
     )
     say(*made.notes, f"Written to {args.output}")

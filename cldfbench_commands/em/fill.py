@@ -7,12 +7,12 @@ typos and wrong judgements.
 
 from argparse import ArgumentParser, Namespace
 
-from cldfbench_commands.em.shared.arguments import DATASET_HELP, add_options, add_output, options
+from cldfbench_commands.em.shared.arguments import add_datasets, add_options, add_output, options
 from cldfbench_commands.em.shared.running import command, say
 
 
 def register(parser: ArgumentParser) -> None:
-    parser.add_argument("dataset", metavar="DATASET", help=DATASET_HELP)
+    add_datasets(parser)
     add_output(parser, "OUT", "The table to write: .tsv, or .csv for Excel.")
     parser.add_argument("--check", action="store_true", help="Check the recorded words.")
     add_options(parser, "reading", "the list", "sets")
@@ -26,7 +26,7 @@ def run(args: Namespace) -> None:
         raise InputError("--all-sets is for predictions; --check always checks every word")
     say(
         (check if args.check else fill)(
-            args.dataset, progress=args.progress, **options(args)
+            args.datasets, progress=args.progress, **options(args)
         ).summary()
     )
     say(f"Written to {args.output}")

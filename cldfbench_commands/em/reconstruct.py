@@ -7,12 +7,12 @@ proto-sounds (--patterns), your laws (--laws) and your clades (--clade). What yo
 
 from argparse import ArgumentParser, Namespace
 
-from cldfbench_commands.em.shared.arguments import DATASET_HELP, add_options, add_output, options
+from cldfbench_commands.em.shared.arguments import add_datasets, add_options, add_output, options
 from cldfbench_commands.em.shared.running import command, say
 
 
 def register(parser: ArgumentParser) -> None:
-    parser.add_argument("dataset", metavar="DATASET", help=DATASET_HELP)
+    add_datasets(parser)
     add_output(parser, "FOLDER", "The folder for the tables and the tree.")
     parser.add_argument("--partial", action="store_true", help="Use sets of morphemes.")
     add_options(parser, "your reconstructions", "the tree", "sets", "reading")
@@ -24,7 +24,7 @@ def run(args: Namespace) -> None:
 
     say(
         reconstruct(
-            args.dataset, partial=args.partial, progress=args.progress, **options(args)
+            args.datasets, partial=args.partial, progress=args.progress, **options(args)
         ).summary()
     )
     say(f"Written to the folder {args.output}")

@@ -6,12 +6,12 @@ The sets with the most languages become the test, once for each of their words.
 
 from argparse import ArgumentParser, Namespace
 
-from cldfbench_commands.em.shared.arguments import DATASET_HELP, add_options, add_output, options
+from cldfbench_commands.em.shared.arguments import add_datasets, add_options, add_output, options
 from cldfbench_commands.em.shared.running import command, say
 
 
 def register(parser: ArgumentParser) -> None:
-    parser.add_argument("dataset", metavar="DATASET", help=DATASET_HELP)
+    add_datasets(parser)
     add_output(parser, "FOLDER", "The folder for the files. Its other files are left as they are.")
     parser.add_argument(
         "--proportion",
@@ -28,6 +28,6 @@ def register(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     from lingpy_em import split
 
-    made = split(args.dataset, args.proportion, progress=args.progress, **options(args))
+    made = split(args.datasets, args.proportion, progress=args.progress, **options(args))
     say(made.summary())
     say(f"Written to the folder {args.output}")

@@ -6,6 +6,7 @@ from functools import wraps
 from typing import Any, TypedDict, TypeVar, cast, get_args
 
 from lingpy_em.data.decision import Decision
+from lingpy_em.data.reading import Reading
 from lingpy_em.data.weights import Weight
 from lingpy_em.support.files import PathName
 
@@ -20,8 +21,13 @@ Decisions = PathName | Decision | Iterable[PathName | Decision]
 class ReadingOptions(TypedDict, total=False):
     """These keywords say how a source is read.
 
+    With several sources, those for a table describe the last table that is named.
+
     Attributes
     ----------
+    reading : path, or Reading or list of Reading
+        What each row and column of a table holds, as `inspect` writes or gives it. It is followed,
+        and nothing is guessed.
     layout : "long", "wide" or "transposed"
         A long table has a row for each word. A wide table has a column for each language, and a
         transposed table has a row for each language.
@@ -44,9 +50,16 @@ class ReadingOptions(TypedDict, total=False):
         A column that names the source of each loan. Any text in it marks a loan.
     exclude_column : str or list of str
         A column that must not be read, or several. They stay in the output.
-    set_ids : "per-list", "per-concept" or "per-row"
+    language_name : str
+        The name of the language, in a file that has only one and does not name it. By default, it
+        is the name of the file.
+    set_ids : "per-list", "per-concept", "per-row", "after-forms" or "starling"
         Whether the id of a set holds in the whole list, or starts anew for each concept. By
         default, the ids themselves show this. With "per-row", each row of a wide table is a set.
+        With "after-forms", each form of a wide or transposed table ends in the number of its set.
+        "starling" is as "per-concept", but a negative number only marks a loan.
+    zero : "set" or "unjudged"
+        What the id 0 means. By default, it marks a word that is not judged.
     fill_down : bool
         Whether an empty cell of a language or a concept means the one above it.
     ipa : bool
@@ -62,8 +75,13 @@ class ReadingOptions(TypedDict, total=False):
     one_family : bool
         Whether to take all languages as related. By default, groups with no shown connection are
         kept apart, and so are the families that the dataset names.
+    concepts : path
+        With several sources, a table that matches their glosses, as `inspect` writes it.
+    join : str or list of str
+        A language that is in several sources, and is to be one language; or several such.
     """
 
+    reading: PathName | Reading | Sequence[Reading] | None
     layout: str
     sheet: str | None
     header_row: int | str | None
@@ -74,13 +92,17 @@ class ReadingOptions(TypedDict, total=False):
     loan_column: Names
     donor_column: Names
     exclude_column: Names
+    language_name: str | None
     set_ids: str | None
+    zero: str | None
     fill_down: bool
     ipa: bool
     asjp: bool
     profile: PathName | None
     exclude_language: Names
     one_family: bool
+    concepts: PathName | None
+    join: Names
 
 
 class RunOptions(TypedDict, total=False):

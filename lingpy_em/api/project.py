@@ -8,6 +8,7 @@ from typing import Any, Unpack
 from lingpy_em.api.ancestry import Ancestry
 from lingpy_em.api.guidance import Guidance, ancestors_in
 from lingpy_em.api.history import Reconstruction, reconstruction_of, write_history
+from lingpy_em.api.newcomers import on_innovations
 from lingpy_em.api.options import ForProject, takes_options
 from lingpy_em.api.outputs import Content, Destination, Inputs, files_in, guard
 from lingpy_em.api.reporting import page_of_history, page_of_sets
@@ -102,7 +103,9 @@ class Project(Work):
     @cached_property
     def history(self) -> Reconstruction:
         """The tree, the sound changes and the proto-forms, as `reconstruct` gives them."""
-        return reconstruction_of(self, self._ancestry)
+        found = reconstruction_of(self, self._ancestry)
+        found.notes.extend(on_innovations(self.lexicon, self.chosen, found.innovations))
+        return found
 
     def summary(self) -> str:
         """Give the text that the command `lingpy-em detect` prints."""

@@ -26,8 +26,14 @@ from lingpy_em.support.files import file_errors
 
 
 def read_source(source: Source, options: Mapping[str, Any]) -> Lexicon:
-    """:param options: Those of a public function, among which are the options for reading."""
-    return dataset.read(source, **among(options, ReadingOptions))
+    """Read a list whose languages are to be compared.
+
+    :param options: Those of a public function, among which are the options for reading.
+    """
+    named = [x for x in (options.get("known"), options.get("sets")) if isinstance(x, str)]
+    lexicon = dataset.read(source, named, **among(options, ReadingOptions))
+    lexicon.check_comparable()
+    return lexicon
 
 
 def read_weights_from(weights: Weights) -> list[Weight]:
@@ -76,9 +82,10 @@ def read(source: Source, **options: Unpack[ReadingOptions]) -> Lexicon:
 
     Parameters
     ----------
-    source : path, lingpy.Wordlist, pycldf.Dataset or Lexicon
-        The words: a table in a text file or a workbook, a CLDF dataset, the id of an installed
-        dataset, or one of these objects. The source is never changed.
+    source : path, lingpy.Wordlist, pycldf.Dataset or Lexicon; or a list of them
+        The words: a table in a text file or a workbook, a dictionary, a folder of such files, a
+        CLDF dataset, the id of an installed dataset, or one of these objects. Several sources are
+        joined into one list. A source is never changed.
 
     Returns
     -------
@@ -92,4 +99,4 @@ def read(source: Source, **options: Unpack[ReadingOptions]) -> Lexicon:
     >>> word.language, word.concept, word.segments
     ('English', 'hand', ('h', 'æ', 'n', 'd'))
     """
-    return read_source(source, options)
+    return dataset.read(source, (), **among(options, ReadingOptions))

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from lingpy_em.api.newcomers import on_relatives
 from lingpy_em.api.sets import Placing
 from lingpy_em.api.work import Work
 from lingpy_em.data.analysis import PROBABLE_LOAN, Origin, SetId
@@ -91,6 +92,7 @@ def summary_of(work: Work) -> list[str]:
     if _has_earlier_sets(work):
         lines.append(f"Since this file was written: {summarise(changes_in(work))}")
     lines += [*work.on_decisions(), *_on_uncompared(work), *work.grouping.notes(), *_on_loans(work)]
+    lines += on_relatives(work.lexicon, sets)
     return [*lines, *_on_options(work), *_on_judgements(work), *work.lexicon.problems()]
 
 

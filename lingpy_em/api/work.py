@@ -60,6 +60,8 @@ class Work:
         choice = options.get("sets") or (ANEW if asks_detection else None)
         if known and choice != ANEW:
             raise InputError("known is for a new detection; leave out sets")
+        if choice == ANEW and lexicon.joining and lexicon.joining.has_corrections:
+            known = known or True  # they stand in the joined column of sets
         self.start = starting_sets(lexicon, choice, bool(partial), known)
         donors = options.get("donor") or ()
         if choice != ANEW and lexicon.output:  # its sets are weighed as they were made

@@ -13,7 +13,9 @@ from lingpy_em.data.analysis import Analysis, SetId
 from lingpy_em.data.completion import completed
 from lingpy_em.data.languages import LanguageNames
 from lingpy_em.data.own_sets import Labels, OwnSets
+from lingpy_em.data.reading import ColumnRole, Reading
 from lingpy_em.data.set_ids import UsedIds
+from lingpy_em.data.sources import Joining
 from lingpy_em.data.table import Table, name_key
 from lingpy_em.data.word import ExcludedWord, Span, Word, WordId
 from lingpy_em.phonetics.features import features
@@ -34,28 +36,6 @@ class Cause(Enum):
     NO_SOUND = "no sound"
     NO_LANGUAGE = "no language"
     NO_CONCEPT = "no concept"
-
-
-class ColumnRole(NamedTuple):
-    """What one column of a table was read as.
-
-    Attributes
-    ----------
-    letter : str
-        Its name in a spreadsheet, such as "C".
-    header : str
-        Its header in the file. It is empty if there is none.
-    role : str
-        What it was read as, such as "concepts", "words" or "sets". It is "kept" if the column was
-        not read.
-    of : str
-        In a wide or transposed table, the language or concept that the column belongs to.
-    """
-
-    letter: str
-    header: str
-    role: str
-    of: str = ""
 
 
 class Given(NamedTuple):
@@ -156,6 +136,10 @@ class Lexicon:
     #: The words whose form a decision has mended; and CLDF's method for each decided loan.
     mended: frozenset[int] = frozenset()
     decided_loans: Mapping[int, str] = field(default_factory=dict)
+    #: How each of its tables was read. CLDF and our outputs need no reading.
+    readings: Sequence[Reading] = ()
+    #: If it was joined from several sources.
+    joining: Joining | None = None
 
     def __repr__(self) -> str:
         return f"<Lexicon of {len(self.words)} words from {self.table.name}>"
@@ -229,15 +213,20 @@ class Lexicon:
 
     def files(self) -> list[Path]:
         """Those that an output must not replace."""
+        if self.joining:
+            return list(self.joining.files)
         if not (metadata := self.cldf_metadata):
             return [Path(self.table.name)]
         return [Path(self.table.name), metadata, *metadata.parent.glob("*.csv")]
 
     def checked(self) -> "Lexicon":
-        """Give this same list, unless it cannot be compared. Every reader ends with this."""
+        """Give this same list, unless it is of no use. Every reader ends with this.
+
+        A single language is of use, since it can be joined with another source.
+        """
         self._check_ids()
         self._check_sounds()
-        self._check_comparable()
+        self.check_comparable(may_be_alone=True)
         return self
 
     def _check_ids(self) -> None:
@@ -260,20 +249,24 @@ class Lexicon:
         distinct = len({sound for word in sounds for sound in word})
         check_limit(self.table.name, distinct, "different sounds", MAX_DISTINCT_SOUNDS)
 
-    def _check_comparable(self) -> None:
+    def check_comparable(self, may_be_alone: bool = False) -> None:
         cells = {(word.language, word.concept) for word in self.words if word.usable}
         languages = {language for language, _ in cells}
+        nameless = [
+            i for i, w in enumerate(self.words) if w.sounds and not (w.language and w.concept)
+        ]
+        # A dictionary may have entries without a gloss, but none of another language.
+        spoken = languages | {self.words[i].language for i in nameless}
+        if may_be_alone and len(languages) == len(spoken) == 1:
+            return
         if not languages:
             problem = "no usable form: no row has a language, a concept and a transcription"
         elif len(languages) == 1:
-            problem = f"only one language ({languages.pop()!r}) has forms; it takes two to compare"
+            problem = f"only one language ({min(languages)!r}) has forms; it takes two to compare"
         elif len(cells) == len({concept for _, concept in cells}):
             problem = "no concept has forms in two languages, so there is nothing to compare"
         else:
             return
-        nameless = (
-            i for i, w in enumerate(self.words) if w.sounds and not (w.language and w.concept)
-        )
         if rows := self.table.numbers_of(nameless):
             raise Misreading(
                 f"{self.table.name}: {problem}, and rows {some(rows, 3)} have no language or"

@@ -2,9 +2,10 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
+from pathlib import PurePath
 
 from lingpy_em.support.errors import InputError, did_you_mean
 
@@ -76,6 +77,10 @@ class Table:
     #: Where each column stands in its file, if any were left out for being empty.
     positions: Sequence[int] = ()
     header_number: int = 1
+    #: For each column that we have renamed, what the file calls it.
+    titles: Mapping[str, str] = field(default_factory=dict)
+    #: For each row, its file, if the table was joined from several.
+    files: Sequence[str] = ()
 
     def column(self, names: Iterable[str]) -> int | None:
         """The position of the first of these columns that the table has."""
@@ -121,7 +126,8 @@ class Table:
 
     def reference(self, at: int) -> str:
         """How to name the column on a command line."""
-        name, keys = self.header[at], list(map(header_key, self.header))
+        names = [self.titles.get(name, name) for name in self.header]
+        name, keys = names[at], list(map(header_key, names))
         if keys.count(keys[at]) == 1 and re.fullmatch(rf"(?!{UNNAMED})\w[\w.]*", name, re.ASCII):
             return name
         letter = self.letter(at)
@@ -129,10 +135,14 @@ class Table:
 
     def title(self, at: int) -> str:
         """How a message names the column."""
-        return self.letter(at) if self.header[at].startswith(UNNAMED) else self.header[at]
+        name = self.titles.get(self.header[at], self.header[at])
+        return self.letter(at) if name.startswith(UNNAMED) else name
 
     def numbers_of(self, rows: Iterable[int]) -> list[str]:
         """Each once, though a wide table's row gave several."""
+        if self.files:
+            places = (f"{self.row_numbers[x]} of {PurePath(self.files[x]).name}" for x in rows)
+            return list(dict.fromkeys(places))
         return list(dict.fromkeys(str(self.row_numbers[row]) for row in rows))
 
     def cells(self, name: str) -> list[str]:
@@ -156,7 +166,8 @@ class Table:
         """Another column that has this name is set aside."""
         twins = (i for i, x in enumerate(self.header) if header_key(x) == header_key(name))
         header = self.set_aside(i for i in twins if i != at).header
-        return replace(self, header=[*header[:at], name, *header[at + 1 :]])
+        titles = {**self.titles, name: self.title(at)}
+        return replace(self, header=[*header[:at], name, *header[at + 1 :]], titles=titles)
 
     def set_aside(self, columns: Iterable[int]) -> "Table":
         """With these columns under names that give them no role."""
@@ -166,4 +177,4 @@ class Table:
         return replace(self, header=header)
 
     def place(self, row: int) -> str:
-        return f"{self.name}, row {self.row_numbers[row]}"
+        return f"{self.files[row] if self.files else self.name}, row {self.row_numbers[row]}"

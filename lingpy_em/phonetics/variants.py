@@ -12,6 +12,8 @@ _TRAILING = re.compile(r"\s(?:[<\[/(]|[–—=]\s|cf\.|(?<=[a-z] )[A-Z]{3,}$)")
 _LABEL = re.compile(r"^(?:\d[.)]|(?:sg|pl|du|masc|fem)\.)\s+")
 _REMARK = rf"\([^()]*\)|\{{[^{{}}]*\}}|{_GLOSS}"
 _ENCLOSED = rf"{_REMARK}|\[[^\[\]]*\]|<[^<>\s]*>|(?<![^\s,;~>])/[^/\s,;][^/,;]*/(?![^\s,;~])"
+#: A number after a slash is no further form. It gives a class, as in `ri³³/1`, or a second tone.
+_TONE_CLASS = r"(?<=\S)/[0-9⁰¹²³⁴-⁹]+(?![^\s,;/])"
 #: A spelling in angle brackets, and perhaps its sounds: `<mata> [maˈta]`.
 _SPELT = re.compile(r"^<([^<>]+)>\s*(?:[\[/]([^\]/]+))?.*")
 #: Sounds that may be left out, as in (mi)tu, mi(t)u and mi(tu); but no label of grammar or style.
@@ -27,7 +29,9 @@ _INNER_TILDE = "\ue000"
 
 @cache
 def _variant(separators: str) -> re.Pattern[str]:
-    return re.compile(rf"(?:{_ENCLOSED}|(?!\sor\s|(?<=\s)or\s|(?<=\so)r\s)[^\n{separators}])+")
+    return re.compile(
+        rf"(?:{_ENCLOSED}|{_TONE_CLASS}|(?!\sor\s|(?<=\s)or\s|(?<=\so)r\s)[^\n{separators}])+"
+    )
 
 
 def variants(cell: str, separators: str = SEPARATORS) -> list[str]:
@@ -60,4 +64,5 @@ def bare(variant: str) -> str:
     """Without brackets, an asterisk or a remark."""
     form = re.sub(_REMARK, "", _OPTIONAL.sub(r"\1\2", variant)).strip() or variant.strip("(){}")
     form = _SPELT.sub(lambda spelt: spelt[2] or spelt[1], form)
+    form = re.sub(_TONE_CLASS, "", form) if "/" in form else form
     return _TRAILING.split(_LABEL.sub("", form).lstrip("*[/ "))[0].rstrip("]/ ")

@@ -8,6 +8,7 @@ from lingpy_em.align.correspondences import CorrespondenceTable
 from lingpy_em.data.analysis import DOUBTFUL_GUESS
 from lingpy_em.data.lexicon import Lexicon
 from lingpy_em.data.sharing import Sharing
+from lingpy_em.data.sources import SOURCE
 from lingpy_em.report.correspondences import tables_of
 from lingpy_em.report.evidence import LIKELY, evidence_of
 from lingpy_em.report.experts import experts_data
@@ -75,6 +76,8 @@ def _step(step: Step, is_scored: bool) -> list:
 
 
 def name_of(lexicon: Lexicon) -> str:
+    if lexicon.joining:
+        return " + ".join(dict.fromkeys(lexicon.table.cells(SOURCE)))
     path = Path(lexicon.table.name)
     if not lexicon.cldf_metadata:
         return path.name

@@ -37,12 +37,21 @@ class Misreading(InputError):
         :param otherwise: What to do if the remedy is not what the user wants.
         """
         self.problem, self.remedies = problem, remedies
-        self._advice, self._otherwise = advice, otherwise
+        self._advice, self.otherwise = advice, otherwise
         super().__init__(self.message())
 
-    def message(self, remedy: str = "") -> str:
-        parts = (remedy, self._otherwise) if remedy else (self._advice or self._otherwise,)
-        return "; ".join(filter(None, (self.problem, *parts)))
+    @classmethod
+    def of(cls, error: InputError) -> "Misreading":
+        return error if isinstance(error, Misreading) else cls(str(error))
+
+    @property
+    def place(self) -> str:
+        """The file, with which each message begins."""
+        return re.split(r"(?:, rows? \d.*?)?: ", self.problem)[0]
+
+    def message(self) -> str:
+        """For when no remedy is advised."""
+        return "; ".join(filter(None, (self.problem, self._advice or self.otherwise)))
 
 
 def did_you_mean(name: str, known: Iterable[str]) -> str:

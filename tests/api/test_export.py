@@ -198,7 +198,9 @@ def test_a_tie_between_two_trees_supports_neither_more():
 
 def test_an_output_of_ours_is_exported_as_it_stands(save, tmp_path):
     plain = save(EXAMPLE.read_text("utf-8").replace("COGID", "OLD"))
-    result = cognate_detect(plain, threshold=0.95, output=tmp_path / "sets.tsv")
+    result = cognate_detect(
+        plain, exclude_column="OLD", threshold=0.95, output=tmp_path / "sets.tsv"
+    )
     assert (
         export(tmp_path / "sets.tsv", "mrbayes")
         .notes[0]

@@ -11,7 +11,7 @@ import lingpy_em
 from lingpy_em import InputError, cognate_detect, make_report, plugin
 from lingpy_em.api.options import ReadingOptions
 from lingpy_em.detect.models import DETECTORS
-from lingpy_em.formats.wordlists.options import Reading
+from lingpy_em.formats.wordlists.options import Options
 from lingpy_em.reflex.models import REFLEX_MODELS
 from tests.helpers import EXAMPLE
 
@@ -67,7 +67,7 @@ def test_every_setting_is_a_keyword_that_leaves_the_default_to_the_model(models,
 
 def test_every_function_with_a_source_has_the_options_for_reading():
     reading = dict.fromkeys(ReadingOptions.__annotations__)
-    assert list(reading) == [field.name for field in fields(Reading)]
+    assert list(reading) == [field.name for field in fields(Options)]
     takes_source = [f for f in FUNCTIONS.values() if {"source", "sources"} & defaults_of(f).keys()]
     assert cognate_detect in takes_source
     for function in takes_source:

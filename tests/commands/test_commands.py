@@ -61,14 +61,14 @@ def test_the_help_is_short_and_names_every_command():
     assert len(lines) < 30 and set(NAMES) <= {line.split()[0] for line in lines if line}
     assert run("python", "-m", "lingpy_em", "--version").stdout == f"lingpy-em {__version__}\n"
     usage = run("lingpy-em", "detect", "-h").stdout.splitlines()[0]
-    assert usage == "usage: lingpy-em detect -o OUT DATASET [OPTIONS]"
+    assert usage == "usage: lingpy-em detect -o OUT DATASET [DATASET ...] [OPTIONS]"
 
 
 @pytest.mark.parametrize(
     ("words", "message"),
     [
         ("em.detect words.tsv", "did you mean 'detect'"),
-        ("detect my words.tsv -o out.tsv", "words.tsv (put a name with spaces between quotation"),
+        ("detect words.tsv -o my out.tsv", "out.tsv (put a name with spaces between quotation"),
         ("words.tsv", "the first word must be a command"),
         ("detect words.tsv", "required: -o/--output; see `lingpy-em detect --help`"),
     ],

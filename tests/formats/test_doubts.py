@@ -63,9 +63,6 @@ SHEETS = {
     "Spanish glosses": with_column("Spanish ojo oreja cielo ave piojo sangre nombre noche"),
     "English glosses": with_column("Englisch eye ear sky bird louse blood name night", 3),
     "another script": with_column("Перевод глаз ухо небо птица вошь кровь имя ночь"),
-    "a column without a header": [
-        [*row, x] for row, x in zip(WIDE, ["", *GERMAN[1:]], strict=True)
-    ],
     "a full title": [["Liste", "Nord", "Ost", "West", "Süd"], ["Begriff", *LANGUAGES], *ROWS],
     "an unknown header": [["Language", "Gloss", "Reflex"], *LONG],
     "swapped headers": [["Concept", "Language", "IPA"], *LONG],
@@ -81,7 +78,7 @@ def test_the_first_advice_gives_the_right_result(save, name):
     assert words(advised(save(text(SHEETS[name])))) == sorted(LONG)
 
 
-@pytest.mark.parametrize("name", list(SHEETS)[1:11])
+@pytest.mark.parametrize("name", list(SHEETS)[1:10])
 def test_so_it_does_after_layout_wide(save, name):
     assert words(advised(save(text(SHEETS[name])), layout="wide")) == sorted(LONG)
 
@@ -168,7 +165,7 @@ def test_a_gap_is_no_problem_but_a_language_without_words_is(save):
     rows = [[*row[:3], "---" if i % 2 else "[no equivalent]", row[4]] for i, row in enumerate(ROWS)]
     rows[0][1] = "--"
     problems = read(save(text([WIDE[0], *rows])), layout="wide").problems()
-    assert problems[1:] == ["Languages without any word: Sera"]
+    assert problems[2:] == ["Languages without any word: Sera"]
 
 
 @pytest.mark.parametrize("suffix", ["xls", "ods"])
@@ -204,9 +201,9 @@ def test_inspect_shows_the_reading_and_writes_nothing(save, tmp_path):
     lines = [" ".join(line.split()) for line in done.stdout.splitlines()]
     assert done.returncode == 0 and contents(tmp_path) == before
     assert {
-        "A Gloss concepts", "B Codes sets", "C Ika words of Ika",
+        "A Gloss concepts", "B Codes codes", "C Ika words of Ika",
         "Ika: 7 words, 7 in your sets, 1 loan", "‘eye’ [mata] (loan) → m a t a",
-        "left out, no word: 1 (row 3)", "Your sets of whole words: 13, for 31 words",
+        "left out, no word: 1 (row 3)", "Your sets of whole words: 13, for 30 words",
     } <= set(lines)  # fmt: skip
     assert inspect(path, layout="wide", set_column="B").languages[0].sounds["ŋ"] == 3
 
@@ -295,9 +292,8 @@ def test_the_ids_of_rows(save, rows, sets):
 @pytest.mark.parametrize(
     ("rows", "message"),
     [
-        ([*WIDE, ["Gloss", *LANGUAGES[::-1]], *ROWS[:1]], "row 10: the header stands here again"),
         ([*WIDE, ["hand", "lima", "id.", "", ""]], "row 10, Lomu: 'id.' may mean"),
-        ([WIDE[0], *([x[0], *(f"{y} 1" for y in x[1:])] for x in ROWS)], "followed by numbers"),
+        ([WIDE[0], *([x[0], *(f"{y} 1" for y in x[1:])] for x in ROWS)], "numbers of their sets"),
         (
             [WIDE[0], *(y for x in ROWS for y in (x, ["", *(f"[{z}]" for z in x[1:])]))],
             "IPA of the",

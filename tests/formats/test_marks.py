@@ -31,7 +31,7 @@ def test_a_cell_of_sets(save, text, sets, marks):
     assert [(m.set_ids, m.doubtful, m.loan) for m in found] == expected
 
 
-@pytest.mark.parametrize("text", ["#REF!", "loan", "see above", "3 or 4", "2026-03-01", "1,234"])
+@pytest.mark.parametrize("text", ["#REF!", "loan", "see above", "3 or so", "2026-03-01", "1,234"])
 def test_what_is_no_plausible_id_is_refused(save, text):
     path = save(with_sets("1", "2", "2", text))
     with pytest.raises(InputError, match=f"row 5: '{text}' under COGID"):

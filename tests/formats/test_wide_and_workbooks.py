@@ -117,10 +117,10 @@ def test_no_cell_of_a_wide_table_is_lost(save, tmp_path):
     ("text", "message"),
     [
         (WIDE.replace("Italian", "German"), "two columns are named 'German'"),
-        (WIDE.replace("\tItalian", "\t"), "no header in column D; add --exclude-column D"),
+        (WIDE.replace("\tItalian", "\t"), "column D seems to hold words, but is not read"),
         (WIDE.replace("\thant", ""), "row 2: 3 cells, but the header has 4"),
         ("A\tB\tC\nfɪʃ\tfɪʃ\tpeʃːe\n", "the column A seems to hold words"),
-        ("CONCEPT\tA\nhand\tma\n", "needs a column of concepts, and two languages"),
+        ("CONCEPT\tNotes\nhand\task\n", "needs a column of concepts, and one of words"),
     ],
 )
 def test_an_ambiguous_wide_table_is_named(save, text, message):

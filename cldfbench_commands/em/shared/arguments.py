@@ -4,8 +4,9 @@ from argparse import SUPPRESS, ArgumentParser, BooleanOptionalAction, Namespace
 from typing import Any
 
 DATASET_HELP = (
-    "A wordlist table (.tsv, .csv, .xlsx, .xls, .ods), or CLDF: a metadata file, its folder, a "
-    "Lexibank repository's folder, a forms.csv, a cldfbench module or an installed dataset's id."
+    "A wordlist table (.tsv, .csv, .xlsx, .xls, .ods); a LIFT, Toolbox or ASJP file; a folder with "
+    "a file for each language; or CLDF: a metadata file, its folder, a Lexibank repository's "
+    "folder, a forms.csv, a cldfbench module or an installed dataset's id."
 )
 
 Options = dict[str, dict[str, Any]]
@@ -17,6 +18,7 @@ _CLUSTER = {
 }
 _COLUMN = {"action": "append", "metavar": "COLUMN"}
 _READING: Options = {
+    "reading": {"metavar": "FILE", "help": "Follow this reading, from `inspect --output`."},
     "layout": {
         "choices": ["long", "wide", "transposed"],
         "help": "A row for each word (long, the default); a column for each language (wide); "
@@ -32,10 +34,15 @@ _READING: Options = {
     "loan_column": _COLUMN | {"help": "The column that marks loans, with yes or no."},
     "donor_column": _COLUMN | {"help": "A column with the sources of loans: any text marks one."},
     "exclude_column": _COLUMN | {"help": "Do not read this column. It stays in the output."},
+    "language_name": {
+        "metavar": "NAME",
+        "help": "Of a file with one language that it does not name.",
+    },
     "set_ids": {
-        "choices": ["per-list", "per-concept", "per-row"],
+        "choices": ["per-list", "per-concept", "per-row", "after-forms", "starling"],
         "help": "Where the id of a set holds; per-row: each row of a wide table is a set.",
     },
+    "zero": {"choices": ["set", "unjudged"], "help": "What the id 0 means (default: unjudged)."},
     "fill_down": {"action": "store_true", "help": "An empty concept or language is the one above."},
     "ipa": {"action": "store_true", "help": "All forms are IPA, whatever they look like."},
     "asjp": {"action": "store_true", "help": "The forms are in ASJP code."},
@@ -51,6 +58,15 @@ _READING: Options = {
     "one_family": {
         "action": "store_true",
         "help": "Take all languages as related, whatever the test or a column FAMILY says.",
+    },
+    "concepts": {
+        "metavar": "TABLE",
+        "help": "Match the glosses of several sources so, as from `inspect --concepts-output`.",
+    },
+    "join": {
+        "action": "append",
+        "metavar": "LANGUAGE",
+        "help": "Make one language of those that have this name in several sources.",
     },
 }
 _DETECTION: Options = {
@@ -210,7 +226,11 @@ _NEIGHBOURS: Options = {
     },
     "steps": _WHOLE | {"help": "The training steps, in place of the preset's."},
 }
+_MATCHING: Options = {
+    "concepts_output": {"metavar": "TABLE", "help": "Write the matching of their glosses."},
+}
 _GROUPS = {
+    "several sources": _MATCHING,
     "reading": _READING,
     "detection": _DETECTION,
     "--model paper": _PAPER,
@@ -234,9 +254,14 @@ def skip_catalogs(parser: ArgumentParser) -> None:
     parser.set_defaults(no_catalogs=True)
 
 
-def add_output(parser: ArgumentParser, metavar: str, text: str) -> None:
+def add_datasets(parser: ArgumentParser) -> None:
+    text = f"{DATASET_HELP} Several are joined into one list."
+    parser.add_argument("datasets", metavar="DATASET", nargs="+", help=text)
+
+
+def add_output(parser: ArgumentParser, metavar: str, text: str, required: bool = True) -> None:
     parser.add_argument(
-        "-o", "--output", metavar=metavar, required=True, default=SUPPRESS, help=text
+        "-o", "--output", metavar=metavar, required=required, default=SUPPRESS, help=text
     )
     parser.add_argument(
         "--force",

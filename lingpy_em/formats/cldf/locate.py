@@ -16,7 +16,7 @@ _ENTRY_POINTS = ("lexibank.dataset", "cldfbench.dataset")
 
 
 def locate(spec: str | Path) -> Path:
-    """A CLDF metadata file (`.json`) or a table."""
+    """A CLDF metadata file (`.json`), a table, or a folder that has no CLDF."""
     path = Path(spec).expanduser()
     if path.is_dir():
         return _in_folder(path)
@@ -50,7 +50,7 @@ def _in_folder(folder: Path) -> Path:
             return found[0]
         if (home / "forms.csv").is_file():
             return home / "forms.csv"
-    raise InputError(f"{folder}: no CLDF Wordlist in this folder, nor in a folder 'cldf' within it")
+    return folder
 
 
 def _metadata_beside(path: Path) -> Path | None:

@@ -15,6 +15,7 @@ from pycldf import Dataset
 
 from lingpy_em.data.languages import LanguageNames
 from lingpy_em.data.lexicon import Columns, Lexicon
+from lingpy_em.data.reading import KEPT
 from lingpy_em.data.table import Table, clean
 from lingpy_em.formats.cldf.borrowings import linguists_marks, linguists_rows, with_notes_on_loans
 from lingpy_em.formats.cldf.edits import read_cldf_edits
@@ -42,14 +43,14 @@ from lingpy_em.formats.columns.loans import (
     with_marks,
 )
 from lingpy_em.formats.columns.own_columns import COGID, parted, settings_from
-from lingpy_em.formats.columns.roles import KEPT, columns_read, roles_by_option, roles_of
+from lingpy_em.formats.columns.roles import columns_read, roles_by_option, roles_of
 from lingpy_em.formats.edits.record import Record, read_record
 from lingpy_em.formats.edits.review import Records
 from lingpy_em.formats.edits.seal import our_entry
 from lingpy_em.formats.edits.version1 import read_version1, with_version1_loans
 from lingpy_em.formats.tables.cells import cell, items_in
 from lingpy_em.formats.wordlists.named_columns import roles_named, with_named_columns
-from lingpy_em.formats.wordlists.options import Reading, as_typed
+from lingpy_em.formats.wordlists.options import Options, as_typed
 from lingpy_em.formats.wordlists.words import per_concept, words_of
 from lingpy_em.support.errors import InputError
 from lingpy_em.support.files import unpacked_size
@@ -92,14 +93,14 @@ def open_dataset(metadata: Path) -> Dataset:
     return dataset
 
 
-def read_cldf(metadata: Path, reading: Reading) -> Lexicon:
+def read_cldf(metadata: Path, options: Options) -> Lexicon:
     entry = our_entry(metadata.parent)
     settings = settings_from([str(entry.get("dc:description"))])
     if entry:  # an output keeps its columns as they were, so what the user said of them holds
         said = {name: settings[name] for name in _COLUMNS if name in settings}
-        reading = reading.without_layout().with_more(said)
-    for name in "sheet", "header_row", "language_column", "concept_column":
-        if getattr(reading, name) not in (None, ()):
+        options = options.without_layout().with_more(said)
+    for name in "sheet", "header_row", "language_column", "concept_column", "language_name", "zero":
+        if getattr(options, name) not in (None, ()):
             option = as_typed({name: True})
             raise InputError(f"{metadata}: CLDF's metadata gives its columns; leave out {option}")
     with cldf_errors(metadata):
@@ -135,21 +136,21 @@ def read_cldf(metadata: Path, reading: Reading) -> Lexicon:
             for row, meaning in zip(forms.rows, meanings, strict=True)
         ]
         ours, family_of = our_tables(dataset), _families(dataset)
-        sets = TableSets({}, {}, []) if reading.set_column else table_sets(dataset)
+        sets = TableSets({}, {}, []) if options.set_column else table_sets(dataset)
         (experts_marks, on_loans), own_loans = expert_marks(dataset), linguists_rows(dataset)
-    saved, forms = forms, with_named_columns(forms, reading)
-    if named := saved.columns_named(reading.form_column):
+    saved, forms = forms, with_named_columns(forms, options)
+    if named := saved.columns_named(options.form_column):
         form_at, segments_at = named[0], forms.column(headers.SEGMENTS)
-    elif segments_at in saved.columns_named(reading.exclude_column):
+    elif segments_at in saved.columns_named(options.exclude_column):
         segments_at = None
     columns = Columns(id_at, language_at, concept_at, segments_at, form_at)
     form_ids = [row[id_at] for row in forms.rows]
     records = _records(ours, form_ids) if ours else []
     ids = {(row[language_at], name) for row, (_, name, _) in zip(forms.rows, labels, strict=True)}
     names = LanguageNames((name for _, name in ids), ids)
-    found = words_of(forms, columns, labels, reading, names, records, separator)
+    found = words_of(forms, columns, labels, options, names, records, separator)
     words, forms, is_version1 = found.words, found.table, bool(ours) and not any(records)
-    more = roles_by_option(roles_named(saved, reading)) | found.roles
+    more = roles_by_option(roles_named(saved, options)) | found.roles
     roles = roles_of(saved, forms, columns, more)
     forms = with_version1_loans(forms) if is_version1 else forms
     own_marks = linguists_marks(own_loans)
@@ -160,14 +161,14 @@ def read_cldf(metadata: Path, reading: Reading) -> Lexicon:
         for key, a, b in zip(form_ids, found.loans, marked_loans(forms), strict=True)
     ]
     forms = with_families(forms, [family_of.get(row[language_at], "") for row in forms.rows])
-    families, on_families = families_in(forms, words, reading.one_family)
+    families, on_families = families_in(forms, words, options.one_family)
     items = [items_in(cell(row, segments_at), separator) for row in forms.rows]
     judgements = judgements_of(words, [sets.experts.get(key, []) for key in form_ids], items)
     if in_table := any(map(label_from, judgements.whole)):
         roles = [x._replace(role=KEPT) if x.role.startswith("sets") else x for x in roles]
     else:
         judgements = judgements_in(forms, words, strict=not is_version1)
-    given = given_in(forms, words, loans, judgements, per_concept(reading, records))
+    given = given_in(forms, words, loans, judgements, per_concept(options, records))
     if in_table:
         forms, last_id = with_set_columns(forms, words, judgements)
         whole, partial = (replace(sets, retired=last_id) for sets in given.sets)
@@ -199,7 +200,7 @@ def read_cldf(metadata: Path, reading: Reading) -> Lexicon:
         roles,
         metadata.resolve(),
         [columns_read(roles), *found.notes, *on_families, *sets.notes, *on_loans, *on_edits],
-        reading.recorded(words) | {x: getattr(reading, x) for x in _COLUMNS if getattr(reading, x)},
+        options.recorded(words) | {x: getattr(options, x) for x in _COLUMNS if getattr(options, x)},
         families,
         marked_as_inherited(forms),
     ).checked()
@@ -250,6 +251,18 @@ def _families(dataset: Dataset) -> dict[str, str]:
         for name, family in row.items()
         if family and headers.is_among(name, headers.FAMILY)
     }
+
+
+def concepticon_ids(metadata: Path) -> dict[str, str]:
+    """By the name that each concept has here."""
+    with cldf_errors(metadata):
+        dataset = open_dataset(metadata)
+        if ("ParameterTable", "concepticonReference") not in dataset:
+            return {}
+        names = _names(dataset, "ParameterTable")
+        rows = dataset.iter_rows("ParameterTable", "id", "concepticonReference")
+        ids = {str(row["id"]): row["concepticonReference"] for row in rows}
+    return {names.get(key, clean(key)): str(x) for key, x in ids.items() if x}
 
 
 def _names(dataset: Dataset, component: str) -> dict[str, str]:

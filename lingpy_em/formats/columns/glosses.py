@@ -1,32 +1,76 @@
-"""Telling glosses from the names of languages, and from words."""
+"""Telling a gloss when we see one, by the glosses that Concepticon's lists have (pysem)."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
+from functools import cache, lru_cache
 
-#: Concepts that nearly every list of basic vocabulary has.
-_BASIC = frozenset(
-    """all ash ashes bark belly big bird bite black blood bone breast burn child cloud cold come day
-    die dog drink dry ear earth eat egg eye father feather fire fish five fly foot four full give
-    good green hair hand head hear heart horn house kill knee know leaf liver long louse man meat
-    moon mother mountain mouth name neck new night nose one path person rain red road root round
-    salt sand say see seed sit skin sky sleep small smoke snake stand star stone sun swim tail three
-    tongue tooth tree two walk warm water white wind woman yellow""".split()  # noqa: SIM905
-)
+from lingpy_em.phonetics.sounds import IPA_LETTER
 
-#: In lower case, the languages in which words are commonly elicited and glossed.
-GLOSSING_LANGUAGES = frozenset(
-    """english spanish french portuguese german dutch italian russian chinese mandarin japanese
-    indonesian malay thai vietnamese hindi nepali swahili hausa arabic latin bislama español
-    castellano français português deutsch inglés anglais""".split()  # noqa: SIM905
-) | {"tok pisin"}
-
-
-def is_basic_gloss(text: str) -> bool:
-    words = re.findall("[a-z]+(?![^\\W\\d_])", re.sub(r"^(to|the|a) ", "", text.strip().casefold()))
-    return bool(words) and words[0] in _BASIC and text.isascii()
+#: Those in which pysem knows over 2,000 glosses, and so nearly all of a basic list.
+GLOSSING = "en", "es", "fr", "pt", "de", "ru", "zh"
+#: `benchmarks/glosses.py` gives the shares in real columns of glosses, and of words.
+_SHARE = 0.5
+#: Any two words may be glosses by chance.
+_FEWEST = 3
+#: A line shows its kind in so many of its cells.
+SAMPLE = 60
+_NUMBERING = re.compile(r"^\d+[a-z]?[.):_ -]+(?=\D)")
+_ASIDE = re.compile(r"[(\[{（][^)\]}）]*[)\]}）]|[*?!\"“”‘]")
+#: One cell may have the gloss twice, in Russian or Chinese and in Latin letters: "花 flower".
+_OTHER_SCRIPT = re.compile("[\u0400-\u04ff\u3400-\u9fff]+")
 
 
-def are_glosses(texts: Collection[str]) -> bool:
-    """In English. However long a list is, it has many of the basic concepts."""
-    found = sum(map(is_basic_gloss, set(texts)))
-    return found >= max(min(3, len(texts)), 0.4 * min(len(set(texts)), len(_BASIC)), 2)
+@cache
+def known_glosses(language: str) -> Mapping[str, list[list]]:
+    """For each gloss, rows of a Concepticon id, its name, a count, and a part of speech."""
+    from pysem.data import get_concepticon  # most commands need it, but `--help` does not
+
+    return get_concepticon()[language]
+
+
+@cache
+def verbal_concepts() -> frozenset[str]:
+    """Their ids in Concepticon."""
+    return frozenset(x[0] for rows in known_glosses("en").values() for x in rows if x[3] == "verb")
+
+
+def plain_gloss(text: str) -> str:
+    """Without the number that a list has given it."""
+    return " ".join(_NUMBERING.sub("", text).replace("_", " ").split())
+
+
+@lru_cache(maxsize=2**14)
+def languages_of(text: str) -> frozenset[str]:
+    """Those in which it is a known gloss. pysem knows numbers too, but here they are none."""
+    if not any(map(str.isalpha, text)) or IPA_LETTER.search(text.replace("œ", "")):
+        return frozenset()
+    whole = plain_gloss(text)
+    first = re.split("[,;/]| or ", _ASIDE.sub("", whole))[0].strip(" .’'")
+    first = _OTHER_SCRIPT.sub("", first).strip() or first
+    bare = re.sub(r"(?i)^(to be|to|the|an?|be) ", "", first)
+    forms = {form for x in (whole, first, bare) if x for form in (x, x.lower())}
+    return frozenset(x for x in GLOSSING if any(form in known_glosses(x) for form in forms))
+
+
+def sample_of(texts: Collection[str]) -> list[str]:
+    """It does not depend on their order."""
+    distinct = sorted(set(texts))
+    return distinct[:: 1 + len(distinct) // SAMPLE]
+
+
+def gloss_shares(texts: Collection[str]) -> dict[str, float]:
+    found = list(map(languages_of, sample_of(texts)))
+    return {x: sum(x in own for own in found) / max(len(found), _FEWEST) for x in GLOSSING}
+
+
+def glossed_in(texts: Collection[str]) -> str:
+    """The language in which these are glosses, such as "en"; or nothing if they are none."""
+    shares = gloss_shares(texts)
+    best = max(shares, key=shares.__getitem__)
+    return best if shares[best] >= _SHARE else ""
+
+
+def of_glosses(lines: Mapping[int, Collection[str]]) -> list[int]:
+    """The rows or columns that hold glosses, in their order. The English ones come first."""
+    languages = {at: glossed_in(list(filter(None, texts))) for at, texts in lines.items()}
+    return sorted((at for at in lines if languages[at]), key=lambda at: languages[at] != "en")

@@ -28,11 +28,18 @@ IPA = (
 )  # fmt: skip
 FORM = ("FORM", "WORD", "COUNTERPART", "VALUE", "LEXEME", "FORMS", "WORDS")
 ASJP = ("ASJP", "ASJP_CODE")
+TRANSCRIPTIONS = SEGMENTS + IPA + ASJP
 ORTHOGRAPHY = ("ORTHOGRAPHY", "SPELLING")
 PARTIAL = ("COGIDS", "PARTIAL_COGNACY")
 SETS = ("COGID", "COGNATESET_ID", "COGNATE_SET", "COGNACY", *PARTIAL)
 LOAN = ("LOAN", "BORROWED")
+CONCEPTICON = ("CONCEPTICON_ID", "CONCEPTICON")
 FAMILY = ("FAMILY", "LANGUAGE_FAMILY")
+#: Linguists write glosses in these too, but pysem knows too few of them to tell.
+CONTACT_LANGUAGES = (
+    "Indonesian", "Malay", "Tok Pisin", "Bislama", "Swahili", "Hausa", "Vietnamese", "Hindi",
+    "Nepali", "Dutch", "Italian", "Latin",
+)  # fmt: skip
 DONOR, DOUBT, ALIGNMENT = "DONOR", "DOUBT", "ALIGNMENT"
 
 #: Any column with a transcription, as IE-CoR's `Phonemic_Segments` and UraLex's `item_IPA`.
@@ -40,12 +47,13 @@ PHONETIC = re.compile(
     r"((item|form|word|lexeme|broad|narrow)[\W_])?(ipa|phonetic|phonemic|phon)([\W_](form|segments|tokens|transcription))?",
     re.IGNORECASE,
 )
+SEGMENTED = re.compile("(?i)segments|tokens|tokenized")
 
 #: In a table with a column for each language, the headers of other columns. Those of the second
 #: kind count only alone or at the end, and short ones not at all: `no` and `id` are languages too.
 NOT_A_LANGUAGE = re.compile(
     r"(?<![^\W_])(not[ea]s?|comments?|remarks?|gloss(es)?|meanings?|concept(s|icon)?|cogids?|cognacy"
-    r"|cognates?|swadesh|semantic)(?![^\W\d_])"
+    r"|cognates?|etymology|swadesh|semantic)(?![^\W\d_])"
     r"|(?<![^\W_])(sources?|references?|pages?|loans?|borrowed|domain|category|part.of.speech|class"
     r"|spelling|orthography|examples?|date|speaker|audio|checked)\W*\d*$"
     r"|^((?-i:ID|POS)|.*_id|dialect|lang)$",
@@ -67,13 +75,15 @@ ABOUT_LANGUAGE = re.compile(
 MAY_BE_SETS = re.compile(
     r"(?i)(cog(nate|n|set)?s?|set|class)([\W_]*(id|set|class|no|nr|code)s?)?\W*"
 )
+NAMES_SETS = re.compile(r"(?i)(cog(nate|n)?[\W_]*)?sets?(?![^\W\d_])|cog(nate)?s?\W*$")
 MAY_BE_LOANS = re.compile(r"(?i)loan.*|borrow.*")
 #: Of a column that names the set of a whole row.
-ROOT = re.compile(r"roots?|etym(on|a)|proto.?forms?|reconstructions?", re.IGNORECASE)
+ROOT = re.compile(r"(?i)(?<![^\W_])(roots?|etym(on|a)|proto.?forms?|reconstructions?)$")
 
 
 def is_among(header: str, *lists: Iterable[str]) -> bool:
-    return any(header_key(header) == header_key(name) for names in lists for name in names)
+    key = header_key(header)
+    return any(key == header_key(name) for names in lists for name in names)
 
 
 def has_role(header: str) -> bool:

@@ -29,7 +29,7 @@ def ids_under(table: Table, header: str, strict: bool = True) -> list[Ids]:
     """:param strict: Whether to refuse what is no plausible id."""
     cells, of_morphemes = table.cells(header), headers.is_among(header, headers.PARTIAL)
     if strict:
-        refuse_strange_ids(cells, header, of_morphemes, table.place)
+        refuse_strange_ids(cells, table.titles.get(header, header), of_morphemes, table.place)
     return [ids_from(text, of_morphemes) for text in cells]
 
 

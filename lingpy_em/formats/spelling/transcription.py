@@ -24,6 +24,7 @@ _TONAL = 0.25
 #: Fewer words than this show no habit, and might be slips.
 _FEWEST_WORDS, _FEWEST_QUESTIONS = 2, 10
 _INNER_QUESTION = re.compile(r"\w\?\w")
+_STEM = re.compile(r"[^|]*\|[^|]+\|[^|]*")
 
 
 class Habits(NamedTuple):
@@ -37,6 +38,8 @@ class Habits(NamedTuple):
     capitals: frozenset[str] = frozenset()
     #: Whether a question mark beside a vowel is a glottal stop, as on a typewriter.
     glottal: bool = False
+    #: Whether bars mark a word's stem, as in the program Cog, and are no clicks.
+    stems: bool = False
 
 
 class Transcription:
@@ -69,7 +72,9 @@ class Transcription:
             glottal = inner >= _FEWEST_QUESTIONS and language in whole
             capitalises = sum(x[0].isupper() for x in found) > len(found) / 2
             own_capitals = frozenset() if capitalises else capitals
-            self._habits[language] = Habits(*_stress_and_tones(found), own_capitals, glottal)
+            self._habits[language] = Habits(
+                *_stress_and_tones(found), own_capitals, glottal, _marks_stems(found)
+            )
 
     def variants(self, cell: str) -> list[str]:
         return variants(cell, self.separators)
@@ -86,6 +91,9 @@ class Transcription:
 
         if "'" in variant or "’" in variant:
             variant = _OPENING_APOSTROPHE.sub(apostrophe, variant)
+        if habits.stems and _STEM.fullmatch(variant):
+            self._findings["Bars round a stem were read as boundaries"].add(language)
+            variant = re.sub(r"(?<=[^\s\[/*])\|(?=[^\s\]/])", "+", variant).replace("|", "")
         segments = segment_ipa(variant, habits.capitals)
         if segments and segments[0][0] in habits.capitals:
             self._findings["A first capital was kept if it occurs within words too"].add(language)
@@ -137,6 +145,13 @@ def _stress_and_tones(forms: list[str]) -> tuple[bool, bool]:
     # Most words begin with a consonant, and stress falls on those too.
     stress = opening[False] >= max(opening[True], _FEWEST_WORDS)
     return stress, sum(_TONE_DIGIT.search(form) is not None for form in odd) > _TONAL * len(forms)
+
+
+def _marks_stems(forms: Sequence[str]) -> bool:
+    """A click mostly stands once in a word, or twice side by side."""
+    barred = [x for x in forms if "|" in x]
+    paired = sum(_STEM.fullmatch(x) is not None for x in barred)
+    return paired >= _FEWEST_WORDS and paired > len(barred) / 2
 
 
 def _inner_capitals(forms: Sequence[str]) -> frozenset[str]:

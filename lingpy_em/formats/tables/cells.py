@@ -16,7 +16,7 @@ Item = TypeVar("Item")
 
 # What people, R and spreadsheets write for "no word". In lower case, `na` is a word.
 _NO_WORD = re.compile(
-    r"NA|NULL|NaN|None|#[A-Z/0]+[?!]?|(?i:[(\[]none[)\]]|xxx+|[(\[<{]?"
+    r"NA|NULL|NaN|None|#|/|#[A-Z/0]+[?!]?|(?i:[(\[]none[)\]]|xxx+|[(\[<{]?"
     r"(n/a|n\.[ad]\.|missing|unknown|(see|cf\.|same as) \S.*"
     r"|no (data|word|entry|form|term|item|equivalent|cognate|reflex|response|answer|translation)s?"
     r"( found| known| given| available)?"

@@ -8,8 +8,7 @@ from pathlib import Path
 
 import webencodings
 
-from lingpy_em.data.table import Table
-from lingpy_em.formats.tables.rows import HEADER_WITHIN, Record, Shape, is_comment, tabulate
+from lingpy_em.formats.tables.rows import HEADER_WITHIN, Record, Shape, Sheet, is_comment
 from lingpy_em.support.errors import InputError
 from lingpy_em.support.limits import check_file_size
 
@@ -19,17 +18,27 @@ DELIMITERS = "\t,;"
 _QUOTED = re.compile(r'(?<![^\t\n])"([^"\t]*(?:""[^"\t]*)*)"(?![^\t\n])')
 
 
-def read_delimited(path: Path, shape: Shape) -> Table:
+def read_delimited(path: Path, shape: Shape) -> Sheet:
     """The header gives the delimiter."""
     lines = read_lines(path, "save the table as 'CSV UTF-8' or .xlsx")
     blocks = lingpy_blocks(lines)
     start, delimiter = _find_header(path, lines, blocks, shape)
-    above = [line.rstrip(DELIMITERS) for line in lines[:start] if line.strip(DELIMITERS + " ")]
+    # A title may have any quotation marks, so each line above the header is read by itself.
+    above = [
+        (i + 1, [x] if i in blocks or is_comment(x) else _cells_of(x, delimiter))
+        for i, x in enumerate(lines[:start])
+    ]
     rest = [("" if i in blocks else line) for i, line in enumerate(lines)][start:]
-    records = _records(path, rest, start + 1, delimiter)
-    table = tabulate(str(path), records, above, shape, delimiter)
-    table.remarks.extend(lines[i] for i in sorted(blocks) if i > start)
-    return table
+    records = [*above, *_records(path, rest, start + 1, delimiter)]
+    below = [lines[i] for i in sorted(blocks) if i > start]
+    return Sheet(str(path), records, start + 1, delimiter, remarks=below)
+
+
+def _cells_of(line: str, delimiter: str) -> list[str]:
+    try:
+        return next(csv.reader([line], delimiter=delimiter, strict=True), [])
+    except csv.Error:
+        return line.split(delimiter)
 
 
 def read_lines(path: Path, remedy: str) -> list[str]:
@@ -51,7 +60,7 @@ def lingpy_blocks(lines: list[str]) -> set[int]:
     inside: set[int] = set()
     opened: dict[str, int] = {}
     for i, line in enumerate(lines):
-        if tag := re.fullmatch(r"<(/?)(\w+)(?: [^\t]*)?>\s*", line):
+        if line[:1] == "<" and (tag := re.fullmatch(r"<(/?)(\w+)(?: [^\t]*)?>\s*", line)):
             if not tag[1]:
                 opened[tag[2]] = i
             elif tag[2] in opened:
@@ -68,7 +77,7 @@ def _find_header(path: Path, lines: list[str], blocks: set[int], shape: Shape) -
     top = list(islice(candidates, HEADER_WITHIN))
     views = {x: [(number, line.split(x)) for number, line in top] for x in DELIMITERS}
     # Without names to go by, the delimiter is the one that cuts the most lines.
-    best = max(views, key=lambda x: sum(len(cells) > 2 for _, cells in views[x]))
+    best = max(views, key=lambda x: [sum(len(row[1]) > n for row in views[x]) for n in (2, 1)])
     named = {} if shape.wide and shape.loose else views
     found = [(row[0] - 1, x) for x, view in named.items() if (row := shape.named_header(view))]
     if not found and (row := shape.header(views[best])):

@@ -1,8 +1,7 @@
 """From rows of cells, in a text file or a workbook, to a table with a header."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import chain
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from lingpy_em.data.table import UNNAMED, Table, clean, header_key, letters
@@ -51,7 +50,7 @@ class Shape(NamedTuple):
         if self.row is not None:
             records = [record for record in records if record[0] == self.row]
         elif self.wide and self.loose:  # further down, "meaning" is one of the concepts
-            records = _from_first_full(records)[: _GROUPINGS + 1]
+            records = from_first_full(records)[: _GROUPINGS + 1]
         return next((record for record in records if not self.lacking(record[1])), None)
 
     def header(self, records: Sequence[Record]) -> Record | None:
@@ -59,7 +58,7 @@ class Shape(NamedTuple):
         if self.row:
             return next((x for x in records if x[0] == self.row and filled(x[1]) > 1), None)
         found = self.named_header(records)
-        return found or (next(iter(_from_first_full(records)), None) if self.loose else None)
+        return found or (next(iter(from_first_full(records)), None) if self.loose else None)
 
     def no_header(self, name: str, records: Iterable[Record]) -> InputError:
         rows = [(len(self.lacking(cells)), number, cells) for number, cells in records]
@@ -68,7 +67,7 @@ class Shape(NamedTuple):
         if self.row:
             return InputError(f"{name}: row {self.row} is no header; correct --header-row")
         if self.loose and self.wide:
-            return InputError(f"{name}: a table needs a column of concepts, and two languages")
+            return InputError(f"{name}: a table needs a column of concepts, and one of words")
         _, number, cells = min(rows, key=lambda row: (row[0], -filled(row[2]), row[1]))
         role = self.lacking(cells)[0]
         return InputError(
@@ -81,12 +80,13 @@ def filled(cells: list[str]) -> int:
     return sum(1 for cell in cells if cell.strip())
 
 
-def _from_first_full(records: Sequence[Record]) -> Sequence[Record]:
+def from_first_full(records: Sequence[Record]) -> Sequence[Record]:
     """A title keeps to the left. A header reaches across the table, though it may have gaps."""
     reaches = [
         max((i for i, x in enumerate(cells) if x.strip()), default=0) for _, cells in records
     ]
-    enough = max(2, max(reaches, default=0) / 2)
+    widest = max(reaches, default=0)
+    enough = max(min(2, widest), widest / 2)
     full = (i for i, x in enumerate(records) if reaches[i] >= enough and filled(x[1]) > 1)
     return records[next(full, len(records)) :]
 
@@ -96,24 +96,53 @@ def is_comment(line: str) -> bool:
     return re.match(r"#(?![\t,;])|@", line) is not None
 
 
-def tabulate(
-    name: str, records: Iterator[Record], remarks: list[str], shape: Shape, delimiter: str = "\t"
-) -> Table:
-    """:param records: From the header on.
+class Sheet(NamedTuple):
+    """All the rows of a text file, or of one sheet of a workbook."""
 
-    :param remarks: The lines above the header. Those below it are added.
-    """
-    first = header_number, header = next(records)
+    name: str
+    records: list[Record]
+    #: The number of the row that seems to be the header.
+    header: int
+    #: Of a text file.
+    delimiter: str = ""
+    #: Of a workbook's sheet.
+    title: str = ""
+    #: The lines that LingPy keeps below the words.
+    remarks: Sequence[str] = ()
+    #: For the user, on what the file has besides.
+    notes: Sequence[str] = ()
+
+    def line(self, cells: Sequence[str]) -> str:
+        """A row as the text of a remark."""
+        between = self.delimiter or "\t"
+        return between.join(cells).rstrip("\t,; ").lstrip("" if self.delimiter else between)
+
+    def part(self, header: int, stop: int | None = None) -> "Sheet":
+        """From this header to the row before `stop`, without any remarks around."""
+        records = [x for x in self.records if header <= x[0] and (stop is None or x[0] < stop)]
+        return self._replace(records=records, header=header, remarks=())
+
+
+def tabulate(sheet: Sheet, shape: Shape) -> Table:
+    """The lines above the header, and the comments below it, become remarks."""
+    name, header_number = sheet.name, sheet.header
+    remarks = [sheet.line(x) for n, x in sheet.records if n < header_number and filled(x)]
+    records = [record for record in sheet.records if record[0] >= header_number]
+    # A workbook's cells cannot be shifted by a lost delimiter.
+    shape, header = shape._replace(wide=shape.wide and bool(sheet.delimiter)), records[0][1]
     if shape.row == NO_HEADER:
-        records, header = chain([first], records), [""] * len(header)
+        header = [""] * len(header)
+    else:
+        del records[0]
     rows, numbers = [], []
     for number, cells in records:
         if _is_remark(cells, header):
-            remarks.append(delimiter.join(cells).rstrip(delimiter))
+            remarks.append(sheet.line(cells))
         elif any(map(str.strip, cells)) and cells != header:
             rows.append(cells)
             numbers.append(number)
-    longer = [n for n, cells in zip(numbers, rows, strict=True) if filled(cells[len(header) :])]
+    width = len(header)
+    longer = [n for n, x in zip(numbers, rows, strict=True) if x[width:] and filled(x[width:])]
     # Editors trim the tabs at the end of a line, also those of a last column without a header.
     if longer and shape.wide and shape.loose and len(longer) > len(rows) / 2:
         header = header + [""] * (max(map(len, rows)) - len(header))
@@ -125,11 +154,12 @@ def tabulate(
         )
     if shape.wide:
         _check_lengths(name, header, rows, numbers)
-    rows = [(cells + [""] * len(header))[: len(header)] for cells in rows]
+    width = len(header)
+    rows = [x if len(x) == width else (x + [""] * width)[:width] for x in rows]
     kept = [i for i, text in enumerate(header) if clean(text) or any(r[i].strip() for r in rows)]
     names = [clean(header[i]) or f"{UNNAMED}{i + 1}" for i in kept]
-    rows = [[row[i] for i in kept] for row in rows]
-    return Table(name, names, rows, numbers, remarks, kept, header_number)
+    rows = rows if len(kept) == width else [[row[i] for i in kept] for row in rows]
+    return Table(name, names, rows, numbers, [*remarks, *sheet.remarks], kept, header_number)
 
 
 def _check_lengths(name: str, header: list[str], rows: list[list[str]], numbers: list[int]) -> None:

@@ -4,13 +4,17 @@ from pathlib import Path
 
 from lingpy_em.data.table import Table
 from lingpy_em.formats.tables.delimited import read_delimited
-from lingpy_em.formats.tables.rows import Shape
+from lingpy_em.formats.tables.rows import Shape, Sheet, tabulate
 from lingpy_em.formats.tables.workbook import SUFFIXES, read_workbook
 from lingpy_em.support.errors import InputError
 from lingpy_em.support.files import file_errors
 
 
 def read_table(path: Path, shape: Shape, sheet: str | None = None) -> Table:
+    return tabulate(read_rows(path, shape, sheet), shape)
+
+
+def read_rows(path: Path, shape: Shape, sheet: str | None = None) -> Sheet:
     with file_errors(path, "read"):
         if path.suffix.lower() in SUFFIXES:
             return read_workbook(path, shape, sheet)

@@ -9,15 +9,15 @@ from xml.etree import ElementTree
 
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from lingpy_em.data.table import Table, clean
+from lingpy_em.data.table import clean
 from lingpy_em.formats.tables.rows import (
     HEADER_WITHIN,
     Covered,
     Merged,
     Record,
     Shape,
+    Sheet,
     is_comment,
-    tabulate,
 )
 from lingpy_em.support.errors import InputError, did_you_mean, some
 from lingpy_em.support.files import unpacked_size
@@ -30,12 +30,12 @@ _ODS = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 _Merge = tuple[tuple[int, int], tuple[int, int]]
 
 
-class _Sheet(NamedTuple):
+class _Page(NamedTuple):
     visible: bool
     records: list[Record]
 
 
-def read_workbook(path: Path, shape: Shape, sheet: str | None) -> Table:
+def read_workbook(path: Path, shape: Shape, sheet: str | None) -> Sheet:
     """Without a name, the sheet is the only visible one that has such a table."""
     sheets = _load(path)
     if sheet is None:
@@ -56,14 +56,12 @@ def read_workbook(path: Path, shape: Shape, sheet: str | None) -> Table:
             f"{path}: the sheets {some(list(map(repr, found)))} each hold a table; choose one "
             "with --sheet; if each has one language, put their words on one sheet"
         )
-    rows, header = records[found[0]], shape.header(tops[found[0]])
+    header = shape.header(tops[found[0]])
     assert header is not None
-    start = rows.index(header)
-    above = ["\t".join(cells).strip() for _, cells in rows[:start]]
-    return tabulate(str(path), iter(rows[start:]), above, shape._replace(wide=False))
+    return Sheet(str(path), records[found[0]], header[0], title=found[0])
 
 
-def _load(path: Path) -> dict[str, _Sheet]:
+def _load(path: Path) -> dict[str, _Page]:
     size = unpacked_size(path) if zipfile.is_zipfile(path) else path.stat().st_size
     check_file_size(path, size, MAX_WORKBOOK_MEGABYTES)
     too_large = f"{path}: a sheet spans over {MAX_CELLS:,} cells; delete any far from the table"
@@ -80,7 +78,7 @@ def _load(path: Path) -> dict[str, _Sheet]:
                         merges = sheet.merged_cell_ranges
                     values = sheet.to_python(skip_empty_area=False, preserve_errors=True)
                     visible = about.visible == SheetVisibleEnum.Visible
-                    sheets[clean(about.name)] = _Sheet(visible, _records(values, merges))
+                    sheets[clean(about.name)] = _Page(visible, _records(values, merges))
             return sheets
     except (CalamineError, zipfile.BadZipFile, ElementTree.ParseError) as error:
         unreadable = f"{path}: not a workbook, or one that is damaged or has a password"

@@ -10,11 +10,11 @@ from lingpy_em.data.table import Table
 from lingpy_em.formats.columns import headers
 from lingpy_em.formats.columns.loans import with_donors
 from lingpy_em.formats.tables.cells import names_in
-from lingpy_em.formats.wordlists.options import COLUMNS, Reading, as_typed
+from lingpy_em.formats.wordlists.options import COLUMNS, Options, as_typed
 from lingpy_em.support.errors import InputError, some
 
 
-def roles_named(table: Table, reading: Reading, lower: Sequence[str] = ()) -> dict[int, str]:
+def roles_named(table: Table, options: Options, lower: Sequence[str] = ()) -> dict[int, str]:
     """For each column that an option names, in their order: its role, such as "set".
 
     :param lower: The second row of the header.
@@ -22,15 +22,15 @@ def roles_named(table: Table, reading: Reading, lower: Sequence[str] = ()) -> di
     found: dict[int, str] = {}
     for option in COLUMNS:
         role = option.removesuffix("_column")
-        for at in table.columns_named(getattr(reading, option), lower):
+        for at in table.columns_named(getattr(options, option), lower):
             if found.setdefault(at, role) != role:
                 raise InputError(f"{table.name}: two options name the column {table.title(at)}")
     return found
 
 
-def with_named_columns(table: Table, reading: Reading) -> Table:
+def with_named_columns(table: Table, options: Options) -> Table:
     """The columns keep their places. Any new ones come last."""
-    named = roles_named(table, reading)
+    named = roles_named(table, options)
     by_role = {role: [at for at in named if named[at] == role] for role in named.values()}
     for role, columns in by_role.items():
         if columns[1:] and role not in ("language", "exclude"):
@@ -41,7 +41,7 @@ def with_named_columns(table: Table, reading: Reading) -> Table:
     usual = {
         "language": headers.LANGUAGE[0],
         "concept": headers.CONCEPT[0],
-        "form": reading.transcription.headers[0],
+        "form": options.transcription.headers[0],
         "set": headers.SETS[0],
         "loan": headers.LOAN[0],
     }
@@ -65,7 +65,7 @@ def with_named_columns(table: Table, reading: Reading) -> Table:
     for at, name in new.items():
         table = table.renamed(at, name)
     if (languages := by_role.get("language", []))[1:]:
-        table = table.with_column("", joined_names(table, languages, reading.fill_down))
+        table = table.with_column("", joined_names(table, languages, options.fill_down))
         table = table.renamed(len(table.header) - 1, headers.LANGUAGE[0])
     return with_donors(table, by_role["donor"][0]) if "donor" in by_role else table
 
@@ -80,23 +80,23 @@ def joined_names(table: Table, columns: Sequence[int], fill_down: bool) -> list[
     return names
 
 
-def with_dialects_apart(table: Table, reading: Reading) -> tuple[Reading, list[str]]:
+def with_dialects_apart(table: Table, options: Options) -> tuple[Options, list[str]]:
     """A language's dialects are lists of their own if they have words for the same concepts."""
     language, dialect = table.column(headers.LANGUAGE), table.column(headers.DIALECT)
-    concept = next(iter(table.columns_named(reading.concept_column)), None)
+    concept = next(iter(table.columns_named(options.concept_column)), None)
     concept = table.column(headers.CONCEPT + headers.GLOSS_LANGUAGE) if concept is None else concept
-    excluded = table.columns_named(reading.exclude_column)
+    excluded = table.columns_named(options.exclude_column)
     if language is None or concept is None or dialect is None or dialect == language:
-        return reading, []
-    if reading.language_column or language in excluded or dialect in excluded:
-        return reading, []
+        return options, []
+    if options.language_column or language in excluded or dialect in excluded:
+        return options, []
     found: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
-    columns = (names_in(table.rows, at, reading.fill_down) for at in (language, concept))
+    columns = (names_in(table.rows, at, options.fill_down) for at in (language, concept))
     for name, meaning, variety in zip(*columns, names_in(table.rows, dialect), strict=True):
         found[name][meaning].add(variety)
     both = {"language_column": [table.header[language], table.header[dialect]]}
     if any(sum(len(x) > 1 for x in own.values()) > len(own) / 2 for own in found.values()):
-        return reading.with_more(both), []
+        return options.with_more(both), []
     if any(len(set().union(*own.values())) > 1 for own in found.values()):
-        return reading, [f"To keep the dialects apart, add {as_typed(both)}"]
-    return reading, []
+        return options, [f"To keep the dialects apart, add {as_typed(both)}"]
+    return options, []

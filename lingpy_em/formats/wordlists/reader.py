@@ -15,6 +15,7 @@ from lingpy_em.formats.columns.families import families_in
 from lingpy_em.formats.columns.ids import is_code
 from lingpy_em.formats.columns.judgements import given_in, judgements_in
 from lingpy_em.formats.columns.loans import marked_as_inherited, marked_loans
+from lingpy_em.formats.columns.numbering import with_plain_ids
 from lingpy_em.formats.columns.own_columns import (
     COGID_COPY,
     ORIGIN,
@@ -38,7 +39,7 @@ from lingpy_em.formats.wordlists.named_columns import (
     with_dialects_apart,
     with_named_columns,
 )
-from lingpy_em.formats.wordlists.options import Reading
+from lingpy_em.formats.wordlists.options import A_SET, STARLING, Options
 from lingpy_em.formats.wordlists.words import per_concept, words_of
 from lingpy_em.support.errors import InputError, Misreading
 
@@ -68,69 +69,68 @@ def table_of(wordlist: "Wordlist") -> Table:
     return Table("the Wordlist", header, rows, list(wordlist))
 
 
-def from_lingpy(wordlist: "Wordlist", reading: Reading) -> Lexicon:
+def from_lingpy(wordlist: "Wordlist", options: Options) -> Lexicon:
     return from_table(
         table_of(wordlist),
-        reading,
+        options,
         language=[wordlist._col_name],
         concept=[wordlist._row_name],
         # LexStat and Alignments can be told to use other columns.
         segments=[getattr(wordlist, "_segments", "TOKENS"), *headers.SEGMENTS],
         form=[]
-        if reading.asjp or reading.profile
+        if options.asjp or options.profile
         else [getattr(wordlist, "_transcription", "IPA")],
     )
 
 
 def from_table(
     table: Table,
-    reading: Reading | None = None,
+    options: Options | None = None,
     language: Sequence[str] = headers.LANGUAGE,
     concept: Sequence[str] = CONCEPT,
     segments: Sequence[str] = headers.SEGMENTS,
     form: Sequence[str] = (),
-    columns_notes: Sequence[str] = (),
 ) -> Lexicon:
-    """:param columns_notes: On how the columns were taken, if the file had others."""
-    reading, saved, ours, on_columns = reading or Reading(), table, is_output(table), list[str]()
+    options, saved, ours, on_columns = options or Options(), table, is_output(table), list[str]()
     table, own = parted(table)
     if ours:
-        reading, concept = reading.without_layout(), (*headers.LINGPY_CONCEPT, *concept)
+        options, concept = options.without_layout(), (*headers.LINGPY_CONCEPT, *concept)
     else:
         if language == headers.LANGUAGE:
-            reading, on_columns = with_dialects_apart(table, reading)
-        table = with_named_columns(table, reading)
-        language = headers.LANGUAGE if reading.language_column else language
-        concept = CONCEPT if reading.concept_column else concept
-        segments, form = (headers.SEGMENTS, ()) if reading.form_column else (segments, form)
+            options, on_columns = with_dialects_apart(table, options)
+        table = with_named_columns(table, options)
+        table = with_plain_ids(table, options.zero == A_SET, options.set_ids == STARLING)
+        language = headers.LANGUAGE if options.language_column else language
+        concept = CONCEPT if options.concept_column else concept
+        segments, form = (headers.SEGMENTS, ()) if options.form_column else (segments, form)
     language_at, concept_at = table.column(language), table.column(concept)
     if language_at is None or concept_at is None:
         raise Shape({"language": language, "concept": concept}).no_header(
             table.name, [(table.header_number, table.header)]
         )
     segments_at = table.column(segments)
-    form_at = table.column([*form, *reading.transcription.headers])
+    form_at = table.column([*form, *options.transcription.headers])
     columns = Columns(table.column(headers.ID), language_at, concept_at, segments_at, form_at)
     if segments_at is None and form_at is None:
         raise _no_forms(table, columns)
     languages, concepts = (
-        names_in(table.rows, at, reading.fill_down) for at in (language_at, concept_at)
+        names_in(table.rows, at, options.fill_down) for at in (language_at, concept_at)
     )
     languages = unify_names(languages, concepts)
     concepts = unify_names(concepts, languages)
     labels = list(zip(_ids(table, columns.id), languages, concepts, strict=True))
     cells = own.get(RECORD) or [""] * len(labels)
     records = [read_record(text, table.place(row)) for row, text in enumerate(cells)]
-    found = words_of(table, columns, labels, reading, _names(table, languages), records * ours)
+    found = words_of(table, columns, labels, options, _names(table, languages), records * ours)
     table, is_version1 = found.table, ours and not any(records)
     if is_version1:
         table = with_version1_loans(table)
     loans = [a or b for a, b in zip(found.loans, marked_loans(table), strict=True)]
     judgements = judgements_in(table, found.words, strict=not is_version1)
-    given = given_in(table, found.words, loans, judgements, per_concept(reading, records))
-    more = roles_by_option(roles_named(saved, reading)) | found.roles
+    given = given_in(table, found.words, loans, judgements, per_concept(options, records))
+    more = roles_by_option(roles_named(saved, options)) | found.roles
     roles = roles_of(saved, table, columns, more)
-    first = columns_notes or [columns_read(roles), *hints(roles) * (not reading.exclude_column)]
+    first = [columns_read(roles), *hints(roles) * (not options.exclude_column)]
     notes = [*first, *on_columns, *_notes(table), *found.notes]
     if given.of_morphemes and table.column(headers.PARTIAL) is None:
         notes.append(f"{given.column} has an id for each morpheme, so its sets are of morphemes")
@@ -141,7 +141,7 @@ def from_table(
     elif ours:
         _refuse_lost_records(table, own)
         table, output, on_edits = read_version1(table, own, given, settings)
-    families, on_families = families_in(table, found.words, reading.one_family)
+    families, on_families = families_in(table, found.words, options.one_family)
     return Lexicon(
         found.words,
         given,
@@ -153,7 +153,7 @@ def from_table(
         found.spelt,
         roles,
         notes=notes + on_families + on_edits,
-        reading=reading.recorded(found.words),
+        reading=options.recorded(found.words),
         families=families,
         inherited=marked_as_inherited(table),
     ).checked()
@@ -195,8 +195,8 @@ def _no_forms(table: Table, columns: Columns) -> InputError:
         if not (at in columns or headers.has_role(name) or headers.NOT_A_LANGUAGE.search(name))
         and not most([text for row in table.rows if (text := row[at].strip())], is_code)
     ]
-    options = (f"--form-column {table.reference(at)}" for at in others[:4])
-    advice = f"add {', or '.join(options)}" if others else "name one IPA, or TOKENS if segmented"
+    ways = (f"--form-column {table.reference(at)}" for at in others[:4])
+    advice = f"add {', or '.join(ways)}" if others else "name one IPA, or TOKENS if segmented"
     return Misreading(
         f"{table.name}: no column of forms",
         *([{"form_column": [table.reference(others[0])]}] if len(others) == 1 else []),

@@ -10,12 +10,10 @@ from lingpy_em.formats.columns import headers
 from lingpy_em.formats.edits.record import Record
 from lingpy_em.formats.spelling.transcription import Transcription
 from lingpy_em.formats.tables.cells import cell, is_no_word
-from lingpy_em.formats.wordlists.options import Reading
+from lingpy_em.formats.wordlists.options import Options
 from lingpy_em.phonetics.form import Form
 from lingpy_em.phonetics.sounds import segment_cell, segment_ipa
 from lingpy_em.support.limits import MAX_CHARACTERS_IN_FORM, check_limit
-
-_SEGMENTED = re.compile("(?i)segments|tokens")
 
 
 class WordSounds(NamedTuple):
@@ -31,13 +29,13 @@ class WordSounds(NamedTuple):
 def sounds_in(
     table: Table,
     columns: Columns,
-    reading: Reading,
+    options: Options,
     records: Sequence[Record | None],
     given: Sequence[Form],
 ) -> WordSounds:
     """:param given: Those under the column of segments."""
     segments, forms, taken = list(given), texts_in(table, columns.form), {}
-    if (ipa := reading.transcription.name) != Transcription.name:
+    if (ipa := options.transcription.name) != Transcription.name:
         return WordSounds(segments, forms, frozenset(), {})
     is_ipa = columns.form is None or headers.is_among(table.header[columns.form], headers.IPA)
     # What we cut once, we cut again. Version 1 cut every form, and kept no records.
@@ -46,9 +44,9 @@ def sounds_in(
         row for row, x in enumerate(segments) if not (x or (forms[row] and (is_ipa or row in ours)))
     ]
     phonetic = [at for at, x in enumerate(table.header) if headers.PHONETIC.fullmatch(x)]
-    for at in sorted(phonetic, key=lambda at: not _SEGMENTED.search(table.header[at])):
+    for at in sorted(phonetic, key=lambda at: not headers.SEGMENTED.search(table.header[at])):
         if lacking and at not in columns:
-            cut = segment_cell if _SEGMENTED.search(table.header[at]) else segment_ipa
+            cut = segment_cell if headers.SEGMENTED.search(table.header[at]) else segment_ipa
             cells = texts_in(table, at)
             for row in lacking:
                 segments[row] = cut(cells[row])
@@ -64,12 +62,12 @@ def sounds_in(
     spellings = {row: forms[row] or next((x[row] for x in others if x[row]), "") for row in lacking}
     spelt = frozenset(row for row, text in spellings.items() if re.search(r"\w", text))
     for row in spelt:
-        if not reading.ipa:
+        if not options.ipa:
             forms[row] = ""
         elif not forms[row]:
             segments[row] = segment_ipa(spellings[row])
     taken = {at: rows for at, rows in taken.items() if rows}
-    return WordSounds(segments, forms, frozenset() if reading.ipa else spelt, taken)
+    return WordSounds(segments, forms, frozenset() if options.ipa else spelt, taken)
 
 
 def texts_in(table: Table, column: int | None) -> list[str]:

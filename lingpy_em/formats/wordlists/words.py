@@ -6,13 +6,14 @@ from typing import NamedTuple
 
 from lingpy_em.data.languages import LanguageNames
 from lingpy_em.data.lexicon import Columns
+from lingpy_em.data.reading import SOUNDS
 from lingpy_em.data.table import Table
 from lingpy_em.data.word import ExcludedWord, Word, WordId
 from lingpy_em.formats.edits.form_edits import Segmented, with_form_edits
 from lingpy_em.formats.edits.record import Record
 from lingpy_em.formats.spelling.asjp import looks_like_asjp
 from lingpy_em.formats.tables.cells import is_no_word, items_in, most
-from lingpy_em.formats.wordlists.options import Reading
+from lingpy_em.formats.wordlists.options import Options
 from lingpy_em.formats.wordlists.sounds_in_columns import sounds_in, texts_in
 from lingpy_em.phonetics.form import Form
 from lingpy_em.phonetics.sounds import IPA_LETTER, is_unspaced, segment_cell, segment_ipa
@@ -42,7 +43,7 @@ def words_of(
     table: Table,
     columns: Columns,
     labels: Sequence[Label],
-    reading: Reading,
+    options: Options,
     names: LanguageNames,
     records: Sequence[Record | None],
     between: str | None = None,
@@ -51,12 +52,12 @@ def words_of(
 
     :param between: What separates the items of a CLDF dataset's Segments.
     """
-    transcription, languages = reading.transcription, [language for _, language, _ in labels]
-    excluded = set(names.several(reading.exclude_language, table.name))
+    transcription, languages = options.transcription, [language for _, language, _ in labels]
+    excluded = set(names.several(options.exclude_language, table.name))
     compared = ((language, concept) for _, language, concept in labels if language not in excluded)
     check_counts(table.name, compared)
-    given = transcription.given(_segments(table, columns.segments, languages, between, reading))
-    given, texts, spelt, taken = sounds_in(table, columns, reading, records, given)
+    given = transcription.given(_segments(table, columns.segments, languages, between, options))
+    given, texts, spelt, taken = sounds_in(table, columns, options, records, given)
     cells = [transcription.variants(text) if text else [] for text in texts]
     forms = [variants[0] if variants else "" for variants in cells]
     transcription.survey(forms, languages, names)
@@ -99,25 +100,25 @@ def words_of(
     notes = [f"{what}: {some(items)}" for what, items in findings.items() if items]
     if excluded:
         notes.append(f"Languages left unjudged, as asked: {some(sorted(excluded))}")
-    if not reading.asjp and looks_like_asjp(
+    if not options.asjp and looks_like_asjp(
         ["".join(x) or y for x, y in zip(given, forms, strict=True)]
     ):
         notes.append("The forms look like ASJP code; if they are, add --asjp")
-    if not (reading.ipa or reading.recorded()) and _look_spelt([forms[i] for i in unsegmented]):
+    if not (options.ipa or options.recorded()) and _look_spelt([forms[i] for i in unsegmented]):
         notes.append("Many forms have ch, sh, ng or tz; if they are a spelling, add --profile")
     loans = list(map(transcription.is_loan, forms))
     for at, rows in taken.items():
         whose = some(sorted({languages[row] for row in rows}))
         notes.append(f"Sounds taken from the column {table.header[at]}: {whose}")
-    roles = dict.fromkeys(taken, "sounds, where a word has no others")
+    roles = dict.fromkeys(taken, SOUNDS)
     notes += found.notes
     return Words(words, loans, found.transcriptions, names, spelt, found.table, roles, notes)
 
 
-def per_concept(reading: Reading, records: Sequence[Record | None]) -> bool | None:
+def per_concept(options: Options, records: Sequence[Record | None]) -> bool | None:
     """What the user says of the ids of their sets, or said in the run that wrote this output."""
     earlier = next((record.per_concept for record in records if record), None)
-    return earlier if reading.set_ids is None else reading.per_concept
+    return earlier if options.set_ids is None else options.per_concept
 
 
 def _segments(
@@ -125,7 +126,7 @@ def _segments(
     column: int | None,
     languages: Sequence[str],
     between: str | None,
-    reading: Reading,
+    options: Options,
 ) -> list[Form]:
     """A language whose cells hardly have spaces has whole forms there, and not segments."""
     texts = texts_in(table, column)
@@ -138,7 +139,7 @@ def _segments(
         for language, text in zip(languages, texts, strict=True)
         if " " not in text and is_unspaced([text])
     )
-    if reading.asjp:
+    if options.asjp:
         return [tuple(text.split()) for text in texts]
     return [
         segment_ipa(text)

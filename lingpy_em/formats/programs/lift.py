@@ -1,0 +1,72 @@
+"""LIFT, in which FLEx and WeSay export a lexicon. The names are those of its schema, `lift.rng`."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from xml.etree.ElementTree import Element, ParseError, XMLPullParser
+
+from lingpy_em.formats.columns import headers
+from lingpy_em.formats.programs.senses import Sense, sheet_of
+from lingpy_em.formats.tables.rows import Sheet
+from lingpy_em.support.errors import InputError
+from lingpy_em.support.limits import check_file_size
+
+_READ = (
+    "lexical-unit", "citation", "pronunciation", "sense", "subsense", "gloss", "definition",
+    "grammatical-info",
+)  # fmt: skip
+#: In a language's tag (BCP 47), these subtags mark IPA, and FLEx's names of sound files.
+_IPA, _AUDIO = "-fonipa", "-x-audio"
+
+
+def read_lift(path: Path) -> Sheet:
+    check_file_size(path, path.stat().st_size)
+    entries = [x for x in _entries(path) if "dateDeleted" not in x[1].attrib]
+    tags = Counter(
+        tag for _, entry in entries for tag in _texts(entry.iterfind("lexical-unit/form"))
+    )
+    spelt = next((tag for tag, _ in tags.most_common() if _IPA not in tag), "")
+    senses, unread = [], Counter[str]()
+    for line, entry in entries:
+        forms = _texts(entry.iterfind("citation/form")) | _texts(
+            entry.iterfind("lexical-unit/form")
+        )
+        spoken = [text for tag, text in forms.items() if _IPA in tag]
+        for pronunciation in entry.iterfind("pronunciation"):
+            said = _texts(pronunciation.iterfind("form"))
+            spoken += [text for tag, text in said.items() if _IPA in tag]
+            spoken += [text for text in said.values() if text not in forms.values()]
+        own = [*entry.iter("sense"), *entry.iter("subsense")]
+        unread.update(x.tag for part in (entry, *own) for x in part if x.tag not in _READ)
+        is_loan = any("borrow" in x.get("type", "").lower() for x in entry.iterfind("etymology"))
+        others = {"ENTRY": entry.get("id", ""), headers.LOAN[0]: "yes" if is_loan else ""}
+        for sense in own or [Element("sense")]:
+            glosses = _texts(sense.iterfind("definition/form")) | _texts(sense.iterfind("gloss"))
+            kind = "".join(x.get("value", "") for x in sense.iterfind("grammatical-info"))
+            spelling, ipa = forms.get(spelt, ""), next(iter(spoken), "")
+            senses.append(Sense(line, spelling, ipa, glosses, kind, others))
+    return sheet_of(path, senses, unread)
+
+
+def _entries(path: Path) -> Iterator[tuple[int, Element]]:
+    """Each with the line on which it starts. It is whole once all have been given."""
+    parser: XMLPullParser = XMLPullParser(["start"])
+    try:
+        for number, line in enumerate(path.read_bytes().splitlines(keepends=True), 1):
+            parser.feed(line)
+            for event in parser.read_events():
+                if isinstance(element := event[-1], Element) and element.tag == "entry":
+                    yield number, element
+        parser.close()
+    except (ParseError, LookupError, ValueError) as error:
+        raise InputError(f"{path}: this LIFT file is damaged ({error}); export it again") from None
+
+
+def _texts(forms: Iterable[Element]) -> dict[str, str]:
+    """By their language, the first of each. A text may have spans within it."""
+    found: dict[str, str] = {}
+    for form in forms:
+        text = "".join(piece for x in form.iterfind("text") for piece in x.itertext()).strip()
+        if text and _AUDIO not in form.get("lang", ""):
+            found.setdefault(form.get("lang", ""), text)
+    return found

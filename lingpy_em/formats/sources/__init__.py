@@ -1,0 +1,1 @@
+"""Bringing several sources together into one list."""

@@ -1,0 +1,197 @@
+"""Several sources become one list."""
+
+import pytest
+
+from benchmarks.glosses import scores
+from lingpy_em import Decision, InputError, cognate_detect, inspect, read, reconstruct
+from lingpy_em.formats.sources.matching import match_concepts
+from tests.formats.test_doubts import LANGUAGES, LONG, WIDE, text, words
+from tests.helpers import EXAMPLE, contents, descendants, rows_of, run
+
+PUBLISHED = """ID\tDOCULECT\tCONCEPT\tIPA\tCOGID\tNOTE
+7\tIka\tto eat\tkain\t1\tp. 4
+8\tLomu\tto eat\tkaen\t1\t
+9\tIka\tthe dog\tasu\t2\t
+10\tLomu\tthe dog\tkuri\t-5\t
+11\tIka\tbark\tkulit\t3?\t
+12\tLomu\tbark\tkuli\t3\t
+"""
+MINE = "Gloss,IPA,COGID,Note\nEAT,kani,1,sure\ndog (n.),ahu,2,\nto bark,wau,3,\nsago,rumbia,4,\n"
+
+
+def concepts(theirs, mine):
+    sources = {"theirs": theirs, "mine": mine}
+    sources = {x: y if isinstance(y, dict) else dict.fromkeys(y, "") for x, y in sources.items()}
+    found = [x for x in match_concepts(sources, {}) if x.source == "mine"]
+    return {x.gloss: x.concept if x.how.startswith("by") else (x.how, *x.near[:1]) for x in found}
+
+
+@pytest.mark.parametrize(
+    "gloss", ["to eat", "eat (v.)", "EAT", "Eat.", "eat, to", "12. eat", "eat v."]
+)
+def test_a_gloss_as_people_reword_it(gloss):
+    assert concepts(["eat", "drink", "food"], [gloss]) == {gloss: "eat"}
+
+
+def test_glosses_in_another_language():
+    found = concepts(["hand", "water", "to eat"], ["la mano", "agua", "comer"])
+    assert found == {"la mano": "hand", "agua": "water", "comer": "to eat"}
+
+
+def test_what_is_not_clear_stays_apart_with_its_near_match():
+    assert concepts(["fly (n.)", "to fly"], ["fly"]) == {"fly": ("doubtful", "to fly")}
+    assert concepts(["hand"], ["hand (of a gauge)"]) == {"hand (of a gauge)": ("doubtful", "hand")}
+    assert concepts(["mountain"], ["mountian"]) == {"mountian": ("unmatched", "mountain")}
+
+
+def test_two_concepts_of_one_source_are_never_merged():
+    assert concepts(["eat"], ["eat", "to eat"]) == {"eat": "eat", "to eat": ("unmatched",)}
+    assert concepts({"a": "1", "b": "1"}, {"b": "1", "a": "1"}) == {"a": "a", "b": "b"}
+
+
+def test_an_id_in_concepticon_outweighs_the_gloss():
+    found = concepts({"fly": "1504", "soar": "1441"}, {"fly": "1441"})
+    assert found == {"fly": "soar"}
+    assert concepts({"fly": "1504"}, {"fly": "1441"}) == {"fly": ("unmatched", "fly")}
+
+
+def test_reworded_glosses_find_the_concepts_of_published_datasets(data):
+    for kind, (precision, recall, _) in scores(with_ids=True).items():
+        # The datasets themselves give some equal glosses different ids.
+        assert round(precision, 2 if "other" in kind else 3) >= 0.98 and recall >= 0.9, kind
+
+
+def test_each_word_keeps_its_source_and_the_sets_of_two_stay_apart(save, tmp_path):
+    sources = [save(PUBLISHED, "book.tsv"), save(MINE, "Sera.csv")]
+    for name, order in ("a.tsv", sources), ("b.tsv", sources[::-1]):
+        cognate_detect(order, known=True, output=tmp_path / name)
+    assert (tmp_path / "a.tsv").read_bytes() == (tmp_path / "b.tsv").read_bytes()
+    columns = (
+        "DOCULECT",
+        "CONCEPT",
+        "COGID",
+        "FROM_SOURCE",
+        "ID_IN_SOURCE",
+        "GLOSS_IN_SOURCE",
+        "NOTE",
+    )
+    assert [[row[x] for x in columns] for row in rows_of(tmp_path / "a.tsv")][::2] == [
+        ["Ika", "to eat", "1", "book.tsv", "7", "to eat", "p. 4"],
+        ["Ika", "the dog", "2", "book.tsv", "9", "the dog", ""],
+        ["Ika", "bark", "3?", "book.tsv", "11", "bark", ""],
+        ["Sera", "to eat", "6", "Sera.csv", "1", "EAT", "sure"],
+        ["Sera", "to bark", "8", "Sera.csv", "3", "to bark", ""],
+    ]
+    assert list(read(tmp_path / "a.tsv").loans()) == [3]
+
+
+def test_the_matching_is_shown_corrected_and_given_back(save, tmp_path):
+    sources, table = [save(PUBLISHED, "book.tsv"), save(MINE, "Sera.csv")], tmp_path / "match.tsv"
+    done = run("cldfbench", "em.inspect", *sources, "--concepts-output", table)
+    lines = [" ".join(line.split()) for line in done.stdout.splitlines()]
+    assert {
+        "Glosses matched with those of another source: 2 by gloss",
+        "Doubtful glosses, which were not matched (1): ‘to bark’ (near ‘bark’)",
+        "Glosses without a match (1): ‘sago’",
+        "2 Lomu 3", "3 Sera 2 2",
+    } <= set(lines)  # fmt: skip
+    first = table.read_text("utf-8-sig")
+    assert first.splitlines()[1] == "Sera.csv\tto bark\tto bark\tdoubtful\tbark"
+    save(
+        first.replace("to bark\tto bark", "to bark\tbark").replace("EAT\tto eat", "EAT\t"),
+        table.name,
+    )
+    found = inspect(sources, concepts=table)
+    assert [w.concept for w in found.lexicon.words[6:]] == ["EAT", "the dog", "bark", "sago"]
+    save(first.replace("sago\tsago", "sago\tto eat"), table.name)
+    with pytest.raises(InputError, match=r"row \d: ‘sago’ and ‘EAT’ of Sera.csv are both matched"):
+        read(sources, concepts=table)
+
+
+def test_a_language_in_two_sources_stays_apart_unless_it_is_joined(save):
+    sources = [save(PUBLISHED, "book.tsv"), save(MINE, "ika.csv")]
+    lexicon = read(sources)
+    assert lexicon.languages.names == ["Ika (book)", "Lomu", "ika (ika)"]
+    assert any("add --join Ika): Ika" in note for note in lexicon.problems())
+    assert read(sources, join="ika").languages.names == ["Ika", "Lomu"]
+    with pytest.raises(InputError, match="no two sources have a language 'Lomu'"):
+        read(sources, join="Lomu")
+
+
+def test_a_folder_with_a_file_for_each_language_is_one_source(save, tmp_path):
+    for name in LANGUAGES:
+        rows = [
+            [str(i), *x[1:], str(i)] for i, x in enumerate((x for x in LONG if x[0] == name), 1)
+        ]
+        save(text([["ID", "Gloss", "IPA", "COGID"], *rows]), f"lists/{name}.tsv")
+    save("About these lists", "lists/README.txt"), save(b"\xff", "lists/map.png")
+    lexicon = read(tmp_path / "lists")
+    assert words(lexicon) == sorted(LONG) and len(lexicon.judgements().places()) == 8
+    assert "Not read, since they are no tables: map.png" in lexicon.problems()
+
+
+def test_options_describe_the_last_table_and_a_reading_each(save, tmp_path):
+    wide = save(text([row[:3] for row in WIDE]), "wide.tsv")
+    other = save(text([["Wer", "Was", "IPA"], *(x for x in LONG if x[0] > "M")]), "other.tsv")
+    options = {"language_column": "Wer", "concept_column": "Was"}
+    with pytest.raises(InputError, match=r"wide.tsv.*add --layout wide .options describe the last"):
+        read([wide, other], **options)
+    inspect([wide, other], output=tmp_path / "how.txt", **options)
+    assert words(read([other, wide], reading=tmp_path / "how.txt")) == sorted(LONG)
+
+
+def test_no_source_is_replaced(save, tmp_path):
+    sources = [save(PUBLISHED, "book.tsv"), save(MINE.replace(",", "\t"), "Sera.tsv")]
+    before = contents(tmp_path)
+    for output in sources:
+        with pytest.raises(InputError, match="input"):
+            cognate_detect(sources, output=output, force=True)
+    assert contents(tmp_path) == before
+
+
+def test_corrections_in_an_output_hold_when_a_language_is_added(save, tmp_path):
+    move = Decision("move", "hand", "Italian", to="English")
+    cognate_detect(EXAMPLE, exclude_column="COGID", decisions=move, output=tmp_path / "first.tsv")
+    result = cognate_detect([tmp_path / "first.tsv", save("Gloss,IPA\nhand,hɑnt\n", "New.csv")])
+    sets = {w.language: result.sets[w.id] for w in result.lexicon.words if w.concept == "hand"}
+    assert sets["Italian"] == sets["English"] == sets["New"]
+
+
+def test_sets_of_morphemes_from_cldf_are_joined(data, save):
+    alone = read(data / "cldf" / "kahd")
+    joined = read([data / "cldf" / "kahd", save("Gloss,IPA\nabove,ama\n", "New.csv")])
+    for partial in False, True:
+        groups = [
+            sorted(sorted(row for row, _ in own) for own in x.judgements(partial).places().values())
+            for x in (alone, joined)
+        ]
+        assert groups[0] == groups[1] and groups[0]
+    assert joined.words[-1].concept == "ABOVE" and joined.partial == alone.partial
+
+
+def test_a_new_language_is_placed_with_its_relatives_and_its_innovations(save, tmp_path):
+    west, far = [("p", "f"), ("s", "h")], [("k", "x"), ("l", "r"), ("u", "y")]
+    changes = {
+        "A": [],
+        "B": [("o", "u")],
+        "C": west,
+        "D": west + far,
+        "E": [*west, *far, ("t", "d")],
+    }
+    rows = descendants(changes | {"New": [*west, ("e", "i")]}, concepts=80)
+    mine = [{"CONCEPT": x["CONCEPT"], "TOKENS": x["TOKENS"]} for x in rows[-80:]]
+    for x in rows[:20] + rows[80:100]:  # the first two have their own words for some concepts
+        x["COGID"], x["TOKENS"] = x["COGID"] + 100, x["TOKENS"][::-1]
+    sources, output = [save(rows[:-80], "book.tsv"), save(mine, "New.tsv")], tmp_path / "all.tsv"
+    done = run("cldfbench", "em.detect", *sources, "--known", "--output", output)
+    assert "Nearest to New, by the concepts with a cognate: C (80 of 80), D (80" in done.stdout
+    assert all(x["EMID"] == x["COGID"] for x in rows_of(output) if x["DOCULECT"] != "New")
+    shares, lacks = reconstruct(output, outgroup=["A", "B"]).summary().split("that New ")[1:]
+    assert shares.startswith("shares") and "*p > f" in shares and "*k > x" not in shares
+    assert lacks.startswith("lacks") and "*k > x" in lacks and "*p > f" not in lacks
+
+
+def test_a_name_with_a_space_is_not_taken_for_two_sources(save, tmp_path):
+    save(EXAMPLE.read_text("utf-8"), "my words.tsv")
+    done = run("lingpy-em", "inspect", tmp_path / "my", "words.tsv")
+    assert done.returncode == 1 and f'quotation marks: "{tmp_path / "my words.tsv"}"' in done.stderr
