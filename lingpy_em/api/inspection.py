@@ -14,7 +14,8 @@ from lingpy_em.data.analysis import Analysis, LocalId
 from lingpy_em.data.lexicon import Lexicon
 from lingpy_em.data.reading import KEPT, OURS, SOUNDS, UNUSED, ColumnRole, Reading
 from lingpy_em.data.sources import ConceptMatch
-from lingpy_em.formats.dataset import Opened, Source, read_with_doubts
+from lingpy_em.formats.dataset import Source, read_with_doubts
+from lingpy_em.formats.sheets.advice import Read
 from lingpy_em.formats.sheets.reading_file import is_reading, reading_text
 from lingpy_em.formats.sources import match_table
 from lingpy_em.formats.tables.cells import written_forms
@@ -174,12 +175,12 @@ def inspect(
     matches = list(lexicon.joining.matches) if lexicon.joining else []
     columns, languages = list(lexicon.roles), list(_languages(lexicon))
     return Inspection(
-        lexicon, columns, languages, doubt, opened.readings, matches, _shared(lexicon)
+        lexicon, columns, languages, doubt, list(opened.readings), matches, _shared(lexicon)
     )
 
 
 def _write(
-    opened: Opened,
+    opened: Read,
     output: PathName | None,
     concepts_output: PathName | None,
     force: bool,
@@ -192,7 +193,7 @@ def _write(
     with ExitStack() as stack:
         if output is not None:
             if not readings:
-                problem = "only a table has a reading; CLDF and our own outputs need none"
+                problem = "only a table or a single sheet has a reading; CLDF and outputs need none"
                 raise InputError("; and ".join(opened.doubts) or problem)
             file = guard(output, Content.TEXT, force, inputs)
             if file.path.is_file() and not is_reading(file.path):

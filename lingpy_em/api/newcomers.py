@@ -68,23 +68,26 @@ def on_innovations(
 ) -> Iterator[str]:
     """A language lacks what its nearest relatives show, if it does not show that itself."""
     for name, found in nearest_relatives(newcomers(lexicon)[:_NEWCOMERS], sets).items():
-        near, own = {x[0] for x in found[:_RELATIVES]}, [x for x in innovations if _has(x, name)]
+        near = {x[0] for x in found[:_RELATIVES]}
+        own = [x for x in innovations if name in x.languages]
+        shown_too = {x.text for x in innovations if name in x.languages or name in x.also_in}
         concepts = {word.concept for word in sets.words if word.language == name and word.usable}
         lacking = [
             x
             for x in innovations
-            if not (near.isdisjoint(x.languages) or _has(x, name))
+            if not (near.isdisjoint(x.languages) or x.text in shown_too)
             # Without any word that could show it, nothing is known.
             and any(concepts.intersection(form.concepts) for form in x.examples)
         ]
         for verb, side in ("shares", own), ("lacks", lacking):
             side.sort(key=lambda x: (bool(x.weakness), -len(x.examples), x.clade, x.text))
             whose = " of its nearest relatives" if side is lacking else ""
+            # A change that happened on several branches stands once, with the best of them.
+            side[:] = [
+                next(x for x in side if x.text == text)
+                for text in dict.fromkeys(x.text for x in side)
+            ]
             shown = f", of which these are the best {_INNOVATIONS}" if side[_INNOVATIONS:] else ""
             yield f"Innovations{whose} that {name} {verb}: {len(side)}{shown}"
             for x in side[:_INNOVATIONS]:
                 yield f"  {x.text} (in {x.clade}{'; weak' if x.weakness else ''})"
-
-
-def _has(innovation: Innovation, language: str) -> bool:
-    return language in innovation.languages or language in innovation.also_in

@@ -21,7 +21,7 @@ Decisions = PathName | Decision | Iterable[PathName | Decision]
 class ReadingOptions(TypedDict, total=False):
     """These keywords say how a source is read.
 
-    With several sources, those for a table describe the last table that is named.
+    With several sources, each option for a table goes to the tables that need it.
 
     Attributes
     ----------

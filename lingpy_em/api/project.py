@@ -162,7 +162,7 @@ class Project(Work):
         }
         settings |= {
             name: file.name for name, file in guidance.files.items()
-        } | self.lexicon.reading
+        } | self.lexicon.settings
         _ = self.analysis  # before the history, which can then use its alignments
         page = page_of_history(self, self._ancestry, self.history.notes, settings)
         with folder.staged() as new:

@@ -271,7 +271,7 @@ class Work:
             "donor": self.donors,
         }
         settings = {"model": self.model.name, **asdict(self.model)}
-        settings |= {name: value for name, value in asked.items() if value} | self._as_read.reading
+        settings |= {name: value for name, value in asked.items() if value} | self._as_read.settings
         if self.weights:
             settings["weights"] = sorted(map(tuple, self.weights))
         return settings

@@ -125,7 +125,7 @@ class Lexicon:
     #: What the user should know of how the file was read, a sentence each.
     notes: list[str] = field(default_factory=list)
     #: The options that decided what its words are, for the record of a run's settings.
-    reading: dict[str, Any] = field(default_factory=dict)
+    settings: dict[str, Any] = field(default_factory=dict)
     #: The family of each language that has a known one.
     families: Mapping[str, str] = field(default_factory=dict)
     #: The words that the linguist has marked as no loans.
@@ -146,7 +146,7 @@ class Lexicon:
 
     @property
     def in_ipa(self) -> bool:
-        return self.reading.keys().isdisjoint(("asjp", "profile"))
+        return self.settings.keys().isdisjoint(("asjp", "profile"))
 
     @property
     def partial(self) -> bool:
@@ -168,7 +168,7 @@ class Lexicon:
         if not (self.output and self.output.written.settings.get("one_family")):
             return self
         families = dict.fromkeys(self.languages.names, "")
-        return replace(self, families=families, reading=self.reading | {"one_family": True})
+        return replace(self, families=families, settings=self.settings | {"one_family": True})
 
     def analysis(self, partial: bool = False) -> Analysis:
         """Give all that the dataset says: the linguist's sets and corrections, and our guesses."""

@@ -129,8 +129,11 @@ class Reading(NamedTuple):
         The options that hold for the whole file, such as `layout` and `set_ids`.
     blocks : list of Block
         The roles of the rows and the columns, from the top of the sheet down.
+    doubts : list of str
+        What we could not settle. The reading is refused until you have emptied this list.
     """
 
     source: str
     settings: Mapping[str, Any]
     blocks: Sequence[Block]
+    doubts: Sequence[str] = ()

@@ -160,3 +160,24 @@ def test_one_language_is_shown_but_not_compared(save, tmp_path):
     assert done.returncode == 0 and "5 words, 1 language" in done.stdout
     with pytest.raises(InputError, match="only one language"):
         cognate_detect(path)
+
+
+def test_no_gloss_pronunciation_or_definition_is_lost(save):
+    lift = """<lift version="0.13"><entry><lexical-unit><form lang="q-fonipa"><text>ˈbulan</text>
+    </form></lexical-unit><pronunciation><form lang="q-fonipa"><text>ˈvula</text></form>
+    </pronunciation><sense><gloss lang="en"><text>moon; month</text></gloss><gloss lang="en">
+    <text>lamp</text></gloss><definition><form lang="en"><text>a light</text></form></definition>
+    </sense></entry></lift>"""
+    toolbox = "\\lx bulan\n\\ph ˈbulan\n\\ph ˈvula\n\\ge moon; month\n\\ge lamp\n\\de a light\n"
+    for path in save(lift, "Ika.lift"), save(toolbox, "Ika.sfm"):
+        lexicon = read(path)
+        assert [x[1:] for x in words(lexicon)] == [(x, "ˈbulan") for x in ("moon", "month", "lamp")]
+        assert lexicon.table.cells("OTHER_PRONUNCIATIONS") == ["ˈvula"] * 3
+        assert lexicon.table.cells("DEFINITION") == ["a light"] * 3
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_the_order_of_asjp_lists_does_not_name_a_concept(save, step):
+    head = "{AN.OC|Au}\n 3   -2.50   21.75        2500         qaa\n"
+    lists = [f"IKA{head}12 two\tdua //\n", f"LOMU{head}12 dos\trua //\n"]
+    assert {x.concept for x in read(save("".join(lists[::step]), "a.txt")).words} == {"two"}

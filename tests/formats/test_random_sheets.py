@@ -131,11 +131,13 @@ def analysis_of(lexicon):
 def lost_cells(sheet, found):
     """Those that are neither in the table that an output would have, nor in the reading."""
     table, (reading,) = found.lexicon.table, found.readings
-    kept = {text for row in table.rows for text in row}
-    kept |= {text for line in table.remarks for text in re.split("[\t,;]", line)}
-    kept |= {x for block in reading.blocks for y in block.columns for x in y.header.split(" / ")}
+    kept = Counter(text for row in table.rows for text in row)
+    kept.update(text for line in table.remarks for text in re.split("[\t,;]", line))
+    kept.update(x for block in reading.blocks for y in block.columns for x in y.header.split(" / "))
     ids = {"1", "2"} if sheet.sets else set()  # they are compared as sets
-    return {text for row in sheet.rows for text in row} - kept - ids - {""}
+    # A header that stands again unchanged is only a name.
+    rows = [row for i, row in enumerate(sheet.rows) if row not in sheet.rows[:i] or not row[0]]
+    return Counter(text for row in rows for text in row if text and text not in ids) - kept
 
 
 def test_a_random_sheet_is_read_right_or_stops(tmp_path):

@@ -40,7 +40,7 @@ def test_the_commands_write_a_reading_and_follow_the_changed_one(save, tmp_path)
     done = run("cldfbench", "em.inspect", path, "--output", how)
     assert done.returncode == 1 and done.stderr.count("\n") == 1 and "glosses" in done.stderr
     lines = [" ".join(line.split()) for line in how.read_text("utf-8").splitlines()]
-    assert {"layout = wide", "column B (Spanish) = kept", "column C (Ika) = words of Ika"} <= {
+    assert {"layout = wide", "column C (Spanish) = kept", "column B (Ika) = words of Ika"} <= {
         *lines
     }
     changed = "\r\n".join(lines).replace("words of Ika", "Words of Ika (North)")
@@ -142,6 +142,7 @@ def test_a_reading_is_written_even_if_it_gives_no_words(save, tmp_path):
     with pytest.raises(InputError, match="no language column"):
         inspect(path, output=how)
     mended = how.read_text("utf-8")
+    mended = "\n".join(x for x in mended.splitlines() if not x.startswith("doubt ="))
     mended = mended.replace("(Wer) = kept", "= languages").replace("(Was) = kept", "= concepts")
     assert words(read(path, reading=save(mended, "how.txt"))) == sorted(LONG)
 
@@ -207,7 +208,7 @@ def test_sets_before_their_words_go_with_those_words(save):
 
 
 def test_all_doubts_come_in_one_message(save):
-    spanish, rows = turned(SHEETS["Spanish glosses"])[1], below(first=0)
+    spanish, rows = turned(SHEETS["Spanish glosses"])[2], below(first=0)
     spanish = [spanish[0], *(x for gloss in spanish[1:] for x in (gloss, ""))]
     path = save(text([[*row, x] for row, x in zip(rows, spanish, strict=True)]))
     with pytest.raises(InputError, match=r"Spanish seem to be glosses.*numbered from 0"):

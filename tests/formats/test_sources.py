@@ -1,9 +1,13 @@
 """Several sources become one list."""
 
+from types import SimpleNamespace
+
+import openpyxl
 import pytest
 
 from benchmarks.glosses import scores
 from lingpy_em import Decision, InputError, cognate_detect, inspect, read, reconstruct
+from lingpy_em.api.newcomers import on_innovations
 from lingpy_em.formats.sources.matching import match_concepts
 from tests.formats.test_doubts import LANGUAGES, LONG, WIDE, text, words
 from tests.helpers import EXAMPLE, contents, descendants, rows_of, run
@@ -55,10 +59,62 @@ def test_an_id_in_concepticon_outweighs_the_gloss():
     assert concepts({"fly": "1504"}, {"fly": "1441"}) == {"fly": ("unmatched", "fly")}
 
 
-def test_reworded_glosses_find_the_concepts_of_published_datasets(data):
-    for kind, (precision, recall, _) in scores(with_ids=True).items():
+@pytest.mark.parametrize("with_ids", [True, False])
+def test_reworded_glosses_find_the_concepts_of_published_datasets(data, with_ids):
+    for kind, (precision, recall, _) in scores(with_ids).items():
         # The datasets themselves give some equal glosses different ids.
-        assert round(precision, 2 if "other" in kind else 3) >= 0.98 and recall >= 0.9, kind
+        assert precision >= (0.975 if "other" in kind else 0.98) and recall >= 0.9, kind
+
+
+@pytest.mark.parametrize(
+    ("theirs", "mine", "expected"),
+    [
+        ("live (v.)", "live (adj.)", ("doubtful", "live (v.)")),
+        ("burn (intr.) (v.)", "to burn (tr.)", ("doubtful", "burn (intr.) (v.)")),
+        ("know (v.)", "to know", "know (v.)"),
+        ("hide (v.)", "to hide", "hide (v.)"),
+        ("arm / hand (n.)", "hand", ("doubtful", "arm / hand (n.)")),
+        ("brain (n.)", "to rain", ("unmatched",)),
+    ],
+)
+def test_marks_and_near_matches(theirs, mine, expected):
+    assert concepts([theirs], [mine]) == {mine: expected}
+
+
+def test_homonyms_across_languages_are_not_matched():
+    found = concepts(["swallow (v.)", "eye", "water", "to eat"], ["ласточка", "глаз", "вода"])
+    assert found == {"ласточка": ("unmatched",), "глаз": "eye", "вода": "water"}
+    english = ["pie", "red", "once", "foot", "eye", "water", "fire"]
+    found = concepts(english, ["pie", "red", "once", "ojo", "agua", "fuego"])
+    matched = {x: y for x, y in found.items() if isinstance(y, str)}
+    assert matched == {"pie": "foot", "ojo": "eye", "agua": "water", "fuego": "fire"}
+
+
+@pytest.mark.parametrize("name", ["Sera.csv", "Sera.sfm"])
+def test_a_part_of_speech_beside_the_gloss_counts(save, name):
+    rows = [("bark", "v", "wau"), ("fish", "n", "ika"), ("fish", "v", "hii"), ("eat", "v", "kai")]
+    mine = "Gloss,POS,IPA\n" + "".join(",".join(row) + "\n" for row in rows)
+    if name.endswith("sfm"):
+        mine = "".join(f"\\lx {form}\n\\ps {kind}\n\\ge {gloss}\n" for gloss, kind, form in rows)
+    book = PUBLISHED.replace("\tbark", "\tbark (n.)").replace("the dog", "fish")
+    lexicon = read([save(book, "book.tsv"), save(mine, name)])
+    assert [x.concept for x in lexicon.words[6:]] == ["bark", "fish", "fish (v)", "to eat"]
+
+
+def test_a_table_of_concepts_needs_only_the_rows_that_change(save):
+    sources = [save(PUBLISHED, "book.tsv"), save(MINE, "Sera.csv")]
+    row = "SOURCE,GLOSS,CONCEPT\nSera.csv,to bark,"
+    lexicon = read(sources, concepts=save(row + "bark\n", "match.csv"))
+    assert [x.language for x in lexicon.words if x.concept == "bark"] == ["Ika", "Lomu", "Sera"]
+    with pytest.raises(InputError, match=r"row 2: no source has the concept 'brak' .did you mean"):
+        read(sources, concepts=save(row + "brak\n", "match.csv"))
+
+
+def test_a_cell_under_concepticon_that_is_no_id_is_kept(save):
+    mine = save("Gloss,IPA,Concepticon_ID\neat,kani,1336\ndog,ahu,2009?\n", "Sera.csv")
+    table = read([save(PUBLISHED, "book.tsv"), mine]).table
+    assert table.cells("CONCEPTICON_ID")[6:] == ["1336", ""]
+    assert table.cells("ORIGINAL_CONCEPTICON_ID")[6:] == ["1336", "2009?"]
 
 
 def test_each_word_keeps_its_source_and_the_sets_of_two_stay_apart(save, tmp_path):
@@ -130,13 +186,57 @@ def test_a_folder_with_a_file_for_each_language_is_one_source(save, tmp_path):
     assert "Not read, since they are no tables: map.png" in lexicon.problems()
 
 
-def test_options_describe_the_last_table_and_a_reading_each(save, tmp_path):
+def test_the_ids_of_a_folder_are_settled_once(save, tmp_path):
+    ids = {"Ika": "11111111", "Lomu": "11111111", "Sera": "12345678"}
+    for name, own in ids.items():
+        rows = [x for x in LONG if x[0] == name]
+        case = str.upper if name == "Lomu" else str
+        rows = [[case(x[1]), x[2], key] for x, key in zip(rows, own, strict=True)]
+        save(text([["Gloss", "IPA", "COGID"], *rows]), f"lists/{name}.tsv")
+    for options in {}, {"set_ids": "per-concept"}:
+        places = read(tmp_path / "lists", **options).judgements().places().values()
+        assert sorted(map(len, places)) == [1] * 7 + [2] * 7 + [3]
+
+
+def test_a_workbook_with_a_sheet_for_each_language(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["About this survey"])
+    for name in LANGUAGES:
+        sheet = book.create_sheet(name)
+        for row in ["Gloss", "IPA"], *(x[1:] for x in LONG if x[0] == name):
+            sheet.append(row)
+    book.save(tmp_path / "book.xlsx")
+    lexicon = read(tmp_path / "book.xlsx")
+    assert words(lexicon) == sorted(LONG)
+    assert "Not read, since they are no tables: Sheet" in lexicon.problems()
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_options_go_to_the_tables_that_need_them_in_any_order(save, step):
+    book, mine = save(PUBLISHED, "book.tsv"), save("Gloss,Form\neat,kaNi\ndog,aSu\n", "mine.csv")
+    lexicon = read([book, mine][::step], language_name="Sera", asjp=True)
+    assert lexicon.languages.names == ["Ika", "Lomu", "Sera"]
+    assert lexicon.words[-1].sounds == ("a", "ʃ", "u")
     wide = save(text([row[:3] for row in WIDE]), "wide.tsv")
     other = save(text([["Wer", "Was", "IPA"], *(x for x in LONG if x[0] > "M")]), "other.tsv")
-    options = {"language_column": "Wer", "concept_column": "Was"}
-    with pytest.raises(InputError, match=r"wide.tsv.*add --layout wide .options describe the last"):
-        read([wide, other], **options)
-    inspect([wide, other], output=tmp_path / "how.txt", **options)
+    options = {"layout": "wide", "language_name": "Sera"}
+    one = save(text([["Gloss", "IPA"], *(x[1:] for x in LONG if x[0] == "Sera")]), "one.tsv")
+    assert words(read([wide, one][::step], **options)) == sorted(x for x in LONG if x[0] < "T")
+    options = {"layout": "wide", "language_column": "Wer", "concept_column": "Was"}
+    assert words(read([wide, other][::step], **options)) == sorted(LONG)
+    with pytest.raises(InputError, match=r"mine.csv, one.tsv: --language-name X could be for"):
+        read([mine, one][::step], language_name="X")
+
+
+def test_a_name_does_not_replace_the_languages_of_a_table(save):
+    with pytest.raises(InputError, match="DOCULECT names the languages, so leave out"):
+        read(save(PUBLISHED), language_name="Sera")
+
+
+def test_a_reading_has_a_part_for_each_table(save, tmp_path):
+    wide = save(text([row[:3] for row in WIDE]), "wide.tsv")
+    other = save(text([["Wer", "Was", "IPA"], *(x for x in LONG if x[0] > "M")]), "other.tsv")
+    inspect([wide, other], output=tmp_path / "how.txt", language_column="Wer", concept_column="Was")
     assert words(read([other, wide], reading=tmp_path / "how.txt")) == sorted(LONG)
 
 
@@ -191,7 +291,14 @@ def test_a_new_language_is_placed_with_its_relatives_and_its_innovations(save, t
     assert lacks.startswith("lacks") and "*k > x" in lacks and "*p > f" not in lacks
 
 
-def test_a_name_with_a_space_is_not_taken_for_two_sources(save, tmp_path):
-    save(EXAMPLE.read_text("utf-8"), "my words.tsv")
-    done = run("lingpy-em", "inspect", tmp_path / "my", "words.tsv")
-    assert done.returncode == 1 and f'quotation marks: "{tmp_path / "my words.tsv"}"' in done.stderr
+def test_a_newcomer_shares_each_change_once_and_only_with_its_own_clades(save):
+    sources = [save(PUBLISHED, "book.tsv"), save(MINE, "Sera.csv")]
+    lexicon = read(sources)
+    innovations = [
+        SimpleNamespace(
+            text="*e > æ", clade=clade, languages=own, also_in=also, weakness="", examples=[]
+        )
+        for clade, own, also in [("A", ["Ika"], ["Sera"]), ("B", ["Sera", "Lomu"], ["Ika"])]
+    ]
+    lines = list(on_innovations(lexicon, lexicon.judgements(), innovations))
+    assert lines[:2] == ["Innovations that Sera shares: 1", "  *e > æ (in B)"]

@@ -34,6 +34,7 @@ PARTIAL = ("COGIDS", "PARTIAL_COGNACY")
 SETS = ("COGID", "COGNATESET_ID", "COGNATE_SET", "COGNACY", *PARTIAL)
 LOAN = ("LOAN", "BORROWED")
 CONCEPTICON = ("CONCEPTICON_ID", "CONCEPTICON")
+PART_OF_SPEECH = ("PART_OF_SPEECH", "POS", "PS", "WORD_CLASS", "GRAMMATICAL_CATEGORY")
 FAMILY = ("FAMILY", "LANGUAGE_FAMILY")
 #: Linguists write glosses in these too, but pysem knows too few of them to tell.
 CONTACT_LANGUAGES = (
@@ -75,6 +76,7 @@ ABOUT_LANGUAGE = re.compile(
 MAY_BE_SETS = re.compile(
     r"(?i)(cog(nate|n|set)?s?|set|class)([\W_]*(id|set|class|no|nr|code)s?)?\W*"
 )
+#: These leave no doubt, so a column of codes that has one is never a mere remark.
 NAMES_SETS = re.compile(r"(?i)(cog(nate|n)?[\W_]*)?sets?(?![^\W\d_])|cog(nate)?s?\W*$")
 MAY_BE_LOANS = re.compile(r"(?i)loan.*|borrow.*")
 #: Of a column that names the set of a whole row.

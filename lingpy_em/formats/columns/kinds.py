@@ -15,6 +15,8 @@ from lingpy_em.phonetics.sounds import IPA_LETTER
 FEWEST = 5
 #: The share of a line that must agree where a few words could do so by chance.
 CLEARLY = 0.7
+#: Names seldom have a letter of IPA. Words do more often than this, even in a plain language.
+WITH_IPA = 0.25
 #: A line has labels, such as parts of speech, if each stands this often on average.
 _REPEATS = 4
 NUMBER = re.compile(r"#?[A-Z]{0,3}[-\d.,/% ]*\d[a-z]?[.)?%]?")

@@ -10,6 +10,19 @@ from lingpy_em.formats.columns import headers
 from lingpy_em.formats.columns.own_columns import own_positions
 
 _MAIN = roles.LANGUAGES, roles.CONCEPTS, roles.SEGMENTS, roles.FORMS
+#: The headers by which a table with a row for each word gives a column its role, the usual first.
+HEADERS: Mapping[str, Sequence[str]] = {
+    roles.LANGUAGES: headers.LANGUAGE,
+    roles.CONCEPTS: headers.CONCEPT + headers.GLOSS_LANGUAGE,
+    roles.SEGMENTS: headers.SEGMENTS,
+    roles.SETS: [x for x in headers.SETS if x not in headers.PARTIAL],
+    roles.MORPHEME_SETS: headers.PARTIAL,
+    roles.LOANS: headers.LOAN,
+    roles.FAMILIES: headers.FAMILY,
+    roles.DOUBTS: [headers.DOUBT],
+    roles.ALIGNMENTS: [headers.ALIGNMENT],
+    roles.IDS: headers.ID,
+}
 
 
 def roles_of(
@@ -21,17 +34,9 @@ def roles_of(
     :param more: The roles of its further columns, which their headers do not show.
     """
     sets = [at for name in headers.SETS if (at := read.column([name])) is not None]
-    others = {
-        roles.SETS: next(
-            (at for at in sets if any(read.cells(read.header[at]))), read.column(headers.SETS)
-        ),
-        roles.MORPHEME_SETS: read.column(headers.PARTIAL),
-        roles.LOANS: read.column(headers.LOAN),
-        roles.FAMILIES: read.column(headers.FAMILY),
-        roles.DOUBTS: read.column([headers.DOUBT]),
-        roles.ALIGNMENTS: read.column([headers.ALIGNMENT]),
-        roles.IDS: columns.id,
-    }
+    filled = (at for at in sets if any(read.cells(read.header[at])))
+    others = {role: read.column(names) for role, names in HEADERS.items() if role not in _MAIN}
+    others |= {roles.SETS: next(filled, read.column(headers.SETS)), roles.IDS: columns.id}
     found = {at: role for role, at in others.items()} | dict(zip(columns[1:], _MAIN, strict=True))
     found = {at: role for at, role in more.items() if at not in found} | found
     ours = set(own_positions(saved).values())

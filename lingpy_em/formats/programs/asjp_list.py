@@ -5,9 +5,11 @@ line for each concept: `12 two<tab>dua, %rua // a remark`.
 """
 
 import re
+from collections import Counter, defaultdict
 from pathlib import Path
 
 from lingpy_em.formats.columns import headers
+from lingpy_em.formats.columns.glosses import languages_of
 from lingpy_em.formats.tables.delimited import read_lines
 from lingpy_em.formats.tables.rows import Record, Sheet
 from lingpy_em.support.errors import InputError
@@ -31,13 +33,15 @@ _HEADER = [
 
 def read_asjp(path: Path) -> Sheet:
     records: list[Record] = [(1, _HEADER)]
-    concepts: dict[int, str] = {}  # the number counts, since lists spell their glosses differently
+    # The number counts, since lists spell their glosses differently.
+    glosses: dict[str, Counter[str]] = defaultdict(Counter)
     name, family, iso, named_at = "", "", "", 0
     for number, line in enumerate(read_lines(path, "save it as UTF-8"), 1):
         if found := LANGUAGE_LINE.match(line):
             name, family, iso, named_at = found[1].strip(), found[2].partition(".")[0], "", number
         elif name and (found := _WORD_LINE.fullmatch(line.rstrip(" "))):
-            concept = concepts.setdefault(int(found[1]), found[2].strip() or found[1])
+            concept = str(int(found[1]))
+            glosses[concept].update(filter(None, [found[2].strip()]))
             about = "" if family == _NO_FAMILY else family, iso, (found[4] or "").strip(" /")
             records += [(number, [name, concept, x.strip(), *about]) for x in found[3].split(",")]
         elif name and number == named_at + 1:
@@ -49,4 +53,16 @@ def read_asjp(path: Path) -> Sheet:
             )
     if not records[1:]:
         raise InputError(f"{path}: this file is ASJP's, but has no list of words")
+    names = {concept: _usual(own) or concept for concept, own in glosses.items()}
+    for _, cells in records[1:]:
+        cells[1] = names[cells[1]]
     return Sheet(str(path), records, 1)
+
+
+def _usual(glosses: Counter[str]) -> str:
+    """The commonest; or else an English one, a short one, and one in small letters."""
+    return min(
+        glosses,
+        key=lambda x: (-glosses[x], "en" not in languages_of(x), len(x), x.swapcase()),
+        default="",
+    )

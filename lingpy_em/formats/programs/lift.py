@@ -28,23 +28,29 @@ def read_lift(path: Path) -> Sheet:
     spelt = next((tag for tag, _ in tags.most_common() if _IPA not in tag), "")
     senses, unread = [], Counter[str]()
     for line, entry in entries:
-        forms = _texts(entry.iterfind("citation/form")) | _texts(
+        written = _texts(entry.iterfind("citation/form")) | _texts(
             entry.iterfind("lexical-unit/form")
         )
+        forms = {tag: texts[0] for tag, texts in written.items()}
+        said = _texts(entry.iterfind("pronunciation/form"))
         spoken = [text for tag, text in forms.items() if _IPA in tag]
-        for pronunciation in entry.iterfind("pronunciation"):
-            said = _texts(pronunciation.iterfind("form"))
-            spoken += [text for tag, text in said.items() if _IPA in tag]
-            spoken += [text for text in said.values() if text not in forms.values()]
+        spoken += [text for tag, texts in said.items() for text in texts if _IPA in tag]
+        spoken += [text for texts in said.values() for text in texts if text not in forms.values()]
+        spoken = list(dict.fromkeys(spoken))
         own = [*entry.iter("sense"), *entry.iter("subsense")]
         unread.update(x.tag for part in (entry, *own) for x in part if x.tag not in _READ)
         is_loan = any("borrow" in x.get("type", "").lower() for x in entry.iterfind("etymology"))
-        others = {"ENTRY": entry.get("id", ""), headers.LOAN[0]: "yes" if is_loan else ""}
+        every = _texts(entry.iterfind("lexical-unit/form")), _texts(entry.iterfind("citation/form"))
+        rest = {x for found in every for texts in found.values() for x in texts}
+        others = {
+            "ENTRY": entry.get("id", ""),
+            "OTHER_SPELLINGS": "; ".join(sorted(rest - {forms.get(spelt, ""), *spoken})),
+            headers.LOAN[0]: "yes" if is_loan else "",
+        }
         for sense in own or [Element("sense")]:
-            glosses = _texts(sense.iterfind("definition/form")) | _texts(sense.iterfind("gloss"))
+            meanings = _texts(sense.iterfind("gloss")), _texts(sense.iterfind("definition/form"))
             kind = "".join(x.get("value", "") for x in sense.iterfind("grammatical-info"))
-            spelling, ipa = forms.get(spelt, ""), next(iter(spoken), "")
-            senses.append(Sense(line, spelling, ipa, glosses, kind, others))
+            senses.append(Sense(line, forms.get(spelt, ""), spoken, *meanings, kind, others))
     return sheet_of(path, senses, unread)
 
 
@@ -62,11 +68,11 @@ def _entries(path: Path) -> Iterator[tuple[int, Element]]:
         raise InputError(f"{path}: this LIFT file is damaged ({error}); export it again") from None
 
 
-def _texts(forms: Iterable[Element]) -> dict[str, str]:
-    """By their language, the first of each. A text may have spans within it."""
-    found: dict[str, str] = {}
+def _texts(forms: Iterable[Element]) -> dict[str, list[str]]:
+    """By their language. A text may have spans within it."""
+    found: dict[str, list[str]] = {}
     for form in forms:
         text = "".join(piece for x in form.iterfind("text") for piece in x.itertext()).strip()
         if text and _AUDIO not in form.get("lang", ""):
-            found.setdefault(form.get("lang", ""), text)
+            found.setdefault(form.get("lang", ""), []).append(text)
     return found

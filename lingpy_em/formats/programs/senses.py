@@ -1,6 +1,6 @@
 """From the senses of a dictionary to a sheet. LIFT and Toolbox both have them."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -12,34 +12,54 @@ from lingpy_em.support.errors import InputError, some
 
 #: More words with one gloss are no synonyms, but kinds of one thing.
 _MOST_SYNONYMS = 20
+#: Other lists are mostly in English, so an English gloss counts as so many of another language.
+_ENGLISH = 2
+
+
+#: By their language, which is "en" for English.
+Texts = Mapping[str, Sequence[str]]
 
 
 class Sense(NamedTuple):
     line: int
     spelling: str
-    ipa: str
-    #: By their language, which is "en" for English.
-    glosses: Mapping[str, str]
+    #: The first is the one that is compared.
+    pronunciations: Sequence[str]
+    glosses: Texts
+    definitions: Texts
     part_of_speech: str
     #: By the header that each gets.
     others: Mapping[str, str]
 
+    def meanings(self, language: str) -> list[str]:
+        """A semicolon parts two glosses. A definition stands in where there is none."""
+        parts = (x.strip() for text in self.glosses.get(language, ()) for x in text.split(";"))
+        found = list(dict.fromkeys(filter(None, parts)))
+        return found or list(self.definitions.get(language, ()))[:1]
+
+    def unused_definitions(self) -> list[str]:
+        return [
+            x for key, own in self.definitions.items() for x in own if x not in self.meanings(key)
+        ]
+
 
 def sheet_of(path: Path, senses: Sequence[Sense], unread: Counter[str]) -> Sheet:
     """:param unread: How often the file has each field that is not in the senses."""
-    uses = Counter(language for sense in senses for language in sense.glosses)
+    uses = Counter(x for sense in senses for x in {*sense.glosses, *sense.definitions})
     if not uses:
         raise InputError(f"{path}: no entry has a gloss or a definition")
-    # Other lists are mostly in English, so it is taken unless it is much rarer than another.
-    main, *others = sorted(uses, key=lambda x: (-uses[x] * (2 if x == "en" else 1), x))
-    columns = {headers.CONCEPT[0]: _concepts(senses, main)}
-    if any(sense.ipa for sense in senses):
-        columns[headers.IPA[0]] = [sense.ipa for sense in senses]
+    main, *others = sorted(uses, key=lambda x: (-uses[x] * (_ENGLISH if x == "en" else 1), x))
+    pairs = [(sense, gloss) for sense in senses for gloss in sense.meanings(main) or [""]]
+    senses, columns = [sense for sense, _ in pairs], {headers.CONCEPT[0]: _concepts(pairs)}
+    if any(sense.pronunciations for sense in senses):
+        columns[headers.IPA[0]] = ["".join(sense.pronunciations[:1]) for sense in senses]
         columns[headers.ORTHOGRAPHY[0]] = [sense.spelling for sense in senses]
+        columns["OTHER_PRONUNCIATIONS"] = ["; ".join(x.pronunciations[1:]) for x in senses]
     else:
         columns[headers.FORM[0]] = [sense.spelling for sense in senses]
-    columns |= {f"GLOSS_{x}": [sense.glosses.get(x, "") for sense in senses] for x in others}
-    columns["PART_OF_SPEECH"] = [sense.part_of_speech for sense in senses]
+    columns |= {f"GLOSS_{x}": ["; ".join(sense.meanings(x)) for sense in senses] for x in others}
+    columns["DEFINITION"] = ["; ".join(sense.unused_definitions()) for sense in senses]
+    columns[headers.PART_OF_SPEECH[0]] = [sense.part_of_speech for sense in senses]
     for name in dict.fromkeys(name for sense in senses for name in sense.others):
         columns[name] = [sense.others.get(name, "") for sense in senses]
     columns = {name: list(map(clean, cells)) for name, cells in columns.items() if any(cells)}
@@ -49,14 +69,12 @@ def sheet_of(path: Path, senses: Sequence[Sense], unread: Counter[str]) -> Sheet
     return Sheet(str(path), [(1, list(columns)), *rows], 1, notes=notes)
 
 
-def _concepts(senses: Sequence[Sense], language: str) -> list[str]:
-    """The noun "fly" and the verb "fly" are two concepts, and so is each kind of "tree sp."."""
-    glosses, kinds = [x.glosses.get(language, "") for x in senses], defaultdict[str, set](set)
-    for gloss, sense in zip(glosses, senses, strict=True):
-        kinds[gloss] |= {sense.part_of_speech} - {""}
-    uses, found = Counter(glosses), []
-    for gloss, sense in zip(glosses, senses, strict=True):
-        remark = sense.part_of_speech if len(kinds[gloss]) > 1 else ""
-        remark = sense.spelling or sense.ipa if uses[gloss] > _MOST_SYNONYMS else remark
-        found.append(f"{gloss} ({remark})" if gloss and remark else gloss)
-    return found
+def _concepts(pairs: Sequence[tuple[Sense, str]]) -> list[str]:
+    """Each kind of "tree sp." is a concept."""
+    uses = Counter(gloss for _, gloss in pairs)
+    return [
+        f"{gloss} ({sense.spelling or ''.join(sense.pronunciations[:1])})"
+        if gloss and uses[gloss] > _MOST_SYNONYMS
+        else gloss
+        for sense, gloss in pairs
+    ]

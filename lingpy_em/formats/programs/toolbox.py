@@ -2,13 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Sequence
 from pathlib import Path
 
 from clldutils.sfm import Entry
 
 from lingpy_em.formats.columns import headers
-from lingpy_em.formats.programs.senses import Sense, sheet_of
+from lingpy_em.formats.programs.senses import Sense, Texts, sheet_of
 from lingpy_em.formats.tables.delimited import read_lines
 from lingpy_em.formats.tables.rows import Sheet
 from lingpy_em.support.errors import InputError
@@ -32,29 +32,23 @@ def read_toolbox(path: Path) -> Sheet:
     for start, stop in zip(starts, [*starts[1:], None], strict=True):
         entry = Entry.from_string("\n".join(lines[start:stop]), keep_empty=True)
         unread.update(f"\\{marker}" for marker, text in entry if text and marker not in _READ)
-        source = entry.get("bw", "")
+        source = "; ".join(filter(None, entry.getall("bw")))
         others = {headers.LOAN[0]: "yes" if source else "", "BORROWED_FROM": source}
-        for kind, glosses in _meanings(entry):
-            senses.append(Sense(start + 1, entry[0][1], entry.get("ph", ""), glosses, kind, others))
+        spoken = list(dict.fromkeys(filter(None, entry.getall("ph"))))
+        for kind, glosses, definitions in _meanings(entry):
+            senses.append(Sense(start + 1, entry[0][1], spoken, glosses, definitions, kind, others))
     return sheet_of(path, senses, unread)
 
 
-def _meanings(entry: Entry) -> Iterator[tuple[str, dict[str, str]]]:
-    """Each part of speech and each number begins a sense. Each of its glosses is a meaning."""
-    senses: list[tuple[str, dict[str, list[str]], dict[str, str]]] = [("", {}, {})]
+def _meanings(entry: Entry) -> Sequence[tuple[str, Texts, Texts]]:
+    """Each part of speech and each number begins a sense, with its glosses and definitions."""
+    senses: list[tuple[str, dict[str, list[str]], dict[str, list[str]]]] = [("", {}, {})]
     for marker, text in entry:
         kind, glosses, definitions = senses[-1]
         if marker in ("ps", "sn"):
             senses.append((text if marker == "ps" else kind, {}, {}))
-        elif text and marker in _GLOSSES:
-            # MDF joins the words of a gloss by underscores, and parts two glosses by a semicolon.
-            own = filter(None, map(str.strip, text.replace("_", " ").split(";")))
-            glosses.setdefault(_GLOSSES[marker], []).extend(own)
+        elif text and marker in _GLOSSES:  # MDF joins the words of a gloss by underscores
+            glosses.setdefault(_GLOSSES[marker], []).append(text.replace("_", " "))
         elif text and marker in _DEFINITIONS:
-            definitions.setdefault(_DEFINITIONS[marker], text)
-    for kind, glosses, definitions in [x for x in senses if x[1] or x[2]] or senses[-1:]:
-        found = definitions | {language: "; ".join(own) for language, own in glosses.items()}
-        main = "en" if "en" in found else next(iter(glosses), "")
-        yield from ((kind, found | {main: gloss}) for gloss in glosses.get(main, ()))
-        if not glosses.get(main):
-            yield kind, found
+            definitions.setdefault(_DEFINITIONS[marker], []).append(text)
+    return [x for x in senses if x[1] or x[2]] or senses[-1:]

@@ -9,6 +9,7 @@ from lingpy_em.data.lexicon import Lexicon
 from lingpy_em.data.reading import KEPT, Reading
 from lingpy_em.formats.columns.roles import hints
 from lingpy_em.formats.sheets.blocks import Part, unused_cells
+from lingpy_em.formats.sheets.unread import kept_words
 from lingpy_em.formats.tables.rows import Sheet
 from lingpy_em.formats.wordlists.options import PER_CONCEPT, PER_LIST, PER_ROW
 from lingpy_em.support.errors import some
@@ -21,9 +22,7 @@ def accounted(
     lexicon: Lexicon, sheet: Sheet, reading: Reading, parts: Sequence[Part] = ()
 ) -> Lexicon:
     """With its reading, and with notes on it. :param parts: Those of a grid."""
-    if (
-        lexicon.given.filled and "set_ids" not in reading.settings
-    ):  # so that it is not guessed again
+    if lexicon.given.filled and "set_ids" not in reading.settings:  # not to be guessed again
         first = next((m.set_id for sets in lexicon.given.sets for _, m in sets), None)
         set_ids = PER_CONCEPT if isinstance(first, LocalId) else PER_LIST
         reading = reading._replace(settings={**reading.settings, "set_ids": set_ids})
@@ -32,11 +31,18 @@ def accounted(
         others = [note for note in notes[1:] if note not in hints(lexicon.roles)]
         notes = [*_on_grid(lexicon, reading, parts), *hints(columns), *others]
         columns = [x for part in parts for x in part.columns]
-    elif name := reading.settings.get("language_name"):
-        notes = [*notes, f"All words are taken for {name}; to change that, add --language-name"]
+    else:
+        notes = [*notes, *_on_long_table(lexicon, reading)]
     if cells := unused_cells(sheet, reading):
         notes = [*notes, f"Cells that were not understood, and are only kept: {some(cells)}"]
     return replace(lexicon, roles=columns, readings=[reading], notes=[*notes, *sheet.notes])
+
+
+def _on_long_table(lexicon: Lexicon, reading: Reading) -> Iterator[str]:
+    if name := reading.settings.get("language_name"):
+        yield f"All words are taken for {name}; to change that, add --language-name"
+    if titles := kept_words(lexicon):
+        yield f"Columns that seem to hold words too, but are only kept: {some(titles)}"
 
 
 def _on_grid(lexicon: Lexicon, reading: Reading, parts: Sequence[Part]) -> Iterator[str]:

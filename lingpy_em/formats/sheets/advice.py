@@ -11,6 +11,8 @@ from lingpy_em.support.errors import InputError, Misreading, some
 
 #: One remedy may bring out another doubt: the layout, then the header, the columns, and the sets.
 _MOST_STEPS = 5
+#: If more languages are odd, the fault is the table's, and nobody would type an option for each.
+_MOST_EXCLUDED = 4
 
 
 class Attempt(NamedTuple):
@@ -22,12 +24,14 @@ class Attempt(NamedTuple):
 
 
 class Read(NamedTuple):
+    """Of one source, or of several. Only those that could not be read at all have no words."""
+
     lexicon: Lexicon | None
-    #: Why the reading is not believable.
-    doubt: InputError | None
-    #: The best that we can propose. It follows the advice of the doubt.
-    reading: Reading | None = None
-    #: The words as that gives them, if they differ.
+    #: Why the reading is not believable: one message for each table that has a doubt.
+    doubts: Sequence[str] = ()
+    #: The best that we can propose for each table. They follow the advice of the doubts.
+    readings: Sequence[Reading] = ()
+    #: The words as those give them.
     advised: Lexicon | None = None
 
 
@@ -49,7 +53,7 @@ def advised(attempt: Callable[[Options], Attempt], options: Options) -> Read:
 
     first = safely({})
     if not first.doubts:
-        return Read(first.lexicon, None, first.reading)
+        return Read(first.lexicon, (), [first.reading] if first.reading else ())
     remedies = first.doubts[0].remedies if first.doubts[0].remedies[1:] else [_remedy(first)]
     ways = [_followed(safely, first, dict(remedy)) for remedy in remedies if remedy]
     if options.layout != LONG and not any("layout" in x.options or not x.end.doubts for x in ways):
@@ -58,16 +62,21 @@ def advised(attempt: Callable[[Options], Attempt], options: Options) -> Read:
             f"{first.doubts[0].place}: each language has a {line}", {"layout": layout}
         )
         way = _followed(safely, first._replace(doubts=[turned]), {"layout": layout})
-        ways += [way] * (_sense(way) > 0)
+        if _sense(way) > 0:
+            ways.append(way)
     ways = [x for x in ways if "layout" not in _remedy(x.end)]  # they lead back again
+    ways = [x for x in ways if not x.options.get("exclude_language", [])[_MOST_EXCLUDED:]]
     ways = [x for x in ways if not x.end.doubts] or [x for x in ways if _sense(x) > 0]
     ways = [x for x in ways if _sense(x) > 0] or ways
     if ways[1:]:
         texts = (f"{as_typed(x.options)} if the languages are {_languages(x)}" for x in ways)
         message = f"{first.doubts[0].problem}; add {', or '.join(texts)}"
-        return Read(first.lexicon, InputError(message), ways[0].end.reading, ways[0].end.lexicon)
-    way = ways[0] if ways else _Way({}, [], first)
-    return Read(first.lexicon, InputError(_message(way)), way.end.reading, way.end.lexicon)
+        way, unsettled = ways[0], [message]
+    else:
+        way = ways[0] if ways else _Way({}, [], first)
+        message, unsettled = _message(way), [x.message() for x in way.end.doubts]
+    readings = [way.end.reading._replace(doubts=unsettled)] if way.end.reading else ()
+    return Read(first.lexicon, [message], readings, way.end.lexicon)
 
 
 def _sense(way: _Way) -> int:

@@ -12,7 +12,7 @@ from lingpy_em.formats.tables.cells import is_blank
 from lingpy_em.formats.tables.rows import Sheet
 from lingpy_em.formats.wordlists.named_columns import joined_names
 from lingpy_em.formats.wordlists.options import TRANSPOSED
-from lingpy_em.support.errors import InputError
+from lingpy_em.support.errors import InputError, did_you_mean
 
 _OF_WORDS = roles.WORDS, roles.SEGMENTS, roles.SPELLING
 _ANEW = "if the sheet has changed, mend the reading, or write it anew with `inspect --output`"
@@ -130,6 +130,23 @@ def _part(block: Block, grid: Grid, reading: Reading) -> Part:
             group.at[role] = at
     fill_down = bool(reading.settings.get("fill_down"))
     return Part(block, grid, columns, keys, groups, shared.at, shared.kept, fill_down)
+
+
+def refuse_strays(parts: Sequence[Part]) -> None:
+    """Sets, loans and the like that the user's reading gives to no words would be lost."""
+    for part in parts:
+        names = [x.name for x in part.groups if x.words is not None]
+        for group in part.groups:
+            for role, at in group.at.items() if group.words is None else ():
+                problem = (
+                    f"no column has the words of {group.name}{did_you_mean(group.name, names)}"
+                )
+                if group.name in names:
+                    problem = "another column has that role already"
+                raise InputError(
+                    f'{part.grid.table.name}: its reading has "column {part.columns[at].letter} = '
+                    f'{role} of {group.name}", but {problem}'
+                )
 
 
 def unused_cells(sheet: Sheet, reading: Reading) -> list[str]:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from itertools import takewhile
 
 from lingpy_em.data import reading as roles
 from lingpy_em.data.reading import KEPT, UNUSED, ColumnRole
@@ -54,11 +55,48 @@ class ColumnGuess:
                 found |= {at: (self._shared_role(at, KEPT), "") for at in labels}
             else:
                 found |= {at: (role, owner[1]) for at, role in self._group(labels).items()}
+        words = [at for at, x in found.items() if x[0] == roles.WORDS]
+        for at in self._further_glosses(words) if not chosen else ():
+            found[at] = KEPT, ""
+        found |= self._sets_in_a_run(found)
         for at in self._spellings([at for at, x in found.items() if x[0] == roles.WORDS], found):
-            found[at] = roles.SPELLING, found[at][1]
+            found[at] = (
+                (KEPT, "") if grid.kind(at) == Kind.GLOSSES else (roles.SPELLING, found[at][1])
+            )
         return [
             ColumnRole(grid.table.letter(at), grid.title(at), *found[at]) for at in grid.columns
         ]
+
+    def _sets_in_a_run(self, found: dict[int, tuple[str, str]]) -> dict[int, tuple[str, str]]:
+        """Named columns of sets that stand together, one for each group, go with them in turn.
+
+        But headers that abbreviate the groups' names, such as TON and SAM, outweigh the order.
+        """
+        sets = sorted(at for at, role in self.named.items() if role == "set")
+        names = [name for at, (role, name) in sorted(found.items()) if role == roles.WORDS]
+        if not (sets[1:] and len(sets) == len(names) == sets[-1] - sets[0] + 1):
+            return {}
+        if sorted(found[at][1] for at in sets) == sorted(names):
+            return {}
+        short = [self.grid.label(at).casefold().rstrip(".") for at in sets]
+        meant = [name for x in short for name in names if name.casefold().startswith(x)]
+        names = meant if sorted(meant) == sorted(names) else names
+        return {at: (roles.SETS, name) for at, name in zip(sets, names, strict=True)}
+
+    def _further_glosses(self, words: list[int]) -> list[int]:
+        """Those beside the concepts. If all may be in spelling, they may be a language."""
+        grid, key, found = self.grid, self.keys[0], list[int]()
+        if grid.transposed or self.options.ipa or self.options.asjp or self.options.profile:
+            return []
+        for side in range(key - 1, -1, -1), range(key + 1, len(grid.columns)):
+            found += takewhile(lambda at: at in words and self._has_glosses(at), side)
+        rest = [at for at in words if at not in found]
+        in_ipa = any(IPA_LETTER.search(text) for at in rest for text in grid.cells(at))
+        return found if in_ipa or len(rest) == 1 else []
+
+    def _has_glosses(self, at: int) -> bool:
+        has_ipa = any(map(IPA_LETTER.search, self.grid.cells(at)))
+        return self.grid.kind(at) == Kind.GLOSSES and not has_ipa
 
     def _keys(self) -> list[int]:
         grid, name = self.grid, self.grid.table.name
@@ -159,7 +197,7 @@ class ColumnGuess:
         after = {at: at - 1 for at in codes if at - 1 in words}
         before = {at: at + 1 for at in codes if at + 1 in words}
         found = before if len(before) > len(after) else after
-        return found if len(found) > max(1, len(words) / 2) else {}
+        return found if len(found) > 1 and most(words, set(found.values()).__contains__) else {}
 
     def _owners(self) -> Iterator[tuple[int, _Owner | None, str]]:
         """Each column besides the keys, with its group and its label there."""

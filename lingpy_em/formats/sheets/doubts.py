@@ -13,6 +13,7 @@ from lingpy_em.formats.columns.glosses import glossed_in
 from lingpy_em.formats.columns.kinds import (
     CLEARLY,
     FEWEST,
+    WITH_IPA,
     Kind,
     end_in_sets,
     kind_of,
@@ -23,6 +24,7 @@ from lingpy_em.formats.sheets.blocks import Part
 from lingpy_em.formats.sheets.grid import word_in
 from lingpy_em.formats.sheets.likeness import RELATED, has_vowel, likeness, resemble
 from lingpy_em.formats.tables.cells import most, written_forms
+from lingpy_em.formats.tables.rows import Sheet, filled
 from lingpy_em.formats.wordlists.options import (
     A_SET,
     AFTER_FORMS,
@@ -36,11 +38,16 @@ from lingpy_em.formats.wordlists.options import (
 from lingpy_em.phonetics.sounds import IPA_LETTER, pronounce, segment_ipa
 from lingpy_em.support.errors import Misreading, some
 
-#: Names seldom have a letter of IPA. Words do more often than this, even in a plain language.
-_WITH_IPA = 0.25
 #: A header that has these may have ISO codes, and not words.
 _CODE_LENGTH = 3
+#: Names of languages may have such letters too, so of them most must.
+_NAMES_WITH_IPA = 0.5
+#: Glosses resemble the words by chance, or as loans. Words of a relative do so much more.
+_CLOSELY = 2 * RELATED
+#: So many cells of a column show what it is; and no word has more characters.
+_CELLS, _LETTERS = 200, 50
 _NUMBERED = re.compile(r"[^\W\d]\s+\(?\d+\)?$")
+_NEXT_BLOCK = 'write the reading with `inspect --output FILE`, and add a line "next block"'
 _IF_WORDS = "if they are words, add --ipa, or --profile for a spelling"
 
 
@@ -60,12 +67,30 @@ def repeats_its_header(table: Table) -> bool:
     return len({found[0] for found in again if len(found) == 1}) > 1
 
 
+def of_headings(sheet: Sheet) -> Iterator[Misreading]:
+    """Whether each concept is a heading, with a row for each language below it."""
+    rows = [(number, cells) for number, cells in sheet.records if filled(cells)]
+    headings = {number: cells[0] for number, cells in rows if filled(cells) == 1 and cells[0]}
+    if len(headings) < FEWEST or not glossed_in(headings.values()):
+        return
+    names = [cells[0] for _, cells in rows if filled(cells) > 1]
+    uses = Counter(names)
+    if most(names, lambda name: name and uses[name] > len(headings) / 2):
+        yield Misreading(
+            f"{sheet.name}, row {min(headings)}: the concepts seem to be headings above their "
+            f"words ({some(list(headings.values()), 3)})",
+            advice="give them a column of their own, and add a first row that names the columns, "
+            "such as CONCEPT, DOCULECT and IPA; if only a concept's first row has it, add "
+            "--fill-down",
+        )
+
+
 def of_header(part: Part, options: Options) -> Iterator[Misreading]:
     grid, table, names = part.grid, part.grid.table, [group.name for group in part.groups]
     place, corner = f"{table.name}, row {table.header_number}", grid.label(part.keys[0])
     if options.header_row is None and corner:
         are_plain = all(map(str.islower, names)) and any(x[_CODE_LENGTH:] for x in names)
-        are_words = repeats_its_header(table) or most(names, IPA_LETTER.search, _WITH_IPA)
+        are_words = repeats_its_header(table) or most(names, IPA_LETTER.search, WITH_IPA)
         are_words |= not grid.transposed and are_plain and not glossed_in(names)
         if are_words and not headers.is_among(
             corner, headers.CONCEPT, headers.LANGUAGE, headers.SETS
@@ -92,10 +117,13 @@ def of_header(part: Part, options: Options) -> Iterator[Misreading]:
     twice = [name for name in languages if uses[name.casefold()] > 1]
     if twice and not (grid.transposed and _are_synonyms(part, twice)):
         rows = f"{table.header_number}-{next(iter(grid.below), '')}"
-        yield Misreading(
-            f"{place}: two {lines} are named {twice[0]!r}; rename one"
-            + ("" if grid.transposed else f"; if the header has two rows, add --header-row {rows}")
-        )
+        if grid.transposed:
+            advice = f"rename one; if a second table begins there, {_NEXT_BLOCK}"
+        elif corner and grid.upper.count(corner) > 1:
+            advice = "if two tables stand side by side, move the second below the first"
+        else:
+            advice = f"rename one; if the header has two rows, add --header-row {rows}"
+        yield Misreading(f"{place}: two {lines} are named {twice[0]!r}", advice=advice)
 
 
 def _are_synonyms(part: Part, twice: list[str]) -> bool:
@@ -170,14 +198,14 @@ def _if_not(**options: str) -> str:
 
 
 def _are_words(lexicon: Lexicon, label: str, names: list[str], are_languages: bool) -> bool:
-    if most(names, IPA_LETTER.search, 2 * _WITH_IPA if are_languages else _WITH_IPA):
+    if most(names, IPA_LETTER.search, _NAMES_WITH_IPA if are_languages else WITH_IPA):
         return True
     if headers.is_among(label, headers.LANGUAGE, headers.CONCEPT, headers.CONTACT_LANGUAGES):
         return False
     if are_languages:
         return most(names, lambda x: x.islower() and x.isalpha() and x[_CODE_LENGTH:], CLEARLY)
-    spoken = [(name, pronounce(segment_ipa(name[:50])).sounds) for name in names[:200]]
-    return resemble(spoken, lexicon.words, 2 * RELATED)
+    spoken = [(name, pronounce(segment_ipa(name[:_LETTERS])).sounds) for name in names[:_CELLS]]
+    return resemble(spoken, lexicon.words, _CLOSELY)
 
 
 def of_sets(
@@ -207,7 +235,7 @@ def of_sets(
         yield Misreading(
             f"{name}: the codes {f'in column {letters}' if columns else 'below the words'} "
             f"({some(shown[:3])}) do not look like the ids of cognate sets",
-            *[{"exclude_column": [letters]}] * bool(columns),
+            *([{"exclude_column": [letters]}] if columns else []),
             otherwise="if they are sets or loans, name them by --set-column or --loan-column",
             advice="write the reading with `inspect --output FILE`, and check their role",
         )
@@ -271,7 +299,7 @@ def _kind(lexicon: Lexicon, name: str, rows: list[int], forms: list[str], in_gri
     kind = kind_of(texts)
     if len(texts) < FEWEST:  # even one sentence shows more than a few words do
         return kind.value if kind == Kind.PROSE and in_grid else ""
-    if most(texts, _NUMBERED.search, _WITH_IPA):
+    if most(texts, _NUMBERED.search, WITH_IPA):
         return _WITH_NUMBERS
     if not lexicon.in_ipa and kind in (Kind.SCRIPT, Kind.GLOSSES):  # a spelling may be either
         return ""

@@ -12,13 +12,13 @@ from lingpy_em.formats.programs.recognition import sheet_of_program
 from lingpy_em.formats.sheets import doubts, long_table, unread
 from lingpy_em.formats.sheets.account import accounted
 from lingpy_em.formats.sheets.advice import Attempt, Read, advised
-from lingpy_em.formats.sheets.blocks import parts_of
+from lingpy_em.formats.sheets.blocks import parts_of, refuse_strays
 from lingpy_em.formats.sheets.lengthening import lengthen
 from lingpy_em.formats.sheets.opening import open_sheet
 from lingpy_em.formats.sheets.proposal import propose
 from lingpy_em.formats.tables.rows import NO_HEADER, Shape, Sheet, tabulate
 from lingpy_em.formats.wordlists.options import COLUMNS, LONG, Options, as_typed
-from lingpy_em.formats.wordlists.reader import from_table
+from lingpy_em.formats.wordlists.reader import CONCEPT, from_table
 from lingpy_em.support.errors import InputError, Misreading
 
 _MEND = "change the reading"
@@ -39,8 +39,13 @@ def read_wordlist(
             sheet, table = open_sheet(path, options, follows=given is not None)
         if table and is_output(table):  # it gets run again with the options that made it
             return Attempt(from_table(table, options), [], None)
+        names_concepts = table and (options.concept_column or table.column(CONCEPT) is not None)
+        if not (given or names_concepts) and (grouped := list(doubts.of_headings(sheet))):
+            return Attempt(None, grouped, None)
         if table or options.layout == LONG:
             return _long(sheet, table, replace(options, layout=LONG), given, named)
+        if options.language_name:
+            raise InputError(f"{path}: this layout names its languages; leave out --language-name")
         found = given or propose(sheet, options)
         try:
             return _grid(sheet, found, options.with_more(found.settings), given is None)
@@ -57,7 +62,7 @@ def read_wordlist(
         options, reading._replace(source=str(path), settings=settings)
     )
     problems = "; ".join(f"{x.problem}; {_MEND}" if x.remedies else x.message() for x in found)
-    return Read(lexicon, InputError(problems) if problems else None, reading)
+    return Read(lexicon, [problems] if problems else (), [reading] if reading else ())
 
 
 def _with_reading(path: Path, options: Options, reading: Reading) -> Options:
@@ -117,9 +122,14 @@ def _long(
 def _grid(sheet: Sheet, reading: Reading, options: Options, is_proposed: bool) -> Attempt:
     parts = parts_of(sheet, reading)
     if is_proposed and (found := [x for part in parts for x in doubts.of_header(part, options)]):
-        return Attempt(None, found[:1], reading)
+        return Attempt(None, found, reading)
     found = [x for part in parts for x in unread.unread_in_grid(part, options, is_proposed)]
     found += unread.unread_rows(sheet, reading)
+    if is_proposed:
+        found += [x for part in parts for x in unread.kept_in_grid(part, options)]
+    else:
+        refuse_strays(parts)
+        found += unread.unnamed_rows(sheet, parts, options)
     try:
         table, typed = lengthen(sheet, parts, options)
         lexicon = accounted(from_table(table, options.without_layout()), sheet, reading, parts)

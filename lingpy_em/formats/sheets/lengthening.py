@@ -11,6 +11,7 @@ from lingpy_em.formats.columns.ids import refuse_strange_ids
 from lingpy_em.formats.columns.kinds import NO_CODE, with_final_number
 from lingpy_em.formats.columns.loans import refuse_strange_loans, with_donors
 from lingpy_em.formats.columns.numbering import numbered, with_plain_ids
+from lingpy_em.formats.columns.roles import HEADERS
 from lingpy_em.formats.sheets.blocks import Group, Part
 from lingpy_em.formats.sheets.column_roles import label_in
 from lingpy_em.formats.sheets.grid import word_in
@@ -27,13 +28,8 @@ _NO_SET = re.compile(r"0|-\d+")
 _AFTER_ROOT = re.compile(r"(?s)\s+(\((?!\?\))|[<\[]).*")
 SETS, LOAN = headers.SETS[0], headers.LOAN[0]
 #: For each role, its header in the long table.
-_HEADERS = {
-    roles.SETS: SETS,
-    roles.MORPHEME_SETS: headers.PARTIAL[0],
-    roles.LOANS: LOAN,
+_HEADERS = {role: names[0] for role, names in HEADERS.items() if role in roles.IN_GRID} | {
     roles.DONORS: headers.DONOR,
-    roles.SEGMENTS: headers.SEGMENTS[0],
-    roles.FAMILIES: headers.FAMILY[0],
     roles.SPELLING: "spelling",
 }
 

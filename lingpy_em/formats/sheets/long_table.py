@@ -1,16 +1,17 @@
 """The reading of a table with a row for each word. Its usual headers are our proposal."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
 from lingpy_em.data import reading as roles
 from lingpy_em.data.lexicon import Lexicon
 from lingpy_em.data.reading import HEADER, KEPT, UNUSED, Block, ColumnRole, Reading, RowRole
-from lingpy_em.data.table import UNNAMED, Table, header_key
+from lingpy_em.data.table import UNNAMED, Table, header_key, name_key
 from lingpy_em.formats.columns import headers
 from lingpy_em.formats.columns.glosses import of_glosses
 from lingpy_em.formats.columns.kinds import Kind, kind_of
-from lingpy_em.formats.columns.roles import columns_read
+from lingpy_em.formats.columns.roles import HEADERS, columns_read
 from lingpy_em.formats.sheets.blocks import check_rows, columns_of
 from lingpy_em.formats.sheets.grid import start_of
 from lingpy_em.formats.sheets.homonyms import has_repeats
@@ -26,19 +27,7 @@ _DISTINCT_GLOSSES = 0.6
 
 
 def _usual_headers(options: Options) -> dict[str, Sequence[str]]:
-    return {
-        roles.LANGUAGES: headers.LANGUAGE,
-        roles.CONCEPTS: CONCEPT,
-        roles.SEGMENTS: headers.SEGMENTS,
-        roles.FORMS: options.transcription.headers,
-        roles.MORPHEME_SETS: headers.PARTIAL,
-        roles.SETS: [x for x in headers.SETS if x not in headers.PARTIAL],
-        roles.LOANS: headers.LOAN,
-        roles.FAMILIES: headers.FAMILY,
-        roles.DOUBTS: [headers.DOUBT],
-        roles.ALIGNMENTS: [headers.ALIGNMENT],
-        roles.IDS: headers.ID,
-    }
+    return {**HEADERS, roles.FORMS: options.transcription.headers}
 
 
 def propose_long(
@@ -101,8 +90,17 @@ def read_long(table: Table, options: Options) -> Lexicon:
             {"layout": WIDE},
             {"layout": TRANSPOSED},
         )
-    if options.language_name and not options.language_column:
-        width = len(table.header)
+    if options.language_name:
+        excluded = table.columns_named(options.exclude_column)
+        at = next(
+            iter(table.columns_named(options.language_column)), table.column(headers.LANGUAGE)
+        )
+        if at is not None and at not in excluded:
+            raise InputError(
+                f"{table.name}: the column {table.title(at)} names the languages, so leave out "
+                f"--language-name; or add --exclude-column {table.reference(at)}"
+            )
+        table, width = _with_homonyms_apart(table, options), len(table.header)
         table = table.with_column("", [options.language_name] * len(table.rows))
         lexicon = read_long(
             table.renamed(width, headers.LANGUAGE[0]), replace(options, language_name=None)
@@ -117,9 +115,28 @@ def read_long(table: Table, options: Options) -> Lexicon:
     return from_table(table, options)
 
 
+def _with_homonyms_apart(table: Table, options: Options) -> Table:
+    """In one language, the noun "fly" and the verb "fly" are two concepts."""
+    at = next(iter(table.columns_named(options.concept_column)), table.column(CONCEPT))
+    kind_at = table.column(headers.PART_OF_SPEECH)
+    if at is None or kind_at is None:
+        return table
+    glosses, own = names_in(table.rows, at, options.fill_down), names_in(table.rows, kind_at)
+    kinds = defaultdict[str, set[str]](set)
+    for gloss, kind in zip(glosses, own, strict=True):
+        kinds[name_key(gloss)] |= {name_key(kind)} - {""}
+    cells = [
+        f"{gloss} ({kind})" if gloss and kind and len(kinds[name_key(gloss)]) > 1 else row[at]
+        for gloss, kind, row in zip(glosses, own, table.rows, strict=True)
+    ]
+    return table.with_cells(at, cells)
+
+
 def _no_column(table: Table, options: Options, lacking: list[str]) -> Misreading:
     forms = headers.SEGMENTS + options.transcription.headers
-    nouns = lacking + ["form"] * (not options.form_column and table.column(forms) is None)
+    nouns = (
+        lacking if options.form_column or table.column(forms) is not None else [*lacking, "form"]
+    )
     columns = [f"{table.letter(at)} {x}" for at, x in enumerate(_titles(table)) if x]
     # A table with one column of forms is no grid.
     is_long = sum(headers.is_among(x, headers.SEGMENTS, headers.IPA) for x in table.header) == 1
@@ -157,7 +174,7 @@ def follow_long(sheet: Sheet, reading: Reading, options: Options) -> Lexicon:
     for role, own in places.items():
         if own[1:] and role not in (KEPT, UNUSED, roles.LANGUAGES, roles.SOUNDS):
             raise InputError(f"{table.name}: its reading has several columns of {role}; keep one")
-    for role in roles.CONCEPTS, *[roles.LANGUAGES] * (not options.language_name):
+    for role in [roles.CONCEPTS] if options.language_name else [roles.CONCEPTS, roles.LANGUAGES]:
         if role not in places:
             raise InputError(f"{table.name}: its reading needs a column of {role}")
     table = table.set_aside(at for at, x in enumerate(columns) if _would_mislead(x, columns, usual))

@@ -19,9 +19,12 @@ from lingpy_em.support.files import file_errors
 
 _OPENING = """\
 # This says how lingpy-em reads your files. Change what is wrong after a sign =, and then
-# add --reading with the name of this file to any command. A line that begins with # is a comment.
+# add --reading with the name of this file to any command. A sign # begins a comment.
 # The text in brackets is what the sheet has there. The command stops if the sheet has changed."""
-_FILE, _BLOCK = "file", "next block"
+_FILE, _BLOCK, _DOUBT = "file", "next block", "doubt"
+_SETTLE = "mend the reading or the sheet, and then delete"
+#: After a role or a setting. A name may have a number, as in "Ika #2".
+_COMMENT = re.compile(r"(?i)(=[^=]*?|^next block)\s+#(?!\d).*")
 _SWITCHES = "fill_down", "ipa", "asjp"
 _PLACE = re.compile(r"(?i)(column|row)s? +([\w, -]+?) *(?:\((.*)\))? *= *(.*)")
 #: The roles after the sign = line up, unless a header is longer than this.
@@ -32,6 +35,9 @@ def reading_text(readings: Sequence[Reading], doubts: Sequence[str] = ()) -> str
     lines = [_OPENING, *(f"#\n# Check this: {doubt}" for doubt in doubts)]
     for reading in readings:
         lines += ["", f"{_FILE} = {reading.source}"]
+        for doubt in reading.doubts:
+            lines += [f"# We could not settle this. Please {_SETTLE} the next line."]
+            lines += [f"{_DOUBT} = {doubt}"]
         for name, value in reading.settings.items():
             texts = as_names("yes" if value is True else value)
             lines += (f"{name.replace('_', '-')} = {text}" for text in texts)
@@ -111,9 +117,13 @@ def read_readings(path: Path) -> list[Reading]:
     found: list[tuple[str, dict[str, Any], list[tuple[list, list]]]] = []
     for number, line in enumerate(map(clean, lines), 1):
         place = f"{path}, line {number}"
-        name, sign, value = map(str.strip, line.partition("="))
         if not line or line.startswith("#"):
             continue
+        if line.partition("=")[0].strip().casefold() != _FILE:
+            line = _COMMENT.sub(r"\1", line)
+        name, sign, value = map(str.strip, line.partition("="))
+        if name.casefold() == _DOUBT:
+            raise InputError(f"{place}: {value}; {_SETTLE} this line")
         if name.casefold() == _FILE or not found:  # a reading of one file need not name it
             found.append((value if name.casefold() == _FILE else "", {}, []))
         _, settings, blocks = found[-1]
@@ -166,6 +176,8 @@ def _add(place: str, line: re.Match[str], rows: list[RowRole], columns: list[Col
 
 def checked(reading: Reading, place: str) -> Reading:
     """Give this same reading, unless a setting or a role does not fit its layout."""
+    if reading.doubts:
+        raise InputError(f"{place}: {reading.doubts[0]}; {_SETTLE} its doubts")
     try:
         is_long = Options().with_more(reading.settings).layout == LONG
     except (InputError, TypeError) as error:

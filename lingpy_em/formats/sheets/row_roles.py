@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 
 from lingpy_em.data.reading import FAMILIES, HEADER, KEPT, LABELS, SETS, UNUSED
 from lingpy_em.data.table import clean, header_key
@@ -10,13 +11,17 @@ from lingpy_em.formats.columns.glosses import glossed_in, languages_of, of_gloss
 from lingpy_em.formats.columns.ids import is_code
 from lingpy_em.formats.columns.kinds import CLEARLY, NUMBER, Kind, kind_of
 from lingpy_em.formats.sheets.grid import Grid
-from lingpy_em.formats.tables.cells import is_blank, most
+from lingpy_em.formats.tables.cells import is_blank, most, repeats_above
 from lingpy_em.formats.tables.rows import Merged, Record, Sheet, filled, from_first_full
 from lingpy_em.formats.wordlists.options import TRANSPOSED, Options
 from lingpy_em.support.errors import InputError
 
 #: The header is among so many rows. Those above it number the columns, or group them.
 _TOP = 6
+#: A header has a corner and two names. A title with a date has less.
+_NARROWEST = 3
+#: One row of codes may be a concept such as "I". From this many on, they are a habit.
+_FEWEST_SET_ROWS = 2
 #: A sheet with rows of sets has one below nearly every row of words: half of all, or not much less.
 _SHARE_OF_SET_ROWS = 1 / 3
 
@@ -31,9 +36,7 @@ def header_rows(sheet: Sheet, options: Options) -> list[dict[int, str]]:
     coded = _columns_of_codes([cells for number, cells in records if number > sheet.header])
     starts = [numbers.index(said[0] if said else _first_header(sheet, records, coded, transposed))]
     for at in range(starts[0] + 2, len(records) - 1):  # the last row heads nothing
-        if at > starts[-1] + 1 and _is_new(
-            records[at][1], records[starts[-1]][1], coded, transposed
-        ):
+        if at > starts[-1] + 1 and _is_new(records, at, starts[-1], coded, transposed):
             starts.append(at)
     found = [{numbers[at]: HEADER} for at in starts]
     for at, roles in zip(starts, found, strict=True):
@@ -62,7 +65,7 @@ def _first_header(sheet: Sheet, records: list[Record], coded: set[int], transpos
     top = [x for x in records if x[0] >= (first[0] if first else sheet.header)][:_TOP]
     top = [x for x in top if not names_roles(x[1])] or top
     if transposed:  # of stacked blocks, the first may be too narrow to count as full
-        rows = [x for x in records if x[0] <= top[-1][0] and filled(x[1]) > 2]
+        rows = [x for x in records if x[0] <= top[-1][0] and filled(x[1]) >= _NARROWEST]
         if found := of_glosses({number: _names(cells, coded) for number, cells in rows}):
             return found[0]
     corners = headers.LANGUAGE if transposed else headers.CONCEPT
@@ -73,23 +76,42 @@ def _first_header(sheet: Sheet, records: list[Record], coded: set[int], transpos
     for record in top[1:]:
         if kind_of(_names(record[1], coded)) != Kind.NAMES:
             break
-        candidates += [record] * bool(record[1][0].strip() and not describes(record[1]))
+        if record[1][0].strip() and not describes(record[1]):
+            candidates.append(record)
     return max(candidates, key=lambda x: len({t for t in x[1][1:] if not is_code(t)}))[0]
 
 
-def _is_new(cells: list[str], header: list[str], coded: set[int], transposed: bool) -> bool:
-    """Whether the row is a header again, with other names or with the same in another order."""
+def _is_new(records: list[Record], at: int, start: int, coded: set[int], transposed: bool) -> bool:
+    """Whether the row is a header again, with other names or with the same in another order.
+
+    :param start: Where the header before it is.
+    """
+    header, cells, below = (records[i][1] for i in (start, at, at + 1))
     names, earlier = _names(cells, coded), _names(header, coded)
     if not names or list(map(clean, cells)) == list(map(clean, header)):
         return False
     same_corner = header_key(cells[0]) == header_key(header[0])
+
+    def starts_anew() -> bool:
+        """The row below has a name that the block above has had, and this row has none such."""
+        keys = {clean(x[0]) for _, x in records[start + 1 : at]} - {""}
+        return clean(below[0]) in keys and clean(cells[0]) not in keys
+
     if transposed:
         # The corner may stand behind a column that numbers the rows.
         same_corner |= bool(cells[1].strip()) and cells[1] == header[1] and is_code(cells[0])
-        return same_corner and bool(glossed_in(names)) and glossed_in(names) == glossed_in(earlier)
+        if not (same_corner or starts_anew()):
+            return False
+        return bool(glossed_in(names)) and glossed_in(names) == glossed_in(earlier)
     if names[1:] and most(names, set(earlier).__contains__):
         return True
-    return same_corner and bool(cells[0].strip()) and kind_of(names) == Kind.NAMES
+    if same_corner:
+        return bool(cells[0].strip()) and kind_of(names) == Kind.NAMES
+    return (
+        all(x[0].isupper() for x in names)
+        and (headers.is_among(cells[0], headers.CONCEPT) or starts_anew())
+        and kind_of(names) == Kind.NAMES != kind_of(_names(below, coded))
+    )
 
 
 def names_roles(cells: Sequence[str]) -> bool:
@@ -109,10 +131,16 @@ def _names_more(cells: list[str], header: list[str]) -> bool:
 def describes(line: Sequence[str]) -> bool:
     """Whether a line tells about the languages. "Village" does so if it has names, not words."""
     name, cells = clean(line[0]), [text.strip() for text in line[1:] if not is_blank(text)]
-    has_names = most(cells, lambda text: not text[0].islower(), CLEARLY)
+    has_names = most(cells, _is_no_word, CLEARLY)
     return bool(headers.CODE_OF_LANGUAGE.fullmatch(name)) or (
         has_names and bool(headers.ABOUT_LANGUAGE.fullmatch(name))
     )
+
+
+def _is_no_word(text: str) -> bool:
+    """It begins with a capital or a digit. Stress, brackets and ʔ may stand before any word."""
+    telling = (x for x in text if x.isdigit() or (x.lower() != x.upper() and x != "ʔ"))
+    return not next(telling, "").islower()
 
 
 def other_rows(grid: Grid, key: int) -> dict[int, str]:
@@ -127,14 +155,27 @@ def other_rows(grid: Grid, key: int) -> dict[int, str]:
     }
     sets = _rows_of_sets(lines)
     lines = {number: line for number, line in lines.items() if line[1:] and number not in sets}
-    return dict.fromkeys(sets, SETS) | dict(_remarks(lines, grid.transposed))
+    found = dict.fromkeys(sets, SETS) | dict(_remarks(lines, grid.transposed))
+    return found if grid.transposed else found | dict.fromkeys(_headings(grid, key), KEPT)
+
+
+def _headings(grid: Grid, key: int) -> Iterator[int]:
+    """Of sections; and footnotes. A gloss that looks like the others only lacks its words."""
+    rows = grid.table.rows
+    in_capitals = most([row[key] for row in rows if filled(row) > 1], str.isupper)
+    for number, row, below in zip_longest(grid.table.row_numbers, rows, rows[1:]):
+        text = clean(row[key])
+        is_alone = text and filled(row) == 1 and not (below and repeats_above(below[key]))
+        stands_out = text.isupper() and text[1:] and not in_capitals
+        if is_alone and (stands_out or not languages_of(text)):
+            yield number
 
 
 def _rows_of_sets(lines: dict[int, list[str]]) -> list[int]:
     numbers = list(lines)
     coded = [most(line[1:], is_code) for line in lines.values()]
     below = [numbers[i] for i in range(1, len(lines)) if coded[i] and not coded[i - 1]]
-    return below if len(below) >= max(2, _SHARE_OF_SET_ROWS * len(lines)) else []
+    return below if len(below) >= max(_FEWEST_SET_ROWS, _SHARE_OF_SET_ROWS * len(lines)) else []
 
 
 def _remarks(lines: dict[int, list[str]], transposed: bool) -> Iterator[tuple[int, str]]:

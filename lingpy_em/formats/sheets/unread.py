@@ -9,15 +9,19 @@ from lingpy_em.data.lexicon import Lexicon
 from lingpy_em.data.reading import KEPT, UNUSED, Reading
 from lingpy_em.data.table import Table
 from lingpy_em.formats.columns import headers
+from lingpy_em.formats.columns.glosses import SAMPLE
 from lingpy_em.formats.columns.ids import is_code
-from lingpy_em.formats.columns.kinds import CLEARLY, FEWEST, Kind, kind_of, look_like_sets
+from lingpy_em.formats.columns.kinds import CLEARLY, FEWEST, WITH_IPA, Kind, kind_of, look_like_sets
 from lingpy_em.formats.sheets.blocks import Part
 from lingpy_em.formats.sheets.grid import word_in
 from lingpy_em.formats.sheets.homonyms import has_repeats
 from lingpy_em.formats.sheets.likeness import follow_likeness
+from lingpy_em.formats.sheets.row_roles import header_rows
 from lingpy_em.formats.tables.cells import cell, is_blank, most
 from lingpy_em.formats.tables.rows import Sheet
+from lingpy_em.formats.wordlists.named_columns import roles_named
 from lingpy_em.formats.wordlists.options import LONG, PER_CONCEPT, PER_ROW, Options, as_typed
+from lingpy_em.phonetics.sounds import IPA_LETTER
 from lingpy_em.support.errors import Misreading, some
 
 _IN_READING = "give them a role in the reading, which `inspect --output FILE` writes"
@@ -36,25 +40,117 @@ def unread_rows(sheet: Sheet, reading: Reading) -> Iterator[Misreading]:
         codes = []
     for what, found in ("words", words), ("sets", codes):
         if found:
-            yield Misreading(
-                f"{sheet.name}, row{'s' * bool(found[1:])} {some(found, 4)}: these cells look like "
-                f"{what}, but are not read",
-                advice=_IN_READING,
-            )
+            yield _in_rows(sheet.name, found, f"look like {what}, but are not read", _IN_READING)
+
+
+def _in_rows(name: str, numbers: list[str], problem: str, advice: str) -> Misreading:
+    rows = "rows" if numbers[1:] else "row"
+    return Misreading(f"{name}, {rows} {some(numbers, 4)}: these cells {problem}", advice=advice)
+
+
+def unnamed_rows(sheet: Sheet, parts: Sequence[Part], options: Options) -> Iterator[Misreading]:
+    """A row that a reading does not name holds words. One that was added later may not."""
+    named = {row.number for part in parts for row in part.block.rows}
+    heads = {min(rows) for rows in header_rows(sheet, options)}
+    found: dict[str, list[str]] = {"sets": [], "a further header": []}
+    for part in parts:
+        table, has_sets = part.grid.table, bool(part.block.numbers(roles.SETS))
+        for number, row in zip(table.row_numbers, table.rows, strict=True):
+            cells = [x for group in part.groups if not is_blank(x := word_in(row, group.words))]
+            if number in heads and number not in named:
+                found["a further header"].append(str(number))
+            elif has_sets and number not in named and most(cells, is_code):
+                found["sets"].append(str(number))
+    for what, numbers in found.items():
+        if numbers:
+            role = roles.SETS if what == roles.SETS else f'{roles.HEADER}" after "next block'
+            advice = f'write "row {numbers[0]} = {role}", or else "= {roles.WORDS}"'
+            problem = f"look like {what}, but the reading does not name them"
+            yield _in_rows(sheet.name, numbers, problem, advice)
+
+
+def _are_words(title: str, cells: Sequence[str], places: int, names_remarks: bool) -> bool:
+    """Of a line that is kept. Under a header such as Notes, or in few cells, only IPA shows words.
+
+    :param places: The number of cells that it could have.
+    """
+    if len(cells) <= places / 2 or headers.is_among(title, headers.ORTHOGRAPHY):
+        return False
+    if headers.ROOT.search(title) or kind_of(cells) != Kind.WORDS:
+        return False
+    return not (names_remarks or len(cells) < FEWEST) or most(cells, IPA_LETTER.search, WITH_IPA)
+
+
+def kept_in_grid(part: Part, options: Options) -> Iterator[Misreading]:
+    """Of the rows and columns that we propose to keep as remarks, those that hold words."""
+    grid, table, noun = part.grid, part.grid.table, part.grid.group_noun
+    rows = []
+    for row in part.block.rows:
+        if row.role == KEPT and (line := grid.below.get(row.number)):
+            cells = [x for group in part.groups if not is_blank(x := word_in(line, group.words))]
+            if _are_words("", cells, len(part.groups), names_remarks=True):
+                rows.append(str(row.number))
+    if rows:
+        yield _in_rows(table.name, rows, "look like words, but are not read", _IN_READING)
+    if getattr(options, f"{noun}_column") or options.form_column:  # the others are none
+        return
+    remarks = headers.NOT_A_CONCEPT if grid.transposed else headers.NOT_A_LANGUAGE
+    found = [
+        at
+        for at in _proposed_as_kept(part, options)
+        if at in part.kept and (title := grid.label(at))
+        if _are_words(
+            title,
+            grid.cells(at),
+            len(table.rows),
+            grid.transposed or bool(remarks.fullmatch(title)),
+        )
+    ]
+    if found:
+        letters = ",".join(map(table.letter, found))
+        every = sorted([*found, *(x.columns[0] for x in part.groups)])
+        yield Misreading(
+            f"{table.name}: the column {some(list(map(table.title, found)))} seems to hold words, "
+            "but is not read",
+            {f"{noun}_column": [",".join(map(table.letter, every))]},
+            otherwise=f"if it is no {noun}, add --exclude-column {letters}",
+        )
+
+
+def _proposed_as_kept(part: Part, options: Options) -> list[int]:
+    said = roles_named(part.grid.table, options, part.grid.lower)
+    return [at for at, x in enumerate(part.columns) if x.role == KEPT and at not in said]
+
+
+def kept_words(lexicon: Lexicon) -> list[str]:
+    """In a table with a row for each word: the further columns that seem to hold words."""
+    table = lexicon.table
+    rows, found = table.rows[:: 1 + len(table.rows) // SAMPLE], []
+    for at, (_, title, role, _) in enumerate(lexicon.roles):
+        if role == KEPT and title in table.header and not headers.has_role(title):
+            cells = [x for row in rows if not is_blank(x := cell(row, at))]
+            if _are_words(title, cells, len(rows), bool(headers.NOT_A_LANGUAGE.search(title))):
+                found.append(title)
+    return found
 
 
 def unread_in_grid(part: Part, options: Options, is_proposed: bool) -> Iterator[Misreading]:
     grid, table = part.grid, part.grid.table
     unused = [at for at, x in enumerate(part.columns) if x.role == UNUSED]
-    enough = min(FEWEST, len(table.rows) // 2 + 1)  # fewer are stray cells
-    words = [at for at in unused if grid.kind(at) == Kind.WORDS and len(grid.cells(at)) >= enough]
+    # A few cells are strays, unless they fill most of a short table.
+    full = [
+        at
+        for at in unused
+        if len(grid.cells(at)) >= FEWEST or most([row[at] for row in table.rows], str.strip)
+    ]
+    words = [at for at in full if grid.kind(at) == Kind.WORDS]
     for group in part.groups:
         if group.words is None and (own := [at for at in group.columns if at in unused]):
             labels = [grid.lower[at] or grid.upper[at] for at in own]
             are_dialects = own[1:] and all(grid.lower.count(label) == 1 for label in labels)
             yield Misreading(
                 f"{table.name}: {group.name} has the columns {some(labels)}",
-                *[{"header_row": table.header_number + 1}] * bool(are_dialects),
+                *([{"header_row": table.header_number + 1}] if are_dialects else []),
                 advice="name the one with the words, by --form-column",
             )
             return
@@ -66,7 +162,13 @@ def unread_in_grid(part: Part, options: Options, is_proposed: bool) -> Iterator[
             if is_proposed
             else _IN_READING,
         )
-    codes = [at for at in unused if grid.kind(at) == Kind.CODES]
+    # Before the key, and under headers such as Page, codes number the rows.
+    kept = [
+        at
+        for at in (_proposed_as_kept(part, options) if is_proposed else ())
+        if at > part.keys[0] and not headers.NOT_A_LANGUAGE.search(grid.label(at))
+    ]
+    codes = [at for at in sorted(unused + kept) if grid.kind(at) == Kind.CODES]
     names = part.row_names()
     cells = (
         (str(at) if grid.transposed else name, cell(row, at))
@@ -74,14 +176,18 @@ def unread_in_grid(part: Part, options: Options, is_proposed: bool) -> Iterator[
         for name, row in zip(names, table.rows, strict=True)
     )
     has_sets = any(x.role.startswith(roles.SETS) for x in part.columns)
-    of_rows = [at for at in codes if at in part.kept and headers.NAMES_SETS.match(grid.label(at))]
+    of_rows = [
+        at
+        for at in codes
+        if at in unused and at in part.kept and headers.NAMES_SETS.match(grid.label(at))
+    ]
     if of_rows and not (has_sets or grid.transposed):
         yield sets_not_read(table, of_rows)
     elif codes and look_like_sets(cells) and not (has_sets and is_proposed and not codes[1:]):
         letters = ",".join(map(table.letter, codes))
         yield Misreading(
             f"{table.name}: the codes in column {letters} look like sets, but are not read",
-            *[{"set_column": [letters]}] * (not has_sets),
+            *([] if has_sets else [{"set_column": [letters]}]),
             otherwise=f"if they are no sets, add --exclude-column {letters}",
             advice=_IN_READING,
         )
@@ -115,7 +221,9 @@ def _rows_as_sets(part: Part, names: list[str]) -> Iterator[Misreading]:
             advice="leave out --layout, and name the columns by --language-column, "
             f"--concept-column and --form-column; if each row is a set, add --set-ids {PER_ROW}",
         )
-    elif len(parted) > len(several) / 2 or most(several, have_gaps):
+    elif most([x for x, own in rows.items() if x and own[1:]], parted.__contains__) or most(
+        several, have_gaps
+    ):
         yield Misreading(
             f"{table.name}: {len(several)} concepts have several rows, as if each row were a set",
             {"set_ids": PER_ROW},

@@ -3,11 +3,11 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import count
+from itertools import chain, count, islice
 from pathlib import Path
 from typing import NamedTuple
 
-from lingpy_em.data.analysis import Analysis, Membership, SetId, id_order
+from lingpy_em.data.analysis import Analysis, Membership, SetId, id_order, label_of, set_id_of
 from lingpy_em.data.lexicon import Lexicon
 from lingpy_em.data.sources import (
     BY_GLOSS,
@@ -23,11 +23,13 @@ from lingpy_em.data.sources import (
 from lingpy_em.data.table import ORIGINAL, Table, UniqueNames, header_key, name_key
 from lingpy_em.data.word import Word
 from lingpy_em.formats.columns import headers
+from lingpy_em.formats.columns.judgements import with_unique_ids
 from lingpy_em.formats.columns.loans import IS_INHERITED, IS_LOAN
 from lingpy_em.formats.columns.own_columns import SEGMENTED, STAMP
 from lingpy_em.formats.exports.glottolog import languages_by_code
 from lingpy_em.formats.sources.match_table import read_matches
 from lingpy_em.formats.sources.matching import match_concepts
+from lingpy_em.formats.sources.meanings import part_of_speech
 from lingpy_em.formats.tables.cells import written_forms
 from lingpy_em.formats.wordlists.options import PER_LIST, Options, as_names, as_typed
 from lingpy_em.formats.wordlists.reader import from_table
@@ -39,9 +41,12 @@ _LANGUAGE, _CONCEPT, _GLOTTOCODE = headers.LANGUAGE[0], headers.CONCEPT[0], "GLO
 #: A column of a source under one of these headers would be read in place of the joined one.
 _RIVALS = (
     *headers.ID, _LANGUAGE, _CONCEPT, *headers.TRANSCRIPTIONS, headers.FORM[0], *headers.SETS,
-    *headers.LOAN, *headers.FAMILY, headers.DOUBT,
+    *headers.LOAN, *headers.FAMILY, headers.DOUBT, *headers.CONCEPTICON,
 )  # fmt: skip
 _SHOWN = 8
+Memberships = Sequence[tuple[Membership, ...]]
+#: By whether they are of morphemes, and by file.
+_Sets = Mapping[bool, Mapping[str, Memberships]]
 
 
 class SourceFile(NamedTuple):
@@ -55,24 +60,24 @@ class SourceFile(NamedTuple):
 
 def join(members: Sequence[SourceFile], name: str, options: Options) -> Lexicon:
     """The order in which they were named has no bearing on the result."""
-    ids = {x.name: _concepticon(x.lexicon) for x in members}
     members = sorted(members, key=lambda x: (-len(x.lexicon.words), x.name))
-    glosses = {x.name: ids[x.name] for x in members}
+    glosses = {x.name: _concepticon(x.lexicon) for x in members}
     given = {}
     if options.concepts is not None:
         with file_errors(options.concepts, "read"):
             given = read_matches(Path(options.concepts).expanduser(), glosses)
-    matches = match_concepts(glosses, given)
+    matches = match_concepts(glosses, given, _parts_of_speech(members))
     concepts = {(x.source, x.gloss): x.concept for x in matches}
     languages, on_languages = _languages(members, as_names(options.join))
-    numbers, columns = _set_numbers(members), []
+    sets = {kind: _sets(members, concepts, kind) for kind in (False, True)}
+    numbers, columns = _set_numbers(members, sets), []
     for member in members:
         words, own = member.lexicon.words, glosses[member.name]
         columns.append(
             {
                 _LANGUAGE: [languages.get((member.name, x.language), "") for x in words],
                 _CONCEPT: [concepts.get((member.name, x.concept), "") for x in words],
-                **_words(member, numbers),
+                **_words(member, sets, numbers),
                 headers.CONCEPTICON[0]: [own.get(x.concept, "") for x in words],
             }
         )
@@ -81,7 +86,7 @@ def join(members: Sequence[SourceFile], name: str, options: Options) -> Lexicon:
     excluded = [
         languages[x.name, name]
         for x in members
-        for name in x.lexicon.reading.get("exclude_language", ())
+        for name in x.lexicon.settings.get("exclude_language", ())
     ]
     said = {
         "exclude_language": [*as_names(options.exclude_language), *excluded],
@@ -116,6 +121,16 @@ def _concepticon(lexicon: Lexicon) -> dict[str, str]:
     return found
 
 
+def _parts_of_speech(members: Sequence[SourceFile]) -> dict[tuple[str, str], str]:
+    """For each file's gloss, the one that a column gives to all its words."""
+    found = defaultdict[tuple[str, str], set[str]](set)
+    for name, lexicon, _ in members:
+        if (at := lexicon.table.column(headers.PART_OF_SPEECH)) is not None:
+            for word, row in zip(lexicon.words, lexicon.table.rows, strict=True):
+                found[name, word.concept] |= {part_of_speech(row[at])} - {""}
+    return {key: min(own) for key, own in found.items() if len(own) == 1}
+
+
 def _languages(
     members: Sequence[SourceFile], joined: Sequence[str]
 ) -> tuple[dict[tuple[str, str], str], list[str]]:
@@ -142,14 +157,35 @@ def _languages(
     return names, [f"{note} {as_typed({'join': apart[0]})}): {some(apart)}"] if apart else []
 
 
-def _set_numbers(members: Sequence[SourceFile]) -> dict[tuple[str, bool, SetId], int]:
+def _sets(
+    members: Sequence[SourceFile], concepts: Mapping[tuple[str, str], str], kind: bool
+) -> dict[str, Memberships]:
+    """For each file. A folder's ids are settled once for all, with the matched concepts."""
+    found = {x.name: x.lexicon.judgements(kind).memberships for x in members}
+    for source in {x.source for x in members if x.source != x.name}:
+        own = [x for x in members if x.source == source]
+        words = [
+            word._replace(concept=concepts.get((x.name, word.concept), ""))
+            for x in own
+            for word in x.lexicon.words
+        ]
+        typed = Analysis(words, [sets for x in own for sets in found[x.name]], kind).revised(
+            lambda _, m: m.with_ids(lambda key: set_id_of(label_of(key)))
+        )
+        said = {x.lexicon.given.per_concept for x in own} - {None}
+        settled = iter(with_unique_ids(typed, said.pop() if len(said) == 1 else None).memberships)
+        found |= {x.name: list(islice(settled, len(x.lexicon.words))) for x in own}
+    return found
+
+
+def _set_numbers(members: Sequence[SourceFile], sets: _Sets) -> dict[tuple[str, bool, SetId], int]:
     """By source, kind and id. The first source that has sets keeps its numbers."""
     found: dict[tuple[str, bool, SetId], int] = {}
     for kind in False, True:
         ids = defaultdict[str, set[SetId]](set)
         for member in members:
-            sets = member.lexicon.judgements(kind)
-            ids[member.source].update(key for _, m in sets for key in m.set_ids)
+            memberships = chain.from_iterable(sets[kind][member.name])
+            ids[member.source].update(key for m in memberships for key in m.set_ids)
         first = next((source for source, own in ids.items() if own), "")
         kept = {key for key in ids[first] if isinstance(key, int)}
         found |= {(first, kind, key): key for key in kept}
@@ -162,7 +198,7 @@ def _set_numbers(members: Sequence[SourceFile]) -> dict[tuple[str, bool, SetId],
 
 
 def _words(
-    member: SourceFile, numbers: Mapping[tuple[str, bool, SetId], int]
+    member: SourceFile, sets: _Sets, numbers: Mapping[tuple[str, bool, SetId], int]
 ) -> dict[str, list[str]]:
     """What was read of each word, in the columns from which it is read again."""
     lexicon, words = member.lexicon, member.lexicon.words
@@ -179,7 +215,6 @@ def _words(
         spans = next((spans for spans in cuts if ids and ids.keys() <= set(spans)), [])
         return " ".join(ids.get(span, "0") for span in spans)
 
-    whole: Analysis = lexicon.judgements(False)
     origins = {
         SOURCE: [member.source] * len(words),
         ID_THERE: [str(word.id) for word in words],
@@ -190,12 +225,12 @@ def _words(
     return {
         headers.FORM[0]: written_forms(lexicon),
         headers.SEGMENTS[0]: [" ".join(word.segments) for word in words],
-        headers.SETS[0]: [text(own[0], False) if own else "" for own in whole.memberships],
-        headers.PARTIAL[0]: list(map(by_morpheme, words, lexicon.judgements(True).memberships)),
+        headers.SETS[0]: [text(own[0], False) if own else "" for own in sets[False][member.name]],
+        headers.PARTIAL[0]: list(map(by_morpheme, words, sets[True][member.name])),
         headers.LOAN[0]: [
             IS_INHERITED
             if row in lexicon.inherited
-            else IS_LOAN * (word.span in loans.get(row, ()))
+            else (IS_LOAN if word.span in loans.get(row, ()) else "")
             for row, word in enumerate(words)
         ],
         headers.FAMILY[0]: [lexicon.families.get(word.language, "") for word in words],
@@ -207,10 +242,9 @@ def _words(
 def _other_columns(lexicon: Lexicon, made: Mapping[str, list[str]]) -> dict[str, list[str]]:
     """No cell is lost. A column goes only if the joined table has the same already."""
     table, names, found = lexicon.table, UniqueNames(made), {}
-    replaced = {lexicon.columns.id, table.column(headers.CONCEPTICON)}
     for at, name in enumerate(table.header):
         cells = [row[at] for row in table.rows]
-        if at not in replaced and cells not in made.values():
+        if at != lexicon.columns.id and cells not in made.values():
             is_rival = headers.is_among(name, _RIVALS, made) or headers.PHONETIC.fullmatch(name)
             found[names.add(ORIGINAL + name.upper() if is_rival else name)] = cells
     return found

@@ -1,5 +1,6 @@
 """The matching of concepts, as a table that the user can correct and give back."""
 
+from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 
@@ -26,9 +27,10 @@ def read_matches(path: Path, sources: Mapping[str, Collection[str]]) -> dict[tup
     table = read_sheet(path, Shape({name: [name] for name in HEADER[:3]}))
     found: dict[tuple[str, str], str] = {}
     taken: dict[tuple[str, str], str] = {}
+    places: dict[tuple[str, str], str] = {}
     columns = (map(clean, table.cells(name)) for name in HEADER[:3])
     for row, (source, gloss, concept) in enumerate(zip(*columns, strict=True)):
-        place = table.place(row)
+        place = places[source, gloss] = table.place(row)
         if source not in sources:
             raise InputError(f"{place}: no source {source!r}{did_you_mean(source, sources)}")
         if gloss not in sources[source]:
@@ -41,4 +43,23 @@ def read_matches(path: Path, sources: Mapping[str, Collection[str]]) -> dict[tup
                 f"{place}: ‘{twin}’ and ‘{gloss}’ of {source} are both matched with ‘{concept}’, "
                 "but two concepts of one source stay apart; change one"
             )
+    _refuse_slips(found, places, sources)
     return found
+
+
+def _refuse_slips(
+    found: Mapping[tuple[str, str], str],
+    places: Mapping[tuple[str, str], str],
+    sources: Mapping[str, Collection[str]],
+) -> None:
+    """A new name that matches nothing, but is near another source's gloss, was meant to be that."""
+    uses, known = Counter(found.values()), {x for own in sources.values() for x in own}
+    for (source, gloss), concept in found.items():
+        is_ours = concept.startswith(f"{gloss} ({source})")
+        if concept and uses[concept] == 1 and not (concept in known or is_ours):
+            others = sorted(x for name, own in sources.items() if name != source for x in own)
+            if hint := did_you_mean(concept, others):
+                raise InputError(
+                    f"{places[source, gloss]}: no source has the concept {concept!r}{hint}; to "
+                    f"keep ‘{gloss}’ apart, empty the cell"
+                )

@@ -12,16 +12,17 @@ from dataclasses import dataclass, field
 from lingpy_em.data.sources import BY_GLOSS, BY_ID, BY_USER, DOUBTFUL, UNMATCHED, ConceptMatch
 from lingpy_em.data.table import name_key, unused
 from lingpy_em.formats.columns.glosses import glossed_in
-from lingpy_em.formats.sources.meanings import CERTAIN, Meaning, agreement, meaning_of
+from lingpy_em.formats.sources.meanings import CERTAIN, NEAR, Meaning, agreement, meaning_of
 
 #: The same words alone are not enough ("to bark" and "bark"), nor is a gloss's rarer sense.
 _ENOUGH = 0.65
 #: By so much it must beat any rival. "fly" is a verb only a little more often than an insect.
 _MARGIN = 0.3
-#: Below this, two glosses have met only in a stray list.
-_NEAR, _MOST_NEAR = 0.1, 3
+_MOST_NEAR = 3
 #: From this length on, a word with one other letter may be a slip of typing.
 _LONG_WORD = 5
+#: Shorter words, such as "of" and "the", link glosses that have nothing in common.
+_TELLING_WORD = 4
 
 
 @dataclass(eq=False)
@@ -38,28 +39,39 @@ class _Concept:
 
 
 def match_concepts(
-    sources: Mapping[str, Mapping[str, str]], given: Mapping[tuple[str, str], str]
+    sources: Mapping[str, Mapping[str, str]],
+    given: Mapping[tuple[str, str], str],
+    parts_of_speech: Mapping[tuple[str, str], str] | None = None,
 ) -> list[ConceptMatch]:
     """:param sources: The glosses of each, with any id in Concepticon. The first gives the names.
 
     :param given: The user's concept for a source's gloss; an empty one keeps the gloss apart.
+    :param parts_of_speech: Those that a source gives beside its glosses.
     """
-    matching = _Matching(sources)
+    matching = _Matching(sources, parts_of_speech or {})
     for (source, gloss), name in sorted(given.items()):
         if name:
             matching.fix(source, gloss, name)
+    for name in sorted(set(given.values())):  # a name means the concept that has it already
+        taken = {source for (source, _), own in given.items() if own == name}
+        owners = [x for x in sources if name in sources[x]]
+        if owners and owners[0] not in taken and (owners[0], name) not in given:
+            matching.fix(owners[0], name, name)
     for source in sources:
         matching.add(source, {gloss for own, gloss in given if own == source})
     return list(matching.matches())
 
 
 class _Matching:
-    def __init__(self, sources: Mapping[str, Mapping[str, str]]) -> None:
+    def __init__(
+        self, sources: Mapping[str, Mapping[str, str]], kinds: Mapping[tuple[str, str], str]
+    ) -> None:
         self._meanings = {}
         for source, glosses in sources.items():
             language = glossed_in(glosses) or "en"
             self._meanings[source] = {
-                x: meaning_of(x, language, glosses[x]) for x in sorted(glosses)
+                x: meaning_of(x, language, glosses[x], kinds.get((source, x), ""))
+                for x in sorted(glosses)
             }
         self._concepts: dict[str, _Concept] = {}
         self._by_name: dict[str, _Concept] = {}
@@ -104,7 +116,7 @@ class _Matching:
             found = scores.get(gloss, {})
             near = sorted(found.items(), key=lambda x: (-x[1], x[0].name))
             self._near[source, gloss] = [concept for concept, _ in near[:_MOST_NEAR]]
-            how = DOUBTFUL if max(found.values(), default=0) >= _NEAR else UNMATCHED
+            how = DOUBTFUL if max(found.values(), default=0) >= NEAR else UNMATCHED
             concept = self._concept(self._new_name(source, gloss))
             self._place(source, gloss, concept, BY_USER if gloss in said else how)
 
@@ -135,11 +147,12 @@ class _Matching:
 
 def _clues(meaning: Meaning) -> set[str]:
     """Two glosses can agree, or be near, only if they share one of these."""
-    words = [x for x in re.findall(r"\w+", meaning.words) if len(x) > 3]
-    slips = (
-        x[:i] + x[i + 1 :] for x in [meaning.words] if len(x) >= _LONG_WORD for i in range(len(x))
-    )
-    return {f"={meaning.text}", meaning.words, *words, *slips, *(f"#{x}" for x in meaning.senses)}
+    text = meaning.words
+    words = [x for x in re.findall(r"\w+", text) if len(x) >= _TELLING_WORD]
+    # The first letter is seldom mistyped: "rain" is no slip for "brain".
+    slips = [text[:i] + text[i + 1 :] for i in range(1, len(text)) if len(text) >= _LONG_WORD]
+    senses = [f"#{x}" for x in meaning.senses]
+    return {f"={meaning.text}", text, *text.split(", "), *words, *slips, *senses}
 
 
 def _clear_pairs(scores: Mapping[str, Mapping[_Concept, float]]) -> Iterator[tuple[str, _Concept]]:

@@ -2,7 +2,7 @@
 
 import datetime
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 from xml.etree import ElementTree
@@ -54,11 +54,26 @@ def read_workbook(path: Path, shape: Shape, sheet: str | None) -> Sheet:
     if len(found) > 1:
         raise InputError(
             f"{path}: the sheets {some(list(map(repr, found)))} each hold a table; choose one "
-            "with --sheet; if each has one language, put their words on one sheet"
+            "with --sheet; if each has one language, head their columns Gloss and IPA"
         )
     header = shape.header(tops[found[0]])
     assert header is not None
     return Sheet(str(path), records[found[0]], header[0], title=found[0])
+
+
+def sheets_of_lists(path: Path, shape: Shape, languages: Sequence[str]) -> dict[str, bool]:
+    """Of a workbook with a sheet for each language: whether each visible sheet is such a list.
+
+    :param languages: The headers that none of them may have.
+    """
+    if path.suffix.lower() not in SUFFIXES or not path.is_file():
+        return {}
+    pages = {name: x.records[:HEADER_WITHIN] for name, x in _load(path).items() if x.visible}
+    found = {name: shape.named_header(rows) for name, rows in pages.items() if rows}
+    heads = [header[1] for header in found.values() if header]
+    if not heads[1:] or not all(map(Shape({"language": languages}).lacking, heads)):
+        return {}
+    return {name: bool(header) for name, header in found.items()}
 
 
 def _load(path: Path) -> dict[str, _Page]:

@@ -12,8 +12,8 @@ from lingpy_em.data.table import Table, header_key
 from lingpy_em.data.word import WordId
 from lingpy_em.formats.columns import headers
 from lingpy_em.formats.columns.families import families_in
-from lingpy_em.formats.columns.ids import is_code
 from lingpy_em.formats.columns.judgements import given_in, judgements_in
+from lingpy_em.formats.columns.kinds import Kind, kind_of
 from lingpy_em.formats.columns.loans import marked_as_inherited, marked_loans
 from lingpy_em.formats.columns.numbering import with_plain_ids
 from lingpy_em.formats.columns.own_columns import (
@@ -31,7 +31,7 @@ from lingpy_em.formats.columns.roles import columns_read, hints, roles_by_option
 from lingpy_em.formats.edits.record import read_record
 from lingpy_em.formats.edits.review import Records
 from lingpy_em.formats.edits.version1 import read_version1, with_version1_loans
-from lingpy_em.formats.tables.cells import cell, free_ids, lingpy_id, most, names_in, unify_names
+from lingpy_em.formats.tables.cells import cell, free_ids, lingpy_id, names_in, unify_names
 from lingpy_em.formats.tables.rows import Shape
 from lingpy_em.formats.wordlists.edits import read_edits
 from lingpy_em.formats.wordlists.named_columns import (
@@ -130,7 +130,7 @@ def from_table(
     given = given_in(table, found.words, loans, judgements, per_concept(options, records))
     more = roles_by_option(roles_named(saved, options)) | found.roles
     roles = roles_of(saved, table, columns, more)
-    first = [columns_read(roles), *hints(roles) * (not options.exclude_column)]
+    first = [columns_read(roles), *([] if options.exclude_column else hints(roles))]
     notes = [*first, *on_columns, *_notes(table), *found.notes]
     if given.of_morphemes and table.column(headers.PARTIAL) is None:
         notes.append(f"{given.column} has an id for each morpheme, so its sets are of morphemes")
@@ -153,7 +153,7 @@ def from_table(
         found.spelt,
         roles,
         notes=notes + on_families + on_edits,
-        reading=options.recorded(found.words),
+        settings=options.recorded(found.words),
         families=families,
         inherited=marked_as_inherited(table),
     ).checked()
@@ -193,7 +193,7 @@ def _no_forms(table: Table, columns: Columns) -> InputError:
         at
         for at, name in enumerate(table.header)
         if not (at in columns or headers.has_role(name) or headers.NOT_A_LANGUAGE.search(name))
-        and not most([text for row in table.rows if (text := row[at].strip())], is_code)
+        and kind_of(row[at] for row in table.rows) not in (Kind.CODES, Kind.LABELS)
     ]
     ways = (f"--form-column {table.reference(at)}" for at in others[:4])
     advice = f"add {', or '.join(ways)}" if others else "name one IPA, or TOKENS if segmented"
