@@ -20,7 +20,7 @@ from lingpy_em.formats.sheets.layouts import read_wordlist
 from lingpy_em.formats.sheets.reading_file import readings_for
 from lingpy_em.formats.sources.folders import lists_in
 from lingpy_em.formats.sources.joining import SourceFile, join
-from lingpy_em.formats.sources.sharing import Member, read_each
+from lingpy_em.formats.sources.option_routing import ListToRead, read_each
 from lingpy_em.formats.tables.rows import Shape
 from lingpy_em.formats.tables.workbook import sheets_of_lists
 from lingpy_em.formats.wordlists.options import Options
@@ -85,7 +85,7 @@ def read_with_doubts(
         raise InputError("--concepts and --join are for several sources; name a further one")
     if files[1:]:
         members = [
-            Member(
+            ListToRead(
                 x.source,
                 x.is_table and not format_version(x.content),
                 partial(_read_one, x, readings, named),

@@ -16,7 +16,7 @@ _OF_SHAPE = "sheet", *COLUMNS, "layout", "header_row", "fill_down"
 _OF_SETS, _OF_SPELLING = ("set_ids", "zero"), ("ipa", "asjp", "profile")
 
 
-class Member(NamedTuple):
+class ListToRead(NamedTuple):
     """One list among the sources."""
 
     #: The file or the folder that the user has named.
@@ -26,7 +26,7 @@ class Member(NamedTuple):
     read: Callable[[Options], Read]
 
 
-def read_each(members: Sequence[Member], options: Options) -> tuple[list[Read], list[str]]:
+def read_each(members: Sequence[ListToRead], options: Options) -> tuple[list[Read], list[str]]:
     """And notes, which tell the user where each option went."""
     names = *_OF_SHAPE, *_OF_SETS, "language_name", *_OF_SPELLING
     given = {x: getattr(options, x) for x in names if getattr(options, x) != getattr(Options(), x)}
@@ -56,14 +56,14 @@ def read_each(members: Sequence[Member], options: Options) -> tuple[list[Read], 
     return found, notes
 
 
-def _tried(member: Member, options: Options) -> Read:
+def _tried(member: ListToRead, options: Options) -> Read:
     try:
         return member.read(options)
     except InputError as error:
         return Read(None, [str(error)])
 
 
-def _fits(name: str, value: Any, member: Member, found: Read) -> bool:
+def _fits(name: str, value: Any, member: ListToRead, found: Read) -> bool:
     """Whether the option can be meant for a table that is so far read in this way."""
     lexicon, reading = found.lexicon, next(iter(found.readings), None)
     titles = [x.header for block in (reading.blocks if reading else ()) for x in block.columns]
