@@ -81,6 +81,34 @@ def test_marks_and_near_matches(theirs, mine, expected):
     assert concepts([theirs], [mine]) == {mine: expected}
 
 
+@pytest.mark.parametrize(
+    ("bare", "marked", "is_sure"),
+    [
+        ("fly", "a fly", False),
+        ("fly", "to fly", False),
+        ("wind", "to wind", False),
+        ("bite", "bite (n.)", False),
+        ("stone", "stone (adj.)", False),
+        ("glorp", "to glorp", False),
+        ("wind", "the wind", True),
+        ("bite", "to bite", True),
+        ("cold", "cold (adj.)", True),
+    ],
+)
+def test_a_bare_gloss_has_only_its_usual_part_of_speech(bare, marked, is_sure):
+    for theirs, mine in (bare, marked), (marked, bare):
+        assert concepts([theirs], [mine]) == {mine: theirs if is_sure else ("doubtful", theirs)}
+
+
+def test_an_id_or_a_column_gives_the_part_of_speech():
+    assert concepts({"fly": "1504"}, ["a fly"]) == {"a fly": "fly"}
+    assert concepts({"wind": "960"}, ["to wind"]) == {"to wind": ("doubtful", "wind")}
+    glosses = {"root": "", "eat": ""}
+    kinds = {("mine", x): "verb" for x in glosses}
+    found = match_concepts({"theirs": glosses, "mine": glosses}, {}, kinds)
+    assert [x.how for x in found if x.source == "mine"] == ["by gloss", "doubtful"]
+
+
 def test_homonyms_across_languages_are_not_matched():
     found = concepts(["swallow (v.)", "eye", "water", "to eat"], ["ласточка", "глаз", "вода"])
     assert found == {"ласточка": ("unmatched",), "глаз": "eye", "вода": "water"}

@@ -34,6 +34,12 @@ def verbal_concepts() -> frozenset[str]:
     return frozenset(x[0] for rows in known_glosses("en").values() for x in rows if x[3] == "verb")
 
 
+@cache
+def concept_classes() -> Mapping[str, str]:
+    """For each id in Concepticon, its part of speech."""
+    return {x[0]: x[3] for rows in known_glosses("en").values() for x in rows}
+
+
 def plain_gloss(text: str) -> str:
     """Without the number that a list has given it."""
     return " ".join(_NUMBERING.sub("", text).replace("_", " ").split())

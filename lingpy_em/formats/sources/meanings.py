@@ -6,7 +6,12 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from lingpy_em.data.table import name_key
-from lingpy_em.formats.columns.glosses import known_glosses, plain_gloss, verbal_concepts
+from lingpy_em.formats.columns.glosses import (
+    concept_classes,
+    known_glosses,
+    plain_gloss,
+    verbal_concepts,
+)
 
 _BRACKETS = re.compile(r"[(\[]([^)\]]*)[)\]]")
 _PARTS_OF_SPEECH = {
@@ -36,6 +41,8 @@ _UNKNOWN = 0.25
 _WITH_REMARK = 0.1
 #: Below this, two glosses have met only in a stray list. A noun and a verb agree no better.
 NEAR = 0.1
+#: A bare gloss has a part of speech if this share of its uses has it: "eat" does, "fly" does not.
+_USUALLY = 0.9
 #: Both sources name the same concept in Concepticon.
 CERTAIN = 10.0
 
@@ -131,6 +138,32 @@ def agreement(a: Meaning, b: Meaning) -> float:
         # A source may have one id for two concepts. Their glosses then decide.
         return CERTAIN + _SAME_TEXT * (a.text == b.text) if a.concepticon == b.concepticon else 0
     shared = min(1, sum(min(share, b.senses.get(key, 0)) for key, share in a.senses.items()))
+    score = _of_glosses(a, b, shared)
+    if _is_surely(a, b.part_of_speech) and _is_surely(b, a.part_of_speech):
+        return score
+    return min(score, NEAR * (1 + shared))
+
+
+def _is_surely(meaning: Meaning, kind: str) -> bool:
+    """Whether a gloss that states no part of speech has the one that another gloss states."""
+    if meaning.part_of_speech or not kind:
+        return True
+    if meaning.concepticon:
+        return (meaning.concepticon in verbal_concepts()) == (kind == "verb")
+    fitting = sum(x for key, x in meaning.senses.items() if _may_be(key, kind))
+    return fitting > 0 and fitting >= _USUALLY * sum(meaning.senses.values())
+
+
+def _may_be(concept: str, kind: str) -> bool:
+    """Of Concepticon's classes, only those of verbs, nouns and adjectives are relied on."""
+    own = concept_classes().get(concept)
+    if "verb" in (own, kind) or {own, kind} == {"noun", "adjective"}:
+        return own == kind
+    return True
+
+
+def _of_glosses(a: Meaning, b: Meaning, shared: float) -> float:
+    """:param shared: The share of their senses that they have in common."""
     if _differ(a.part_of_speech or None, b.part_of_speech or None) or _differ(
         a.is_transitive, b.is_transitive
     ):
