@@ -56,7 +56,7 @@ class ReadingOptions(TypedDict, total=False):
     set_ids : "per-list", "per-concept", "per-row", "after-forms" or "starling"
         Whether the id of a set holds in the whole list, or starts anew for each concept. By
         default, the ids themselves show this. With "per-row", each row of a wide table is a set.
-        With "after-forms", each form of a wide or transposed table ends in the number of its set.
+        With "after-forms", each form of a wide or transposed table ends in the id of its set.
         "starling" is as "per-concept", but a negative number only marks a loan.
     zero : "set" or "unjudged"
         What the id 0 means. By default, it marks a word that is not judged.

@@ -293,7 +293,7 @@ def test_the_ids_of_rows(save, rows, sets):
     ("rows", "message"),
     [
         ([*WIDE, ["hand", "lima", "id.", "", ""]], "row 10, Lomu: 'id.' may mean"),
-        ([WIDE[0], *([x[0], *(f"{y} 1" for y in x[1:])] for x in ROWS)], "numbers of their sets"),
+        ([WIDE[0], *([x[0], *(f"{y} 1" for y in x[1:])] for x in ROWS)], "ids of their sets"),
         (
             [WIDE[0], *(y for x in ROWS for y in (x, ["", *(f"[{z}]" for z in x[1:])]))],
             "IPA of the",
@@ -332,3 +332,36 @@ def test_a_column_that_may_hold_sets_is_pointed_out(save):
 def test_ipa_is_printed_whatever_the_encoding_of_the_terminal():
     done = run("cldfbench", "em.inspect", EXAMPLE, env=os.environ | {"PYTHONIOENCODING": "cp1252"})
     assert done.returncode == 0 and "ʃ" in done.stdout
+
+
+CODES = ["aaab", "aaab", "aaaa", "aaba", "aaaa", "aaab", "aaab", "aaaa"]
+
+
+def coded_sets(lexicon):
+    """For each concept in turn, the sets of its words as a string such as `aaab`."""
+    cells = [
+        (lexicon.words[row], key)
+        for key, own in lexicon.judgements().places().items()
+        for row, _ in own
+    ]
+    labels = {(word.concept, word.language): key for word, key in cells}
+    assert len(labels) == len(cells)
+    rows = [[labels[concept, name] for name in LANGUAGES] for concept in WORDS]
+    assert len(set(labels.values())) == sum(len(set(row)) for row in rows)
+    return ["".join("abcd"[list(dict.fromkeys(row)).index(x)] for x in row) for row in rows]
+
+
+@pytest.mark.parametrize("layout", ["wide", "transposed"])
+@pytest.mark.parametrize("shape", ["{} ({big})", "{}[{big}]", "{} {big}", "{} [{small}]"])
+def test_letters_after_the_forms_are_sets(save, layout, shape):
+    rows = [WIDE[0]]
+    for (gloss, *forms), codes in zip(ROWS, CODES, strict=True):
+        cells = zip(forms, codes, strict=True)
+        rows.append([gloss, *(shape.format(x, big=y.upper(), small=y) for x, y in cells)])
+    lexicon = advised(save(text(rows if layout == "wide" else turned(rows))), layout=layout)
+    assert words(lexicon) == sorted(LONG) and coded_sets(lexicon) == CODES
+
+
+def test_parts_of_speech_after_the_forms_are_no_sets(save):
+    rows = [WIDE[0], *([x[0], *(f"{y} (N)" for y in x[1:])] for x in ROWS)]
+    assert not inspect(save(text(rows)), layout="wide").doubt

@@ -21,6 +21,8 @@ WITH_IPA = 0.25
 _REPEATS = 4
 NUMBER = re.compile(r"#?[A-Z]{0,3}[-\d.,/% ]*\d[a-z]?[.)?%]?")
 _FINAL_NUMBER = re.compile(r"([^0-9]*[^0-9\s(\[])\s*[(\[]?([0-9]{1,3})[)\]]?")
+#: A small letter needs both a space and brackets, since `mat(a)` has a sound that may be missing.
+_FINAL_LETTER = re.compile(r"(.*\S)(?:\s*[(\[]([A-Z])[)\]]|\s+[(\[]([a-z])[)\]]|\s+([A-Z]))")
 #: Tone 1 is in most concepts of a list with few tones, but not in this share of them.
 _NEARLY_ALL = 0.9
 #: Stands for a word that is not judged, in a string of codes.
@@ -113,22 +115,22 @@ def look_like_sets(cells: Iterable[tuple[str, str]]) -> bool:
     return are_shared and (starts or most(list(uses.values()), lambda n: n == 1, CLEARLY))
 
 
-def with_final_number(form: str) -> tuple[str, str]:
-    """As in `mata1`, `mata 1` and `mata (1)`. Without a number, the second is empty."""
-    found = _FINAL_NUMBER.fullmatch(form)
-    return (found[1], found[2]) if found else (form, "")
+def with_final_id(form: str) -> tuple[str, str]:
+    """As in `mata1`, `mata (1)`, `mata A` and `mata [a]`. Without an id, the second is empty."""
+    found = _FINAL_NUMBER.fullmatch(form) or _FINAL_LETTER.fullmatch(form)
+    return (found[1], "".join(found.groups("")[1:]).upper()) if found else (form, "")
 
 
 def end_in_sets(cells: Iterable[tuple[str, str]]) -> bool:
-    """Whether the forms end in numbers that start at 1 in nearly each concept, as no tones do.
+    """Whether the forms end in ids that start at 1 or A in nearly each concept, as no tones do.
 
     :param cells: Each form with its concept.
     """
-    numbered = [(concept, with_final_number(form)[1]) for concept, form in cells]
+    numbered = [(concept, with_final_id(form)[1]) for concept, form in cells]
     concepts = _labels_by_concept(numbered)
     if len(concepts) < FEWEST or not most(numbered, lambda cell: cell[1], CLEARLY):
         return False
-    return most(concepts, lambda own: "1" in own, _NEARLY_ALL)
+    return most(concepts, lambda own: "1" in own or "a" in own, _NEARLY_ALL)
 
 
 def count_from_zero(cells: Iterable[tuple[str, str]]) -> bool:

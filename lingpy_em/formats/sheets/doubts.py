@@ -254,10 +254,10 @@ def of_words(lexicon: Lexicon, options: Options, parts: Sequence[Part]) -> Itera
     cells = [(lexicon.words[row].concept, forms[row]) for rows in own.values() for row in rows]
     if parts and not (options.set_ids or lexicon.given.filled) and end_in_sets(cells):
         yield Misreading(
-            f"{lexicon.table.name}: the forms seem to end in the numbers of their sets "
+            f"{lexicon.table.name}: the forms seem to end in the ids of their sets "
             f"({some([form for _, form in cells[:3]])})",
             {"set_ids": AFTER_FORMS},
-            otherwise="if those are tones, add --ipa",
+            otherwise="if those are tones or remarks, add --ipa",
         )
         return
     for name, rows in own.items():

@@ -8,7 +8,7 @@ from lingpy_em.data import reading as roles
 from lingpy_em.data.table import ORIGINAL, Table, UniqueNames, header_key
 from lingpy_em.formats.columns import headers
 from lingpy_em.formats.columns.ids import refuse_strange_ids
-from lingpy_em.formats.columns.kinds import NO_CODE, with_final_number
+from lingpy_em.formats.columns.kinds import NO_CODE, with_final_id
 from lingpy_em.formats.columns.loans import refuse_strange_loans, with_donors
 from lingpy_em.formats.columns.numbering import numbered, with_plain_ids
 from lingpy_em.formats.columns.roles import HEADERS
@@ -240,7 +240,7 @@ def _words(
     forms = forms if text else [""] * len(re.split("[,;]", others.get(headers.SEGMENTS[0], "")))
     columns = {name: _for_each(place, name, x, len(forms)) for name, x in others.items()}
     if options.set_ids == AFTER_FORMS:
-        forms, columns[SETS] = map(list, zip(*map(with_final_number, forms), strict=True))
+        forms, columns[SETS] = map(list, zip(*map(with_final_id, forms), strict=True))
     for i, form in enumerate(forms):
         yield form, {name: cells[i] for name, cells in columns.items()}
 
