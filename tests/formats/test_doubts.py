@@ -365,3 +365,14 @@ def test_letters_after_the_forms_are_sets(save, layout, shape):
 def test_parts_of_speech_after_the_forms_are_no_sets(save):
     rows = [WIDE[0], *([x[0], *(f"{y} (N)" for y in x[1:])] for x in ROWS)]
     assert not inspect(save(text(rows)), layout="wide").doubt
+
+
+@pytest.mark.parametrize("between", ["", "-", " ", ", ", "/", "."])
+@pytest.mark.parametrize("signs", ["12", "ab"])
+def test_codes_may_stand_apart(save, between, signs):
+    cells = ["Cognacy", *(between.join(x.translate(str.maketrans("ab", signs))) for x in CODES)]
+    path = save(text([[*row, x] for row, x in zip(WIDE, cells, strict=True)]))
+    assert coded_sets(read(path, layout="wide")) == CODES
+    cells[1] = between.join(signs[0] * 3)
+    with pytest.raises(InputError, match="rows 2: Cognacy needs one code for each of the 4"):
+        read(save(text([[*row, x] for row, x in zip(WIDE, cells, strict=True)])), layout="wide")

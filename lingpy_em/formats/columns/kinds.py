@@ -27,6 +27,8 @@ _FINAL_LETTER = re.compile(r"(.*\S)(?:\s*[(\[]([A-Z])[)\]]|\s+[(\[]([a-z])[)\]]|
 _NEARLY_ALL = 0.9
 #: Stands for a word that is not judged, in a string of codes.
 NO_CODE = "*?-–0."
+#: These may part the codes of such a string, and are never codes themselves.
+_ONLY_BETWEEN = re.compile(r"[\s,;/|]")
 
 
 class Kind(Enum):
@@ -85,12 +87,25 @@ def _is_name(text: str) -> bool:
 
 
 def codes_length(cells: Sequence[str]) -> int:
-    """Of a column like `aaab`, which has a code for each language in turn; 0 for any other."""
-    length = Counter(map(len, cells)).most_common(1)[0][0] if cells else 0
-    allowed = {*"abcdefghijklmnopqrstuvwxyz"[:length], *"123456789"[:length], *NO_CODE}
-    fits = most(
-        cells, lambda text: len(text) == length and set(text.casefold()) <= allowed, CLEARLY
+    """Of a column like `aaab` or `1-1-2`, with a code for each language in turn; else 0."""
+    return _length_of_codes([list(x) for x in cells]) or _length_of_codes(list(map(_parted, cells)))
+
+
+def codes_in(text: str, size: int) -> list[str]:
+    """A dash parts the codes, unless the text has just one character for each language."""
+    return list(text) if len(text) == size and not _ONLY_BETWEEN.search(text) else _parted(text)
+
+
+def _parted(text: str) -> list[str]:
+    return re.split(
+        f"(?:{_ONLY_BETWEEN.pattern})+" if _ONLY_BETWEEN.search(text) else "[-–.]", text
     )
+
+
+def _length_of_codes(rows: Sequence[Sequence[str]]) -> int:
+    length = Counter(map(len, rows)).most_common(1)[0][0] if rows else 0
+    allowed = {*"abcdefghijklmnopqrstuvwxyz"[:length], *map(str, range(1, length + 1)), *NO_CODE}
+    fits = most(rows, lambda x: len(x) == length and {*map(str.casefold, x)} <= allowed, CLEARLY)
     return length if length > 1 and fits else 0
 
 

@@ -8,7 +8,7 @@ from lingpy_em.data import reading as roles
 from lingpy_em.data.table import ORIGINAL, Table, UniqueNames, header_key
 from lingpy_em.formats.columns import headers
 from lingpy_em.formats.columns.ids import refuse_strange_ids
-from lingpy_em.formats.columns.kinds import NO_CODE, with_final_id
+from lingpy_em.formats.columns.kinds import NO_CODE, codes_in, with_final_id
 from lingpy_em.formats.columns.loans import refuse_strange_loans, with_donors
 from lingpy_em.formats.columns.numbering import numbered, with_plain_ids
 from lingpy_em.formats.columns.roles import HEADERS
@@ -192,7 +192,7 @@ def _codes(part: Part, options: Options) -> tuple[dict[int, list[str]], bool]:
     if (at := part.shared.get(roles.ROOTS)) is not None:
         return {n: [_AFTER_ROOT.sub("", cell(x, at))] * size for n, x in rows.items()}, True
     if (at := part.shared.get(roles.CODES)) is not None:
-        texts = {n: cell(row, at) for n, row in rows.items() if not is_blank(row[at])}
+        texts = {n: codes_in(cell(x, at), size) for n, x in rows.items() if not is_blank(x[at])}
         if misfits := [str(n) for n, text in texts.items() if len(text) != size]:
             raise InputError(
                 f"{table.name}, rows {some(misfits)}: {table.title(at)} needs one code for each of "
