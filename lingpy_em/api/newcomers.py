@@ -1,12 +1,16 @@
 """Where the languages that were added to a list stand among the others."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import combinations, takewhile
 
+from lingpy_em.api.history import Reconstruction
 from lingpy_em.data.analysis import Analysis
 from lingpy_em.data.lexicon import Lexicon
 from lingpy_em.data.sources import SOURCE
-from lingpy_em.history.findings import Innovation
+from lingpy_em.history.findings import Derivation, DerivedForm, Innovation, SoundChange, SoundLaw
+from lingpy_em.history.innovations import SOUND_CHANGE
+from lingpy_em.phonetics.form import Form
 
 _RELATIVES, _INNOVATIONS, _NEWCOMERS = 3, 5, 20
 #: A language that shares fewer concepts than this part of the most may be near by chance.
@@ -63,21 +67,75 @@ def on_relatives(lexicon: Lexicon, sets: Analysis) -> Iterator[str]:
         yield f"Nearest to {name}, by the concepts with a cognate: {', '.join(texts) or 'none'}"
 
 
-def on_innovations(
-    lexicon: Lexicon, sets: Analysis, innovations: Sequence[Innovation]
-) -> Iterator[str]:
-    """A language lacks what its nearest relatives show, if it does not show that itself."""
+def _edits(a: Form, b: Form) -> int:
+    """The number of sounds that must be added, dropped or replaced."""
+    row = list(range(len(b) + 1))
+    for i, x in enumerate(a, 1):
+        above, row = row, [i]
+        for j, y in enumerate(b):
+            row.append(min(above[j] + (x != y), above[j + 1] + 1, row[j] + 1))
+    return row[-1]
+
+
+def _keeps(word: Derivation, sounds: str) -> bool:
+    """Whether it has these sounds, and no regular change has brought them back."""
+
+    def has(form: DerivedForm) -> bool:
+        places = combinations(range(len(form.segments) + 1), 2)
+        return any("".join(form.segments[i:j]) == sounds for i, j in places)
+
+    having = list(takewhile(has, reversed(word.forms)))
+    return bool(having) and having[-1].change is None
+
+
+def _is_shown(
+    innovation: Innovation,
+    changes: Sequence[SoundChange],
+    laws: Sequence[SoundLaw],
+    words: Mapping[str, Derivation],
+) -> bool | None:
+    """Whether most of the words that could show a sound change show it, or most the old state.
+
+    It is None if neither holds. The tree is not asked, since a later change may undo this one.
+
+    :param laws: Those of one language.
+    :param words: Those of that language, by their sets.
+    """
+    meant = [x for x in changes if (x.clade, x.text) == (innovation.clade, innovation.text)]
+    numbers = {x.number for x in meant}
+    # A change without a condition could show in any word that still has the old sound.
+    old = {x.source for x in laws if x.change in numbers and not x.environment}
+    gains = {key: 0 for key, word in words.items() if any(_keeps(word, x) for x in old)}
+    for case in (case for x in meant for case in (*x.examples, *x.exceptions)):
+        if word := words.get(key := case.protoform.set_id):
+            form = word.forms[-1].segments
+            gains[key] = _edits(form, case.before) - _edits(form, case.after)
+    if 2 * sum(x > 0 for x in gains.values()) > len(gains):
+        return True
+    return False if 2 * sum(x < 0 for x in gains.values()) > len(gains) else None
+
+
+def on_innovations(lexicon: Lexicon, sets: Analysis, history: Reconstruction) -> Iterator[str]:
+    """A language lacks what its nearest relatives show, if its own words speak against it."""
     for name, found in nearest_relatives(newcomers(lexicon)[:_NEWCOMERS], sets).items():
         near = {x[0] for x in found[:_RELATIVES]}
-        own = [x for x in innovations if name in x.languages]
-        shown_too = {x.text for x in innovations if name in x.languages or name in x.also_in}
         concepts = {word.concept for word in sets.words if word.language == name and word.usable}
+        words = {
+            x.protoform.set_id: x for x in history.derivations if x.member.word.language == name
+        }
+        laws = [x for x in history.laws if x.language == name]
+        verdicts: list[tuple[Innovation, bool | None]] = []
+        for x in history.innovations:
+            if x.kind == SOUND_CHANGE:
+                verdicts.append((x, _is_shown(x, history.changes, laws, words)))
+            elif any(concepts.intersection(form.concepts) for form in x.examples):
+                verdicts.append((x, name in x.languages))
+        own = [x for x, is_shown in verdicts if is_shown and name in x.languages]
+        shown_too = {x.text for x, is_shown in verdicts if is_shown}
         lacking = [
             x
-            for x in innovations
-            if not (near.isdisjoint(x.languages) or x.text in shown_too)
-            # Without any word that could show it, nothing is known.
-            and any(concepts.intersection(form.concepts) for form in x.examples)
+            for x, is_shown in verdicts
+            if is_shown is False and not (near.isdisjoint(x.languages) or x.text in shown_too)
         ]
         for verb, side in ("shares", own), ("lacks", lacking):
             side.sort(key=lambda x: (bool(x.weakness), -len(x.examples), x.clade, x.text))

@@ -104,7 +104,7 @@ class Project(Work):
     def history(self) -> Reconstruction:
         """The tree, the sound changes and the proto-forms, as `reconstruct` gives them."""
         found = reconstruction_of(self, self._ancestry)
-        found.notes.extend(on_innovations(self.lexicon, self.chosen, found.innovations))
+        found.notes.extend(on_innovations(self.lexicon, self.chosen, found))
         return found
 
     def summary(self) -> str:

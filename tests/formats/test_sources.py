@@ -9,6 +9,7 @@ from benchmarks.glosses import scores
 from lingpy_em import Decision, InputError, cognate_detect, inspect, read, reconstruct
 from lingpy_em.api.newcomers import on_innovations
 from lingpy_em.formats.sources.matching import match_concepts
+from lingpy_em.history.findings import Case, Derivation, DerivedForm, Innovation, SoundLaw
 from tests.formats.test_doubts import LANGUAGES, LONG, WIDE, text, words
 from tests.helpers import EXAMPLE, contents, descendants, rows_of, run
 
@@ -319,14 +320,49 @@ def test_a_new_language_is_placed_with_its_relatives_and_its_innovations(save, t
     assert lacks.startswith("lacks") and "*k > x" in lacks and "*p > f" not in lacks
 
 
-def test_a_newcomer_shares_each_change_once_and_only_with_its_own_clades(save):
-    sources = [save(PUBLISHED, "book.tsv"), save(MINE, "Sera.csv")]
-    lexicon = read(sources)
+def newcomer_lines(save, clades, own_words):
+    """Each clade has had *e > æ in three sets. Sera's words are in those, and then in others."""
+    rows = "".join(f"{x},eat,kai,1,{x == 'Sera'}\n" for x in ("Ika", "Lomu", "Sera"))
+    lexicon = read(save("DOCULECT,CONCEPT,IPA,COGID,FROM_SOURCE\n" + rows, "all.csv"))
+    sets = [SimpleNamespace(set_id=x, concepts=["eat"]) for x in "12345"]
+    cases = [Case(x, tuple("pet"), tuple("pæt"), (), "") for x in sets[:3]]
     innovations = [
-        SimpleNamespace(
-            text="*e > æ", clade=clade, languages=own, also_in=also, weakness="", examples=[]
-        )
-        for clade, own, also in [("A", ["Ika"], ["Sera"]), ("B", ["Sera", "Lomu"], ["Ika"])]
+        Innovation(clade, own, "sound change", "*e > æ", sets, [], False, 1.0, [])
+        for clade, own in clades.items()
     ]
-    lines = list(on_innovations(lexicon, lexicon.judgements(), innovations))
+    changes = [
+        SimpleNamespace(number=1, clade=x, text="*e > æ", examples=cases[:2], exceptions=cases[2:])
+        for x in clades
+    ]
+    member = SimpleNamespace(word=SimpleNamespace(language="Sera"))
+    ways = [
+        Derivation(x, member, [DerivedForm(tuple(word), "Sera", 2 if "k" in word else None)], "")
+        for x, word in zip(sets, own_words.split(), strict=False)
+    ]
+    laws = [SoundLaw("Sera", "e", "æ", "", [], [], 1, "B")]
+    found = SimpleNamespace(innovations=innovations, changes=changes, derivations=ways, laws=laws)
+    return list(on_innovations(lexicon, lexicon.judgements(), found))
+
+
+def test_a_newcomer_shares_each_change_once_and_only_with_its_own_clades(save):
+    lines = newcomer_lines(save, {"A": ["Ika"], "B": ["Sera", "Lomu"]}, "pæt")
     assert lines[:2] == ["Innovations that Sera shares: 1", "  *e > æ (in B)"]
+
+
+@pytest.mark.parametrize(
+    ("own_words", "shares", "lacks"),
+    [
+        ("fæt pæt pet", 1, 0),
+        ("pæt pet fet", 0, 1),
+        ("pæt pet", 0, 0),
+        ("pit pit pæt", 0, 0),
+        ("pæt pæt pet sel", 0, 0),
+        ("pæt pæt pet kel", 1, 0),  # a later change has given the word with k
+    ],
+)
+def test_a_newcomers_own_words_outweigh_its_place_in_the_tree(save, own_words, shares, lacks):
+    lines = newcomer_lines(save, {"B": ["Ika", "Lomu", "Sera"]}, own_words)
+    assert [x for x in lines if x.startswith("Innovations")] == [
+        f"Innovations that Sera shares: {shares}",
+        f"Innovations of its nearest relatives that Sera lacks: {lacks}",
+    ]
