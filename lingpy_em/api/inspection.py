@@ -14,6 +14,7 @@ from lingpy_em.data.analysis import Analysis, LocalId
 from lingpy_em.data.lexicon import Lexicon
 from lingpy_em.data.reading import KEPT, OURS, SOUNDS, UNUSED, ColumnRole, Reading
 from lingpy_em.data.sources import ConceptMatch
+from lingpy_em.formats.columns import headers
 from lingpy_em.formats.dataset import Source, read_with_doubts
 from lingpy_em.formats.sheets.advice import Read
 from lingpy_em.formats.sheets.reading_file import is_reading, reading_text
@@ -116,10 +117,15 @@ class Inspection(NamedTuple):
             counted(len(names), "language"),
             counted(len({word.concept for word in words}), "concept"),
         )
-        parts = {"Columns": _column_lines(self.columns)}
+        # Parts of speech count where glosses are matched, and within the list of one language.
+        at = lexicon.table.column(headers.PART_OF_SPEECH)
+        by_class = at is not None and bool(lexicon.joining or len(names) == 1)
+        parts = {"Columns": _column_lines(self.columns, by_class)}
         if lexicon.joining:
             parts = {
-                f"Columns of {x.source}": _column_lines([y for z in x.blocks for y in z.columns])
+                f"Columns of {x.source}": _column_lines(
+                    [y for z in x.blocks for y in z.columns], by_class
+                )
                 for x in lexicon.readings
             }
         parts["Languages"] = (line for x in self.languages for line in _language_lines(x))
@@ -270,10 +276,12 @@ def _languages(lexicon: Lexicon) -> Iterator[LanguageReading]:
         )
 
 
-def _column_lines(columns: Sequence[ColumnRole]) -> Iterator[str]:
+def _column_lines(columns: Sequence[ColumnRole], by_class: bool) -> Iterator[str]:
     width = min(30, max((len(x.header) for x in columns), default=0))
     for letter, header, role, of in columns:
         said = _DESCRIPTIONS.get(role) or role + (f" of {of}" if of else "")
+        if by_class and role == KEPT and headers.is_among(header, headers.PART_OF_SPEECH):
+            said = "parts of speech, which tell glosses apart"
         yield f"{letter:<3} {header:<{width}}  {said}"
 
 

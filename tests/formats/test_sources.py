@@ -366,3 +366,10 @@ def test_a_newcomers_own_words_outweigh_its_place_in_the_tree(save, own_words, s
         f"Innovations that Sera shares: {shares}",
         f"Innovations of its nearest relatives that Sera lacks: {lacks}",
     ]
+
+
+def test_parts_of_speech_are_shown_as_read_where_they_count(save):
+    book = save(PUBLISHED.replace("NOTE", "POS"), "book.tsv")
+    mine = save("Gloss,POS,IPA\neat,v,kai\nfish,n,ika\n", "Sera.csv")
+    said = "parts of speech, which tell glosses apart"
+    assert [inspect(x).summary().count(said) for x in (book, mine, [book, mine])] == [0, 1, 2]
