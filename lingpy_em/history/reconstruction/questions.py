@@ -5,6 +5,7 @@ Each of those is worth the errors that we expect in it. The choice is greedy, as
 """
 
 import heapq
+import math
 from collections import Counter
 from collections.abc import Iterator
 
@@ -47,7 +48,8 @@ def ranked_questions(
     coverage = [(len(one.rows) / len(sites.languages)) ** 0.5 for one in sites.sets]
 
     def gain(number: int) -> float:
-        return coverage[number] * sum(
+        # Two sets with the same topics in another order must tie on every processor.
+        return coverage[number] * math.fsum(
             worth[x] * (1 - REMAINDER**n) for x, n in topics[number].items()
         )
 
