@@ -73,8 +73,9 @@ class SiteEvidence:
         self.candidates, self._in_pattern = self._candidates()
         #: By cell and place: whether the cell has that candidate.
         self._shows = self.candidates[sites.site] == sites.symbol[:, None]
-        self.inputs = self._support() | self._contrasts() | self._phonetics() | self._position()
-        self.inputs |= self._gaps()
+        self.inputs = self._support()
+        for more in self._contrasts, self._phonetics, self._position, self._gaps:
+            self.inputs |= _compact(more())
 
     def _normalised(self, weights: Doubles) -> Doubles:
         return weights / self.sites.summed(weights)[self.sites.site]
@@ -304,7 +305,7 @@ class SiteEvidence:
                 inputs[f"fits_{level}_{name}"] = fit
                 inputs[f"pattern_fits_{level}_{name}"] = self.pattern_mean(fit)
         unlisted = 1 - shares.sum(1, keepdims=True)
-        return self.inputs | inputs | {"start": log(shares, 1e-3) - log(unlisted, 1e-3)}
+        return self.inputs | _compact(inputs) | {"start": log(shares, 1e-3) - log(unlisted, 1e-3)}
 
     def _sounding_beside(self, values: Indices, sounding: np.ndarray, step: int) -> Indices:
         """The value of the nearest site on that side that has a proto-sound; else EMPTY."""
@@ -317,6 +318,11 @@ class SiteEvidence:
         return np.where(
             (set_of[other] == set_of) & ((other - here) * step > 0), values[other], EMPTY
         )
+
+
+def _compact(inputs: Inputs) -> Inputs:
+    """The networks take single precision anyway, and a large list has many sites."""
+    return {name: np.asarray(x, np.float32) for name, x in inputs.items()}
 
 
 def _first_odds(share: Doubles) -> Doubles:
