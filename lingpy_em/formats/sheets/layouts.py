@@ -59,7 +59,7 @@ def read_wordlist(
         return advised(attempt, options)
     settings = options.settings(options.sheet or "")
     lexicon, found, reading = attempt(
-        options, reading._replace(source=path.as_posix(), settings=settings)
+        options, reading._replace(source=str(path), settings=settings)
     )
     problems = "; ".join(f"{x.problem}; {_MEND}" if x.remedies else x.message() for x in found)
     return Read(lexicon, [problems] if problems else (), [reading] if reading else ())

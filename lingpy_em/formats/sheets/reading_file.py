@@ -34,7 +34,7 @@ _WIDTH = 32
 def reading_text(readings: Sequence[Reading], doubts: Sequence[str] = ()) -> str:
     lines = [_OPENING, *(f"#\n# Check this: {doubt}" for doubt in doubts)]
     for reading in readings:
-        lines += ["", f"{_FILE} = {reading.source}"]
+        lines += ["", f"{_FILE} = {Path(reading.source).as_posix()}"]
         for doubt in reading.doubts:
             lines += [f"# We could not settle this. Please {_SETTLE} the next line."]
             lines += [f"{_DOUBT} = {doubt}"]
