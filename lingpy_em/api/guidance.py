@@ -1,11 +1,12 @@
 """What the linguist has said of a family's history, read from the options and their files."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import combinations
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from lingpy_em.api.options import HistoryOptions, among
+from lingpy_em.data.decision import Decision
 from lingpy_em.data.languages import LanguageNames
 from lingpy_em.data.lexicon import Lexicon
 from lingpy_em.data.table import clean
@@ -41,12 +42,19 @@ class Guidance(NamedTuple):
     tests: Sequence[str] = ()
 
     @classmethod
-    def read(cls, lexicon: Lexicon, options: Mapping[str, Any]) -> "Guidance":
-        if not (options := among(options, HistoryOptions)):
+    def read(
+        cls, lexicon: Lexicon, options: Mapping[str, Any], decided: Collection[Decision] = ()
+    ) -> "Guidance":
+        """:param decided: On laws, clades and the root. They come after the options."""
+        options = among(options, HistoryOptions)
+        if not (options or decided):
             return cls()
+        for root in (x for x in decided if x.kind == "root"):
+            options["outgroup"] = root.words
+        named = [f"{x.text}={','.join(x.words)}" for x in decided if x.kind == "clade"]
         names, place = lexicon.languages, lexicon.table.name
         proto = options.get("proto") and names.one(options["proto"], place)
-        members = _typed_clades(options.get("clade", ()), names)
+        members = _typed_clades([*_clade_texts(options.get("clade", ())), *named], names)
         ancestors = [name for name in members if name in names.names]
         files = {x: Path(options[x]).expanduser() for x in _FILES if x in options}
         daughters, given = daughters_in(lexicon, proto, *ancestors), None
@@ -66,7 +74,7 @@ class Guidance(NamedTuple):
             files,
             _clades(members, daughters, outgroup, names),
             sorted(set(ancestors)),
-            read_laws(files["laws"]) if "laws" in files else [],
+            [*(read_laws(files["laws"]) if "laws" in files else []), *_decided_laws(decided)],
             read_answers(files["answers"]) if "answers" in files else [],
             # From Python, one group may come as a list of its languages.
             [",".join(tests)] if tests and all(map(names.get, tests)) else tests,
@@ -123,12 +131,23 @@ def _texts(value: str | Iterable[str]) -> list[str]:
     return [value] if isinstance(value, str) else list(map(str, value))
 
 
-def _typed_clades(value: Any, languages: LanguageNames) -> dict[str, str]:
-    """Give the text of each clade's members, by its name."""
+def _decided_laws(decisions: Iterable[Decision]) -> Iterator[TypedLaw]:
+    for decision in (x for x in decisions if x.kind == "laws"):
+        for text in filter(None, map(str.strip, decision.to.split(";"))):
+            place = decision.place or f"the law {text}"
+            yield TypedLaw(",".join(decision.words), text, place, place)
+
+
+def _clade_texts(value: Any) -> list[str]:
     if isinstance(value, Mapping):
-        value = [f"{name}={','.join(_texts(members))}" for name, members in value.items()]
+        return [f"{name}={','.join(_texts(members))}" for name, members in value.items()]
+    return _texts(value)
+
+
+def _typed_clades(texts: Iterable[str], languages: LanguageNames) -> dict[str, str]:
+    """Give the text of each clade's members, by its name."""
     clades: dict[str, str] = {}
-    for text in _texts(value):
+    for text in texts:
         name, sign, members = map(clean, text.partition("="))
         if not (name and sign):
             raise InputError(f"the clade {text!r} needs a name, as in Tongic=Tongan,Niuean")

@@ -21,6 +21,7 @@ from lingpy_em.formats.dataset import Source, write_analysis
 from lingpy_em.formats.edits.seal import is_source, is_wordlist, read_seal, seal_for
 from lingpy_em.formats.exports.decision_table import HEADER, decision_rows
 from lingpy_em.formats.tables.spreadsheet import sheet_bytes
+from lingpy_em.history.change.parsing import Law
 from lingpy_em.phonetics.form import Form
 from lingpy_em.report.page import notebook_view
 from lingpy_em.support.files import PathName
@@ -56,7 +57,7 @@ class Project(Work):
     False
     """
 
-    _PASSING = (*Work._PASSING, "sets", "alignments", "history", "_ancestry")
+    _PASSING = (*Work._PASSING, "sets", "alignments", "guidance", "history", "_ancestry")
 
     @takes_options
     def __init__(
@@ -68,11 +69,22 @@ class Project(Work):
         **options: Unpack[ForProject],
     ) -> None:
         super().__init__(source, model, partial, options)
-        self.guidance = Guidance.read(self.lexicon, options)
+        self._options = options
         self._inputs = Inputs(
             files_in(options), self._as_read, self.guidance.patterns, self.guidance.answers
         )
         self._other_files = files_in({**options, "decisions": None})
+
+    @cached_property
+    def guidance(self) -> Guidance:
+        decided = self.sheet.on_tree.values() if self.has_decisions else ()
+        return Guidance.read(self.lexicon, self._options, decided)
+
+    def _check_guidance(self) -> None:
+        self._take_sheet()
+        sounds = {sound for word in self.lexicon.words for sound in word.sounds}
+        for law in self.guidance.laws:
+            sounds |= Law(law, sounds).sounds
 
     def __repr__(self) -> str:
         return f"<Project on {self._as_read.table.name}>"

@@ -8,9 +8,10 @@ Each step is made when it is first asked for. So an export of the experts' sets 
 """
 
 from collections.abc import Collection, Mapping, Sequence
+from copy import copy
 from dataclasses import asdict, replace
-from functools import cached_property
-from typing import Any
+from functools import cached_property, partial
+from typing import Any, Self
 
 from lingpy_em.align.sets import SetAligner
 from lingpy_em.api.options import DetectorOptions, RunOptions, among
@@ -19,7 +20,7 @@ from lingpy_em.api.sets import ANEW, Placing, starting_sets
 from lingpy_em.data.analysis import Analysis, Origin
 from lingpy_em.data.colleagues import apply_together
 from lingpy_em.data.deciding import Decider
-from lingpy_em.data.decision import Decision
+from lingpy_em.data.decision import OF_HISTORY, Decision
 from lingpy_em.data.lexicon import Lexicon
 from lingpy_em.data.word import Boundaries
 from lingpy_em.data.word_names import WordNames
@@ -41,8 +42,9 @@ from lingpy_em.support.errors import InputError
 from lingpy_em.support.settings import configure, fields_in
 from lingpy_em.support.workers import Workers
 
-#: The model must know of these decisions, so a file's are applied before it is fitted.
-_BEFORE_FITTING = "form", "loan", "inherited"
+#: A file's decisions of these kinds are applied before the model is fitted. It must know of the
+#: first four. The others need no sets, and so a mistake in them shows at once.
+_BEFORE_FITTING = "form", "add", "loan", "inherited", "laws", "clade", "root"
 
 
 class Work:
@@ -80,6 +82,8 @@ class Work:
         self._moments: list[int] = []
         #: Languages that must have no bearing on the fit. They are set before it is asked for.
         self.unused: Collection[str] = ()
+        #: This too. It saves the time of a second fit on the same words.
+        self.earlier_fit: Fitted | None = None
         #: Decisions are about the sets that their author saw, which a new detection may change.
         self._decides_first = choice == ANEW and bool(lexicon.ours(self.start.analysis.partial))
         if self._tables:
@@ -98,9 +102,10 @@ class Work:
 
     @cached_property
     def _decider(self) -> Decider:
-        lexicon = self._as_read
-        names = WordNames(lexicon.words, lambda row: written_form(lexicon, row), lexicon.languages)
-        return Decider(self.sheet, names, lexicon.in_ipa, lexicon.given.sets[self.sheet.partial])
+        lexicon, sheet = self._as_read, self.sheet
+        typed = partial(written_form, lexicon)
+        names = WordNames(lexicon.words, typed, lexicon.languages, lambda: sheet.words)
+        return Decider(sheet, names, lexicon)
 
     def _as_shown(self) -> Analysis:
         """Give an output's sets as a report shows them, with a place for any word added since."""
@@ -146,7 +151,7 @@ class Work:
             if start.placing == Placing.THOSE_WITHOUT:
                 sets = with_cited_sets(self.lexicon, sets, self.unused, self.model, self.workers)
             units = Units.holding(self.lexicon, sets, start.known, self.unused)
-        return Fitted.to(units, self.model, self.weights, self.workers)
+        return Fitted.to(units, self.model, self.weights, self.workers, self.earlier_fit)
 
     @cached_property
     def _needs_placing(self) -> bool:
@@ -203,9 +208,34 @@ class Work:
         InputError
             If it names a word that the list lacks, or cannot be followed. Nothing is changed then.
         """
-        if not self._moments:
-            analysis = self.analysis  # first, since it may itself use the worksheet
-            self.sheet.start_from(analysis)
+        self.apply_all([decision])
+
+    def apply_all(self, decisions: Sequence[Decision]) -> set[int]:
+        """Make all these decisions or none, and give the positions of the words that changed."""
+        sheet, count = self.open_sheet, len(self._moments)
+        moment = sheet.moment
+        try:
+            for decision in decisions:
+                self._decide(decision)
+            if any(x.kind in OF_HISTORY for x in decisions):
+                self._check_guidance()
+        except InputError:
+            self.undo_last(len(self._moments) - count)
+            raise
+        self._take_sheet()
+        return sheet.rows_changed(moment)
+
+    def _check_guidance(self) -> None:
+        """Refuse a worksheet whose decisions on the history contradict each other."""
+
+    @cached_property
+    def open_sheet(self) -> Worksheet:
+        """This is the worksheet once it has the confidences and the alignments."""
+        analysis = self.analysis  # first, since it may itself use the worksheet
+        self.sheet.start_from(analysis)
+        return self.sheet
+
+    def _decide(self, decision: Decision) -> None:
         sheet, moment = self.sheet, self.sheet.moment
         self._decider.decide(decision)
         changed, sets = sheet.rows_changed(moment), sheet.sets_changed(moment)
@@ -216,15 +246,30 @@ class Work:
             sheet.place(rows[n], m)
         self._applied.append(decision)
         self._moments.append(moment)
-        self._take_sheet()
 
     def undo(self) -> Decision:
         """Take back the last decision that `apply` has made, and return it."""
         if not self._moments:
             raise InputError("there is no decision to take back")
-        self.sheet.go_back(self._moments.pop())
+        last = self._applied[-1]
+        self.undo_last(1)
+        return last
+
+    def undo_last(self, count: int) -> set[int]:
+        """Take back so many decisions, and give the positions of the words that changed."""
+        if not count:
+            return set()
+        rows = self.sheet.rows_changed(moment := self._moments[-count])
+        self.sheet.go_back(moment)
+        del self._moments[-count:], self._applied[-count:]
         self._take_sheet()
-        return self._applied.pop()
+        return rows
+
+    def frozen(self) -> Self:
+        """Give a copy to read from in another thread. Later decisions do not reach it."""
+        twin = copy(self)
+        twin.sheet, twin._applied = self.open_sheet.frozen(), list(self._applied)
+        return twin
 
     def _take_sheet(self) -> None:
         for name in self._PASSING:

@@ -1,17 +1,18 @@
 """What each kind of decision does to a worksheet. docs/manual/decisions.md tells it to users.
 
 A decision settles the sets that it touches, since it would mean nothing without their other words.
-The other sets of the concept stay guesses.
+The other sets of the concept stay guesses. An answer ("cognate", "apart") settles only two words.
 """
 
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Mapping
 
-from lingpy_em.data.analysis import Analysis, Membership, Origin, Place, SetId, id_order
+from lingpy_em.data.analysis import Membership, Origin, Place, SetId, id_order
 from lingpy_em.data.decision import Decision
 from lingpy_em.data.gapped import gapless, pattern_of, with_pattern
+from lingpy_em.data.lexicon import Lexicon
 from lingpy_em.data.set_ids import inherit
-from lingpy_em.data.word import Span, overlap, so_many_morphemes
+from lingpy_em.data.word import Span, Word, morphemes, overlap, so_many_morphemes
 from lingpy_em.data.word_names import WordNames
 from lingpy_em.data.worksheet import Worksheet
 from lingpy_em.phonetics.form import Form
@@ -21,7 +22,7 @@ from lingpy_em.support.limits import MAX_CHARACTERS_IN_FORM, MAX_SOUNDS_IN_WORD,
 
 #: Tells whether what a decision has said is still true of the worksheet.
 Claim = Callable[[], bool]
-_REGROUPING = "move", "merge", "split", "set"
+_REGROUPING = "move", "merge", "split", "set", "cognate", "apart"
 
 
 def segments_of(text: str) -> Form:
@@ -37,9 +38,11 @@ def segments_of(text: str) -> Form:
 
 
 class Decider:
-    def __init__(self, sheet: Worksheet, names: WordNames, in_ipa: bool, own: Analysis) -> None:
-        """:param own: The sets in the linguist's own column, whose numbers keep their meaning."""
-        self._sheet, self._names, self._in_ipa, self._own = sheet, names, in_ipa, own
+    def __init__(self, sheet: Worksheet, names: WordNames, lexicon: Lexicon) -> None:
+        self._sheet, self._names, self._in_ipa = sheet, names, lexicon.in_ipa
+        self._can_grow = not lexicon.cldf_metadata
+        #: The sets in the linguist's own column, whose numbers keep their meaning.
+        self._own = own = lexicon.given.sets[sheet.partial]
         uses = Counter(key for key, _ in {(m.set_id, own.words[row].concept) for row, m in own})
         #: Those of the linguist's numbers that stand in one concept only.
         self._numbers = {key for key, count in uses.items() if count == 1 and isinstance(key, int)}
@@ -52,9 +55,8 @@ class Decider:
             claim = getattr(self, "_" + decision.kind.replace("-", "_"))(decision)
             if decision.kind in _REGROUPING:
                 self._keep_protoforms(reconstructed)
-                for concept in sorted(
-                    {sheet.words[row].concept for row in sheet.rows_changed(moment)}
-                ):
+                self._drop_overruled_answers(rows := sheet.rows_changed(moment))
+                for concept in sorted({sheet.words[row].concept for row in rows}):
                     self._renumber(concept)
         except InputError as error:
             sheet.go_back(moment)
@@ -74,6 +76,13 @@ class Decider:
                     f"one set would have *{other} and *{text}; give both the same first"
                 )
 
+    def _drop_overruled_answers(self, rows: Collection[int]) -> None:
+        sheet = self._sheet
+        for pair, is_cognate in list(sheet.answers.items()):
+            is_touched = pair[0][0] in rows or pair[1][0] in rows
+            if is_touched and is_cognate != (len(self._sets_of(pair)) == 1):
+                sheet.put(sheet.answers, pair, None)
+
     def _renumber(self, concept: str) -> None:
         """As after a detection, each of the linguist's own numbers goes to the heir of its set."""
         sheet, rows = self._sheet, self._names.rows_of(concept)
@@ -82,7 +91,7 @@ class Decider:
             (own.set_id, m.set_id)
             for row in rows
             for m in sheet.memberships[row]
-            for own in self._own.memberships[row]
+            for own in (self._own.memberships[row] if row < len(self._own.words) else ())
             if own.set_id in self._numbers and overlap(own.span, m.span)
         ]
         descent.sort(key=lambda pair: (pair[0] != pair[1], id_order(pair[1])))
@@ -97,7 +106,7 @@ class Decider:
         """:param whole: Whether a word without a morpheme's number stands for all its morphemes."""
         places = []
         for name in names:
-            rows, number = self._names.find(name, concept, self._sheet.words)
+            rows, number = self._names.find(name, concept)
             for row in rows:
                 spans = self._sheet.spans(row)
                 if number is None and (whole or len(spans) == 1):
@@ -143,6 +152,9 @@ class Decider:
         for place in places:
             if (m := self._membership(place)).origin == Origin.GUESS:
                 self._sheet.place(place[0], m._replace(origin=origin))
+            elif place in self._sheet.only_asked:
+                self._sheet.place(place[0], m)  # so that its row counts as changed
+            self._sheet.put(self._sheet.only_asked, place, None)
 
     def _together(self, places: Collection[Place], without: Collection[Place] = ()) -> Claim:
         def holds() -> bool:
@@ -202,6 +214,44 @@ class Decider:
             claims.append(self._exactly(members))
         return lambda: all(holds() for holds in claims)
 
+    def _cognate(self, decision: Decision) -> Claim:
+        first, *others = places = self._places(decision.words, decision.concept)
+        sets = self._sets_of(places)
+        largest = max(sets, key=lambda set_id: len(self._members([set_id])))
+        self._follow(self._members(sets).union(places), largest)
+        for other in others:
+            self._answer(first, other, True, Origin.CHANGED if sets[1:] else Origin.CHECKED)
+        return self._together(places)
+
+    def _apart(self, decision: Decision) -> Claim:
+        """The first word is the one that is judged. Any others only leave the set with it."""
+        places = self._places(decision.words, decision.concept)
+        other, *_ = self._places([decision.to], decision.concept)
+        if other in places:
+            raise InputError("a word cannot be apart from itself")
+        members = self._members(self._sets_of([other])) | {other}
+        if leaving := members.intersection(places):
+            smaller = min(leaving, members - leaving, key=len)
+            self._follow(smaller, self._sheet.new_id())
+        self._answer(places[0], other, False, Origin.CHANGED if leaving else Origin.CHECKED)
+        return self._together(places[:1], [other])
+
+    def _follow(self, places: Collection[Place], set_id: SetId) -> None:
+        """Put these words into the set. A guess among them stays a guess."""
+        guesses = [x for x in places if self._membership(x).origin == Origin.GUESS]
+        self._regroup(places, set_id)
+        for place in guesses:
+            self._sheet.place(place[0], self._membership(place)._replace(origin=Origin.GUESS))
+
+    def _answer(self, one: Place, other: Place, is_cognate: bool, origin: Origin) -> None:
+        sheet = self._sheet
+        sheet.put(sheet.answers, (min(one, other), max(one, other)), is_cognate)
+        for place in one, other:
+            if not (m := self._membership(place)).origin.is_linguists:
+                m = m._replace(origin=origin)
+                sheet.put(sheet.only_asked, place, True)
+            sheet.place(place[0], m)
+
     def _withhold(self, decision: Decision) -> Claim:
         places = self._places(decision.words, decision.concept, whole=True)
         for place in places:
@@ -242,9 +292,7 @@ class Decider:
         sheet, text = self._sheet, decision.to.strip()
         if len(decision.words) > 1:
             raise InputError("a form is mended for one word at a time")
-        if not self._in_ipa and " " not in text:
-            raise InputError("this list is not in IPA, so give the form's segments, with spaces")
-        segments, rows = segments_of(text), self._rows_to_mend(decision)
+        segments, rows = self._segments(text), self._rows_to_mend(decision)
         for row in (row for row in rows if sheet.words[row].segments != segments):
             word, earlier = sheet.words[row]._replace(segments=segments), sheet.memberships[row]
             spans = so_many_morphemes(word, len(earlier)) if sheet.partial else [word.span]
@@ -259,13 +307,46 @@ class Decider:
             sheet.put(sheet.loans, row, [word.span] if row in sheet.loans else None)
             fitted = zip(earlier, spans or (), strict=False)
             sheet.place_all({row: [_refitted(m, span, word.stretch(span)) for m, span in fitted]})
+            starts = zip(earlier, sheet.memberships[row], strict=True)
+            sheet.follow_places({(row, old.span[0]): (row, new.span[0]) for old, new in starts})
         return lambda: all(sheet.words[row].segments == segments for row in rows)
+
+    def _segments(self, text: str) -> Form:
+        if not self._in_ipa and " " not in text:
+            raise InputError("this list is not in IPA, so give the form's segments, with spaces")
+        return segments_of(text)
+
+    def _add(self, decision: Decision) -> Claim:
+        """The word starts in a set of its own, as a guess. A word that is there is not added."""
+        sheet, text = self._sheet, decision.to.strip()
+        if len(decision.words) > 1:
+            raise InputError("a word is added for one language at a time")
+        if not self._can_grow:
+            raise InputError("a word cannot be added to a CLDF dataset; add it to its forms")
+        language = self._names.languages.one(decision.words[0], "WORDS")
+        others = [sheet.words[row] for row in self._names.rows_of(decision.concept)]
+        word = Word("", language, others[0].concept, self._segments(text))
+        if word.sort_key not in (x.sort_key for x in others):
+            ids = (str(x.id) for x in sheet.words)
+            word = word._replace(id=1 + max((int(x) for x in ids if x.isdecimal()), default=0))
+            spans = morphemes([*sheet.words, word])[-1] if sheet.partial else [word.span]
+            sheet.put(sheet.words, row := len(sheet.words), word)
+            sheet.put(sheet.forms, row, word.spelling if " " in text else text)
+            sheet.place_all({row: [Membership(x, sheet.new_id(), Origin.GUESS) for x in spans]})
+        return lambda: True
+
+    def _note(self, decision: Decision) -> Claim:
+        sheet, places = self._sheet, self._places(decision.words, decision.concept, whole=True)
+        for row, _ in places:
+            sheet.put(sheet.notes, row, decision.text or "")
+            sheet.put(sheet.memberships, row, sheet.memberships[row])  # its row counts as changed
+        return _unchanged(lambda: [sheet.notes[row] for row, _ in places])
 
     def _rows_to_mend(self, decision: Decision) -> list[int]:
         """A table may be applied to a list in which the form has been mended already."""
         (name,), words = decision.words, self._sheet.words
         try:
-            return self._names.find(name, decision.concept, words).rows
+            return self._names.find(name, decision.concept).rows
         except InputError:
             mended = [
                 row
@@ -311,9 +392,10 @@ class Decider:
         return _unchanged(lambda: [self._membership(place).alignment for place in rows])
 
     def _proto_form(self, decision: Decision) -> Claim:
-        sheet, text = self._sheet, decision.to.strip().lstrip("*")
+        sheet, text = self._sheet, decision.text and decision.text.lstrip("*")
         places = self._places(decision.words, decision.concept)
-        segments_of(text)
+        if text is not None:
+            segments_of(text)
         if len(sets := self._sets_of(places)) > 1:
             raise InputError("the words of a proto-form must be in one set")
         for place in self._members(sets) & sheet.protoforms.keys():
@@ -326,10 +408,28 @@ class Decider:
         for name in decision.words:
             language, _, sound = name.rpartition(" ")
             reflexes.add((self._names.languages.one(language or name, "WORDS"), sound))
-        sheet.put(
-            sheet.protosounds, key := frozenset(reflexes), text := decision.to.strip().lstrip("*")
-        )
-        return lambda: sheet.protosounds[key] == text
+        text = decision.text and decision.text.lstrip("*")
+        sheet.put(sheet.protosounds, key := frozenset(reflexes), text)
+        return lambda: sheet.protosounds.get(key) == text
+
+    def _laws(self, decision: Decision) -> Claim:
+        return self._on_tree(decision, self._languages(decision))
+
+    def _clade(self, decision: Decision) -> Claim:
+        return self._on_tree(decision, self._languages(decision))
+
+    def _root(self, decision: Decision) -> Claim:
+        self._languages(decision)
+        return self._on_tree(decision, frozenset())
+
+    def _languages(self, decision: Decision) -> frozenset[str]:
+        return frozenset(self._names.languages.several(decision.words, "WORDS"))
+
+    def _on_tree(self, decision: Decision, languages: frozenset[str]) -> Claim:
+        """It takes the place of an earlier one. What it means is checked with the guidance."""
+        table, key = self._sheet.on_tree, (decision.kind, languages)
+        self._sheet.put(table, key, None if decision.text is None else decision)
+        return _unchanged(lambda: (x := table.get(key)) and (self._languages(x), x.text))
 
 
 def _refitted(m: Membership, span: Span, form: Form) -> Membership:

@@ -12,14 +12,25 @@ KINDS = {
     "split": (1, ""),
     "set": (1, ""),
     "confirm": (0, ""),
+    "cognate": (2, ""),
+    "apart": (1, "the word that it is not cognate with"),
     "withhold": (1, ""),
     "loan": (1, ""),
     "inherited": (1, ""),
     "form": (1, "the right form"),
+    "add": (1, "the new word's form"),
+    "note": (1, "the text of the note"),
     "alignment": (1, "the word's segments with gaps"),
     "proto-form": (1, "the proto-form"),
     "proto-sound": (1, "the proto-sound"),
+    "laws": (1, "the laws, with ; between"),
+    "clade": (2, "the clade's name"),
+    "root": (0, ""),
 }
+#: These steer the history. An output does not store them.
+OF_HISTORY = "proto-form", "proto-sound", "laws", "clade", "root"
+#: Under `to`, this takes back an earlier note, proto-form, proto-sound, clade or list of laws.
+NONE = "(none)"
 
 
 @dataclass(frozen=True)
@@ -29,16 +40,17 @@ class Decision:
     Attributes
     ----------
     kind : str
-        "move", "merge", "split", "set", "confirm", "withhold", "loan", "inherited", "form",
-        "alignment", "proto-form" or "proto-sound".
+        "move", "merge", "split", "set", "confirm", "cognate", "apart", "withhold", "loan",
+        "inherited", "form", "add", "note", "alignment", "proto-form", "proto-sound", "laws",
+        "clade" or "root".
     concept : str
-        The concept of the words. It is empty for a proto-sound.
+        The concept of the words. It is empty for a proto-sound, laws, a clade and the root.
     words : str or list of str
         Each word is its language and its form, such as "German hant". The language is enough if
         it has only one word for the concept. Add " #2" for the second morpheme.
     to : str
-        For a move, a word of the other set. For a form, an alignment, a proto-form or a
-        proto-sound, the new one.
+        For "move" and "apart", the other word. For a clade, its name. Else the new form, note,
+        alignment, proto-form, proto-sound or laws.
     note : str
         Your reason.
     author : str
@@ -68,6 +80,8 @@ class Decision:
         fewest, target = KINDS[self.kind]
         if len(self.words) < fewest:
             needed = "a word, such as German hant" if fewest == 1 else "two words, with ; between"
+            if self.kind in ("add", "laws", "clade"):
+                needed = "a language" if fewest == 1 else "two languages, with ; between"
             raise self.refusal(f"{self.kind} needs {needed}")
         if target and not self.to.strip():
             raise self.refusal(f"{self.kind} needs {target}, under TO")
@@ -77,6 +91,11 @@ class Decision:
     def __str__(self) -> str:
         parts = self.kind, self.concept and f"‘{self.concept}’", "; ".join(self.words)
         return " ".join(filter(None, (*parts, self.to and f"to {self.to}")))
+
+    @property
+    def text(self) -> str | None:
+        """What stands under `to`, or None if that takes an earlier decision back."""
+        return None if self.to.strip().casefold() == NONE else self.to.strip()
 
     def refusal(self, problem: str) -> InputError:
         return InputError(f"{self.place}: {problem}" if self.place else problem)

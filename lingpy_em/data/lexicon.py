@@ -136,6 +136,7 @@ class Lexicon:
     #: The words whose form a decision has mended; and CLDF's method for each decided loan.
     mended: frozenset[int] = frozenset()
     decided_loans: Mapping[int, str] = field(default_factory=dict)
+    has_new_notes: bool = False
     #: How each of its tables was read. CLDF and our outputs need no reading.
     readings: Sequence[Reading] = ()
     #: If it was joined from several sources.

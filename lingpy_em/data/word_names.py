@@ -38,10 +38,17 @@ def _key(text: str) -> str:
 
 class WordNames:
     def __init__(
-        self, words: Sequence[Word], typed: Callable[[int], str], names: LanguageNames
+        self,
+        words: Sequence[Word],
+        typed: Callable[[int], str],
+        names: LanguageNames,
+        now: Callable[[], Sequence[Word]],
     ) -> None:
-        """:param typed: Gives the form of the word in a row, as it stands in the file."""
-        self._words, self._typed, self.languages = words, typed, names
+        """:param typed: Gives the form of the word in a row, as it stands in the file.
+
+        :param now: Gives the words as they have been mended, and after them any that were added.
+        """
+        self._words, self._typed, self.languages, self._now = words, typed, names, now
         self._other_forms: dict[int, set[str]] = defaultdict(set)
         self._rows: dict[str, list[int]] = defaultdict(list)
         for row, word in enumerate(words):
@@ -57,11 +64,13 @@ class WordNames:
             raise InputError(
                 f"the list has no concept {concept!r}{did_you_mean(concept, self._rows)}"
             )
-        return [row for row in self._rows[name] if self._words[row].usable]
+        now = self._now()
+        added = (row for row in range(len(self._words), len(now)) if now[row].concept == name)
+        return [*(row for row in self._rows[name] if self._words[row].usable), *added]
 
-    def find(self, text: str, concept: str, now: Sequence[Word]) -> Named:
-        """:param now: The words as they have been mended. Each goes by its earlier form too."""
-        readings = [(text, concept)]
+    def find(self, text: str, concept: str) -> Named:
+        """A mended word goes by its earlier form too."""
+        readings, now = [(text, concept)], self._now()
         if other := _CONCEPT.fullmatch(text):
             readings.append((other[1], other[other.lastindex or 0]))
         for name, meaning in readings:
@@ -85,15 +94,14 @@ class WordNames:
     def _matching(self, text: str, concept: str, now: Sequence[Word]) -> list[int]:
         key, present, earlier = _key(text), [], []
         for row in self.rows_of(concept):
-            language = _key(self._words[row].language)
+            language = _key(now[row].language)
             if key[: len(language)].casefold() == language.casefold():
                 form = key[len(language) :]
                 if form in ("", _key(now[row].spelling)):
                     present.append(row)
-                elif form in (
-                    _key(self._words[row].spelling),
-                    _key(self._typed(row)),
-                    *self._other_forms[row],
+                elif form in self._other_forms[row] or (
+                    row < len(self._words)
+                    and form in (_key(self._words[row].spelling), _key(self._typed(row)))
                 ):
                     earlier.append(row)
         return present or earlier
@@ -102,7 +110,7 @@ class WordNames:
         def is_named(language: str) -> bool:
             return _key(text).casefold().startswith(_key(language).casefold())
 
-        words = [self._words[row] for row in self.rows_of(concept)]
+        words = [self._now()[row] for row in self.rows_of(concept)]
         if own := [word for word in words if is_named(word.language)]:
             return f" (the list has {some(sorted({name_of(w, w.concept) for w in own}), 3)})"
         excluded = {word.language for word in self._words if isinstance(word, ExcludedWord)}

@@ -1,11 +1,13 @@
 """An analysis that is being edited. Every change is recorded, so that it can be taken back."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from copy import copy
 from dataclasses import replace
 from typing import Any
 
 from lingpy_em.data.analysis import Alternative, Analysis, Membership, Place, SetId
+from lingpy_em.data.decision import Decision
 from lingpy_em.data.word import Span, Word
 
 #: A pattern's reflexes: each is a language and its sound.
@@ -13,16 +15,28 @@ Reflexes = frozenset[tuple[str, str]]
 
 
 class Worksheet:
-    """Its dictionaries are changed only through `put`. A value of None stands for no entry."""
+    """Its tables are changed only through `put`. A value of None stands for no entry."""
 
     def __init__(self, analysis: Analysis) -> None:
-        #: By row: a mended form as it was typed; and whether the word was called a loan.
+        #: By row: a new form as it was typed; a note; and whether the word was called a loan.
         self.forms: dict[int, str] = {}
+        self.notes: dict[int, str] = {}
         self.loan_marks: dict[int, bool] = {}
         #: As they were typed: a proto-form, by a word of its set; a proto-sound, by its pattern.
         self.protoforms: dict[Place, str] = {}
         self.protosounds: dict[Reflexes, str] = {}
+        #: The decisions on laws, clades and the root, by their kind and their languages.
+        self.on_tree: dict[tuple[str, frozenset[str]], Decision] = {}
+        #: Whether two words were called cognate; and the words that are judged only in this way.
+        self.answers: dict[tuple[Place, Place], bool] = {}
+        self.only_asked: dict[Place, bool] = {}
         self.start_from(analysis)
+
+    def frozen(self) -> "Worksheet":
+        """Give a copy to read from, which later changes do not reach."""
+        twin = copy(self)
+        vars(twin).update((name, copy(value)) for name, value in vars(self).items())
+        return twin
 
     def start_from(self, analysis: Analysis) -> None:
         """Take these sets as they are. What was done before can no longer be taken back."""
@@ -55,7 +69,8 @@ class Worksheet:
         return Analysis(words, memberships, self.partial, loans)
 
     def put(self, table: Any, key: Any, value: Any) -> None:
-        self._journal.append((table, key, table.get(key) if type(table) is dict else table[key]))
+        old = table.get(key) if type(table) is dict else table[key] if key < len(table) else None
+        self._journal.append((table, key, old))
         _assign(table, key, value)
 
     @property
@@ -74,7 +89,8 @@ class Worksheet:
 
     def sets_changed(self, moment: int) -> set[SetId]:
         """List the sets that the changed words are in, and those that they have left."""
-        earlier = [old for table, _, old in self._journal[moment:] if table is self.memberships]
+        changes = self._journal[moment:]
+        earlier = [old or () for table, _, old in changes if table is self.memberships]
         now = [self.memberships[row] for row in self.rows_changed(moment)]
         return {m.set_id for memberships in (*earlier, *now) for m in memberships}
 
@@ -86,7 +102,7 @@ class Worksheet:
         """Give the word's stretches: itself, or its morphemes, whether they have a set or not."""
         if not self.partial:
             return [self.words[row].span]
-        if self.words[row] is not self._start.words[row]:
+        if row >= len(self._start.words) or self.words[row] is not self._start.words[row]:
             return [m.span for m in self.memberships[row]]
         return [span for span, _ in self._start.stretches[row]]
 
@@ -105,13 +121,30 @@ class Worksheet:
                 if row not in self._rows[m.set_id]:
                     self._rows[m.set_id].append(row)
 
+    def follow_places(self, moved: Mapping[Place, Place]) -> None:
+        """The morphemes of a mended word may start elsewhere. What was said of them goes along."""
+
+        def rekey(table: dict, new_key: Callable[[Any], Any]) -> None:
+            changed = {key: value for key, value in table.items() if new_key(key) != key}
+            for key in changed:
+                self.put(table, key, None)
+            for key, value in changed.items():
+                self.put(table, new_key(key), value)
+
+        for by_place in self.protoforms, self.only_asked:
+            rekey(by_place, lambda x: moved.get(x, x))
+        rekey(self.answers, lambda pair: tuple(moved.get(x, x) for x in pair))
+
     def members(self, set_id: SetId) -> dict[Place, Membership]:
-        rows = sorted(self._rows.get(set_id, ()))
+        rows = sorted(x for x in self._rows.get(set_id, ()) if x < len(self.words))
         return {(r, m.span[0]): m for r in rows for m in self.memberships[r] if m.set_id == set_id}
 
 
 def _assign(table: Any, key: Any, value: Any) -> None:
-    if value is None:
+    """A list grows and shrinks only at its end."""
+    if type(table) is list:
+        table[key : key + 1] = [] if value is None else [value]
+    elif value is None:
         table.pop(key, None)
     else:
         table[key] = value

@@ -29,9 +29,17 @@ class Fitted(NamedTuple):
 
     @classmethod
     def to(
-        cls, units: Units, model: Detector, weights: Sequence[Weight], workers: Workers
+        cls,
+        units: Units,
+        model: Detector,
+        weights: Sequence[Weight],
+        workers: Workers,
+        earlier: "Fitted | None" = None,
     ) -> "Fitted":
+        """:param earlier: One with the same weights. It is used again if it saw the same data."""
         corpus = units.corpus
+        if earlier and earlier.model == model and earlier.units.shows_the_same(units):
+            return earlier._replace(units=units)
         fit = model.fit(corpus, KnownSounds(corpus, weights), workers, units.judged)
         of_words = None if units.partial else corpus
         grouping = Grouping(units.earlier, units.lexicon.families, workers, of_words)

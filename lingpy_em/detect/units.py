@@ -72,6 +72,15 @@ class Units:
                 if m.span[0] == span[0]:
                     yield word, m
 
+    def shows_the_same(self, other: "Units") -> bool:
+        """Tell whether a model would see the same words, families and judgements in both."""
+
+        def seen(units: Units) -> tuple:
+            judged = None if units.judged is None else units.judged.tolist()
+            return [x.sort_key for x in units.corpus.words], units.lexicon.families, judged
+
+        return seen(self) == seen(other)
+
     def _morphemes(self, every: list[tuple[Unit, int]]) -> list[Word]:
         words = ((self.lexicon.words[unit.row], unit.span, place) for unit, place in every)
         found = [w._replace(id=f"{w.id}:{n}", segments=w.stretch(span)) for w, span, n in words]

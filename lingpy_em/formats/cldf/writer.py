@@ -33,6 +33,7 @@ from lingpy_em.formats.cldf.tables import (
     our_tables,
     write_table,
 )
+from lingpy_em.formats.columns import headers
 from lingpy_em.formats.columns.own_columns import parted, settings_text
 from lingpy_em.formats.edits import seal
 from lingpy_em.formats.tables.cells import segments_text
@@ -131,7 +132,7 @@ def _updated_forms(dataset: Dataset, lexicon: Lexicon, spaced: bool) -> Cells:
         )
         now = now.with_cells(at, list(texts))
     forms = now.by_header()
-    if not (lexicon.output or spaced or lexicon.mended):
+    if not (lexicon.output or spaced or lexicon.mended or lexicon.has_new_notes):
         return forms
     columns = {column.header: column for column in table.tableSchema.columns}
     required = {name: column.required for name, column in columns.items()}
@@ -142,12 +143,11 @@ def _updated_forms(dataset: Dataset, lexicon: Lexicon, spaced: bool) -> Cells:
     cells = theirs.by_header()
     # An option may have renamed a column, but has not moved it.
     header = theirs.header + now.header[len(theirs.header) :]
-    sounds = {
-        header[n]: [x[n] for x in now.rows] for n in (lexicon.columns.form, at) if n is not None
-    }
-    if own or any(cells.get(name) != texts for name, texts in sounds.items()):
+    editable = lexicon.columns.form, at, now.column(headers.NOTE) if lexicon.has_new_notes else None
+    edited = {header[n]: [x[n] for x in now.rows] for n in editable if n is not None}
+    if own or any(cells.get(name) != texts for name, texts in edited.items()):
         # Version 1 left our columns of a wordlist here. Reading has set aside what fits no word.
-        cells |= sounds | {x: forms[x] for x in forms if own and x.startswith("ORIGINAL_")}
+        cells |= edited | {x: forms[x] for x in forms if own and x.startswith("ORIGINAL_")}
         table.tableSchema.columns = [c for name, c in columns.items() if name in cells]
         dataset.add_columns(table, *(column_spec(name) for name in cells if name not in columns))
         read = {column.header: column.read for column in table.tableSchema.columns}
