@@ -4,24 +4,45 @@ docs/method/questions.md gives the method and the figures.
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
+from functools import cache
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from lingpy_em.data.analysis import Origin, Place, SetId
+from lingpy_em.data.analysis import Membership, Origin, Place
 from lingpy_em.data.worksheet import Worksheet
 from lingpy_em.detect.confidence import confidences, placement
 from lingpy_em.detect.fitted import Fitted
 from lingpy_em.detect.regroupings import (
+    INPUTS,
     Regroupings,
     Standing,
-    in_the_light_of_answers,
+    after_answers,
+    log_odds,
     regroupings,
     sums_over,
 )
 from lingpy_em.detect.relatedness.grouping import joined
-from lingpy_em.numeric.arrays import Floats, Indices, starts_of
+from lingpy_em.numeric.arrays import Doubles, Floats, Indices, logistic, starts_of
+from lingpy_em.numeric.network import Network
+from lingpy_em.numeric.regression import fit_logistic
+from lingpy_em.numeric.shipped import load_arrays, network_from
+
+#: `python -m training.questions` fitted it to the experts' answers on the training lists.
+SHIPPED = Path(__file__).with_name("questions.npz")
+#: Questions go where the detector may be wrong, so its log odds hold for them only by this factor.
+_TRUST = 0.7
+#: How firmly that factor is held, and how firmly the linguist's leaning is held to 0.
+_PENALTIES = np.array([1e4, 1.5])
+#: Where even a change is expected to be a loss, the likelier change still comes first.
+_LEAST_SHARE = 0.02
+
+#: From rows of INPUTS, the two columns of `Forecast`.
+Forecaster = Callable[[Floats], Floats]
+#: For a word, the later words that it was compared with, and whether they are cognate.
+_Answers = Mapping[Place, list[tuple[Place, bool]]]
 
 
 class SetQuestion(NamedTuple):
@@ -33,146 +54,165 @@ class SetQuestion(NamedTuple):
     probability: float
 
 
-class _Concept(NamedTuple):
+class Forecast(NamedTuple):
+    #: The log odds that the two marked words are cognate.
+    answer: Network
+    #: If the answer changes the sets, it wins a share s of the stake. This is logit((1 + s) / 2).
+    share: Network
+
+    def __call__(self, inputs: Floats) -> Floats:
+        return np.hstack([self.answer(inputs), self.share(inputs)])
+
+
+class Shortlist(NamedTuple):
+    """All that is kept of one concept."""
+
     #: Of the words that can be asked about, in the order of the corpus.
     places: list[Place]
     pairs: Floats
     found: Regroupings
+    #: For each regrouping: 1 for a merger or -1; the log odds of a yes; and the gain by a change.
+    prospects: Doubles
+    #: For each answer: the detector's log odds for the two words; and 1 for a yes or 0.
+    answered: Doubles
     doubt: float
-    #: The other concepts that have words in its sets.
-    linked: set[str]
 
 
 class Questions:
     """The ranking follows from the fit and the sheet's present state, and from nothing else."""
 
-    def __init__(self, fitted: Fitted, sheet: Worksheet) -> None:
+    def __init__(
+        self, fitted: Fitted, sheet: Worksheet, forecast: Forecaster | None = None
+    ) -> None:
+        """:param forecast: In place of the shipped one."""
         self._fitted, self._sheet, corpus = fitted, sheet, fitted.units.corpus
+        self._forecast = forecast or _shipped()
         self._numbers = {name: n for n, name in enumerate(corpus.concepts)}
         group, self._are_strangers = fitted.grouping.strangers
-        self._group_of = np.array([group[name] for name in corpus.languages])[corpus.language_of]
-        self._concepts: dict[str, _Concept] = {}
+        self._group_of = np.array([group[name] for name in corpus.languages])
+        #: In the order of the corpus. None for a concept with fewer than two words to ask about.
+        self.shortlists: dict[str, Shortlist | None] = dict.fromkeys(corpus.concepts)
+        #: For each concept, the others that have words in its sets.
+        self._linked: dict[str, set[str]] = {}
         self.follow(corpus.concepts)
 
     def follow(self, concepts: Collection[str]) -> None:
         """Take note that a decision or an undo has changed these concepts."""
-        linked = (self._concepts[x].linked for x in concepts if x in self._concepts)
         answers = defaultdict[Place, list[tuple[Place, bool]]](list)
         for (one, other), is_cognate in self._sheet.answers.items():
             answers[one].append((other, is_cognate))
-        for name in self._numbers.keys() & set(concepts).union(*linked):
-            self._concepts.pop(name, None)
-            if concept := self._read(self._numbers[name], answers):
-                self._concepts[name] = concept
+        names = set(concepts)
+        names |= {name for name, others in self._linked.items() if not names.isdisjoint(others)}
+        for name in names & self._numbers.keys():
+            self.shortlists[name] = self._shortlist(name, answers)
 
     @property
     def doubt(self) -> float:
         """The number of words that are expected to be still badly placed."""
-        return sum(self._concepts[x].doubt for x in self._numbers if x in self._concepts)
+        return sum(x.doubt for x in self.shortlists.values() if x)
+
+    def leaning(self) -> float:
+        """Tell how much more readily than expected the linguist says yes, in log odds."""
+        answered = [x.answered for x in self.shortlists.values() if x]
+        odds, outcomes = np.concatenate([np.empty((2, 0)), *answered], axis=1)
+        inputs = np.column_stack([odds, np.ones(len(odds))])
+        return float(fit_logistic(inputs, outcomes, np.array([_TRUST, 0]), 8, _PENALTIES)[1])
 
     def ranked(self) -> Iterator[SetQuestion]:
         """Give the questions by their expected gain in B-cubed. Start anew after `follow`."""
-        names = [name for name in self._numbers if name in self._concepts]
-        if not names:
-            return
-        every = [self._concepts[name].found for name in names]
-        is_merger = np.concatenate([x.is_merger for x in every])
-        chances = np.concatenate([x.probabilities for x in every])
-        values = np.where(is_merger, chances, 1 - chances) * np.concatenate(
-            [x.gains for x in every]
-        )
-        starts = starts_of([len(x.gains) for x in every])
+        lists = [(name, x) for name, x in self.shortlists.items() if x]
+        prospects = [x.prospects for _, x in lists]
+        signs, odds, gains = np.concatenate([np.empty((3, 0)), *prospects], axis=1)
+        odds += self.leaning()
+        values, starts = logistic(signs * odds) * gains, starts_of([len(x.T) for x in prospects])
         for _ in range(len(values)):  # few are taken, so this is quicker than sorting
             values[best := values.argmax()] = -np.inf
-            n = starts.searchsorted(best, "right") - 1
-            groups = _groups(self._concepts[names[n]], best - starts[n])
-            yield SetQuestion(names[n], bool(is_merger[best]), groups, float(chances[best]))
+            name, shortlist = lists[n := starts.searchsorted(best, "right") - 1]
+            groups = _groups(shortlist, best - starts[n])
+            yield SetQuestion(name, bool(signs[best] > 0), groups, float(logistic(odds[best])))
 
-    def _read(self, number: int, answers: dict[Place, list[tuple[Place, bool]]]) -> _Concept | None:
-        sheet, units, corpus = self._sheet, self._fitted.units, self._fitted.units.corpus
-        members, places, ranks = corpus.members(number), list[Place](), list[int]()
-        sets: dict[SetId, int] = {}
-        for rank, i in enumerate(members.tolist()):
-            row, span, _ = units.units[i]
-            # The model has not seen a form that was mended after the fit.
-            was_seen = sheet.words[row].segments == units.lexicon.words[row].segments
-            if was_seen and (m := sheet.at((row, span[0]))) and m.origin != Origin.WITHHELD:
-                places.append((row, span[0]))
-                ranks.append(rank)
-                sets.setdefault(m.set_id, len(sets))
-        if len(places) < 2:
+    def _shortlist(self, name: str, answers: _Answers) -> Shortlist | None:
+        corpus, number = self._fitted.units.corpus, self._numbers[name]
+        members = corpus.members(number)
+        every, ranks = self._words(members)
+        self._linked[name] = {self._sheet.words[row].concept for row, _ in every} - {name}
+        if len(ranks) < 2:
             return None
         own = self._fitted.fit.probabilities[-1][corpus.pair_slots(number)]
-        standing, linked = self._standing(places, sets, _square(own, len(members), ranks), answers)
-        pairs, labels, ties = in_the_light_of_answers(standing), standing.labels, standing.ties
-        found, group = regroupings(standing, pairs), self._group_of[members[ranks]]
-        are_strangers = self._are_strangers[np.ix_(group, group)]
-        is_known = standing.apart | (ties[:, None] == ties)
-        asked = ~(is_known[*found.marked] | (are_strangers[*found.marked] & found.is_merger))
-        found = Regroupings(*(x[:, asked] if x.ndim > 1 else x[asked] for x in found))
-        doubts = 1 - confidences(
-            placement(pairs[np.tri(len(pairs), k=-1, dtype=bool).T], labels).inputs
-        )
-        is_open = ~is_known.all(1) & corpus.is_compared(number)
-        return _Concept(places, pairs, found, float(doubts[is_open].sum()), linked)
+        order = {place: n for n, place in enumerate(every)}
+        said = [(n, order.get(x), yes) for p, n in order.items() for x, yes in answers.get(p, ())]
+        given = np.array([x for x in said if x[1] is not None], int).reshape(-1, 3)
+        languages = corpus.language_of[members[ranks]]
+        standing = self._standing(every, given, _square(own, len(members), ranks), languages)
+
+        pairs = after_answers(standing)
+        found = regroupings(standing, pairs)
+        odds, shares = self._forecast(found.inputs).T
+        gains = found.stakes * np.maximum(2 * logistic(shares) - 1, _LEAST_SHARE)
+        prospects = np.array([2 * found.is_merger - 1, odds, gains])
+        one, other, outcomes = given[given[:, :2].max(1) < len(ranks)].T
+        answered = np.array([log_odds(standing.pairs[one, other]), outcomes])
+        answered = answered[:, np.lexsort(answered)]  # or the rows' order would affect rounding
+        doubt = _doubt(standing, pairs) if corpus.is_compared(number) else 0.0
+        return Shortlist(list(every)[: len(ranks)], pairs, found, prospects, answered, doubt)
+
+    def _words(self, members: Indices) -> tuple[dict[Place, Membership], list[int]]:
+        """Give all words of a concept's sets, and the ranks of those that can be asked about.
+
+        These come first. The others are new, mended or of other concepts, but they bind the sets.
+        """
+        sheet, units = self._sheet, self._fitted.units
+        usable, sets_by_name = {}, defaultdict(set)
+        for rank, i in enumerate(members.tolist()):
+            row, span, _ = units.units[i]
+            word, m = sheet.words[row], sheet.at(place := (row, span[0]))
+            was_seen = word.segments == units.lexicon.words[row].segments
+            if was_seen and m and m.origin != Origin.WITHHELD:
+                usable[rank] = place, m, (name := (word.language, word.spelling, span[0]))
+                sets_by_name[name].add(m.set_id)
+        # No decision can name only one of two words that are spelt alike.
+        ranks = [rank for rank, (_, _, name) in usable.items() if len(sets_by_name[name]) == 1]
+        every = dict(usable[rank][:2] for rank in ranks)
+        for set_id in dict.fromkeys(m.set_id for m in every.values()):
+            every |= {p: m for p, m in sheet.members(set_id).items() if m.origin != Origin.WITHHELD}
+        return every, ranks
 
     def _standing(
-        self,
-        places: list[Place],
-        sets: dict[SetId, int],
-        pairs: Floats,
-        answers: dict[Place, list[tuple[Place, bool]]],
-    ) -> tuple[Standing, set[str]]:
-        """The sets' other words count too: those of other concepts, and those that are new."""
-        sheet, size = self._sheet, len(places)
-        every = {
-            p: m for x in sets for p, m in sheet.members(x).items() if m.origin != Origin.WITHHELD
-        }
-        order = {place: n for n, place in enumerate(dict.fromkeys([*places, *every]))}
-        labels = np.array([sets[every[place].set_id] for place in order])
-        is_judged = np.array([every[place].origin.is_linguists for place in order])
-        is_settled = is_judged & [place not in sheet.only_asked for place in order]
+        self, every: dict[Place, Membership], given: Indices, pairs: Floats, languages: Indices
+    ) -> Standing:
+        """:param given: For each answer, its two words' positions in `every`, and 1 for a yes."""
+        sheet, size = self._sheet, len(pairs)
+        sets = {x: n for n, x in enumerate(dict.fromkeys(m.set_id for m in every.values()))}
+        labels = np.array([sets[m.set_id] for m in every.values()])
+        is_judged = np.array([m.origin.is_linguists for m in every.values()])
+        is_settled = is_judged & [place not in sheet.only_asked for place in every]
 
+        # A word that is given twice, or a morpheme that is reduplicated, is one tie.
         alike = defaultdict[object, list[int]](list)
-        for (row, start), n in order.items():
-            # A word that is given twice has one name, so no decision can part the two.
-            alike[labels[n], sheet.words[row][1:], start].append(n)
+        for n, ((row, _), m) in enumerate(every.items()):
+            word = sheet.words[row]
+            alike[m.set_id, word.language, word.concept, word.spelling].append(n)
             if is_settled[n]:
-                alike[labels[n]].append(n)
-        links, denials = [x for x in alike.values() if x[1:]], []
-        for place in order.keys() & answers.keys():
-            for other, is_cognate in answers[place]:
-                if other in order:
-                    pair = [order[place], order[other]]
-                    if is_cognate == (labels[pair[0]] == labels[pair[1]]):
-                        (links if is_cognate else denials).append(pair)
-        ties = np.arange(len(order))
-        for tie in joined(len(order), links) if links else ():
+                alike[m.set_id].append(n)
+        ties, is_yes = np.arange(len(every)), given[:, 2] == 1
+        links = [x for x in alike.values() if x[1:]] + given[is_yes, :2].tolist()
+        for tie in (x for x in joined(len(every), links) if x[1:]) if links else ():
             ties[tie] = tie[0]
 
-        rows = np.array([row for row, _ in order])
-        apart = np.zeros((len(order), len(order)), bool)
-        if sheet.partial:
-            denials += np.argwhere(rows[:, None] == rows).tolist()
-        first, second = ties[np.array(denials, int).reshape(-1, 2).T]
-        apart[first, second] = apart[second, first] = True
-        settled = np.unique(ties[is_settled])
-        apart[np.ix_(settled, settled)] = True
+        # The two morphemes of a word are apart, and so are the settled words of two sets.
+        rows, apart = np.array([row for row, _ in every]), np.zeros((len(every),) * 2, bool)
+        one, other = ties[np.vstack([given[~is_yes, :2], np.argwhere(rows[:, None] == rows)]).T]
+        apart[one, other] = apart[other, one] = True
+        apart[np.ix_(settled := np.unique(ties[is_settled]), settled)] = True
         np.fill_diagonal(apart, False)
-        barred = np.eye(len(sets), dtype=bool)
+
+        has_group = np.zeros((len(sets), len(self._are_strangers)), bool)
+        has_group[labels[:size], self._group_of[languages]] = True
+        barred = ~(has_group @ ~self._are_strangers @ has_group.T) | np.eye(len(sets), dtype=bool)
         barred[*labels[np.array(apart.nonzero())]] = True
-        must_stay = np.isin(ties[:size], [*settled, *ties[size:]])
-        ties = ties[:size]
-        standing = Standing(
-            pairs,
-            labels[:size],
-            ties,
-            is_judged[:size],
-            must_stay,
-            apart[np.ix_(ties, ties)],
-            barred,
-        )
-        return standing, {sheet.words[row].concept for row in rows[size:]}
+        must_stay, ties = np.isin(ties[:size], [*settled, *ties[size:]]), ties[:size]
+        of_words = languages, labels[:size], ties, is_judged[:size], must_stay
+        return Standing(pairs, *of_words, apart[ties][:, ties], barred)
 
 
 def _square(condensed: Floats, size: int, kept: list[int]) -> Floats:
@@ -182,12 +222,20 @@ def _square(condensed: Floats, size: int, kept: list[int]) -> Floats:
     return pairs if len(kept) == size else pairs[np.ix_(kept, kept)]
 
 
-def _groups(concept: _Concept, number: int) -> tuple[list[Place], list[Place]]:
-    groups, marked = concept.found.groups[:, number], concept.found.marked[:, number]
-    typicality = sums_over(groups, concept.pairs)
-    typicality[[0, 1], marked] = np.inf
-    orders: Indices = np.argsort(-typicality, kind="stable")
-    one, other = (
-        [concept.places[i] for i in x[has[x]]] for x, has in zip(orders, groups, strict=True)
-    )
+def _doubt(standing: Standing, pairs: Floats) -> float:
+    is_known = standing.apart | (standing.ties[:, None] == standing.ties)
+    placed = placement(pairs[np.tri(len(pairs), k=-1, dtype=bool).T], standing.labels)
+    return float((1 - confidences(placed.inputs))[~(is_known.all(1) | standing.must_stay)].sum())
+
+
+def _groups(shortlist: Shortlist, number: int) -> tuple[list[Place], list[Place]]:
+    groups = shortlist.found.groups[:, number]
+    orders = np.argsort(-sums_over(groups, shortlist.pairs), kind="stable")
+    one, other = ([shortlist.places[i] for i in x[groups[n, x]]] for n, x in enumerate(orders))
     return one, other
+
+
+@cache
+def _shipped() -> Forecast:
+    arrays = load_arrays(SHIPPED)
+    return Forecast(*(network_from(name, arrays, INPUTS) for name in Forecast._fields))

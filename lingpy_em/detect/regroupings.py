@@ -1,4 +1,4 @@
-"""The mergers and splits of one concept's sets that are worth a question, on plain arrays."""
+"""The mergers and splits of one concept's sets that may be worth a question, on plain arrays."""
 
 from typing import NamedTuple
 
@@ -7,12 +7,22 @@ from numpy.typing import NDArray
 from scipy.cluster.hierarchy import linkage
 
 from lingpy_em.numeric.arrays import Floats, Indices
-from lingpy_em.numeric.network import dense
+from lingpy_em.numeric.network import dense, input_names
 
 Flags = NDArray[np.bool_]
 
-#: Each set is tried with so many others.
-PARTNERS = 3
+#: So many of a concept's regroupings are weighed at a time. More gave no gain.
+SHORTLIST = 24
+#: In the order in which `_inputs` gives them. Probabilities are given as log odds.
+INPUTS = (
+    "is_merger", "is_alone", "log_concept_size", "concept_mean",
+    "between", "between_before_answers", "between_highest", "marked_pair",
+    *input_names(
+        ("log_size", "cohesion", "marked_with_own", "marked_with_other", "outside",
+         "shared_languages", "log_synonyms", "log_judged", "marked_is_judged"),
+        ("first", "second"),
+    ),
+)  # fmt: skip
 
 
 class Standing(NamedTuple):
@@ -20,7 +30,8 @@ class Standing(NamedTuple):
 
     #: For each two words, the probability that they are cognate.
     pairs: Floats
-    #: For each word, the number of its set; and that of its *tie*, which no split may cut.
+    #: For each word: the numbers of its language, its set, and its *tie*, which no split may cut.
+    languages: Indices
     labels: Indices
     ties: Indices
     #: For each word: whether it is the linguist's; and whether it must stay in its set.
@@ -35,18 +46,36 @@ class Standing(NamedTuple):
 class Regroupings(NamedTuple):
     #: For each side, regrouping and word: whether the word is in that group.
     groups: Flags
-    #: For each side and regrouping, the word that is asked about.
+    #: For each side and regrouping, the word that is most like the rest of its group.
     marked: Indices
     is_merger: Flags
-    probabilities: Floats
-    #: In the sum of the words' B-cubed precision and recall, if the answer changes the sets.
-    gains: Floats
+    stakes: Floats
+    inputs: Floats
 
 
-def in_the_light_of_answers(standing: Standing) -> Floats:
+def stakes(one: NDArray, other: NDArray) -> NDArray:
+    """Give what the right choice adds to the sum of the words' B-cubed precision and recall.
+
+    If groups of m and n words are all cognate, a merger adds n/(m + n) to the recall of m words,
+    and m/(m + n) to that of n words. If they are two sets, a split adds the same to the precision.
+    """
+    return 2 * one * other / (one + other)
+
+
+def log_odds(probabilities: NDArray) -> NDArray:
+    return np.log((probabilities + 0.003) / (1.003 - probabilities))
+
+
+def sums_over(groups: NDArray, values: NDArray) -> Floats:
+    """For each group, the sum of its words' rows. BLAS's sums would vary with the cores."""
+    layer = np.vstack([values, np.zeros_like(values[:1])])
+    return dense(groups.reshape(-1, len(values)), layer).reshape(*groups.shape[:-1], len(layer.T))
+
+
+def after_answers(standing: Standing) -> Floats:
     """Give the pairs' probabilities, where each word follows the nearest judged word of its set.
 
-    With s as the chance that both words are cognate with theirs, p becomes s·verdict + (1 - s)·p.
+    With t as the chance that both words are cognate with theirs, p becomes t·verdict + (1 - t)·p.
     """
     pairs, labels, ties = standing.pairs, standing.labels, standing.ties
     if not standing.is_judged.any():
@@ -55,56 +84,89 @@ def in_the_light_of_answers(standing: Standing) -> Floats:
     nearness[np.diag_indices(len(pairs))] *= 2  # a judged word is its own nearest
     guides, trust = nearness.argmax(1), nearness.max(1).clip(0, 1)
     together = ties[guides, None] == ties[guides]
-    is_known = together | standing.apart[np.ix_(guides, guides)]
-    is_known &= guides[:, None] != guides
+    is_known = (together | standing.apart[guides][:, guides]) & (guides[:, None] != guides)
     return pairs + is_known * np.outer(trust, trust) * (together - pairs)
 
 
 def regroupings(standing: Standing, pairs: Floats) -> Regroupings:
-    """:param pairs: The probabilities in the light of the answers."""
+    """:param pairs: The probabilities `after_answers`, of two words or more."""
     sets = np.arange(len(standing.barred))[:, None] == standing.labels
     mergers, splits = _mergers(standing, pairs, sets), _splits(standing, pairs, sets)
     groups = np.concatenate([mergers, splits], axis=1)
-    is_merger = np.arange(groups.shape[1]) < mergers.shape[1]
-    sizes = groups.sum(2, dtype=np.float32)
-    means = sums_over(groups.reshape(-1, len(pairs)), pairs).reshape(groups.shape)
-    means /= sizes[..., None]
-    marked = np.where(groups, means, -1).argmax(2)
-    probabilities = (means[0] * groups[1]).sum(1) / sizes[1]
-    gains = 2 * sizes.prod(0) / sizes.sum(0)
-    return Regroupings(groups, marked, is_merger, probabilities, gains)
+    is_merger, sizes = np.arange(groups.shape[1]) < mergers.shape[1], groups.sum(2)
+    between = (sums_over(groups[0], pairs) * groups[1]).sum(1) / sizes.prod(0)
+    best = _most_promising(np.where(is_merger, between, 1 - between), stakes(*sizes))
+    groups, is_merger, sizes = groups[:, best], is_merger[best], sizes[:, best]
+
+    # The smaller group comes first, unless it cannot leave.
+    stays = (groups & standing.must_stay).any(2) & ~is_merger
+    turned = stays[0] | (~stays[1] & (sizes[0] > sizes[1]))
+    groups = np.where(turned[:, None], groups[::-1], groups)
+    marked = np.where(groups, sums_over(groups, pairs), -1).argmax(2)
+    inputs = _inputs(standing, pairs, groups, marked, is_merger)
+    return Regroupings(groups, marked, is_merger, stakes(*sizes), inputs)
 
 
-def sums_over(groups: Flags, values: Floats) -> Floats:
-    """For each group, the sum of its words' rows. BLAS's sums would vary with the cores."""
-    return dense(groups.astype(np.float32), np.vstack([values, np.zeros_like(values[:1])]))
+def _most_promising(chances: NDArray, stakes: NDArray) -> Indices:
+    """No probability is taken as quite sure, since experts part even the closest words."""
+    return np.argsort(-(chances + 0.01) * stakes, kind="stable")[:SHORTLIST]
 
 
 def _mergers(standing: Standing, pairs: Floats, sets: Flags) -> Flags:
-    sizes = sets.sum(1)
-    promise = sums_over(sets, sums_over(sets, pairs).T) / (sizes[:, None] + sizes)
-    promise[standing.barred] = -1
-    chosen = np.zeros_like(standing.barred)
-    np.put_along_axis(chosen, np.argsort(-promise, kind="stable")[:, :PARTNERS], True, 1)
-    return sets[np.array(np.nonzero(np.triu((chosen | chosen.T) & ~standing.barred)))]
+    both = np.array(np.nonzero(np.triu(~standing.barred)))
+    sizes = sets.sum(1)[both]
+    between = sums_over(sets, sums_over(sets, pairs).T)[*both] / sizes.prod(0)
+    return sets[both[:, _most_promising(between, stakes(*sizes))]]
 
 
 def _splits(standing: Standing, pairs: Floats, sets: Flags) -> Flags:
-    """Each branch of a set's UPGMA tree, against the rest of the set."""
+    """Give each branch of a set's UPGMA tree, and the rest of that set."""
     size, labels, ties = len(pairs), standing.labels, standing.ties
-    if size < 2:
-        return np.zeros((2, 0, size), bool)
-    # So the ties are made first, and the sets are complete before any two of them join.
+    # So the ties are made first, and all sets are complete before any two of them join.
     distances = np.where(labels[:, None] != labels, 3, (2 - pairs) * (ties[:, None] != ties))
     steps = linkage(distances[np.tri(size, k=-1, dtype=bool).T], "average")[: size - len(sets)]
     branches, children = np.eye(size + len(steps), size, dtype=bool), steps[:, :2].astype(int)
     for node, (one, other) in enumerate(children.tolist(), size):
         branches[node] = branches[one] | branches[other]
-    children = children[steps[:, 2] > 0]
-    is_top = ~np.isin(np.flatnonzero(steps[:, 2] > 0) + size, children)
+    has_parent = np.bincount(children.ravel(), minlength=len(branches))[size:] > 0
+    is_open = steps[:, 2] > 0
     # The two branches at the top of a set make the same split.
-    leaving = branches[np.append(children[:, 0], children[~is_top, 1])]
-    groups = np.stack([leaving, sets[labels[leaving.argmax(1)]] & ~leaving])
-    stays, sizes = (groups & standing.must_stay).any(2), groups.sum(2)
-    turned = stays[0] | (~stays[1] & (sizes[0] > sizes[1]))
-    return np.where(turned[:, None], groups[::-1], groups)[:, ~stays.all(0)]
+    parts = branches[np.append(children[is_open, 0], children[is_open & has_parent, 1])]
+    groups = np.stack([parts, sets[labels[parts.argmax(1)]] & ~parts])
+    return groups[:, ~(groups & standing.must_stay).any(2).all(0)]
+
+
+def _inputs(
+    standing: Standing, pairs: Floats, groups: Flags, marked: Indices, is_merger: Flags
+) -> Floats:
+    sizes = groups.sum(2)
+    shares = (groups / sizes[..., None]).astype(np.float32)
+    means = sums_over(shares, pairs)
+    same_language = standing.languages[:, None] == standing.languages
+
+    def between(values: NDArray) -> Floats:
+        return (sums_over(shares[0], values) * shares[1]).sum(1)
+
+    def at_marked(values: Floats) -> Floats:
+        return np.take_along_axis(values, marked[..., None], 2)[..., 0]
+
+    columns = [
+        is_merger,
+        sizes[0] == 1,
+        np.full(len(is_merger), np.log(len(pairs))),
+        np.full(len(is_merger), log_odds(pairs.mean())),
+        log_odds((means[0] * shares[1]).sum(1)),
+        between(log_odds(standing.pairs)),
+        log_odds(between(np.square(np.square(pairs))) ** 0.25),
+        log_odds(pairs[*marked]),
+        *np.log(sizes),
+        *log_odds((means * shares).sum(2)),
+        *log_odds(at_marked(means)),
+        *log_odds(at_marked(means[::-1])),
+        *np.log(0.03 + (means * ~groups.any(0)).sum(2) / sizes),
+        *((sums_over(groups, same_language)[::-1] > 0) * shares).sum(2),
+        *np.log((shares * same_language.sum(0)).sum(2)),
+        *np.log1p((groups & standing.is_judged).sum(2)),
+        *standing.is_judged[marked],
+    ]
+    return np.array(columns, np.float32).T
