@@ -141,9 +141,16 @@ def fit(lists: Sequence[Mapping[str, Examples]]) -> Forecast:
     return Forecast(*networks)
 
 
+def save(forecast: Forecast) -> None:
+    arrays: dict[str, np.ndarray] = {}
+    for name, network in forecast._asdict().items():
+        arrays |= network_arrays(name, network, INPUTS)
+    save_arrays(SHIPPED, arrays)
+
+
 def score(source: Source, forecast: Forecast) -> list[float]:
     expert = Expert(source.name, source.words)
-    return expert.scores(Questions(expert.project.fitted, expert.sheet, forecast))
+    return expert.scores(Questions(expert.project.fitted, expert.sheet, forecast.outputs))
 
 
 def main() -> None:
@@ -154,10 +161,7 @@ def main() -> None:
         left_out = [None, *dict.fromkeys(source.family for source in lists)]
         folds = ([x for source, x in data if source.family != out] for out in left_out)
         fitted = dict(zip(left_out, Parallel(-1)(map(delayed(fit), folds)), strict=True))
-        networks = fitted[None]._asdict().items()
-        save_arrays(
-            SHIPPED, {k: v for x in networks for k, v in network_arrays(*x, INPUTS).items()}
-        )
+        save(fitted[None])
         print(f"Written to {SHIPPED}", flush=True)
         rows = Parallel(-1)(delayed(score)(source, fitted[source.family]) for source in lists)
     table = [[source.name, *row] for source, row in zip(lists, rows, strict=True)]

@@ -29,6 +29,7 @@ from lingpy_em.numeric.arrays import Doubles, Floats, Indices, logistic, starts_
 from lingpy_em.numeric.network import Network
 from lingpy_em.numeric.regression import fit_logistic
 from lingpy_em.numeric.shipped import load_arrays, network_from
+from lingpy_em.support.memory import no_cycle_search
 
 #: `python -m training.questions` fitted it to the experts' answers on the training lists.
 SHIPPED = Path(__file__).with_name("questions.npz")
@@ -38,10 +39,13 @@ _TRUST = 0.7
 _PENALTIES = np.array([1e4, 1.5])
 #: Where even a change is expected to be a loss, the likelier change still comes first.
 _LEAST_SHARE = 0.02
+#: Confidences were fitted on sets that nobody has checked. An answer takes this share off the doubt
+#: of its words' cognates. With it, the doubt matches the errors that remain in the training lists.
+_RELIEF = 0.2
 
-#: From rows of INPUTS, the two columns of `Forecast`.
+#: From rows of INPUTS, the two columns of `Forecast.outputs`.
 Forecaster = Callable[[Floats], Floats]
-#: For a word, the later words that it was compared with, and whether they are cognate.
+#: Each answer under one of its words: the other word, and whether the two are cognate.
 _Answers = Mapping[Place, list[tuple[Place, bool]]]
 
 
@@ -60,7 +64,7 @@ class Forecast(NamedTuple):
     #: If the answer changes the sets, it wins a share s of the stake. This is logit((1 + s) / 2).
     share: Network
 
-    def __call__(self, inputs: Floats) -> Floats:
+    def outputs(self, inputs: Floats) -> Floats:
         return np.hstack([self.answer(inputs), self.share(inputs)])
 
 
@@ -86,7 +90,7 @@ class Questions:
     ) -> None:
         """:param forecast: In place of the shipped one."""
         self._fitted, self._sheet, corpus = fitted, sheet, fitted.units.corpus
-        self._forecast = forecast or _shipped()
+        self._forecast = forecast or _shipped().outputs
         self._numbers = {name: n for n, name in enumerate(corpus.concepts)}
         group, self._are_strangers = fitted.grouping.strangers
         self._group_of = np.array([group[name] for name in corpus.languages])
@@ -96,6 +100,7 @@ class Questions:
         self._linked: dict[str, set[str]] = {}
         self.follow(corpus.concepts)
 
+    @no_cycle_search()
     def follow(self, concepts: Collection[str]) -> None:
         """Take note that a decision or an undo has changed these concepts."""
         answers = defaultdict[Place, list[tuple[Place, bool]]](list)
@@ -140,8 +145,13 @@ class Questions:
             return None
         own = self._fitted.fit.probabilities[-1][corpus.pair_slots(number)]
         order = {place: n for n, place in enumerate(every)}
-        said = [(n, order.get(x), yes) for p, n in order.items() for x, yes in answers.get(p, ())]
-        given = np.array([x for x in said if x[1] is not None], int).reshape(-1, 3)
+        said = [
+            (*sorted((n, order[other])), is_cognate)
+            for place, n in order.items()
+            for other, is_cognate in answers.get(place, ())
+            if other in order
+        ]
+        given = np.array(sorted(said), int).reshape(-1, 3)  # so that no sum goes by the rows' order
         languages = corpus.language_of[members[ranks]]
         standing = self._standing(every, given, _square(own, len(members), ranks), languages)
 
@@ -150,10 +160,9 @@ class Questions:
         odds, shares = self._forecast(found.inputs).T
         gains = found.stakes * np.maximum(2 * logistic(shares) - 1, _LEAST_SHARE)
         prospects = np.array([2 * found.is_merger - 1, odds, gains])
-        one, other, outcomes = given[given[:, :2].max(1) < len(ranks)].T
+        one, other, outcomes = given[given[:, 1] < len(ranks)].T
         answered = np.array([log_odds(standing.pairs[one, other]), outcomes])
-        answered = answered[:, np.lexsort(answered)]  # or the rows' order would affect rounding
-        doubt = _doubt(standing, pairs) if corpus.is_compared(number) else 0.0
+        doubt = _doubt(standing, pairs, one, other) if corpus.is_compared(number) else 0.0
         return Shortlist(list(every)[: len(ranks)], pairs, found, prospects, answered, doubt)
 
     def _words(self, members: Indices) -> tuple[dict[Place, Membership], list[int]]:
@@ -222,10 +231,13 @@ def _square(condensed: Floats, size: int, kept: list[int]) -> Floats:
     return pairs if len(kept) == size else pairs[np.ix_(kept, kept)]
 
 
-def _doubt(standing: Standing, pairs: Floats) -> float:
+def _doubt(standing: Standing, pairs: Floats, one: Indices, other: Indices) -> float:
+    """:param one: With `other`, the words of each answer."""
     is_known = standing.apart | (standing.ties[:, None] == standing.ties)
     placed = placement(pairs[np.tri(len(pairs), k=-1, dtype=bool).T], standing.labels)
-    return float((1 - confidences(placed.inputs))[~(is_known.all(1) | standing.must_stay)].sum())
+    nearness = np.maximum(standing.pairs[one], standing.pairs[other])
+    doubts = (1 - confidences(placed.inputs)) * (1 - _RELIEF * nearness).prod(0)
+    return float(doubts[~(is_known.all(1) | standing.must_stay)].sum())
 
 
 def _groups(shortlist: Shortlist, number: int) -> tuple[list[Place], list[Place]]:
