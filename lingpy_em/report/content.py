@@ -10,7 +10,7 @@ from lingpy_em.data.lexicon import Lexicon
 from lingpy_em.data.sharing import Sharing
 from lingpy_em.data.sources import SOURCE
 from lingpy_em.report.correspondences import tables_of
-from lingpy_em.report.evidence import LIKELY, evidence_of
+from lingpy_em.report.evidence import LIKELY, Evidence
 from lingpy_em.report.experts import experts_data
 from lingpy_em.report.history import law_data, pattern_data, protoform_data, tree_data
 from lingpy_em.report.rows import CLASSES, Rows, hundredths
@@ -25,7 +25,7 @@ _METHODS = {
 
 
 def parts_of(subject: Subject) -> Iterator[tuple[str, Any]]:
-    """Each with its name."""
+    """Each with its name. `script/types.d.ts` gives their shapes."""
     analysis, history = subject.analysis, subject.history
     rows, table = Rows(analysis), CorrespondenceTable(analysis)
     sharing, experts = Sharing.of(analysis, rows.languages), experts_data(subject.experts, rows)
@@ -36,8 +36,9 @@ def parts_of(subject: Subject) -> Iterator[tuple[str, Any]]:
     yield "trees", tree_data(history, rows)
     yield "protoforms", protoform_data(history, rows)
     yield "patterns", pattern_data(history, rows)
-    for n, evidence in enumerate(evidence_of(subject, rows)):
-        yield f"concept-{n}", evidence
+    evidence = Evidence(subject, rows)
+    for n in range(len(rows.concepts)):
+        yield f"concept-{n}", evidence.of(n)
     for n, tables in enumerate(tables_of(table, rows.languages, sharing.shares)):
         yield f"pairs-{n}", tables
     for n, (sounds, laws) in enumerate(

@@ -2,58 +2,93 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import Any
+from itertools import chain
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from lingpy_em.align.multiple import CognateForms
 from lingpy_em.align.sets import align_forms
+from lingpy_em.data.analysis import DOUBTFUL_GUESS
+from lingpy_em.numeric.arrays import Floats, Indices
 from lingpy_em.report.rows import Rows, hundredths
 from lingpy_em.report.subject import Subject
 
 #: The words that are shown of each kind.
 WITNESSES = 3
-#: From this probability on, a word of another set is worth showing.
+#: From this probability on, a word of another set is worth showing, and so is a merger.
 LIKELY = 0.2
 #: A reflex is called usual if so many words have it, and they are this share of all.
 FEWEST_WORDS, MOST_WORDS = 3, 2 / 3
 
 
-def evidence_of(subject: Subject, rows: Rows) -> list[dict[int, dict[str, Any]]]:
-    """For each concept, by the row's number."""
-    evidence: dict[int, dict[str, Any]] = defaultdict(dict)
-    for part in _witnesses(subject, rows), _irregular(subject, rows), _loans(subject, rows):
-        for row, name, value in part:
+class _Pairs(NamedTuple):
+    """The rows of one concept, each with each."""
+
+    rows: Indices
+    #: That the two are cognate. It is NaN where they were not compared.
+    probabilities: Floats
+    #: Whether they share a set.
+    together: np.ndarray
+
+
+class Evidence:
+    """It works out one concept at a time. `script/types.d.ts` describes the fields."""
+
+    def __init__(self, subject: Subject, rows: Rows) -> None:
+        self._subject, self._rows = subject, rows
+        units, words = subject.weighed.units, [subject.analysis.words[i] for i, _ in rows.placed]
+        self._row_of = np.array([rows.at.get((x.row, x.span[0]), -1) for x in units.units])
+        self._set_of = np.array([rows.set[str(m.set_id)] for _, m in rows.placed])
+        self._group_of = np.array([subject.history.groups.of.get(x.language, -1) for x in words])
+        #: The corpus numbers the concepts in its own way.
+        self._in_corpus = {
+            rows.concept[words[row].concept]: n
+            for n in range(len(units.corpus.concepts))
+            if (row := self._row_of[units.corpus.members(n)].max(initial=-1)) >= 0
+        }
+        self._findings = defaultdict[int, list](list)
+        for finding in chain(_irregular(subject, rows), _loans(subject, rows)):
+            self._findings[rows.concept[words[finding[0]].concept]].append(finding)
+
+    def of(self, concept: int) -> dict[str, Any]:
+        """The evidence by the row's number, and the pairs of words for each likely merger."""
+        pairs, by_row = self._pairs(concept), defaultdict[int, dict[str, Any]](dict)
+        for row, name, value in chain(self._witnesses(pairs), self._findings[concept]):
             if value:
-                evidence[row].setdefault(name, []).extend(value)
-    _align_rivals(evidence, rows)
-    concepts: list[dict] = [{} for _ in rows.concepts]
-    for row, own in sorted(evidence.items()):
-        concepts[rows.concept[subject.analysis.words[rows.placed[row][0]].concept]][row] = own
-    return concepts
+                by_row[row].setdefault(name, []).extend(value)
+        for row, doubt in self._doubts(pairs):
+            by_row[row]["doubt"] = doubt
+        mergers = dict(self._mergers(pairs))
+        rivals = [(row, own["rivals"][0][0]) for row, own in by_row.items() if "rivals" in own]
+        cells = self._aligned({*rivals, *((a, b) for own in mergers.values() for a, b, _ in own)})
+        for row, rival in rivals:
+            by_row[row]["aligned"] = cells[row, rival]
+        return {
+            "rows": dict(sorted(by_row.items())),
+            "mergers": {key: [(*x, cells[x[:2]]) for x in own] for key, own in mergers.items()},
+        }
 
-
-def _witnesses(subject: Subject, rows: Rows) -> Iterator[tuple[int, str, list]]:
-    """Each is another row, with the probability that the two are cognate."""
-    units, threshold = subject.weighed.units, subject.weighed.model.threshold
-    corpus, probabilities = units.corpus, subject.weighed.fit.probabilities[-1]
-    row_of = np.array([rows.at.get((unit.row, unit.span[0]), -1) for unit in units.units])
-    set_of = np.array([rows.set[str(m.set_id)] for _, m in rows.placed])
-    for concept in range(len(corpus.concepts)):
-        own = row_of[corpus.members(concept)]
-        pairs, above = (
-            np.full((len(own), len(own)), np.nan, np.float32),
-            np.triu_indices(len(own), 1),
-        )
-        pairs[above] = pairs.T[above] = probabilities[corpus.pair_slots(concept)]
+    def _pairs(self, concept: int) -> _Pairs:
+        weighed, placed = self._subject.weighed, self._rows.placed
+        if (number := self._in_corpus.get(concept)) is None:
+            return _Pairs(np.zeros(0, int), np.zeros((0, 0), np.float32), np.zeros((0, 0), bool))
+        corpus = weighed.units.corpus
+        own = self._row_of[corpus.members(number)]
+        pairs = np.full((len(own), len(own)), np.nan, np.float32)
+        above = np.triu_indices(len(own), 1)
+        pairs[above] = pairs.T[above] = weighed.fit.probabilities[-1][corpus.pair_slots(number)]
         order = np.argsort(own)[(own < 0).sum() :]
         own, pairs = own[order], pairs[np.ix_(order, order)]
-        together = set_of[own][:, None] == set_of[own]
-        for n in (n for n, row in enumerate(own.tolist()) if rows.placed[row][1].also):
-            sets = set(rows.placed[own[n]][1].set_ids)
-            together[n] = together[:, n] = [
-                not sets.isdisjoint(rows.placed[x][1].set_ids) for x in own
-            ]
+        together = self._set_of[own][:, None] == self._set_of[own]
+        for n in (n for n, row in enumerate(own.tolist()) if placed[row][1].also):
+            sets = set(placed[own[n]][1].set_ids)
+            together[n] = together[:, n] = [not sets.isdisjoint(placed[x][1].set_ids) for x in own]
+        return _Pairs(own, pairs, together)
+
+    def _witnesses(self, of_concept: _Pairs) -> Iterator[tuple[int, str, list]]:
+        """Each is another row, with the probability that the two are cognate."""
+        (own, pairs, together), threshold = of_concept, self._subject.weighed.model.threshold
         mates = together & ~np.isnan(pairs)
         means = np.where(mates, pairs, 0).sum(1, dtype=float) / mates.sum(1).clip(1)
         for n in np.flatnonzero(mates.any(1)).tolist():
@@ -73,14 +108,54 @@ def _witnesses(subject: Subject, rows: Rows) -> Iterator[tuple[int, str, list]]:
             shown = zip(own[row].tolist(), own[best[row, rank]].tolist(), percents, strict=True)
             yield from ((one, name, [(other, percent)]) for one, other, percent in shown)
 
+    def _doubts(self, pairs: _Pairs) -> Iterator[tuple[int, dict[str, Any]]]:
+        """Many small probabilities can make a word doubtful, though no single witness does."""
+        for n, row in enumerate(pairs.rows.tolist()):
+            confidence = self._rows.placed[row][1].confidence
+            if confidence is None or confidence >= DOUBTFUL_GUESS:
+                continue
+            percents = np.rint(100 * pairs.probabilities[n].astype(float))
+            is_compared = ~np.isnan(percents)
+            mates = np.flatnonzero(is_compared & pairs.together[n])
+            others = np.flatnonzero(is_compared & ~pairs.together[n])
+            doubt: dict[str, Any] = {
+                "mates": len(mates),
+                "inside": int(percents[mates].sum()),
+                "outside": int(percents[others].sum()),
+            }
+            for name, among, best in ("weakest", mates, np.argmin), ("nearest", others, np.argmax):
+                if len(among):
+                    other = among[best(percents[among])]
+                    doubt[name] = int(pairs.rows[other]), int(percents[other])
+            yield row, doubt
 
-def _align_rivals(evidence: dict[int, dict[str, Any]], rows: Rows) -> None:
-    """Adds the cells of a word and of its best rival, since they are in no alignment together."""
-    pairs = [(row, own["rivals"][0][0]) for row, own in sorted(evidence.items()) if "rivals" in own]
-    forms = [rows.analysis.words[i].stretch(m.span) for i, m in rows.placed]
-    sets = [CognateForms([forms[a], forms[b]]) for a, b in pairs]
-    for (row, _), aligned in zip(pairs, align_forms(sets) if sets else (), strict=True):
-        evidence[row]["aligned"] = list(map(rows.cells, aligned))
+    def _mergers(self, pairs: _Pairs) -> Iterator[tuple[str, list[tuple[int, int, int]]]]:
+        """By the numbers of two sets that may be one: their likeliest pairs within a group."""
+        rows, sets, groups = self._rows, self._set_of[pairs.rows], self._group_of[pairs.rows]
+        likely = set()
+        for number in np.unique(sets).tolist():
+            merger = rows.alternative(rows.analysis.mergers.get(rows.set_ids[number]))
+            if merger and merger[1] >= hundredths(LIKELY):
+                likely.add(tuple(sorted((number, merger[0]))))
+        for one, other in sorted(likely):
+            a, b = np.flatnonzero(sets == one), np.flatnonzero(sets == other)
+            percents = np.rint(100 * pairs.probabilities[np.ix_(a, b)].astype(float))
+            left, right = groups[a][:, None], groups[b]
+            is_shown = ~np.isnan(percents) & ((left == right) | (left < 0) | (right < 0))
+            i, j = np.nonzero(is_shown)
+            best = np.argsort(-percents[i, j], kind="stable")[:WITNESSES]
+            found = pairs.rows[a[i[best]]], pairs.rows[b[j[best]]], percents[i[best], j[best]]
+            yield f"{one} {other}", list(zip(*(x.astype(int).tolist() for x in found), strict=True))
+
+    def _aligned(self, pairs: set[tuple[int, int]]) -> dict[tuple[int, int], list[list[int]]]:
+        """The cells of two rows of different sets, which are in no alignment together."""
+        rows, ordered = self._rows, sorted(pairs)
+        sets = [
+            CognateForms([rows.analysis.words[i].stretch(m.span) for i, m in both])
+            for both in ((rows.placed[a], rows.placed[b]) for a, b in ordered)
+        ]
+        aligned = zip(ordered, align_forms(sets) if sets else (), strict=True)
+        return {pair: list(map(rows.cells, own)) for pair, own in aligned}
 
 
 def _irregular(subject: Subject, rows: Rows) -> Iterator[tuple[int, str, list]]:

@@ -9,9 +9,6 @@ from lingpy_em.history.findings import Instance, Protoform
 from lingpy_em.report.rows import Rows, hundredths
 from lingpy_em.report.subject import History
 
-#: For a law or an innovation.
-EXAMPLES = 12
-
 
 def tree_data(history: History, rows: Rows) -> list[list[dict[str, Any]]]:
     """For each tree its clades, each before its children. Nesting would be too deep for JSON."""
@@ -21,9 +18,8 @@ def tree_data(history: History, rows: Rows) -> list[list[dict[str, Any]]]:
             {
                 "kind": x.kind,
                 "text": x.text,
-                "count": len(x.examples),
                 "weakness": x.weakness,
-                "sets": _sets(x.examples[:EXAMPLES], rows),
+                "sets": _sets(x.examples, rows),
             }
         )
     trees = []
@@ -98,8 +94,7 @@ def law_data(history: History, rows: Rows) -> list[list[dict[str, Any]]]:
                 "text": str(x),
                 "change": x.change,
                 "branch": x.clade,
-                "count": len(x.examples),
-                "examples": _instances(x.examples[:EXAMPLES], rows),
+                "examples": _instances(x.examples, rows),
                 "exceptions": _instances(x.exceptions, rows),
             }
         )

@@ -18,8 +18,9 @@ from lingpy_em.support.version import PROGRAM, VERSION
 LEAST_CERTAIN = 8
 #: The files of the script. They share one scope, and the last starts the page.
 _SCRIPTS = (
-    "elements", "data", "address", "alignments", "map", "overview", "check", "concepts", "word",
-    "search", "language", "pairs", "tree", "patterns", "start",
+    "elements", "data", "address", "position", "render", "alignments", "map", "overview", "check",
+    "concepts", "word", "merger", "search", "language", "pairs", "tree", "patterns", "printing",
+    "start",
 )  # fmt: skip
 
 

@@ -348,3 +348,82 @@ def test_the_page_is_the_same_whatever_the_row_order(save):
 def test_a_report_is_no_table(tmp_path):
     with pytest.raises(InputError, match=r"end its name in \.html"):
         make_report(EXAMPLE, tmp_path / "report.tsv")
+
+
+def test_each_half_of_a_doubled_word_can_be_chosen_and_tones_do_not_hinder_a_search(show, save):
+    rows = tonal_compounds()
+    for name in "ABC":
+        rows.append({"DOCULECT": name, "CONCEPT": "father", "TOKENS": "p a k ⁵ + p a k ⁵"})
+        rows.append({"DOCULECT": name, "CONCEPT": "moon", "TOKENS": "y e ⁵¹ + l i a ŋ ⁰"})
+    page = show(save(rows), "concept", {"concept": "father"}, partial=True)
+    for n in 1, 0:
+        page.locator(".sets").get_by_role("link", name="A", exact=True).nth(n).click()
+        expect(page.locator(".panel .morphemes > span").nth(n)).to_have_class("chosen")
+    for query in "yelian", "liang", "ye51", "ye⁵¹+liaŋ⁰":
+        page.get_by_label("Search").fill(query)
+        assert ready(page).locator("article h3").all_inner_texts() == ["moon"]
+
+
+def test_every_doubtful_word_has_a_reason_and_every_merger_has_words(tab, european):
+    def panels(card):
+        links = visit(tab, european[0], "check").locator(f".card:{card} tbody td > a")
+        hrefs = links.evaluate_all("(all) => all.map((x) => x.hash)")
+        assert hrefs
+        for href in hrefs:
+            tab.evaluate("(x) => (location.hash = x)", href)
+            yield ready(tab).locator(".panel").inner_text()
+
+    reason = r"Why it is doubtful\s+Its set may be too (large|small)\..* is \w+ \S+ \d\.\d\d"
+    assert all(re.search(reason, text) for text in panels("first-child"))
+    assert all(re.search(r"\w+ \S+ and \w+ \S+ \d\.\d\d", x) for x in panels("last-child"))
+
+
+def test_a_count_leads_to_all_its_words_and_a_sound_to_its_pattern(show, save):
+    rows = descendants({"A": [], "B": [], "C": [("p", "f")]}, 120)
+    words = [x for x in rows if x["DOCULECT"] == "C" and "f" in x["TOKENS"]]
+    page = show(save(rows), "language", {"name": "C"})
+    choose(page, "*p > f").locator(".panel").get_by_role("button").click()
+    examples = int(page.locator("tr.chosen .number").first.inner_text())
+    assert page.locator(".panel li").count() == examples >= len(words) > 20
+    page.locator(".chips a", has_text="f").click()
+    expect(page.locator(".panel li")).to_have_count(len(words))
+    ready(page).locator(".panel li a").first.click()
+    page.locator(".sites > span", has_text=re.compile("^f")).first.get_by_role("link").click()
+    expect(page.locator(".panel h3")).to_contain_text("*p")
+    assert set(page.locator(".panel .marked").all_inner_texts()) == {"p", "f"}
+    shared = choose(page, "Languages").locator("a[href*=shared]").first
+    size = shared.inner_text().split()[0]
+    shared.click()
+    expect(page.locator(".panel h3")).to_have_text(f"They share a set in {size} concepts")
+
+
+def test_a_likeness_across_groups_is_a_loan_or_chance(show, save):
+    page = show(save(two_families()))
+    # Whether the detector joins them is not the matter here, so the page's own data is changed.
+    page.evaluate("""() => {
+      groupOf.set(core.languages.indexOf("A"), 9);
+      for (const set of sets) set.merger = [];
+      const [a, x] = ["A", "X"].map((name) => rows.find((row) => nameOf(row) === name).set);
+      a.rows = a.rows.filter((row) => nameOf(row) === "A");
+      x.rows = x.rows.filter((row) => nameOf(row) === "X");
+      a.merger = [x.number, 90];
+    }""")
+    expect(choose(page, "To check").locator("main")).to_contain_text("Sets that may be one: 0")
+    panel = choose(choose(choose(page, "Concepts"), "c50"), "A", exact=True).locator(".panel")
+    expect(panel).to_contain_text("Alike, in another group: a loan or chance")
+    expect(panel).not_to_contain_text("probably cognate")
+
+
+def test_the_largest_differences_from_the_experts_come_first_and_are_marked(show, save):
+    rows = descendants({name: [] for name in "ABCDE"}, 30)
+    moved = {("A", "c1"): 101, ("A", "c7"): 102, ("B", "c7"): 102}
+    page = show(
+        save([x | {"COGID": moved.get((x["DOCULECT"], x["CONCEPT"]), x["COGID"])} for x in rows]),
+        "concepts",
+        {"differing": "yes"},
+    )
+    expect(page.locator(".index a")).to_have_text(["c7", "c1"])
+    expect(choose(page, "c7").locator("tr:has(.differs) th")).to_have_text(["A", "B"])
+    choose(choose(page, "B", exact=True), "c1 →")
+    expect(page.locator("tr:has(.differs) th")).to_have_text(["A"])
+    expect(page.locator(".controls a")).to_have_text(["← c7", "2 of the 2 that differ"])

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from lingpy_em import make_report
-from testbed.browser import ready, visit
+from testbed.browser import part_of, ready, visit
 from tests.helpers import EXAMPLE, descendants
 from tests.report.test_report import choose
 
@@ -112,6 +112,9 @@ def test_an_address_of_something_that_is_gone_says_so(tab, european):
         ("wɔ:tə", "water", {"GERMAN"}),
         ("wote", "water", {"GERMAN"}),
         ("wahter", "water", {"GERMAN"}),
+        ("wɔte", "water", {"GERMAN"}),
+        ("GERMAN wɔːtə ‘water’", "water", {"GERMAN"}),
+        ("GERMAN 0.55 w ɔː – t ə", "water", {"GERMAN"}),
     ],
 )
 def test_search(tab, many, query, concept, marked):
@@ -180,8 +183,18 @@ def test_a_large_map_does_not_widen_a_phone_s_page(tab, many):
         assert visit(tab, many, view).evaluate("document.documentElement.scrollWidth") <= 390
 
 
+#: For each text, its colour and the nearest background behind it.
+_COLOURS = """(all) => all
+  .filter((x) => [...x.childNodes].some((y) => y.nodeType === 3 && y.data.trim()))
+  .map((x) => {
+    let below = x;
+    while (getComputedStyle(below).backgroundColor === "rgba(0, 0, 0, 0)") below = below.parentNode;
+    return [getComputedStyle(x).color, getComputedStyle(below).backgroundColor];
+  })"""
+
+
 @pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_the_page_follows_the_dark_setting_and_its_sounds_stay_legible(tab, european, scheme):
+def test_the_page_follows_the_dark_setting_and_all_text_stays_legible(tab, european, scheme):
     def luminance(colour):
         parts = (int(x) / 255 for x in re.findall(r"\d+", colour)[:3])
         return sum(
@@ -190,15 +203,11 @@ def test_the_page_follows_the_dark_setting_and_its_sounds_stay_legible(tab, euro
         )
 
     tab.emulate_media(color_scheme=scheme)
-    colours = (
-        visit(tab, european, "concept", concept="tooth")
-        .locator("body, .legend span:not(.tone)")
-        .evaluate_all(
-            "(all) => all.map((x) => getComputedStyle(x)).map((x) => [x.color, x.backgroundColor])"
-        )
-    )
-    for ink, paper in ([luminance(x) + 0.05 for x in pair] for pair in colours):
-        assert (ink / paper if scheme == "dark" else paper / ink) > 4.5
+    for view, values in VIEWS:
+        texts = visit(tab, european, view, **values).locator("main :not(svg *)")
+        for pair in set(map(tuple, texts.evaluate_all(_COLOURS))):
+            ink, paper = (luminance(x) + 0.05 for x in pair)
+            assert (ink / paper if scheme == "dark" else paper / ink) >= 4.5, (view, pair)
 
 
 def test_printing_gives_the_current_view(tab, european, many):
@@ -211,3 +220,139 @@ def test_printing_gives_the_current_view(tab, european, many):
     assert pages() <= 3
     visit(tab, many)
     assert pages() <= 3
+
+
+def test_letters_typed_into_a_closed_menu_add_up(tab, many):
+    visit(tab, many, "language").get_by_label("Language").focus()
+    for letter in "dialect 42":
+        ready(tab).keyboard.press(letter)
+    expect(tab.locator("h2")).to_have_text("Dialect 42")
+    expect(tab.get_by_label("Language")).to_be_focused()
+
+
+def test_the_panel_of_the_last_word_is_clear_of_the_tabs_and_names_the_concept(tab, many):
+    visit(tab, many, "concept", concept="water")
+    last = tab.locator(".words th a").last.get_attribute("href")
+    tab.goto("about:blank")
+    tab.goto(many.as_uri() + last)
+    title, tabs = ready(tab).locator(".panel h3"), tab.locator("nav").bounding_box()
+    expect(title).to_contain_text("‘water’")
+    assert title.bounding_box()["y"] >= tabs["y"] + tabs["height"]
+    expect(tab.locator("tr.chosen")).to_be_in_viewport()
+
+
+def position(page):
+    return ready(page).evaluate("""() => [
+      scrollY,
+      document.activeElement.outerHTML.slice(0, 300),
+      document.querySelectorAll("main a").length,
+      [...document.querySelectorAll(".panel, .map, .wide")].map((x) => [x.scrollLeft, x.scrollTop]),
+    ]""")
+
+
+@pytest.mark.parametrize(
+    ("view", "values", "target"),
+    [
+        ("check", {"below": 101}, "tbody a >> nth=70"),
+        ("patterns", {"pattern": 1}, ".panel h4 a >> nth=-1"),
+        ("overview", {}, ".map"),
+    ],
+)
+def test_back_a_reload_and_a_new_rendering_keep_the_position(tab, many, view, values, target):
+    visit(tab, many, view, **values)
+    if view != "overview":
+        tab.get_by_role("button").nth(0 if view == "check" else -1).click()
+    tab.locator(target).focus()
+    if view == "overview":
+        for key in ["PageDown"] * 6 + ["ArrowRight"]:
+            tab.keyboard.press(key)
+    before = position(tab)
+    assert before[0] or any(top for _, top in before[3])
+    tab.evaluate("render()")
+    assert position(tab) == before
+    tab.keyboard.press("Enter")
+    expect(tab.locator("#address")).not_to_contain_text(f"#{view}")
+    ready(tab).go_back()
+    assert position(tab) == before
+    tab.reload()
+    assert position(tab) == before
+
+
+def test_the_tree_is_to_scale_and_can_be_searched(tab, european, many):
+    (tree,) = part_of(european.read_text("utf-8"), "trees")
+    depths = {0: 0.0}
+    for n, clade in enumerate(tree):
+        depths |= {child: depths[n] + tree[child]["length"] for child in clade["children"]}
+    length = float(visit(tab, european, "tree").locator(".scale").text_content().split()[-1])
+    scale = tab.locator(".scale path").evaluate("(x) => x.getBBox().width") / length
+    xs = tab.locator(".leaf text").evaluate_all("(all) => all.map((x) => +x.getAttribute('x'))")
+    leaves = [depths[n] for n, clade in enumerate(tree) if not clade["children"]]
+    assert [x - xs[0] for x in xs] == pytest.approx(
+        [scale * (x - leaves[0]) for x in leaves], abs=0.1
+    )
+    last = visit(tab, many, "tree").locator(".leaf").last.text_content()
+    tab.get_by_label("Find a language").fill(last)
+    expect(tab.locator(".leaf.match").last).to_be_in_viewport()
+
+
+def as_printed(page):
+    page.evaluate("dispatchEvent(new Event('beforeprint'))")
+    page.emulate_media(media="print")
+    page.set_viewport_size({"width": 700, "height": 1000})
+    return page
+
+
+def test_a_long_tree_is_printed_in_strips_that_fit_a_sheet(tab, many):
+    whole = float(visit(tab, many, "tree").locator(".tree").get_attribute("height"))
+    strips = [
+        float(x.get_attribute("height")) for x in as_printed(tab).locator(".tree:visible").all()
+    ]
+    assert sum(strips) == whole and max(strips) < 500 < whole
+
+
+def test_the_patterns_keep_their_headers_and_print_every_language(tab, save, tmp_path):
+    names = [f"Dialect {n}" for n in range(32)]
+    rows = descendants({x: [("ptkmnsl"[n % 7], "bdg"[n % 3])] for n, x in enumerate(names)}, 30)
+    make_report(save(rows), path := tmp_path / "report.html")
+    tab.set_viewport_size({"width": 900, "height": 400})
+    box = visit(tab, path, "patterns").locator(".patterns .wide")
+    box.scroll_into_view_if_needed()
+    assert all(box.evaluate("(x) => (x.scrollTo(9999, 9999), [x.scrollLeft, x.scrollTop])"))
+    expect(tab.locator(".turned").last).to_be_in_viewport()
+    expect(tab.locator("tbody a").last).to_be_in_viewport()
+    headers = as_printed(tab).locator(".turned:visible")
+    assert sorted(headers.all_inner_texts()) == sorted(names)
+    assert max(x.bounding_box()["x"] + x.bounding_box()["width"] for x in headers.all()) <= 700
+
+
+def test_print_shows_the_filters(tab, european):
+    as_printed(visit(tab, european, "check", language="French"))
+    expect(tab.get_by_label("Language")).to_be_visible()
+    expect(visit(tab, european, "search", q="tooth").locator("h2")).to_contain_text("for ‘tooth’")
+
+
+@pytest.mark.parametrize(
+    ("view", "values"),
+    [
+        ("tree", {"clade": "zebra"}),
+        ("language", {"law": "zebra"}),
+        ("patterns", {"pattern": "zebra"}),
+        ("check", {"language": "zebra"}),
+        ("pair", {"x": "zebra", "y": "t"}),
+        ("concept", {"concept": "tooth", "set": "zebra"}),
+    ],
+)
+def test_every_unknown_name_in_an_address_is_said(tab, european, view, values):
+    text = visit(tab, european, view, **values).locator("main").inner_text()
+    assert re.search("This report has no .*‘zebra", text)
+
+
+def test_the_views_allow_for_any_order_of_rows_empty_sets_and_no_history(tab, european):
+    before = state(visit(tab, european, "concept", concept="tooth"))
+    tab.evaluate("for (const x of [...concepts, ...sets]) x.rows.reverse(); render()")
+    assert state(tab) == before
+    tab.evaluate("for (const x of sets) if (x.number % 2) x.rows = []")
+    for known in "true", "false":
+        tab.evaluate(f"core.history.known = {known}")
+        for view, values in VIEWS:
+            expect(visit(tab, european, view, **values).locator("h2")).to_be_visible()

@@ -1,88 +1,205 @@
-// The address is the page's only state: `#view?name=value`. It has names, not numbers, so that a
+// The address says what the page shows: `#view?name=value`. It has names, not numbers, so that a
 // link still holds in a later report on the same list.
 
-/** By name, a function from the address's values to the view's title and its elements. */
+/** @type {Record<string, View>} */
 const views = {};
 
+/**
+ * @param {string} view
+ * @param {NewValues} values
+ */
 function addressOf(view, values = {}) {
-  const query = new URLSearchParams(Object.entries(values).filter(([, value]) => value || value === 0)).toString();
-  return `#${view}${query && "?"}${query}`;
+  const query = new URLSearchParams();
+  for (const [name, value] of Object.entries(values)) {
+    if (value || value === 0) query.set(name, `${value}`);
+  }
+  return `${query}` ? `#${view}?${query}` : `#${view}`;
 }
 
+/** @returns {[view: string, values: Values]} */
 function here() {
   const [view, query] = location.hash.slice(1).split("?");
-  return [Object.hasOwn(views, view) ? view : "overview", Object.fromEntries(new URLSearchParams(query))];
+  const values = Object.fromEntries(new URLSearchParams(query));
+  return [Object.hasOwn(views, view) ? view : "overview", values];
 }
 
-const changed = (values) => addressOf(here()[0], { ...here()[1], ...values });
-const link = (href, ...children) => make("a", { href }, children);
-const wordValues = (row) => ({ concept: row.concept.name, language: nameOf(row), word: row.word, set: row.set.label });
-const wordLink = (row, ...children) => link(addressOf("concept", wordValues(row)), children.length ? children : [nameOf(row), " ", wholeWord(row)]);
-const conceptLink = (concept, values) => link(addressOf("concept", { concept: concept.name, ...values }), concept.name);
-const languageLink = (language) => link(addressOf("language", { name: core.languages[language] }), core.languages[language]);
-const pairAddress = (a, b, values) => addressOf("pair", { a: core.languages[a], b: core.languages[b], ...values });
-const setLink = (set, concept = set.rows[0].concept, text = `set ${set.label}`) => link(addressOf("concept", { concept: concept.name, set: set.label }), text);
-const mergerLink = (set, concept, text) => link(addressOf("concept", { concept: concept.name, set: set.label, or: sets[set.merger[0]].label }), text);
+/**
+ * The present address, with these values instead.
+ * @param {NewValues} values
+ */
+function changed(values) {
+  const [view, present] = here();
+  return addressOf(view, { ...present, ...values });
+}
 
-/** A menu whose choice is the address's value of this name. Options are texts, or values with texts. */
+/**
+ * @param {string} href
+ * @param {Child[]} children
+ */
+const link = (href, ...children) => make("a", { href }, children);
+
+/**
+ * The rows that an address cannot tell apart by name, such as the halves of pak+pak.
+ * @param {Row} row
+ */
+function twinsOf(row) {
+  const { language, word, set } = row;
+  const twins = row.concept.rows.filter(
+    (x) => x.language === language && x.word === word && x.set === set,
+  );
+  return twins.sort((a, b) => a.number - b.number);
+}
+
+/** @param {Row} row */
+function wordValues(row) {
+  const nth = twinsOf(row).findIndex((x) => x.number === row.number) + 1;
+  return {
+    concept: row.concept.name,
+    language: nameOf(row),
+    word: row.word,
+    set: row.set.label,
+    nth: nth > 1 ? nth : "",
+  };
+}
+
+/**
+ * Within a concept, the reader keeps the grouping and the list that led there.
+ * @param {NewValues} values
+ */
+function conceptAddress(values) {
+  const [view, { by, differing }] = here();
+  return addressOf("concept", view === "concept" ? { ...values, by, differing } : values);
+}
+
+/**
+ * @param {Row} row
+ * @param {Child} text
+ */
+function wordLink(row, text = [nameOf(row), " ", wholeWord(row)]) {
+  return link(conceptAddress(wordValues(row)), text);
+}
+
+/**
+ * @param {Concept} concept
+ * @param {NewValues} values
+ * @param {Child} text
+ */
+function conceptLink(concept, values = {}, text = concept.name) {
+  return link(conceptAddress({ concept: concept.name, ...values }), text);
+}
+
+/**
+ * A set with no rows has no place to lead to.
+ * @param {CognateSet} set
+ * @param {Child} text
+ * @param {Concept} [wanted] If the set has it.
+ */
+function setLink(set, text = `set ${set.label}`, wanted = undefined) {
+  const row = set.rows.find((x) => x.concept === wanted) ?? set.rows.at(0) ?? set.guests.at(0);
+  return row ? conceptLink(row.concept, { set: set.label }, text) : text;
+}
+
+/** @param {number} language */
+function languageLink(language) {
+  const name = core.languages[language];
+  return link(addressOf("language", { name }), name);
+}
+
+/**
+ * @param {number} a
+ * @param {number} b
+ * @param {NewValues} values
+ */
+function pairAddress(a, b, values = {}) {
+  return addressOf("pair", { a: core.languages[a], b: core.languages[b], ...values });
+}
+
+/**
+ * A menu whose choice is the address's value of this name.
+ * @param {string} label
+ * @param {string} name
+ * @param {MenuOption[]} options
+ * @param {string | undefined} chosen
+ * @param {NewValues} others They change with it.
+ */
 function menu(label, name, options, chosen, others = {}) {
-  const items = options.map((option) => (Array.isArray(option) ? new Option(option[1], option[0]) : new Option(option, option)));
-  const select = make("select", { "data-key": name, onchange: () => (location.hash = changed({ ...others, [name]: select.value })) }, items);
+  const items = options.map((x) =>
+    Array.isArray(x) ? new Option(x[1], `${x[0]}`) : new Option(x, x),
+  );
+  const select = make("select", { "data-key": name }, items);
   select.value = chosen ?? "";
+  // `render` may hand this function on to the menu that the reader is typing in.
+  select.onchange = ({ target }) => {
+    if (target instanceof HTMLSelectElement)
+      location.hash = changed({ ...others, [name]: target.value });
+  };
   return make("label", {}, `${label} `, select);
 }
 
-/** What the reader has chosen, beside the list that it is from. Without `closed`, it is shown unasked. */
+/**
+ * A box that marks languages in a drawing. Its text is the address's `find`.
+ * @param {string | undefined} text
+ * @param {(text: string) => Element | undefined} mark Returns what to bring into view.
+ */
+function languageFinder(text, mark) {
+  const input = make("input", {
+    type: "search",
+    value: text,
+    placeholder: "name",
+    "data-key": "find",
+  });
+  input.oninput = () => {
+    history.replaceState(history.state, "", changed({ find: input.value }));
+    showAddress();
+    reveal();
+  };
+  const reveal = () => mark(input.value)?.scrollIntoView({ block: "nearest", inline: "nearest" });
+  input.addEventListener("placed", reveal);
+  return make("label", {}, "Find a language ", input);
+}
+
+/**
+ * What the reader has chosen, beside the list that it is from.
+ * @param {Child} title
+ * @param {NewValues} closed
+ * @param {Child[]} children
+ */
 function panel(title, closed, ...children) {
-  const close = closed && make("a", { class: "close", href: changed(closed) }, "Close");
-  return make("aside", { class: "card panel", tabindex: -1, "aria-label": "Details" }, close, make("h3", {}, title), children);
-}
-const split = (list, details, kind) => make("div", { class: classes("split", kind) }, list, details);
-const missing = (what, name) => [`No such ${what}`, heading(`This report has no ${what} ‘${name ?? ""}’`)];
-
-const scrolls = new Map();
-let shownAt = null, turn = 0;
-
-/** Shows the view of the address. Within one list, the page stays where it is. */
-async function render() {
-  const main = document.querySelector("main"), [view, values] = here(), mine = ++turn;
-  main.setAttribute("aria-busy", true);
-  const place = [view, values.concept, values.name, values.a, values.b].join("\n"), isSame = place === shownAt?.place;
-  listsAt = { place: place + (view === "search" ? values.q : ""), count: 0 };
-  const [title, ...content] = await views[view](values);
-  if (mine !== turn) return;
-  const active = document.activeElement, key = active?.dataset.key, oldHref = main.querySelector(".chosen a")?.getAttribute("href");
-  if (shownAt) scrolls.set(shownAt.place, scrollY);
-  const offsets = isSame ? [...main.querySelectorAll(":not(.panel *).wide")].map((x) => x.scrollLeft) : [];
-  main.replaceChildren(filled(document.createDocumentFragment(), {}, content));
-  main.querySelectorAll(":not(.panel *).wide").forEach((x, i) => offsets[i] && (x.scrollLeft = offsets[i]));
-  markOverflow();
-  document.title = `${title} – ${document.getElementById("name").textContent}`;
-  document.getElementById("address").textContent = addressOf(view, values);
-  for (const tab of document.querySelectorAll("nav a")) {
-    if (tab.hash === `#${view === "concept" ? "concepts" : view}`) tab.setAttribute("aria-current", "page");
-    else tab.removeAttribute("aria-current");
-  }
-  const search = document.getElementById("search"), details = main.querySelector(".panel");
-  if (active !== search || view !== "search") search.value = values.q ?? "";
-  const chosen = main.querySelector(".chosen");
-  // An entry of the history gets its mark when it is first shown, so one with a mark was gone back to.
-  if (!isSame) scrollTo(0, history.state ? scrolls.get(place) ?? 0 : 0);
-  if (chosen && !(history.state && !isSame && scrolls.has(place))) bringIntoView(chosen, details);
-  history.replaceState("seen", "");
-  if (shownAt && active !== search) {
-    const earlier = oldHref && [...main.querySelectorAll("a")].find((a) => a.getAttribute("href") === oldHref);
-    const target = (key && main.querySelector(`[data-key="${key}"]`)) || details || (isSame && earlier) || main.querySelector("h2");
-    target?.focus({ preventScroll: true });
-  }
-  shownAt = { place };
-  main.setAttribute("aria-busy", false);
-  main.dispatchEvent(new Event("shown"));
+  const close = make("a", { class: "close", href: changed(closed) }, "Close");
+  const top = make("div", { class: "title" }, make("h3", {}, title), close);
+  return make(
+    "aside",
+    { class: "card panel", tabindex: -1, "aria-label": "Details" },
+    top,
+    children,
+  );
 }
 
-/** On a phone, the panel covers the lower part of the window. */
-function bringIntoView(node, details) {
-  const isBelow = details && getComputedStyle(details).position === "fixed";
-  const bottom = isBelow ? details.getBoundingClientRect().top : innerHeight, { top } = node.getBoundingClientRect();
-  if (top < 50 || top > bottom - 40) scrollBy(0, top - bottom / 3);
+/**
+ * @param {Child} list
+ * @param {Child} details
+ * @param {string} [kind]
+ */
+const split = (list, details, kind) =>
+  make("div", { class: classes("split", kind) }, list, details);
+
+/**
+ * In place of a view.
+ * @param {string} what
+ * @param {string} name
+ * @returns {Shown}
+ */
+const missing = (what, name = "") => [
+  `No such ${what}`,
+  heading(`This report has no ${what} ‘${name}’`),
+];
+
+/**
+ * Within a view, says that the address asks for something that was not found.
+ * @param {string} what
+ * @param {string | undefined} name
+ * @param {unknown} found
+ */
+function ifMissing(what, name, found) {
+  return name && !found && make("p", { class: "against" }, `This report has no ${what} ‘${name}’.`);
 }

@@ -1,49 +1,147 @@
 // Tables of aligned words.
 
+const noteCell = maker("td", { class: "note" });
+const protoform = maker("span", { class: "ipa form" });
+/** @param {Child} lines */
+const wordsTable = (lines) => wide(make("table", { class: "words" }, lines));
+
+/**
+ * @param {number[]} cells
+ * @param {number[]} marked
+ */
 function soundCells(cells, marked = []) {
   return cells.map((segment, i) => {
-    const [shown, , kind] = core.segments[segment], node = document.createElement("td");
-    node.className = marked.includes(i) ? `cell marked ${kind}` : `cell ${kind}`;
+    // A view has thousands of these, and `make` is slower.
+    const [shown, , soundClass] = core.segments[segment];
+    const node = document.createElement("td");
+    node.className = marked.includes(i) ? `cell marked ${soundClass}` : `cell ${soundClass}`;
     node.textContent = shown;
     return node;
   });
 }
 
-const noteCell = (...children) => make("td", { class: "note" }, children);
-const wordsTable = (lines) => wide(make("table", { class: "words" }, lines));
-const rowHeader = (row, href = addressOf("concept", wordValues(row))) => make("th", { scope: "row", title: nameOf(row) }, link(href, nameOf(row)));
+/** @param {Row} row */
+function rowHeader(row, href = conceptAddress(wordValues(row))) {
+  return make("th", { scope: "row", title: nameOf(row) }, link(href, nameOf(row)));
+}
 
-/** It stands before the sounds, so that it is in view beside a long word. */
+/**
+ * It stands before the sounds, so that it is in view beside a long word.
+ * @param {Row} row
+ */
 function confidenceCell(row) {
   if (isYours(row)) return noteCell("yours");
-  return make("td", { class: classes("note", isDoubtful(row) && "doubt") }, row.confidence !== null && decimal(row.confidence));
+  const text = row.confidence !== null && decimal(row.confidence);
+  return make("td", { class: classes("note", isDoubtful(row) && "doubt") }, text);
 }
 
-/** Some rows of one set, without the columns that none of them fills. Returns those columns too. */
+/**
+ * The columns in which any of these rows of one set has a sound.
+ * @param {Row[]} some
+ */
 function filledColumns(some) {
-  return some[0].cells.map((_, j) => j).filter((j) => some.some((row) => core.segments[row.cells[j]][1] !== "∅"));
+  const columns = [...(some[0]?.cells.keys() ?? [])];
+  return columns.filter((j) => some.some((row) => soundAt(row, j) !== "∅"));
 }
 
-function excerpt(some, marked = []) {
-  const columns = filledColumns(some), places = marked.map((j) => columns.indexOf(j));
-  return wordsTable(some.map((row) => make("tr", {}, rowHeader(row), soundCells(columns.map((j) => row.cells[j]), places))));
+/**
+ * Some rows of one set.
+ * @param {Row[]} some
+ * @param {number[]} marked Columns.
+ * @param {Child} below A last line.
+ */
+function excerpt(some, marked = [], below = null) {
+  const columns = filledColumns(some);
+  const places = marked.map((j) => columns.indexOf(j));
+  const lines = some.map((row) => {
+    const cells = columns.map((j) => row.cells[j]);
+    return make("tr", {}, rowHeader(row), soundCells(cells, places));
+  });
+  return wordsTable([lines, below]);
 }
 
-/** Of a compound, the morpheme that this row is stands out. */
+/**
+ * Leads to the rows that an excerpt leaves out.
+ * @param {number} left
+ * @param {CognateSet} set
+ * @param {Concept} [concept]
+ */
+const andMore = (left, set, concept) => left > 0 && note(setLink(set, `and ${left} more`, concept));
+
+/**
+ * Of a compound, the morpheme that this row is stands out.
+ * @param {Row} row
+ */
 function wholeWord(row) {
-  return ipa(row.pieces.length ? joined(row.pieces.map(([text, n]) => (n === row.number ? make("strong", {}, text) : text)), "+") : row.word);
+  if (!row.pieces.length) return ipa(row.word);
+  const pieces = row.pieces.map(([text, n]) =>
+    n === row.number ? make("strong", {}, text) : text,
+  );
+  return ipa(joined(pieces, "+"));
 }
 
-const protoform = (text) => make("span", { class: "ipa form" }, text);
+/** @param {CognateSet} set */
+const protoformsOf = (set) =>
+  joined((protoforms[set.number] ?? []).map(([text]) => protoform(text)));
 
-function protoformsOf(set) {
-  return joined((protoforms[set.number] ?? []).map(([text]) => protoform(text)));
+function legend() {
+  const chips = core.classes.map((name) => make("span", { class: name }, name));
+  return make("div", { class: "chips legend" }, chips);
 }
 
-const legend = () => make("div", { class: "chips legend" }, core.classes.map((name) => make("span", { class: name }, name)));
-
-/** A compound as a whole, with the set of each morpheme under it. */
+/**
+ * A compound as a whole, with the set of each morpheme under it.
+ * @param {Row} row
+ * @param {Row} [chosen]
+ */
 function compound(row, chosen) {
-  return make("div", { class: "morphemes" }, row.pieces.map(([text, n]) =>
-    make("span", { class: n === chosen?.number && "chosen" }, ipa(text), make("span", { class: "under" }, n === null ? "no set" : wordLink(rows[n], rows[n].set.label)))));
+  const morphemes = row.pieces.map(([text, n]) => {
+    const set = n === null ? "no set" : wordLink(rows[n], rows[n].set.label);
+    const under = make("span", { class: "under" }, set);
+    return make("span", { class: n === chosen?.number && "chosen" }, ipa(text), under);
+  });
+  return make("div", { class: "morphemes" }, morphemes);
+}
+
+/**
+ * Two words with the count of each correspondence.
+ * @param {Row} row
+ * @param {Row} other
+ * @param {number[][]} [aligned] Their cells, if they are in two sets.
+ */
+async function comparison(row, other, aligned) {
+  if (!aligned && (row.set !== other.set || row.cells.length !== other.cells.length)) return null;
+  const pair = [row, other].map((one, k) =>
+    aligned ? { ...one, cells: aligned[k], ignored: null } : one,
+  );
+  const isCounted = row.language !== other.language && !areApart(row.language, other.language);
+  const table = isCounted && (await correspondences(row.language, other.language));
+  if (!table) return aligned ? excerpt(pair) : null;
+  const counts = filledColumns(pair).map((column) => countCell(pair, column, table));
+  return excerpt(pair, [], make("tr", {}, cell(), counts));
+}
+
+/**
+ * @param {Row[]} pair
+ * @param {number} column
+ * @param {Correspondence[]} table
+ */
+function countCell(pair, column, table) {
+  const [x, y] = pair.map((row) => soundAt(row, column));
+  if (!x || !y || pair.some((row) => row.ignored?.includes(column))) return cell();
+  const n = table.find(({ sounds }) => sounds[0] === x && sounds[1] === y)?.count ?? 0;
+  const byItself = pair.every((row) => row.ignored) ? 1 : 0;
+  const attributes = {
+    href: n > 0 && pairAddress(pair[0].language, pair[1].language, { x, y }),
+    class: n > byItself ? "for" : "against doubt",
+    "aria-label": `${x} : ${y}, ${count(n, "time")}`,
+  };
+  return make("td", { class: "under" }, make(n ? "a" : "span", attributes, `${n}`));
+}
+
+function countsHint() {
+  return hint(
+    "Under each column: how often the two languages show it in their sets. ",
+    "Red means in no other word, which speaks against.",
+  );
 }

@@ -1,71 +1,299 @@
 // The list of concepts, and the sets of one.
 
-const letter = (n) => (n >= 26 ? letter(Math.floor(n / 26) - 1) : "") + String.fromCharCode(65 + (n % 26));
-const differs = (concept) => Boolean(core.experts?.differing.includes(concept.number));
 /** A concept with more rows shows its first sets, and a button for the others. */
 const ROWS_AT_ONCE = 300;
 
+/**
+ * The number of words that the experts place otherwise.
+ * @param {Concept} concept
+ */
+const differenceIn = (concept) =>
+  core.experts?.differing.find(([n]) => n === concept.number)?.[1] ?? 0;
+
+/** @param {Concept} concept */
+function differenceTag(concept) {
+  const words = differenceIn(concept);
+  const text = `${count(words, unit())} ${words === 1 ? "differs" : "differ"}`;
+  return words > 0 && make("span", { class: "tag" }, text);
+}
+
+/**
+ * All, or those where the experts differ, with the largest difference first.
+ * @param {string | undefined} differing
+ */
+function listedConcepts(differing) {
+  return differing ? (core.experts?.differing ?? []).map(([n]) => concepts[n]) : concepts;
+}
+
 views.concepts = async ({ differing }) => {
-  const item = (concept) => make("li", {}, conceptLink(concept), note(` ${count(grouped(concept.rows, (row) => row.set).size, "set")}`), !differing && differs(concept) && make("span", { class: "tag" }, "differs"));
-  const shown = concepts.filter((concept) => !differing || differs(concept));
+  const listed = listedConcepts(differing);
+  /** @param {Concept} concept */
+  function show(concept) {
+    const size = new Set(concept.rows.map((row) => row.set)).size;
+    return listItem(
+      conceptLink(concept, { differing }),
+      note(` ${count(size, "set")} `),
+      differenceTag(concept),
+    );
+  }
+  /** @type {MenuOption[]} */
+  const options = [
+    ["", "all concepts"],
+    ["yes", "only where the experts differ"],
+  ];
   return [
     "Concepts",
-    heading(count(shown.length, "concept")),
-    core.experts && controls(menu("Show", "differing", [["", "all concepts"], ["yes", "only where the experts differ"]], differing)),
-    card(null, paged(shown, 600, item, (items) => make("ul", { class: "index" }, items))),
+    heading(count(listed.length, "concept")),
+    core.experts && controls(menu("Show", "differing", options, differing)),
+    card(
+      null,
+      differing && hint("The largest differences come first."),
+      paged("concepts", listed, {
+        size: 600,
+        show,
+        frame: (items) => make("ul", { class: "index" }, items),
+      }),
+    ),
   ];
 };
+
+/**
+ * What all lines of a concept need to know.
+ * @typedef {object} ConceptView
+ * @property {Concept} concept
+ * @property {Row | undefined} chosen
+ * @property {CognateSet | undefined} chosenSet
+ * @property {(row: Row) => boolean} matches Whether it fits the search that led here.
+ * @property {Parts["experts"]} theirs
+ * @property {string[]} labels Of the experts' sets, in the order of their letters.
+ */
 
 views.concept = async (values) => {
   const concept = concepts.find((x) => x.name === values.concept);
   if (!concept) return missing("concept", values.concept);
-  const ofLanguage = concept.rows.filter((row) => values.word && nameOf(row) === values.language), exact = ofLanguage.filter((row) => row.word === values.word);
-  const named = exact.length ? exact : ofLanguage.filter((row) => fold(row.word) === fold(values.word));
-  const chosen = named.find((row) => row.set.label === values.set) ?? named[0];
-  const theirs = core.experts?.judged.includes(concept.number) ? await part("experts") : null;
-  const letters = [...new Set(setsOf(concept).flatMap(([, own]) => own.map((row) => theirs?.[row.number]?.[0])))].filter(Boolean);
-  const matches = values.q ? matcher(values.q) : () => false;
+  const chosen = chosenRow(concept, values);
+  const [chosenSet, otherSet] = [values.set, values.or].map((label) =>
+    sets.find((x) => x.label === label),
+  );
+  const isJudged = core.experts?.judged.includes(concept.number);
+  const theirs = isJudged ? await part("experts") : {};
+  const inOrder = bySet(concept.rows).flatMap(([, own]) => own);
+  const labels = [...new Set(inOrder.flatMap((row) => theirs[row.number]?.[0] ?? []))];
+  const view = { concept, chosen, chosenSet, theirs, labels, matches: matcher(values.q ?? "") };
 
-  const line = (row, cells, ...notes) => make("tr", { class: classes(row === chosen && "chosen", matches(row) && "match") },
-    rowHeader(row, changed({ ...wordValues(row), or: "" })), notes, soundCells(cells), row.pieces.length > 0 && noteCell(wholeWord(row)), row.remark && noteCell(row.remark));
-  const ourLine = (row) => line(row, row.cells, confidenceCell(row), differs(concept) &&
-    make("td", { class: "note expert", title: "the experts’ set" }, theirs[row.number] && letter(letters.indexOf(theirs[row.number][0]))));
-  const ourSet = ([set, own]) => make("div", {}, setHeading(set, concept, !chosen && set.label === values.set), wordsTable(own.map(ourLine)),
-    set.guests.length > 0 && hint("Also in this set: ", joined(set.guests.map((row) => wordLink(row)))));
-  const theirSet = ([label, own]) => make("div", {},
-    make("h4", {}, label ? [`Set ${letter(letters.indexOf(label))} `, note(`(the experts’ ${label})`)] : "Not judged by the experts"),
-    wordsTable(own.map((row) => line(row, label ? theirs[row.number][1] : row.cells, noteCell(`our ${row.set.label}`)))));
-
-  const byExperts = theirs && values.by === "experts";
-  const blocks = byExperts ? [...grouped(concept.rows, (row) => theirs[row.number]?.[0])].sort((a, b) => !a[0] - !b[0] || b[1].length - a[1].length) : setsOf(concept);
-  let left = ROWS_AT_ONCE;
-  const first = 1 + blocks.findLastIndex(([set, own]) => (left -= own.length) + own.length > 0 || own.includes(chosen) || set?.label === values.set);
-  const step = (n, text) => concepts[concept.number + n] && link(addressOf("concept", { concept: concepts[concept.number + n].name, by: values.by }), text(concepts[concept.number + n].name));
-  const list = make("div", {},
-    card(null,
-      paged(blocks, 50, byExperts ? theirSet : ourSet, (nodes) => make("div", { class: "sets" }, nodes), first),
+  const byExperts = isJudged && values.by === "experts";
+  const list = make(
+    "div",
+    {},
+    card(
+      null,
+      byExperts ? theirSets(view) : ourSets(view),
       legend(),
-      hint(make("span", { class: "screen" }, "Choose a language’s name to see why its word is there. "), !byExperts && `The number is the word’s confidence${differs(concept) ? ", and the letter is the experts’ set" : ""}.`)),
-    core.partial && compoundsCard(concept));
+      conceptHint(concept, byExperts),
+    ),
+    core.partial && compoundsCard(concept),
+  );
+  const details = chosen
+    ? await wordPanel(chosen)
+    : chosenSet && otherSet && (await mergerPanel(concept, chosenSet, otherSet));
+  /** @type {MenuOption[]} */
+  const groupings = [
+    ["", "our sets"],
+    ["experts", "the experts’ sets"],
+  ];
   return [
     concept.name,
-    heading(`‘${concept.name}’`, differs(concept) && make("span", { class: "tag" }, "the experts differ")),
-    controls(step(-1, (name) => `← ${name}`), step(1, (name) => `${name} →`), theirs && menu("Grouped by", "by", [["", "our sets"], ["experts", "the experts’ sets"]], values.by)),
-    values.word && !chosen && make("p", { class: "against" }, `This report has no word ${values.word} of ${values.language} for this concept.`),
-    split(list, chosen ? await wordPanel(chosen) : values.or && await mergerPanel(concept, values.set, values.or)),
+    heading(`‘${concept.name}’`, differenceTag(concept)),
+    controls(
+      neighbourLinks(concept, values.differing),
+      isJudged && menu("Grouped by", "by", groupings, values.by),
+    ),
+    ifMissing(`${values.language ?? ""} word`, values.word, chosen),
+    !values.word && ifMissing("set", values.set, chosenSet),
+    ifMissing("set", values.or, otherSet),
+    split(list, details),
   ];
 };
 
-function setHeading(set, concept, isChosen) {
-  const others = [...new Set(set.rows.map((row) => row.concept))].filter((x) => x !== concept);
-  const isOpen = set.merger[1] >= core.likely && set.rows.some((row) => !isYours(row));
-  return make("h4", { class: isChosen && "chosen" }, make("span", { class: isChosen && "marked" }, `Set ${set.label}`), " ", protoformsOf(set),
-    isOpen && note(" or one with ", mergerLink(set, concept, `set ${sets[set.merger[0]].label}`), ` (probability ${decimal(set.merger[1])})`),
-    others.length > 0 && note(" also for ", joined(others.slice(0, 5).map((x) => conceptLink(x, { set: set.label })))));
+/**
+ * @param {Concept} concept
+ * @param {Values} values
+ */
+function chosenRow(concept, { language, word, set, nth }) {
+  if (!word) return undefined;
+  const own = concept.rows.filter((row) => nameOf(row) === language);
+  const exact = own.filter((row) => row.word === word);
+  const named = exact.length ? exact : own.filter((row) => fold(row.word) === fold(word));
+  const found = named.find((row) => row.set.label === set) ?? named.at(0);
+  return found && (twinsOf(found)[Number(nth ?? 1) - 1] ?? found);
 }
 
+/**
+ * Within the list that the reader came from.
+ * @param {Concept} concept
+ * @param {string | undefined} differing
+ */
+function neighbourLinks(concept, differing) {
+  const listed = listedConcepts(differenceIn(concept) ? differing : undefined);
+  const place = listed.indexOf(concept);
+  const [previous, next] = [listed[place - 1], listed[place + 1]];
+  return [
+    previous && conceptLink(previous, {}, `← ${previous.name}`),
+    next && conceptLink(next, {}, `${next.name} →`),
+    listed !== concepts &&
+      link("#concepts?differing=yes", `${place + 1} of the ${listed.length} that differ`),
+  ];
+}
+
+/**
+ * @param {Concept} concept
+ * @param {boolean | undefined} byExperts
+ */
+function conceptHint(concept, byExperts) {
+  const differs = differenceIn(concept) > 0;
+  return hint(
+    make("span", { class: "screen" }, "Choose a language’s name to see why its word is there. "),
+    !byExperts && "The number is the word’s confidence. ",
+    !byExperts && differs && "The letter is the experts’ set. ",
+    differs && "The words with ≠ would have to move for the two to agree.",
+  );
+}
+
+/**
+ * A to Z, then AA.
+ * @param {number} n
+ * @returns {string}
+ */
+function letter(n) {
+  return (n >= 26 ? letter(Math.floor(n / 26) - 1) : "") + String.fromCharCode(65 + (n % 26));
+}
+
+/**
+ * @param {ConceptView} view
+ * @param {Row} row
+ * @param {number[]} cells
+ * @param {Child} notes
+ */
+function wordLine({ concept, chosen, matches, theirs }, row, cells, notes) {
+  const differs = theirs[row.number]?.[2];
+  const mark = { class: "note differs", title: "the experts place it otherwise" };
+  return make(
+    "tr",
+    { class: classes(row === chosen && "chosen", matches(row) && "match") },
+    rowHeader(row, changed({ ...wordValues(row), or: "" })),
+    notes,
+    differenceIn(concept) > 0 && (differs ? make("td", mark, "≠") : cell()),
+    soundCells(cells),
+    row.pieces.length > 0 && noteCell(wholeWord(row)),
+    row.remark && noteCell(row.remark),
+  );
+}
+
+/**
+ * The first sets are shown, and at least those up to the reader's choice.
+ * @template Key
+ * @param {ConceptView} view
+ * @param {[Key, Row[]][]} all
+ * @param {(set: [Key, Row[]]) => Element} show
+ */
+function pagedSets({ chosen, chosenSet }, all, show) {
+  let first = 0;
+  let before = 0;
+  for (const [n, [key, own]] of all.entries()) {
+    const isChosen = (chosen && own.includes(chosen)) || (chosenSet && key === chosenSet);
+    if (before < ROWS_AT_ONCE || isChosen) first = n + 1;
+    before += own.length;
+  }
+  return paged("sets", all, { size: 50, show, frame: blocks, first });
+}
+
+/** @param {ConceptView} view */
+function ourSets(view) {
+  const { concept, chosen, chosenSet, theirs, labels } = view;
+  /** @param {Row} row */
+  function expertCell(row) {
+    const label = theirs[row.number]?.[0];
+    return make(
+      "td",
+      { class: "note expert", title: "the experts’ set" },
+      label && letter(labels.indexOf(label)),
+    );
+  }
+  const differs = differenceIn(concept) > 0;
+  return pagedSets(view, bySet(concept.rows), ([set, own]) => {
+    const lines = own.map((row) =>
+      wordLine(view, row, row.cells, [confidenceCell(row), differs && expertCell(row)]),
+    );
+    const guests = set.guests.map((row) => wordLink(row));
+    return make(
+      "div",
+      {},
+      setHeading(set, concept, !chosen && set === chosenSet),
+      wordsTable(lines),
+      guests.length > 0 && hint("Also in this set: ", joined(guests)),
+    );
+  });
+}
+
+/** @param {ConceptView} view */
+function theirSets(view) {
+  const { concept, theirs, labels } = view;
+  const all = [...grouped(byLanguage(concept.rows), (row) => theirs[row.number]?.[0])];
+  // The words that they have not judged come last.
+  all.sort((a, b) => Number(!a[0]) - Number(!b[0]) || b[1].length - a[1].length);
+  return pagedSets(view, all, ([label, own]) => {
+    const title = label
+      ? [`Set ${letter(labels.indexOf(label))} `, note(`(the experts’ ${label})`)]
+      : "Not judged by the experts";
+    const lines = own.map((row) =>
+      wordLine(view, row, theirs[row.number]?.[1] ?? row.cells, noteCell(`our ${row.set.label}`)),
+    );
+    return make("div", {}, subheading(title), wordsTable(lines));
+  });
+}
+
+/**
+ * @param {CognateSet} set
+ * @param {Concept} concept
+ * @param {boolean} isChosen
+ */
+function setHeading(set, concept, isChosen) {
+  const others = [...new Set(set.rows.map((row) => row.concept))].filter((x) => x !== concept);
+  const isGuess = !set.rows.every(isYours);
+  const merger = isGuess && mergerOf(set);
+  return make(
+    "h4",
+    { class: isChosen && "chosen" },
+    make("span", { class: isChosen && "marked" }, `Set ${set.label}`),
+    " ",
+    protoformsOf(set),
+    isGuess && spanGroups(set.rows) && note(" across groups: a loan or chance"),
+    merger &&
+      note(
+        " or one with ",
+        mergerLink(merger, `set ${merger.other.label}`),
+        ` (probability ${decimal(merger.probability)})`,
+      ),
+    others.length > 0 &&
+      note(" also for ", joined(others.map((x) => conceptLink(x, { set: set.label })))),
+  );
+}
+
+/** @param {Concept} concept */
 function compoundsCard(concept) {
-  const words = concept.rows.filter((row) => row.pieces.find(([, n]) => n !== null)?.[1] === row.number);
-  const line = (row) => make("tr", {}, cell(nameOf(row)), cell(compound(row)));
-  return words.length > 0 && card("Compounds as wholes", paged(words, 40, line, (lines) => figures(["language", "morphemes, each with its set"], lines)));
+  /**
+   * Each compound is listed by one of its rows.
+   * @param {Row} row
+   */
+  const isFirst = (row) => row.pieces.find(([, n]) => n !== null)?.[1] === row.number;
+  const words = byLanguage(concept.rows.filter(isFirst));
+  if (!words.length) return null;
+  return card(
+    "Compounds as wholes",
+    paged("compounds", words, {
+      size: 40,
+      show: (row) => make("tr", {}, cell(nameOf(row)), cell(compound(row))),
+      frame: (lines) => figures(["language", "morphemes, each with its set"], lines),
+    }),
+  );
 }

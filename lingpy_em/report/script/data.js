@@ -1,66 +1,213 @@
-// The parts that Python has packed. report/content.py says what each holds.
+// The parts that Python has packed. types.d.ts says what each holds.
 
+/** @type {Map<string, Promise<unknown>>} */
 const unpacked = new Map();
-function part(name) {
-  if (!unpacked.has(name)) {
-    const text = atob(document.getElementById(`part-${name}`).textContent), bytes = new Uint8Array(text.length);
-    for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
-    unpacked.set(name, new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"))).json());
-  }
-  return unpacked.get(name);
+
+/**
+ * @param {string} name
+ * @returns {Promise<unknown>}
+ */
+function unpack(name) {
+  const text = atob(document.getElementById(`part-${name}`)?.textContent ?? "");
+  const bytes = new Uint8Array(text.length);
+  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
+  const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
+  return new Response(stream).json();
 }
 
-/** These are set before any view is shown. */
-let core, sharing, protoforms, rows, sets, concepts;
-const groupOf = new Map();
+/**
+ * @template {keyof Parts} Name
+ * @param {Name} name
+ */
+function part(name) {
+  if (!unpacked.has(name)) unpacked.set(name, unpack(name));
+  return /** @type {Promise<Parts[Name]>} */ (unpacked.get(name));
+}
+
+// `load` sets these before any view is shown.
+/** @type {Core} */
+let core;
+/** @type {Parts["sharing"]} */
+let sharing;
+/** @type {Parts["protoforms"]} */
+let protoforms;
+/** @type {Row[]} */
+let rows;
+/** @type {CognateSet[]} */
+let sets;
+/** @type {Concept[]} */
+let concepts;
+/**
+ * By language.
+ * @type {Map<number, number>}
+ */
+let groupOf;
 
 async function load() {
-  let words;
-  [core, sharing, protoforms, words] = await Promise.all(["core", "sharing", "protoforms", "words"].map(part));
-  core.groups.forEach((group, n) => group.forEach((language) => groupOf.set(language, n)));
+  const parts = await Promise.all([
+    part("core"),
+    part("sharing"),
+    part("protoforms"),
+    part("words"),
+  ]);
+  const words = parts[3];
+  [core, sharing, protoforms] = parts;
+  groupOf = new Map(core.groups.flatMap((group, n) => group.map((language) => [language, n])));
   concepts = core.concepts.map((name, number) => ({ name, number, rows: [] }));
-  sets = words.sets.map(([label, merger], number) => ({ label, merger, number, rows: [], guests: [] }));
-  const of = words.rows;
-  rows = of.set.map((set, number) => {
-    const row = {
-      number, set: sets[set], concept: concepts[of.concept[number]], language: of.language[number],
-      cells: of.cells[number], ignored: of.ignored[number], word: of.word[number], typed: of.typed[number],
-      pieces: of.pieces[number], confidence: of.confidence[number], origin: of.origin[number],
-      remark: of.remark[number], next: of.next[number], also: of.also[number], folded: null,
-    };
+  sets = words.sets.map(([label, merger], number) => ({
+    label,
+    merger,
+    number,
+    rows: [],
+    guests: [],
+  }));
+  rows = words.rows.set.map((_, number) => rowFrom(words.rows, number));
+  for (const row of rows) {
     row.set.rows.push(row);
     row.concept.rows.push(row);
     for (const other of row.also) sets[other].guests.push(row);
-    return row;
-  });
+  }
 }
 
-const nameOf = (row) => core.languages[row.language];
-const isYours = (row) => !["guess", "withheld"].includes(row.origin);
-const isDoubtful = (row) => row.confidence !== null && row.confidence < core.doubtful;
-const areApart = (a, b) => groupOf.has(a) && groupOf.has(b) && groupOf.get(a) !== groupOf.get(b);
-const percent = (a, b) => Math.round((100 * sharing.cognate[a][b]) / sharing.common[a][b]);
-const soundsOf = (row) => row.cells.map((x) => core.segments[x]).filter(([, , kind]) => kind !== "gap").map(([shown]) => shown).join("");
+/**
+ * @param {Parts["words"]["rows"]} columns
+ * @param {number} number
+ * @returns {Row}
+ */
+function rowFrom(columns, number) {
+  return {
+    number,
+    set: sets[columns.set[number]],
+    concept: concepts[columns.concept[number]],
+    language: columns.language[number],
+    cells: columns.cells[number],
+    ignored: columns.ignored[number],
+    word: columns.word[number],
+    typed: columns.typed[number],
+    pieces: columns.pieces[number],
+    confidence: columns.confidence[number],
+    origin: columns.origin[number],
+    remark: columns.remark[number],
+    next: columns.next[number],
+    also: columns.also[number],
+    folded: null,
+  };
+}
 
-function grouped(items, key) {
+/** What a row is. */
+const unit = () => (core.partial ? "morpheme" : "word");
+/** @param {Row} row */
+const nameOf = (row) => core.languages[row.language];
+/** @param {Row} row */
+const isYours = (row) => row.origin !== "guess" && row.origin !== "withheld";
+/** @param {Row} row */
+const isDoubtful = (row) => row.confidence !== null && row.confidence < core.doubtful;
+/**
+ * The sound that a cell counts as.
+ * @param {Row} row
+ * @param {number} column
+ */
+const soundAt = (row, column) => core.segments[row.cells[column]]?.[1];
+/**
+ * Of the common concepts of two languages.
+ * @param {number} a
+ * @param {number} b
+ */
+const percent = (a, b) => Math.round((100 * sharing.cognate[a][b]) / sharing.common[a][b]);
+
+/**
+ * Whether two languages are in groups with no shown connection.
+ * @param {number} a
+ * @param {number} b
+ */
+const areApart = (a, b) => groupOf.has(a) && groupOf.has(b) && groupOf.get(a) !== groupOf.get(b);
+
+/**
+ * Whether any of these rows could be cognate with any of the others.
+ * @param {Row[]} some
+ * @param {Row[]} others
+ */
+function shareGroup(some, others) {
+  return some.some((row) => others.some((other) => !areApart(row.language, other.language)));
+}
+
+/** @param {Row[]} some */
+const spanGroups = (some) => some.some((row) => areApart(row.language, some[0].language));
+
+/** @param {Row} row */
+function soundsOf(row) {
+  const segments = row.cells.map((x) => core.segments[x]);
+  return segments.map(([shown, , soundClass]) => (soundClass === "gap" ? "" : shown)).join("");
+}
+
+/**
+ * @template Item, Key
+ * @param {Item[]} items
+ * @param {(item: Item) => Key} keyOf
+ */
+function grouped(items, keyOf) {
+  /** @type {Map<Key, Item[]>} */
   const found = new Map();
-  for (const item of items) found.get(key(item))?.push(item) ?? found.set(key(item), [item]);
+  for (const item of items) {
+    const key = keyOf(item);
+    const own = found.get(key);
+    if (own) own.push(item);
+    else found.set(key, [item]);
+  }
   return found;
 }
 
-/** Each set of a concept with its rows there, the largest first. */
-const setsOf = (concept) => [...grouped(concept.rows, (row) => row.set)].sort((a, b) => b[1].length - a[1].length);
+/** @param {Row[]} some */
+const byLanguage = (some) =>
+  some.toSorted((a, b) => a.language - b.language || a.number - b.number);
 
-/** Nothing is found for two distant languages of a very long list. */
+/**
+ * Each set with those of these rows that it has, the largest first.
+ * @param {Row[]} some
+ */
+function bySet(some) {
+  return [...grouped(byLanguage(some), (row) => row.set)].sort((a, b) => b[1].length - a[1].length);
+}
+
+/**
+ * The set that this one may be one with. Across groups, nothing is proposed.
+ * @param {CognateSet} set
+ */
+function mergerOf(set) {
+  if (set.merger.length === 0 || set.merger[1] < core.likely) return null;
+  const other = sets[set.merger[0]];
+  return shareGroup(set.rows, other.rows) ? { set, other, probability: set.merger[1] } : null;
+}
+/** @typedef {NonNullable<ReturnType<typeof mergerOf>>} Merger */
+
+/**
+ * It is null for two distant languages of a very long list.
+ * @param {number} a
+ * @param {number} b
+ * @returns {Promise<Correspondence[] | null>}
+ */
 async function correspondences(a, b) {
   const table = (await part(`pairs-${Math.min(a, b)}`))[Math.max(a, b)];
-  return table && (table[0] ?? []).map((_, i) => ({
-    sounds: a < b ? [table[0][i], table[1][i]] : [table[1][i], table[0][i]], count: table[2][i], strength: table[3][i],
+  if (!table) return null;
+  if (table.length === 0) return [];
+  const [first, second, counts, strengths] = table;
+  return counts.map((count, i) => ({
+    sounds: a < b ? [first[i], second[i]] : [second[i], first[i]],
+    count,
+    strength: strengths[i],
   }));
 }
 
-/** The languages that have a concept in common with this one, the nearest first. */
+/**
+ * The languages that have a concept in common with this one, the nearest first.
+ * @param {number} a
+ */
 function relativesOf(a) {
+  /** @param {number} b */
   const share = (b) => sharing.cognate[a][b] / sharing.common[a][b];
-  return core.languages.map((_, b) => b).filter((b) => b !== a && sharing.common[a][b]).sort((x, y) => share(y) - share(x));
+  const others = [...core.languages.keys()].filter((b) => b !== a && sharing.common[a][b]);
+  return others.sort((x, y) => share(y) - share(x));
 }
+
+/** @param {Clade[]} tree */
+const languagesIn = (tree) => tree.flatMap((clade) => clade.language ?? []);

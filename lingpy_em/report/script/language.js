@@ -1,37 +1,173 @@
 // What is this language's place?
 
-views.language = async ({ name = core.languages[0], law }) => {
-  const own = core.languages.indexOf(name);
-  if (own < 0) return missing("language", name);
-  const { sounds, laws } = await part(`language-${own}`), others = relativesOf(own);
-  const relatives = others.filter((b) => !areApart(own, b)), strangers = others.filter((b) => areApart(own, b));
-  const relative = (b) => make("tr", {}, cell(languageLink(b)),
-    number(bar(percent(own, b) / 100), link(pairAddress(own, b), `${percent(own, b)}%`)), number(`${sharing.cognate[own][b]} of ${sharing.common[own][b]}`));
-  // A language may have had the same change twice.
-  const idOf = (x) => (laws.find((y) => y.text === x.text) === x ? x.text : `${x.text} (${x.change})`);
-  const chosen = laws.find((x) => idOf(x) === law), nearest = relatives[0];
-  const lawLine = (x) => make("tr", { class: x === chosen && "chosen" }, cell(link(changed({ law: idOf(x) }), ipa(x.text))), cell(x.branch === name ? "its own" : link(addressOf("tree", { clade: x.branch }), x.branch)), number(x.count), number(x.exceptions.length));
-  const chip = ([sound, n, kind]) => make(nearest === undefined ? "span" : "a", { class: kind, href: nearest !== undefined && pairAddress(own, nearest, { sound }) }, ipa(sound), note(` ${n}`));
-  const list = make("div", { class: "columns" },
-    make("div", {},
-      card("Its relatives",
-        relatives.length ? paged(relatives, 15, relative, (lines) => figures(["language", "#cognates", "#concepts"], lines)) : make("p", {}, "No other language of the list has a shown connection with it."),
-        strangers.length > 0 && [make("h4", {}, "In other groups"), paged(strangers, 30, (b) => make("span", {}, languageLink(b), " · "), (nodes) => make("p", {}, nodes))]),
-      card("Its sounds", make("div", { class: "chips" }, sounds.map(chip)), hint("Each with the number of its occurrences."))),
-    card("Its sound laws",
-      laws.length ? figures(["law", "branch", "#examples", "#exceptions"], laws.map(lawLine)) : core.history.known && make("p", {}, core.history.daughters.includes(own) ? "No change is regular enough to be stated." : "It is no daughter of a reconstructed language, so no laws were sought."),
-      hint(core.history.remark, laws.length > 0 && " Each law applies to the result of those above it.")));
+views.language = async ({ name = core.languages[0], law, sound }) => {
+  const language = core.languages.indexOf(name);
+  if (language < 0) return missing("language", name);
+  const { sounds, laws } = await part(`language-${language}`);
+  const chosenLaw = laws.find((x) => lawName(x, laws) === law);
+  const chosenSound = sounds.find(([x]) => x === sound);
+  const list = make(
+    "div",
+    { class: "columns" },
+    make("div", {}, relativesCard(language), soundsCard(sounds, chosenSound)),
+    lawsCard(language, laws, chosenLaw),
+  );
   return [
     name,
     heading(name),
-    controls(menu("Language", "name", core.languages, name, { law: "" }), link(addressOf("check", { language: name }), "Its doubtful words")),
-    split(list, chosen && lawPanel(chosen)),
+    controls(
+      menu("Language", "name", core.languages, name, { law: "", sound: "" }),
+      link(addressOf("check", { language: name }), "Its doubtful words"),
+    ),
+    ifMissing(`${name} law`, law, chosenLaw),
+    ifMissing(`${name} sound`, sound, chosenSound),
+    split(
+      list,
+      chosenLaw ? lawPanel(chosenLaw) : chosenSound && soundPanel(language, chosenSound[0]),
+    ),
   ];
 };
 
-function lawPanel({ text, count: size, examples, exceptions }) {
-  const item = ([row, proto]) => [ipa(proto), " > ", wordLink(rows[row], ipa(soundsOf(rows[row]))), ` ‘${rows[row].concept.name}’`];
-  return panel(ipa(text), { law: "" },
-    make("h4", {}, examples.length < size ? `${examples.length} of its ${size} examples` : count(size, "example")), bullets(examples.map(item)),
-    make("h4", {}, count(exceptions.length, "exception")), bullets(exceptions.map((x) => [item(x), " has ", ipa(x[2])])));
+/** @param {number} a */
+function relativesCard(a) {
+  const others = relativesOf(a);
+  const relatives = others.filter((b) => !areApart(a, b));
+  const strangers = others.filter((b) => areApart(a, b));
+  /** @param {number} b */
+  function show(b) {
+    const counts = `${sharing.cognate[a][b]} of ${sharing.common[a][b]}`;
+    return make(
+      "tr",
+      {},
+      cell(languageLink(b)),
+      numberCell(bar(percent(a, b) / 100), link(pairAddress(a, b), `${percent(a, b)}%`)),
+      numberCell(link(pairAddress(a, b, { shared: "yes" }), counts)),
+    );
+  }
+  return card(
+    "Its relatives",
+    relatives.length
+      ? paged("relatives", relatives, {
+          size: 15,
+          show,
+          frame: (lines) => figures(["language", "#cognates", "#concepts"], lines),
+        })
+      : paragraph("No other language of the list has a shown connection with it."),
+    strangers.length > 0 && [
+      subheading("In other groups"),
+      pagedText("strangers", strangers, 30, languageLink),
+    ],
+  );
+}
+
+/**
+ * @param {SoundUse[]} sounds
+ * @param {SoundUse | undefined} chosen
+ */
+function soundsCard(sounds, chosen) {
+  const chips = sounds.map((use) => {
+    const [sound, uses, soundClass] = use;
+    const attributes = {
+      class: classes(soundClass, use === chosen && "chosen"),
+      href: changed({ sound, law: "" }),
+    };
+    return make("a", attributes, ipa(sound), note(` ${uses}`));
+  });
+  return card(
+    "Its sounds",
+    make("div", { class: "chips" }, chips),
+    hint("Each with the number of its occurrences."),
+  );
+}
+
+/**
+ * @param {number} language
+ * @param {string} sound
+ */
+function soundPanel(language, sound) {
+  const own = rows.filter((row) => row.language === language && row.remark !== "prediction");
+  const words = own.filter((row) => row.cells.some((_, column) => soundAt(row, column) === sound));
+  const nearest = relativesOf(language).find((other) => !areApart(language, other));
+  return panel(
+    [ipa(sound), ` in ${count(words.length, unit())}`],
+    { sound: "" },
+    nearest !== undefined &&
+      paragraph(
+        link(
+          pairAddress(language, nearest, { sound }),
+          `Its correspondences in ${core.languages[nearest]}`,
+        ),
+      ),
+    paged("panel words", words, {
+      size: 100,
+      show: (row) => listItem(wordLink(row, wholeWord(row)), ` ‘${row.concept.name}’`),
+      frame: listOf,
+    }),
+  );
+}
+
+/**
+ * For the address. A language may have had the same change twice.
+ * @param {Law} law
+ * @param {Law[]} laws
+ */
+function lawName(law, laws) {
+  return laws.find((x) => x.text === law.text) === law ? law.text : `${law.text} (${law.change})`;
+}
+
+/**
+ * @param {number} language
+ * @param {Law[]} laws
+ * @param {Law | undefined} chosen
+ */
+function lawsCard(language, laws, chosen) {
+  const { known, daughters, remark } = core.history;
+  if (!laws.length) {
+    const reason = daughters.includes(language)
+      ? "No change is regular enough to be stated."
+      : "It is no daughter of a reconstructed language, so no laws were sought.";
+    return card("Its sound laws", known && paragraph(reason), hint(remark));
+  }
+  const lines = laws.map((law) => {
+    const isOwn = law.branch === core.languages[language];
+    return make(
+      "tr",
+      { class: law === chosen && "chosen" },
+      cell(link(changed({ law: lawName(law, laws), sound: "" }), ipa(law.text))),
+      cell(isOwn ? "its own" : link(addressOf("tree", { clade: law.branch }), law.branch)),
+      numberCell(law.examples.length),
+      numberCell(law.exceptions.length),
+    );
+  });
+  return card(
+    "Its sound laws",
+    figures(["law", "branch", "#examples", "#exceptions"], lines),
+    hint(remark, " Each law applies to the result of those above it."),
+  );
+}
+
+/** @param {Law} law */
+function lawPanel({ text, examples, exceptions }) {
+  /** @param {Instance} instance */
+  function descent([number, proto]) {
+    const row = rows[number];
+    return [ipa(proto), " > ", wordLink(row, ipa(soundsOf(row))), ` ‘${row.concept.name}’`];
+  }
+  return panel(
+    ipa(text),
+    { law: "" },
+    subheading(count(examples.length, "example")),
+    paged("panel examples", examples, {
+      size: 100,
+      first: 20,
+      show: (x) => listItem(descent(x)),
+      frame: listOf,
+    }),
+    subheading(count(exceptions.length, "exception")),
+    paged("panel exceptions", exceptions, {
+      size: 100,
+      show: (x) => listItem(descent(x), " has ", ipa(x[2])),
+      frame: listOf,
+    }),
+  );
 }

@@ -1,78 +1,276 @@
-// Search. Each term must fit a word's concept, its language or its form.
+// Search. Each term must fit a word's concept, its language, its form or its proto-form.
 
-/** Without what a keyboard lacks, or what people type in several ways. */
-const fold = (text) => text.normalize("NFKD").replace(/[\p{M}\s_ːˑ:ˈˌ+*.-]/gu, "").toLowerCase().replaceAll("ɡ", "g");
-/** With plain letters for the IPA letters that look like them. */
-const PLAIN = Object.fromEntries([..."ɛəɜɪɨɔɒɑɐæʊʉʌøœɾɹʁʀɫɭʎðɖθʈɣʃʂɕʒʐŋɲɳɦβʋχ"].map((x, i) => [x, "eeeiiooaaauuuoorrrrlllddttgssszznnnhbvx"[i]]));
-const loosely = (text) => text.replace(/[^\x00-\x7f]/g, (x) => PLAIN[x] ?? x);
-const NO_FIT = 99;
+/** How well a term fits. The lower, the better. */
+const FIT = {
+  phrase: -1,
+  name: 0,
+  wordOfName: 1,
+  form: 2,
+  looseForm: 3,
+  startOfName: 4,
+  partOfForm: 5,
+  partOfName: 6,
+  partOfLooseForm: 7,
+  none: 99,
+};
+/** Of a result, so many sets are shown, and so many matches of each. */
+const SETS_OF_RESULT = 6;
+const MATCHES_OF_SET = 8;
 
-/** How well a term fits a name, from 0: the whole, one of its words, the start of one, or a part. */
-function fit(term, name) {
-  const whole = fold(name), words = name.split(/[\s_,;/()-]+/).map(fold);
-  if (whole === term) return 0;
-  if (words.includes(term)) return 1;
-  return words.some((word) => word.startsWith(term)) ? 4 : whole.includes(term) ? 6 : NO_FIT;
+/** For each plain letter, the IPA letters that people would type it for. */
+const LOOKALIKES = {
+  a: "ɑɐæ",
+  b: "βɓ",
+  d: "ðɖɗ",
+  e: "ɛəɜɘɤ",
+  f: "ɸ",
+  g: "ɣɢ",
+  h: "ɦħ",
+  i: "ɪɨıɿʅ",
+  l: "ɫɭʎɬ",
+  m: "ɱ",
+  n: "ŋɲɳȵɴ",
+  o: "ɔɒøœɵ",
+  r: "ɾɹʁʀɽɻ",
+  s: "ʃʂɕ",
+  t: "θʈ",
+  u: "ʊʉʌɯ",
+  v: "ʋ",
+  x: "χ",
+  y: "ʏɥ",
+  z: "ʒʐʑ",
+  "": "ʔʕʼ",
+};
+const PLAIN = new Map(
+  Object.entries(LOOKALIKES).flatMap(([plain, all]) => [...all].map((sound) => [sound, plain])),
+);
+
+/**
+ * Without what a keyboard lacks, what people type in several ways, and what the page adds.
+ * @param {string} text
+ */
+function fold(text) {
+  const bare = text.normalize("NFKD").replace(/[\p{M}\s_ːˑ:ˈˌ+*?.,;()[\]'"‘’“”–-]/gu, "");
+  return bare.toLowerCase().replaceAll("ɡ", "g");
 }
 
+/**
+ * In plain letters. Terms and forms both pass through it, so ŋ, ng and n all meet.
+ * @param {string} folded
+ */
+function loosely(folded) {
+  const plain = folded.replace(/\P{ASCII}/gu, (sound) => PLAIN.get(sound) ?? sound);
+  return plain.replace(/ng+/g, "n").replace(/([ptksz])h/g, "$1");
+}
+
+/**
+ * `fold` has turned raised digits into plain ones.
+ * @param {string} folded
+ */
+const withoutTones = (folded) => folded.replace(/[\d˥-˩]/g, "");
+
+/**
+ * Each form stands between spaces.
+ * @param {string[]} forms
+ * @returns {Folded}
+ */
+function foldAll(forms) {
+  const folded = forms.filter(Boolean).map(fold);
+  const strict = ` ${[...new Set([...folded, ...folded.map(withoutTones)])].join(" ")} `;
+  return { strict, loose: loosely(strict) };
+}
+
+/** @param {Row} row */
 function foldedForms(row) {
-  if (row.folded === null) {
-    const word = fold(row.word);
-    row.folded = ` ${word} ${fold(row.typed)} ${loosely(word)} `;
-  }
+  row.folded ??= foldAll([row.word, row.typed]);
   return row.folded;
 }
 
-/** Returns a function for a row: the lower, the better it fits. */
-function ranker(query) {
-  const label = /^(?:set\s+(\S+)|(\d+))$/i.exec(query.trim())?.slice(1).find(Boolean);
-  const terms = query.split(/\s+/).map(fold).filter(Boolean), phrase = terms.join("");
-  const fits = terms.map((term) => {
-    // All terms together may be one name, such as Old Norse. That beats any other reading.
-    const best = (name) => (fold(name) === phrase ? -1 : fit(term, name));
-    return { term, exact: ` ${term} `, concepts: core.concepts.map(best), languages: core.languages.map((name) => best(name) + 0.5) };
-  });
-  return (row) => {
-    if (row.set.label === label) return -NO_FIT;
-    let sum = terms.length ? 0 : NO_FIT;
-    for (const { term, exact, concepts: ofConcepts, languages } of fits) {
-      const forms = foldedForms(row), ofForm = forms.includes(term) ? (forms.includes(exact) ? 2 : 5) : NO_FIT;
-      sum += Math.min(ofConcepts[row.concept.number], languages[row.language], ofForm);
-    }
-    return sum;
+/**
+ * @param {string} term
+ * @param {string} name
+ */
+function fitOfName(term, name) {
+  const whole = fold(name);
+  if (whole === term) return FIT.name;
+  if (!whole.includes(term)) return FIT.none;
+  const words = name.split(/[\s_,;/()-]+/).map(fold);
+  if (words.includes(term)) return FIT.wordOfName;
+  return words.some((word) => word.startsWith(term)) ? FIT.startOfName : FIT.partOfName;
+}
+
+/**
+ * @param {string} term
+ * @returns {(forms: Folded) => number}
+ */
+function formFitter(term) {
+  const plain = loosely(term);
+  const [whole, plainWhole] = [` ${term} `, ` ${plain} `];
+  return ({ strict, loose }) => {
+    if (strict.includes(whole)) return FIT.form;
+    // One plain letter would fit far too much, where the reader has typed a special one.
+    if (plain.length > 1 && loose.includes(plainWhole)) return FIT.looseForm;
+    if (strict.includes(term)) return FIT.partOfForm;
+    return plain.length > 1 && loose.includes(plain) ? FIT.partOfLooseForm : FIT.none;
   };
 }
 
+/**
+ * @param {string} typed One term.
+ * @param {string} phrase All terms together.
+ * @returns {(row: Row) => number}
+ */
+function termFitter(typed, phrase) {
+  const term = fold(typed);
+  const fitOfForm = formFitter(term);
+  // All terms together may be one name, such as Old Norse. That beats any other reading.
+  /** @param {string} name */
+  const best = (name) => (fold(name) === phrase ? FIT.phrase : fitOfName(term, name));
+  const ofConcepts = core.concepts.map(best);
+  const ofLanguages = core.languages.map((name) => best(name) + 0.5);
+  /**
+   * An asterisk asks for a proto-form too.
+   * @param {CognateSet} set
+   */
+  const fitOfProtoform = (set) =>
+    fitOfForm(foldAll((protoforms[set.number] ?? []).map(([text]) => text)));
+  const ofSets = typed.includes("*") ? sets.map(fitOfProtoform) : [];
+  return (row) =>
+    Math.min(
+      ofConcepts[row.concept.number],
+      ofLanguages[row.language],
+      ofSets[row.set.number] ?? FIT.none,
+      fitOfForm(foldedForms(row)),
+    );
+}
+
+/**
+ * The lower, the better a row fits. From `FIT.none` on, it does not.
+ * @param {string} query
+ * @returns {(row: Row) => number}
+ */
+function ranker(query) {
+  const label = /^\s*(?:set\s+(\S+)|(\d+)\s*$)/i.exec(query)?.slice(1).find(Boolean);
+  // A line that is copied from the page has a confidence too.
+  const terms = query.split(/\s+/).filter((term) => fold(term) && !/^\(?[01]\.\d\d\)?$/.test(term));
+  const phrase = fold(terms.join(""));
+  const fitters = terms.map((term) => termFitter(term, phrase));
+  const wholeForm = ` ${phrase} `;
+  return (row) => {
+    if (row.set.label === label) return -FIT.none;
+    if (!terms.length) return FIT.none;
+    // The sounds of one form may be typed with spaces between them.
+    if (terms.length > 1 && foldedForms(row).strict.includes(wholeForm)) return FIT.form;
+    let sum = 0;
+    for (const fitOf of fitters) {
+      const fit = fitOf(row);
+      if (fit >= FIT.none) return FIT.none;
+      sum += fit;
+    }
+    return Math.min(sum, FIT.none - 1);
+  };
+}
+
+/**
+ * @param {string} query
+ * @returns {(row: Row) => boolean}
+ */
 function matcher(query) {
   const rank = ranker(query);
-  return (row) => rank(row) < NO_FIT;
+  return (row) => rank(row) < FIT.none;
+}
+
+/**
+ * The concepts with their matches, the best first.
+ * @param {string} query
+ */
+function resultsOf(query) {
+  const rank = ranker(query);
+  const results = concepts.map((concept) => {
+    const ranks = concept.rows.map(rank);
+    const matches = concept.rows.filter((_, i) => ranks[i] < FIT.none);
+    return { concept, matches, best: ranks.reduce((a, b) => Math.min(a, b), FIT.none) };
+  });
+  return results.filter(({ matches }) => matches.length).sort((a, b) => a.best - b.best);
 }
 
 views.search = async ({ q = "" }) => {
-  const rank = ranker(q), phrase = fold(q);
-  const found = concepts.map((concept) => {
-    const ranks = concept.rows.map(rank);
-    return { concept, best: ranks.reduce((a, b) => Math.min(a, b)), own: concept.rows.filter((_, i) => ranks[i] < NO_FIT) };
-  }).filter(({ own }) => own.length).sort((a, b) => a.best - b.best);
-  const languages = core.languages.map((_, n) => n).filter((n) => phrase && fit(phrase, core.languages[n]) <= 4);
+  const results = resultsOf(q);
+  const total = results.reduce((sum, { matches }) => sum + matches.length, 0);
+  const phrase = fold(q);
+  const languages = [...core.languages.keys()].filter(
+    (n) => phrase && fitOfName(phrase, core.languages[n]) <= FIT.startOfName,
+  );
   return [
     `Search for ${q}`,
-    heading(`${count(found.reduce((sum, { own }) => sum + own.length, 0), core.partial ? "morpheme" : "word")} in ${count(found.length, "concept")}`),
-    languages.length > 0 && make("p", {}, "Languages: ", joined(languages.slice(0, 12).map(languageLink))),
-    !found.length && hint("Each term must fit a concept, a language or a form. Accents and marks of length do not matter."),
-    paged(found, 6, ({ concept, own }) => resultCard(concept, own, q)),
+    heading(`${count(total, unit())} in ${count(results.length, "concept")}`, q && ` for ‘${q}’`),
+    languages.length > 0 && [
+      subheading("Languages"),
+      pagedText("languages", languages, 12, languageLink),
+    ],
+    !total &&
+      hint(
+        "Each term must fit a concept, a language or a form. ",
+        "Accents, tones and marks of length do not matter.",
+      ),
+    paged("results", results, {
+      size: 6,
+      show: ({ concept, matches }) => resultCard(concept, matches, q),
+      frame: maker("div"),
+    }),
   ];
 };
 
-/** The sets that hold a match. A large set shows its matches, and a few other words. */
+/**
+ * The sets that hold a match.
+ * @param {Concept} concept
+ * @param {Row[]} matches
+ * @param {string} q
+ */
 function resultCard(concept, matches, q) {
-  const found = [...grouped(matches, (row) => row.set)].sort((a, b) => b[1].length - a[1].length);
-  const blocks = found.slice(0, 6).map(([set, own]) => {
-    const all = set.rows.filter((row) => row.concept === concept), others = all.filter((row) => !own.includes(row));
-    const shown = [...own.slice(0, 8), ...others.slice(0, Math.max(5 - own.length, 0))], columns = filledColumns(shown);
-    const lines = shown.map((row) => make("tr", { class: own.includes(row) && "match" },
-      rowHeader(row, addressOf("concept", { ...wordValues(row), q })), confidenceCell(row), soundCells(columns.map((j) => row.cells[j]))));
-    return make("div", {}, make("h4", {}, `Set ${set.label} `, protoformsOf(set)), wordsTable(lines), all.length > shown.length && note(`and ${all.length - shown.length} more`));
-  });
-  return make("article", { class: "card" }, make("h3", {}, conceptLink(concept, { q }), found.length > 6 && note(` and ${found.length - 6} more sets`)), make("div", { class: "sets" }, blocks));
+  const found = bySet(matches);
+  const left = found.length - SETS_OF_RESULT;
+  const more = left > 0 && note(" ", conceptLink(concept, { q }, `and ${count(left, "more set")}`));
+  const shown = found.slice(0, SETS_OF_RESULT).map(([set, own]) => resultSet(concept, set, own, q));
+  return make(
+    "article",
+    { class: "card" },
+    make("h3", {}, conceptLink(concept, { q }), more),
+    blocks(shown),
+  );
+}
+
+/**
+ * A large set shows its matches, and a few other words.
+ * @param {Concept} concept
+ * @param {CognateSet} set
+ * @param {Row[]} matches
+ * @param {string} q
+ */
+function resultSet(concept, set, matches, q) {
+  const all = byLanguage(set.rows.filter((row) => row.concept === concept));
+  const others = all.filter((row) => !matches.includes(row));
+  const shown = [
+    ...matches.slice(0, MATCHES_OF_SET),
+    ...others.slice(0, Math.max(5 - matches.length, 0)),
+  ];
+  const columns = filledColumns(shown);
+  const lines = shown.map((row) =>
+    make(
+      "tr",
+      { class: matches.includes(row) && "match" },
+      rowHeader(row, addressOf("concept", { ...wordValues(row), q })),
+      confidenceCell(row),
+      soundCells(columns.map((j) => row.cells[j])),
+    ),
+  );
+  const left = all.length - shown.length;
+  const more = left > 0 && note(conceptLink(concept, { set: set.label, q }, `and ${left} more`));
+  return make(
+    "div",
+    {},
+    subheading(`Set ${set.label} `, protoformsOf(set)),
+    wordsTable(lines),
+    more,
+  );
 }

@@ -1,23 +1,51 @@
 // Starting the page.
 
-load().then(async () => {
-  const search = document.getElementById("search");
-  search.form.onsubmit = (event) => {
+function listenToSearch() {
+  fixture("header form", HTMLFormElement).onsubmit = (event) => {
     event.preventDefault();
-    document.querySelector("main h2").focus();
+    focusOn(main.querySelector("h2"));
   };
   // Back leads to where the search began, and not through each of its letters.
-  search.oninput = () => {
-    history[here()[0] === "search" ? "replaceState" : "pushState"](null, "", addressOf("search", { q: search.value }));
+  searchBox.oninput = () => {
+    const address = addressOf("search", { q: searchBox.value });
+    if (here()[0] === "search") history.replaceState(null, "", address);
+    else history.pushState(null, "", address);
     render();
   };
-  addEventListener("hashchange", render);
-  addEventListener("keydown", (event) => event.key === "Escape" && document.querySelector(".close")?.click());
-  await render();
-  // While the reader looks at the first view, get ready for those that would take longest.
-  for (let first = 0; first < rows.length; first += 5000) {
+}
+
+/** @param {KeyboardEvent} event */
+function closeOnEscape(event) {
+  const close = main.querySelector(".close");
+  if (event.key === "Escape" && close instanceof HTMLElement) close.click();
+}
+
+/** While the reader looks at the first view, get ready for those that would take longest. */
+async function prepareViews() {
+  for (let first = 0; first < rows.length; first += 2000) {
     await new Promise((resume) => setTimeout(resume));
-    rows.slice(first, first + 5000).forEach(foldedForms);
+    for (const row of rows.slice(first, first + 2000)) foldedForms(row);
   }
-  for (const name of ["trees", "patterns", "experts"]) await part(name);
-});
+  await part("trees");
+  await part("patterns");
+  await part("experts");
+}
+
+async function start() {
+  // The browser would scroll before the view is there.
+  history.scrollRestoration = "manual";
+  await load();
+  listenToSearch();
+  addEventListener("hashchange", render);
+  addEventListener("keydown", closeOnEscape);
+  addEventListener("beforeprint", cutForPrint);
+  addEventListener("afterprint", removePrintedPieces);
+  addEventListener("pagehide", () => {
+    rememberPosition();
+    storePositions();
+  });
+  await render();
+  await prepareViews();
+}
+
+start();
