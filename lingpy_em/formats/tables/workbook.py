@@ -76,6 +76,12 @@ def sheets_of_lists(path: Path, shape: Shape, languages: Sequence[str]) -> dict[
     return {name: bool(header) for name, header in found.items()}
 
 
+def sheet_names(path: Path) -> list[str]:
+    """Those that are visible, and hold anything. Only a workbook has any."""
+    pages = _load(path) if path.suffix.lower() in SUFFIXES else {}
+    return [name for name, page in pages.items() if page.visible and page.records]
+
+
 def _load(path: Path) -> dict[str, _Page]:
     size = unpacked_size(path) if zipfile.is_zipfile(path) else path.stat().st_size
     check_file_size(path, size, MAX_WORKBOOK_MEGABYTES)
