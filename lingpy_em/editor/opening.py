@@ -26,6 +26,7 @@ from lingpy_em.formats.tables.spreadsheet import read_sheet, sheet_bytes
 from lingpy_em.formats.wordlists.options import SETTINGS, Options, as_names
 from lingpy_em.support.errors import InputError
 from lingpy_em.support.files import PathName, file_errors
+from lingpy_em.support.memory import no_cycle_search
 
 MOST_FILES = 100
 SOURCES, READING, CONCEPTS = "sources", "reading.txt", "concepts.tsv"
@@ -83,7 +84,7 @@ class Opening:
 
     @property
     def needs_a_look(self) -> bool:
-        return self._is_doubtful or self._lexicon is None
+        return self._is_doubtful or bool(self._obstacle())
 
     @property
     def name(self) -> str:
@@ -93,6 +94,7 @@ class Opening:
         first = first.parent if first.name == "cldf" else first
         return _safe(first.name if first.is_dir() else first.stem) or "words"
 
+    @no_cycle_search()
     def receive(self, name: str, content: bytes) -> None:
         """A file that is dropped again replaces the earlier one: the user has mended it."""
         given = PureWindowsPath(name.replace(":", "_"))  # it knows both kinds of slash
@@ -125,6 +127,7 @@ class Opening:
     def _dropped(self) -> list[Path]:
         return [x for x in self._sources if x.parent == self._scratch / SOURCES]
 
+    @no_cycle_search()
     def change(self, request: Mapping[str, Any]) -> None:
         if not isinstance(request, Mapping):
             raise InputError("the page has sent no valid request; reload it")
@@ -212,6 +215,7 @@ class Opening:
     def _worded(self, message: str) -> str:
         return for_page(message.replace(f"{self._scratch / SOURCES}{os.sep}", ""))
 
+    @no_cycle_search()
     def view(self) -> dict[str, Any]:
         """Only the file that is shown has its grid here."""
         drafts, matches = list(self._drafts.values()), self._found_matches()

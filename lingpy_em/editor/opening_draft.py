@@ -215,7 +215,7 @@ class SheetDraft:
         assert self.reading
         blocks, layout = list(self.reading.blocks), self.reading.settings["layout"]
         at = field(request, "block", range(len(blocks)))
-        columns = self._columns(at)
+        columns = {x.letter: x for x in self._columns(at).values()}
         old = columns[field(request, "letter", columns)]
         role, name = field(request, "role", _column_roles(layout)), clean(field(request, "of", str))
         is_single = role == roles.CONCEPTS or (
@@ -241,6 +241,8 @@ class SheetDraft:
         number, role = field(request, "row", cells), field(request, "role", _row_roles(layout))
         at = sum(number >= start for start in self._starts()[1:])
         block, header = blocks[at], next(iter(blocks[at].numbers(HEADER)), 0)
+        if role == LABELS and number <= header:
+            raise InputError("the labels are the second row of a header, so they stand below it")
         if role == HEADER or (role == LABELS and not blocks[1:]):
             rows = number if role == HEADER else f"{header}-{number}"
             self._anew(layout=layout, header_row=rows)
@@ -271,14 +273,15 @@ class SheetDraft:
         start, stop, *_ = [*self._starts()[at:], float("inf")]
         return [x for x in self._sheet.records if start <= x[0] < stop]
 
-    def _columns(self, at: int) -> dict[str, ColumnRole]:
-        """Those of a block by their letters. A reading that names none leaves them all unused."""
+    def _columns(self, at: int) -> dict[int, ColumnRole]:
+        """Those of a block by their positions. One that the reading leaves out is unused."""
         assert self.reading
-        columns = self.reading.blocks[at].columns or [
-            ColumnRole(letters(i), "", roles.UNUSED)
-            for i in range(max((len(cells) for _, cells in self._records(at)), default=0))
-        ]
-        return {x.letter: x for x in columns}
+        given, found = {x.letter: x for x in self.reading.blocks[at].columns}, {}
+        rows = [cells for _, cells in self._records(at)]
+        for i in range(max(len(cells) for _, cells in self._sheet.records)):
+            if letters(i) in given or any(x[i].strip() for x in rows if i < len(x)):
+                found[i] = given.get(letters(i), ColumnRole(letters(i), "", roles.UNUSED))
+        return found
 
     def view(self) -> dict[str, Any]:
         found: dict[str, Any] = {"problem": self.problem, "sheets": self._sheets}
@@ -305,8 +308,6 @@ class SheetDraft:
         """Its first rows, those with a role of their own, and those that a message names."""
         assert self.reading
         block, columns, records = self.reading.blocks[at], self._columns(at), self._records(at)
-        width = max((len(cells) for _, cells in records), default=0)
-        places = {letters(i): i for i in range(width) if letters(i) in columns}
         size = max(_FEWEST_ROWS, min(_ROWS, _CELLS // len(columns)) // len(self.reading.blocks))
         given, header = {x.number: x for x in block.rows}, max(block.numbers(HEADER), default=0)
         named = re.findall(r"rows? ([\d, ]+)", f"{self.doubt} {self.problem}")
@@ -317,9 +318,11 @@ class SheetDraft:
         for number, cells in (x for x in records if x[0] in shown and filled(x[1])):
             row = given.get(number) or RowRole(number, "", WORDS if number > header else KEPT)
             role = NEXT_HEADER if at and row.role == HEADER else row.role
-            texts = [cells[i][:_LETTERS] if i < len(cells) else "" for i in places.values()]
+            texts = [cells[i][:_LETTERS] if i < len(cells) else "" for i in columns]
             rows.append({"number": number, "role": role, "of": row.of, "cells": texts})
-        return {"columns": [columns[x]._asdict() for x in places], "rows": rows}
+        is_whole = all(n in shown or not any(cells) for n, cells in records)
+        heads = [x._asdict() for x in columns.values()]
+        return {"columns": heads, "rows": rows, "isWhole": is_whole}
 
 
 def _column_roles(layout: str) -> dict[str, str]:

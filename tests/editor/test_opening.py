@@ -85,6 +85,7 @@ def test_only_a_doubt_needs_a_look(opened, save):
     assert opened(wide).needs_a_look and opened(wide).name == "wide"
     assert not opened(wide, options={"layout": "wide"}).needs_a_look
     assert opened(wide, mine, options={"layout": "wide"}).needs_a_look  # for its glosses
+    assert opened(mine).needs_a_look  # for a second language
     long = save(LONG, "long.csv")
     assert not opened(long).needs_a_look
     assert opened(wide, long, options={"one_family": True}).needs_a_look

@@ -1,0 +1,189 @@
+// The first step: the user's files, and the words that they give.
+
+/** Requests wait for each other, so that the last answer is that of the last change. */
+let openingQueue = Promise.resolve();
+/** @type {OpeningView} */
+let openingShown;
+
+async function showOpening() {
+  drawOpening(await ask("opening"), []);
+  const root = document.documentElement;
+  const isOpening = () => Boolean(main.querySelector(".opening"));
+  root.ondragover = (event) => {
+    if (!isOpening() || !event.dataTransfer?.types.includes("Files")) return;
+    event.preventDefault();
+    main.classList.add("dragging");
+  };
+  root.ondragleave = () => main.classList.remove("dragging");
+  root.ondrop = (event) => {
+    main.classList.remove("dragging");
+    if (!isOpening() || !event.dataTransfer?.files.length) return;
+    event.preventDefault();
+    const hasFolder = [...event.dataTransfer.items].some((x) => x.webkitGetAsEntry()?.isDirectory);
+    if (hasFolder) drawOpening(openingShown, [`A folder cannot be dropped. ${ABOUT_FOLDERS}`]);
+    else openFiles([...event.dataTransfer.files]);
+  };
+}
+
+const ABOUT_FOLDERS = "To open a CLDF dataset, name its folder: lingpy-em edit FOLDER";
+
+/** @param {(() => Promise<OpeningView>)[]} requests One that fails does not stop the others. */
+function askOpening(requests) {
+  openingQueue = openingQueue.then(async () => {
+    let view = openingShown;
+    const errors = [];
+    main.ariaBusy = "true";
+    for (const request of requests) {
+      try {
+        view = await request();
+      } catch (error) {
+        errors.push(error instanceof Error ? error.message : `${error}`);
+      }
+    }
+    drawOpening(view, errors);
+  });
+}
+
+/** @param {Record<string, unknown>} request */
+const changeOpening = (request) => askOpening([() => ask("opening", request)]);
+/** @param {File[]} files */
+const openFiles = (files) => askOpening(files.map((file) => () => upload("opening/file", file)));
+
+/**
+ * @param {OpeningView} view
+ * @param {string[]} errors
+ */
+function drawOpening(view, errors) {
+  openingShown = view;
+  const position = presentPosition();
+  const hadNotes = Boolean(main.querySelector("details[open]"));
+  const alerts = errors.map((text) => make("p", { class: "caution error", role: "alert" }, text));
+  const { file, result } = view;
+  const content = file
+    ? [
+        fileTabs(view),
+        alerts,
+        make(
+          "div",
+          { class: "sides" },
+          make("div", {}, sheetCard(view, file), matchesCard(view)),
+          make("div", {}, startCard(view), result && samplesCard(result, hadNotes)),
+        ),
+      ]
+    : [alerts, dropZone(), earlierWorks(view.works)];
+  main.replaceChildren(make("div", { class: "opening" }, heading("Open your words"), content));
+  markOverflow();
+  scrollAsIn(position);
+  if (position.focus && !restoreFocus(position.focus)) focusOn(main.querySelector("h2"));
+  alerts[0]?.scrollIntoView({ block: "nearest" });
+  main.ariaBusy = "false";
+}
+
+/**
+ * @param {string} key By which it keeps the focus.
+ * @param {Child} label
+ * @param {() => void} act
+ * @param {Attributes} attributes
+ */
+function openingButton(key, label, act, attributes = {}) {
+  const node = make("button", { type: "button", "data-key": key, ...attributes }, label);
+  node.onclick = act;
+  return node;
+}
+
+/** @param {string} label */
+function fileChooser(label) {
+  const input = make("input", { type: "file", multiple: true, hidden: true });
+  input.onchange = () => openFiles([...(input.files ?? [])]);
+  return [openingButton("choose files", label, () => input.click()), input];
+}
+
+function dropZone() {
+  return make(
+    "section",
+    { class: "card drop" },
+    make("h3", {}, "Drop a wordlist here, or several"),
+    fileChooser("Choose files…"),
+    paragraph("A sheet (.xlsx, .ods, .xls, .csv, .tsv), a LIFT export or a Toolbox file."),
+    hint("It may have a row for each word, or a column or a row for each language."),
+    hint("Your files stay on this computer, and are not changed."),
+    hint(ABOUT_FOLDERS),
+  );
+}
+
+/** @param {string[]} works */
+function earlierWorks(works) {
+  const buttons = works.map((x) => openingButton(x, `Go on with ${x}`, () => beginWork(x)));
+  return works.length > 0 && card("Earlier work in this folder", controls(buttons));
+}
+
+/** @param {OpeningView} view */
+function fileTabs({ files, shown }) {
+  const tabs = files.map(({ name, needsLook }, file) =>
+    openingButton(
+      `file ${file}`,
+      [name, needsLook && make("span", { class: "tag" }, "check")],
+      () => changeOpening({ action: "show", file, row: 1 }),
+      { "aria-pressed": `${file === shown}` },
+    ),
+  );
+  return make("div", { class: "controls files" }, tabs, fileChooser("Add a file…"));
+}
+
+/** @param {string} text The readers' messages are clauses. */
+const asSentence = (text) => `${text[0].toUpperCase()}${text.slice(1)}.`;
+
+/** @param {OpeningView} view */
+function startCard({ result, obstacle, files, matches }) {
+  const counts = Object.entries(result?.counts ?? {}).filter(([noun, n]) => n || noun !== "loan");
+  const items = counts.map(([noun, n]) =>
+    listItem(make("b", {}, figure(n)), ` ${noun}${n === 1 ? "" : "s"}`),
+  );
+  const isWhole = !(obstacle && files.length > 1 && files.some((x) => x.needsLook));
+  const doubtful = matches.filter((x) => x.how === "doubtful").length;
+  const toGlosses = () => main.querySelector("select[data-key^='Concept of']");
+  const showGlosses = openingButton("to glosses", "Show", () => {
+    toGlosses()?.scrollIntoView({ block: "center" });
+    focusOn(toGlosses());
+  });
+  // A change that is still under way comes first.
+  const begin = () => openingQueue.then(() => openingShown.obstacle || beginWork());
+  return card(
+    isWhole ? "What is read" : "What is read of this file",
+    make("ul", { class: "counts", role: "status" }, items),
+    doubtful > 0 &&
+      make("p", { class: "caution" }, `Doubtful glosses: ${figure(doubtful)} `, showGlosses),
+    obstacle && make("p", { class: "against" }, `Not ready: ${obstacle}.`),
+    openingButton("start", "Start", begin, { class: "start", disabled: Boolean(obstacle) }),
+    !obstacle && hint("This finds the cognates, and opens the editor."),
+  );
+}
+
+/**
+ * @param {OpenedWords} result
+ * @param {boolean} hasOpenNotes
+ */
+function samplesCard({ languages, notes }, hasOpenNotes) {
+  const samples = paged("samples", languages, {
+    size: 30,
+    first: 6,
+    show: ({ name, words, examples }) =>
+      make(
+        "tbody",
+        {},
+        make("tr", {}, make("th", { colspan: 3 }, name, " ", note(count(words, "word")))),
+        examples.map(([concept, form, segments]) => {
+          const sounds = segments.map((x) => [make("span", { class: "segment" }, x), " "]);
+          return make("tr", {}, cell(note(concept)), cell(ipa(form)), cell(ipa(sounds)));
+        }),
+      ),
+    frame: (nodes) => wide(make("table", { class: "samples" }, nodes)),
+  });
+  const summary = make("summary", {}, `${count(notes.length, "note")} on the reading`);
+  return card(
+    "Some words, with their segments",
+    hint("These are the words of each language that were hardest to read."),
+    samples,
+    notes.length > 0 && make("details", { open: hasOpenNotes }, summary, bullets(notes)),
+  );
+}
