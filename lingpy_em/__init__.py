@@ -36,6 +36,7 @@ from lingpy_em.detect.bcubed import BCubedScores, bcubed
 from lingpy_em.detect.iteration import EmParameters, ExpectedCorrespondence, Iteration, Pair
 from lingpy_em.detect.paper import CategoryWeights
 from lingpy_em.detect.relatedness.connections import Likeness
+from lingpy_em.editor.launch import edit
 from lingpy_em.formats.exports.relatedness import PairTest
 from lingpy_em.history.findings import (
     Ancestor,
@@ -128,6 +129,7 @@ __all__ = [
     "bcubed",
     "check",
     "cognate_detect",
+    "edit",
     "evaluate",
     "export",
     "fill",

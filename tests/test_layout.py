@@ -17,7 +17,7 @@ ROWS = [
     ["lingpy_em.history"],
     ["lingpy_em.formats", "lingpy_em.report"],
     ["lingpy_em.api"],
-    ["lingpy_em.plugin"],
+    ["lingpy_em.plugin", "lingpy_em.editor"],
     ["lingpy_em"],
     ["cldfbench_commands", "testbed"],
     ["training", "lingpy_em.__main__"],

@@ -102,6 +102,7 @@ def export(
     if outgroup and to != "newick":
         raise InputError("only a tree has a root; leave out --outgroup, or use --to newick")
     ancestors = ancestors_in(lexicon) if to == "newick" else []
+    outgroup = outgroup or (project.guidance.outgroup if to == "newick" else ())  # as decided
     roots = outgroup_in(
         lexicon, outgroup, [x for x in chosen_languages(lexicon, []) if x not in ancestors]
     )

@@ -8,7 +8,6 @@ An input is never replaced, and any other file only with `force`. Even then, nob
 """
 
 import logging
-import shutil
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -20,7 +19,6 @@ from typing import Any, NamedTuple
 
 from lingpy_em.api.reading import read
 from lingpy_em.data.lexicon import Lexicon
-from lingpy_em.data.table import unused
 from lingpy_em.formats.edits import seal
 from lingpy_em.formats.exports import pattern_table, question_table
 from lingpy_em.formats.exports.pattern_table import TypedPattern, read_patterns
@@ -30,7 +28,17 @@ from lingpy_em.formats.tables.spreadsheet import DELIMITERS
 from lingpy_em.formats.tables.table_file import read_table
 from lingpy_em.reflex.split import Split
 from lingpy_em.support.errors import InputError, some
-from lingpy_em.support.files import LITTER, REPLACED, PathName, check_free, file_errors, staged
+from lingpy_em.support.files import (
+    LITTER,
+    REPLACED,
+    PathName,
+    check_free,
+    copy_whole,
+    file_errors,
+    is_same,
+    keep_copy,
+    staged,
+)
 
 #: A reconstruction keeps its copies in this folder of its own.
 EDITED = "edited"
@@ -104,11 +112,13 @@ class Destination:
             unsure = self.check()  # again, since the linguist may have saved edits meanwhile
             if self.content == Content.HISTORY:
                 if (self.path / EDITED).is_dir():
-                    _copy(self.path / EDITED, new / EDITED)
-                copies = [self.path / EDITED / _keep(file, new / EDITED) for file in unsure]
+                    copy_whole(self.path / EDITED, new / EDITED)
+                copies = [self.path / EDITED / keep_copy(file, new / EDITED) for file in unsure]
             else:
                 folder = self.path.parent / REPLACED
-                copies = [folder / _keep(file, folder) for file in unsure if not _same(file, new)]
+                copies = [
+                    folder / keep_copy(file, folder) for file in unsure if not is_same(file, new)
+                ]
         for copy in copies:
             logging.getLogger("lingpy_em").warning(
                 "What was replaced may hold your edits, so it is kept as %s", copy
@@ -241,27 +251,3 @@ def _check_analysis(path: Path, source: Lexicon | None) -> bool:
 def _edited_concepts(lexicon: Lexicon) -> set[str]:
     analyses = lexicon.output.sets if lexicon.output else ()
     return {lexicon.words[row].concept for sets in analyses for row, m in sets if m.is_edited}
-
-
-def _keep(file: Path, folder: Path) -> str:
-    """Copy it into the folder, unless a copy is there. Return the name of the copy."""
-    folder.mkdir(exist_ok=True)
-    earlier = sorted(x for x in folder.iterdir() if x.suffix == file.suffix)
-    for copy in earlier:
-        if copy.stem.startswith(file.stem) and _same(file, copy):
-            return copy.name
-    name = unused(file.stem, (copy.stem for copy in earlier)) + file.suffix
-    _copy(file, folder / name)
-    return name
-
-
-def _copy(original: Path, copy: Path) -> None:
-    with staged(copy) as new:
-        if original.is_dir():
-            shutil.copytree(original, new, copy_function=shutil.copyfile)
-        else:
-            shutil.copyfile(original, new)
-
-
-def _same(one: Path, other: Path) -> bool:
-    return one.is_file() and other.is_file() and one.read_bytes() == other.read_bytes()

@@ -57,7 +57,7 @@ class Project(Work):
     False
     """
 
-    _PASSING = (*Work._PASSING, "sets", "alignments", "guidance", "history", "_ancestry")
+    _PASSING = (*Work._PASSING, "sets", "alignments", "guidance", "history", "ancestry")
 
     @takes_options
     def __init__(
@@ -71,7 +71,7 @@ class Project(Work):
         super().__init__(source, model, partial, options)
         self._options = options
         self._inputs = Inputs(
-            files_in(options), self._as_read, self.guidance.patterns, self.guidance.answers
+            files_in(options), self.as_read, self.guidance.patterns, self.guidance.answers
         )
         self._other_files = files_in({**options, "decisions": None})
 
@@ -87,7 +87,7 @@ class Project(Work):
             sounds |= Law(law, sounds).sounds
 
     def __repr__(self) -> str:
-        return f"<Project on {self._as_read.table.name}>"
+        return f"<Project on {self.as_read.table.name}>"
 
     def _repr_html_(self) -> str:
         return notebook_view(self.weighed, summary_of(self))
@@ -109,13 +109,13 @@ class Project(Work):
         return list(self.grouping.of_descent)
 
     @cached_property
-    def _ancestry(self) -> Ancestry:
+    def ancestry(self) -> Ancestry:
         return Ancestry(self, self.guidance)
 
     @cached_property
     def history(self) -> Reconstruction:
         """The tree, the sound changes and the proto-forms, as `reconstruct` gives them."""
-        found = reconstruction_of(self, self._ancestry)
+        found = reconstruction_of(self, self.ancestry)
         found.notes.extend(on_innovations(self.lexicon, self.chosen, found))
         return found
 
@@ -138,8 +138,8 @@ class Project(Work):
             write_analysis(self.lexicon, analysis, new, not is_wordlist(path), seal)
         if replaces_source:  # the project still holds all that is in it, and may save there again
             checksum = read_seal(path).checksum
-            self._as_read, self.lexicon = (
-                replace(x, checksum=checksum) for x in (self._as_read, self.lexicon)
+            self.as_read, self.lexicon = (
+                replace(x, checksum=checksum) for x in (self.as_read, self.lexicon)
             )
             self._inputs = self._inputs._replace(lexicon=self.lexicon)
 
@@ -155,7 +155,7 @@ class Project(Work):
     def report(self, output: PathName | None = None, *, force: bool = False) -> str:
         """Give the report as HTML. It is also written if you name an output (`.html`)."""
         destination = None if output is None else self.guard(output, Content.PAGE, force)
-        ancestors, ancestry = ancestors_in(self.lexicon), self._ancestry
+        ancestors, ancestry = ancestors_in(self.lexicon), self.ancestry
         if len(ancestors) == 1 and not self.guidance.placed:  # its forms steer the others
             ancestry = Ancestry(self, self.guidance._replace(proto=ancestors[0]))
         page = page_of_sets(self, ancestry, summary_of(self))
@@ -176,6 +176,6 @@ class Project(Work):
             name: file.name for name, file in guidance.files.items()
         } | self.lexicon.settings
         _ = self.analysis  # before the history, which can then use its alignments
-        page = page_of_history(self, self._ancestry, self.history.notes, settings)
+        page = page_of_history(self, self.ancestry, self.history.notes, settings)
         with folder.staged() as new:
-            write_history(new, self._ancestry, self.history, page)
+            write_history(new, self.ancestry, self.history, page)

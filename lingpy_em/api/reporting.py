@@ -13,6 +13,7 @@ from lingpy_em.data.analysis import Analysis
 from lingpy_em.data.groups import Groups
 from lingpy_em.detect.bcubed import bcubed
 from lingpy_em.detect.iteration import Iteration
+from lingpy_em.formats.edits.decided import notes_of
 from lingpy_em.formats.tables.cells import written_forms
 from lingpy_em.history.clades import Clade, with_names
 from lingpy_em.report.page import make_page
@@ -26,18 +27,22 @@ STEERED = "A form with * is the linguist's. A form with ?* is a guess that follo
 
 
 def page_of_sets(work: Work, ancestry: Ancestry, summary: list[str]) -> str:
-    analysis, last = work.final_analysis(), Iteration(work.fitted)
+    subject = subject_of(work, history_if_possible(work, ancestry), summary)
+    last, is_anew = subject.weighed, work.start.placing == Placing.ALL_GUESSES
+    earlier = [Iteration(work.fitted, n) for n in range(1, last.number)] if is_anew else []
+    steps = [_step(iteration, bool(subject.experts)) for iteration in (*earlier, last)]
+    return make_page(subject._replace(steps=steps))
+
+
+def subject_of(work: Work, history: History, summary: list[str]) -> Subject:
+    analysis, last, lexicon = work.final_analysis(), Iteration(work.fitted), work.lexicon
     # Experts' sets can only be compared with ours if the model has not seen them.
-    experts = work.lexicon.given.sets[analysis.partial]
+    experts = lexicon.given.sets[analysis.partial]
     if work.start.known:
         experts = Analysis.empty(analysis.words)
     last.analysis = analysis
-    is_anew = work.start.placing == Placing.ALL_GUESSES
-    earlier = [Iteration(work.fitted, n) for n in range(1, last.number)] if is_anew else []
-    steps = [_step(iteration, bool(experts)) for iteration in (*earlier, last)]
-    history = _history_if_possible(work, ancestry)
-    typed = written_forms(work.lexicon)
-    return make_page(Subject(analysis, last, history, summary, typed, steps, experts))
+    cells = written_forms(lexicon), notes_of(lexicon)
+    return Subject(analysis, last, history, summary, *cells, [], experts)
 
 
 def page_of_history(
@@ -45,8 +50,13 @@ def page_of_history(
 ) -> str:
     analysis = replace(work.analysis.exported(), settings=settings)
     history = _history(Groups(tree.languages for tree in ancestry.trees), ancestry)
-    typed, nobody = written_forms(work.lexicon), Analysis.empty(analysis.words)
-    return make_page(Subject(analysis, Iteration(work.fitted), history, summary, typed, [], nobody))
+    cells, nobody = (
+        (written_forms(work.lexicon), notes_of(work.lexicon)),
+        Analysis.empty(analysis.words),
+    )
+    return make_page(
+        Subject(analysis, Iteration(work.fitted), history, summary, *cells, [], nobody)
+    )
 
 
 def _step(iteration: Iteration, has_experts: bool) -> Step:
@@ -65,7 +75,7 @@ def _history(groups: Groups, ancestry: Ancestry) -> History:
     return History(groups, ancestry.trees, families, innovations, remark)
 
 
-def _history_if_possible(work: Work, ancestry: Ancestry) -> History:
+def history_if_possible(work: Work, ancestry: Ancestry) -> History:
     groups, name, trees = work.grouping.of_descent, work.lexicon.table.name, list[Clade]()
     try:
         placed = ancestry.guidance.placed

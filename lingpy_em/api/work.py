@@ -40,7 +40,7 @@ from lingpy_em.formats.tables.cells import written_form
 from lingpy_em.reflex.sets import chosen_languages
 from lingpy_em.support.errors import InputError
 from lingpy_em.support.settings import configure, fields_in
-from lingpy_em.support.workers import Workers
+from lingpy_em.support.workers import Watcher, Workers
 
 #: A file's decisions of these kinds are applied before the model is fitted. It must know of the
 #: first four. The others need no sets, and so a mistake in them shows at once.
@@ -72,7 +72,7 @@ class Work:
             donors = donors or [name for name in written.get("donor", ()) if name in present]
             if not asks_detection:
                 self.model = _model_in(lexicon)
-        self._as_read, self.donors = lexicon, _donors(lexicon, donors)
+        self.as_read, self.donors = lexicon, _donors(lexicon, donors)
         self.weights = tuple(read_weights_from(options.get("weights")))
         given = read_decisions(options.get("decisions"), lexicon, self.start.analysis)
         self._tables, self._on_tables, self._unseen = given
@@ -102,7 +102,7 @@ class Work:
 
     @cached_property
     def _decider(self) -> Decider:
-        lexicon, sheet = self._as_read, self.sheet
+        lexicon, sheet = self.as_read, self.sheet
         typed = partial(written_form, lexicon)
         names = WordNames(lexicon.words, typed, lexicon.languages, lambda: sheet.words)
         return Decider(sheet, names, lexicon)
@@ -112,8 +112,8 @@ class Work:
         sets = self.start.analysis
         if not sets.unplaced():
             return sets
-        units = Units.holding(self._as_read, sets, self.start.known)
-        model = _model_in(self._as_read)
+        units = Units.holding(self.as_read, sets, self.start.known)
+        model = _model_in(self.as_read)
         placed = Iteration(Fitted.to(units, model, self.weights, self.workers)).analysis
         return replace(placed, words=sets.words)
 
@@ -134,9 +134,7 @@ class Work:
     @cached_property
     def lexicon(self) -> Lexicon:
         """The words, with the forms that you have mended and the loans that you have marked."""
-        return (
-            with_decided_cells(self._as_read, self.sheet) if self.has_decisions else self._as_read
-        )
+        return with_decided_cells(self.as_read, self.sheet) if self.has_decisions else self.as_read
 
     @cached_property
     def fitted(self) -> Fitted:
@@ -155,7 +153,7 @@ class Work:
 
     @cached_property
     def _needs_placing(self) -> bool:
-        start, output = self.start, self._as_read.output
+        start, output = self.start, self.as_read.output
         if start.placing != Placing.THOSE_WITHOUT:
             return start.placing == Placing.ALL_GUESSES
         excluded = {*self.unused, *(output.excluded if output else ())}
@@ -265,6 +263,9 @@ class Work:
         self._take_sheet()
         return rows
 
+    def watched(self, watch: Watcher | None) -> None:
+        self.workers = replace(self.workers, watch=watch)
+
     def frozen(self) -> Self:
         """Give a copy to read from in another thread. Later decisions do not reach it."""
         twin = copy(self)
@@ -316,7 +317,7 @@ class Work:
             "donor": self.donors,
         }
         settings = {"model": self.model.name, **asdict(self.model)}
-        settings |= {name: value for name, value in asked.items() if value} | self._as_read.settings
+        settings |= {name: value for name, value in asked.items() if value} | self.as_read.settings
         if self.weights:
             settings["weights"] = sorted(map(tuple, self.weights))
         return settings

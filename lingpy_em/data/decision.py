@@ -93,6 +93,11 @@ class Decision:
         return " ".join(filter(None, (*parts, self.to and f"to {self.to}")))
 
     @property
+    def cells(self) -> tuple:
+        """Its fields in their order, from which it can be made again."""
+        return self.kind, self.concept, self.words, self.to, self.note, self.author
+
+    @property
     def text(self) -> str | None:
         """What stands under `to`, or None if that takes an earlier decision back."""
         return None if self.to.strip().casefold() == NONE else self.to.strip()

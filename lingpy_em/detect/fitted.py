@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -46,7 +47,7 @@ class Fitted(NamedTuple):
         if (step := model.between_groups) is not None:
             steps = fit.probabilities
             judge_as_loans(corpus, steps[-1], steps[step], grouping.strangers)
-        return cls(units, model, fit, grouping, workers.local())
+        return cls(units, model, fit, grouping, replace(workers.local(), watch=None))
 
     def weigh(self, sheet: Worksheet, concepts: Collection[str]) -> None:
         """Give these concepts' words their confidences, and their sets their likeliest mergers."""

@@ -121,7 +121,7 @@ class Iteration:
 
     def __init__(self, fitted: Fitted, number: int | None = None) -> None:
         """:param number: By default, that of the last step."""
-        self.units, self.model, self.fit, _, self.workers = fitted
+        self.units, self.model, self.fit, _, self.workers = self.fitted = fitted
         self.number = number or len(self.fit.probabilities)
         self.lexicon, self.partial, self._corpus = (
             self.units.lexicon,

@@ -1,20 +1,30 @@
 """What the page's script gets, in parts. It unpacks a part only when a view needs it."""
 
-from collections.abc import Iterator, Mapping
+import zlib
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from lingpy_em.align.correspondences import CorrespondenceTable
 from lingpy_em.data.analysis import DOUBTFUL_GUESS
 from lingpy_em.data.lexicon import Lexicon
 from lingpy_em.data.sharing import Sharing
 from lingpy_em.data.sources import SOURCE
-from lingpy_em.report.correspondences import tables_of
-from lingpy_em.report.evidence import LIKELY, Evidence
+from lingpy_em.report.correspondences import paired, tables_of
+from lingpy_em.report.evidence import (
+    LIKELY,
+    Evidence,
+    Finding,
+    by_concept,
+    irregular_sounds,
+    signs_of_loans,
+)
 from lingpy_em.report.experts import experts_data
 from lingpy_em.report.history import law_data, pattern_data, protoform_data, tree_data
+from lingpy_em.report.questions import first_questions
 from lingpy_em.report.rows import CLASSES, Rows, hundredths
-from lingpy_em.report.subject import Step, Subject
+from lingpy_em.report.subject import History, Step, Subject
 from lingpy_em.support.errors import counted
 
 _METHODS = {
@@ -24,51 +34,80 @@ _METHODS = {
 }
 
 
+class Parts(NamedTuple):
+    """Some parts, each made when it is asked for. `script/types.d.ts` gives their shapes."""
+
+    #: What they add to the part "core".
+    core: dict[str, Any]
+    makers: dict[str, Callable[[], Any]]
+    #: For the evidence on single rows.
+    findings: list[Finding]
+
+
 def parts_of(subject: Subject) -> Iterator[tuple[str, Any]]:
-    """Each with its name. `script/types.d.ts` gives their shapes."""
-    analysis, history = subject.analysis, subject.history
-    rows, table = Rows(analysis), CorrespondenceTable(analysis)
-    sharing, experts = Sharing.of(analysis, rows.languages), experts_data(subject.experts, rows)
-    yield "words", {"rows": rows.columns(table, subject.typed), "sets": rows.sets()}
-    yield "sharing", {name: x.tolist() for name, x in sharing._asdict().items()}
-    theirs = experts.pop("rows") if experts else {}
-    yield "experts", theirs
-    yield "trees", tree_data(history, rows)
-    yield "protoforms", protoform_data(history, rows)
-    yield "patterns", pattern_data(history, rows)
-    evidence = Evidence(subject, rows)
+    """Give all that a saved report holds, each part with its name."""
+    rows, table = Rows(subject.analysis), CorrespondenceTable(subject.analysis)
+    counts, history = counted_parts(subject, rows, table), history_parts(subject.history, rows)
+    cells = list(zip(subject.typed, subject.notes, strict=True))
+    yield "words", (words := rows.words(range(len(rows.placed)), table, cells.__getitem__))
+    yield from ((name, make()) for name, make in (counts.makers | history.makers).items())
+    findings = by_concept(rows, counts.findings, history.findings)
+    evidence = Evidence(rows, subject.weighed, subject.history.groups, findings)
     for n in range(len(rows.concepts)):
         yield f"concept-{n}", evidence.of(n)
-    for n, tables in enumerate(tables_of(table, rows.languages, sharing.shares)):
-        yield f"pairs-{n}", tables
-    for n, (sounds, laws) in enumerate(
-        zip(rows.inventories(), law_data(history, rows), strict=True)
-    ):
-        yield f"language-{n}", {"sounds": sounds, "laws": laws}
-    core = {
+    yield "questions", first_questions(subject, rows)
+    # A browser keeps the reader's decisions under this name. They name rows and sets by number.
+    name = zlib.crc32(repr([words["rows"][x] for x in ("word", "set", "origin")]).encode())
+    yield "core", {"id": f"lingpy-em {name}"} | fixed_core(rows) | counts.core | history.core
+
+
+def fixed_core(rows: Rows) -> dict[str, Any]:
+    return {
         "languages": rows.languages,
         "concepts": rows.concepts,
-        "groups": [[rows.language[x] for x in own] for own in history.groups.only(rows.languages)],
-        "segments": rows.segments(),
         "classes": ["vowel", *CLASSES, "tone"],
-        "partial": analysis.partial,
+        "partial": rows.analysis.partial,
         "doubtful": hundredths(DOUBTFUL_GUESS),
         "likely": hundredths(LIKELY),
+    }
+
+
+def counted_parts(subject: Subject, rows: Rows, table: CorrespondenceTable) -> Parts:
+    """These follow from all the sets together."""
+    sharing = Sharing.of(subject.analysis, rows.languages)
+    experts, is_paired = experts_data(subject.experts, rows), paired(sharing.shares)
+    theirs, groups = experts.pop("rows") if experts else {}, subject.history.groups
+    makers: dict[str, Callable[[], Any]] = {
+        "sharing": lambda: {name: x.tolist() for name, x in sharing._asdict().items()},
+        "experts": theirs.copy,
+    }
+    for n, sounds in enumerate(rows.inventories()):
+        makers[f"pairs-{n}"] = partial(tables_of, table, rows.languages, is_paired, n)
+        makers[f"sounds-{n}"] = sounds.copy
+    core = {
+        "headline": subject.summary[0],
         "notes": subject.summary[1:],
+        "groups": [[rows.language[x] for x in own] for own in groups.only(rows.languages)],
         "steps": [_step(x, bool(experts)) for x in subject.steps],
         "experts": experts and experts | {"words": len(theirs)},
-        "history": {
-            "known": bool(history.families),
-            "daughters": [
-                rows.language[x]
-                for family in history.families
-                for x in sorted(family.tree.languages)
-                if x in rows.language
-            ],
-            "remark": history.remark,
-        },
     }
-    yield "core", core
+    return Parts(core, makers, list(signs_of_loans(subject, rows)))
+
+
+def history_parts(history: History, rows: Rows) -> Parts:
+    makers: dict[str, Callable[[], Any]] = {
+        "trees": tree_data(history, rows).copy,
+        "protoforms": protoform_data(history, rows).copy,
+        "patterns": pattern_data(history, rows).copy,
+    }
+    makers |= {f"laws-{n}": laws.copy for n, laws in enumerate(law_data(history, rows))}
+    tips = (name for family in history.families for name in sorted(family.tree.languages))
+    about = {
+        "known": bool(history.families),
+        "daughters": [rows.language[name] for name in tips if name in rows.language],
+        "remark": history.remark,
+    }
+    return Parts({"history": about}, makers, list(irregular_sounds(history, rows)))
 
 
 def _step(step: Step, is_scored: bool) -> list:

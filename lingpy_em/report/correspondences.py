@@ -1,7 +1,5 @@
 """The tables of sound correspondences, as the page's script takes them."""
 
-from collections.abc import Iterator
-
 import numpy as np
 
 from lingpy_em.align.correspondences import Correspondence, CorrespondenceTable
@@ -12,20 +10,23 @@ from lingpy_em.report.rows import hundredths
 MAX_PAIRS = 20_000
 
 
-def tables_of(
-    table: CorrespondenceTable, languages: list[str], shares: Doubles
-) -> Iterator[dict[int, list]]:
-    """For each language, by each later one: their two sounds, count and strength, as four lists.
+def paired(shares: Doubles) -> np.ndarray:
+    """Tell which languages are paired with which later ones. In a long list, only the nearest are.
 
-    :param shares: Of cognates. In a long list, only the nearest languages are paired.
+    :param shares: Of cognates.
     """
-    nearest = min(len(languages), 2 * MAX_PAIRS // len(languages))
+    nearest = min(len(shares), 2 * MAX_PAIRS // len(shares))
     chosen = np.argsort(-shares, kind="stable").argsort() < nearest
-    chosen = np.triu(chosen | chosen.T, 1)
-    for a, language in enumerate(languages):
-        others = np.flatnonzero(chosen[a]).tolist()
-        counted = table.of_language(language, {languages[b] for b in others})
-        yield {b: _columns(counted.get(languages[b], [])) for b in others}
+    return np.triu(chosen | chosen.T, 1)
+
+
+def tables_of(
+    table: CorrespondenceTable, languages: list[str], is_paired: np.ndarray, a: int
+) -> dict[int, list]:
+    """By each later language: the two sounds, their count and their strength, as four lists."""
+    others = np.flatnonzero(is_paired[a]).tolist()
+    counted = table.of_language(languages[a], {languages[b] for b in others})
+    return {b: _columns(counted.get(languages[b], [])) for b in others}
 
 
 def _columns(correspondences: list[Correspondence]) -> list:

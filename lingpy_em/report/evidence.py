@@ -1,7 +1,7 @@
 """For each row, what speaks for its place and what against it. The page loads one concept's."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import Any, NamedTuple
 
@@ -10,9 +10,11 @@ import numpy as np
 from lingpy_em.align.multiple import CognateForms
 from lingpy_em.align.sets import align_forms
 from lingpy_em.data.analysis import DOUBTFUL_GUESS
+from lingpy_em.data.groups import Groups
+from lingpy_em.detect.iteration import Iteration
 from lingpy_em.numeric.arrays import Floats, Indices
 from lingpy_em.report.rows import Rows, hundredths
-from lingpy_em.report.subject import Subject
+from lingpy_em.report.subject import History, Subject
 
 #: The words that are shown of each kind.
 WITNESSES = 3
@@ -21,11 +23,16 @@ LIKELY = 0.2
 #: A reflex is called usual if so many words have it, and they are this share of all.
 FEWEST_WORDS, MOST_WORDS = 3, 2 / 3
 
+#: A row, the name of a field of its evidence, and some items for that.
+Finding = tuple[int, str, list]
+Findings = dict[int, list[Finding]]
+
 
 class _Pairs(NamedTuple):
     """The rows of one concept, each with each."""
 
     rows: Indices
+    sets: Indices
     #: That the two are cognate. It is NaN where they were not compared.
     probabilities: Floats
     #: Whether they share a set.
@@ -35,26 +42,14 @@ class _Pairs(NamedTuple):
 class Evidence:
     """It works out one concept at a time. `script/types.d.ts` describes the fields."""
 
-    def __init__(self, subject: Subject, rows: Rows) -> None:
-        self._subject, self._rows = subject, rows
-        units, words = subject.weighed.units, [subject.analysis.words[i] for i, _ in rows.placed]
-        self._row_of = np.array([rows.at.get((x.row, x.span[0]), -1) for x in units.units])
-        self._set_of = np.array([rows.set[str(m.set_id)] for _, m in rows.placed])
-        self._group_of = np.array([subject.history.groups.of.get(x.language, -1) for x in words])
-        #: The corpus numbers the concepts in its own way.
-        self._in_corpus = {
-            rows.concept[words[row].concept]: n
-            for n in range(len(units.corpus.concepts))
-            if (row := self._row_of[units.corpus.members(n)].max(initial=-1)) >= 0
-        }
-        self._findings = defaultdict[int, list](list)
-        for finding in chain(_irregular(subject, rows), _loans(subject, rows)):
-            self._findings[rows.concept[words[finding[0]].concept]].append(finding)
+    def __init__(self, rows: Rows, weighed: Iteration, groups: Groups, findings: Findings) -> None:
+        """:param weighed: The detection that has weighed the pairs of words."""
+        self._rows, self._weighed, self._groups, self._findings = rows, weighed, groups, findings
 
     def of(self, concept: int) -> dict[str, Any]:
         """The evidence by the row's number, and the pairs of words for each likely merger."""
         pairs, by_row = self._pairs(concept), defaultdict[int, dict[str, Any]](dict)
-        for row, name, value in chain(self._witnesses(pairs), self._findings[concept]):
+        for row, name, value in chain(self._witnesses(pairs), self._findings.get(concept, ())):
             if value:
                 by_row[row].setdefault(name, []).extend(value)
         for row, doubt in self._doubts(pairs):
@@ -70,25 +65,37 @@ class Evidence:
         }
 
     def _pairs(self, concept: int) -> _Pairs:
-        weighed, placed = self._subject.weighed, self._rows.placed
-        if (number := self._in_corpus.get(concept)) is None:
-            return _Pairs(np.zeros(0, int), np.zeros((0, 0), np.float32), np.zeros((0, 0), bool))
-        corpus = weighed.units.corpus
-        own = self._row_of[corpus.members(number)]
+        weighed, rows, placed = self._weighed, self._rows, self._rows.placed
+        corpus, name = weighed.units.corpus, rows.concepts[concept]
+        if name not in corpus.concepts:
+            nothing = np.zeros(0, int)
+            return _Pairs(nothing, nothing, np.zeros((0, 0), np.float32), np.zeros((0, 0), bool))
+        number, words, seen = (
+            corpus.concepts.index(name),
+            rows.analysis.words,
+            weighed.lexicon.words,
+        )
+        units = (weighed.units.units[i] for i in corpus.members(number).tolist())
+        # The model has not seen a form that was mended after the fit.
+        own = np.array([
+            rows.at.get((row, span[0]), -1) if words[row].segments == seen[row].segments else -1
+            for row, span, _ in units
+        ])  # fmt: skip
         pairs = np.full((len(own), len(own)), np.nan, np.float32)
         above = np.triu_indices(len(own), 1)
         pairs[above] = pairs.T[above] = weighed.fit.probabilities[-1][corpus.pair_slots(number)]
         order = np.argsort(own)[(own < 0).sum() :]
         own, pairs = own[order], pairs[np.ix_(order, order)]
-        together = self._set_of[own][:, None] == self._set_of[own]
+        set_of = np.array([rows.set[str(placed[row][1].set_id)] for row in own.tolist()], int)
+        together = set_of[:, None] == set_of
         for n in (n for n, row in enumerate(own.tolist()) if placed[row][1].also):
             sets = set(placed[own[n]][1].set_ids)
             together[n] = together[:, n] = [not sets.isdisjoint(placed[x][1].set_ids) for x in own]
-        return _Pairs(own, pairs, together)
+        return _Pairs(own, set_of, pairs, together)
 
-    def _witnesses(self, of_concept: _Pairs) -> Iterator[tuple[int, str, list]]:
+    def _witnesses(self, of_concept: _Pairs) -> Iterator[Finding]:
         """Each is another row, with the probability that the two are cognate."""
-        (own, pairs, together), threshold = of_concept, self._subject.weighed.model.threshold
+        (own, _, pairs, together), threshold = of_concept, self._weighed.model.threshold
         mates = together & ~np.isnan(pairs)
         means = np.where(mates, pairs, 0).sum(1, dtype=float) / mates.sum(1).clip(1)
         for n in np.flatnonzero(mates.any(1)).tolist():
@@ -131,7 +138,9 @@ class Evidence:
 
     def _mergers(self, pairs: _Pairs) -> Iterator[tuple[str, list[tuple[int, int, int]]]]:
         """By the numbers of two sets that may be one: their likeliest pairs within a group."""
-        rows, sets, groups = self._rows, self._set_of[pairs.rows], self._group_of[pairs.rows]
+        rows, sets = self._rows, pairs.sets
+        words = (rows.analysis.words[rows.placed[row][0]] for row in pairs.rows.tolist())
+        groups = np.array([self._groups.of.get(word.language, -1) for word in words])
         likely = set()
         for number in np.unique(sets).tolist():
             merger = rows.alternative(rows.analysis.mergers.get(rows.set_ids[number]))
@@ -158,9 +167,17 @@ class Evidence:
         return {pair: list(map(rows.cells, own)) for pair, own in aligned}
 
 
-def _irregular(subject: Subject, rows: Rows) -> Iterator[tuple[int, str, list]]:
+def by_concept(rows: Rows, *findings: Iterable[Finding]) -> Findings:
+    found: Findings = defaultdict(list)
+    for finding in (x for x in chain(*findings) if x[0] < len(rows.placed)):
+        word = rows.analysis.words[rows.placed[finding[0]][0]]
+        found[rows.concept[word.concept]].append(finding)
+    return found
+
+
+def irregular_sounds(history: History, rows: Rows) -> Iterator[Finding]:
     """Each is a pattern's number, the word's sound, its language's usual one, and its support."""
-    for family in subject.history.families:
+    for family in history.families:
         for pattern, (_, member, reflex) in ((x, y) for x in family.patterns for y in x.exceptions):
             row, language = rows.of_member(member), member.word.language
             agreeing, total = family.of_patterns.support(pattern, language)
@@ -169,7 +186,7 @@ def _irregular(subject: Subject, rows: Rows) -> Iterator[tuple[int, str, list]]:
                 yield row, "irregular", [(pattern.number, reflex, usual, agreeing, total)]
 
 
-def _loans(subject: Subject, rows: Rows) -> Iterator[tuple[int, str, list]]:
+def signs_of_loans(subject: Subject, rows: Rows) -> Iterator[Finding]:
     analysis, passed = subject.analysis, defaultdict[int, list[int]](list)
     for place, number in (analysis.borrowings or {}).items():
         passed[number] += [rows.at[place]] if place in rows.at else []

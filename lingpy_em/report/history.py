@@ -88,11 +88,13 @@ def pattern_data(history: History, rows: Rows) -> list[dict[str, Any]]:
 def law_data(history: History, rows: Rows) -> list[list[dict[str, Any]]]:
     """For each language."""
     laws: list[list] = [[] for _ in rows.languages]
+    given = {x.number for own in history.families for x in own.changes.ordered.values() if x.given}
     for x in (x for family in history.families for x in family.changes.laws):
         laws[rows.language[x.language]].append(
             {
                 "text": str(x),
                 "change": x.change,
+                "given": x.change in given,
                 "branch": x.clade,
                 "examples": _instances(x.examples, rows),
                 "exceptions": _instances(x.exceptions, rows),

@@ -16,12 +16,19 @@ from lingpy_em.support.version import PROGRAM, VERSION
 
 #: The words that a notebook shows.
 LEAST_CERTAIN = 8
-#: The files of the script. They share one scope, and the last starts the page.
+#: The files of the script. They share one scope.
 _SCRIPTS = (
     "elements", "data", "address", "position", "render", "alignments", "map", "overview", "check",
     "concepts", "word", "merger", "search", "language", "pairs", "tree", "patterns", "printing",
-    "start",
+    "deciding", "regrouping", "questions", "decisions", "start",
 )  # fmt: skip
+#: The views that have a tab, each with its title.
+TABS = {
+    "overview": "Overview", "questions": "Questions", "check": "To check", "concepts": "Concepts",
+    "language": "Languages", "pair": "Correspondences", "patterns": "Patterns", "tree": "Tree",
+}  # fmt: skip
+
+to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=float).encode
 
 
 @cache
@@ -31,28 +38,37 @@ def _templates() -> Any:
     return Environment(loader=PackageLoader(__package__, "."), autoescape=True, trim_blocks=True)
 
 
-@no_cycle_search()
-def make_page(subject: Subject) -> str:
+def render_page(script: str, style: str = "", **values: Any) -> str:
+    """Fill the template, which the editor uses too. It adds its own script and style."""
     here = files(__package__)
-    script = "\n".join((here / "script" / f"{name}.js").read_text("utf-8") for name in _SCRIPTS)
+    own = "\n".join((here / "script" / f"{name}.js").read_text("utf-8") for name in _SCRIPTS)
     return (
         _templates()
         .get_template("page.html")
         .render(
-            name=name_of(subject.weighed.lexicon),
-            headline=subject.summary[0],
-            settings=in_words(subject.analysis.settings),
             program=f"{PROGRAM} {VERSION}",
-            parts=_packed_parts(subject),
-            style=(here / "page.css").read_text("utf-8"),
-            script=script,
+            style=(here / "page.css").read_text("utf-8") + style,
+            script=f"{own}\n{script}",
+            **values,
         )
+    )
+
+
+@no_cycle_search()
+def make_page(subject: Subject) -> str:
+    offline = (files(__package__) / "script" / "offline.js").read_text("utf-8")
+    return render_page(
+        f"{offline}\nstartReport();",
+        name=name_of(subject.weighed.lexicon),
+        headline=subject.summary[0],
+        settings=in_words(subject.analysis.settings),
+        tabs=TABS | {"decisions": "Decisions"},
+        parts=_packed_parts(subject),
     )
 
 
 def _packed_parts(subject: Subject) -> list[tuple[str, str]]:
     """Packed, a part has a fifth of its size, and no character that means anything in HTML."""
-    to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=float).encode
     with ThreadPoolExecutor(1) as thread:  # it packs one part while the next is worked out
         parts = [
             (name, thread.submit(zlib.compress, to_json(part).encode()))

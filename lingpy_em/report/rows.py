@@ -1,17 +1,29 @@
 """The words as the page has them. A *row* is a word or a morpheme in its set."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Collection, Iterable, Sequence
+from copy import copy
 from functools import cache, lru_cache
 from typing import Any
 
 from lingpy_em.align.correspondences import CorrespondenceTable, counted_as
 from lingpy_em.align.scores import BOUNDARY, TONE, kind_of, sound_of
-from lingpy_em.data.analysis import Alternative, Analysis, Member, Origin, SetId, id_order, label_of
+from lingpy_em.data.analysis import (
+    Alternative,
+    Analysis,
+    Member,
+    Membership,
+    Origin,
+    SetId,
+    id_order,
+    label_of,
+)
 from lingpy_em.phonetics.form import BRACKETS
 from lingpy_em.phonetics.sound_classes import sound_classes
 from lingpy_em.phonetics.sounds import GAP, pronounce, said
 
+#: A word's form as it was typed, and its note.
+Typed = tuple[str, str]
 #: The classes that get a colour, each with its symbols of ASJP code. A vowel is one too.
 CLASSES = {
     "labial": "pbfv", "coronal": "td8", "sibilant": "szSZcCj", "dorsal": "TkgxqGX",
@@ -48,7 +60,10 @@ def class_of(segment: str) -> str:
 
 
 class Rows:
-    """Rows, languages, concepts and sets are numbered in an order that is not the file's."""
+    """Rows, languages, concepts and sets are numbered in an order that is not the file's.
+
+    In the editor they keep their numbers, and new rows and sets come last.
+    """
 
     def __init__(self, analysis: Analysis) -> None:
         """:param analysis: With alignments."""
@@ -73,7 +88,53 @@ class Rows:
         self.at = {(i, m.span[0]): n for n, (i, m) in enumerate(self.placed)}
         self._of_member = {(words[i], m.span[0]): n for n, (i, m) in enumerate(self.placed)}
         self._brackets = bracket_columns(analysis)
+        #: The morphemes of each compound. Not all need be in a set.
+        self._spans = {
+            i: [span for span, _ in own] for i, own in enumerate(analysis.stretches) if own[1:]
+        }
         self._segments: dict[str, int] = {}
+        self.cells([GAP, *sorted({x for i, _ in placed for x in words[i].segments})])
+
+    def follow(self, analysis: Analysis, changed: Collection[int]) -> set[int]:
+        """Take a later analysis in which only these words differ, and give their rows."""
+        before, self.analysis, touched = self.analysis, analysis, set[int]()
+        size = len(self.placed)
+        for i in sorted(changed):
+            old = before.memberships[i] if i < len(before.words) else ()
+            numbers = [self.at.pop((i, m.span[0])) for m in old if (i, m.span[0]) in self.at]
+            for m in old:
+                self._of_member.pop((before.words[i], m.span[0]), None)
+            new = analysis.memberships[i] if i < len(analysis.words) else ()
+            new = tuple(m for m in new if m.alignment and analysis.words[i].usable)
+            # Rows go only when their step is undone, and so they are the last.
+            size -= max(len(numbers) - len(new), 0)
+            numbers += range(size, size := size + max(len(new) - len(numbers), 0))
+            for n, m in zip(numbers, new, strict=False):
+                self._put(n, i, m)
+                touched.add(n)
+            if new[1:] and (not old or before.words[i] != analysis.words[i]):
+                self._spans[i] = [m.span for m in new]
+            elif not new:
+                self._spans.pop(i, None)
+        del self.placed[size:]
+        sets = {self.placed[n][1].set_id for n in touched}
+        self._brackets.update({set_id: set() for set_id in sets})
+        self._brackets.update(bracket_columns(self.placed[n] for n in touched))
+        return touched
+
+    def _put(self, number: int, i: int, m: Membership) -> None:
+        self.placed[number : number + 1] = [(i, m)]
+        self.at[i, m.span[0]] = self._of_member[self.analysis.words[i], m.span[0]] = number
+        self.cells(self.analysis.words[i].segments)
+        if self.set.setdefault(str(m.set_id), len(self.set_ids)) == len(self.set_ids):
+            self.set_ids.append(m.set_id)
+
+    def frozen(self) -> "Rows":
+        """Give a copy to read from, which `follow` does not reach."""
+        twin = copy(self)
+        for name in "placed", "at", "set", "set_ids", "_of_member", "_brackets", "_spans":
+            setattr(twin, name, copy(getattr(self, name)))
+        return twin
 
     def of_member(self, member: Member) -> int | None:
         return self._of_member.get((member.word, member.membership.span[0]))
@@ -91,13 +152,16 @@ class Rows:
 
     def _pieces(self, number: int) -> list[tuple[str, int | None]]:
         """Of a compound, each morpheme with its row, unless it is unjudged."""
-        word, stretches = self.analysis.words[number], self.analysis.stretches[number]
-        if len(stretches) < 2:
-            return []
+        word = self.analysis.words[number]
         return [
             ("".join(map(said, word.stretch(span))), self.at.get((number, span[0])))
-            for span, _ in stretches
+            for span in self._spans.get(number, ())
         ]
+
+    def brackets(self, row: int) -> list[tuple[int, str]]:
+        """Give the cells of its alignment that the page does not show, each with its column."""
+        m = self.placed[row][1]
+        return [(j, x) for j, x in enumerate(m.alignment or ()) if j in self._brackets[m.set_id]]
 
     def alternative(self, other: Alternative | None) -> list:
         known = other and str(other.set_id) in self.set
@@ -108,18 +172,33 @@ class Rows:
     def cells(self, segments: Iterable[str]) -> list[int]:
         return [self._segments.setdefault(x, len(self._segments)) for x in segments]
 
-    def segments(self) -> list[tuple[str, str, str]]:
-        """For each that `cells` has numbered: its look, what it counts as, and its class."""
-        return [
-            ("–" if x == GAP else said(x) or x, counted_as(x), class_of(x)) for x in self._segments
-        ]
+    def words(
+        self, numbers: Sequence[int], table: CorrespondenceTable, cells_of: Callable[[int], Typed]
+    ) -> dict[str, Any]:
+        """Give the part "words", or what the editor has changed of it.
 
-    def columns(self, table: CorrespondenceTable, typed: list[str]) -> dict[str, list]:
+        :param table: It must have the whole sets of these rows.
+        """
+        columns = self._columns(numbers, table, cells_of)
+        return {
+            "size": len(self.placed),
+            "numbers": None if isinstance(numbers, range) else numbers,
+            "rows": columns,
+            "sets": self.sets(sorted(set(columns.get("set", ())))),
+            "segments": [
+                ("–" if x == GAP else said(x) or x, counted_as(x), class_of(x), x)
+                for x in list(self._segments)
+            ],
+        }
+
+    def _columns(
+        self, numbers: Iterable[int], table: CorrespondenceTable, cells_of: Callable[[int], Typed]
+    ) -> dict[str, list]:
         """A list for each field, which is far shorter than an object for each row."""
         analysis, columns = self.analysis, defaultdict(list)
-        for i, m in self.placed:
+        for i, m in map(self.placed.__getitem__, numbers):
             word, alignment = analysis.words[i], m.alignment or ()
-            spelling = word.spelling
+            spelling, (typed, note) = word.spelling, cells_of(i)
             shown = [j for j in range(len(alignment)) if j not in self._brackets[m.set_id]]
             _, counted = table.rows.get(Member(word, m), (0, None))
             fields: dict[str, Any] = {
@@ -130,10 +209,12 @@ class Rows:
                 # The cells that are no evidence of a correspondence; None if none is any.
                 "ignored": counted and [k for k, j in enumerate(shown) if not counted[j]],
                 "word": spelling,
-                "typed": "" if typed[i] == spelling else typed[i],
+                "typed": "" if typed == spelling else typed,
+                "note": note,
                 "pieces": self._pieces(i),
                 "confidence": hundredths(m.confidence),
                 "origin": m.origin.value,
+                "isAligned": m.alignment_origin.is_linguists,
                 "remark": _remark(analysis, i, m.span, m.origin),
                 "next": self.alternative(m.next_best),
                 "also": [self.set[str(x)] for x in m.also if str(x) in self.set],
@@ -142,10 +223,10 @@ class Rows:
                 columns[name].append(value)
         return dict(columns)
 
-    def sets(self) -> list[list]:
-        """Each one's label, and its likeliest merger."""
-        mergers = self.analysis.mergers
-        return [[label_of(x), self.alternative(mergers.get(x))] for x in self.set_ids]
+    def sets(self, numbers: Iterable[int]) -> list[list]:
+        """Each one's number, its label, and its likeliest merger."""
+        mergers, ids = self.analysis.mergers, self.set_ids
+        return [[n, label_of(ids[n]), self.alternative(mergers.get(ids[n]))] for n in numbers]
 
     def inventories(self) -> list[list[tuple[str, int, str]]]:
         """For each language its sounds and tones, with their counts and classes."""
@@ -159,10 +240,10 @@ class Rows:
         ]
 
 
-def bracket_columns(analysis: Analysis) -> dict[SetId, set[int]]:
+def bracket_columns(placed: Iterable[tuple[int, Membership]]) -> dict[SetId, set[int]]:
     """Find each set's columns of brackets, which the page does not show."""
     columns: dict[SetId, set[int]] = defaultdict(set)
-    for _, m in analysis:
+    for _, m in placed:
         if m.alignment and not set(BRACKETS).isdisjoint(m.alignment):
             columns[m.set_id] |= {j for j, cell in enumerate(m.alignment) if cell in BRACKETS}
     return columns

@@ -37,8 +37,9 @@ class Subject(NamedTuple):
     weighed: Iteration
     history: History
     summary: list[str]
-    #: For each word, its form as it was typed.
+    #: For each word, its form as it was typed, and the linguist's note.
     typed: list[str]
+    notes: list[str]
     steps: list[Step]
     #: The experts' sets to compare it with, if any.
     experts: Analysis

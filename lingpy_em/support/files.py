@@ -6,6 +6,7 @@ import shutil
 import zipfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from itertools import chain, count
 from pathlib import Path
 from typing import TypeAlias
 from uuid import uuid4
@@ -124,3 +125,29 @@ def _exchange(one: Path, other: Path) -> bool:
     if hasattr(system, "renameat2"):  # Linux
         return system.renameat2(_CURRENT_FOLDER, a, _CURRENT_FOLDER, b, _SWAP) == 0
     return hasattr(system, "renamex_np") and system.renamex_np(a, b, _SWAP) == 0  # macOS
+
+
+def keep_copy(file: Path, folder: Path) -> str:
+    """Copy it into the folder, unless a copy is there. Return the name of the copy."""
+    folder.mkdir(exist_ok=True)
+    earlier = sorted(x for x in folder.iterdir() if x.suffix == file.suffix)
+    for copy in earlier:
+        if copy.stem.startswith(file.stem) and is_same(file, copy):
+            return copy.name
+    stems = chain([file.stem], (f"{file.stem}_{n}" for n in count(2)))
+    taken = {copy.stem.casefold() for copy in earlier}
+    name = next(stem for stem in stems if stem.casefold() not in taken) + file.suffix
+    copy_whole(file, folder / name)
+    return name
+
+
+def copy_whole(original: Path, copy: Path) -> None:
+    with staged(copy) as new:
+        if original.is_dir():
+            shutil.copytree(original, new, copy_function=shutil.copyfile)
+        else:
+            shutil.copyfile(original, new)
+
+
+def is_same(one: Path, other: Path) -> bool:
+    return one.is_file() and other.is_file() and one.read_bytes() == other.read_bytes()

@@ -19,6 +19,8 @@ MAX_LANGUAGES_IN_TABLE = 500
 MAX_LAWS = 1_000
 #: Once unpacked. A workbook takes far more time and memory for its size.
 MAX_MEGABYTES, MAX_WORKBOOK_MEGABYTES = 500, 200
+#: In the editor: of a file that is dropped on the page, and of any other request.
+MAX_UPLOAD_MEGABYTES, MAX_REQUEST_MEGABYTES = 100, 2
 #: From the corner of a workbook's sheet to its last value.
 MAX_CELLS = 20_000_000
 

@@ -20,6 +20,8 @@ from lingpy_em.support.errors import InputError, needs_extra
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
+#: It is told what is being done, and what share of that is done. It may raise, to stop the work.
+Watcher = Callable[[str, float], None]
 
 #: Many tasks are handed out several at a time, since each handing out costs Dask milliseconds.
 _LARGEST_BATCH, _BATCHES_FOR_A_THREAD, _FEWEST_BATCHES = 32, 16, 128
@@ -70,6 +72,7 @@ class Workers:
     progress: bool = False
     #: The address of a Dask scheduler. Work for it must be picklable, and so hold no closure.
     scheduler: str | None = None
+    watch: Watcher | None = None
 
     def __post_init__(self) -> None:
         if self.jobs is not None and not (isinstance(self.jobs, int) and self.jobs >= 1):
@@ -100,8 +103,10 @@ class Workers:
         with self._pool(work) as pool, progress_bar(activity, len(tasks), self.progress) as bar:
             # In this thread, Ctrl-C stops a long task at once, and no other has to be started.
             here = (self.jobs == 1 or len(tasks) == 1) and not self.scheduler
-            for result in map(work, tasks) if here else _in_order(pool, tasks):
+            for n, result in enumerate(map(work, tasks) if here else _in_order(pool, tasks), 1):
                 bar.update()
+                if self.watch:
+                    self.watch(activity, n / len(tasks))
                 yield result
 
     def _pool(self, work: Callable) -> AbstractContextManager[Pool]:

@@ -141,13 +141,16 @@ _CHANGES: Options = {
 _ALIGNMENTS: Options = {
     "align": {"action": BooleanOptionalAction, "help": "Write alignments (default: yes)."},
 }
-_SETS: Options = {
+_WHOSE: Options = {
     "sets": {
         "metavar": "WHOSE",
         "help": "expert, partial, completed, detected, anew or a column (default: what there is).",
     },
-    **_DECISIONS,
-    **_JOBS,
+}
+_SETS: Options = {**_WHOSE, **_DECISIONS, **_JOBS}
+_EDITOR: Options = {
+    "browser": {"action": BooleanOptionalAction, "help": "Start the browser (default: yes)."},
+    "port": _WHOLE | {"help": "The port to listen on (default: any free one)."},
 }
 _LIST: Options = {
     "language": {
@@ -240,6 +243,8 @@ _GROUPS = {
     "changes": _CHANGES,
     "alignments": _ALIGNMENTS,
     "sets": _SETS,
+    "whose sets": _WHOSE,
+    "the editor": _EDITOR,
     "your reconstructions": _STEERING,
     "the tree": _ROOT,
     "the list": _LIST,

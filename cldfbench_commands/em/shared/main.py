@@ -18,6 +18,7 @@ PROGRAM = "lingpy-em"
 #: Every command, under its heading in `--help`, with a few words on what it does.
 COMMANDS = {
     "Find and check cognates": {
+        "edit": "check the sets and steer the history, in a web browser",
         "inspect": "show how a file is read",
         "detect": "find the cognate sets",
         "report": "show the evidence in a web page",

@@ -84,6 +84,32 @@ def _send_nowhere(descriptor: int) -> None:
 
 
 @contextmanager
+def interruptible() -> Iterator[None]:
+    """Let the first signal to stop raise KeyboardInterrupt, for a command that has work to save.
+
+    This is safe only while the main thread waits. A second signal ends the process at once.
+    """
+    earlier = {x: signal.getsignal(x) for x in _SIGNALS if signal.getsignal(x) != signal.SIG_IGN}
+
+    def restore() -> None:
+        for number, handler in earlier.items():
+            signal.signal(number, handler)
+
+    def interrupt(*_: object) -> None:
+        restore()
+        raise KeyboardInterrupt
+
+    for number in earlier:
+        signal.signal(number, interrupt)
+    try:
+        yield
+    except KeyboardInterrupt:
+        sys.exit(128 + signal.SIGINT)
+    finally:
+        restore()
+
+
+@contextmanager
 def _exit_on_signals() -> Iterator[list[Callable[[], None]]]:
     """On a signal to stop, call the functions in the list and leave the process at once.
 

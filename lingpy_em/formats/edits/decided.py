@@ -99,3 +99,9 @@ def _with_words(lexicon: Lexicon, new: Sequence[Word]) -> Lexicon:
         output=output,
         transcriptions=[*lexicon.transcriptions, *[""] * len(new)],
     )
+
+
+def notes_of(lexicon: Lexicon) -> list[str]:
+    """Give each word's note, from the column in which a decision would put it."""
+    at = lexicon.table.column(headers.NOTE)
+    return ["" if at is None else row[at].strip() for row in lexicon.table.rows]

@@ -1,7 +1,15 @@
 // Tables of aligned words.
 
 const noteCell = maker("td", { class: "note" });
-const protoform = maker("span", { class: "ipa form" });
+/** @param {string} text A guess begins with a question mark. */
+const protoform = (text) =>
+  make("span", { class: classes("ipa form", text[0] === "*" && "own") }, text);
+const yoursTag = (text = "yours") => make("span", { class: "tag own" }, `✓ ${text}`);
+/**
+ * One that the linguist has typed in the editor. The history may not have it as yet.
+ * @type {(set: CognateSet) => string | undefined}
+ */
+let givenProtoform = () => undefined;
 /** @param {Child} lines */
 const wordsTable = (lines) => wide(make("table", { class: "words" }, lines));
 
@@ -12,7 +20,7 @@ const wordsTable = (lines) => wide(make("table", { class: "words" }, lines));
 function soundCells(cells, marked = []) {
   return cells.map((segment, i) => {
     // A view has thousands of these, and `make` is slower.
-    const [shown, , soundClass] = core.segments[segment];
+    const [shown, , soundClass] = segments[segment];
     const node = document.createElement("td");
     node.className = marked.includes(i) ? `cell marked ${soundClass}` : `cell ${soundClass}`;
     node.textContent = shown;
@@ -30,7 +38,7 @@ function rowHeader(row, href = conceptAddress(wordValues(row))) {
  * @param {Row} row
  */
 function confidenceCell(row) {
-  if (isYours(row)) return noteCell("yours");
+  if (isYours(row)) return make("td", { class: "note own" }, "✓ yours");
   const text = row.confidence !== null && decimal(row.confidence);
   return make("td", { class: classes("note", isDoubtful(row) && "doubt") }, text);
 }
@@ -81,8 +89,11 @@ function wholeWord(row) {
 }
 
 /** @param {CognateSet} set */
-const protoformsOf = (set) =>
-  joined((protoforms[set.number] ?? []).map(([text]) => protoform(text)));
+function protoformsOf(set) {
+  const given = givenProtoform(set);
+  const texts = given ? [`*${given}`] : (protoforms[set.number] ?? []).map(([text]) => text);
+  return joined(texts.map(protoform));
+}
 
 function legend() {
   const chips = core.classes.map((name) => make("span", { class: name }, name));

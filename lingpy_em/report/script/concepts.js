@@ -33,6 +33,7 @@ views.concepts = async ({ differing }) => {
     return listItem(
       conceptLink(concept, { differing }),
       note(` ${count(size, "set")} `),
+      concept.rows.every(isYours) && make("span", { class: "own", title: "all yours" }, "✓"),
       differenceTag(concept),
     );
   }
@@ -82,15 +83,19 @@ views.concept = async (values) => {
   const view = { concept, chosen, chosenSet, theirs, labels, matches: matcher(values.q ?? "") };
 
   const byExperts = isJudged && values.by === "experts";
+  useConceptKeys(concept);
   const list = make(
     "div",
     {},
     card(
       null,
+      regroupingBar(concept),
       byExperts ? theirSets(view) : ourSets(view),
       legend(),
       conceptHint(concept, byExperts),
+      keysHint(),
     ),
+    additions.concept(concept),
     core.partial && compoundsCard(concept),
   );
   const details = chosen
@@ -138,8 +143,8 @@ function neighbourLinks(concept, differing) {
   const place = listed.indexOf(concept);
   const [previous, next] = [listed[place - 1], listed[place + 1]];
   return [
-    previous && conceptLink(previous, {}, `← ${previous.name}`),
-    next && conceptLink(next, {}, `${next.name} →`),
+    previous && withKey(conceptLink(previous, {}, `← ${previous.name}`), "p"),
+    next && withKey(conceptLink(next, {}, `${next.name} →`), "n"),
     listed !== concepts &&
       link("#concepts?differing=yes", `${place + 1} of the ${listed.length} that differ`),
   ];
@@ -179,13 +184,18 @@ function wordLine({ concept, chosen, matches, theirs }, row, cells, notes) {
   const mark = { class: "note differs", title: "the experts place it otherwise" };
   return make(
     "tr",
-    { class: classes(row === chosen && "chosen", matches(row) && "match") },
+    {
+      class: classes(row === chosen && "chosen", matches(row) && "match", isYours(row) && "yours"),
+      "data-row": row.number,
+    },
+    tickCell(row),
     rowHeader(row, changed({ ...wordValues(row), or: "" })),
     notes,
     differenceIn(concept) > 0 && (differs ? make("td", mark, "≠") : cell()),
     soundCells(cells),
     row.pieces.length > 0 && noteCell(wholeWord(row)),
     row.remark && noteCell(row.remark),
+    row.note && make("td", { class: "note", title: row.note, "aria-label": "has a note" }, "✎"),
   );
 }
 
@@ -220,18 +230,25 @@ function ourSets(view) {
     );
   }
   const differs = differenceIn(concept) > 0;
-  return pagedSets(view, bySet(concept.rows), ([set, own]) => {
+  const all = bySet(concept.rows);
+  return pagedSets(view, all, ([set, own]) => {
     const lines = own.map((row) =>
       wordLine(view, row, row.cells, [confidenceCell(row), differs && expertCell(row)]),
     );
     const guests = set.guests.map((row) => wordLink(row));
-    return make(
+    const place = all.findIndex(([x]) => x === set);
+    const block = make(
       "div",
       {},
       setHeading(set, concept, !chosen && set === chosenSet),
       wordsTable(lines),
       guests.length > 0 && hint("Also in this set: ", joined(guests)),
     );
+    block.firstElementChild?.prepend(
+      tickBox(own, `tick set ${set.number}`, `Tick set ${set.label}`),
+    );
+    block.firstElementChild?.after(moveButton(set, concept, place));
+    return withDragging(block, set);
   });
 }
 
@@ -267,6 +284,8 @@ function setHeading(set, concept, isChosen) {
     make("span", { class: isChosen && "marked" }, `Set ${set.label}`),
     " ",
     protoformsOf(set),
+    !isGuess && yoursTag(),
+    set.rows.some((row) => row.isAligned) && yoursTag("your gaps"),
     isGuess && spanGroups(set.rows) && note(" across groups: a loan or chance"),
     merger &&
       note(

@@ -4,23 +4,28 @@
 const unpacked = new Map();
 
 /**
+ * The editor replaces this, and asks its server.
  * @param {string} name
  * @returns {Promise<unknown>}
  */
-function unpack(name) {
+let unpack = (name) => {
   const text = atob(document.getElementById(`part-${name}`)?.textContent ?? "");
   const bytes = new Uint8Array(text.length);
   for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
   const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
   return new Response(stream).json();
-}
+};
 
 /**
  * @template {keyof Parts} Name
  * @param {Name} name
  */
 function part(name) {
-  if (!unpacked.has(name)) unpacked.set(name, unpack(name));
+  if (!unpacked.has(name)) {
+    const promise = unpack(name);
+    unpacked.set(name, promise);
+    promise.catch(() => unpacked.delete(name)); // a server may answer the next time
+  }
   return /** @type {Promise<Parts[Name]>} */ (unpacked.get(name));
 }
 
@@ -37,6 +42,10 @@ let rows;
 let sets;
 /** @type {Concept[]} */
 let concepts;
+/** @type {Words["segments"]} */
+let segments;
+/** The first of the segments. */
+const GAP = 0;
 /**
  * By language.
  * @type {Map<number, number>}
@@ -44,52 +53,81 @@ let concepts;
 let groupOf;
 
 async function load() {
-  const parts = await Promise.all([
+  const [words] = await Promise.all([part("words"), loadFindings()]);
+  concepts = core.concepts.map((name, number) => ({ name, number, rows: [] }));
+  [rows, sets] = [[], []];
+  takeWords(words);
+}
+
+/** In the editor, these change whenever the server has counted or reconstructed. */
+async function loadFindings() {
+  [core, sharing, protoforms] = await Promise.all([
     part("core"),
     part("sharing"),
     part("protoforms"),
-    part("words"),
   ]);
-  const words = parts[3];
-  [core, sharing, protoforms] = parts;
   groupOf = new Map(core.groups.flatMap((group, n) => group.map((language) => [language, n])));
-  concepts = core.concepts.map((name, number) => ({ name, number, rows: [] }));
-  sets = words.sets.map(([label, merger], number) => ({
-    label,
-    merger,
-    number,
-    rows: [],
-    guests: [],
-  }));
-  rows = words.rows.set.map((_, number) => rowFrom(words.rows, number));
-  for (const row of rows) {
+  fixture("#headline", HTMLElement).textContent = core.headline;
+}
+
+/**
+ * Takes all the words, or those that a decision has changed.
+ * @param {Words} words
+ */
+function takeWords({ size, numbers, rows: columns, sets: changedSets, segments: all }) {
+  segments = all;
+  for (const [number, label, merger] of changedSets) {
+    // A set may have come and gone in another tab.
+    while (sets.length <= number) {
+      sets.push({ number: sets.length, label: "", merger: [], rows: [], guests: [] });
+    }
+    Object.assign(sets[number], { label, merger });
+  }
+  const fresh = (columns.set ?? []).map((_, n) => rowFrom(columns, n, numbers?.[n] ?? n));
+  dropRows(new Set([...fresh.flatMap((row) => rows[row.number] ?? []), ...rows.splice(size)]));
+  for (const row of fresh) {
+    rows[row.number] = row;
     row.set.rows.push(row);
     row.concept.rows.push(row);
     for (const other of row.also) sets[other].guests.push(row);
   }
 }
 
+/** @param {Set<Row>} old */
+function dropRows(old) {
+  /** @param {Row} row */
+  const stays = (row) => !old.has(row);
+  for (const home of new Set([...old].flatMap((row) => [row.set, row.concept]))) {
+    home.rows = home.rows.filter(stays);
+  }
+  for (const n of [...old].flatMap((row) => row.also))
+    sets[n].guests = sets[n].guests.filter(stays);
+}
+
 /**
- * @param {Parts["words"]["rows"]} columns
+ * @param {Words["rows"]} columns
+ * @param {number} n Its place in the columns.
  * @param {number} number
  * @returns {Row}
  */
-function rowFrom(columns, number) {
+function rowFrom(columns, n, number) {
   return {
     number,
-    set: sets[columns.set[number]],
-    concept: concepts[columns.concept[number]],
-    language: columns.language[number],
-    cells: columns.cells[number],
-    ignored: columns.ignored[number],
-    word: columns.word[number],
-    typed: columns.typed[number],
-    pieces: columns.pieces[number],
-    confidence: columns.confidence[number],
-    origin: columns.origin[number],
-    remark: columns.remark[number],
-    next: columns.next[number],
-    also: columns.also[number],
+    set: sets[columns.set[n]],
+    concept: concepts[columns.concept[n]],
+    language: columns.language[n],
+    cells: columns.cells[n],
+    ignored: columns.ignored[n],
+    word: columns.word[n],
+    typed: columns.typed[n],
+    note: columns.note[n],
+    pieces: columns.pieces[n],
+    confidence: columns.confidence[n],
+    origin: columns.origin[n],
+    isAligned: columns.isAligned[n],
+    remark: columns.remark[n],
+    next: columns.next[n],
+    also: columns.also[n],
     folded: null,
   };
 }
@@ -107,7 +145,7 @@ const isDoubtful = (row) => row.confidence !== null && row.confidence < core.dou
  * @param {Row} row
  * @param {number} column
  */
-const soundAt = (row, column) => core.segments[row.cells[column]]?.[1];
+const soundAt = (row, column) => segments[row.cells[column]]?.[1];
 /**
  * Of the common concepts of two languages.
  * @param {number} a
@@ -136,8 +174,8 @@ const spanGroups = (some) => some.some((row) => areApart(row.language, some[0].l
 
 /** @param {Row} row */
 function soundsOf(row) {
-  const segments = row.cells.map((x) => core.segments[x]);
-  return segments.map(([shown, , soundClass]) => (soundClass === "gap" ? "" : shown)).join("");
+  const own = row.cells.map((x) => segments[x]);
+  return own.map(([shown, , soundClass]) => (soundClass === "gap" ? "" : shown)).join("");
 }
 
 /**

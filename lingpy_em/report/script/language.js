@@ -3,7 +3,7 @@
 views.language = async ({ name = core.languages[0], law, sound }) => {
   const language = core.languages.indexOf(name);
   if (language < 0) return missing("language", name);
-  const { sounds, laws } = await part(`language-${language}`);
+  const [sounds, laws] = await Promise.all([part(`sounds-${language}`), part(`laws-${language}`)]);
   const chosenLaw = laws.find((x) => lawName(x, laws) === law);
   const chosenSound = sounds.find(([x]) => x === sound);
   const list = make(
@@ -19,6 +19,7 @@ views.language = async ({ name = core.languages[0], law, sound }) => {
       menu("Language", "name", core.languages, name, { law: "", sound: "" }),
       link(addressOf("check", { language: name }), "Its doubtful words"),
     ),
+    await additions.branch(name),
     ifMissing(`${name} law`, law, chosenLaw),
     ifMissing(`${name} sound`, sound, chosenSound),
     split(
@@ -132,8 +133,11 @@ function lawsCard(language, laws, chosen) {
     const isOwn = law.branch === core.languages[language];
     return make(
       "tr",
-      { class: law === chosen && "chosen" },
-      cell(link(changed({ law: lawName(law, laws), sound: "" }), ipa(law.text))),
+      { class: classes(law === chosen && "chosen", law.given && "yours") },
+      cell(
+        link(changed({ law: lawName(law, laws), sound: "" }), ipa(law.text)),
+        law.given && yoursTag(),
+      ),
       cell(isOwn ? "its own" : link(addressOf("tree", { clade: law.branch }), law.branch)),
       numberCell(law.examples.length),
       numberCell(law.exceptions.length),

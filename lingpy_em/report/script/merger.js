@@ -54,9 +54,29 @@ async function mergerPanel(concept, set, other) {
     `Are sets ${set.label} and ${other.label} one? ‘${concept.name}’`,
     { or: "" },
     isAcross && paragraph("They are in different groups, so a likeness is a loan or chance."),
+    set.rows.length > 0 && other.rows.length > 0 && set !== other && mergerActions(set, other),
     await Promise.all(compared),
     pairs.length > 0 && countsHint(),
     wordsOf(set),
     wordsOf(other),
+  );
+}
+
+/**
+ * @param {CognateSet} set
+ * @param {CognateSet} other
+ */
+function mergerActions(set, other) {
+  const both = [set.rows[0], other.rows[0]];
+  /** @param {string} kind */
+  async function settleBoth(kind) {
+    await decide({ kind, rows: both });
+    location.hash = changed({ set: "", or: "" });
+  }
+  return make(
+    "div",
+    { class: "controls screen" },
+    button("Merge them", () => settleBoth("merge")),
+    button("Confirm both as they are", () => settleBoth("confirm")),
   );
 }

@@ -22,6 +22,7 @@ function startingPoints() {
   const doubtful = rows.filter(isDoubtful);
   const yours = doubtful.filter(isYours).length;
   return [
+    desk.progress.question && [link("#questions", "Answer questions"), ", the most useful first"],
     !rows.every(isYours) && [
       link("#check", `${count(doubtful.length - yours, unit())} to check`),
       `, with a confidence below ${decimal(core.doubtful)}`,

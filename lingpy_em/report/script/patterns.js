@@ -132,6 +132,7 @@ function patternPanel(pattern, withReflexes, language) {
   return panel(
     [`Pattern ${pattern.number}: `, ipa(starred(pattern)), ` in ${count(pattern.count, "site")}`],
     { pattern: "", language: "" },
+    additions.pattern(pattern),
     withReflexes && reflexList(pattern),
     exceptions.length > 0 && [
       subheading(count(exceptions.length, "exception")),

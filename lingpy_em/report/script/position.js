@@ -2,7 +2,7 @@
 // Back and a reload find the page as it was left.
 
 const KEPT_POSITIONS = 100;
-const FOCUSABLE = "a, button, input, select, summary, [tabindex]";
+const FOCUSABLE = "a, button, input, select, textarea, summary, [tabindex]";
 
 /** By entry of the history. */
 const positions = storedPositions();

@@ -34,7 +34,8 @@ async function render() {
   const isKnown = positions.has(entry);
   let position = positions.get(entry) ?? (before && withoutPanel(before));
   openedLists = { ...position?.opened };
-  const [title, ...content] = await views[view](values);
+  viewKeys = {};
+  const [title, ...content] = await views[view](values).catch(cannotShow);
   if (turn !== latestTurn) return;
 
   // The reader may have moved on while the view was made.
@@ -56,6 +57,16 @@ async function render() {
   shownTurn = turn;
   main.ariaBusy = "false";
   main.dispatchEvent(new Event("shown"));
+}
+
+/**
+ * The editor's server may have stopped.
+ * @param {Error} error
+ * @returns {Shown}
+ */
+function cannotShow(error) {
+  if (error instanceof TypeError) reportError(error);
+  return ["Not shown", heading("This view cannot be shown"), paragraph(error.message)];
 }
 
 /**

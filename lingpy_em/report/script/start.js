@@ -31,13 +31,17 @@ async function prepareViews() {
   await part("experts");
 }
 
-async function start() {
+/** @param {() => Promise<void>} openDesk It sets `desk`, once the words are there. */
+async function start(openDesk) {
   // The browser would scroll before the view is there.
   history.scrollRestoration = "manual";
   await load();
+  await openDesk();
+  showDeskBar();
   listenToSearch();
   addEventListener("hashchange", render);
   addEventListener("keydown", closeOnEscape);
+  addEventListener("keydown", actOnKey);
   addEventListener("beforeprint", cutForPrint);
   addEventListener("afterprint", removePrintedPieces);
   addEventListener("pagehide", () => {
@@ -47,5 +51,3 @@ async function start() {
   await render();
   await prepareViews();
 }
-
-start();

@@ -40,7 +40,7 @@ views.tree = async ({ clade: name, find }) => {
         languageFinder(find, (text) => markNames([...list.querySelectorAll(".leaf")], text)),
       ),
     ifMissing("clade", name, chosen),
-    split(list, chosen && cladePanel(chosen, inside)),
+    split(list, chosen && (await cladePanel(chosen, inside))),
   ];
 };
 
@@ -185,7 +185,7 @@ function drawClade({ name, support, innovations }, x, y, isChosen) {
  * @param {Clade} clade
  * @param {Clade[]} inside
  */
-function cladePanel(clade, inside) {
+async function cladePanel(clade, inside) {
   const languages = languagesIn(inside).sort((a, b) => a - b);
   /**
    * @param {string} title
@@ -206,6 +206,7 @@ function cladePanel(clade, inside) {
     clade.name,
     { clade: "" },
     pagedText("panel languages", languages, 20, languageLink),
+    await additions.branch(clade.name),
     clade.children.length > 0 &&
       core.history.known && [
         innovationsOf("Sound changes", "sound change"),

@@ -21,6 +21,9 @@ interface RowFields {
   word: string;
   /** The form as it was typed, if that differs. */
   typed: string;
+  note: string;
+  /** Whether its gaps are the linguist's. */
+  isAligned: boolean;
   /** The morphemes of a compound. One that is unjudged has no row. */
   pieces: [text: string, row: number | null][];
   confidence: Hundredths | null;
@@ -58,16 +61,17 @@ interface Concept {
   number: number;
   name: string;
   rows: Row[];
+  /** Whether the reader of a saved report has changed its sets, which its evidence is not about. */
+  isRegrouped?: boolean;
 }
 
 // The parts that report/content.py packs.
 
 interface Parts {
   core: Core;
-  words: {
-    rows: { [Field in keyof RowFields]: RowFields[Field][] };
-    sets: [label: string, merger: Alternative][];
-  };
+  words: Words;
+  /** Those of a saved report, the most useful first. */
+  questions: Question[];
   /** For two languages: their concepts with cognates, and all their common concepts. */
   sharing: { cognate: number[][]; common: number[][] };
   /** By row. */
@@ -80,14 +84,28 @@ interface Parts {
   [concept: `concept-${number}`]: ConceptEvidence;
   /** By each later language. */
   [language: `pairs-${number}`]: Record<number, PairTable | [] | undefined>;
-  [language: `language-${number}`]: { sounds: SoundUse[]; laws: Law[] };
+  [language: `sounds-${number}`]: SoundUse[];
+  [language: `laws-${number}`]: Law[];
+}
+
+/** All rows, or those that a decision has changed. */
+interface Words {
+  /** Of the whole list. */
+  size: number;
+  /** Those of the rows here. It is null if all are here. */
+  numbers: number[] | null;
+  rows: { [Field in keyof RowFields]: RowFields[Field][] };
+  sets: [number: number, label: string, merger: Alternative][];
+  segments: [shown: string, countedAs: string, soundClass: string, asWritten: string][];
 }
 
 interface Core {
+  /** It tells one saved report from another. */
+  id: string;
+  headline: string;
   languages: string[];
   concepts: string[];
   groups: number[][];
-  segments: [shown: string, countedAs: string, soundClass: string][];
   classes: string[];
   partial: boolean;
   doubtful: Hundredths;
@@ -159,6 +177,7 @@ type Protoform = [
 interface Law {
   text: string;
   change: number;
+  given: boolean;
   branch: string;
   examples: Instance[];
   exceptions: Instance[];

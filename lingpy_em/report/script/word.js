@@ -5,7 +5,7 @@ const ORIGINS = {
   withheld: "The program has put it there, but you keep it out of all exports.",
   known: "This is your own judgement.",
   checked: "The program has put it there, and you have checked it.",
-  changed: "You have corrected this concept.",
+  changed: "You have put it there, or corrected its set.",
 };
 /** The lesser reason for a doubt is given too, if it concerns this share of the words. */
 const NOTABLE_SHARE = 0.1;
@@ -19,6 +19,8 @@ async function wordPanel(row) {
     row.typed && hint("Written ", ipa(row.typed)),
     row.pieces.length > 0 && compound(row, row),
     placeOfWord(row),
+    await wordActions(row),
+    row.concept.isRegrouped && hint("The evidence below is about the sets before your decisions."),
     probabilitiesOfWord(row, evidence),
     (protoforms[row.set.number] ?? []).map(protoformLine),
     isDoubtful(row) && section("Why it is doubtful", reasonsForDoubt(row, evidence.doubt)),
@@ -228,7 +230,7 @@ async function patternsOfWord(row) {
   }
   if (!byColumn.size) return null;
   const sounds = row.cells.map((segment, column) => {
-    const [shown, , soundClass] = core.segments[segment];
+    const [shown, , soundClass] = segments[segment];
     const pattern = byColumn.get(column);
     if (!pattern) return soundClass !== "gap" && make("span", {}, ipa(shown));
     const under = make(

@@ -1,0 +1,129 @@
+"""What follows from a decision without anyone waiting: the output, the counts and the history."""
+
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from threading import Thread
+from typing import Any
+
+from lingpy_em.api.project import Project
+from lingpy_em.api.reporting import history_if_possible
+from lingpy_em.editor.desk import Desk
+from lingpy_em.editor.folder import ChangedOutside
+from lingpy_em.editor.shown import Counts
+from lingpy_em.editor.shown_history import Reconstructed
+from lingpy_em.support.errors import InputError
+
+#: In seconds. Work begins once the linguist has paused so long, since it slows their next key.
+_PAUSE = 1.5
+#: But the output is saved within this time, and a failed save is tried again after it.
+_LONGEST_UNSAVED = 15
+
+
+class _Outdated(Exception):
+    """A later decision has made this work useless."""
+
+
+class Background:
+    """Each of its versions is that of the desk for which the work was last done, or else -1."""
+
+    def __init__(self, desk: Desk) -> None:
+        self._desk, self._is_stopping = desk, False
+        self.saved, self.counted, self.reconstructed = -1, 0, -1
+        self._rows = desk.shown.rows
+        #: Why the output cannot be saved; and whether another program has changed it.
+        self.problem, self.is_changed_outside = "", False
+        #: The project as it was at `reconstructed`, which has its history already.
+        self.with_history: Project | None = None
+        self._tried_at = self._looked_at = -float("inf")
+        self._threads = [Thread(target=self._run, args=[x], daemon=True) for x in (True, False)]
+        for thread in self._threads:
+            thread.start()
+
+    def state(self) -> dict[str, Any]:
+        desk = self._desk
+        if time.monotonic() > self._looked_at + _PAUSE:
+            self._looked_at = time.monotonic()
+            self.is_changed_outside = desk.folder.is_changed_outside()
+        return {
+            "isSaved": self.saved == desk.version,
+            "unsaved": self.problem,
+            "changedOutside": self.is_changed_outside,
+            "counted": self.counted,
+            "reconstructed": self.reconstructed,
+            "isCounted": self.counted >= desk.sets_version,
+            "isReconstructed": self.reconstructed == desk.version,
+        }
+
+    def save_soon(self) -> None:
+        with self._desk.lock:
+            self.saved, self._tried_at, self._looked_at = -1, -float("inf"), -float("inf")
+            self._desk.lock.notify_all()
+
+    def stop(self, save: bool = True) -> None:
+        with self._desk.lock:
+            self._is_stopping = True
+            self._desk.lock.notify_all()
+        self._threads[0].join()
+        if save and self.saved != self._desk.version:
+            self._save(self._desk.project.frozen(), self._desk.version)
+
+    def _run(self, saves: bool) -> None:
+        """One thread only saves, so that a long history never holds that up."""
+        desk = self._desk
+        while True:
+            with desk.lock:
+                while not ((job := self._due(saves)) or self._is_stopping):
+                    desk.lock.wait(_PAUSE / 5)
+                if self._is_stopping or not job:
+                    return
+                project, version = desk.project.frozen(), desk.version
+                self._rows = self._rows if saves else desk.shown.rows.frozen()
+            with suppress(_Outdated):
+                job(project, version)
+
+    def _due(self, saves: bool) -> Callable[[Project, int], None] | None:
+        desk, now = self._desk, time.monotonic()
+        is_paused, is_late = now > desk.changed_at + _PAUSE, now > self._tried_at + _LONGEST_UNSAVED
+        if saves:
+            is_due = is_late or (is_paused and not self.problem)
+            return self._save if is_due and self.saved != desk.version else None
+        if self.counted < desk.sets_version:
+            return self._count if is_paused else None
+        return self._reconstruct if self.reconstructed != desk.version else None
+
+    def _save(self, project: Project, version: int) -> None:
+        self._tried_at, folder = time.monotonic(), self._desk.folder
+        try:
+            folder.save_history(project.decisions)
+            if self.saved < self._desk.sets_version or not folder.output.exists():
+                folder.save(project)
+        except ChangedOutside as error:
+            self.problem, self.is_changed_outside = str(error), True
+        except InputError as error:
+            self.problem = str(error)
+        else:
+            self.problem, self.saved = "", version
+
+    def _count(self, project: Project, version: int) -> None:
+        desk = self._desk
+        project.watched(lambda *_: self._check(desk.sets_version > version))
+        counts = Counts.of(project, self._rows)
+        with desk.lock:
+            self._check(desk.sets_version > version)
+            desk.shown.counts, self.counted = counts, version
+
+    def _reconstruct(self, project: Project, version: int) -> None:
+        desk = self._desk
+        project.grouping = desk.shown.counts.grouping
+        project.watched(lambda *_: self._check(desk.version > version))
+        history = Reconstructed(history_if_possible(project, project.ancestry), self._rows)
+        with desk.lock:
+            self._check(desk.version > version)
+            project.watched(None)
+            desk.shown.history, self.with_history, self.reconstructed = history, project, version
+
+    def _check(self, is_outdated: bool) -> None:
+        with self._desk.lock:  # so the work also waits while a decision is being made
+            if self._is_stopping or is_outdated:
+                raise _Outdated

@@ -1,0 +1,120 @@
+"""An open work. A step reaches the journal before anyone is told that it is made."""
+
+import time
+from collections.abc import Sequence
+from threading import Condition
+from typing import Any
+
+from lingpy_em.data.decision import OF_HISTORY
+from lingpy_em.detect.fitted import Fitted
+from lingpy_em.detect.questions import Questions, SetQuestion
+from lingpy_em.editor.folder import WorkFolder
+from lingpy_em.editor.journal import Step
+from lingpy_em.editor.shown import Shown
+from lingpy_em.support.errors import InputError
+from lingpy_em.support.workers import Watcher
+
+
+class Desk:
+    """Hold `lock` to use it. The lock is notified of each change."""
+
+    def __init__(self, folder: WorkFolder, watch: Watcher, fit: Fitted | None = None) -> None:
+        self.folder, self.journal, self.lock = folder, folder.journal, Condition()
+        self.project = project = folder.open(watch, fit)
+        sheet, steps = project.open_sheet, self.journal.steps[: self.journal.done]
+        for n, step in enumerate(steps):
+            watch("Making your decisions again", n / len(steps))
+            try:
+                project.apply_all(step)
+            except InputError as error:
+                raise InputError(
+                    f"{folder.path}: cannot repeat the decision {step[0]}: {error}; "
+                    f"to go on from the saved sets, open a copy of {folder.output}"
+                ) from None
+        watch("Preparing the page", 0)
+        project.watched(None)
+        self.questions, self.shown = Questions(project.fitted, sheet), Shown(project)
+        if self.journal.fact("first_doubt") is None:
+            self.journal.remember(first_doubt=self.questions.doubt)
+        self._first_doubt = self.journal.fact("first_doubt")
+        self._skipped = set(map(tuple, self.journal.fact("skipped")))
+        #: For each change since the opening, the rows of the page that it has touched.
+        self._changes: list[set[int]] = []
+        #: The version at which the words or their sets last changed; and when anything last did.
+        self.sets_version, self.changed_at = 0, 0.0
+
+    @property
+    def version(self) -> int:
+        return len(self._changes)
+
+    def decide(self, step: Step) -> None:
+        rows = self.project.apply_all(step)
+        try:
+            self.journal.add(step)
+        except InputError:
+            self.project.undo_last(len(step))
+            raise
+        self._follow(step, rows)
+
+    def redo(self) -> None:
+        if self.journal.done == len(self.journal.steps):
+            raise InputError("there is no decision to make again")
+        rows = self.project.apply_all(step := self.journal.steps[self.journal.done])
+        try:
+            self.journal.go_to(self.journal.done + 1)
+        except InputError:
+            self.project.undo_last(len(step))
+            raise
+        self._follow(step, rows)
+
+    def undo(self) -> None:
+        if not self.journal.done:
+            raise InputError("there is no decision to take back")
+        self.journal.go_to(self.journal.done - 1)
+        step = self.journal.steps[self.journal.done]
+        self._follow(step, self.project.undo_last(len(step)))
+
+    def _follow(self, step: Step, rows: set[int]) -> None:
+        words = self.project.analysis.words
+        concepts = {words[row].concept for row in rows if row < len(words)}
+        self.questions.follow(concepts | {x.concept for x in step})
+        self._changes.append(self.shown.follow(rows))
+        if rows or any(x.kind not in OF_HISTORY for x in step):
+            self.sets_version = self.version
+        self.changed_at = time.monotonic()
+        self.lock.notify_all()
+
+    def changed_since(self, version: int) -> set[int]:
+        return set[int]().union(*self._changes[version:])
+
+    def next_question(self) -> SetQuestion | None:
+        return next((x for x in self.questions.ranked() if _key(x) not in self._skipped), None)
+
+    def skip(self, again: bool = False) -> None:
+        """Pass over the next question. :param again: Whether to ask all that were passed over."""
+        question = None if again else self.next_question()
+        skipped = {*self._skipped, _key(question)} if question else set()
+        self.journal.remember(skipped=sorted(skipped))
+        self._skipped = skipped
+
+    def state(self) -> dict[str, Any]:
+        journal, question = self.journal, self.next_question()
+        return {
+            "version": self.version,
+            "steps": journal.done,
+            "undo": _cells(journal.steps[: journal.done][-1:]),
+            "redo": _cells(journal.steps[journal.done :][:1]),
+            "question": question and self.shown.question(question),
+            "doubt": round(self.questions.doubt),
+            "firstDoubt": round(self._first_doubt),
+            "skipped": len(self._skipped),
+        }
+
+
+def _key(question: SetQuestion) -> tuple[int, ...]:
+    one, other = sorted(group[0] for group in question.groups)
+    return *one, *other
+
+
+def _cells(steps: Sequence[Step]) -> list[tuple]:
+    return [decision.cells for step in steps for decision in step]

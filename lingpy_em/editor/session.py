@@ -1,0 +1,246 @@
+"""One run of the editor. It is at one of three stages: opening, working, or ready."""
+
+import gc
+import logging
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from threading import RLock, Thread
+from typing import Any
+
+from lingpy_em.api.options import ReadingOptions, among
+from lingpy_em.api.reading import read_source
+from lingpy_em.data.decision import OF_HISTORY
+from lingpy_em.data.table import unused
+from lingpy_em.detect.fitted import Fitted
+from lingpy_em.editor.background import Background
+from lingpy_em.editor.desk import Desk
+from lingpy_em.editor.folder import ENDING, OUTPUT, WorkFolder, is_work, write_output
+from lingpy_em.editor.opening import Opening
+from lingpy_em.editor.outside import steps_that_fit, steps_unseen
+from lingpy_em.formats.dataset import read
+from lingpy_em.support.errors import InputError, counted, some
+from lingpy_em.support.files import PathName
+
+
+class Session:
+    def __init__(
+        self,
+        sources: Sequence[PathName],
+        output: PathName | None,
+        options: Mapping[str, Any],
+        scratch: Path,
+    ) -> None:
+        """Whatever is wrong with the command's own words is raised here, before a page opens."""
+        self._options, self.scratch, self.lock = options, scratch, RLock()
+        self.desk: Desk | None = None
+        self.background: Background | None = None
+        self.folder: WorkFolder | None = None
+        #: It grows each time that the page must be loaded anew.
+        self.edition = 0
+        #: What is being done, and the share of it that is done.
+        self.progress: tuple[str, float] | None = None
+        #: For the page: why the last long task failed, and what else it should say once.
+        self.problem, self.notices = "", list[str]()
+        self._farewell = "No work was begun"
+        paths = [Path(x).expanduser() for x in sources]
+        self._path = Path(output).expanduser() if output else _folder_for(paths)
+        self.opening: Opening | None = None
+        if self._path and is_work(self._path) and self._take_up(self._path, paths):
+            return
+        (dropped := scratch / "dropped").mkdir()
+        self.opening = Opening(paths, among(options, ReadingOptions), dropped)
+        if not self.opening.needs_a_look:
+            self.begin()
+
+    def _take_up(self, path: Path, sources: Sequence[Path] = ()) -> bool:
+        """Open an earlier work, unless it was stopped before it had its first sets."""
+        self.folder = folder = WorkFolder(path, self._options)
+        try:
+            if not folder.has_begun:
+                return False
+            folder.go_on_with(sources, self._options)
+        except InputError:
+            self._let_go()
+            raise
+        if changed := folder.changed_sources():
+            self.notices.append(
+                f"{some(changed)} has changed since this work began. The work does not have those "
+                f"changes. Make them here, or in {folder.output}."
+            )
+        self._start(lambda: None)
+        return True
+
+    def _let_go(self) -> None:
+        if self.folder:
+            self.folder.journal.close()
+        self.folder = None
+
+    def works(self) -> list[str]:
+        return sorted(x.name for x in Path().glob(f"*{ENDING}") if is_work(x))
+
+    def begin(self, work: str | None = None) -> None:
+        """Begin with the files of the opening; or go on with one of `works`."""
+        if not self.opening or self.progress:
+            raise InputError("a work is open already")
+        self._let_go()
+        if work is not None:
+            if work not in self.works() or not self._take_up(Path(work)):
+                raise InputError(f"there is no work {work!r} to go on with")
+            return
+        path = self._path or _free_folder(self.opening.name)
+        self.folder = folder = WorkFolder(path, self._options)
+        if folder.has_begun:
+            raise InputError(f"{path} holds a work already")
+        lexicon, files = self.opening.finish(path)
+        project = folder.first_project(lexicon, self._options)
+        self._path = path
+        self._start(lambda: folder.begin(project, files, self._options, self._watch))
+
+    def _watch(self, activity: str, share: float) -> None:
+        if activity:
+            self.progress = activity, share
+
+    def _start(self, prepare: Callable[[], Fitted | None]) -> None:
+        """Prepare the journal and open it, in a thread, while the page shows the progress."""
+        assert self.folder
+        folder, self.progress, self.problem = self.folder, ("Starting", 0), ""
+
+        def run() -> None:
+            try:
+                fit = prepare()
+            except InputError as error:
+                fit, self.problem = None, str(error)
+            if folder.has_begun:
+                desk = Desk(folder, self._watch, fit)
+                gc.freeze()  # or a search through all its objects would fall on some key
+                self.background, self.opening = Background(desk), None
+                self.desk, self.edition = desk, self.edition + 1
+
+        Thread(target=self._reporting()(run), daemon=True).start()
+
+    @contextmanager
+    def _reporting(self) -> Iterator[None]:
+        try:
+            yield
+        except InputError as error:
+            self.problem = str(error)
+        except MemoryError:
+            self.problem = "out of memory; start again with fewer cores, by --jobs"
+        except Exception:
+            logging.getLogger("lingpy_em").exception("The editor has failed")
+            self.problem = "the editor has failed; the terminal has the details"
+        finally:
+            self.progress = None
+
+    @contextmanager
+    def at_desk(self) -> Iterator[Desk]:
+        if not (desk := self.desk):
+            raise InputError("the work is not open as yet; please wait a moment")
+        with desk.lock:
+            if desk is not self.desk:
+                raise InputError("the work is being opened again; please wait a moment")
+            yield desk
+
+    def _close_desk(self, save: bool) -> Desk:
+        with self.at_desk() as desk:
+            background, self.desk = self.background, None
+            self.progress = "Saving", 0
+        assert background
+        background.stop(save)
+        return desk
+
+    def take_in(self) -> None:
+        """Go on from the output as another program has left it."""
+        with self.at_desk() as desk:
+            folder = desk.folder
+        copy = folder.keep(folder.output)
+        theirs = read_source(copy, {})  # a mistake in the file shows before anything is changed
+        start = folder.project_on(theirs)
+        self._close_desk(save=False)
+
+        def prepare() -> Fitted:
+            self._watch("Comparing the file with your decisions", 0)
+            steps = steps_unseen(desk.project, desk.journal.steps[: desk.journal.done], theirs)
+            start.watched(self._watch)
+            start.earlier_fit = desk.project.fitted
+            steps, problems = steps_that_fit(start, steps)
+            fit = folder.begin_round(start, steps, **folder.as_ours(folder.output, copy))
+            again = sum(step[0].kind not in OF_HISTORY for step in steps)
+            self.notices.append(
+                f"The changes of {folder.output} were taken in, and that file is kept as {copy}."
+                + f" It lacked {counted(again, 'later step')} of yours, which you can undo."
+                * bool(again)
+                + f" These no longer fit: {'; '.join(problems)}." * bool(problems)
+            )
+            return fit
+
+        self._start(prepare)
+
+    def keep_mine(self) -> None:
+        with self.at_desk() as desk:
+            copy = desk.folder.set_aside(desk.folder.output)
+        self.notices.append(f"The file that the other program saved is kept as {copy}.")
+        assert self.background
+        self.background.save_soon()
+
+    def detect_again(self) -> None:
+        """Let the model place all guesses anew, with what the linguist has decided."""
+        desk = self._close_desk(save=False)
+
+        def prepare() -> Fitted:
+            write_output(desk.project, output := self.scratch / OUTPUT)
+            project = desk.folder.project_on(read(output), anew=True)
+            project.watched(self._watch)
+            steps = [[x] for x in desk.journal.decisions if x.kind in OF_HISTORY]
+            return desk.folder.begin_round(project, steps_that_fit(project, steps)[0])
+
+        self._start(prepare)
+
+    def state(self) -> dict[str, Any]:
+        stage = "working" if self.progress else "ready" if self.desk else "opening"
+        return {
+            "stage": "failed" if stage == "opening" and not self.opening else stage,
+            "edition": self.edition,
+            "progress": self.progress,
+            "problem": self.problem,
+            "notices": self.notices,
+            "folder": str(self.folder.path.resolve()) if self.folder else "",
+        }
+
+    def close(self) -> str:
+        """Save the output, and tell where the work is."""
+        with self.lock:
+            folder, background = self.folder, self.desk and self.background
+            if background:
+                self._close_desk(save=True)
+            if folder and folder.has_begun:
+                saved = f"Saved as {folder.output}" if background else "Your decisions are safe"
+                if background and background.problem:
+                    saved = f"Your decisions are safe, but {background.problem}"
+                self._farewell = f"{saved}\nTo go on: lingpy-em edit {_quoted(folder.path)}"
+            self._let_go()
+            return self._farewell
+
+
+def _folder_for(sources: Sequence[Path]) -> Path | None:
+    """A work stands beside its first source, so that the same command finds it again."""
+    if not sources:
+        return None
+    first = sources[0]
+    if is_work(first) or (first.name == OUTPUT and is_work(first.parent)):
+        return first if is_work(first) else first.parent
+    if first.suffix.lower() == ".json" or first.name == "forms.csv":
+        first = first.resolve().parent
+    first = first.resolve() if first.is_dir() else first
+    first = first.parent if first.is_dir() and first.name == "cldf" else first
+    return first.with_name((first.name if first.is_dir() else first.stem) + ENDING)
+
+
+def _free_folder(name: str) -> Path:
+    taken = (x.name.removesuffix(ENDING) for x in Path().glob(f"*{ENDING}"))
+    return Path(unused(name, taken) + ENDING)
+
+
+def _quoted(path: Path) -> str:
+    return f'"{path}"' if " " in str(path) else str(path)

@@ -1,0 +1,210 @@
+// Deciding about the sets of one concept: choosing words, and what can be done with them.
+
+/**
+ * The numbers of the rows whose box is ticked.
+ * @type {Set<number>}
+ */
+const selected = new Set();
+/** So many sets can be reached by a digit. */
+const SETS_WITH_KEY = 9;
+
+/**
+ * The words that an action is about: those ticked, else the one in focus, else the one chosen.
+ * @param {Concept} concept
+ */
+function targetsIn(concept) {
+  const ticked = concept.rows.filter((row) => selected.has(row.number));
+  if (ticked.length) return ticked;
+  const line = document.activeElement?.closest("tr[data-row]");
+  const row = line ? rows[Number(line.getAttribute("data-row"))] : chosenWord();
+  return row ? [row] : [];
+}
+
+/**
+ * @param {Concept} concept
+ * @param {(targets: Row[]) => unknown} act
+ */
+function withTargets(concept, act) {
+  return () => {
+    const targets = targetsIn(concept);
+    return targets.length ? act(targets) : announce("First tick the box of a word.", true);
+  };
+}
+
+/** @param {Row[]} some */
+const oneOfEachSet = (some) => bySet(some).map(([, own]) => own[0]);
+
+/**
+ * @param {Row[]} some
+ * @param {CognateSet} set
+ */
+function moveTo(some, set) {
+  const [{ concept }] = some;
+  const others = set.rows.filter((row) => !some.includes(row));
+  const other = others.find((row) => row.concept === concept) ?? others[0];
+  const moved = some.filter((row) => row.set !== set);
+  if (!moved.length) return announce("That is in this set already.", true);
+  return decide({ kind: "move", rows: moved, other: other ?? set.rows[0] });
+}
+
+/** @param {Row[]} some */
+function mergeSets(some) {
+  const named = oneOfEachSet(some);
+  if (named.length < 2) return announce("Tick a word in each of two sets.", true);
+  return decide({ kind: "merge", rows: named });
+}
+
+/** @param {Row[]} some */
+function markLoans(some) {
+  const areLoans = some.every((row) => row.remark === "loan");
+  return decide({ kind: areLoans ? "inherited" : "loan", rows: some });
+}
+
+/** @param {Concept} concept */
+function regroupingBar(concept) {
+  /** @param {Row[]} some */
+  const confirm = (some) => decide({ kind: "confirm", rows: oneOfEachSet(some) });
+  /** @param {Row[]} some */
+  const splitOff = (some) => decide({ kind: "split", rows: some });
+  /** @type {[label: string, key: string, act: (some: Row[]) => unknown, title: string][]} */
+  const actions = [
+    ["New set", "s", splitOff, "The ticked words leave their sets, and form a new one"],
+    ["Merge", "m", mergeSets, "The sets of the ticked words become one"],
+    ["Confirm", "c", confirm, "The sets of the ticked words are right"],
+    ["Loan", "l", markLoans, "Mark the ticked words as loans, or take the mark away"],
+  ];
+  const all = () => decide({ kind: "confirm", concept });
+  return make(
+    "div",
+    { class: "actions", role: "toolbar", "aria-label": "Decide" },
+    actions.map(([label, key, act, title]) =>
+      button(label, withTargets(concept, act), { "data-press": key, title }),
+    ),
+    button("All is right", all, { "data-press": "a", title: "Confirm every set of this concept" }),
+  );
+}
+
+/**
+ * It takes the ticked words. The style shows it only while there are some.
+ * @param {CognateSet} set
+ * @param {Concept} concept
+ * @param {number} place Among the sets on the page.
+ */
+function moveButton(set, concept, place) {
+  return button(
+    "Move here",
+    withTargets(concept, (some) => moveTo(some, set)),
+    {
+      class: "move",
+      "data-key": `move ${set.number}`,
+      "data-press": place < SETS_WITH_KEY && `${place + 1}`,
+    },
+  );
+}
+
+/**
+ * @param {Row[]} some
+ * @param {string} key
+ * @param {string} label
+ */
+function tickBox(some, key, label) {
+  const box = make("input", { type: "checkbox", "data-key": key, "aria-label": label });
+  box.checked = some.every((row) => selected.has(row.number));
+  box.onchange = () => {
+    for (const row of some) {
+      if (box.checked) selected.add(row.number);
+      else selected.delete(row.number);
+      const own = main.querySelector(`[data-key="tick ${row.number}"]`);
+      if (own instanceof HTMLInputElement) own.checked = box.checked;
+    }
+  };
+  return box;
+}
+
+/** @param {Row} row */
+function tickCell(row) {
+  const box = tickBox([row], `tick ${row.number}`, `Tick ${nameOf(row)} ${row.word}`);
+  return make("td", { class: "tick" }, box);
+}
+
+/**
+ * Lets a word be dragged by its language's name from this block of a set, or into it.
+ * @param {HTMLElement} block
+ * @param {CognateSet} set
+ */
+function withDragging(block, set) {
+  const type = "application/x-lingpy-em-row";
+  block.ondragstart = ({ target, dataTransfer }) => {
+    const line = target instanceof Element && target.closest("tr[data-row]");
+    if (line) dataTransfer?.setData(type, line.getAttribute("data-row") ?? "");
+  };
+  block.ondragover = (event) => {
+    if (event.dataTransfer?.types.includes(type)) event.preventDefault();
+  };
+  block.ondrop = (event) => {
+    event.preventDefault();
+    const row = rows[Number(event.dataTransfer?.getData(type) || Number.NaN)];
+    if (row) moveTo(selected.has(row.number) ? targetsIn(row.concept) : [row], set);
+  };
+  return block;
+}
+
+/** @param {number} step */
+function focusNextWord(step) {
+  const boxes = [...main.querySelectorAll("tr[data-row] [type=checkbox]")];
+  const line = document.activeElement?.closest("tr[data-row]") ?? main.querySelector("tr.chosen");
+  const at = boxes.findIndex((box) => line?.contains(box));
+  const next = boxes[at < 0 ? 0 : Math.max(0, Math.min(boxes.length - 1, at + step))];
+  if (next instanceof HTMLElement) next.focus();
+}
+
+/** @param {Concept} concept */
+function useConceptKeys(concept) {
+  for (const number of selected) if (rows[number]?.concept !== concept) selected.delete(number);
+  viewKeys = {
+    j: () => focusNextWord(1),
+    k: () => focusNextWord(-1),
+    e: withTargets(concept, ([row]) => {
+      location.hash = changed({ ...wordValues(row), or: "" });
+    }),
+  };
+}
+
+function keysHint() {
+  /** @param {string} name */
+  const key = (name) => make("kbd", {}, name);
+  return make(
+    "p",
+    { class: "hint screen" },
+    "Tick some words, and choose what to do; or drag a word by its language to another set. ",
+    make("span", { class: "optional" }, [
+      ["By keyboard: ", key("j"), " and ", key("k"), " go from word to word, "],
+      [key("space"), " ticks one, ", key("e"), " explains it, and a digit moves it."],
+    ]),
+  );
+}
+
+/**
+ * In the panel of a word.
+ * @param {Row} row
+ */
+async function wordActions(row) {
+  const withhold = () => decide({ kind: "withhold", rows: [row] });
+  const takeBack = () => decide({ kind: "set", rows: membersWith(row) });
+  /** @param {string} text */
+  const saveNote = (text) => decide({ kind: "note", rows: [row], text: text || NONE });
+  return make(
+    "div",
+    { class: "screen deciding" },
+    await additions.word(row),
+    textForm("Note", row.note, saveNote),
+    paragraph(
+      row.origin === "withheld"
+        ? button("Put it back into its set", takeBack)
+        : button("Leave it out of all exports", withhold),
+    ),
+  );
+}
+
+/** @param {Row} row */
+const membersWith = (row) => row.set.rows.filter((x) => x === row || x.origin !== "withheld");
