@@ -155,7 +155,7 @@ function conceptHint(concept, byExperts) {
     make("span", { class: "screen" }, "Choose a language’s name to see why its word is there. "),
     !byExperts && "The number is the word’s confidence. ",
     !byExperts && differs && "The letter is the experts’ set. ",
-    differs && "The words with ≠ would have to move for the two to agree.",
+    differs && "The words with × would have to move for the two to agree.",
   );
 }
 
@@ -182,7 +182,7 @@ function wordLine({ concept, chosen, matches, theirs }, row, cells, notes) {
     { class: classes(row === chosen && "chosen", matches(row) && "match") },
     rowHeader(row, changed({ ...wordValues(row), or: "" })),
     notes,
-    differenceIn(concept) > 0 && (differs ? make("td", mark, "≠") : cell()),
+    differenceIn(concept) > 0 && (differs ? make("td", mark, "×") : cell()),
     soundCells(cells),
     row.pieces.length > 0 && noteCell(wholeWord(row)),
     row.remark && noteCell(row.remark),

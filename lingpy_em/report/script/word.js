@@ -118,9 +118,12 @@ function reasonsForDoubt(row, doubt) {
       : ".";
   const reasons = [];
   if (weakest) {
+    const strangers = `${(mates - inside).toFixed(1)} of its ${figure(mates)} other words`;
     const text = [
-      `Its set may be too large. By the probabilities, ${(mates - inside).toFixed(1)} of its `,
-      `${count(mates, "other word")} would not be cognate with it. The least likely is `,
+      "Its set may be too large. ",
+      mates === 1
+        ? "Its only other word is "
+        : `By the probabilities, ${strangers} would not be cognate with it. The least likely is `,
     ];
     reasons.push({
       share: (mates - inside) / (mates + 1),
