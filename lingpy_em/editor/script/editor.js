@@ -27,8 +27,12 @@ async function waitForWork(first) {
 
 /** @param {string} [work] An earlier one to go on with. */
 async function beginWork(work) {
-  await ask("begin", { work });
-  await reloadPage();
+  try {
+    await ask("begin", { work });
+    await reloadPage();
+  } catch (error) {
+    announce(messageOf(error), true);
+  }
 }
 
 /** @param {DeskState} state */
@@ -40,8 +44,8 @@ async function openDesk(state) {
     await formEntry(row),
     protoformEntry(row.set, "Proto-form"),
     gapEditor(row),
-    await derivationOf(row),
   ];
+  additions.wordDetails = derivationOf;
   additions.concept = addingForm;
   additions.pattern = protoSoundEntry;
   additions.branch = branchActions;
@@ -66,10 +70,9 @@ async function startEditor() {
     if (state.stage === "ready") await openDesk(/** @type {DeskState} */ (state));
     if (state.stage === "failed") throw new Error(state.problem);
     await showOpening();
-    if (state.problem) announce(state.problem, true);
+    if (state.problem) announce(asSentence(state.problem), true);
   } catch (error) {
-    const text = error instanceof Error ? error.message : `${error}`;
-    main.replaceChildren(heading("The work cannot be opened"), paragraph(asSentence(text)));
+    main.replaceChildren(heading("The work cannot be opened"), paragraph(messageOf(error)));
   }
   main.ariaBusy = "false";
 }

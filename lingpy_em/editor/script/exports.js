@@ -11,7 +11,7 @@ views.export = async () => {
         download(await response.blob(), file);
         announce(`${file} is among your browser’s downloads.`);
       } catch (error) {
-        announce(error instanceof Error ? error.message : `${error}`, true);
+        announce(messageOf(error), true);
       }
       node.disabled = false;
       status.replaceChildren();

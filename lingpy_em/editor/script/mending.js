@@ -53,7 +53,7 @@ async function shiftSound(row, column, step) {
  * @param {Row} row
  */
 function gapEditor(row) {
-  const others = byLanguage(membersWith(row).filter((x) => x !== row)).slice(0, 4);
+  const others = byLanguage(membersWith(row).filter((x) => x !== row)).slice(0, 3);
   if (!others.length) return null;
   let sounds = 0;
   const arrows = row.cells.map((segment, column) => {

@@ -130,9 +130,6 @@ function fileTabs({ files, shown }) {
   return make("div", { class: "controls files" }, tabs, fileChooser("Add a file…"));
 }
 
-/** @param {string} text The readers' messages are clauses. */
-const asSentence = (text) => `${text[0].toUpperCase()}${text.slice(1)}.`;
-
 /** @param {OpeningView} view */
 function startCard({ result, obstacle, files, matches }) {
   const counts = Object.entries(result?.counts ?? {}).filter(([noun, n]) => n || noun !== "loan");
@@ -147,7 +144,7 @@ function startCard({ result, obstacle, files, matches }) {
     focusOn(toGlosses());
   });
   // A change that is still under way comes first.
-  const begin = () => openingQueue.then(() => openingShown.obstacle || beginWork());
+  const begin = () => openingQueue.then(() => (openingShown.obstacle ? undefined : beginWork()));
   return card(
     isWhole ? "What is read" : "What is read of this file",
     make("ul", { class: "counts", role: "status" }, items),

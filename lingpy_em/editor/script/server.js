@@ -145,7 +145,7 @@ class ServerDesk {
   status() {
     const { isSaved, unsaved, isCounted, isReconstructed, reconstructed } = this.progress;
     if (this.isStopped) return make("span", { class: "doubt" }, "Stopped");
-    const history = reconstructed < 0 ? "the history is being made" : "the history is out of date";
+    const history = reconstructed < 0 ? "no history yet" : "history out of date";
     return [
       unsaved ? "Decisions are safe" : isSaved ? "Saved" : "Saving",
       !(isCounted && isReconstructed) && `; ${history}`,

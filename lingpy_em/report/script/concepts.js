@@ -245,9 +245,9 @@ function ourSets(view) {
       guests.length > 0 && hint("Also in this set: ", joined(guests)),
     );
     block.firstElementChild?.prepend(
-      tickBox(own, `tick set ${set.number}`, `Tick set ${set.label}`),
+      wordsBox(own, `tick set ${set.number}`, `Tick set ${set.label}`),
     );
-    block.firstElementChild?.after(moveButton(set, concept, place));
+    block.firstElementChild?.append(moveButton(set, concept, place));
     return withDragging(block, set);
   });
 }

@@ -8,6 +8,7 @@ let desk;
 /** @type {Additions} */
 const additions = {
   word: async () => null,
+  wordDetails: async () => null,
   concept: () => null,
   pattern: () => null,
   branch: async () => null,
@@ -59,9 +60,8 @@ function stepText(step) {
  */
 function announce(text, isRefusal = false) {
   const box = fixture("#said", HTMLElement);
-  const sentence = text.charAt(0).toUpperCase() + text.slice(1);
   // A new element starts its fading anew.
-  box.replaceChildren(text && make("p", { class: isRefusal ? "refusal" : "done" }, sentence));
+  box.replaceChildren(text && make("p", { class: isRefusal ? "refusal" : "done" }, text));
 }
 
 /**
@@ -84,7 +84,7 @@ async function change(act, done) {
     await render();
   } catch (error) {
     // The view stays, with whatever was typed into it.
-    announce(error instanceof Error ? error.message : `${error}`, true);
+    announce(messageOf(error), true);
     main.ariaBusy = "false";
   } finally {
     isDeciding = false;

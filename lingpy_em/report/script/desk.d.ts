@@ -59,6 +59,7 @@ interface Desk {
 /** What the editor adds to the views. */
 interface Additions {
   word(row: Row): Promise<Child>;
+  wordDetails(row: Row): Promise<Child>;
   concept(concept: Concept): Child;
   pattern(pattern: Pattern): Child;
   branch(clade: string): Promise<Child>;

@@ -65,6 +65,10 @@ const figure = (n) => n.toLocaleString("en");
  * @param {string} noun
  */
 const count = (n, noun) => `${figure(n)} ${noun}${n === 1 ? "" : "s"}`;
+/** @param {string} text Python's messages are clauses. */
+const asSentence = (text) => `${text.charAt(0).toUpperCase()}${text.slice(1).replace(/\.$/, "")}.`;
+/** @param {unknown} error */
+const messageOf = (error) => asSentence(error instanceof Error ? error.message : `${error}`);
 /** @param {Hundredths} hundredths */
 const decimal = (hundredths) => (hundredths / 100).toFixed(2);
 /**

@@ -20,8 +20,7 @@ views.questions = async () => {
     );
   return [
     "Questions",
-    question ? await questionCard(question) : noQuestion(),
-    doubtLeft(),
+    question ? await questionCard(question) : [noQuestion(), doubtLeft()],
     skipped > 0 && paragraph(button(`Ask the ${count(skipped, "skipped question")} again`, unskip)),
   ];
 };
@@ -43,11 +42,11 @@ function doubtLeft() {
     : `${figure(doubt)} of this report’s ${count(firstDoubt, "question")} are open.`;
   const meter = make("progress", { value: share, "aria-label": "Doubt left" });
   return make(
-    "p",
-    { class: "left" },
+    "div",
+    { class: "doubt-left" },
     `Doubt left: ${Math.round(100 * share)}% `,
     meter,
-    note(text),
+    make("div", { class: "note" }, text),
   );
 }
 
@@ -70,6 +69,7 @@ async function questionCard(question) {
     button("No", () => decide(answerTo(question, false)), { "data-press": "n" }),
     button("Skip", skip, { "data-press": "s" }),
     conceptLink(one.concept, wordValues(one), "See the whole concept"),
+    doubtLeft(),
   );
   /** @param {Row} row */
   const marked = (row) => make("strong", {}, `${nameOf(row)} `, wholeWord(row));
@@ -128,11 +128,11 @@ function effectHint({ isMerger }) {
  * @param {Row} one
  * @param {Row} other
  */
-async function evidenceFor({ groups, cells, probability }, one, other) {
+async function evidenceFor({ isMerger, groups, cells, probability }, one, other) {
   const [some, others] = groups.map((own) => new Set(own.map((n) => rows[n].language)));
   const inBoth = [...some].filter((language) => others.has(language));
   const names = inBoth.slice(0, 4).map((language) => core.languages[language]);
-  const compared = await comparison(one, other, [cells[0][0], cells[1][0]]);
+  const compared = await comparison(one, other, isMerger ? [cells[0][0], cells[1][0]] : undefined);
   const [a, b] = [one.language, other.language];
   const notes = [one, other].filter((row) => row.note);
   return [

@@ -107,7 +107,7 @@ function moveButton(set, concept, place) {
  * @param {string} key
  * @param {string} label
  */
-function tickBox(some, key, label) {
+function wordsBox(some, key, label) {
   const box = make("input", { type: "checkbox", "data-key": key, "aria-label": label });
   box.checked = some.every((row) => selected.has(row.number));
   box.onchange = () => {
@@ -123,7 +123,7 @@ function tickBox(some, key, label) {
 
 /** @param {Row} row */
 function tickCell(row) {
-  const box = tickBox([row], `tick ${row.number}`, `Tick ${nameOf(row)} ${row.word}`);
+  const box = wordsBox([row], `tick ${row.number}`, `Tick ${nameOf(row)} ${row.word}`);
   return make("td", { class: "tick" }, box);
 }
 
@@ -200,8 +200,8 @@ async function wordActions(row) {
     textForm("Note", row.note, saveNote),
     paragraph(
       row.origin === "withheld"
-        ? button("Put it back into its set", takeBack)
-        : button("Leave it out of all exports", withhold),
+        ? button("Put it back into its set", takeBack, { class: "small" })
+        : button("Leave it out of all exports", withhold, { class: "small" }),
     ),
   );
 }

@@ -66,7 +66,7 @@ async function render() {
  */
 function cannotShow(error) {
   if (error instanceof TypeError) reportError(error);
-  return ["Not shown", heading("This view cannot be shown"), paragraph(error.message)];
+  return ["Not shown", heading("This view cannot be shown"), paragraph(messageOf(error))];
 }
 
 /**

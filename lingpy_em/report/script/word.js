@@ -26,6 +26,7 @@ async function wordPanel(row) {
     isDoubtful(row) && section("Why it is doubtful", reasonsForDoubt(row, evidence.doubt)),
     witnessSections(row, evidence),
     await comparisonSections(row, evidence),
+    await additions.wordDetails(row),
     await patternsOfWord(row),
     section("Irregular sounds", irregularSounds(row, evidence)),
     section("Loan?", signsOfLoan(row, evidence)),

@@ -1,0 +1,54 @@
+"""Running the editor as a user does, and driving its page."""
+
+import subprocess
+import sys
+from pathlib import Path
+from typing import Any, Self
+
+from playwright.sync_api import Page
+
+from testbed.browser import ready
+
+#: In milliseconds. A first detection may have to compile.
+PATIENCE = 240_000
+
+
+class Editor:
+    """The command, in a process of its own."""
+
+    def __init__(self, folder: Path, *words: object, **more: Any) -> None:
+        command = [sys.executable, "-m", "lingpy_em", "edit", "--no-browser", *map(str, words)]
+        self.process = subprocess.Popen(
+            command, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, **more
+        )
+        assert self.process.stdout and self.process.stderr
+        if not (first := self.process.stdout.readline()):
+            raise RuntimeError(self.process.stderr.read())
+        self.address = first.split()[-1]
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.process.kill()
+        self.process.communicate()
+
+    def open(self, page: Page, view: str = "") -> Page:
+        page.goto(f"{self.address}#{view}")
+        return opened(page)
+
+
+def opened(page: Page) -> Page:
+    """Wait until the work is open, and its view is shown."""
+    page.wait_for_selector("main[data-stage=ready][aria-busy=false]", timeout=PATIENCE)
+    return ready(page)
+
+
+def settled(page: Page) -> Page:
+    """Wait until the output is saved, and the page shows the history of all decisions."""
+    page.wait_for_function(
+        "() => server.progress.isSaved && server.progress.isReconstructed && !server.isViewOld"
+        " && !isDeciding",
+        timeout=PATIENCE,
+    )
+    return ready(page)
