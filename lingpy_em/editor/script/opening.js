@@ -50,6 +50,12 @@ const changeOpening = (request) => askOpening([() => ask("opening", request)]);
 const openFiles = (files) => askOpening(files.map((file) => () => upload("opening/file", file)));
 
 /**
+ * A change that is still under way comes first, and a refusal is shown as any other is.
+ * @param {string} [work]
+ */
+const leaveOpening = (work) => askOpening([() => beginWork(work).then(() => openingShown)]);
+
+/**
  * @param {OpeningView} view
  * @param {string[]} errors
  */
@@ -113,7 +119,7 @@ function dropZone() {
 
 /** @param {string[]} works */
 function earlierWorks(works) {
-  const buttons = works.map((x) => openingButton(x, `Go on with ${x}`, () => beginWork(x)));
+  const buttons = works.map((x) => openingButton(x, `Go on with ${x}`, () => leaveOpening(x)));
   return works.length > 0 && card("Earlier work in this folder", controls(buttons));
 }
 
@@ -146,15 +152,16 @@ function startCard({ result, obstacle, files, matches }) {
     toGlosses()?.scrollIntoView({ block: "center" });
     focusOn(toGlosses());
   });
-  // A change that is still under way comes first.
-  const begin = () => openingQueue.then(() => openingShown.obstacle || beginWork());
   return card(
     isWhole ? "What is read" : "What is read of this file",
     make("ul", { class: "counts", role: "status" }, items),
     doubtful > 0 &&
       make("p", { class: "caution" }, `Doubtful glosses: ${figure(doubtful)} `, showGlosses),
     obstacle && make("p", { class: "against" }, `Not ready: ${obstacle}.`),
-    openingButton("start", "Start", begin, { class: "start", disabled: Boolean(obstacle) }),
+    openingButton("start", "Start", () => leaveOpening(), {
+      class: "start",
+      disabled: Boolean(obstacle),
+    }),
     !obstacle && hint("This finds the cognates, and opens the editor."),
   );
 }
