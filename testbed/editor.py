@@ -11,6 +11,11 @@ from testbed.browser import ready
 
 #: In milliseconds. A first detection may have to compile.
 PATIENCE = 240_000
+_DROP = """([name, text]) => {
+  const dataTransfer = new DataTransfer();
+  dataTransfer.items.add(new File([text], name));
+  document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+}"""
 
 
 class Editor:
@@ -36,6 +41,11 @@ class Editor:
     def open(self, page: Page, view: str = "") -> Page:
         page.goto(f"{self.address}#{view}")
         return opened(page)
+
+
+def drop(page: Page, name: str, text: str) -> None:
+    page.get_by_text("Drop a wordlist").wait_for()
+    page.evaluate(_DROP, [name, text])
 
 
 def opened(page: Page) -> Page:

@@ -27,12 +27,8 @@ async function waitForWork(first) {
 
 /** @param {string} [work] An earlier one to go on with. */
 async function beginWork(work) {
-  try {
-    await ask("begin", { work });
-    await reloadPage();
-  } catch (error) {
-    announce(messageOf(error), true);
-  }
+  await ask("begin", { work });
+  await reloadPage();
 }
 
 /** @param {DeskState} state */

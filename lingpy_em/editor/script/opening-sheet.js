@@ -128,8 +128,8 @@ function sheetCard({ files, shown }, { doubt, problem, sheets, grid }) {
         ]
       : paragraph("The format of this source says what it holds, so there are no roles to choose."),
     controls(
-      (grid || sheets.length > 1) && openingButton("reset", "Undo my changes", () => send("reset")),
-      openingButton("remove", "Remove this file", () => send("remove")),
+      (grid || sheets.length > 1) && button("Undo my changes", () => send("reset")),
+      button("Remove this file", () => send("remove")),
     ),
   );
 }

@@ -50,6 +50,12 @@ const changeOpening = (request) => askOpening([() => ask("opening", request)]);
 const openFiles = (files) => askOpening(files.map((file) => () => upload("opening/file", file)));
 
 /**
+ * A change that is still under way comes first, and a refusal is shown as any other is.
+ * @param {string} [work]
+ */
+const leaveOpening = (work) => askOpening([() => beginWork(work).then(() => openingShown)]);
+
+/**
  * @param {OpeningView} view
  * @param {string[]} errors
  */
@@ -79,23 +85,11 @@ function drawOpening(view, errors) {
   main.ariaBusy = "false";
 }
 
-/**
- * @param {string} key By which it keeps the focus.
- * @param {Child} label
- * @param {() => void} act
- * @param {Attributes} attributes
- */
-function openingButton(key, label, act, attributes = {}) {
-  const node = make("button", { type: "button", "data-key": key, ...attributes }, label);
-  node.onclick = act;
-  return node;
-}
-
 /** @param {string} label */
 function fileChooser(label) {
   const input = make("input", { type: "file", multiple: true, hidden: true });
   input.onchange = () => openFiles([...(input.files ?? [])]);
-  return [openingButton("choose files", label, () => input.click()), input];
+  return [button(label, () => input.click()), input];
 }
 
 function dropZone() {
@@ -113,18 +107,17 @@ function dropZone() {
 
 /** @param {string[]} works */
 function earlierWorks(works) {
-  const buttons = works.map((x) => openingButton(x, `Go on with ${x}`, () => beginWork(x)));
+  const buttons = works.map((x) => button(`Go on with ${x}`, () => leaveOpening(x)));
   return works.length > 0 && card("Earlier work in this folder", controls(buttons));
 }
 
 /** @param {OpeningView} view */
 function fileTabs({ files, shown }) {
   const tabs = files.map(({ name, needsLook }, file) =>
-    openingButton(
-      `file ${file}`,
+    button(
       [name, needsLook && make("span", { class: "tag" }, "check")],
       () => changeOpening({ action: "show", file, row: 1 }),
-      { "aria-pressed": `${file === shown}` },
+      { "aria-pressed": `${file === shown}`, "data-key": `file ${file}` },
     ),
   );
   return make("div", { class: "controls files" }, tabs, fileChooser("Add a file…"));
@@ -139,19 +132,20 @@ function startCard({ result, obstacle, files, matches }) {
   const isWhole = !(obstacle && files.length > 1 && files.some((x) => x.needsLook));
   const doubtful = matches.filter((x) => x.how === "doubtful").length;
   const toGlosses = () => main.querySelector("select[data-key^='Concept of']");
-  const showGlosses = openingButton("to glosses", "Show", () => {
+  const showGlosses = button("Show", () => {
     toGlosses()?.scrollIntoView({ block: "center" });
     focusOn(toGlosses());
   });
-  // A change that is still under way comes first.
-  const begin = () => openingQueue.then(() => (openingShown.obstacle ? undefined : beginWork()));
   return card(
     isWhole ? "What is read" : "What is read of this file",
     make("ul", { class: "counts", role: "status" }, items),
     doubtful > 0 &&
       make("p", { class: "caution" }, `Doubtful glosses: ${figure(doubtful)} `, showGlosses),
     obstacle && make("p", { class: "against" }, `Not ready: ${obstacle}.`),
-    openingButton("start", "Start", begin, { class: "start", disabled: Boolean(obstacle) }),
+    button("Start", () => leaveOpening(), {
+      class: "start",
+      disabled: Boolean(obstacle),
+    }),
     !obstacle && hint("This finds the cognates, and opens the editor."),
   );
 }
