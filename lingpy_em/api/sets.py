@@ -10,6 +10,8 @@ from lingpy_em.formats.columns.set_columns import given_under, header_now, known
 from lingpy_em.support.errors import InputError
 
 ANEW, DETECTED, COMPLETED = "anew", "detected", "completed"
+#: Any other value of the option `sets` names a column.
+CHOICES = ANEW, DETECTED, COMPLETED, "expert", "partial"
 #: A list is finished if no more of its words than this are unjudged.
 UNFINISHED = 0.1
 

@@ -100,7 +100,9 @@ class Decider:
             if (number := heirs.get(set_id)) not in self._numbers:
                 number = sheet.new_id() if set_id in self._numbers else set_id
             for (row, _), m in sets[set_id].items() if number != set_id else ():
-                sheet.place(row, m._replace(set_id=number))
+                # A word that is only "known" would go back to the number in its own column.
+                origin = Origin.CHANGED if m.origin == Origin.KNOWN else m.origin
+                sheet.place(row, m._replace(set_id=number, origin=origin))
 
     def _places(self, names: Iterable[str], concept: str, whole: bool = False) -> list[Place]:
         """:param whole: Whether a word without a morpheme's number stands for all its morphemes."""
@@ -256,6 +258,8 @@ class Decider:
         places = self._places(decision.words, decision.concept, whole=True)
         for place in places:
             m = self._membership(place)
+            if m.loan and len(self._sheet.spans(place[0])) == 1:  # its id 0 can have no minus
+                self._sheet.put(self._sheet.loan_marks, place[0], True)
             self._sheet.place(place[0], m._replace(origin=Origin.WITHHELD, loan=False))
         return lambda: all(self._membership(place).origin == Origin.WITHHELD for place in places)
 

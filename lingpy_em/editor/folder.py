@@ -1,5 +1,6 @@
 """The folder of one work: its journal, and the ordinary files that other programs take."""
 
+import shutil
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -19,12 +20,14 @@ from lingpy_em.api.options import (
 )
 from lingpy_em.api.project import Project
 from lingpy_em.api.reading import read_source
-from lingpy_em.api.sets import ANEW, COMPLETED, DETECTED, as_in_output
+from lingpy_em.api.sets import ANEW, CHOICES, COMPLETED, DETECTED, as_in_output
 from lingpy_em.api.work import asks_for_detection
 from lingpy_em.data.decision import OF_HISTORY, Decision
 from lingpy_em.data.lexicon import Lexicon
 from lingpy_em.detect.fitted import Fitted
 from lingpy_em.editor.journal import Journal, Step
+from lingpy_em.formats.columns.headers import is_among
+from lingpy_em.formats.columns.set_columns import header_now
 from lingpy_em.formats.dataset import write_analysis
 from lingpy_em.formats.edits.seal import DECIDED, checksum
 from lingpy_em.formats.exports.decision_table import HEADER, decision_rows
@@ -56,8 +59,16 @@ class WorkFolder:
             is_taken = path.is_file() or any(x.name not in LITTER for x in path.glob("*"))
             if is_taken and not is_work(path):
                 raise InputError(f"{path} is no work of the editor; name another with --output")
+            self._is_new = not path.exists()
             path.mkdir(parents=True, exist_ok=True)
         self.journal = Journal(path / JOURNAL)
+
+    def close(self) -> None:
+        """A folder that we have made for nothing is removed."""
+        is_empty = self._is_new and not self.has_begun
+        self.journal.close()
+        if is_empty:
+            shutil.rmtree(self.path, ignore_errors=True)
 
     @property
     def has_begun(self) -> bool:
@@ -72,7 +83,12 @@ class WorkFolder:
             chosen["sets"] = COMPLETED if has_own else DETECTED  # no word is left without a set
             if lexicon.output and partial in (False, lexicon.output.written.partial):
                 chosen["sets"], partial = as_in_output(lexicon), lexicon.output.written.partial
-        return Project(lexicon, model, partial=partial, **chosen)
+        project = Project(lexicon, model, partial=partial, **chosen)
+        # An output knows no other column as the linguist's own, so those sets would become guesses.
+        for name in {chosen.get("known"), chosen.get("sets")} - {None, True, False, *CHOICES}:
+            if not is_among(header_now(lexicon, str(name)), [lexicon.given.column]):
+                raise InputError(f"in the editor, name your own sets with --set-column {name}")
+        return project
 
     def begin(
         self, project: Project, files: Sequence[Path], options: Mapping[str, Any], watch: Watcher

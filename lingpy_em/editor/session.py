@@ -73,7 +73,7 @@ class Session:
 
     def _let_go(self) -> None:
         if self.folder:
-            self.folder.journal.close()
+            self.folder.close()
         self.folder = None
 
     def works(self) -> list[str]:
@@ -90,11 +90,14 @@ class Session:
             return
         path = self._path or _free_folder(self.opening.name)
         self.folder = folder = WorkFolder(path, self._options)
-        if folder.has_begun:
-            raise InputError(f"{path} holds a work already")
-        lexicon, files = self.opening.finish(path)
-        project = folder.first_project(lexicon, self._options)
-        self._path = path
+        try:
+            if folder.has_begun:
+                raise InputError(f"{path} holds a work already")
+            lexicon, files = self.opening.finish(path)
+            project = folder.first_project(lexicon, self._options)
+        except InputError:
+            self._let_go()
+            raise
         self._start(lambda: folder.begin(project, files, self._options, self._watch))
 
     def _watch(self, activity: str, share: float) -> None:
@@ -110,12 +113,13 @@ class Session:
             try:
                 fit = prepare()
             except InputError as error:
-                fit, self.problem = None, str(error)
-            if folder.has_begun:
-                desk = Desk(folder, self._watch, fit)
-                gc.freeze()  # or a search through all its objects would fall on some key
-                self.background, self.opening = Background(desk), None
-                self.desk, self.edition = desk, self.edition + 1
+                if not folder.has_begun:
+                    raise
+                fit, self.problem = None, str(error)  # the work goes on as it was
+            desk = Desk(folder, self._watch, fit)
+            gc.freeze()  # or a search through all its objects would fall on some key
+            self.background, self.opening = Background(desk), None
+            self.desk, self.edition = desk, self.edition + 1
 
         Thread(target=self._reporting()(run), daemon=True).start()
 
@@ -124,6 +128,7 @@ class Session:
         try:
             yield
         except InputError as error:
+            logging.getLogger("lingpy_em").error("Error: %s", error)
             self.problem = str(error)
         except MemoryError:
             self.problem = "out of memory; start again with fewer cores, by --jobs"

@@ -124,3 +124,11 @@ def test_a_step_with_a_mistake_changes_nothing(plain, decision, message):
     assert project.decisions == [first] and grouping(project.analysis) == [GERMANIC, ROMANCE]
     project.apply(Decision("clade", words="Dutch; German", to="(none)"))
     assert not project.guidance.clades
+
+
+def test_a_merged_set_of_the_linguist_s_own_stays_merged_under_either_number(tmp_path):
+    project = Project(EXAMPLE)
+    project.apply(Decision("move", "blood", "Dutch; Swedish", to="Italian"))
+    project.apply(Decision("merge", "blood", "English; Italian"))
+    back = Project(written(project, tmp_path / "out.tsv")).analysis
+    assert len(grouping(back, "blood")) == 1

@@ -155,4 +155,4 @@ def test_a_second_tab_follows_and_a_file_changed_outside_is_taken_in(tab, browse
         tab.get_by_role("button", name="Take in its changes").click()
         expect(second.locator("#notices")).to_contain_text("were taken in", timeout=PATIENCE)
         assert len(on_screen(opened(second), "hand")) == 1
-        assert "h ʊ n d" in str(on_screen(second, "dog"))
+        assert "h ʊ n – d" in str(on_screen(second, "dog"))

@@ -139,10 +139,11 @@ def random_decision(page, rng):
 
 @pytest.mark.parametrize("kind", ["plain", "own sets", "anew", "morphemes", "cldf"])
 def test_the_page_a_restart_and_the_output_agree_after_any_decisions(editing, plain, save, kind):
+    with_sets = save(EXAMPLE.read_bytes(), "sets.tsv")
     source, options = {
         "plain": (plain, {}),
-        "own sets": (shutil.copy(EXAMPLE, plain), {}) if kind == "own sets" else None,
-        "anew": (shutil.copy(EXAMPLE, plain), {"sets": "anew"}) if kind == "anew" else None,
+        "own sets": (with_sets, {}),
+        "anew": (with_sets, {"sets": "anew"}),
         "morphemes": (save(tonal_compounds(), "tones.tsv"), {"partial": True}),
         "cldf": (plain.with_name("dataset"), {}),
     }[kind]
@@ -190,10 +191,12 @@ def test_a_page_that_is_behind_changes_nothing_and_then_catches_up(editing, plai
 def test_a_second_editor_and_other_options_are_refused(editing, plain, save):
     with editing(plain) as page, pytest.raises(InputError, match="another editor has it open"):
         editing(plain).__enter__()
+    mine = save(EXAMPLE.read_text("utf-8").replace("COGID", "MINE"), "mine.tsv")
     for source, options, message in [
         (plain, {"partial": True}, "leave out --partial"),
         (save(plain.read_bytes(), "other.tsv"), {"output": page.folder.path}, "begun without"),
         (plain, {"output": plain.parent}, "is no work of the editor"),
+        (mine, {"sets": "MINE"}, "with --set-column MINE"),
     ]:
         with pytest.raises(InputError, match=message), editing(source, **options):
             pass
