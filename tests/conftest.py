@@ -20,6 +20,7 @@ FIRST_FILES = (
     "test_commands.py",
     "test_neural_parts.py",
     "test_report.py",
+    "test_main_path.py",
     "test_cluster.py",
     "test_report_use.py",
     "test_cldf.py",
@@ -47,12 +48,17 @@ def data():
 
 @pytest.fixture(scope="module")
 def browser():
-    if not (program := shutil.which("chromium")):
+    """It is Chromium, unless LINGPY_EM_FIREFOX names the program of Firefox."""
+    firefox = os.environ.get("LINGPY_EM_FIREFOX")
+    if not (program := firefox or shutil.which("chromium")):
         pytest.skip("Chromium is not installed")
     with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
-        yield playwright.chromium.launch(
-            executable_path=program, args=["--disable-background-networking"]
-        )
+        if firefox:
+            yield playwright.firefox.launch(channel="moz-firefox", executable_path=program)
+        else:
+            yield playwright.chromium.launch(
+                executable_path=program, args=["--disable-background-networking"]
+            )
 
 
 @pytest.fixture
@@ -60,9 +66,8 @@ def tab(browser):
     """It must raise no error, and ask the network for nothing."""
     page, faults = browser.new_page(viewport={"width": 1280, "height": 800}), []
     page.on("pageerror", lambda error: faults.append(error))
-    page.on(
-        "request", lambda request: request.url.startswith("file:") or faults.append(request.url)
-    )
+    local = "file:", "blob:", "data:", "http://127.0.0.1:"
+    page.on("request", lambda request: request.url.startswith(local) or faults.append(request.url))
     yield page
     page.close()
     assert not faults

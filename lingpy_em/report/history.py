@@ -9,9 +9,6 @@ from lingpy_em.history.findings import Instance, Protoform
 from lingpy_em.report.rows import Rows, hundredths
 from lingpy_em.report.subject import History
 
-#: For a law or an innovation.
-EXAMPLES = 12
-
 
 def tree_data(history: History, rows: Rows) -> list[list[dict[str, Any]]]:
     """For each tree its clades, each before its children. Nesting would be too deep for JSON."""
@@ -21,9 +18,8 @@ def tree_data(history: History, rows: Rows) -> list[list[dict[str, Any]]]:
             {
                 "kind": x.kind,
                 "text": x.text,
-                "count": len(x.examples),
                 "weakness": x.weakness,
-                "sets": _sets(x.examples[:EXAMPLES], rows),
+                "sets": _sets(x.examples, rows),
             }
         )
     trees = []
@@ -92,14 +88,15 @@ def pattern_data(history: History, rows: Rows) -> list[dict[str, Any]]:
 def law_data(history: History, rows: Rows) -> list[list[dict[str, Any]]]:
     """For each language."""
     laws: list[list] = [[] for _ in rows.languages]
+    given = {x.number for own in history.families for x in own.changes.ordered.values() if x.given}
     for x in (x for family in history.families for x in family.changes.laws):
         laws[rows.language[x.language]].append(
             {
                 "text": str(x),
                 "change": x.change,
+                "given": x.change in given,
                 "branch": x.clade,
-                "count": len(x.examples),
-                "examples": _instances(x.examples[:EXAMPLES], rows),
+                "examples": _instances(x.examples, rows),
                 "exceptions": _instances(x.exceptions, rows),
             }
         )
