@@ -55,10 +55,9 @@ def opened(page: Page) -> Page:
 
 
 def settled(page: Page) -> Page:
-    """Wait until the output is saved, and the page shows the history of all decisions."""
+    """In a view of the history, wait until that follows from all decisions."""
     page.wait_for_function(
-        "() => server.progress.isSaved && server.progress.isReconstructed && !server.isViewOld"
-        " && !isDeciding",
+        "() => server.progress.isReconstructed && !server.isViewOld && !isDeciding",
         timeout=PATIENCE,
     )
     return ready(page)

@@ -231,6 +231,7 @@ class Work:
         """This is the worksheet once it has the confidences and the alignments."""
         analysis = self.analysis  # first, since it may itself use the worksheet
         self.sheet.start_from(analysis)
+        _ = self._decider  # now, or the first decision would wait for it
         return self.sheet
 
     def _decide(self, decision: Decision) -> None:

@@ -14,10 +14,11 @@ from lingpy_em.editor.shown import Counts
 from lingpy_em.editor.shown_history import Reconstructed
 from lingpy_em.support.errors import InputError
 
-#: In seconds. Work begins once the linguist has paused so long, since it slows their next key.
-_PAUSE = 1.5
-#: But the output is saved within this time, and a failed save is tried again after it.
-_LONGEST_UNSAVED = 15
+#: In seconds. All this work slows the linguist's next key, so it waits for a pause: a short one
+#: for what a page is waiting for, a longer one for saving, and the longest for all else.
+_SHORT, _BEFORE_SAVING, _LONG = 1, 6, 20
+#: The output is saved within this time in any case, and a failed save is tried again after it.
+_LONGEST_UNSAVED = 30
 
 
 class _Outdated(Exception):
@@ -36,13 +37,15 @@ class Background:
         #: The project as it was at `reconstructed`, which has its history already.
         self.with_history: Project | None = None
         self._tried_at = self._looked_at = -float("inf")
+        #: When a page last showed the counts, or the history.
+        self._wanted_at = dict.fromkeys(("counts", "history"), -float("inf"))
         self._threads = [Thread(target=self._run, args=[x], daemon=True) for x in (True, False)]
         for thread in self._threads:
             thread.start()
 
     def state(self) -> dict[str, Any]:
         desk = self._desk
-        if time.monotonic() > self._looked_at + _PAUSE:
+        if time.monotonic() > self._looked_at + _SHORT:
             self._looked_at = time.monotonic()
             self.is_changed_outside = desk.folder.is_changed_outside()
         return {
@@ -54,6 +57,11 @@ class Background:
             "isCounted": self.counted >= desk.sets_version,
             "isReconstructed": self.reconstructed == desk.version,
         }
+
+    def want(self, what: str) -> None:
+        if what in self._wanted_at:
+            self._wanted_at[what] = time.monotonic()
+            self._desk.lock.notify_all()
 
     def save_soon(self) -> None:
         with self._desk.lock:
@@ -74,7 +82,7 @@ class Background:
         while True:
             with desk.lock:
                 while not ((job := self._due(saves)) or self._is_stopping):
-                    desk.lock.wait(_PAUSE / 5)
+                    desk.lock.wait(_SHORT / 4)
                 if self._is_stopping or not job:
                     return
                 project, version = desk.project.frozen(), desk.version
@@ -84,13 +92,16 @@ class Background:
 
     def _due(self, saves: bool) -> Callable[[Project, int], None] | None:
         desk, now = self._desk, time.monotonic()
-        is_paused, is_late = now > desk.changed_at + _PAUSE, now > self._tried_at + _LONGEST_UNSAVED
+        pause = now - desk.changed_at
         if saves:
-            is_due = is_late or (is_paused and not self.problem)
+            is_late = now > self._tried_at + _LONGEST_UNSAVED
+            is_due = is_late or (pause > _BEFORE_SAVING and not self.problem)
             return self._save if is_due and self.saved != desk.version else None
+        wanted = {what for what, at in self._wanted_at.items() if now < at + 2 * _SHORT}
         if self.counted < desk.sets_version:
-            return self._count if is_paused else None
-        return self._reconstruct if self.reconstructed != desk.version else None
+            return self._count if pause > (_SHORT if wanted else _LONG) else None
+        is_due = "history" in wanted or pause > _LONG
+        return self._reconstruct if is_due and self.reconstructed != desk.version else None
 
     def _save(self, project: Project, version: int) -> None:
         self._tried_at, folder = time.monotonic(), self._desk.folder

@@ -41,7 +41,7 @@ class Desk:
         #: For each change since the opening, the rows of the page that it has touched.
         self._changes: list[set[int]] = []
         #: The version at which the words or their sets last changed; and when anything last did.
-        self.sets_version, self.changed_at = 0, 0.0
+        self.sets_version, self.changed_at = 0, time.monotonic()
 
     @property
     def version(self) -> int:

@@ -51,6 +51,7 @@ def _state(session: Session, query: Query) -> dict[str, Any]:
     if not (desk and background) or state["stage"] != "ready":
         return state
     with desk.lock:
+        background.want(str(query.values.get("wants", "")))
         seen = query.seen(session)
         if seen is not None and seen < desk.version:
             changed = desk.changed_since(seen)

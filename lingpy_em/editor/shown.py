@@ -14,7 +14,8 @@ from lingpy_em.editor.shown_history import Reconstructed
 from lingpy_em.formats.edits.decided import notes_of
 from lingpy_em.formats.tables.cells import written_form
 from lingpy_em.report.content import Parts, counted_parts, fixed_core
-from lingpy_em.report.evidence import Evidence, by_concept
+from lingpy_em.report.correspondences import columns_of
+from lingpy_em.report.evidence import ConceptEvidence, by_concept
 from lingpy_em.report.questions import question_data
 from lingpy_em.report.rows import Rows, Typed
 from lingpy_em.report.subject import History
@@ -100,13 +101,18 @@ class Shown:
             return fixed_core(self.rows) | counts.core | history.core
         if name in ("words", "steered"):
             return self.words() if name == "words" else self.steered()
+        languages = {str(n): x for n, x in enumerate(self.rows.languages)}
+        if kind == "pair" and all(
+            pair := [languages.get(x, "") for x in number.partition("-")[::2]]
+        ):
+            return columns_of(self.counts.table.of_language(pair[0], pair[1:]).get(pair[1], []))
         if number not in map(str, range(len(self.rows.concepts))):
             raise InputError(f"the page has no part {name!r}")
         if kind == "forms":
             return self._forms(self.rows.concepts[int(number)])
         findings = by_concept(self.rows, counts.findings, history.findings)
         groups = self.counts.grouping.of_descent
-        return Evidence(self.rows, self._weighed, groups, findings).of(int(number))
+        return ConceptEvidence(self.rows, self._weighed, groups, findings).of(int(number))
 
     def _forms(self, concept: str) -> dict[int, tuple]:
         rows, words = self.rows, self.rows.analysis.words

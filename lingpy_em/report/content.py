@@ -14,7 +14,7 @@ from lingpy_em.data.sources import SOURCE
 from lingpy_em.report.correspondences import paired, tables_of
 from lingpy_em.report.evidence import (
     LIKELY,
-    Evidence,
+    ConceptEvidence,
     Finding,
     by_concept,
     irregular_sounds,
@@ -52,7 +52,7 @@ def parts_of(subject: Subject) -> Iterator[tuple[str, Any]]:
     yield "words", (words := rows.words(range(len(rows.placed)), table, cells.__getitem__))
     yield from ((name, make()) for name, make in (counts.makers | history.makers).items())
     findings = by_concept(rows, counts.findings, history.findings)
-    evidence = Evidence(rows, subject.weighed, subject.history.groups, findings)
+    evidence = ConceptEvidence(rows, subject.weighed, subject.history.groups, findings)
     for n in range(len(rows.concepts)):
         yield f"concept-{n}", evidence.of(n)
     yield "questions", first_questions(subject, rows)

@@ -26,10 +26,10 @@ def tables_of(
     """By each later language: the two sounds, their count and their strength, as four lists."""
     others = np.flatnonzero(is_paired[a]).tolist()
     counted = table.of_language(languages[a], {languages[b] for b in others})
-    return {b: _columns(counted.get(languages[b], [])) for b in others}
+    return {b: columns_of(counted.get(languages[b], [])) for b in others}
 
 
-def _columns(correspondences: list[Correspondence]) -> list:
+def columns_of(correspondences: list[Correspondence]) -> list:
     if not correspondences:
         return []
     sounds_a, sounds_b, counts, strengths = zip(*correspondences, strict=True)

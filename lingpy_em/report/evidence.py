@@ -39,7 +39,7 @@ class _Pairs(NamedTuple):
     together: np.ndarray
 
 
-class Evidence:
+class ConceptEvidence:
     """It works out one concept at a time. `script/types.d.ts` describes the fields."""
 
     def __init__(self, rows: Rows, weighed: Iteration, groups: Groups, findings: Findings) -> None:

@@ -24,6 +24,7 @@ METHODS = {"Wordlist.cluster": plugin.cluster, "Wordlist.cognate_detect": plugin
 #: For each command: its functions, its options that they lack, and their keywords that it lacks.
 COMMANDS = {
     "detect": (["cognate_detect"], [], []),
+    "edit": (["edit"], [], ["say"]),
     "evaluate": (["evaluate"], ["format"], []),
     "export": (["export"], [], []),
     "fill": (["fill", "check"], ["check"], []),

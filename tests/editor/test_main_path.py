@@ -129,7 +129,7 @@ def test_from_a_dropped_sheet_to_an_export(tab, tmp_path):
         tab.get_by_role("button", name="my sheet-cognates.tsv").click()
         exported = tab.wait_for_function("() => window.got", timeout=PATIENCE).json_value()
         concepts = {row["CONCEPT"] for row in rows_of(EXAMPLE)}
-        shown = {x: on_screen(settled(tab), x) for x in concepts}
+        shown = {x: on_screen(tab, x) for x in concepts}
         assert (
             go(tab, "decisions").get_by_text(NOTE).count() == 1 and not tab.locator("img").count()
         )
@@ -150,7 +150,7 @@ def test_a_second_tab_follows_and_a_file_changed_outside_is_taken_in(tab, browse
         expect(second.locator(".sets .words")).to_have_count(1)
 
         saved = plain.with_name("words-work") / "cognates.tsv"
-        settled(tab)
+        expect(tab.locator("#status")).to_contain_text("Saved", timeout=PATIENCE)
         saved.write_bytes(saved.read_bytes().replace("h ʊ n t".encode(), "h ʊ n d".encode(), 1))
         tab.get_by_role("button", name="Take in its changes").click()
         expect(second.locator("#notices")).to_contain_text("were taken in", timeout=PATIENCE)

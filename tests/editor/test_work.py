@@ -28,7 +28,8 @@ ALL = " ".join(sorted(f"{GERMANIC} {ROMANCE}".split()))
 
 @pytest.fixture(autouse=True)
 def no_pause(monkeypatch):
-    monkeypatch.setattr(background, "_PAUSE", 0.05)
+    for name in "_SHORT", "_BEFORE_SAVING", "_LONG":
+        monkeypatch.setattr(background, name, 0.05)
 
 
 class Page:

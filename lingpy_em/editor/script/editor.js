@@ -36,6 +36,7 @@ async function openDesk(state) {
   server = new ServerDesk(state);
   desk = server;
   unpack = (name) => ask(`part?name=${name}`);
+  pairTable = (a, b) => part(`pair-${a}-${b}`);
   additions.word = async (row) => [
     await formEntry(row),
     protoformEntry(row.set, "Proto-form"),
@@ -53,7 +54,7 @@ async function openDesk(state) {
     server.steered = await part("steered");
   });
   for (;;) {
-    await pause(POLL);
+    await pause(ageOfView(server.progress) ? POLL / 4 : POLL);
     await server.poll();
   }
 }

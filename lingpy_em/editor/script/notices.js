@@ -4,6 +4,13 @@
 const VIEWS_OF_HISTORY = ["language", "patterns", "tree", "laws", "protoforms"];
 const VIEWS_OF_COUNTS = ["overview", "pair"];
 
+/** The server does this first. For the other views it waits, since it would slow each key. */
+function wantedByView() {
+  const [view, { word }] = here();
+  if (VIEWS_OF_HISTORY.includes(view) || (view === "concept" && word)) return "history";
+  return VIEWS_OF_COUNTS.includes(view) ? "counts" : "";
+}
+
 /**
  * @param {string} path
  * @returns {() => Promise<void>}

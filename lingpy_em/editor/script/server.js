@@ -3,7 +3,7 @@
 /** In milliseconds. So often the page asks what is new. */
 const POLL = 600;
 /** The parts that the server works out in the background, by how their names begin. */
-const COUNTED = /^(core|sharing|experts|pairs|sounds)/;
+const COUNTED = /^(core|sharing|experts|pair|sounds)/;
 const RECONSTRUCTED = /^(core|trees|protoforms|patterns|laws|changes|unrec|deriv|concept)/;
 const STOPPED =
   "the editor has stopped, so nothing can be decided now. " +
@@ -94,14 +94,11 @@ class ServerDesk {
     return /** @type {Promise<DecisionCells[]>} */ (ask("part?name=decisions"));
   }
 
-  /**
-   * Returns whether anything is new.
-   * @param {DeskState} state
-   */
+  /** @param {DeskState} state */
   async take(state) {
     const before = this.progress;
     if (state.stage !== "ready" || state.edition !== before.edition) return reloadPage();
-    if (state.version < before.version) return false; // a later answer has overtaken it
+    if (state.version < before.version) return; // a later answer has overtaken it
     this.progress = state;
     this.steered = state.steered ?? this.steered;
     // An added word was taken back, and the older parts may name it.
@@ -114,20 +111,22 @@ class ServerDesk {
     const isReconstructed = state.reconstructed !== before.reconstructed || hasShrunk;
     if (isCounted) forgetParts(COUNTED);
     if (isReconstructed) forgetParts(RECONSTRUCTED);
+    if (state.words || isCounted || isReconstructed || state.skipped !== before.skipped) {
+      this.isViewOld = true;
+    }
     if (isCounted || isReconstructed) await loadFindings();
-    return Boolean(state.words || isCounted || isReconstructed || state.skipped !== before.skipped);
   }
 
   async poll() {
     const { seen } = this;
     try {
       /** @type {DeskState} */
-      const state = await ask(`state?seen=${seen}`);
+      const state = await ask(`state?seen=${seen}&wants=${wantedByView()}`);
       this.isStopped = false;
       // An answer to a decision brings the same news, and may have brought it already.
       if (isDeciding || seen !== this.seen) return;
       const isElsewhere = state.version > this.progress.version;
-      if (await this.take(state)) this.isViewOld = true;
+      await this.take(state);
       if (isElsewhere) announce("This work was changed in another tab. This page has followed.");
       if (this.isViewOld && (isElsewhere || !isInUse())) {
         this.isViewOld = false;

@@ -51,6 +51,7 @@ interface Parts {
   changes: Record<string, Change[] | undefined>;
   /** The sets without a proto-form of the linguist's, the most instructive first. */
   unreconstructed: number[];
+  [languages: `pair-${number}-${number}`]: PairTable | [];
   /** By row: its word's segments as text, and the cells of its alignment that are not shown. */
   [concept: `forms-${number}`]: Record<number, [form: string, hidden: [number, string][]]>;
   /** By row. */

@@ -219,13 +219,20 @@ function mergerOf(set) {
 /** @typedef {NonNullable<ReturnType<typeof mergerOf>>} Merger */
 
 /**
+ * The editor replaces this, and asks for one pair only.
+ * @param {number} a
+ * @param {number} b A later language.
+ */
+let pairTable = async (a, b) => (await part(`pairs-${a}`))[b];
+
+/**
  * It is null for two distant languages of a very long list.
  * @param {number} a
  * @param {number} b
  * @returns {Promise<Correspondence[] | null>}
  */
 async function correspondences(a, b) {
-  const table = (await part(`pairs-${Math.min(a, b)}`))[Math.max(a, b)];
+  const table = await pairTable(Math.min(a, b), Math.max(a, b));
   if (!table) return null;
   if (table.length === 0) return [];
   const [first, second, counts, strengths] = table;
