@@ -2,8 +2,9 @@
 
 import subprocess
 import sys
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 from playwright.sync_api import Page
 
@@ -11,6 +12,7 @@ from testbed.browser import ready
 
 #: In milliseconds. A first detection may have to compile.
 PATIENCE = 240_000
+_PROGRAM = sys.executable, "-m", "lingpy_em", "edit"
 _DROP = """([name, text]) => {
   const dataTransfer = new DataTransfer();
   dataTransfer.items.add(new File([text], name));
@@ -21,10 +23,10 @@ _DROP = """([name, text]) => {
 class Editor:
     """The command, in a process of its own."""
 
-    def __init__(self, folder: Path, *words: object, **more: Any) -> None:
-        command = [sys.executable, "-m", "lingpy_em", "edit", "--no-browser", *map(str, words)]
+    def __init__(self, folder: Path, *words: object, program: Sequence[str] = _PROGRAM) -> None:
+        command = [*program, "--no-browser", *map(str, words)]
         self.process = subprocess.Popen(
-            command, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, **more
+            command, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.PIPE, encoding="utf-8"
         )
         assert self.process.stdout and self.process.stderr
         if not (first := self.process.stdout.readline()):

@@ -181,6 +181,10 @@ class Questions:
                 sets_by_name[name].add(m.set_id)
         # No decision can name only one of two words that are spelt alike.
         ranks = [rank for rank, (_, _, name) in usable.items() if len(sets_by_name[name]) == 1]
+        if units.partial:  # the corpus orders equal morphemes of two synonyms by their rows
+            morphemes = [units.corpus.words[i].sort_key for i in members.tolist()]
+            first = {key: rank for rank, key in reversed(list(enumerate(morphemes)))}
+            ranks.sort(key=lambda rank: (first[morphemes[rank]], usable[rank][2]))
         every = dict(usable[rank][:2] for rank in ranks)
         for set_id in dict.fromkeys(m.set_id for m in every.values()):
             every |= {p: m for p, m in sheet.members(set_id).items() if m.origin != Origin.WITHHELD}
@@ -228,7 +232,7 @@ def _square(condensed: Floats, size: int, kept: list[int]) -> Floats:
     """A pair that was not compared is taken as unrelated, as it is in clustering."""
     pairs, above = np.eye(size, dtype=np.float32), np.tri(size, k=-1, dtype=bool).T
     pairs[above] = pairs.T[above] = np.nan_to_num(condensed)
-    return pairs if len(kept) == size else pairs[np.ix_(kept, kept)]
+    return pairs if kept == list(range(size)) else pairs[np.ix_(kept, kept)]
 
 
 def _doubt(standing: Standing, pairs: Floats, one: Indices, other: Indices) -> float:

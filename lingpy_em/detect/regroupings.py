@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.cluster.hierarchy import linkage
 
 from lingpy_em.numeric.arrays import Floats, Indices
 from lingpy_em.numeric.network import dense, input_names
@@ -121,6 +120,8 @@ def _mergers(standing: Standing, pairs: Floats, sets: Flags) -> Flags:
 
 def _splits(standing: Standing, pairs: Floats, sets: Flags) -> Flags:
     """Give each branch of a set's UPGMA tree, and the rest of that set."""
+    from scipy.cluster.hierarchy import linkage  # slow to import
+
     size, labels, ties = len(pairs), standing.labels, standing.ties
     # So the ties are made first, and all sets are complete before any two of them join.
     distances = np.where(labels[:, None] != labels, 3, (2 - pairs) * (ties[:, None] != ties))

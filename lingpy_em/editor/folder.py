@@ -26,8 +26,7 @@ from lingpy_em.data.decision import OF_HISTORY, Decision
 from lingpy_em.data.lexicon import Lexicon
 from lingpy_em.detect.fitted import Fitted
 from lingpy_em.editor.journal import Journal, Step
-from lingpy_em.formats.columns.headers import is_among
-from lingpy_em.formats.columns.set_columns import header_now
+from lingpy_em.formats.columns.headers import SETS, is_among
 from lingpy_em.formats.dataset import write_analysis
 from lingpy_em.formats.edits.seal import DECIDED, checksum
 from lingpy_em.formats.exports.decision_table import HEADER, decision_rows
@@ -44,6 +43,13 @@ _FILES = "patterns", "tree", "laws", "answers", "weights", "reading", "profile",
 
 def is_work(path: Path) -> bool:
     return (path / JOURNAL).is_file()
+
+
+def check_own_sets(options: Mapping[str, Any]) -> None:
+    """An output knows only the usual column as the linguist's own. Other sets would be guesses."""
+    for name in {options.get("known"), options.get("sets")} - {None, True, False, *CHOICES}:
+        if not is_among(str(name), SETS):
+            raise InputError(f"in the editor, name your own sets with --set-column {name}")
 
 
 class ChangedOutside(InputError):
@@ -83,12 +89,7 @@ class WorkFolder:
             chosen["sets"] = COMPLETED if has_own else DETECTED  # no word is left without a set
             if lexicon.output and partial in (False, lexicon.output.written.partial):
                 chosen["sets"], partial = as_in_output(lexicon), lexicon.output.written.partial
-        project = Project(lexicon, model, partial=partial, **chosen)
-        # An output knows no other column as the linguist's own, so those sets would become guesses.
-        for name in {chosen.get("known"), chosen.get("sets")} - {None, True, False, *CHOICES}:
-            if not is_among(header_now(lexicon, str(name)), [lexicon.given.column]):
-                raise InputError(f"in the editor, name your own sets with --set-column {name}")
-        return project
+        return Project(lexicon, model, partial=partial, **chosen)
 
     def begin(
         self, project: Project, files: Sequence[Path], options: Mapping[str, Any], watch: Watcher

@@ -15,7 +15,14 @@ from lingpy_em.data.table import unused
 from lingpy_em.detect.fitted import Fitted
 from lingpy_em.editor.background import Background
 from lingpy_em.editor.desk import Desk
-from lingpy_em.editor.folder import ENDING, OUTPUT, WorkFolder, is_work, write_output
+from lingpy_em.editor.folder import (
+    ENDING,
+    OUTPUT,
+    WorkFolder,
+    check_own_sets,
+    is_work,
+    write_output,
+)
 from lingpy_em.editor.opening import Opening
 from lingpy_em.editor.outside import steps_that_fit, steps_unseen
 from lingpy_em.formats.dataset import read
@@ -43,6 +50,7 @@ class Session:
         #: For the page: why the last long task failed, and what else it should say once.
         self.problem, self.notices = "", list[str]()
         self._farewell = "No work was begun"
+        check_own_sets(options)
         paths = [Path(x).expanduser() for x in sources]
         self._path = Path(output).expanduser() if output else _folder_for(paths)
         self.opening: Opening | None = None

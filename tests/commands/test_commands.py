@@ -50,7 +50,8 @@ def test_the_readme_s_command_for_a_lexibank_dataset(data, tmp_path):
 
 def test_every_command_writes_the_same_through_both_programs(tmp_path):
     modules = {x.name for x in pkgutil.iter_modules(em.__path__) if not x.ispkg}
-    assert modules == set(NAMES) == {line.split()[0] for line in COMMANDS}
+    # The editor does not end by itself. tests/editor runs it through both programs.
+    assert modules == set(NAMES) == {"edit", *(line.split()[0] for line in COMMANDS)}
     run_all([program("lingpy-em")], tmp_path / "ours")
     run_all([program("cldfbench")], tmp_path / "theirs", prefix="em.")
     assert contents(tmp_path / "ours") == contents(tmp_path / "theirs")

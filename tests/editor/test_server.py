@@ -14,7 +14,7 @@ from lingpy_em import Project, edit
 from lingpy_em.editor import launch
 from testbed.editor import Editor
 from tests.api.test_project import grouping
-from tests.helpers import ROOT, run
+from tests.helpers import ROOT, program, run
 
 MERGE = {"seen": "1.0", "decisions": [["merge", "hand", ["German", "French"], ""]]}
 
@@ -77,8 +77,8 @@ def test_only_the_editor_s_own_page_is_answered_and_a_decision_survives_a_kill(p
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="there, to terminate is to kill")
-def test_a_signal_saves_the_output_first(plain):
-    with Editor(plain.parent, plain.name) as editor:
+def test_it_runs_through_cldfbench_and_a_signal_saves_the_output_first(plain):
+    with Editor(plain.parent, plain.name, program=[program("cldfbench"), "em.edit"]) as editor:
         when_ready(editor.address)
         request(editor.address, "decide", MERGE)
         editor.process.terminate()

@@ -167,7 +167,8 @@ def test_the_page_a_restart_and_the_output_agree_after_any_decisions(editing, pl
 
     def said(sets):
         members = (
-            [(sets.words[row][1:], start) for row, start in x] for x in sets.places().values()
+            [(sets.words[row][1:], start) for row, start in x]
+            for x in sets.exported().places().values()
         )
         marks = (
             (sets.words[n][1:], m.origin.is_linguists, sets.is_loan(n, m.span)) for n, m in sets

@@ -189,7 +189,7 @@ def test_the_table_of_a_pair_is_the_export_s(show, tmp_path):
         if (row["LANGUAGE_A"], row["LANGUAGE_B"]) == ("French", "Italian")
     ]
     while page.get_by_role("button").count():
-        page.get_by_role("button").click()
+        page.get_by_role("button", name="Show more").click()
     assert lines(page) == expected
     page.get_by_label("Sound").select_option("k")
     assert lines(ready(page)) == [x for x in expected if "k" in x[0].split(" : ")] != []
@@ -316,7 +316,7 @@ def test_brackets_in_some_rows_leave_the_columns_in_line(show, save):
         {"concept": "x"},
         known=True,
     )
-    assert ["".join(x[2:]) for x in lines(page, ".words tr")] == ["tako", "tag–", "tak–"]
+    assert ["".join(x[3:]) for x in lines(page, ".words tr")] == ["tako", "tag–", "tak–"]
 
 
 @pytest.mark.parametrize("options", [{}, {"partial": True}, {"model": "paper"}, {"known": True}])
@@ -426,4 +426,4 @@ def test_the_largest_differences_from_the_experts_come_first_and_are_marked(show
     expect(choose(page, "c7").locator("tr:has(.differs) th")).to_have_text(["A", "B"])
     choose(choose(page, "B", exact=True), "c1 →")
     expect(page.locator("tr:has(.differs) th")).to_have_text(["A"])
-    expect(page.locator(".controls a")).to_have_text(["← c7", "2 of the 2 that differ"])
+    expect(page.locator(".controls a")).to_have_text(["← c7p", "2 of the 2 that differ"])

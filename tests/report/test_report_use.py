@@ -89,7 +89,7 @@ def test_after_back_the_menus_and_the_table_agree(tab, european):
 
 
 def test_back_finds_a_list_as_far_open_as_it_was(tab, european):
-    visit(tab, european, "check", below=101).get_by_role("button").first.click()
+    visit(tab, european, "check", below=101).get_by_role("button", name="Show more").first.click()
     (row := tab.locator("tbody a").nth(60)).click()
     expect(tab.locator(".panel")).to_be_visible()
     tab.go_back()
@@ -144,7 +144,7 @@ def test_the_map_keeps_its_names_in_view_and_can_be_searched(tab, many):
 
 def test_the_keyboard_reaches_the_map_and_a_correspondence_s_examples(tab, european):
     visit(tab, european)
-    for _ in range(15):
+    for _ in range(20):
         tab.keyboard.press("Tab")
         if tab.locator(".map:focus").count():
             break
@@ -261,7 +261,7 @@ def position(page):
 def test_back_a_reload_and_a_new_rendering_keep_the_position(tab, many, view, values, target):
     visit(tab, many, view, **values)
     if view != "overview":
-        tab.get_by_role("button").nth(0 if view == "check" else -1).click()
+        tab.get_by_role("button", name="Show more").nth(0 if view == "check" else -1).click()
     tab.locator(target).focus()
     if view == "overview":
         for key in ["PageDown"] * 6 + ["ArrowRight"]:
