@@ -6,6 +6,8 @@ import shutil
 
 import pytest
 
+from lingpy_em.editor.session import Session
+from tests.editor.test_work import Page
 from tests.helpers import ROOT, rows_of, run_here
 
 DOCS = sorted((ROOT / "docs").rglob("*.md"))
@@ -17,9 +19,9 @@ def blocks(page, language):
 
 
 def commands_in(page):
-    """Not those that install anything, or need a cluster or the benchmark data."""
+    """Not those that install anything, need a cluster or the benchmark data, or never end."""
     lines = [line for block in blocks(page, "sh") for line in block.splitlines()]
-    ours = [line for line in lines if line.startswith("lingpy-em") and "--scheduler" not in line]
+    ours = [x for x in lines if re.match("lingpy-em (?!edit)", x) and "--scheduler" not in x]
     return [shlex.split(line, comments=True) for line in ours]
 
 
@@ -70,24 +72,26 @@ def table_in(page, header):
     return [dict(zip(header, map(str.strip, row), strict=True)) for row in cells]
 
 
-def test_the_tutorial_leads_from_sets_to_a_draft_ten_answers_and_the_laws(clone):
-    answers = {x["CONCEPT"]: x["ANSWER"] for x in table_in(TUTORIAL, ["CONCEPT", "ANSWER"])}
-    for command in commands_in(TUTORIAL):
-        if "--answers" in command:
-            asked = rows_of(table := clone / "draft" / "questions.tsv")
-            assert answers.keys() <= {x["CONCEPT"] for x in asked[:15]}
-            rows = [
-                asked[0],
-                *((x | {"ANSWER": answers.get(x["CONCEPT"], "")}).values() for x in asked),
-            ]
-            table.write_text("".join("\t".join(row) + "\n" for row in rows), "utf-8")
-        done = run_here(*command, cwd=clone)
-        assert done.returncode == 0, done.stderr
-    forms = rows_of(clone / "history" / "protoforms.tsv")
-    assert {x["CONCEPT"]: x["PROTOFORM"] for x in forms if x["ORIGIN"] == "linguist"} == answers
-    changes = {(x["BRANCH"], x["CHANGE"]) for x in rows_of(clone / "history" / "changes.tsv")}
-    shown = {tuple(x.values()) for x in table_in(TUTORIAL, ["BRANCH", "CHANGE"])}
-    assert shown and shown <= changes
+def test_the_tutorial_leads_from_a_list_to_ten_proto_forms_and_the_laws(clone, tmp_path_factory):
+    source, option, language = blocks(TUTORIAL, "sh")[0].split()[2:]
+    assert option == "--exclude-language"
+    scratch = tmp_path_factory.mktemp("scratch")
+    page = Page(Session([source], None, {"exclude_language": [language]}, scratch))
+    page.decide(("root", "", ["Tongan"], ""))
+    page.wait(lambda state: state["isReconstructed"], wants="history")
+    rows, core = page.ask("GET", "part", name="words")["rows"], page.ask("GET", "part", name="core")
+    first = {
+        core["concepts"][rows["concept"][row]]: core["languages"][rows["language"][row]]
+        for row in map(rows["set"].index, page.ask("GET", "part", name="unreconstructed")[23::-1])
+    }
+    for concept, form in map(dict.values, table_in(TUTORIAL, ["concept", "proto-form"])):
+        page.decide(("proto-form", concept, [first[concept]], form))
+    page.wait(lambda state: state["isReconstructed"], wants="history")
+    changes = page.ask("GET", "part", name="changes")
+    page.session.close()
+    shown = {tuple(x.values()) for x in table_in(TUTORIAL, ["branch", "change"])}
+    assert shown and shown <= {(branch, x["text"]) for branch, own in changes.items() for x in own}
+    assert [run_here(*command, cwd=clone).returncode for command in commands_in(TUTORIAL)] == [0]
 
 
 @pytest.mark.parametrize("page", [x for x in DOCS if commands_in(x) and x != TUTORIAL], ids=name)

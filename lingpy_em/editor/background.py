@@ -1,8 +1,8 @@
 """What follows from a decision without anyone waiting: the output, the counts and the history."""
 
+import logging
 import time
 from collections.abc import Callable
-from contextlib import suppress
 from threading import Thread
 from typing import Any
 
@@ -87,8 +87,15 @@ class Background:
                     return
                 project, version = desk.project.frozen(), desk.version
                 self._rows = self._rows if saves else desk.shown.rows.frozen()
-            with suppress(_Outdated):
+            try:
                 job(project, version)
+            except _Outdated:
+                continue
+            except Exception:  # the page would else wait for ever, and never learn why
+                logging.getLogger("lingpy_em").exception("The editor has failed")
+                self.problem = "the editor has failed; the terminal has the details"
+                with desk.lock:
+                    desk.lock.wait_for(lambda: self._is_stopping, _LONGEST_UNSAVED)
 
     def _due(self, saves: bool) -> Callable[[Project, int], None] | None:
         desk, now = self._desk, time.monotonic()

@@ -187,9 +187,9 @@ class WorkFolder:
         """After a kill, the disk may have the old file or the new one. Both are known as ours."""
         with staged(file) as new:
             yield new
-            old = [_checksum(file)] if file.exists() else []
-            self.journal.remember(**{file.name: [*old, _checksum(new)]})
-        self.journal.remember(**{file.name: [_checksum(file)]})
+            ours = _checksum(new)
+            self.journal.remember(**{file.name: [*(self.journal.fact(file.name) or ()), ours]})
+        self.journal.remember(**{file.name: [ours]})
 
     def keep(self, file: Path) -> Path:
         """Copy a file that was changed outside, and give the copy."""

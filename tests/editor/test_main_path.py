@@ -1,5 +1,6 @@
 """A linguist's way through the editor, in a real browser. `.ci/programs` runs it in Firefox too."""
 
+import re
 from collections import defaultdict
 
 from playwright.sync_api import expect
@@ -13,7 +14,7 @@ NOTE = '<img src=x onerror="alert(1)"> =1+1'
 #: For each set on the screen, each word's language, whether it is marked as yours, and its cells.
 _SHOWN = """(tables) => tables.map((table) => [...table.rows].map((line) => [
   line.querySelector("th").innerText,
-  line.innerText.includes("yours"),
+  line.innerText.includes("✓"),
   [...line.querySelectorAll(".cell")].map((x) => x.innerText).join(" "),
 ]))"""
 
@@ -150,7 +151,9 @@ def test_a_second_tab_follows_and_a_file_changed_outside_is_taken_in(tab, browse
         expect(second.locator(".sets .words")).to_have_count(1)
 
         saved = plain.with_name("words-work") / "cognates.tsv"
-        expect(tab.locator("#status")).to_contain_text("Saved", timeout=PATIENCE)
+        expect(tab.locator("#status")).to_have_text(
+            re.compile("Saved($|; history)"), timeout=PATIENCE
+        )
         saved.write_bytes(saved.read_bytes().replace("h ʊ n t".encode(), "h ʊ n d".encode(), 1))
         tab.get_by_role("button", name="Take in its changes").click()
         expect(second.locator("#notices")).to_contain_text("were taken in", timeout=PATIENCE)

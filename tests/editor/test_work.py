@@ -43,9 +43,9 @@ class Page:
     def ask(self, method, path, **values):
         return json.loads(to_json(ANSWERS[method, path](self.session, Query(values, b""))))
 
-    def wait(self, is_done):
+    def wait(self, is_done, **values):
         deadline = time.monotonic() + 240
-        while not is_done(state := self.ask("GET", "state")):
+        while not is_done(state := self.ask("GET", "state", **values)):
             assert time.monotonic() < deadline, state
             time.sleep(0.02)
         self.state = state
@@ -166,10 +166,8 @@ def test_the_page_a_restart_and_the_output_agree_after_any_decisions(editing, pl
         assert page.words() == shown
 
     def said(sets):
-        members = (
-            [(sets.words[row][1:], start) for row, start in x]
-            for x in sets.exported().places().values()
-        )
+        places = sets.exported().places().values()
+        members = ([(sets.words[row][1:], start) for row, start in x] for x in places)
         marks = (
             (sets.words[n][1:], m.origin.is_linguists, sets.is_loan(n, m.span)) for n, m in sets
         )

@@ -188,7 +188,7 @@ def test_the_table_of_a_pair_is_the_export_s(show, tmp_path):
         for row in rows_of(tmp_path / "table.tsv")
         if (row["LANGUAGE_A"], row["LANGUAGE_B"]) == ("French", "Italian")
     ]
-    while page.get_by_role("button").count():
+    while page.get_by_role("button", name="Show more").count():
         page.get_by_role("button", name="Show more").click()
     assert lines(page) == expected
     page.get_by_label("Sound").select_option("k")

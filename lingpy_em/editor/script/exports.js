@@ -3,7 +3,7 @@
 views.export = async () => {
   const offers = (await part("exports")).map(([kind, title, file]) => {
     const status = note();
-    const node = button(file, async () => {
+    const node = button("Download", async () => {
       node.disabled = true;
       status.replaceChildren(make("progress", { "aria-label": "Writing" }));
       try {
@@ -16,7 +16,8 @@ views.export = async () => {
       node.disabled = false;
       status.replaceChildren();
     });
-    return make("tr", {}, cell(title), cell(node, " ", status));
+    filled(node, { "data-key": kind, "aria-label": `Download ${file}` }, null);
+    return make("tr", {}, cell(title, make("div", { class: "note" }, file)), cell(node, status));
   });
   async function stop() {
     /** @type {string} */
@@ -28,15 +29,19 @@ views.export = async () => {
   return [
     "Export",
     heading("Export"),
-    card(null, figures(["what", "file"], offers)),
-    card(
-      "The work itself",
-      paragraph("It is saved as you go, in ", make("code", {}, server.progress.folder), "."),
-      paragraph(
-        "There, cognates.tsv has the words with their sets. Every command, a spreadsheet and ",
-        "EDICTOR take that file. If you change it, the editor offers to take your changes in.",
+    make(
+      "div",
+      { class: "columns" },
+      card(null, figures(["file", ""], offers)),
+      card(
+        "The work itself",
+        paragraph("It is saved as you go, in ", make("code", {}, server.progress.folder), "."),
+        paragraph(
+          "There, cognates.tsv has the words with their sets. Every command, a spreadsheet and ",
+          "EDICTOR take that file. If you change it, the editor offers to take your changes in.",
+        ),
+        button("Stop the editor", stop),
       ),
-      button("Stop the editor", stop),
     ),
   ];
 };

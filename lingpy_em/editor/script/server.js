@@ -142,13 +142,11 @@ class ServerDesk {
   }
 
   status() {
-    const { isSaved, unsaved, isCounted, isReconstructed, reconstructed } = this.progress;
+    const { isSaved, unsaved, isReconstructed, reconstructed } = this.progress;
     if (this.isStopped) return make("span", { class: "doubt" }, "Stopped");
-    const history = reconstructed < 0 ? "no history yet" : "history out of date";
-    return [
-      unsaved ? "Decisions are safe" : isSaved ? "Saved" : "Saving",
-      !(isCounted && isReconstructed) && `; ${history}`,
-    ];
+    if (unsaved) return "Your decisions are safe";
+    if (!isSaved) return "Saved; cognates.tsv follows";
+    return isReconstructed || reconstructed < 0 ? "Saved" : "Saved; history out of date";
   }
 }
 

@@ -38,7 +38,7 @@ function rowHeader(row, href = conceptAddress(wordValues(row))) {
  * @param {Row} row
  */
 function confidenceCell(row) {
-  if (isYours(row)) return make("td", { class: "note own" }, "✓ yours");
+  if (isYours(row)) return make("td", { class: "note own", title: "your judgement" }, "✓");
   const text = row.confidence !== null && decimal(row.confidence);
   return make("td", { class: classes("note", isDoubtful(row) && "doubt") }, text);
 }

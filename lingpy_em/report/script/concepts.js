@@ -134,6 +134,18 @@ function chosenRow(concept, { language, word, set, nth }) {
 }
 
 /**
+ * By the guesses that are expected to be badly placed.
+ * @param {Concept} except
+ */
+function mostDoubtful(except) {
+  /** @param {Row} row */
+  const doubt = (row) => (isYours(row) || !isDoubtful(row) ? 0 : 100 - (row.confidence ?? 100));
+  const sums = concepts.map((x) => (x === except ? 0 : x.rows.reduce((n, y) => n + doubt(y), 0)));
+  const most = Math.max(...sums);
+  return most > 0 && concepts[sums.indexOf(most)];
+}
+
+/**
  * Within the list that the reader came from.
  * @param {Concept} concept
  * @param {string | undefined} differing
@@ -142,9 +154,11 @@ function neighbourLinks(concept, differing) {
   const listed = listedConcepts(differenceIn(concept) ? differing : undefined);
   const place = listed.indexOf(concept);
   const [previous, next] = [listed[place - 1], listed[place + 1]];
+  const doubtful = listed === concepts && mostDoubtful(concept);
   return [
     previous && withKey(conceptLink(previous, {}, `← ${previous.name}`), "p"),
     next && withKey(conceptLink(next, {}, `${next.name} →`), "n"),
+    doubtful && withKey(conceptLink(doubtful, {}, "The most doubtful other concept"), "d"),
     listed !== concepts &&
       link("#concepts?differing=yes", `${place + 1} of the ${listed.length} that differ`),
   ];
@@ -158,7 +172,7 @@ function conceptHint(concept, byExperts) {
   const differs = differenceIn(concept) > 0;
   return hint(
     make("span", { class: "screen" }, "Choose a language’s name to see why its word is there. "),
-    !byExperts && "The number is the word’s confidence. ",
+    !byExperts && "The number is the word’s confidence, and ✓ is your own judgement. ",
     !byExperts && differs && "The letter is the experts’ set. ",
     differs && "The words with × would have to move for the two to agree.",
   );
