@@ -270,7 +270,9 @@ class Work:
     def frozen(self) -> Self:
         """Give a copy to read from in another thread. Later decisions do not reach it."""
         twin = copy(self)
-        twin.sheet, twin._applied = self.open_sheet.frozen(), list(self._applied)
+        twin.sheet = twin.open_sheet = self.open_sheet.frozen()
+        twin._applied = list(self._applied)
+        del twin._decider
         return twin
 
     def _take_sheet(self) -> None:

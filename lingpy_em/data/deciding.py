@@ -4,6 +4,7 @@ A decision settles the sets that it touches, since it would mean nothing without
 The other sets of the concept stay guesses. An answer ("cognate", "apart") settles only two words.
 """
 
+import unicodedata
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Mapping
 
@@ -12,6 +13,7 @@ from lingpy_em.data.decision import Decision
 from lingpy_em.data.gapped import gapless, pattern_of, with_pattern
 from lingpy_em.data.lexicon import Lexicon
 from lingpy_em.data.set_ids import inherit
+from lingpy_em.data.table import clean
 from lingpy_em.data.word import Span, Word, morphemes, overlap, so_many_morphemes
 from lingpy_em.data.word_names import WordNames
 from lingpy_em.data.worksheet import Worksheet
@@ -52,6 +54,8 @@ class Decider:
         sheet, moment = self._sheet, self._sheet.moment
         reconstructed = {place: self._membership(place).set_id for place in sheet.protoforms}
         try:
+            if decision.kind in ("form", "add", "note"):
+                _check_cell(decision.to)
             claim = getattr(self, "_" + decision.kind.replace("-", "_"))(decision)
             if decision.kind in _REGROUPING:
                 self._keep_protoforms(reconstructed)
@@ -342,7 +346,7 @@ class Decider:
     def _note(self, decision: Decision) -> Claim:
         sheet, places = self._sheet, self._places(decision.words, decision.concept, whole=True)
         for row, _ in places:
-            sheet.put(sheet.notes, row, decision.text or "")
+            sheet.put(sheet.notes, row, clean(decision.text or ""))
             sheet.put(sheet.memberships, row, sheet.memberships[row])  # its row counts as changed
         return _unchanged(lambda: [sheet.notes[row] for row, _ in places])
 
@@ -434,6 +438,13 @@ class Decider:
         table, key = self._sheet.on_tree, (decision.kind, languages)
         self._sheet.put(table, key, None if decision.text is None else decision)
         return _unchanged(lambda: (x := table.get(key)) and (self._languages(x), x.text))
+
+
+def _check_cell(text: str) -> None:
+    """An output with such a cell could not be read again."""
+    check_limit("TO", len(text), "characters in a cell", MAX_CHARACTERS_IN_FORM)
+    if any(unicodedata.category(x) == "Cc" and not x.isspace() for x in text):
+        raise InputError(f"{text!r} has a control character")
 
 
 def _refitted(m: Membership, span: Span, form: Form) -> Membership:

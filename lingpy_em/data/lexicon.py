@@ -84,6 +84,8 @@ class Output(NamedTuple):
     no_loans: frozenset[int] = frozenset()
     #: For either kind, these tell a set from one that has the same id in another output.
     birthmarks: tuple[Mapping[SetId, str], Mapping[SetId, str]] = {}, {}
+    #: If the editor has saved it: each word's cell with the number of the last step.
+    steps: Sequence[str] = ()
 
 
 class Columns(NamedTuple):

@@ -3,13 +3,14 @@
 import logging
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from threading import Thread
 from typing import Any
 
 from lingpy_em.api.project import Project
 from lingpy_em.api.reporting import history_if_possible
 from lingpy_em.editor.desk import Desk
-from lingpy_em.editor.folder import ChangedOutside
+from lingpy_em.editor.folder import HISTORY, ChangedOutside
 from lingpy_em.editor.shown import Counts
 from lingpy_em.editor.shown_history import Reconstructed
 from lingpy_em.support.errors import InputError
@@ -28,12 +29,14 @@ class _Outdated(Exception):
 class Background:
     """Each of its versions is that of the desk for which the work was last done, or else -1."""
 
-    def __init__(self, desk: Desk) -> None:
-        self._desk, self._is_stopping = desk, False
+    def __init__(self, desk: Desk, notices: list[str]) -> None:
+        """:param notices: Those of the page, to which it may add."""
+        self._desk, self._notices, self._is_stopping = desk, notices, False
         self.saved, self.counted, self.reconstructed = -1, 0, -1
-        self._rows = desk.shown.rows
+        #: Each thread takes one of these together with its frozen project.
+        self._rows, self._step = desk.shown.rows, 0
         #: Why the output cannot be saved; and whether another program has changed it.
-        self.problem, self.is_changed_outside = "", False
+        self.unsaved, self.is_changed_outside = "", False
         #: The project as it was at `reconstructed`, which has its history already.
         self.with_history: Project | None = None
         self._tried_at = self._looked_at = -float("inf")
@@ -47,10 +50,13 @@ class Background:
         desk = self._desk
         if time.monotonic() > self._looked_at + _SHORT:
             self._looked_at = time.monotonic()
-            self.is_changed_outside = desk.folder.is_changed_outside()
+            with suppress(InputError):  # the next save tells of it
+                self.is_changed_outside = desk.folder.is_changed_outside()
+            if not desk.folder.output.exists():
+                self.saved = -1
         return {
             "isSaved": self.saved == desk.version,
-            "unsaved": self.problem,
+            "unsaved": self.unsaved,
             "changedOutside": self.is_changed_outside,
             "counted": self.counted,
             "reconstructed": self.reconstructed,
@@ -73,7 +79,8 @@ class Background:
             self._is_stopping = True
             self._desk.lock.notify_all()
         self._threads[0].join()
-        if save and self.saved != self._desk.version:
+        if save:
+            self._step = self._desk.journal.last_on_words
             self._save(self._desk.project.frozen(), self._desk.version)
 
     def _run(self, saves: bool) -> None:
@@ -86,14 +93,17 @@ class Background:
                 if self._is_stopping or not job:
                     return
                 project, version = desk.project.frozen(), desk.version
-                self._rows = self._rows if saves else desk.shown.rows.frozen()
+                if saves:
+                    self._step = desk.journal.last_on_words
+                else:
+                    self._rows = desk.shown.rows.frozen()
             try:
                 job(project, version)
             except _Outdated:
                 continue
             except Exception:  # the page would else wait for ever, and never learn why
                 logging.getLogger("lingpy_em").exception("The editor has failed")
-                self.problem = "the editor has failed; the terminal has the details"
+                self.unsaved = "the editor has failed; the terminal has the details"
                 with desk.lock:
                     desk.lock.wait_for(lambda: self._is_stopping, _LONGEST_UNSAVED)
 
@@ -102,7 +112,7 @@ class Background:
         pause = now - desk.changed_at
         if saves:
             is_late = now > self._tried_at + _LONGEST_UNSAVED
-            is_due = is_late or (pause > _BEFORE_SAVING and not self.problem)
+            is_due = is_late or (pause > _BEFORE_SAVING and not self.unsaved)
             return self._save if is_due and self.saved != desk.version else None
         wanted = {what for what, at in self._wanted_at.items() if now < at + 2 * _SHORT}
         if self.counted < desk.sets_version:
@@ -113,15 +123,19 @@ class Background:
     def _save(self, project: Project, version: int) -> None:
         self._tried_at, folder = time.monotonic(), self._desk.folder
         try:
-            folder.save_history(project.decisions)
             if self.saved < self._desk.sets_version or not folder.output.exists():
-                folder.save(project)
+                folder.save(project, self._step)
+            if copy := folder.save_history(project):
+                self._notices.append(
+                    f"Another program had changed {HISTORY}. That version is kept as {copy}. "
+                    "To use it, add it under “Decisions”."
+                )
         except ChangedOutside as error:
-            self.problem, self.is_changed_outside = str(error), True
+            self.unsaved, self.is_changed_outside = str(error), True
         except InputError as error:
-            self.problem = str(error)
+            self.unsaved = str(error)
         else:
-            self.problem, self.saved = "", version
+            self.unsaved, self.saved = "", version
 
     def _count(self, project: Project, version: int) -> None:
         desk = self._desk

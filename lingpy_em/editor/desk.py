@@ -10,7 +10,9 @@ from lingpy_em.detect.fitted import Fitted
 from lingpy_em.detect.questions import Questions, SetQuestion
 from lingpy_em.editor.folder import WorkFolder
 from lingpy_em.editor.journal import Step
+from lingpy_em.editor.projects import project_on
 from lingpy_em.editor.shown import Shown
+from lingpy_em.editor.unwritten import restore
 from lingpy_em.support.errors import InputError
 from lingpy_em.support.workers import Watcher
 
@@ -20,8 +22,15 @@ class Desk:
 
     def __init__(self, folder: WorkFolder, watch: Watcher, fit: Fitted | None = None) -> None:
         self.folder, self.journal, self.lock = folder, folder.journal, Condition()
-        self.project = project = folder.open(watch, fit)
-        sheet, steps = project.open_sheet, self.journal.steps[: self.journal.done]
+        self.project = project = project_on(folder.read_start(), folder.options)
+        project.watched(watch)
+        project.earlier_fit = fit
+        #: What the linguist had said before the start, and does not fit it.
+        self.misfits = restore(project, self.journal.fact("carried"))
+        sheet, steps = (
+            project.open_sheet,
+            self.journal.steps[self.journal.fixed : self.journal.done],
+        )
         for n, step in enumerate(steps):
             watch("Making your decisions again", n / len(steps))
             try:
@@ -36,6 +45,7 @@ class Desk:
         self.questions, self.shown = Questions(project.fitted, sheet), Shown(project)
         if self.journal.fact("first_doubt") is None:
             self.journal.remember(first_doubt=self.questions.doubt)
+        folder.keep_options()
         self._first_doubt = self.journal.fact("first_doubt")
         self._skipped = set(map(tuple, self.journal.fact("skipped")))
         #: For each change since the opening, the rows of the page that it has touched.
@@ -68,7 +78,7 @@ class Desk:
         self._follow(step, rows)
 
     def undo(self) -> None:
-        if not self.journal.done:
+        if self.journal.done == self.journal.fixed:
             raise InputError("there is no decision to take back")
         self.journal.go_to(self.journal.done - 1)
         step = self.journal.steps[self.journal.done]
@@ -102,7 +112,7 @@ class Desk:
         return {
             "version": self.version,
             "steps": journal.done,
-            "undo": _cells(journal.steps[: journal.done][-1:]),
+            "undo": _cells(journal.steps[journal.fixed : journal.done][-1:]),
             "redo": _cells(journal.steps[journal.done :][:1]),
             "question": question and self.shown.question(question),
             "doubt": round(self.questions.doubt),

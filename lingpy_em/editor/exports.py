@@ -10,83 +10,108 @@ from lingpy_em.api.fieldwork import check, fill
 from lingpy_em.api.project import Project
 from lingpy_em.api.relatedness import relate
 from lingpy_em.api.sets import as_in_output
-from lingpy_em.data.decision import OF_HISTORY
-from lingpy_em.editor.folder import write_output
-from lingpy_em.formats.dataset import read
+from lingpy_em.data.decision import Decision
+from lingpy_em.editor.projects import read_output, write_output
+from lingpy_em.editor.unwritten import on_history
+from lingpy_em.formats.exports.decision_table import HEADER, decision_rows
+from lingpy_em.formats.tables.spreadsheet import sheet_bytes
 from lingpy_em.support.errors import InputError
+from lingpy_em.support.files import file_errors
+
+
+class Snapshot(NamedTuple):
+    #: It is frozen.
+    project: Project
+    #: All of the work's, also those that are in the project's start.
+    decisions: list[Decision]
+
+
+Writer = Callable[[Snapshot, Path], object]
 
 
 class Offer(NamedTuple):
     #: The end of the file's name. One that ends in .zip is a folder.
     ending: str
     title: str
-    write: Callable[[Project, Path], object]
+    write: Writer
 
 
-def _from_output(command: Callable[..., object], *words: str) -> Callable[[Project, Path], object]:
-    def write(project: Project, path: Path) -> object:
-        write_output(project, output := path.with_name("source.tsv"))
-        lexicon, options = read(output), dict[str, Any]()
+def _of_project(write: Callable[[Project, Path], object]) -> Writer:
+    return lambda work, path: write(work.project, path)
+
+
+def _of_output(command: Callable[..., object], *words: str) -> Writer:
+    def write(work: Snapshot, path: Path) -> object:
+        write_output(project := work.project, output := path.with_name("source.tsv"))
+        lexicon, options = read_output(output), dict[str, Any]()
         if command is not relate:
-            options["sets"] = as_in_output(lexicon)
-            options["decisions"] = [x for x in project.decisions if x.kind in OF_HISTORY]
-        if words == ("newick",):
+            options = {"sets": as_in_output(lexicon), "decisions": on_history(project.sheet)}
+        if words == ("newick",):  # the root may be from an option
             options["outgroup"] = project.guidance.outgroup
         return command(lexicon, *words, output=path, jobs=project.workers.jobs, **options)
 
     return write
 
 
+def _decisions(work: Snapshot, path: Path) -> None:
+    with file_errors(path, "write"):
+        path.write_bytes(sheet_bytes(path, HEADER, decision_rows(work.decisions)))
+
+
 OFFERS = {
     "wordlist": Offer(
-        "cognates.tsv", "The words with their sets, for a spreadsheet or EDICTOR", write_output
+        "cognates.tsv",
+        "The words with their sets, for a spreadsheet or EDICTOR",
+        _of_project(write_output),
     ),
-    "cldf": Offer("cldf.zip", "The same as a CLDF dataset", Project.write),
+    "cldf": Offer("cldf.zip", "The same as a CLDF dataset", _of_project(Project.write)),
     "report": Offer(
-        "report.html", "These pages as one file, to send to a colleague", Project.report
+        "report.html",
+        "These pages as one file, to send to a colleague",
+        _of_project(Project.report),
     ),
-    "decisions": Offer("decisions.tsv", "Your decisions, as a table", Project.write_decisions),
+    "decisions": Offer("decisions.tsv", "Your decisions, as a table", _decisions),
     "history": Offer(
-        "history.zip", "The tree, the sound changes and the proto-forms", Project.write_history
+        "history.zip",
+        "The tree, the sound changes and the proto-forms",
+        _of_project(Project.write_history),
     ),
     "newick": Offer(
         "tree.nwk",
         "A tree from the shared words, in the Newick format",
-        _from_output(export, "newick"),
+        _of_output(export, "newick"),
     ),
-    "beast": Offer("beast.nex", "NEXUS for BEAST", _from_output(export, "beast")),
-    "mrbayes": Offer("mrbayes.nex", "NEXUS for MrBayes", _from_output(export, "mrbayes")),
-    "splitstree": Offer(
-        "splitstree.nex", "NEXUS for SplitsTree", _from_output(export, "splitstree")
-    ),
+    "beast": Offer("beast.nex", "NEXUS for BEAST", _of_output(export, "beast")),
+    "mrbayes": Offer("mrbayes.nex", "NEXUS for MrBayes", _of_output(export, "mrbayes")),
+    "splitstree": Offer("splitstree.nex", "NEXUS for SplitsTree", _of_output(export, "splitstree")),
     "correspondences": Offer(
         "correspondences.tsv",
         "The sound correspondences of each two languages",
-        _from_output(export, "correspondences"),
+        _of_output(export, "correspondences"),
     ),
     "fill": Offer(
         "missing-words.tsv",
         "Predictions of the words that are not yet recorded",
-        _from_output(fill),
+        _of_output(fill),
     ),
     "check": Offer(
         "surprising-words.tsv",
         "Recorded words that differ from their prediction",
-        _from_output(check),
+        _of_output(check),
     ),
     "relate": Offer(
-        "relatedness.tsv", "The test of whether the languages are related", _from_output(relate)
+        "relatedness.tsv", "The test of whether the languages are related", _of_output(relate)
     ),
 }
 
 
-def exported(project: Project, kind: str, folder: Path) -> Path:
+def exported(work: Snapshot, kind: str, folder: Path) -> Path:
     """Write the file into this empty folder."""
     if kind not in OFFERS:
         raise InputError(f"there is no export {kind!r}")
     path = folder / OFFERS[kind].ending
     if path.suffix != ".zip":
-        OFFERS[kind].write(project, path)
+        OFFERS[kind].write(work, path)
         return path
-    OFFERS[kind].write(project, unpacked := path.with_suffix(""))
+    OFFERS[kind].write(work, unpacked := path.with_suffix(""))
     return Path(shutil.make_archive(str(unpacked), "zip", unpacked))

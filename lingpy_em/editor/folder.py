@@ -4,52 +4,30 @@ import shutil
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from os import PathLike
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from lingpy_em.api.guidance import ancestors_in
 from lingpy_em.api.options import (
-    DetectorOptions,
-    HistoryOptions,
-    JudgementOptions,
     RunOptions,
-    SetOptions,
     among,
 )
 from lingpy_em.api.project import Project
-from lingpy_em.api.reading import read_source
-from lingpy_em.api.sets import ANEW, CHOICES, COMPLETED, DETECTED, as_in_output
-from lingpy_em.api.work import asks_for_detection
-from lingpy_em.data.decision import OF_HISTORY, Decision
 from lingpy_em.data.lexicon import Lexicon
-from lingpy_em.detect.fitted import Fitted
-from lingpy_em.editor.journal import Journal, Step
-from lingpy_em.formats.columns.headers import SETS, is_among
-from lingpy_em.formats.dataset import write_analysis
-from lingpy_em.formats.edits.seal import DECIDED, checksum
+from lingpy_em.editor.journal import Journal
+from lingpy_em.editor.projects import LASTING, plain_options, read_output, write_output
+from lingpy_em.editor.unwritten import carried_over, on_history
+from lingpy_em.formats.edits.seal import checksum
 from lingpy_em.formats.exports.decision_table import HEADER, decision_rows
 from lingpy_em.formats.tables.spreadsheet import sheet_bytes
 from lingpy_em.support.errors import InputError, some
 from lingpy_em.support.files import LITTER, REPLACED, file_errors, keep_copy, staged
-from lingpy_em.support.workers import Watcher
 
 JOURNAL, OUTPUT, HISTORY, ENDING = "journal.sqlite", "cognates.tsv", "history.tsv", "-work"
-#: These are used at each start. All other options have done their part once the work has begun.
-_LASTING = (*HistoryOptions.__annotations__, "weights")
-_FILES = "patterns", "tree", "laws", "answers", "weights", "reading", "profile", "concepts"
 
 
 def is_work(path: Path) -> bool:
     return (path / JOURNAL).is_file()
-
-
-def check_own_sets(options: Mapping[str, Any]) -> None:
-    """An output knows only the usual column as the linguist's own. Other sets would be guesses."""
-    for name in {options.get("known"), options.get("sets")} - {None, True, False, *CHOICES}:
-        if not is_among(str(name), SETS):
-            raise InputError(f"in the editor, name your own sets with --set-column {name}")
 
 
 class ChangedOutside(InputError):
@@ -57,9 +35,9 @@ class ChangedOutside(InputError):
 
 
 class WorkFolder:
-    def __init__(self, path: Path, run: Mapping[str, Any]) -> None:
-        """:param run: The options of this start, of which only the number of cores is kept."""
-        self.path, self.output, self._run = path, path / OUTPUT, among(run, RunOptions)
+    def __init__(self, path: Path, options: Mapping[str, Any]) -> None:
+        self.path, self.output = path, path / OUTPUT
+        self._stored, self._run = plain_options(options), among(options, RunOptions)
         self.name = path.resolve().name.removesuffix(ENDING)
         with file_errors(path, "write"):
             is_taken = path.is_file() or any(x.name not in LITTER for x in path.glob("*"))
@@ -80,80 +58,62 @@ class WorkFolder:
     def has_begun(self) -> bool:
         return self.journal.fact("options") is not None
 
-    def first_project(self, lexicon: Lexicon, options: Mapping[str, Any]) -> Project:
-        model, partial = options.get("model"), bool(options.get("partial"))
-        groups = DetectorOptions, JudgementOptions, SetOptions, HistoryOptions
-        chosen = among(options, *groups) | self._run
-        if not (chosen.get("sets") or asks_for_detection(model, options)):
-            has_own = lexicon.given.sets[partial or lexicon.partial]
-            chosen["sets"] = COMPLETED if has_own else DETECTED  # no word is left without a set
-            if lexicon.output and partial in (False, lexicon.output.written.partial):
-                chosen["sets"], partial = as_in_output(lexicon), lexicon.output.written.partial
-        return Project(lexicon, model, partial=partial, **chosen)
-
-    def begin(
-        self, project: Project, files: Sequence[Path], options: Mapping[str, Any], watch: Watcher
-    ) -> Fitted:
-        """Find the first sets. :param files: Those of the user, in which we note any change."""
-        project.watched(watch)
-        steps = [[x] for x in project.decisions if x.kind in OF_HISTORY]
+    def begin(self, project: Project, files: Sequence[Path]) -> list[str]:
+        """:param files: Those of the user, in which we note any later change."""
         sources = {str(x.resolve()): _checksum(x) for x in files if x.is_file()}
-        return self.begin_round(project, steps, options=_plain(options), sources=sources)
+        return self.start_from(project, project, options=self._stored, sources=sources)
 
-    def begin_round(self, project: Project, steps: Sequence[Step], **facts: Any) -> Fitted:
-        """Start from this project's sets. Give its fit, which the next opening may use."""
+    def start_from(self, project: Project, earlier: Project, **facts: Any) -> list[str]:
+        """Make this project's sets the start, with all that is not written of the earlier one.
+
+        Tell what of that does not fit.
+        """
+        carried, problems = carried_over(earlier.open_sheet, project.open_sheet)
         with self._scratch() as start:
             write_output(project, start)
-            self.journal.begin_round(start.read_bytes(), steps, **facts)
-        return project.fitted
+            self.journal.start_from(start.read_bytes(), carried=carried, **facts)
+        return problems
 
-    def go_on_with(self, sources: Sequence[Path], options: Mapping[str, Any]) -> None:
-        """Take the words of a later command. Those that made the first sets cannot change."""
-        first, now = self.journal.fact("options"), _plain(options)
-        known = {Path(x).name for x in self.journal.fact("sources")} | {OUTPUT}
-        if strangers := [str(x) for x in sources if x.is_file() and x.name not in known]:
+    def go_on_with(self, sources: Sequence[Path]) -> None:
+        """Check the words of a later command. Those that made the first sets cannot change."""
+        first, known = self.journal.fact("options"), self.journal.fact("sources")
+
+        def is_known(file: Path) -> bool:
+            is_beside = file.parent == self.path.resolve().parent  # the two may have been moved
+            names = (Path(x).name if is_beside else x for x in known)
+            is_named = (file.name if is_beside else str(file)) in names
+            return is_named or file == self.output.resolve() or _checksum(file) in known.values()
+
+        if strangers := [str(x) for x in sources if x.is_file() and not is_known(x.resolve())]:
             raise InputError(
                 f"{self.path} was begun without {some(strangers)}; name a new folder with --output"
             )
-        if others := [x for x in now if x not in _LASTING and now[x] != first.get(x)]:
+        if others := [x for x, y in self._stored.items() if x not in LASTING and y != first.get(x)]:
             names = some([f"--{name.replace('_', '-')}" for name in others])
             raise InputError(
                 f"{self.path} was begun with other options; leave out {names} to go on with it, "
                 "or name a new folder with --output"
             )
-        self.journal.remember(options=first | now)
+        # An empty value takes an option away.
+        self._stored = {x: y for x, y in (first | self._stored).items() if y not in ("", [""])}
+
+    def keep_options(self) -> None:
+        """Call this once the work has opened with them, so that a slip is not kept."""
+        self.journal.remember(options=self._stored)
+
+    @property
+    def options(self) -> dict[str, Any]:
+        return self._stored | self._run
 
     def changed_sources(self) -> list[str]:
         sources = self.journal.fact("sources").items()
         return [x for x, was in sources if Path(x).is_file() and _checksum(Path(x)) != was]
 
-    @property
-    def lasting_options(self) -> dict[str, Any]:
-        options = self.journal.fact("options")
-        return {name: options[name] for name in _LASTING if name in options} | self._run
-
-    def open(self, watch: Watcher, fit: Fitted | None = None) -> Project:
-        """Give the project as it was when this round began."""
+    def read_start(self) -> Lexicon:
         with self._scratch() as start:
-            start.write_bytes(self.journal.start() or b"")
-            lexicon = read_source(start, {})
-        project = self.project_on(replace(lexicon, table=replace(lexicon.table, name=self.name)))
-        project.watched(watch)
-        project.earlier_fit = fit
-        return project
-
-    def project_on(self, lexicon: Lexicon, anew: bool = False) -> Project:
-        """:param lexicon: An output of this work."""
-        if not lexicon.output:
-            raise InputError(f"{lexicon.table.name} has lost the columns that lingpy-em wrote")
-        options, written = self.lasting_options, lexicon.output.written
-        ancestors = ancestors_in(lexicon)
-        if len(ancestors) == 1 and not options.keys() & {"proto", "clade", "tree"}:
-            options["proto"] = ancestors[0]
-        if anew:
-            options |= {"known": lexicon.output.kept_known or None}
-        sets = ANEW if anew else as_in_output(lexicon)
-        return Project(lexicon, partial=written.partial, sets=sets, **options)
+            start.write_bytes(self.journal.start())
+            lexicon = read_output(start)
+        return replace(lexicon, table=replace(lexicon.table, name=self.name))
 
     @contextmanager
     def _scratch(self) -> Iterator[Path]:
@@ -167,20 +127,33 @@ class WorkFolder:
     def _is_foreign(self, file: Path) -> bool:
         return _checksum(file) not in (self.journal.fact(file.name) or ())
 
-    def save(self, project: Project) -> None:
+    def save(self, project: Project, step: int) -> None:
         with self._replacing(self.output) as new:
-            write_output(project, new)
+            write_output(project, new, step)
             if self.is_changed_outside():
                 raise ChangedOutside(f"{self.output} was changed by another program")
+        self.journal.remember(saved=step)
 
-    def save_history(self, decisions: Sequence[Decision]) -> None:
-        """An output does not store these decisions, so they stand in a table beside it."""
-        path, own = self.path / HISTORY, [x for x in decisions if x.kind in OF_HISTORY]
-        if own or path.exists():
+    def save_history(self, project: Project) -> Path | None:
+        """If another program had changed that table, give the copy that is kept of it."""
+        path, decisions, copy = self.path / HISTORY, on_history(project.sheet), None
+        content = sheet_bytes(path, HEADER, decision_rows(decisions))
+        with file_errors(path, "write"):
+            is_due = path.read_bytes() != content if path.exists() else decisions
+        if is_due:
             with self._replacing(path) as new:
-                new.write_bytes(sheet_bytes(path, HEADER, decision_rows(own)))
+                new.write_bytes(content)
                 if path.exists() and self._is_foreign(path):
-                    self.set_aside(path)
+                    copy = self.set_aside(path)
+        return copy
+
+    def keep_own(self, project: Project) -> None:
+        """Keep a copy of the work as it stands, before it starts afresh."""
+        with self._scratch() as output:
+            write_output(project, ours := output.with_stem("editor"))
+            self.keep(ours)
+        if (self.path / HISTORY).exists():
+            self.keep(self.path / HISTORY)
 
     @contextmanager
     def _replacing(self, file: Path) -> Iterator[Path]:
@@ -192,7 +165,7 @@ class WorkFolder:
         self.journal.remember(**{file.name: [ours]})
 
     def keep(self, file: Path) -> Path:
-        """Copy a file that was changed outside, and give the copy."""
+        """Copy a file into the folder of replaced ones, and give the copy."""
         with file_errors(file, "copy"):
             return self.path / REPLACED / keep_copy(file, self.path / REPLACED)
 
@@ -205,25 +178,5 @@ class WorkFolder:
         return copy
 
 
-def write_output(project: Project, path: Path) -> None:
-    write_analysis(project.lexicon, project.final_analysis(), path, False, DECIDED)
-
-
 def _checksum(file: Path) -> str:
     return checksum(file.read_bytes())
-
-
-def _plain(options: Mapping[str, Any]) -> dict[str, Any]:
-    """Give those that decide the result, as JSON keeps them, and with paths that hold anywhere."""
-
-    def plain(name: str, value: Any) -> Any:
-        if isinstance(value, str | PathLike) and name in (*_FILES, "decisions"):
-            return str(Path(value).expanduser().resolve())
-        if isinstance(value, Mapping):
-            return {str(key): plain(name, x) for key, x in value.items()}
-        if isinstance(value, list | tuple):
-            return [plain(name, x) for x in value]
-        return value if isinstance(value, int | float | str) else str(value)
-
-    given = {x: y for x, y in options.items() if y is not None and y is not False}
-    return {x: plain(x, y) for x, y in given.items() if x not in RunOptions.__annotations__}

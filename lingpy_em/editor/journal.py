@@ -1,8 +1,8 @@
 """The record from which a work is opened again: the output that it started from, and its steps.
 
 It is an SQLite file, since that makes each change whole and lasting, and lets in one editor only.
-A *step* is the decisions of one action, which are undone together. A new *round* begins when the
-work starts from other sets. Earlier rounds are kept, but never read.
+A *step* is the decisions of one action, which are undone together. Its serial number is never used
+again. When the work starts afresh from other sets, the steps so far are in that start, and fixed.
 """
 
 import json
@@ -14,16 +14,15 @@ from pathlib import Path
 from threading import RLock
 from typing import Any
 
-from lingpy_em.data.decision import Decision
+from lingpy_em.data.decision import OF_HISTORY, Decision
 from lingpy_em.support.errors import InputError
 
 FORMAT = 1
 _TABLES = (
     "facts (name TEXT PRIMARY KEY, value TEXT)",
-    "rounds (number INTEGER PRIMARY KEY, start BLOB)",
-    "steps (round INTEGER, number INTEGER, decisions TEXT, PRIMARY KEY (round, number))",
+    "start (output BLOB)",
+    "steps (serial INTEGER PRIMARY KEY AUTOINCREMENT, decisions TEXT)",
 )
-_ROUND = "(SELECT max(number) FROM rounds)"
 
 Step = Sequence[Decision]
 
@@ -42,11 +41,11 @@ class Journal:
                 for table in _TABLES:
                     self._file.execute(f"CREATE TABLE IF NOT EXISTS {table}")
                 self._file.execute(f"PRAGMA user_version = {FORMAT}")
-                rows = self._file.execute(
-                    f"SELECT decisions FROM steps WHERE round = {_ROUND} ORDER BY number"
-                )
-                #: The first `done` of them hold. The others can be made again.
-                self.steps: list[Step] = [[Decision(*x) for x in json.loads(y)] for (y,) in rows]
+                rows = self._file.execute("SELECT * FROM steps ORDER BY serial").fetchall()
+                self._serials: list[int] = [serial for serial, _ in rows]
+                self.steps: list[Step] = [[Decision(*x) for x in json.loads(y)] for _, y in rows]
+                #: So many of the steps are in the start, and so many hold. The rest were undone.
+                self.fixed: int = self.fact("fixed") or 0
                 self.done: int = self.fact("done") or 0
         except InputError:
             self.close()
@@ -87,40 +86,48 @@ class Journal:
         rows = [(name, json.dumps(value)) for name, value in facts.items()]
         self._file.executemany("REPLACE INTO facts VALUES (?, ?)", rows)
 
-    def start(self) -> bytes | None:
-        """Give the output from which this round started, or None if no round has begun."""
+    def start(self) -> bytes:
         with self._errors("read"):
-            row = self._file.execute(f"SELECT start FROM rounds WHERE number = {_ROUND}").fetchone()
-        return row and zlib.decompress(row[0])
+            return zlib.decompress(self._file.execute("SELECT output FROM start").fetchone()[0])
 
-    def begin_round(self, start: bytes, steps: Sequence[Step], **facts: Any) -> None:
+    def start_from(self, output: bytes, **facts: Any) -> None:
         with self._changing():
-            self._file.execute("INSERT INTO rounds (start) VALUES (?)", [zlib.compress(start)])
-            for number, step in enumerate(steps):
-                self._insert(number, step)
-            self._put({**facts, "done": len(steps), "skipped": []})
-        self.steps, self.done = list(steps), len(steps)
+            self._file.execute("DELETE FROM start")
+            self._file.execute("INSERT INTO start VALUES (?)", [zlib.compress(output)])
+            self._drop_undone()
+            self._put({**facts, "fixed": self.done, "skipped": []})
+        del self.steps[self.done :], self._serials[self.done :]
+        self.fixed = self.done
 
     def add(self, step: Step) -> None:
         """It takes the place of the steps that were undone."""
         with self._changing():
-            self._file.execute(
-                f"DELETE FROM steps WHERE round = {_ROUND} AND number >= ?", [self.done]
-            )
-            self._insert(self.done, step)
+            self._drop_undone()
+            cells = json.dumps([decision.cells for decision in step])
+            row = self._file.execute("INSERT INTO steps (decisions) VALUES (?)", [cells])
             self._put({"done": self.done + 1})
-        self.steps[self.done :] = [step]
+        self.steps[self.done :], self._serials[self.done :] = [step], [row.lastrowid or 0]
         self.done += 1
 
-    def _insert(self, number: int, step: Step) -> None:
-        rows = [decision.cells for decision in step]
-        self._file.execute(f"INSERT INTO steps VALUES ({_ROUND}, ?, ?)", [number, json.dumps(rows)])
+    def _drop_undone(self) -> None:
+        for serial in self._serials[self.done :][:1]:
+            self._file.execute("DELETE FROM steps WHERE serial >= ?", [serial])
 
     def go_to(self, done: int) -> None:
         self.remember(done=done)
         self.done = done
 
     @property
+    def holding(self) -> dict[int, Step]:
+        """Give the steps that hold, by their serial numbers."""
+        return dict(zip(self._serials, self.steps[: self.done], strict=False))
+
+    @property
     def decisions(self) -> list[Decision]:
-        """List those that hold."""
         return [decision for step in self.steps[: self.done] for decision in step]
+
+    @property
+    def last_on_words(self) -> int:
+        """This is the serial number of the last step that an output shows, or 0."""
+        steps = reversed(self.holding.items())
+        return next((n for n, step in steps if any(x.kind not in OF_HISTORY for x in step)), 0)

@@ -222,8 +222,8 @@ class SheetDraft:
             layout == LONG and role not in (KEPT, roles.UNUSED, roles.LANGUAGES, roles.SOUNDS)
         )
         others = [x for x in columns.values() if x is not old]
-        leads = old.role in _OF_WORDS and old.of
-        leads = leads and not any(x.role in _OF_WORDS and x.of == old.of for x in others)
+        has_twin = any(x.role in _OF_WORDS and x.of == old.of for x in others)
+        leads = old.role in _OF_WORDS and old.of and not has_twin
         for x in others:
             if is_single and x.role == role:
                 columns[x.letter] = x._replace(role=KEPT)

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from lingpy_em.data.decision import Decision
 from lingpy_em.editor.desk import Desk
-from lingpy_em.editor.exports import OFFERS, exported
+from lingpy_em.editor.exports import OFFERS, Snapshot, exported
 from lingpy_em.editor.opening import Opening
 from lingpy_em.editor.page import editor_page
 from lingpy_em.editor.session import Session
@@ -120,7 +120,8 @@ def _of_session(act: Callable[[Session, Query], None]) -> Callable[[Session, Que
 
 
 def _dismiss(session: Session, _: Query) -> None:
-    session.notices, session.problem = [], ""
+    session.notices.clear()
+    session.problem = ""
 
 
 def _begin(session: Session, query: Query) -> None:
@@ -143,7 +144,8 @@ def export(session: Session, query: Query, folder: Path) -> Path:
         background = session.background
         is_fresh = background and background.reconstructed == desk.version
         project = (background and is_fresh and background.with_history) or desk.project.frozen()
-    return exported(project, query.text("kind"), folder)
+        work = Snapshot(project, desk.journal.decisions)
+    return exported(work, query.text("kind"), folder)
 
 
 ANSWERS: dict[tuple[str, str], Callable[[Session, Query], Any]] = {

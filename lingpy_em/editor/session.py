@@ -9,24 +9,21 @@ from threading import RLock, Thread
 from typing import Any
 
 from lingpy_em.api.options import ReadingOptions, among
-from lingpy_em.api.reading import read_source
-from lingpy_em.data.decision import OF_HISTORY
 from lingpy_em.data.table import unused
 from lingpy_em.detect.fitted import Fitted
 from lingpy_em.editor.background import Background
 from lingpy_em.editor.desk import Desk
-from lingpy_em.editor.folder import (
-    ENDING,
-    OUTPUT,
-    WorkFolder,
+from lingpy_em.editor.folder import ENDING, OUTPUT, WorkFolder, is_work
+from lingpy_em.editor.opening import Opening
+from lingpy_em.editor.outside import bring_up_to_date
+from lingpy_em.editor.projects import (
     check_own_sets,
-    is_work,
+    first_project,
+    project_on,
+    read_output,
     write_output,
 )
-from lingpy_em.editor.opening import Opening
-from lingpy_em.editor.outside import steps_that_fit, steps_unseen
-from lingpy_em.formats.dataset import read
-from lingpy_em.support.errors import InputError, counted, some
+from lingpy_em.support.errors import InputError, some
 from lingpy_em.support.files import PathName
 
 
@@ -67,7 +64,7 @@ class Session:
         try:
             if not folder.has_begun:
                 return False
-            folder.go_on_with(sources, self._options)
+            folder.go_on_with(sources)
         except InputError:
             self._let_go()
             raise
@@ -102,11 +99,21 @@ class Session:
             if folder.has_begun:
                 raise InputError(f"{path} holds a work already")
             lexicon, files = self.opening.finish(path)
-            project = folder.first_project(lexicon, self._options)
+            project = first_project(lexicon, self._options)
         except InputError:
             self._let_go()
             raise
-        self._start(lambda: folder.begin(project, files, self._options, self._watch))
+
+        def prepare() -> Fitted:
+            project.watched(self._watch)
+            self._tell_of(folder.begin(project, files))
+            return project.fitted
+
+        self._start(prepare)
+
+    def _tell_of(self, misfits: list[str]) -> None:
+        if misfits:
+            self.notices.append(f"These are left out of the history: {'; '.join(misfits)}.")
 
     def _watch(self, activity: str, share: float) -> None:
         if activity:
@@ -125,8 +132,9 @@ class Session:
                     raise
                 fit, self.problem = None, str(error)  # the work goes on as it was
             desk = Desk(folder, self._watch, fit)
+            self._tell_of(desk.misfits)
             gc.freeze()  # or a search through all its objects would fall on some key
-            self.background, self.opening = Background(desk), None
+            self.background, self.opening = Background(desk, self.notices), None
             self.desk, self.edition = desk, self.edition + 1
 
         Thread(target=self._reporting()(run), daemon=True).start()
@@ -168,25 +176,22 @@ class Session:
         with self.at_desk() as desk:
             folder = desk.folder
         copy = folder.keep(folder.output)
-        theirs = read_source(copy, {})  # a mistake in the file shows before anything is changed
-        start = folder.project_on(theirs)
+        theirs = project_on(read_output(copy), folder.options)  # a mistake in it shows at once
         self._close_desk(save=False)
 
         def prepare() -> Fitted:
-            self._watch("Comparing the file with your decisions", 0)
-            steps = steps_unseen(desk.project, desk.journal.steps[: desk.journal.done], theirs)
-            start.watched(self._watch)
-            start.earlier_fit = desk.project.fitted
-            steps, problems = steps_that_fit(start, steps)
-            fit = folder.begin_round(start, steps, **folder.as_ours(folder.output, copy))
-            again = sum(step[0].kind not in OF_HISTORY for step in steps)
-            self.notices.append(
-                f"The changes of {folder.output} were taken in, and that file is kept as {copy}."
-                + f" It lacked {counted(again, 'later step')} of yours, which you can undo."
-                * bool(again)
-                + f" These no longer fit: {'; '.join(problems)}." * bool(problems)
+            folder.keep_own(desk.project)
+            theirs.watched(self._watch)
+            theirs.earlier_fit = desk.project.fitted
+            notices = bring_up_to_date(theirs, desk.journal)
+            self._tell_of(
+                folder.start_from(theirs, desk.project, **folder.as_ours(folder.output, copy))
             )
-            return fit
+            taken = (
+                f"The changes of {OUTPUT} were taken in. Both versions are kept in {copy.parent}."
+            )
+            self.notices.extend([taken, *notices])
+            return theirs.fitted
 
         self._start(prepare)
 
@@ -202,11 +207,12 @@ class Session:
         desk = self._close_desk(save=False)
 
         def prepare() -> Fitted:
+            desk.folder.keep_own(desk.project)
             write_output(desk.project, output := self.scratch / OUTPUT)
-            project = desk.folder.project_on(read(output), anew=True)
+            project = project_on(read_output(output), desk.folder.options, anew=desk.project)
             project.watched(self._watch)
-            steps = [[x] for x in desk.journal.decisions if x.kind in OF_HISTORY]
-            return desk.folder.begin_round(project, steps_that_fit(project, steps)[0])
+            self._tell_of(desk.folder.start_from(project, desk.project))
+            return project.fitted
 
         self._start(prepare)
 
@@ -229,8 +235,8 @@ class Session:
                 self._close_desk(save=True)
             if folder and folder.has_begun:
                 saved = f"Saved as {folder.output}" if background else "Your decisions are safe"
-                if background and background.problem:
-                    saved = f"Your decisions are safe, but {background.problem}"
+                if background and background.unsaved:
+                    saved = f"Your decisions are safe, but {background.unsaved}"
                 self._farewell = f"{saved}\nTo go on: lingpy-em edit {_quoted(folder.path)}"
             self._let_go()
             return self._farewell

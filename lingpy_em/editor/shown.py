@@ -11,6 +11,7 @@ from lingpy_em.detect.iteration import Iteration
 from lingpy_em.detect.questions import SetQuestion
 from lingpy_em.detect.relatedness.grouping import Grouping
 from lingpy_em.editor.shown_history import Reconstructed
+from lingpy_em.editor.unwritten import on_tree
 from lingpy_em.formats.edits.decided import notes_of
 from lingpy_em.formats.tables.cells import written_form
 from lingpy_em.report.content import Parts, counted_parts, fixed_core
@@ -80,16 +81,12 @@ class Shown:
     def steered(self) -> dict[str, Any]:
         """Give what the linguist has said of the history, which that may not have as yet."""
         sheet, rows = self._project.sheet, self.rows
-        sounds = [
-            ("proto-sound", "", [" ".join(x) for x in sorted(reflexes)], sound)
-            for reflexes, sound in sheet.protosounds.items()
-        ]
         return {
             "protoforms": {
                 rows.set[str(rows.placed[rows.at[place]][1].set_id)]: text
                 for place, text in sheet.protoforms.items()
             },
-            "tree": [*(x.cells for x in sheet.on_tree.values() if x.words), *sounds],
+            "tree": [x.cells for x in on_tree(sheet) if x.words],
         }
 
     def part(self, name: str) -> Any:

@@ -136,8 +136,9 @@ def test_from_a_dropped_sheet_to_an_export(tab, tmp_path):
         )
 
     saved = tmp_path / "my sheet-work" / "cognates.tsv"
-    assert exported == saved.read_text("utf-8-sig") and NOTE in read(saved).table.cells("NOTE")
+    (download := tmp_path / "download.tsv").write_text(exported, "utf-8")
     analysis = Project(saved).analysis
+    assert analysis == Project(download).analysis and NOTE in read(saved).table.cells("NOTE")
     assert shown == {x: in_file(analysis, x) for x in concepts}
     assert len(analysis.loans) == 1 and Origin.CHANGED in {m.origin for _, m in analysis}
 

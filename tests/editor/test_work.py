@@ -194,7 +194,11 @@ def test_a_second_editor_and_other_options_are_refused(editing, plain, save):
     mine = save(EXAMPLE.read_text("utf-8").replace("COGID", "MINE"), "mine.tsv")
     for source, options, message in [
         (plain, {"partial": True}, "leave out --partial"),
-        (save(plain.read_bytes(), "other.tsv"), {"output": page.folder.path}, "begun without"),
+        (
+            save(EXAMPLE.read_bytes(), "other/words.tsv"),
+            {"output": page.folder.path},
+            "begun without",
+        ),
         (plain, {"output": plain.parent}, "is no work of the editor"),
         (mine, {"sets": "MINE"}, "with --set-column MINE"),
     ]:
@@ -220,14 +224,29 @@ def test_edits_in_a_spreadsheet_are_taken_in_with_the_decisions_that_it_never_sa
         assert page.folder.output.read_bytes() == in_excel.read_bytes()
 
         page.send("take-in")
-        assert "It lacked 3 later steps" in page.state["notices"][0]
+        assert "your later decisions on ‘hand’" in page.state["notices"][1]
         assert page.sets() == [f"Dutch {ROMANCE}", "English German Swedish", "German"]
         assert "English" in page.sets("blood")
         saved = read(page.saved())
         assert "second" in saved.table.cells("NOTE") and len(saved.loans()) == 1
         assert page.session.desk.project.guidance.outgroup == ["French"]
-    (copy,) = (page.folder.path / "replaced").iterdir()
-    assert copy.read_bytes() == in_excel.read_bytes()
+    assert (page.folder.path / "replaced" / "cognates.tsv").read_bytes() == in_excel.read_bytes()
+
+
+def test_a_spreadsheet_that_stays_open_loses_no_later_decision(editing, plain):
+    with editing(plain) as page:
+        page.decide(("split", "blood", ["Dutch"], ""))
+        in_excel = shutil.copy(page.saved(), plain.with_name("in Excel"))
+        page.send("undo"), page.decide(MERGE), page.send("detect-again")
+        for number, concept in enumerate(("dog", "tooth"), 1):
+            page.decide(("loan", concept, ["English"], ""))
+            edit_cell(in_excel, "Swedish", concept, "COGID", "new")
+            shutil.copy(in_excel, page.saved())
+            page.send("take-in")
+            assert page.sets() == [ALL] and "Swedish" in page.sets(concept)
+            assert len(read(page.saved()).loans()) == number
+        assert "undone since, so that one is back" in page.state["notices"][-1]
+        assert not page.state["undo"] and len(page.ask("GET", "part", name="decisions")) == 3
 
 
 def test_a_file_that_was_spoilt_outside_is_named_and_can_be_set_aside(editing, plain):
@@ -271,6 +290,36 @@ def test_detecting_again_places_a_new_word_and_keeps_the_decisions(editing, plai
         assert list(page.ask("GET", "part", name="steered")["protoforms"].values()) == ["handu"]
 
 
+def test_a_proto_form_stays_with_its_set_and_an_answer_stays_an_answer(editing, plain, tmp_path):
+    options = {"model": "paper", "threshold": 0.3, "exclude_language": ["Spanish"]}
+    with editing(plain, **options) as page:
+        page.decide(("proto-form", "hand", ["German hant"], "handu"))
+        page.decide(("form", "hand", ["German"], "hand"), ("move", "hand", ["German"], "French"))
+        page.decide(("cognate", "blood", ["English", "Dutch"], ""))
+        settings = page.session.desk.project.settings
+        page.send("detect-again")
+        project = page.session.desk.project
+        assert project.settings == settings and not page.state["notices"]
+        assert len(project.sheet.answers) == 1 and len(project.sheet.only_asked) == 2
+    history = page.folder.path / "history.tsv"
+    (given,) = (x for x in reconstruct(page.folder.output, decisions=history).protoforms if x.given)
+    assert given.text == "*handu" and "German" not in {x.word.language for x in given.reflexes}
+
+
+def test_a_slip_in_an_option_or_a_note_spoils_nothing(editing, plain):
+    with editing(plain, outgroup=["French"]) as page:
+        for text in "a\0b", "a" * 200_000:
+            with pytest.raises(InputError, match=r"control character|the limit is"):
+                page.decide(("note", "hand", ["Dutch"], text))
+        page.saved().unlink()
+    assert page.folder.output.exists()
+    with pytest.raises(AssertionError, match="no language 'Typo'"), editing(plain, proto="Typo"):
+        pass
+    for options, outgroup in ({}, ["French"]), ({"outgroup": [""]}, []), ({}, []):
+        with editing(plain, **options) as page:
+            assert list(page.session.desk.project.guidance.outgroup) == outgroup
+
+
 def test_the_history_follows_and_the_exports_are_those_of_the_commands(editing, plain, tmp_path):
     with editing(plain) as page:
         page.decide(("laws", "", ["German"], "t > ts / # _"), ("root", "", ROMANCE.split(), ""))
@@ -289,7 +338,9 @@ def test_the_history_follows_and_the_exports_are_those_of_the_commands(editing, 
             assert zipped.read(name) == (tmp_path / "command" / name).read_bytes()
     for kind in "beast", "newick":
         assert files[kind].read_text("utf-8") == export(output, kind, decisions=history).text
-    assert files["wordlist"].read_bytes() == output.read_bytes()
+    assert rows_of(files["wordlist"]) == [
+        {name: x for name, x in row.items() if name != "EM_STEP"} for row in rows_of(output)
+    ]
     assert len(rows_of(files["decisions"])) == 3 and all(x.stat().st_size for x in files.values())
     assert all(str(tmp_path).encode() not in x.read_bytes() for x in files.values())
 

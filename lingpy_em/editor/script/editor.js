@@ -37,12 +37,8 @@ async function openDesk(state) {
   desk = server;
   unpack = (name) => ask(`part?name=${name}`);
   pairTable = (a, b) => part(`pair-${a}-${b}`);
-  additions.word = async (row) => [
-    await formEntry(row),
-    protoformEntry(row.set, "Proto-form"),
-    gapEditor(row),
-  ];
-  additions.wordDetails = derivationOf;
+  additions.word = async (row) => [await formEntry(row), protoformEntry(row.set, "Proto-form")];
+  additions.wordDetails = async (row) => [gapEditor(row), await derivationOf(row)];
   additions.concept = addingForm;
   additions.pattern = protoSoundEntry;
   additions.branch = branchActions;

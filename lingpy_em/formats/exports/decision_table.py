@@ -47,7 +47,7 @@ class CorrectedCopy:
             copy.analysis(sets.partial) if copy.output.kept_known else copy.ours(sets.partial)
         )
         #: For each of the copy's rows, that of the same word in the list.
-        self._row_of = _same_words(copy.words, lexicon.words)
+        self._row_of = same_words(copy.words, lexicon.words)
 
     def decisions(self) -> list[Decision]:
         return [*self._on_words(), *self._on_sets()]
@@ -163,8 +163,10 @@ def _morpheme(sets: Analysis, place: Place) -> int | None:
     return starts.index(place[1]) + 1 if starts[1:] else None
 
 
-def _same_words(theirs: list[Word], ours: list[Word]) -> dict[int, int]:
-    """If a language has one word left for a concept in each list, that is a mended form."""
+def same_words(theirs: list[Word], ours: list[Word]) -> dict[int, int]:
+    """Pair their rows. If a language has one word left for a concept in each, it was mended."""
+    if [word[1:] for word in theirs] == [word[1:] for word in ours]:
+        return {row: row for row, word in enumerate(theirs) if word.usable}
     cells: dict[tuple[str, str], tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
     for side, words in enumerate((theirs, ours)):
         for row, word in enumerate(words):

@@ -20,6 +20,7 @@ from lingpy_em.formats.columns.own_columns import (
     EMID,
     ORIGIN,
     OUR_ALIGNMENT,
+    STEP,
     OwnColumns,
 )
 from lingpy_em.formats.edits.review import (
@@ -39,7 +40,8 @@ def read_edits(table: Table, own: OwnColumns, records: Records) -> tuple[Output,
     marks = records.marks(own.get(CHECKED) or [None] * len(table.rows), table.place)
     shown = reader.shown(whole), reader.shown(partial)
     in_cogid = any(name in own for name in COGID_COPY)
-    return records.output(table, (whole, partial), shown, marks, table.place, in_cogid)
+    output, notes = records.output(table, (whole, partial), shown, marks, table.place, in_cogid)
+    return output._replace(steps=own.get(STEP, ())), notes
 
 
 def _with_copies(own: OwnColumns, records: Records, partial: bool) -> Analysis:

@@ -11,7 +11,7 @@ from lingpy_em.data.completion import renamed
 from lingpy_em.data.lexicon import Lexicon
 from lingpy_em.data.table import header_key, unused
 from lingpy_em.formats.columns.judgements import given_in, judgements_in
-from lingpy_em.formats.columns.own_columns import CHECKED, SEGMENTED, STAMP, stamp
+from lingpy_em.formats.columns.own_columns import CHECKED, SEGMENTED, STAMP, STEP, stamp
 from lingpy_em.formats.edits.seal import SEAL_LINE, checksum
 from lingpy_em.formats.tables.cells import as_text, free_ids, lingpy_id, written_forms
 from lingpy_em.formats.tables.delimited import lingpy_blocks
@@ -27,12 +27,16 @@ _BREAKS = re.compile(r"[\t\r\n]+")
 Column = tuple[str, list[str]]
 
 
-def write_wordlist(lexicon: Lexicon, analysis: Analysis, path: Path, seal: str) -> None:
+def write_wordlist(
+    lexicon: Lexicon, analysis: Analysis, path: Path, seal: str, step: int | None = None
+) -> None:
     if lexicon.cldf_metadata and lexicon.given.filled and not lexicon.given.column:
         lexicon, analysis = _numbered_as_in_table(lexicon, analysis)
     ids, replaced = lingpy_ids(lexicon), replaced_columns(lexicon, analysis)
     columns = _input_columns(lexicon, ids, replaced)
     columns += result_columns(lexicon, analysis, ids, dict(columns)).items()
+    if step is not None:
+        columns.append((STEP, [str(step)] * len(ids)))
     rows = zip(*([name, *cells] for name, cells in columns), strict=True)
     lines = map(_line, rows)
     # Remarks go last, since spreadsheets and scripts expect the header on the first line.
