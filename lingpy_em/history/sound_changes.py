@@ -9,7 +9,7 @@ import numpy as np
 
 from lingpy_em.align.correspondences import LOSS
 from lingpy_em.align.scores import CONSONANT, kind_of, sound_of
-from lingpy_em.history.change.cascade import CONDITIONS, RIGHT, Rule
+from lingpy_em.history.change.cascade import CONDITIONS, RIGHT, Rule, is_among
 from lingpy_em.history.change.inventory import EDGE, classes_of
 from lingpy_em.history.change.notation import (
     Shift,
@@ -109,7 +109,7 @@ class SoundChanges:
         return {key: x._replace(precedes=orders[key]) for key, x in self.changes.items()}
 
     def _probability(self, key: RuleId) -> float | None:
-        if any(self.rules[key] is x for x in self.descent.fixed.get(key[0], ())):
+        if is_among(self.rules[key], self.descent.fixed.get(key[0], ())):
             return None
         odds = sum(FACTORS[name] * x for name, x in self.evidence(key).items())
         return round(float(logistic(np.array(odds))) * self.lineage.nodes.clades[key[0]].rooted, 3)

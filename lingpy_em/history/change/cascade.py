@@ -58,6 +58,11 @@ def cascade_of(rules: Sequence[Rule]) -> Rule:
     return np.concatenate([np.zeros((0, COLUMNS), np.int32), *rules])
 
 
+def is_among(rule: Rule, rules: Sequence[Rule]) -> bool:
+    """An equal rule is still another one, so a learnt rule is never taken for the linguist's."""
+    return any(rule is x for x in rules)
+
+
 @kernel
 def look_around(word: Words, start: int, stop: int, kinds: Words, seen: Words) -> None:
     """Note what stands at each place around these sounds of the word. A tone is no neighbour."""

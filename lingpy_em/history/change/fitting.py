@@ -14,6 +14,7 @@ fitted by turns (compare Bouchard-Côté et al. 2013, Hruschka et al. 2015):
 """
 
 from collections.abc import Mapping, Sequence
+from enum import Enum, auto
 from itertools import groupby
 
 import numpy as np
@@ -32,6 +33,7 @@ from lingpy_em.history.change.cascade import (
     Rule,
     cascade_of,
     irregularities,
+    is_among,
     surroundings,
 )
 from lingpy_em.history.change.etymologies import NO_PARENT, Etymologies, Nodes
@@ -64,6 +66,18 @@ _PRIOR_SOUNDS = 20
 _BATCH = 64
 
 
+class _Turn(Enum):
+    """The times at which the rules are learnt."""
+
+    #: From the forms of the outline.
+    FIRST = auto()
+    #: A word that is known at the root comes by the rules alone. Then a change that is irregular at
+    #: one of our inner forms may be found as a rule further down.
+    SECOND = auto()
+    #: The forms are settled, and the rules are revised.
+    LAST = auto()
+
+
 class Descent:
     def __init__(
         self,
@@ -83,8 +97,9 @@ class Descent:
         self.words, self.states = etymologies.words.copy(), etymologies.states.copy()
         #: For each branch: its rules; the share of its sounds that are exceptions; and its words.
         self.rules: list[list[Rule]] = [[] for _ in range(len(self.nodes))]
-        self.irregular = FIRST_SHARE * _relative_lengths(self.nodes.clades)
-        self._undoing = UNDOING * _archaism(self.nodes)
+        lengths = _relative_lengths(self.nodes.clades)
+        self.irregular = FIRST_SHARE * lengths
+        self._undoing = UNDOING * _archaism(self.nodes, lengths)
         self._expected = self.irregular.copy()
         self.evidence: dict[int, tuple[Indices, BranchWords]] = {}
         #: By slot and place: the labels that the root may have, and their costs.
@@ -103,8 +118,8 @@ class Descent:
         )
         opinion = outline.draw(self.states, opinion, self.surroundings(), rarities, self.fixed)
         self.choose_forms(opinion, by_columns=True, inertia=INERTIA)
-        for from_given in False, True:
-            self._learn_rules(from_given=from_given)
+        for turn in _Turn.FIRST, _Turn.SECOND:
+            self._learn_rules(turn)
             self._scarcity = self._scarcity_at_root()
             self.choose_forms(opinion)
 
@@ -126,7 +141,7 @@ class Descent:
         """Make the other forms and the rules fit these labels of the root's slots."""
         if not self.etymologies.is_known.all():
             self.choose_forms(Opinion(root[:, None], np.tile([0, NEVER, NEVER], (len(root), 1))))
-        self._learn_rules(is_last=True)
+        self._learn_rules(_Turn.LAST)
 
     def rarity(self, branch: int) -> float:
         """Give the nats that any exception costs on this branch."""
@@ -173,7 +188,7 @@ class Descent:
         return [
             rule
             for rule in self.rules[branch]
-            if rule[0, SOURCE] or kinds[rule[0, OUTCOME]] != VOWEL or any(rule is x for x in fixed)
+            if rule[0, SOURCE] or kinds[rule[0, OUTCOME]] != VOWEL or is_among(rule, fixed)
         ]
 
     def _scarcity_at_root(self) -> Doubles:
@@ -185,12 +200,8 @@ class Descent:
         scarcity[[NOTHING, EDGE]] = 0
         return scarcity
 
-    def _learn_rules(self, is_last: bool = False, from_given: bool = False) -> None:
-        """Work from the root down, so that a word comes to a branch as those above have left it.
-
-        :param from_given: Whether a word that is known at the root comes by the rules alone. Then a
-            change that is irregular at one of our inner forms may be found as a rule further down.
-        """
+    def _learn_rules(self, turn: _Turn) -> None:
+        """Work from the root down, so that a word comes to a branch as those above have left it."""
         own, paths = self.etymologies, self.nodes.paths
         arriving, is_given = self.words[own.parent], own.is_known[own.starts[own.set_of]]
         lenient = RuleLearner(self.inventory, LENIENT)
@@ -203,14 +214,15 @@ class Descent:
             once = _distinct(words, targets, is_sure)
             evidence = BranchWords(words[once], targets[once], is_sure[once], self.rarity(branch))
             has_root = bool(2 * is_given[stages].sum() > len(stages))
-            learner = lenient if (is_last or from_given) and has_root else self.learner
+            learner = lenient if has_root and turn is not _Turn.FIRST else self.learner
             below = [x for n, laws in self.fixed.items() if branch in paths[n][:-1] for x in laws]
             search = Search(learner, evidence, self.fixed.get(branch, ()), below)
-            self.rules[branch] = search.cascade(learner.standard.revisions if is_last else 0)
+            revisions = learner.standard.revisions if turn is _Turn.LAST else 0
+            self.rules[branch] = search.cascade(revisions)
             self.evidence[branch] = stages[once], evidence
             arriving[stages] = self.learner.derived(words, self.rules[branch])
             sure = stages[is_sure]
-            if from_given and has_root:
+            if has_root and turn is _Turn.SECOND:
                 is_next = np.isin(own.parent, sure[is_given[sure] & ~own.is_known[sure]])
                 arriving[is_next] = arriving[own.parent[is_next]]
             costs = irregularities(
@@ -233,12 +245,10 @@ def _relative_lengths(clades: Sequence[Clade]) -> Doubles:
     return np.where(is_unknown, 1, np.clip(lengths / lengths[1:].mean(), *LENGTHS))
 
 
-def _archaism(nodes: Nodes) -> Doubles:
+def _archaism(nodes: Nodes, lengths: Doubles) -> Doubles:
     """Give for each node that of the most archaic language at or below it."""
     archaism = np.zeros(len(nodes))
-    for clade, path, length in zip(
-        nodes.clades, nodes.paths, _relative_lengths(nodes.clades), strict=True
-    ):
+    for clade, path, length in zip(nodes.clades, nodes.paths, lengths, strict=True):
         if not clade.children:
             archaism[path] = np.maximum(archaism[path], np.log(SHORT / length))
     return archaism

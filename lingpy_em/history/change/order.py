@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lingpy_em.history.change.cascade import LONGEST, Rule, differ
+from lingpy_em.history.change.cascade import LONGEST, Rule, differ, is_among
 from lingpy_em.history.change.inventory import NOTHING, Words
 from lingpy_em.history.change.learning import BranchWords, RuleLearner, numbered_shifts
 
@@ -82,11 +82,11 @@ def _can_be_restated(
     own, results = numbered_shifts(first), {x[0]: x[LONGEST] for x in numbered_shifts(second)}
     results.pop(NOTHING, None)
     after, others = now._replace(words=learner.derived(now.words, [second])), []
-    if not any(first is x for x in fixed):
+    if not is_among(first, fixed):
         renamed = [tuple(results.get(sound) or sound for sound in shift) for shift in own]
         renamed = [x for x in renamed if x[:LONGEST] != x[LONGEST:]]
         others += [[second, learner.proposal(after, x, rest).rule] for x in (own, renamed) if x]
-    if not any(second is x for x in fixed):
+    if not is_among(second, fixed):
         others.append([learner.proposal(now, numbered_shifts(second), [first, *rest]).rule, first])
     price = learner.price(first) + learner.price(second)
     return any(

@@ -18,6 +18,7 @@ from lingpy_em.history.change.cascade import (
     Rule,
     cascade_of,
     differ,
+    is_among,
     rule_of,
 )
 from lingpy_em.history.change.environments import TIE
@@ -63,7 +64,7 @@ class Search:
         return self._sparing(self._pruned(rules))
 
     def _is_fixed(self, rule: Rule) -> bool:
-        return any(rule is x for x in self._fixed)
+        return is_among(rule, self._fixed)
 
     def _after(self, evidence: BranchWords, rules: Sequence[Rule]) -> BranchWords:
         return evidence._replace(words=self._derived(evidence.words, rules))
@@ -215,7 +216,7 @@ class Search:
             for x in () if self._is_fixed(rule) else filterfalse(self._is_fixed, later):
                 partners[learner.joint_series(rule, x)].append(x)
             for series, own in partners.items():
-                rest = [x for x in later if all(x is not y for y in own)]
+                rest = [x for x in later if not is_among(x, own)]
                 for new in self._between(now, series, rules[:k], rest) if series else ():
                     prices = sum(map(learner.price, [rule, *own])) - learner.price(new)
                     if learner.gain(now, [new, *rest], [rule, *later]) + prices > _BETTER:
