@@ -15,6 +15,7 @@ from lingpy_em.history.reconstruction.questions import ranked_questions
 from lingpy_em.history.sound_changes import SoundChanges
 from lingpy_em.phonetics.form import Form
 from lingpy_em.reflex.default.words import ScoredWord, tidy
+from lingpy_em.support.memory import no_cycle_search
 from lingpy_em.support.workers import Workers
 
 ALTERNATIVES = 3
@@ -23,6 +24,7 @@ ALTERNATIVES = 3
 class Family:
     """Each view is worked out when it is first asked for."""
 
+    @no_cycle_search()
     def __init__(
         self,
         model: ProtoModel | None,

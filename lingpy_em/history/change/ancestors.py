@@ -14,8 +14,9 @@ from lingpy_em.history.change.cascade import (
     SOURCE,
     Rule,
     append,
+    cost_of_exceptions,
     derive,
-    irregularity,
+    inner,
 )
 from lingpy_em.history.change.inventory import NOTHING, SOUND_BITS, VOWEL, Words
 from lingpy_em.numeric.arrays import Doubles, Floats, Indices
@@ -114,7 +115,10 @@ def cheapest_forms(
                     derive(word, chain, kinds, is_in, new, seen)
                     least = np.inf
                     for b in range(counts[n]):
-                        step = irregularity(word, spelt[n, b], costs, rarities[stage], table)
+                        if below[n, b] >= least:  # no step could make it the best
+                            steps[n, a, b] = np.inf
+                            continue
+                        step = cost_of_exceptions(word, spelt[n, b], costs, rarities[stage], table)
                         if has_sound and higher and tried[higher, a] == NOTHING != tried[n, b]:
                             step += REBIRTH
                         elif higher and tried[higher, a] != states[first, slot] == tried[n, b]:
@@ -158,14 +162,14 @@ def spell_stages(
                 _spell(spellings, states[stage, slot - first], stresses[slot], kinds, words[stage])
 
 
-@kernel
+@inner
 def _spell(spellings: Words, label: int, stress: int, kinds: Words, word: Words) -> None:
     for i in range(1, spellings[label, 0] + 1):
         sound = spellings[label, i]
         append(word, sound | stress << SOUND_BITS if kinds[sound] == VOWEL else sound)
 
 
-@kernel
+@inner
 def _list_labels(
     first: int,
     slot: int,
@@ -204,7 +208,7 @@ def _list_labels(
                     _add(tried, counts, n, rules[row, OUTCOME])
 
 
-@kernel
+@inner
 def _add(tried: Words, counts: Indices, n: int, label: int) -> None:
     for k in range(counts[n]):
         if tried[n, k] == label:

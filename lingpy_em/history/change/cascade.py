@@ -7,6 +7,7 @@ the rule's environment. A *cascade* is the rows of several rules, in the order i
 from collections.abc import Sequence
 
 import numpy as np
+from numba.extending import register_jitable
 from numpy.typing import NDArray
 
 from lingpy_em.history.change.inventory import (
@@ -46,6 +47,10 @@ COLUMNS = CONDITIONS + PLACES
 #: In nats: the cost of an affix that is added or dropped at an edge, and of each of its sounds.
 AFFIX, AFFIX_SOUND = 3.0, 2.0
 
+#: For a small part of other kernels that makes no array. It need not count the references to its
+#: arguments, which would take longer than its work.
+inner = register_jitable(_nrt=False, error_model="numpy")
+
 
 def rule_of(shifts: np.ndarray, conditions: np.ndarray | int = 0) -> Rule:
     """:param shifts: For each, the sounds of its source and of its outcome."""
@@ -63,7 +68,7 @@ def is_among(rule: Rule, rules: Sequence[Rule]) -> bool:
     return any(rule is x for x in rules)
 
 
-@kernel
+@inner
 def look_around(word: Words, start: int, stop: int, kinds: Words, seen: Words) -> None:
     """Note what stands at each place around these sounds of the word. A tone is no neighbour."""
     for place in range(PLACES):
@@ -108,7 +113,7 @@ def surroundings(words: Words, starts: Indices, stops: Indices, kinds: Words) ->
     return seen
 
 
-@kernel
+@inner
 def source_ends(rules: Rule, row: int, word: Words, start: int) -> int:
     """Give the place after the row's source, if that stands here in the word; else 0."""
     for k in range(LONGEST):
@@ -119,7 +124,7 @@ def source_ends(rules: Rule, row: int, word: Words, start: int) -> int:
     return start + LONGEST
 
 
-@kernel
+@inner
 def add_outcome(rules: Rule, row: int, stress: int, kinds: Words, word: Words) -> None:
     """Add the row's outcome to the end of a word. Its vowels take the stress of the source."""
     for k in range(LONGEST):
@@ -128,14 +133,14 @@ def add_outcome(rules: Rule, row: int, stress: int, kinds: Words, word: Words) -
             append(word, sound | stress << SOUND_BITS if kinds[sound] == VOWEL else sound)
 
 
-@kernel
+@inner
 def append(word: Words, sound: int) -> None:
     if word[0] + 2 < len(word):  # the place after the last sound is read too
         word[0] += 1
         word[word[0]] = sound
 
 
-@kernel
+@inner
 def derive(
     word: Words, rules: Rule, kinds: Words, is_in: np.ndarray, new: Words, seen: Words
 ) -> None:
@@ -201,7 +206,7 @@ def applying(words: Words, rules: Rule, kinds: Words, is_in: np.ndarray) -> np.n
     return results[:count]
 
 
-@kernel
+@inner
 def are_same(word: Words, other: Words) -> bool:
     """Stress makes no difference."""
     i = 0
@@ -219,7 +224,7 @@ def differ(words: Words, others: Words) -> np.ndarray:
     return results
 
 
-@kernel
+@inner
 def irregularity(word: Words, target: Words, costs: Floats, rarity: float, table: Floats) -> float:
     """Give the cost, in nats, of the cheapest exceptions that turn the word into the target.
 
@@ -249,7 +254,15 @@ def irregularity(word: Words, target: Words, costs: Floats, rarity: float, table
     return best
 
 
-@kernel
+@inner
+def cost_of_exceptions(
+    word: Words, target: Words, costs: Floats, rarity: float, table: Floats
+) -> float:
+    """Give `irregularity`, without its table. Most words have no exception."""
+    return 0.0 if are_same(word, target) else irregularity(word, target, costs, rarity, table)
+
+
+@inner
 def affix_cost(sounds: int, rarity: float) -> float:
     """One sound alone is no affix."""
     return 0.0 if sounds == 0 else 1e6 if sounds == 1 else rarity + AFFIX + AFFIX_SOUND * sounds
@@ -260,7 +273,7 @@ def irregularities(words: Words, targets: Words, costs: Floats, rarity: float) -
     table = np.zeros((words.shape[1], targets.shape[1]), np.float32)
     results = np.zeros(len(words))
     for n in range(len(words)):
-        results[n] = irregularity(words[n], targets[n], costs, rarity, table)
+        results[n] = cost_of_exceptions(words[n], targets[n], costs, rarity, table)
     return results
 
 

@@ -16,6 +16,7 @@ from lingpy_em.history.change.cascade import (
     SECOND_RIGHT,
     STRESS_LEFT,
     STRESS_RIGHT,
+    inner,
 )
 from lingpy_em.history.change.inventory import NOTHING, SIGNS, Inventory, Words
 from lingpy_em.numeric.arrays import Doubles
@@ -107,7 +108,7 @@ def within(seen: Words, conditions: Words, is_in: np.ndarray) -> np.ndarray:
     return ((is_in[seen, abs(conditions)] == (conditions > 0)) | (conditions == 0)).all(1)
 
 
-@kernel
+@inner
 def holds(seen: Words, case: int, conditions: Words, is_in: np.ndarray) -> bool:
     for place in range(PLACES):
         term = conditions[place]
@@ -134,7 +135,7 @@ def _terms_seen(seen: Words, terms_of: Words, marks: Doubles) -> Words:
     return terms[:count]
 
 
-@kernel
+@inner
 def _add_up(
     seen: Words,
     gains: Doubles,
@@ -169,7 +170,7 @@ def _add_up(
     return total
 
 
-@kernel
+@inner
 def _best_condition(
     sums: Doubles, total: float, conditions: Words, terms: Words, prices: Doubles
 ) -> tuple[float, int, int]:

@@ -14,11 +14,12 @@ from lingpy_em.history.change.cascade import (
     add_outcome,
     append,
     are_same,
+    cost_of_exceptions,
     derive,
     derived,
     differ,
     edits,
-    irregularity,
+    inner,
     look_around,
     source_ends,
 )
@@ -93,6 +94,32 @@ def needed_shifts(
 
 
 @kernel
+def paying_shifts(
+    needs: Doubles, uses: Indices, costs: Floats, further: float
+) -> tuple[Indices, Doubles]:
+    """Sum up what `needed_shifts` gives, and leave out the shifts that no rule could pay for.
+
+    A row has two sounds of the source and two of the outcome. Last it says whether most cases of
+    the sound lack the shift, which must then also pay for a condition.
+
+    :param further: The price of a further shift in a rule.
+    """
+    order, size = np.argsort(needs[:, 0], kind="mergesort"), len(uses)
+    rows, savings = np.zeros((len(needs), 5), np.int64), np.zeros(len(needs))
+    count, cases, saving = 0, 0, 0.0
+    for k in range(len(order)):
+        cases, saving, key = cases + 1, saving + needs[order[k], 1], int(needs[order[k], 0])
+        if k + 1 == len(order) or needs[order[k + 1], 0] != key:
+            a, b, c, d = key % size, key // size % size, key // size**2 % size, key // size**3
+            if saving > further + max(1.0, 0.0 if b or d else costs[a, c]):
+                rows[count, 0], rows[count, 1], rows[count, 2], rows[count, 3] = a, b, c, d
+                rows[count, 4], savings[count] = cases < uses[a] / 3 and not b, saving
+                count += 1
+            cases, saving = 0, 0.0
+    return rows[:count], savings[:count]
+
+
+@kernel
 def best_rule(
     rule: Rule,
     later: Rule,
@@ -139,7 +166,7 @@ def best_rule(
                         new[i] = word[i]
                     if len(later):
                         derive(new, later, kinds, is_in, scratch, around)
-                    before = irregularity(new, targets[n], costs, rarity, table)
+                    before = cost_of_exceptions(new, targets[n], costs, rarity, table)
                     for i in range(new[0] + 1):
                         usual[i] = new[i]
                 look_around(word, start, stop, kinds, seen[count])
@@ -153,7 +180,7 @@ def best_rule(
                     derive(new, later, kinds, is_in, scratch, around)
                     if are_same(new, usual):  # a later rule hides the shift
                         continue
-                after = irregularity(new, targets[n], costs, rarity, table)
+                after = cost_of_exceptions(new, targets[n], costs, rarity, table)
                 # A sound that has some third outcome may yet get a rule of its own.
                 weight = 1.0 if after != before else 0.5 * strictness
                 weights[count] = weight / (1 + min(before, after) / WAYWARD)
@@ -214,21 +241,33 @@ def gains_of_going_first(
     gains, count, first, width = np.zeros(len(rivals)), 0, 0, words.shape[1]
     table, seen = np.empty((width, width), np.float32), np.empty(PLACES, np.int32)
     after, new = derived(words, rule, kinds, is_in), np.empty(width, np.int32)
+    early, late = np.empty(width, np.int32), np.empty(width, np.int32)
+    is_changed = differ(words, after)
     for last in range(len(rivals)):
         if not rivals[last, GOES_ON]:
             rival = rivals[first : last + 1]
-            early, late = derived(words, rival, kinds, is_in), derived(after, rival, kinds, is_in)
-            is_changed = differ(words, early)
             for n in range(len(words)):
-                if is_changed[n]:
-                    derive(early[n], rule, kinds, is_in, new, seen)
-                else:
-                    for i in range(after[n, 0] + 1):
-                        early[n, i] = after[n, i]
-            is_changed = differ(early, late)
-            for n in range(len(words)):
-                if is_sure[n] and is_changed[n]:
-                    gains[count] += irregularity(late[n], targets[n], costs, rarity, table)
-                    gains[count] -= irregularity(early[n], targets[n], costs, rarity, table)
+                if not (is_sure[n] and (is_changed[n] or _has_source(words, n, rival))):
+                    continue
+                for i in range(words[n, 0] + 1):
+                    early[i] = words[n, i]
+                for i in range(after[n, 0] + 1):
+                    late[i] = after[n, i]
+                derive(early, rival, kinds, is_in, new, seen)
+                derive(early, rule, kinds, is_in, new, seen)
+                derive(late, rival, kinds, is_in, new, seen)
+                if not are_same(early, late):
+                    gains[count] += cost_of_exceptions(late, targets[n], costs, rarity, table)
+                    gains[count] -= cost_of_exceptions(early, targets[n], costs, rarity, table)
             count, first = count + 1, last + 1
     return gains[:count]
+
+
+@inner
+def _has_source(words: Words, n: int, rule: Rule) -> bool:
+    """Tell whether the word has the first sound of any of the rule's shifts."""
+    for row in range(len(rule)):
+        for i in range(1, words[n, 0] + 2):
+            if not rule[row, SOURCE] or rule[row, SOURCE] == words[n, i] & SOUND:
+                return True
+    return False

@@ -31,6 +31,7 @@ from lingpy_em.history.change.gains import (
     WAYWARD,
     best_rule,
     needed_shifts,
+    paying_shifts,
 )
 from lingpy_em.history.change.inventory import (
     NOTHING,
@@ -146,27 +147,15 @@ class RuleLearner:
         needs, uses = needed_shifts(
             now.words, now.targets, now.rarity, inventory.kinds, inventory.costs
         )
-        keys, inverse = np.unique(needs[:, 0], return_inverse=True)
-        sounds = keys.astype(np.int64)[:, None] // len(uses) ** np.arange(4) % len(uses)
-        shifts = [(a, b, NOTHING, c, d, NOTHING) for a, b, c, d in sounds.tolist()]
-        savings = np.bincount(inverse, needs[:, 1], len(keys))
-        # A shift that most cases of its sound lack must also pay for a condition.
-        counts = np.bincount(inverse, minlength=len(keys))
-        is_partial = (counts < uses[sounds[:, 0]] / 3) & (sounds[:, 1] == NOTHING)
-        rows = zip(
-            shifts,
-            savings.tolist(),
-            (self.standard.strictness * PLAIN * is_partial).tolist(),
-            strict=True,
-        )
-        surplus: dict[Numbered, tuple[float, float]] = {
-            shift: (saving - self._naturalness(shift) - self._further, condition)
-            for shift, saving, condition in rows
-            if saving > self._further + 1
-        }
+        rows, savings = paying_shifts(needs, uses, inventory.costs, self._further)
+        surplus, condition = dict[Numbered, tuple[float, float]](), self.standard.strictness * PLAIN
+        for (a, b, c, d, is_partial), saving in zip(rows.tolist(), savings.tolist(), strict=True):
+            shift = a, b, NOTHING, c, d, NOTHING
+            if (left := saving - self._naturalness(shift) - self._further) > 0:
+                surplus[shift] = left, condition * is_partial
         series: dict[object, dict[int, Numbered]] = defaultdict(dict)
         for shift in sorted(surplus, key=surplus.__getitem__):  # a sound's best is set last
-            for name in self._series_of(shift) if surplus[shift][0] > 0 else ():
+            for name in self._series_of(shift):
                 series[name][shift[0]] = shift
         together = {tuple(sorted(x.values())) for x in series.values() if len(x) > 1}
         return [
