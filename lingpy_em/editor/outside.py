@@ -4,6 +4,7 @@ That program may have opened the file before the last decisions were saved in it
 its last step, and the later steps are made again on top of its edits.
 """
 
+import re
 from collections import Counter
 
 from lingpy_em.api.project import Project
@@ -15,7 +16,8 @@ from lingpy_em.support.errors import InputError, some
 def bring_up_to_date(theirs: Project, journal: Journal) -> list[str]:
     """Make the steps that the file lacks. Give what the linguist should know, a sentence each."""
     output = theirs.as_read.output
-    named = Counter(x for x in (output.steps if output else ()) if x.isdecimal() and len(x) < 19)
+    cells = (re.fullmatch(r"(\d{1,15})([.,]0+)?", x) for x in (output.steps if output else ()))
+    named = Counter(cell[1] for cell in cells if cell)
     last = int(named.most_common(1)[0][0]) if named else journal.fact("saved") or 0
     holding, repeated, refused = journal.holding, set[str](), list[str]()
     for step in (step for serial, step in holding.items() if serial > last):
