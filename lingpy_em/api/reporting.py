@@ -72,7 +72,8 @@ def _history(groups: Groups, ancestry: Ancestry) -> History:
     families = ancestry.families
     innovations = [x for own in ancestry.innovations for x in own.of_clades]
     remark = STEERED if any(x.is_steered for x in families) else DRAFT
-    return History(groups, ancestry.trees, families, innovations, remark)
+    named = {*ancestry.guidance.clades, *ancestry.guidance.placed}
+    return History(groups, ancestry.trees, families, innovations, remark, named)
 
 
 def history_if_possible(work: Work, ancestry: Ancestry) -> History:

@@ -81,9 +81,12 @@ def changes_in(work: Work) -> list[Change]:
 def summary_of(work: Work) -> list[str]:
     units, sets = work.fitted.units, work.weighed
     corpus, unit = units.corpus, "morpheme" if sets.partial else "word"
-    sizes = Counter(Counter(m.set_id for _, m in units.placed_in(sets)).values())
+    added = [m for own in sets.memberships[len(units.lexicon.words) :] for m in own]
+    placed = [m for _, m in units.placed_in(sets)] + added
+    sizes = Counter(Counter(m.set_id for m in placed).values())
+    size = len(corpus.words) + len(added)
     lines = [
-        f"{counted(len(corpus.words), unit)}, {counted(len(corpus.languages), 'language')}, "
+        f"{counted(size, unit)}, {counted(len(corpus.languages), 'language')}, "
         f"{counted(len(corpus.concepts), 'concept')}: {counted(sizes.total(), 'cognate set')} "
         f"({sizes[1]:,} with one {unit})"
     ]

@@ -170,7 +170,7 @@ class Iteration:
         It is None if the word is unjudged, or if no other language has a word for its concept.
         In a partial detection it is that of its least certain morpheme.
         """
-        words = zip(self.lexicon.words, self.analysis.memberships, strict=True)
+        words = zip(self.analysis.words, self.analysis.memberships, strict=True)
         return {
             word.id: min((m.confidence for m in found if m.confidence is not None), default=None)
             for word, found in words

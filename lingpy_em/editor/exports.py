@@ -53,6 +53,11 @@ def _of_output(command: Callable[..., object], *words: str) -> Writer:
     return write
 
 
+def _tree(work: Snapshot, path: Path) -> None:
+    with file_errors(path, "write"):
+        path.write_bytes(work.project.history.tree.encode())
+
+
 def _decisions(work: Snapshot, path: Path) -> None:
     with file_errors(path, "write"):
         path.write_bytes(sheet_bytes(path, HEADER, decision_rows(work.decisions)))
@@ -76,9 +81,10 @@ OFFERS = {
         "The tree, the sound changes and the proto-forms",
         _of_project(Project.write_history),
     ),
+    "tree": Offer("tree.nwk", "The tree as the editor shows it, in the Newick format", _tree),
     "newick": Offer(
-        "tree.nwk",
-        "A tree from the shared words, in the Newick format",
+        "word-tree.nwk",
+        "A tree from the shared words alone",
         _of_output(export, "newick"),
     ),
     "beast": Offer("beast.nex", "NEXUS for BEAST", _of_output(export, "beast")),

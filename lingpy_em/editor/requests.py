@@ -5,13 +5,14 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from lingpy_em.data.decision import Decision
+from lingpy_em.editor.colleague import agreeing
 from lingpy_em.editor.desk import Desk
 from lingpy_em.editor.exports import OFFERS, Snapshot, exported
 from lingpy_em.editor.opening import Opening
 from lingpy_em.editor.page import editor_page
 from lingpy_em.editor.session import Session
 from lingpy_em.formats.exports.decision_table import read_table_of_decisions
-from lingpy_em.support.errors import InputError
+from lingpy_em.support.errors import InputError, counted
 from lingpy_em.support.files import file_errors
 
 _ELSEWHERE = (
@@ -103,9 +104,15 @@ def _take_table(session: Session, query: Query) -> Any:
                 path.write_bytes(query.content)
                 if not (decisions := read_table_of_decisions(path)):
                     raise InputError(f"{path} has no decision")
-            desk.decide(decisions)
+            followed, refused = agreeing(desk.project, decisions)
         except InputError as error:
             raise InputError(str(error).replace(str(path), name)) from None
+        if followed:
+            desk.decide(followed)
+        session.notices.append(f"{name}: {counted(len(followed), 'decision')} added, as one step.")
+        if refused:
+            texts = "; ".join(f"{x} (row {x.place.rpartition(' ')[2]})" for x in refused)
+            session.notices.append(f"These disagree with yours, and were not followed: {texts}.")
 
     return _change(decide)(session, query)
 

@@ -29,6 +29,7 @@ def tree_data(history: History, rows: Rows) -> list[list[dict[str, Any]]]:
             [
                 {
                     "name": clade.name,
+                    "isNamed": clade.name in history.named,
                     "language": None if clade.children else rows.language.get(clade.name),
                     "children": [numbers[child] for child in clade.children],
                     "length": clade.length,

@@ -1,5 +1,6 @@
 """All that a report is about."""
 
+from collections.abc import Collection
 from typing import NamedTuple
 
 from lingpy_em.data.analysis import Analysis
@@ -28,6 +29,8 @@ class History(NamedTuple):
     innovations: list[Innovation]
     #: How the proto-forms came about, or why there are none.
     remark: str
+    #: The clades that the linguist has named.
+    named: Collection[str] = ()
 
 
 class Subject(NamedTuple):

@@ -85,8 +85,9 @@ def test_from_a_dropped_sheet_to_an_export(tab, tmp_path):
         done(tab, "Undone: split")
 
         go(tab, "concept?concept=blood").get_by_role("link", name="German").click()
-        enter(ready(tab), "Form", "bluːte")
-        enter(done(tab, "form ‘blood’"), "Note", NOTE)
+        ready(tab).get_by_label("Note", exact=True).fill(NOTE)
+        enter(tab, "Form", "bluːte")
+        done(tab, "form ‘blood’").get_by_label("Save: Note").click()
         done(tab, "note ‘blood’").get_by_label("Shift b, sound 1, to the left").click()
         done(tab, "alignment ‘blood’").keyboard.press("l")
         enter(done(tab, "loan ‘blood’"), "New word", "ɣoːr")
@@ -127,7 +128,7 @@ def test_from_a_dropped_sheet_to_an_export(tab, tmp_path):
         editor.open(tab, "export")
         # Not every driver of a browser can tell where a download went.
         tab.evaluate("() => { download = async (blob) => { window.got = await blob.text() } }")
-        tab.get_by_role("button", name="my sheet-cognates.tsv").click()
+        tab.get_by_role("button", name="Download my sheet-cognates.tsv").click()
         exported = tab.wait_for_function("() => window.got", timeout=PATIENCE).json_value()
         concepts = {row["CONCEPT"] for row in rows_of(EXAMPLE)}
         shown = {x: on_screen(tab, x) for x in concepts}

@@ -4,6 +4,7 @@ import errno
 import json
 import os
 import random
+import re
 import shutil
 import time
 import zipfile
@@ -18,6 +19,7 @@ from lingpy_em.editor.exports import OFFERS
 from lingpy_em.editor.requests import ANSWERS, Query
 from lingpy_em.editor.session import Session
 from lingpy_em.report.page import to_json
+from testbed.browser import part_of
 from tests.api.test_project import GERMANIC, ROMANCE, grouping
 from tests.helpers import EXAMPLE, ROOT, rows_of
 from tests.report.test_report import tonal_compounds
@@ -161,7 +163,12 @@ def test_the_page_a_restart_and_the_output_agree_after_any_decisions(editing, pl
                 page.send("undo")
         shown, analysis = page.words(), page.session.desk.project.analysis
         assert page.state["steps"] > 30
-        page.ask("GET", "part", name="concept-0")
+        page.wait(lambda state: state["isReconstructed"] or state["unsaved"])
+        for name in "concept-0", "forms-0", "derivations-0", "changes", "unreconstructed":
+            assert page.ask("GET", "part", name=name) is not None
+        report = requests.export(page.session, Query({"kind": "report"}, b""), plain.parent)
+        assert part_of(report.read_text("utf-8"), "words")["size"] == len(shown)
+        assert page.ask("GET", "part", name="core")["headline"].startswith(f"{len(shown)} ")
     with editing(source) as page:
         assert page.words() == shown
 
@@ -186,6 +193,23 @@ def test_a_page_that_is_behind_changes_nothing_and_then_catches_up(editing, plai
         assert page.sets() == [ALL]
         news = other.ask("GET", "state", seen="1.0")["words"]
         assert len(news["numbers"]) == 7 and len(set(news["rows"]["set"])) == 1
+
+
+def test_a_colleague_s_table_settles_guesses_and_overrules_nothing(editing, plain):
+    table = """DECISION,CONCEPT,WORDS,TO
+split,hand,Dutch,
+split,blood,Dutch,
+note,blood,Dutch,theirs
+merge,dog,English; Spanish,
+move,dog,French,German
+"""
+    with editing(plain) as page:
+        page.decide(MERGE, ("note", "blood", ["Dutch"], "mine"))
+        page.decide(("apart", "dog", ["English"], "Spanish"))
+        query = Query({"name": "theirs.csv", "seen": "1.2"}, table.encode())
+        state = ANSWERS["POST", "decisions/file"](page.session, query)
+        assert re.findall(r"row (\d)", state["notices"][1]) == ["2", "4", "5"]
+        assert page.sets() == [ALL] and "Dutch" in page.sets("blood") and len(state["undo"]) == 2
 
 
 def test_a_second_editor_and_other_options_are_refused(editing, plain, save):
@@ -336,6 +360,7 @@ def test_the_history_follows_and_the_exports_are_those_of_the_commands(editing, 
     with zipfile.ZipFile(files["history"]) as zipped:
         for name in "protoforms.tsv", "changes.tsv", "tree.nwk":
             assert zipped.read(name) == (tmp_path / "command" / name).read_bytes()
+    assert files["tree"].read_bytes() == (tmp_path / "command" / "tree.nwk").read_bytes()
     for kind in "beast", "newick":
         assert files[kind].read_text("utf-8") == export(output, kind, decisions=history).text
     assert rows_of(files["wordlist"]) == [

@@ -37,7 +37,7 @@ async function openDesk(state) {
   desk = server;
   unpack = (name) => ask(`part?name=${name}`);
   pairTable = (a, b) => part(`pair-${a}-${b}`);
-  additions.word = async (row) => [await formEntry(row), protoformEntry(row.set, "Proto-form")];
+  additions.word = async (row) => [await formEntry(row), protoformEntry(row.set, [row])];
   additions.wordDetails = async (row) => [gapEditor(row), await derivationOf(row)];
   additions.concept = addingForm;
   additions.pattern = protoSoundEntry;

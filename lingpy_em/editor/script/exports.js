@@ -53,7 +53,7 @@ function workActions() {
     if (!file) return;
     change(
       () => server.change(() => upload("decisions/file", file, { seen: server.seen })),
-      () => `${count(server.progress.undo.length, "decision")} added. One Undo takes them back.`,
+      () => "",
     ).then(() => {
       input.value = "";
     });

@@ -3,8 +3,9 @@
 views.laws = async ({ clade, change: wanted }) => {
   const [trees, changes] = [await part("trees"), await part("changes")];
   const names = trees.flatMap((tree) => tree.slice(1).map((x) => x.name));
-  const name = clade ?? names.find((x) => changes[x]?.length) ?? names[0];
-  const branch = names.includes(name) ? await branchNamed(name) : null;
+  const asked = names.find((x) => x === clade);
+  const name = asked ?? names.find((x) => changes[x]?.length) ?? names[0];
+  const branch = await branchNamed(name);
   const own = changes[name] ?? [];
   const chosen = own[Number(wanted) - 1];
   /** @type {MenuOption[]} */
@@ -23,7 +24,7 @@ views.laws = async ({ clade, change: wanted }) => {
         menu("Branch", "clade", options, name, { change: "" }),
         link(addressOf("tree", { clade: name }), "In the tree"),
       ),
-    ifMissing("branch", clade, branch),
+    core.history.known && ifMissing("branch", clade, asked),
     split(list, chosen && changePanel(chosen)),
   ];
 };
@@ -46,17 +47,20 @@ function changesCard(branch, changes, chosen) {
     make(
       "tr",
       { class: classes(one === chosen && "chosen", one.probability === null && "yours") },
-      cell(link(changed({ clade: branch.name, change: n + 1 }), ipa(one.text))),
+      cell(
+        link(changed({ clade: branch.name, change: n + 1 }), ipa(one.text)),
+        " ",
+        one.probability !== null && button("Keep or mend", () => copy(one), { class: "small" }),
+      ),
       numberCell(one.probability === null ? "✓ yours" : decimal(one.probability)),
       numberCell(one.examples.length),
       numberCell(one.exceptions.length),
-      cell(one.probability !== null && button("Keep or mend", () => copy(one), { class: "small" })),
     ),
   );
   return card(
     null,
     changes.length
-      ? figures(["change, in order", "#probability", "#examples", "#exceptions", ""], lines)
+      ? figures(["change, in order", "#probability", "#examples", "#exceptions"], lines)
       : paragraph("No change is stated on this branch."),
     make(
       "div",
@@ -71,7 +75,8 @@ function changesCard(branch, changes, chosen) {
         ipa("p, t > b, d / V _ V"),
         ", or ",
         ipa("h > ∅ / # _"),
-        ". They are held fixed, and the program learns the rest around them.",
+        ". They are held fixed, and the program learns the rest around them. ",
+        branch.languages.length > 1 && "A clade that has laws is held fixed too.",
       ),
     ),
   );

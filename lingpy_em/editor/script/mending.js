@@ -33,12 +33,12 @@ function shifted(block, line, column, step) {
  * @param {number} step
  */
 async function shiftSound(row, column, step) {
+  const members = [...new Set([row, ...membersWith(row)])];
   const forms = await Promise.all(
-    membersWith(row).map(async (x) => (await part(`forms-${x.concept.number}`))[x.number]),
+    members.map(async (x) => (await part(`forms-${x.concept.number}`))[x.number]),
   );
-  const members = membersWith(row);
   const before = members.map((x) => x.cells);
-  const block = shifted(before, members.indexOf(row), column, step);
+  const block = shifted(before, 0, column, step);
   if (`${block}` === `${before}`) return announce("That would change nothing.", true);
   const texts = block.map((cells, n) => {
     const own = cells.map((x) => segments[x][3]);

@@ -40,6 +40,7 @@ function noticesOf({ isStopped, progress }) {
       "refusal",
       "Another program has changed cognates.tsv, so the editor does not write to it now. ",
       "Your decisions here are safe. With either choice, a copy of that file is kept. ",
+      "If you take its changes in, your decisions stay, but you can no longer undo them. ",
       button("Take in its changes", sending("take-in")),
       button("Set it aside", sending("keep-mine")),
     ]);

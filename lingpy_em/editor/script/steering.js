@@ -5,14 +5,14 @@ const SAMPLE = 5;
 
 /**
  * @param {CognateSet} set
- * @param {string} label
+ * @param {Row[]} first The word to name it by, unless that is withheld.
  */
-function protoformEntry(set, label) {
+function protoformEntry(set, first = []) {
   const given = server.steered.protoforms[set.number];
-  const named = set.rows.find((row) => row.origin !== "withheld") ?? set.rows[0];
+  const named = [...first, ...set.rows].find((row) => row.origin !== "withheld") ?? set.rows[0];
   /** @param {string} text */
   const say = (text) => decide({ kind: "proto-form", rows: [named], text: text || NONE });
-  return textForm(label, given ?? "", say, {
+  return textForm("Proto-form", given ?? "", say, {
     class: "ipa",
     "data-key": `proto-form ${set.number}`,
     placeholder: protoforms[set.number]?.[0]?.[0],
@@ -36,7 +36,7 @@ views.protoforms = async ({ whose }) => {
       subheading(setLink(set, `‘${own[0].concept.name}’`), " ", protoformsOf(set)),
       excerpt(sample),
       andMore(own.length - sample.length, set),
-      protoformEntry(set, "Proto-form"),
+      protoformEntry(set),
     );
   }
   /** @type {MenuOption[]} */
@@ -52,7 +52,7 @@ views.protoforms = async ({ whose }) => {
     card(
       null,
       paged("protoforms", listed, { size: 24, show, frame: blocks }),
-      hint(core.history.remark, " Empty a box to take your form back."),
+      hint(core.history.remark, " Type in IPA. Empty a box to take your form back."),
     ),
   ];
 };

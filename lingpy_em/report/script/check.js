@@ -11,9 +11,9 @@ views.check = async (values) => {
     .filter((row) => row.confidence !== null && row.confidence < Number(below))
     .filter((row) => isOwn(row) && isYours(row) === (whose === "yours"))
     .sort((a, b) => (a.confidence ?? 0) - (b.confidence ?? 0));
-  const mergers = likelyMergers().filter(({ set, other }) => {
-    const both = [...set.rows, ...other.rows];
-    return both.some(isOwn) && both.every(isYours) === (whose === "yours");
+  const mergers = likelyMergers().filter((merger) => {
+    const both = [...merger.set.rows, ...merger.other.rows];
+    return both.some(isOwn) && isRejected(merger) === (whose === "yours");
   });
   return [
     "To check",

@@ -296,12 +296,13 @@ function setHeading(set, concept, isChosen) {
     "h4",
     { class: isChosen && "chosen" },
     make("span", { class: isChosen && "marked" }, `Set ${set.label}`),
-    " ",
-    protoformsOf(set),
     !isGuess && yoursTag(),
     set.rows.some((row) => row.isAligned) && yoursTag("your gaps"),
+    " ",
+    protoformsOf(set),
     isGuess && spanGroups(set.rows) && note(" across groups: a loan or chance"),
     merger &&
+      !isRejected(merger) &&
       note(
         " or one with ",
         mergerLink(merger, `set ${merger.other.label}`),

@@ -84,6 +84,13 @@ function takeWords({ size, numbers, rows: columns, sets: changedSets, segments: 
     Object.assign(sets[number], { label, merger });
   }
   const fresh = (columns.set ?? []).map((_, n) => rowFrom(columns, n, numbers?.[n] ?? n));
+  // A proto-form that was guessed for other words would mislead until the next history.
+  for (const row of numbers ? fresh : []) {
+    const before = rows[row.number]?.set;
+    for (const set of before === row.set ? [] : [before ?? row.set, row.set]) {
+      if (protoforms[set.number]?.[0][1] !== null) delete protoforms[set.number];
+    }
+  }
   dropRows(new Set([...fresh.flatMap((row) => rows[row.number] ?? []), ...rows.splice(size)]));
   for (const row of fresh) {
     rows[row.number] = row;
@@ -217,6 +224,12 @@ function mergerOf(set) {
   return shareGroup(set.rows, other.rows) ? { set, other, probability: set.merger[1] } : null;
 }
 /** @typedef {NonNullable<ReturnType<typeof mergerOf>>} Merger */
+
+/**
+ * Whether the linguist has judged a word of each set, and so has kept them apart.
+ * @param {Merger} merger
+ */
+const isRejected = ({ set, other }) => set.rows.some(isYours) && other.rows.some(isYours);
 
 /**
  * The editor replaces this, and asks for one pair only.

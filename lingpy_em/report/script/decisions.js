@@ -3,7 +3,7 @@
 views.decisions = async () => {
   const all = await desk.decisions();
   /** @param {[number, DecisionCells]} entry */
-  function show([n, [kind, name, words, to]]) {
+  function show([n, [kind, name, words, to, , author]]) {
     const concept = concepts.find((x) => x.name === name);
     return make(
       "tr",
@@ -13,12 +13,13 @@ views.decisions = async () => {
       cell(concept ? conceptLink(concept) : name),
       cell(ipa(kind === "alignment" ? count(words.length, unit()) : words.join("; "))),
       cell(kind !== "alignment" && ipa(to)),
+      cell(note(author)),
     );
   }
   const list = paged("decisions", [...all.entries()].reverse(), {
     size: 100,
     show,
-    frame: (lines) => figures(["#", "decision", "concept", "words", "to"], lines),
+    frame: (lines) => figures(["#", "decision", "concept", "words", "to", "by"], lines),
   });
   const nothing = paragraph(
     "You have decided nothing as yet. Answer ",

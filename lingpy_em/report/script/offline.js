@@ -62,9 +62,8 @@ class BrowserDesk {
   }
 
   /** @param {Stored} stored */
-  follow({ cells: [kind, name, , text], rows: numbers, other }) {
-    const named = numbers.map((n) => rows[n]);
-    const concerned = named.length ? named : concepts[core.concepts.indexOf(name)].rows;
+  follow({ cells: [kind, , , text], rows: numbers, other }) {
+    const concerned = numbers.map((n) => rows[n]);
     const all = other < 0 ? concerned : [...concerned, rows[other]];
     if (!["note", "loan", "inherited"].includes(kind)) {
       for (const row of wholeSets(all)) this.touched.add(row.number);
@@ -74,11 +73,12 @@ class BrowserDesk {
 
   /** @param {Decision[]} step */
   async decide(step) {
-    const stored = step.map((one) => ({
+    const stored = step.flatMap(spelledOut).map((one) => ({
       cells: cellsOf(one),
       rows: (one.rows ?? []).map((row) => row.number),
       other: one.other?.number ?? -1,
     }));
+    if (!stored.length) throw new Error("there is nothing to confirm");
     this.book.steps.splice(this.book.done++, Number.POSITIVE_INFINITY, stored);
     this.store();
     for (const one of stored) this.follow(one);
@@ -126,6 +126,18 @@ class BrowserDesk {
     const text = `${count(this.book.done, "decision")}, ${place}: download`;
     return this.book.done > 0 && link("#decisions", text);
   }
+}
+
+/**
+ * The owner's sets may have changed meanwhile, so a confirmation names all the words that were seen.
+ * @param {Decision} decision
+ * @returns {Decision[]}
+ */
+function spelledOut(decision) {
+  if (decision.kind !== "confirm") return [decision];
+  const seen = wholeSets(decision.rows ?? decision.concept?.rows ?? []);
+  const members = seen.filter((row) => row.origin !== "withheld");
+  return bySet(members).map(([, own]) => ({ kind: "set", rows: own }));
 }
 
 /** @param {Row[]} some */
@@ -189,7 +201,6 @@ const EFFECTS = {
   merge: (named) => settling(named, () => regroup(membersOf(named), named[0].set)),
   split: (named) => settling(named, () => regroup(named)),
   set: (named) => settle(named),
-  confirm: (named) => settle(wholeSets(named).filter((row) => row.origin !== "withheld")),
   cognate(named) {
     const [[largest]] = bySet(membersOf(named));
     regroup(membersOf(named), largest);

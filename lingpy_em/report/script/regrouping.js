@@ -177,6 +177,7 @@ function keysHint() {
     "p",
     { class: "hint screen" },
     "Tick some words, and choose what to do; or drag a word by its language to another set. ",
+    "The sets that a decision touches become yours. ",
     make("span", { class: "optional" }, [
       ["By keyboard: ", key("j"), " and ", key("k"), " go from word to word, "],
       [key("space"), " ticks one, ", key("e"), " explains it, and a digit moves it."],

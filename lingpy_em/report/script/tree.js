@@ -21,7 +21,7 @@ views.tree = async ({ clade: name, find }) => {
       drawTree(tree, inside, room),
     ]),
     alone.length > 0 && [subheading("Alone"), paragraph(joined(alone.map(languageLink)))],
-    !trees.length && paragraph("There are too few languages for a tree."),
+    !trees.length && paragraph("There is no tree. ", core.history.remark),
     hint(
       "A circle has the number of the clade’s innovations. ",
       "The small number before it is the percentage of resampled lists that have the clade. ",
@@ -167,7 +167,7 @@ function drawLeaf(leaf, x, y, inside) {
  * @param {number} y
  * @param {boolean} isChosen
  */
-function drawClade({ name, support, innovations }, x, y, isChosen) {
+function drawClade({ name, isNamed, support, innovations }, x, y, isChosen) {
   const radius = innovations.length ? 8 : 4;
   return [
     support !== null && draw("text", { class: "support", x: x - radius, y: y - 7 }, `${support}`),
@@ -177,6 +177,7 @@ function drawClade({ name, support, innovations }, x, y, isChosen) {
       draw("title", {}, name),
       draw("circle", { cx: x, cy: y, r: radius }),
       innovations.length > 0 && draw("text", { class: "count", x, y }, `${innovations.length}`),
+      isNamed && draw("text", { class: "name", x: x + radius + 3, y }, name),
     ),
   ];
 }

@@ -198,6 +198,8 @@ interface Pattern {
 
 interface Clade {
   name: string;
+  /** Whether that name is the linguist's. */
+  isNamed: boolean;
   language: number | null;
   children: number[];
   length: number | null;
