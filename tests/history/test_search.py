@@ -63,3 +63,13 @@ def test_no_rule_is_left_that_takes_back_a_law_of_the_linguist():
     search = Search(LEARNER, branch("l > r"), fixed)
     assert texts(search._sparing([*fixed, *rules_of("l > r", "h > k")])) == ["*k > h", "*l > r"]
     assert "*h > k" not in texts(search.cascade(3))
+
+
+def test_the_search_ends_where_two_rules_gain_by_undoing_each_other():
+    # An insertion before any far front vowel seems to pay here, and then its loss does too.
+    roots = "seppib aes rkat libek eet tekjut aar tuej jerkit tsej pier iet"
+    words = INVENTORY.words([[(x, 0) for x in root] for root in roots.split()], 20)
+    targets = LEARNER.derived(words, rules_of("e > jje", "s > r", "i > ∅"))
+    rules = Search(LEARNER, BranchWords(words, targets, np.ones(12, bool), 2.5)).cascade(1)
+    assert len(set(texts(rules))) == len(rules), texts(rules)
+    assert differ(LEARNER.derived(words, rules), targets).sum() < differ(words, targets).sum() / 2

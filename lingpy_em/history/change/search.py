@@ -37,6 +37,8 @@ from lingpy_em.history.change.learning import (
 RIVALS = 16
 #: In nats, what a new statement or place of a rule must save, so that a tie changes nothing.
 _BETTER = 1.0
+#: The most times that one rule may stand in a cascade.
+_REPEATS = 2
 
 
 class Search:
@@ -107,6 +109,10 @@ class Search:
                 continue
             else:
                 rule = self._widened(now, rule)
+                # A rule pays only a lapse for what it spoils, so two could undo each other forever.
+                if sum(np.array_equal(x, rule) for x in rules) >= _REPEATS:
+                    known[series] = Proposal(0, rule)
+                    continue
             rules.append(rule)
             now = self._after(now, [rule])
             fresh, candidates = set(), learner.candidates(now)
