@@ -14,7 +14,7 @@ from testbed import data
 from testbed.changes import Scored, shares, simulated_families
 from testbed.sound_change import PROTO
 
-FAMILIES, SIZES = 50, (3, 4, 6, 8, 12, 16)
+FAMILIES, SIZES = 120, (3, 4, 6, 8, 12, 16)
 #: The share of the families whose proto-forms are given.
 STEERED = 0.2
 

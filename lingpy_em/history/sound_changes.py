@@ -30,9 +30,10 @@ from lingpy_em.reflex.default.words import tidy
 
 #: The log odds that a change is right are this sum. `python -m training.changes` fitted it.
 FACTORS = {
-    "always": 0.87, "examples": 0.88, "exceptions": -2.8, "loss": -1.55, "not_one_sound": -0.92,
-    "reversible": -0.56, "merger": -0.17, "at_root": -0.71, "chained": -0.58, "undone_below": -1.35,
-    "same_below": -0.28, "undoes_above": -1.13, "same_above": -0.92, "beside": -0.76,
+    "always": 0.96, "examples": 0.92, "exceptions": -2.87, "loss": -1.55, "not_one_sound": -0.94,
+    "reversible": -0.44, "merger": 0.16, "at_root": -0.76, "chained": -0.71, "undone_below": -1.12,
+    "same_below": -0.21, "undoes_above": -0.88, "same_above": -0.68, "beside": -0.46,
+    "reversed_below": -0.63, "reversed_elsewhere": -1.08, "source_beside": -0.48,
 }  # fmt: skip
 #: A sound is still there, or was there already, if so many words have it.
 _PRESENT = 2
@@ -133,11 +134,20 @@ class SoundChanges:
             shifts[key[0]].update(self.shown[key])
         return shifts
 
+    @cached_property
+    def _paths(self) -> dict[Form, dict[Form, list[list[int]]]]:
+        """By a shift's source and outcome, give the paths to the branches that have it."""
+        paths: dict[Form, dict[Form, list[list[int]]]] = {}
+        for path, shifts in zip(self.lineage.nodes.paths, self._of_branches, strict=True):
+            for source, outcome in shifts:
+                paths.setdefault(source, {}).setdefault(outcome, []).append(path)
+        return paths
+
     def evidence(self, key: RuleId) -> dict[str, float]:
         """Give what speaks for and against a rule, by the names of `FACTORS`.
 
         A change is most in doubt where another one near it has the same sounds. The two might then
-        be arranged in another way.
+        be arranged in another way. If any branch has its reverse, one of the two may run backwards.
         """
         branch, nodes, shifts = key[0], self.lineage.nodes, self.shown[key] or self.shifts[key]
         steps = [step for stage, step in self.steps[key] if self._own.node[stage] == branch]
@@ -159,6 +169,7 @@ class SoundChanges:
             return any(a == source or b == outcome for a, b in others)
 
         others = self._of_branches[branch].difference(shifts)
+        path, reversing = nodes.paths[branch], self._paths.get(outcome, {}).get(source, ())
         return {
             "always": 1.0,
             "examples": math.log1p(sum(x.is_example for x in steps)) / 2,
@@ -174,6 +185,13 @@ class SoundChanges:
             "undoes_above": any(b == source != () for _, b in above),
             "same_above": has_same(above),
             "beside": has_same(beside),
+            "reversed_below": any(branch in x[:-1] for x in reversing),
+            "reversed_elsewhere": any(branch not in x and x[-1] not in path for x in reversing),
+            "source_beside": any(
+                x[: len(path) - 1] == path[:-1] and len(x) >= len(path) and branch not in x
+                for own in self._paths.get(source, {}).values()
+                for x in own
+            ),
         }
 
     @cached_property

@@ -335,3 +335,13 @@ def test_no_change_of_a_higher_branch_takes_away_the_words_of_a_law_of_the_lingu
     found = reconstruct(save(descendants(changes)), proto="Proto", tree=tree, laws=laws)
     assert sorted(changes_of(found)) == [("A", "*k > s"), ("B", "*k > tʃ"), ("C", "*k > tʃ")]
     assert all(x.examples and not x.exceptions for x in found.changes)
+
+
+def test_a_change_is_less_probable_if_a_distant_branch_has_its_reverse(save):
+    def probability(change):
+        words = descendants({"Proto": [], "A": [("e", "i")], "B": [], "C": [], "D": [change]})
+        found = reconstruct(save(words), proto="Proto", tree=save(FOUR, "tree.nwk"))
+        (own,) = (x for x in found.changes if (x.clade, x.text) == ("A", "*e > i"))
+        return own.probability
+
+    assert probability(("i", "e")) < probability(("o", "u"))
