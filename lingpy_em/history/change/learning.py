@@ -150,7 +150,7 @@ class RuleLearner:
         rows, savings = paying_shifts(needs, uses, inventory.costs, self._further)
         surplus, condition = dict[Numbered, tuple[float, float]](), self.standard.strictness * PLAIN
         for (a, b, c, d, is_partial), saving in zip(rows.tolist(), savings.tolist(), strict=True):
-            shift = a, b, NOTHING, c, d, NOTHING
+            shift: Numbered = a, b, NOTHING, c, d, NOTHING
             if (left := saving - self._naturalness(shift) - self._further) > 0:
                 surplus[shift] = left, condition * is_partial
         series: dict[object, dict[int, Numbered]] = defaultdict(dict)
