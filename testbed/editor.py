@@ -30,7 +30,7 @@ class Editor:
         )
         assert self.process.stdout and self.process.stderr
         if not (first := self.process.stdout.readline()):
-            raise RuntimeError(self.process.stderr.read())
+            raise RuntimeError(self.process.communicate()[1])
         self.address = first.split()[-1]
 
     def __enter__(self) -> Self:

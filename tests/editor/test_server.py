@@ -14,7 +14,7 @@ from lingpy_em import Project, edit
 from lingpy_em.editor import launch
 from testbed.editor import Editor
 from tests.api.test_project import grouping
-from tests.helpers import ROOT, program, run
+from tests.helpers import ROOT, program
 
 MERGE = {"seen": "1.0", "decisions": [["merge", "hand", ["German", "French"], ""]]}
 
@@ -107,8 +107,8 @@ def test_a_mistake_in_the_command_gets_one_line_and_leaves_no_folder(plain):
             ([plain, "--outgroup", "Klingon"], "no language 'Klingon'"),
             ([plain, "--port", taken.getsockname()[1]], "cannot listen on port"),
         ]:
-            done = run("lingpy-em", "edit", *words, "--no-browser", cwd=plain.parent)
-            assert done.returncode == 1 and message in done.stderr and done.stderr.count("\n") == 1
+            with pytest.raises(RuntimeError, match=rf"^Error: .*{message}.*\n$"):
+                Editor(plain.parent, *words)
     assert list(plain.parent.iterdir()) == [plain]
 
 
