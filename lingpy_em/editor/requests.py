@@ -110,9 +110,10 @@ def _take_table(session: Session, query: Query) -> Any:
         if followed:
             desk.decide(followed)
         session.notices.append(f"{name}: {counted(len(followed), 'decision')} added, as one step.")
-        if refused:
-            texts = "; ".join(f"{x} (row {x.place.rpartition(' ')[2]})" for x in refused)
-            session.notices.append(f"These disagree with yours, and were not followed: {texts}.")
+        session.notices.extend(
+            f"Not followed, since you have decided otherwise: {x} (row {x.place.split()[-1]})."
+            for x in refused
+        )
 
     return _change(decide)(session, query)
 

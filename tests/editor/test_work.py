@@ -208,7 +208,7 @@ move,dog,French,German
         page.decide(("apart", "dog", ["English"], "Spanish"))
         query = Query({"name": "theirs.csv", "seen": "1.2"}, table.encode())
         state = ANSWERS["POST", "decisions/file"](page.session, query)
-        assert re.findall(r"row (\d)", state["notices"][1]) == ["2", "4", "5"]
+        assert re.findall(r"row (\d)", str(state["notices"])) == ["2", "4", "5"]
         assert page.sets() == [ALL] and "Dutch" in page.sets("blood") and len(state["undo"]) == 2
 
 

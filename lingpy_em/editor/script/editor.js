@@ -49,7 +49,7 @@ async function openDesk(state) {
     // The words are at least as new as the state, so the next answer repeats some at most.
     server.steered = await part("steered");
   });
-  for (;;) {
+  while (!server.hasQuit) {
     await pause(ageOfView(server.progress) ? POLL / 4 : POLL);
     await server.poll();
   }

@@ -23,6 +23,7 @@ views.export = async () => {
     /** @type {string} */
     const farewell = await ask("quit", {});
     server.isStopped = true;
+    server.hasQuit = true;
     announce(farewell.split("\n")[0]);
     showNotices(server);
   }

@@ -49,7 +49,11 @@ function noticesOf({ isStopped, progress }) {
   }
   const texts = [problem && asSentence(problem), ...notices].filter(Boolean);
   if (texts.length)
-    found.push(["told", `${texts.join(" ")} `, button("Close", sending("dismiss"))]);
+    found.push([
+      "told",
+      texts.map((text) => make("span", { class: "line" }, text)),
+      button("Close", sending("dismiss")),
+    ]);
   return found;
 }
 

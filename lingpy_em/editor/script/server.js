@@ -60,6 +60,7 @@ function forgetParts(names) {
 class ServerDesk {
   isEditor = true;
   isStopped = false;
+  hasQuit = false;
   /** Whether the view on the screen lacks something that the page has learnt. */
   isViewOld = false;
   /** @type {Steered} */

@@ -81,12 +81,7 @@ async function change(act, done) {
     // The address names the word by its form and its set, and either may have changed.
     const now = chosen && rows[chosen.number];
     if (now) history.replaceState(history.state, "", changed(wordValues(now)));
-    const drafts = unsentTexts();
     await render();
-    for (const [key, text] of drafts) {
-      const [box] = markedWith(key);
-      if (box instanceof HTMLInputElement) box.value = text;
-    }
   } catch (error) {
     // The view stays, with whatever was typed into it.
     announce(messageOf(error), true);
@@ -95,14 +90,6 @@ async function change(act, done) {
     isDeciding = false;
     showDeskBar();
   }
-}
-
-/** What was typed into the other boxes of the view, each with its key. */
-function unsentTexts() {
-  const boxes = [...main.querySelectorAll("input")].filter(
-    (box) => box.form && !box.form.dataset.sent && box.value !== box.defaultValue,
-  );
-  return boxes.map((box) => [markOf(box), box.value]);
 }
 
 function chosenWord() {
@@ -169,7 +156,8 @@ function textForm(label, value, send, attributes = {}) {
   );
   form.onsubmit = (event) => {
     event.preventDefault();
-    form.dataset.sent = "yes";
+    if (isDeciding) return announce("The last decision is still being made. Save again.", true);
+    input.dataset.sent = input.value;
     if (input.value.trim() !== value) send(input.value.trim());
   };
   return form;

@@ -43,7 +43,12 @@ async function render() {
   const earlierChoice = isSameList ? focusOf(main.querySelector(".chosen a")) : null;
   const menuFocus =
     document.activeElement instanceof HTMLSelectElement ? focusOf(document.activeElement) : null;
+  const drafts = entry === onScreen?.entry ? unsentTexts() : [];
   replaceView(make("main", {}, content));
+  for (const [mark, text] of drafts) {
+    const [box] = markedWith(mark);
+    if (box instanceof HTMLInputElement) box.value = text;
+  }
   markOverflow();
   updateFrame(title, view, values);
   if (!position) scrollTo(0, 0);
@@ -57,6 +62,14 @@ async function render() {
   shownTurn = turn;
   main.ariaBusy = "false";
   main.dispatchEvent(new Event("shown"));
+}
+
+/** What the reader has typed into the view's boxes and not yet saved, each with its mark. */
+function unsentTexts() {
+  const boxes = [...main.querySelectorAll("input")].filter(
+    (box) => box.form && box.value !== box.defaultValue && box.value !== box.dataset.sent,
+  );
+  return boxes.map((box) => [markOf(box), box.value]);
 }
 
 /**

@@ -177,7 +177,8 @@ function drawClade({ name, isNamed, support, innovations }, x, y, isChosen) {
       draw("title", {}, name),
       draw("circle", { cx: x, cy: y, r: radius }),
       innovations.length > 0 && draw("text", { class: "count", x, y }, `${innovations.length}`),
-      isNamed && draw("text", { class: "name", x: x + radius + 3, y }, name),
+      isNamed &&
+        draw("text", { class: "name", x: Math.max(0, x - 4 - 6.5 * name.length), y: y + 12 }, name),
     ),
   ];
 }
