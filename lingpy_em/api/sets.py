@@ -65,10 +65,18 @@ def as_in_output(lexicon: Lexicon) -> str:
     return COMPLETED if lexicon.output and lexicon.output.kept_known else DETECTED
 
 
+def has_rival_sets(lexicon: Lexicon) -> bool:
+    """Such sets would count as judged apart, so they are no default. Corrections always count."""
+    joining = lexicon.joining
+    return bool(joining and joining.has_rival_sets and not joining.has_corrections)
+
+
 def _default_choice(lexicon: Lexicon, partial: bool) -> str:
     """Take the experts' sets if they are finished, else completed by ours, else ours."""
     given, output = lexicon.given, lexicon.output
     partial = partial or lexicon.partial
+    if has_rival_sets(lexicon):
+        return DETECTED
     if not (theirs := given.sets[partial]):
         if partial and given.sets[False] and not lexicon.ours(partial):
             raise InputError(

@@ -65,12 +65,6 @@ class Work:
         if choice == ANEW and lexicon.joining and lexicon.joining.has_corrections:
             known = known or True  # they stand in the joined column of sets
         self.start = starting_sets(lexicon, choice, bool(partial), known)
-        joining = lexicon.joining
-        if self.start.known and joining and joining.rivalry and not joining.has_corrections:
-            raise InputError(
-                f"{joining.rivalry}; let a reading use the sets of only one of them, "
-                "or detect all sets anew"
-            )
         donors = options.get("donor") or ()
         if choice != ANEW and lexicon.output:  # its sets are weighed as they were made
             written, lexicon = lexicon.output.written.settings, lexicon.as_written()

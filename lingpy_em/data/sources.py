@@ -41,5 +41,5 @@ class Joining(NamedTuple):
     files: Sequence[Path]
     #: Whether a source was an output of ours with the linguist's corrections, which are to be kept.
     has_corrections: bool
-    #: Why the sources' own sets cannot be used together; or nothing.
-    rivalry: str = ""
+    #: Whether two sources have sets for one concept. Nothing says which of those are one set.
+    has_rival_sets: bool

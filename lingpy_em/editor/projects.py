@@ -17,7 +17,7 @@ from lingpy_em.api.options import (
 )
 from lingpy_em.api.project import Project
 from lingpy_em.api.reading import read_source
-from lingpy_em.api.sets import ANEW, CHOICES, COMPLETED, DETECTED, as_in_output
+from lingpy_em.api.sets import ANEW, CHOICES, COMPLETED, DETECTED, as_in_output, has_rival_sets
 from lingpy_em.api.work import asks_for_detection
 from lingpy_em.data.lexicon import Lexicon
 from lingpy_em.formats.columns.headers import SETS, is_among
@@ -42,7 +42,7 @@ def first_project(lexicon: Lexicon, options: Mapping[str, Any]) -> Project:
     groups = DetectorOptions, JudgementOptions, SetOptions, HistoryOptions, RunOptions
     chosen = among(options, *groups)
     if not (chosen.get("sets") or asks_for_detection(model, options)):
-        has_own = lexicon.given.sets[partial or lexicon.partial]
+        has_own = lexicon.given.sets[partial or lexicon.partial] and not has_rival_sets(lexicon)
         chosen["sets"] = COMPLETED if has_own else DETECTED  # no word is left without a set
         if lexicon.output and partial in (False, lexicon.output.written.partial):
             chosen["sets"], partial = as_in_output(lexicon), lexicon.output.written.partial

@@ -9,6 +9,7 @@ from threading import RLock, Thread
 from typing import Any
 
 from lingpy_em.api.options import ReadingOptions, among
+from lingpy_em.api.sets import has_rival_sets
 from lingpy_em.data.table import unused
 from lingpy_em.detect.fitted import Fitted
 from lingpy_em.editor.background import Background
@@ -100,6 +101,11 @@ class Session:
                 raise InputError(f"{path} holds a work already")
             lexicon, files = self.opening.finish(path)
             project = first_project(lexicon, self._options)
+            if has_rival_sets(lexicon) and not project.start.known:
+                self.notices.append(
+                    "Several files have their own sets for one concept, and nothing says which of "
+                    "those are one set. So all sets were detected anew. Yours stay under COGID."
+                )
         except InputError:
             self._let_go()
             raise

@@ -149,7 +149,7 @@ def test_a_cell_under_concepticon_that_is_no_id_is_kept(save):
 def test_each_word_keeps_its_source_and_the_sets_of_two_stay_apart(save, tmp_path):
     sources = [save(PUBLISHED, "book.tsv"), save(MINE, "Sera.csv")]
     for name, order in ("a.tsv", sources), ("b.tsv", sources[::-1]):
-        cognate_detect(order, output=tmp_path / name)
+        cognate_detect(order, known=True, output=tmp_path / name)
     assert (tmp_path / "a.tsv").read_bytes() == (tmp_path / "b.tsv").read_bytes()
     columns = (
         "DOCULECT",
@@ -375,15 +375,11 @@ def test_parts_of_speech_are_shown_as_read_where_they_count(save):
     assert [inspect(x).summary().count(said) for x in (book, mine, [book, mine])] == [0, 1, 2]
 
 
-def test_two_sources_with_sets_are_one_numbering_or_else_refused(save):
-    north, south = (
-        [x for x in rows_of(EXAMPLE) if (x["DOCULECT"] in ("English", "Dutch", "French")) == half]
-        for half in (True, False)
+def test_sets_that_nobody_has_compared_are_not_taken_as_judged_apart(save):
+    files = [save(PUBLISHED, "book.tsv"), save(MINE, "Sera.csv")]
+    assert (
+        not Project(files).analysis.judged() and "nobody has compared" in Project(files).summary()
     )
-    files = [save(north, "north.tsv"), save(south, "south.tsv")]
-    assert len(set(Project(files).sets.values())) == len(set(Project(EXAMPLE).sets.values()))
-    ids = {}
-    save([x | {"COGID": ids.setdefault(x["COGID"], len(ids) + 1)} for x in north], "north.tsv")
-    with pytest.raises(InputError, match="nothing says which of those are one set"):
-        Project(files)
-    assert Project(files, sets="anew").sets
+    assert Project(files, sets="expert").analysis.judged()
+    save(MINE.replace(",1,", ",,").replace(",2,", ",,"), "Sera.csv")
+    assert Project(files).analysis.judged()

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import chain, combinations, count, islice
+from itertools import chain, count, islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -47,10 +47,6 @@ _SHOWN = 8
 Memberships = Sequence[tuple[Membership, ...]]
 #: By whether they are of morphemes, and by file.
 _Sets = Mapping[bool, Mapping[str, Memberships]]
-#: For each source, by kind and id: the concepts of a set.
-_Uses = dict[str, dict[tuple[bool, SetId], set[str]]]
-#: One numbering shows in so many concepts with the same id, and so many further sets.
-_FEWEST_ALIKE = 10
 
 
 class SourceFile(NamedTuple):
@@ -74,9 +70,7 @@ def join(members: Sequence[SourceFile], name: str, options: Options) -> Lexicon:
     concepts = {(x.source, x.gloss): x.concept for x in matches}
     languages, on_languages = _languages(members, as_names(options.join))
     sets = {kind: _sets(members, concepts, kind) for kind in (False, True)}
-    uses = _concepts_of_sets(members, sets, concepts)
-    is_shared = _share_one_numbering(uses)
-    numbers, columns = _set_numbers(members, sets, is_shared), []
+    numbers, columns = _set_numbers(members, sets), []
     for member in members:
         words, own = member.lexicon.words, glosses[member.name]
         columns.append(
@@ -103,17 +97,13 @@ def join(members: Sequence[SourceFile], name: str, options: Options) -> Lexicon:
     )
     corrected = any(x.lexicon.ours(kind).judged() for x in members for kind in (False, True))
     notes = [*_on_sources(members), *_on_matches(matches, members[0].name), *on_languages]
-    rivalry = "" if is_shared else _rivalry(uses)
-    if is_shared:
-        notes.append("The sources number their sets alike, so one id means one set in all of them")
-    elif rivalry:
-        notes.append(rivalry)
+    rivals = _on_rival_sets(members, sets, concepts)
     files = [file for x in members for file in x.lexicon.files()]
     return replace(
         lexicon,
-        notes=[*notes, *_notes_of(members)],
+        notes=[*notes, *rivals, *_notes_of(members)],
         readings=[reading for x in members for reading in x.lexicon.readings],
-        joining=Joining(matches, files, corrected, rivalry),
+        joining=Joining(matches, files, corrected, bool(rivals)),
     )
 
 
@@ -190,62 +180,36 @@ def _sets(
     return found
 
 
-def _concepts_of_sets(
+def _on_rival_sets(
     members: Sequence[SourceFile], sets: _Sets, concepts: Mapping[tuple[str, str], str]
-) -> _Uses:
-    uses: _Uses = defaultdict(lambda: defaultdict(set))
+) -> list[str]:
+    sources = defaultdict[str, set[str]](set)
     for x in members:
-        for kind in False, True:
-            for word, own in zip(x.lexicon.words, sets[kind][x.name], strict=True):
-                for m in own:
-                    uses[x.source][kind, m.set_id].add(concepts.get((x.name, word.concept), ""))
-    return uses
+        for word, *own in zip(
+            x.lexicon.words, sets[False][x.name], sets[True][x.name], strict=True
+        ):
+            if any(own) and (concept := concepts.get((x.name, word.concept))):
+                sources[concept].add(x.source)
+    if not (shared := sorted(f"‘{concept}’" for concept, own in sources.items() if len(own) > 1)):
+        return []
+    return [
+        f"Several sources have their own sets for {some(shared, 3)}, and nobody has compared those. "
+        "So the sources' sets are used only if you ask for them, and then they stay apart."
+    ]
 
 
-def _share_one_numbering(uses: _Uses) -> bool:
-    """Two numberings that were made apart drift, once some concepts have more sets than others."""
-    if len(uses) < 2:
-        return False
-    for one, other in combinations(uses.values(), 2):
-        common = [key for key in one.keys() & other.keys() if isinstance(key[1], int)]
-        agreeing = [key for key in common if one[key] & other[key]]
-        in_concepts = {min(one[key]) for key in agreeing}
-        every = set[str]().union(*one.values(), *other.values())
-        further = len(one.keys() | other.keys()) - len(every)
-        if min(len(in_concepts), further) < _FEWEST_ALIKE or len(agreeing) < 0.9 * len(common):
-            return False
-    return True
-
-
-def _rivalry(uses: _Uses) -> str:
-    """Nobody has compared the sets that two sources have for one concept."""
-    judged = {source: set[str]().union(*own.values()) - {""} for source, own in uses.items()}
-    for one, other in combinations(judged, 2):
-        if both := sorted(judged[one] & judged[other]):
-            return (
-                f"{one} and {other} each have sets for {some([f'‘{x}’' for x in both], 3)}, "
-                "but nothing says which of those are one set"
-            )
-    return ""
-
-
-def _set_numbers(
-    members: Sequence[SourceFile], sets: _Sets, is_shared: bool
-) -> dict[tuple[str, bool, SetId], int]:
-    """By source, kind and id. The first source that has sets keeps its numbers.
-
-    :param is_shared: Whether all sources keep theirs.
-    """
+def _set_numbers(members: Sequence[SourceFile], sets: _Sets) -> dict[tuple[str, bool, SetId], int]:
+    """By source, kind and id. The first source that has sets keeps its numbers."""
     found: dict[tuple[str, bool, SetId], int] = {}
     for kind in False, True:
         ids = defaultdict[str, set[SetId]](set)
         for member in members:
             memberships = chain.from_iterable(sets[kind][member.name])
             ids[member.source].update(key for m in memberships for key in m.set_ids)
-        keeping = [source for source, own in ids.items() if own][: None if is_shared else 1]
-        kept = {(x, kind, key): key for x in keeping for key in ids[x] if isinstance(key, int)}
-        found.update(kept.items())
-        free = count(max(kept.values(), default=0) + 1)
+        first = next((source for source, own in ids.items() if own), "")
+        kept = {key for key in ids[first] if isinstance(key, int)}
+        found |= {(first, kind, key): key for key in kept}
+        free = count(max(kept, default=0) + 1)
         for source, own in ids.items():
             for key in sorted(own, key=id_order):
                 if (source, kind, key) not in found:
