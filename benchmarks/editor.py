@@ -51,7 +51,7 @@ def _protoforms(page: Page) -> list[float]:
         box.press("Enter")
         page.wait_for_function("() => !isDeciding && !server.progress.isReconstructed")
         page.wait_for_function(
-            "() => server.progress.isReconstructed && !server.isViewOld", timeout=0
+            "() => server.progress.isReconstructed && !server.isViewOld", polling=100, timeout=0
         )
         waits.append(time.perf_counter() - start)
     return waits

@@ -14,6 +14,7 @@ from lingpy_em.editor.folder import HISTORY, ChangedOutside
 from lingpy_em.editor.shown import Counts
 from lingpy_em.editor.shown_history import Reconstructed
 from lingpy_em.support.errors import InputError
+from lingpy_em.support.memory import no_cycle_search
 
 #: In seconds. All this work slows the linguist's next key, so it waits for a pause: a short one
 #: for what a page is waiting for, a longer one for saving, and the longest for all else.
@@ -149,7 +150,8 @@ class Background:
         desk = self._desk
         project.grouping = desk.shown.counts.grouping
         project.watched(lambda *_: self._check(desk.version > version))
-        history = Reconstructed(history_if_possible(project, project.ancestry), self._rows)
+        with no_cycle_search():
+            history = Reconstructed(history_if_possible(project, project.ancestry), self._rows)
         with desk.lock:
             self._check(desk.version > version)
             project.watched(None)

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Sequence
+from functools import cached_property
 from threading import Condition
 from typing import Any
 
@@ -91,6 +92,7 @@ class Desk:
         self._changes.append(self.shown.follow(rows))
         if rows or any(x.kind not in OF_HISTORY for x in step):
             self.sets_version = self.version
+        vars(self).pop("_question", None)
         self.changed_at = time.monotonic()
         self.lock.notify_all()
 
@@ -100,21 +102,27 @@ class Desk:
     def next_question(self) -> SetQuestion | None:
         return next((x for x in self.questions.ranked() if _key(x) not in self._skipped), None)
 
+    @cached_property
+    def _question(self) -> dict[str, Any] | None:
+        """The page asks for it again and again."""
+        return (question := self.next_question()) and self.shown.question(question)
+
     def skip(self, again: bool = False) -> None:
         """Pass over the next question. :param again: Whether to ask all that were passed over."""
         question = None if again else self.next_question()
         skipped = {*self._skipped, _key(question)} if question else set()
         self.journal.remember(skipped=sorted(skipped))
         self._skipped = skipped
+        vars(self).pop("_question", None)
 
     def state(self) -> dict[str, Any]:
-        journal, question = self.journal, self.next_question()
+        journal = self.journal
         return {
             "version": self.version,
             "steps": journal.done,
             "undo": _cells(journal.steps[journal.fixed : journal.done][-1:]),
             "redo": _cells(journal.steps[journal.done :][:1]),
-            "question": question and self.shown.question(question),
+            "question": self._question,
             "doubt": round(self.questions.doubt),
             "firstDoubt": round(self._first_doubt),
             "skipped": len(self._skipped),

@@ -193,7 +193,7 @@ def _on_rival_sets(
     if not (shared := sorted(f"‘{concept}’" for concept, own in sources.items() if len(own) > 1)):
         return []
     return [
-        f"Several sources have their own sets for {some(shared, 3)}, and nobody has compared those. "
+        f"Several sources have sets for {some(shared, 3)}, and nobody has compared those. "
         "So the sources' sets are used only if you ask for them, and then they stay apart."
     ]
 
