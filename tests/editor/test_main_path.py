@@ -106,7 +106,9 @@ def test_from_a_dropped_sheet_to_an_export(tab, tmp_path):
         done(tab, "Done again: add")
 
         go(tab, "concept?concept=tooth&language=German&word=tsaːn")
-        enter(tab, "Proto-form", "dant")
+        tab.get_by_label("Proto-form", exact=True).fill("dant")
+        tab.evaluate("render()")  # as when a new history arrives just then
+        tab.keyboard.press("Enter")
         expect(done(tab, "proto-form").locator(".sets .own.form")).to_have_text("*dant")
         go(settled(tab), "laws?clade=German").get_by_label("Your laws").fill("t to ts")
         tab.get_by_role("button", name="Save the laws").click()

@@ -369,7 +369,7 @@ def test_an_edited_alignment_reaches_the_report(project):
     edited = project.sheet.alignment(*NIGHT)
     make_report(project.sheet.save(), project.folder / "report.html")
     page = (project.folder / "report.html").read_text("utf-8")
-    shown = [x for x, *_ in part_of(page, "core")["segments"]]
+    shown = [x for x, *_ in part_of(page, "words")["segments"]]
     rows = {" ".join(shown[n] for n in cells) for cells in part_of(page, "words")["rows"]["cells"]}
     assert edited.replace("-", "–") in rows
 
