@@ -163,3 +163,17 @@ def test_a_second_tab_follows_and_a_file_changed_outside_is_taken_in(tab, browse
         expect(second.locator("#notices")).to_contain_text("were taken in", timeout=PATIENCE)
         assert len(on_screen(opened(second), "hand")) == 1
         assert "h ʊ n – d" in str(on_screen(second, "dog"))
+
+
+def test_going_on_before_a_decision_is_made_misleads_nobody(tab, plain):
+    with Editor(plain.parent, plain.name) as editor:
+        editor.open(tab, "concept?concept=tooth&language=German&word=tsaːn")
+        tab.evaluate("""() => {
+          const confirm = () => decide({ kind: "confirm", concept: chosenWord().concept });
+          confirm();
+          confirm();
+          location.hash = "concept?concept=dog";
+        }""")
+        expect(tab.locator("#said .refusal")).to_contain_text("came too early")
+        expect(ready(tab).locator("h2")).to_have_text("‘dog’")
+        assert tab.evaluate("desk.progress.steps") == 1

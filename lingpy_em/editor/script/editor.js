@@ -51,7 +51,7 @@ async function openDesk(state) {
   });
   while (!server.hasQuit) {
     await pause(ageOfView(server.progress) ? POLL / 4 : POLL);
-    await server.poll();
+    if (!server.hasQuit) await server.poll();
   }
 }
 

@@ -21,6 +21,8 @@ const additions = {
 let viewKeys = {};
 /** While a decision is on its way, the page shows what is past, so it takes no other. */
 let isDeciding = false;
+let wasHurried = false;
+const HURRIED = "Your last action came too early, so please do it again.";
 
 /**
  * As docs/manual/decisions.md names a word.
@@ -70,18 +72,20 @@ function announce(text, isRefusal = false) {
  * @param {() => string} done
  */
 async function change(act, done) {
+  wasHurried = isDeciding;
   if (isDeciding) return;
   isDeciding = true;
   main.ariaBusy = "true";
-  const chosen = chosenWord();
+  const [chosen, address, ticked] = [chosenWord(), location.hash, [...selected]];
   try {
     await act();
     announce(done());
-    selected.clear();
+    for (const number of ticked) selected.delete(number);
     // The address names the word by its form and its set, and either may have changed.
-    const now = chosen && rows[chosen.number];
+    const now = location.hash === address && chosen && rows[chosen.number];
     if (now) history.replaceState(history.state, "", changed(wordValues(now)));
     await render();
+    if (wasHurried) announce(`${HURRIED} ${done()}`, true);
   } catch (error) {
     // The view stays, with whatever was typed into it.
     announce(messageOf(error), true);
@@ -156,8 +160,7 @@ function textForm(label, value, send, attributes = {}) {
   );
   form.onsubmit = (event) => {
     event.preventDefault();
-    if (isDeciding) return announce("The last decision is still being made. Save again.", true);
-    input.dataset.sent = input.value;
+    if (!isDeciding) input.dataset.sent = input.value;
     if (input.value.trim() !== value) send(input.value.trim());
   };
   return form;

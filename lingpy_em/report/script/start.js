@@ -49,5 +49,5 @@ async function start(openDesk) {
     storePositions();
   });
   await render();
-  await prepareViews();
+  prepareViews().catch(() => {}); // a view that needs a missing part will say so
 }
