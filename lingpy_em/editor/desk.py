@@ -1,7 +1,7 @@
 """An open work. A step reaches the journal before anyone is told that it is made."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from threading import Condition
 from typing import Any
@@ -59,20 +59,19 @@ class Desk:
         return len(self._changes)
 
     def decide(self, step: Step) -> None:
-        rows = self.project.apply_all(step)
-        try:
-            self.journal.add(step)
-        except InputError:
-            self.project.undo_last(len(step))
-            raise
-        self._follow(step, rows)
+        self._make(step, lambda: self.journal.add(step))
 
     def redo(self) -> None:
         if self.journal.done == len(self.journal.steps):
             raise InputError("there is no decision to make again")
-        rows = self.project.apply_all(step := self.journal.steps[self.journal.done])
+        done = self.journal.done
+        self._make(self.journal.steps[done], lambda: self.journal.go_to(done + 1))
+
+    def _make(self, step: Step, record: Callable[[], None]) -> None:
+        """A step that the journal cannot record is taken back."""
+        rows = self.project.apply_all(step)
         try:
-            self.journal.go_to(self.journal.done + 1)
+            record()
         except InputError:
             self.project.undo_last(len(step))
             raise

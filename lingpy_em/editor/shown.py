@@ -61,12 +61,13 @@ class Shown:
     def words(self, numbers: Collection[int] | None = None) -> dict[str, Any]:
         """Give these rows, or all."""
         rows, sheet = self.rows, self._project.sheet
-        wanted = sorted(n for n in numbers or self._changed if n < len(rows.placed))
+        changed = self._changed if numbers is None else numbers
+        wanted = sorted(n for n in changed if n < len(rows.placed))
         sets = {rows.placed[n][1].set_id for n in wanted}
         part = sheet.part(sorted({row for set_id in sets for row, _ in sheet.members(set_id)}))
         table = CorrespondenceTable(part)
         if numbers is not None:
-            return rows.words(wanted if numbers else [], table, self._typed)
+            return rows.words(wanted, table, self._typed)
         table.rows = self._first_table.rows | table.rows
         return rows.words(range(len(rows.placed)), table, self._typed)
 
