@@ -30,7 +30,7 @@ _BY_CHANCE = 0.1
 _COPY = "copy"
 
 
-class Splits(NamedTuple):
+class StemSplits(NamedTuple):
     """Each way to take a stem out of each word. A word's ways stand together."""
 
     word: Indices
@@ -75,7 +75,7 @@ def find_stems(
     return [found.get(entry, (0, 0)) for entry in entries]
 
 
-def splits_of(entries: Sequence[Entry]) -> Splits:
+def splits_of(entries: Sequence[Entry]) -> StemSplits:
     """:param entries: All different, and none without sounds."""
     letters = {x: chr(n) for n, x in enumerate(sorted({x for word, _ in entries for x in word}))}
     texts = ["".join(map(letters.__getitem__, word)) for word, _ in entries]
@@ -87,7 +87,7 @@ def splits_of(entries: Sequence[Entry]) -> Splits:
     edges = firsts, firsts + start, firsts + end, firsts + lengths[word]
     parts = zip(*(_parts(texts[n], i, j) for n, i, j in ways), strict=True)
     prefix, stem, suffix = (
-        _Part(own, word, b - a, np.exp(np.maximum(sums[b] - sums[a], -200)))
+        _Piece(own, word, b - a, np.exp(np.maximum(sums[b] - sums[a], -200)))
         for own, a, b in zip(parts, edges, edges[1:], strict=False)
     )
     # A stem's length is Poisson's, with room for very long ones.
@@ -99,7 +99,7 @@ def splits_of(entries: Sequence[Entry]) -> Splits:
         known = stem.elsewhere(shares) / len(texts)
         weights = _KNOWN_STEMS * known + (1 - _KNOWN_STEMS) * shape * stem.chance
         weights *= prefix.as_affix(shares) * suffix.as_affix(shares)
-    return Splits(word, start, end, weights / np.bincount(word, weights)[word])
+    return StemSplits(word, start, end, weights / np.bincount(word, weights)[word])
 
 
 def _ways(length: int, cuts: tuple[int, ...]) -> list[tuple[int, int]]:
@@ -138,7 +138,7 @@ def _sound_chances(texts: list[str], inventory: list[str]) -> Doubles:
     return (seen + _NEW_SOUNDS * anywhere) / (tried + _NEW_SOUNDS)
 
 
-class _Part:
+class _Piece:
     """The prefix, the stem or the suffix of each way to split a word."""
 
     def __init__(
