@@ -32,9 +32,7 @@ class Sample:
 
     @cached_property
     def pairs(self) -> Indices:
-        """The two words of each of the corpus's slots."""
-        members = map(self.corpus.members, range(len(self.corpus.concepts)))
-        return np.hstack([words[np.array(np.triu_indices(len(words), 1))] for words in members])
+        return self.corpus.pairs()
 
     @cached_property
     def cognate(self) -> np.ndarray:

@@ -125,6 +125,8 @@ class DetectorOptions(TypedDict, total=False):
 
     Attributes
     ----------
+    across_meanings : bool
+        Whether a set may hold words with any glosses, as it must if you compare dictionaries.
     weights : path or list of Weight
         Sound correspondences that you know already. The model starts from them.
     threshold : float
@@ -157,6 +159,7 @@ class DetectorOptions(TypedDict, total=False):
         The address of a Dask scheduler. Its workers then do most of the work.
     """
 
+    across_meanings: bool
     weights: Weights
     threshold: float | None
     cluster_method: str | None

@@ -87,7 +87,7 @@ def summary_of(work: Work) -> list[str]:
     size = len(corpus.words) + len(added)
     lines = [
         f"{counted(size, unit)}, {counted(len(corpus.languages), 'language')}, "
-        f"{counted(len(corpus.concepts), 'concept')}: {counted(sizes.total(), 'cognate set')} "
+        f"{counted(len(corpus.holding), 'concept')}: {counted(sizes.total(), 'cognate set')} "
         f"({sizes[1]:,} with one {unit})"
     ]
     if sets.partial:
@@ -149,7 +149,7 @@ def _on_options(work: Work) -> Iterator[str]:
             f"The file was made {'without' if partial else 'with'} --partial. Your "
             "judgements of that kind are kept for later, and our guesses are dropped."
         )
-    for name in "one_family", "donor":
+    for name in "one_family", "donor", "across_meanings":
         if output.written.settings.get(name) and name not in work.settings:
             yield f"The file was made with --{name.replace('_', '-')}, but this run is not."
     if given.sets[partial] and not work.start.known:

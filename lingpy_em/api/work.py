@@ -65,6 +65,8 @@ class Work:
         if choice == ANEW and lexicon.joining and lexicon.joining.has_corrections:
             known = known or True  # they stand in the joined column of sets
         self.start = starting_sets(lexicon, choice, bool(partial), known)
+        if self.model.across_meanings and self.start.analysis.partial:
+            raise InputError("--across-meanings finds sets of whole words; leave out --partial")
         donors = options.get("donor") or ()
         if choice != ANEW and lexicon.output:  # its sets are weighed as they were made
             written, lexicon = lexicon.output.written.settings, lexicon.as_written()
@@ -149,6 +151,9 @@ class Work:
             if start.placing == Placing.THOSE_WITHOUT:
                 sets = with_cited_sets(self.lexicon, sets, self.unused, self.model, self.workers)
             units = Units.holding(self.lexicon, sets, start.known, self.unused)
+        is_new = start.placing == Placing.ALL_GUESSES or not self.as_read.output
+        if is_new and self._needs_placing and not self.model.across_meanings:
+            _require_concepts(units)
         return Fitted.to(units, self.model, self.weights, self.workers, self.earlier_fit)
 
     @cached_property
@@ -291,7 +296,8 @@ class Work:
     def _with_loans(self) -> dict[str, Any]:
         sets, lexicon, loans = self.weighed, self.lexicon, dict[str, Any]()
         if len(set(lexicon.families.values())) > 1:
-            step = self.fitted.fit.probabilities[self.model.between_families]
+            steps = self.fitted.fit.probabilities
+            step = steps[-1 if self.model.across_meanings else self.model.between_families]
             loans["borrowings"] = borrowings(self.fitted.units, step, sets, lexicon)
         if self.donors:
             loans["suspected_loans"] = self.suspicions.loans
@@ -320,6 +326,7 @@ class Work:
             "donor": self.donors,
         }
         settings = {"model": self.model.name, **asdict(self.model)}
+        asked["across_meanings"] = settings.pop("across_meanings")
         settings |= {name: value for name, value in asked.items() if value} | self.as_read.settings
         if self.weights:
             settings["weights"] = sorted(map(tuple, self.weights))
@@ -377,8 +384,21 @@ class Work:
 
 
 def asks_for_detection(model: str | None, options: Mapping[str, Any]) -> bool:
-    settings = among(options, DetectorOptions).keys() - {"scheduler"}
-    return bool(model or options.get("known") or settings)
+    settings = among(options, DetectorOptions).keys() - {"scheduler", "across_meanings"}
+    return bool(model or options.get("known") or options.get("across_meanings") or settings)
+
+
+def _require_concepts(units: Units) -> None:
+    corpus = units.corpus
+    alone = sum(
+        len(corpus.members(n)) for n in range(len(corpus.concepts)) if not corpus.is_compared(n)
+    )
+    if corpus.languages[1:] and 2 * alone > len(corpus.words):
+        raise InputError(
+            f"{units.lexicon.table.name}: {alone:,} of the {len(corpus.words):,} words have a "
+            "gloss that no other language has, so there is nothing to compare them with; "
+            "to compare words with any glosses, add --across-meanings"
+        )
 
 
 def _model_in(lexicon: Lexicon) -> Detector:

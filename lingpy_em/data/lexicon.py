@@ -143,6 +143,8 @@ class Lexicon:
     readings: Sequence[Reading] = ()
     #: If it was joined from several sources.
     joining: Joining | None = None
+    #: For the words of a dictionary, the name of the entry of which each is one sense.
+    entries: Mapping[int, str] = field(default_factory=dict)
 
     def __repr__(self) -> str:
         return f"<Lexicon of {len(self.words)} words from {self.table.name}>"

@@ -1,5 +1,6 @@
 """A word of a list, and the morphemes that it is cut into."""
 
+from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from functools import cache
 from typing import NamedTuple
@@ -13,6 +14,8 @@ WordId = int | str
 Span = tuple[int, ...]
 #: A list marks its morphemes if it has a `+` in this many words for each word that tones would cut.
 _MARKING = 0.1
+#: In a wordlist, a word's concept is in at least this share of the other languages, on average.
+_IN_COMMON = 0.3
 
 
 class Word(NamedTuple):
@@ -139,6 +142,14 @@ class Boundaries(NamedTuple):
             return ["Morphemes end at each tone, since hardly any word has a boundary (+)"]
         marked = f"{self.marked:,} of the words have a boundary (+)"
         return [f"Morphemes do not end at tones, since {marked}"] * bool(self.tones)
+
+
+def has_concepts(words: Iterable[Word]) -> bool:
+    """Tell a wordlist from dictionaries: whether the languages have their glosses in common."""
+    cells = {(word.language, word.concept) for word in words if word.usable}
+    others = len({language for language, _ in cells}) - 1
+    shared = sum(n * (n - 1) for n in Counter(concept for _, concept in cells).values())
+    return shared >= _IN_COMMON * others * len(cells)
 
 
 def morphemes(words: Sequence[Word]) -> list[list[Span]]:

@@ -79,8 +79,9 @@ def opinions(
         pairs = zip(others, probabilities.tolist(), strict=True)
         return [None if other is None else Alternative(other, p) for other, p in pairs]
 
-    is_compared = corpus.is_compared(corpus.concept_of[members[0]])
-    sureness = confidences(placed.inputs).tolist() if is_compared else [None] * len(members)
+    sureness = [None] * len(members)
+    if corpus.is_compared(corpus.concept_of[members[0]]):
+        sureness = confidences(placed.inputs, corpus.is_across).tolist()
     return (
         zip(sureness, alternatives(placed.next_sets, placed.next_probabilities), strict=True),
         alternatives(placed.mergers, placed.merger_probabilities),

@@ -17,6 +17,8 @@ from lingpy_em.numeric.shipped import load_arrays, network_from
 
 #: `python -m training.confidence` fitted it to the detector's results on its training lists.
 SHIPPED, NETWORK = Path(__file__).with_name("confidence.npz"), "confidence"
+#: The same for sets across meanings, by `python -m training.across`.
+ACROSS = Path(__file__).with_name("across") / "confidence.npz"
 #: Where a concept has only one set.
 NO_SET = -1
 #: In the order in which `placement` gives them. All but the last three are log odds.
@@ -98,11 +100,15 @@ def placement(probabilities: Floats, labels: Indices) -> Placement:
     )
 
 
-def confidences(inputs: Floats) -> Floats:
-    """From `Placement.inputs`. The only word for a concept cannot be badly placed."""
-    return np.where(inputs[:, -1] == 0, 1, logistic(_network()(inputs)[:, 0]))
+def confidences(inputs: Floats, is_across: bool = False) -> Floats:
+    """From `Placement.inputs`. The only word for a concept cannot be badly placed.
+
+    :param is_across: Whether the words are a neighbourhood. They may have cognates outside it.
+    """
+    found = logistic(_network(ACROSS if is_across else SHIPPED)(inputs)[:, 0])
+    return found if is_across else np.where(inputs[:, -1] == 0, 1, found)
 
 
 @cache
-def _network() -> Network:
-    return network_from(NETWORK, load_arrays(SHIPPED), INPUTS)
+def _network(path: Path) -> Network:
+    return network_from(NETWORK, load_arrays(path), INPUTS)

@@ -5,7 +5,7 @@ rows' places nor the names. No judgement is here.
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import chain, combinations
 from typing import NamedTuple
@@ -38,16 +38,28 @@ class NumberedWords(NamedTuple):
 
 
 class Corpus:
-    def __init__(self, words: Sequence[Word], names: LanguageNames | None = None) -> None:
+    def __init__(
+        self,
+        words: Sequence[Word],
+        names: LanguageNames | None = None,
+        neighbourhoods: Indices | None = None,
+    ) -> None:
+        """:param neighbourhoods: Across meanings, a number from 0 for each word. Words are then
+        compared within these, and "concept" means such a neighbourhood throughout this class.
+        """
         spoken = [pronounce(word.segments) for word in words]
         usable = {i: word for i, word in enumerate(words) if word.usable}
         self.languages, self.concepts = content_order(list(usable.values()))
         self._names = names or LanguageNames(self.languages)
         language, concept = _places(self.languages), _places(self.concepts)
-        keys = {
+        keys: dict[int, tuple] = {
             i: (language[w.language], concept[w.concept], spoken[i].sounds, w.segments, str(w.id))
             for i, w in usable.items()
         }
+        self.is_across = neighbourhoods is not None
+        if neighbourhoods is not None:
+            self.concepts = list(map(str, range(neighbourhoods.max() + 1)))
+            keys = {i: (key[0], neighbourhoods[i], *key[1:]) for i, key in keys.items()}
         #: For each word here, its place among the words given.
         self.rows = sorted(keys, key=keys.__getitem__)
         self.words = [words[row] for row in self.rows]
@@ -100,7 +112,23 @@ class Corpus:
     def is_compared(self, concept: int) -> bool:
         """Tell whether two languages have words for it. Otherwise nothing can be found out."""
         first, last = self.members(concept)[[0, -1]]
-        return bool(self.language_of[first] != self.language_of[last])
+        return self.is_across or bool(self.language_of[first] != self.language_of[last])
+
+    @cached_property
+    def holding(self) -> dict[str, list[int]]:
+        """For the name of each concept of the list, the numbers under which its words stand."""
+        found = defaultdict(set)
+        for word, number in zip(self.words, self.concept_of.tolist(), strict=True):
+            found[word.concept].add(number)
+        return {name: sorted(numbers) for name, numbers in found.items()}
+
+    def numbers_of(self, concepts: Iterable[str]) -> list[int]:
+        return sorted({number for name in concepts for number in self.holding.get(name, ())})
+
+    def pairs(self) -> Indices:
+        """The two words of each slot."""
+        members = map(self.members, range(len(self.concepts)))
+        return np.hstack([words[np.array(np.triu_indices(len(words), 1))] for words in members])
 
     def pair_slots(self, concept: int, count: int = 1) -> slice:
         """Those of this concept, or of so many from it on."""

@@ -3,21 +3,26 @@
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from lingpy_em.data.analysis import Alternative, Membership, Place, SetId
 from lingpy_em.data.weights import Weight
+from lingpy_em.data.word import has_concepts
 from lingpy_em.data.worksheet import Worksheet
 from lingpy_em.detect.assignment import opinions
 from lingpy_em.detect.confidence import placement
+from lingpy_em.detect.default.model import DefaultDetector
 from lingpy_em.detect.known_sounds import KnownSounds
 from lingpy_em.detect.model import Detector, Fit
 from lingpy_em.detect.relatedness.grouping import Grouping
 from lingpy_em.detect.relatedness.strangers import judge_as_loans
 from lingpy_em.detect.units import Units
 from lingpy_em.support.workers import Workers
+
+if TYPE_CHECKING:
+    from lingpy_em.detect.across.links import Links
 
 
 class Fitted(NamedTuple):
@@ -27,6 +32,8 @@ class Fitted(NamedTuple):
     grouping: Grouping
     #: These are local, since a result outlives the cluster that it came from.
     workers: Workers
+    #: Across meanings. `units` and `fit` then go by neighbourhoods, and not by concepts.
+    links: "Links | None" = None
 
     @classmethod
     def to(
@@ -38,21 +45,39 @@ class Fitted(NamedTuple):
         earlier: "Fitted | None" = None,
     ) -> "Fitted":
         """:param earlier: One with the same weights. It is used again if it saw the same data."""
-        corpus = units.corpus
-        if earlier and earlier.model == model and earlier.units.shows_the_same(units):
-            return earlier._replace(units=units)
-        fit = model.fit(corpus, KnownSounds(corpus, weights), workers, units.judged)
+        if earlier and earlier.model == model:
+            links = earlier.links
+            if links and links.units.shows_the_same(units):
+                links = links.for_units(units)
+                units, fit = links.fit()
+                return earlier._replace(units=units, fit=fit, links=links)
+            if not links and earlier.units.shows_the_same(units):
+                return earlier._replace(units=units)
+        corpus, here = units.corpus, replace(workers.local(), watch=None)
         of_words = None if units.partial else corpus
         grouping = Grouping(units.earlier, units.lexicon.families, workers, of_words)
-        if (step := model.between_groups) is not None:
-            steps = fit.probabilities
-            judge_as_loans(corpus, steps[-1], steps[step], grouping.strangers)
-        return cls(units, model, fit, grouping, replace(workers.local(), watch=None))
+
+        def within_concepts() -> Fit:
+            fit = model.fit(corpus, KnownSounds(corpus, weights), workers, units.judged)
+            if (step := model.between_groups) is not None:
+                steps = fit.probabilities
+                judge_as_loans(corpus, steps[-1], steps[step], grouping.strangers)
+            return fit
+
+        if not model.across_meanings:
+            return cls(units, model, within_concepts(), grouping, here)
+        from lingpy_em.detect.across.links import Links  # which imports slow libraries
+
+        assert isinstance(model, DefaultDetector)
+        own = within_concepts().probabilities[-1] if has_concepts(corpus.words) else None
+        links = Links(units, model, weights, workers, own)
+        units, fit = links.fit()
+        return cls(units, model, fit, grouping, here, links)
 
     def weigh(self, sheet: Worksheet, concepts: Collection[str]) -> None:
         """Give these concepts' words their confidences, and their sets their likeliest mergers."""
         corpus, mergers = self.units.corpus, defaultdict[SetId, list[Alternative]](list)
-        for concept in (n for n, name in enumerate(corpus.concepts) if name in concepts):
+        for concept in corpus.numbers_of(concepts):
             members = corpus.members(concept)
             units = [self.units.units[i] for i in members.tolist()]
             placed: list[Membership | None] = [sheet.at((x.row, x.span[0])) for x in units]

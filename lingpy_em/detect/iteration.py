@@ -121,7 +121,7 @@ class Iteration:
 
     def __init__(self, fitted: Fitted, number: int | None = None) -> None:
         """:param number: By default, that of the last step."""
-        self.units, self.model, self.fit, _, self.workers = self.fitted = fitted
+        self.units, self.model, self.fit, _, self.workers, _ = self.fitted = fitted
         self.number = number or len(self.fit.probabilities)
         self.lexicon, self.partial, self._corpus = (
             self.units.lexicon,
@@ -224,8 +224,11 @@ class Iteration:
             if str(word_id) not in self._numbers:
                 raise InputError(f"{self.lexicon.table.name}: no word has the id {word_id!r}")
         a, b = self._numbers[str(id_a)], self._numbers[str(id_b)]
-        concept_of = self._corpus.concept_of
-        if a is None or b is None or a == b or concept_of[a] != concept_of[b]:
+        if a is None or b is None or a == b:
+            return None
+        if links := self.fitted.links:
+            return links.of(self.units.rows[a]).get(self.units.rows[b], 0.0)
+        if self._corpus.concept_of[a] != self._corpus.concept_of[b]:
             return None
         value = float(self._probabilities[self._corpus.slots(min(a, b), max(a, b))])
         return None if math.isnan(value) else value

@@ -56,6 +56,8 @@ class Detector(Settings, ABC):
     cluster_method: str
     #: For whatever the model draws at random. The paper's draws nothing.
     seed: int = 0
+    #: Whether a set may hold words with any glosses. `across/` then searches for them.
+    across_meanings: bool = False
 
     def __post_init__(self) -> None:
         self._check_number("threshold", lambda value: 0 < value < 1, "above 0 and below 1")

@@ -79,6 +79,8 @@ class PaperDetector(Detector):
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        if self.across_meanings:
+            raise InputError("the paper model compares only within concepts; leave out --model")
         self._check_choice("prior", ["dynamic", "fixed"])
         self._check_choice("alpha", ["frequency", "uniform"])
         self._check_number("baseline", lambda value: 0 < value < 1, "above 0 and below 1")

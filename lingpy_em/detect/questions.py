@@ -96,9 +96,9 @@ class Questions:
         self._group_of = np.array([group[name] for name in corpus.languages])
         #: In the order of the corpus. None for a concept with fewer than two words to ask about.
         self.shortlists: dict[str, Shortlist | None] = dict.fromkeys(corpus.concepts)
-        #: For each concept, the others that have words in its sets.
+        #: For each of them, the concepts that have words in its sets.
         self._linked: dict[str, set[str]] = {}
-        self.follow(corpus.concepts)
+        self.follow(corpus.holding)
 
     @no_cycle_search()
     def follow(self, concepts: Collection[str]) -> None:
@@ -106,9 +106,10 @@ class Questions:
         answers = defaultdict[Place, list[tuple[Place, bool]]](list)
         for (one, other), is_cognate in self._sheet.answers.items():
             answers[one].append((other, is_cognate))
-        names = set(concepts)
-        names |= {name for name, others in self._linked.items() if not names.isdisjoint(others)}
-        for name in names & self._numbers.keys():
+        corpus, changed = self._fitted.units.corpus, set(concepts)
+        names = {corpus.concepts[number] for number in corpus.numbers_of(changed)}
+        names |= {name for name, others in self._linked.items() if not changed.isdisjoint(others)}
+        for name in names:
             self.shortlists[name] = self._shortlist(name, answers)
 
     @property
@@ -132,15 +133,16 @@ class Questions:
         values, starts = logistic(signs * odds) * gains, starts_of([len(x.T) for x in prospects])
         for _ in range(len(values)):  # few are taken, so this is quicker than sorting
             values[best := values.argmax()] = -np.inf
-            name, shortlist = lists[n := starts.searchsorted(best, "right") - 1]
+            _, shortlist = lists[n := starts.searchsorted(best, "right") - 1]
             groups = _groups(shortlist, best - starts[n])
+            name = self._sheet.words[groups[0][0][0]].concept
             yield SetQuestion(name, bool(signs[best] > 0), groups, float(logistic(odds[best])))
 
     def _shortlist(self, name: str, answers: _Answers) -> Shortlist | None:
         corpus, number = self._fitted.units.corpus, self._numbers[name]
         members = corpus.members(number)
         every, ranks = self._words(members)
-        self._linked[name] = {self._sheet.words[row].concept for row, _ in every} - {name}
+        self._linked[name] = {self._sheet.words[row].concept for row, _ in every}
         if len(ranks) < 2:
             return None
         own = self._fitted.fit.probabilities[-1][corpus.pair_slots(number)]
@@ -162,7 +164,9 @@ class Questions:
         prospects = np.array([2 * found.is_merger - 1, odds, gains])
         one, other, outcomes = given[given[:, 1] < len(ranks)].T
         answered = np.array([log_odds(standing.pairs[one, other]), outcomes])
-        doubt = _doubt(standing, pairs, one, other) if corpus.is_compared(number) else 0.0
+        doubt = 0.0
+        if corpus.is_compared(number):
+            doubt = _doubt(standing, pairs, one, other, corpus.is_across)
         return Shortlist(list(every)[: len(ranks)], pairs, found, prospects, answered, doubt)
 
     def _words(self, members: Indices) -> tuple[dict[Place, Membership], list[int]]:
@@ -235,12 +239,14 @@ def _square(condensed: Floats, size: int, kept: list[int]) -> Floats:
     return pairs if kept == list(range(size)) else pairs[np.ix_(kept, kept)]
 
 
-def _doubt(standing: Standing, pairs: Floats, one: Indices, other: Indices) -> float:
+def _doubt(
+    standing: Standing, pairs: Floats, one: Indices, other: Indices, is_across: bool
+) -> float:
     """:param one: With `other`, the words of each answer."""
     is_known = standing.apart | (standing.ties[:, None] == standing.ties)
     placed = placement(pairs[np.tri(len(pairs), k=-1, dtype=bool).T], standing.labels)
     nearness = np.maximum(standing.pairs[one], standing.pairs[other])
-    doubts = (1 - confidences(placed.inputs)) * (1 - _RELIEF * nearness).prod(0)
+    doubts = (1 - confidences(placed.inputs, is_across)) * (1 - _RELIEF * nearness).prod(0)
     return float(doubts[~(is_known.all(1) | standing.must_stay)].sum())
 
 

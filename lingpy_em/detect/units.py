@@ -1,6 +1,7 @@
 """The units of a detection: the words, or with `partial` their morphemes, that are put in sets."""
 
 from collections.abc import Collection, Iterator
+from copy import copy
 from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
@@ -64,6 +65,16 @@ class Units:
             words = [ExcludedWord(*w) if w.language in excluded else w for w in lexicon.words]
             lexicon, analysis = replace(lexicon, words=words), replace(analysis, words=words)
         return cls(lexicon, analysis, known, hold=True)
+
+    def in_neighbourhoods(self, neighbourhoods: Indices) -> tuple["Units", Indices]:
+        """Give the units in the order of these groups, and the number that each had here."""
+        regrouped = copy(self)
+        regrouped.corpus = Corpus(self.corpus.words, self.lexicon.languages, neighbourhoods)
+        numbers = np.array(regrouped.corpus.rows)
+        regrouped.units, regrouped.rows = [self.units[i] for i in numbers], self.rows[numbers]
+        for name in "settled", "is_judged", "judged":
+            vars(regrouped).pop(name, None)
+        return regrouped, numbers
 
     def placed_in(self, analysis: Analysis) -> Iterator[tuple[Word, Membership]]:
         """Go through the words or morphemes that have a set in this analysis."""

@@ -72,6 +72,10 @@ _READING: Options = {
 _DETECTION: Options = {
     "model": {"choices": ["default", "paper"], "help": "paper is MacSween & Caines (2020)."},
     "partial": {"action": "store_true", "help": "Find sets of morphemes, not of whole words."},
+    "across_meanings": {
+        "action": "store_true",
+        "help": "Let a set hold words with any glosses, as in dictionaries.",
+    },
     "weights": {"metavar": "TABLE", "help": "Sound correspondences that you know of."},
     "threshold": {
         "type": float,

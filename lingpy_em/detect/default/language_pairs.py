@@ -43,9 +43,9 @@ class LanguagePairs:
         self._table = similarity.table(self.sounds)
 
     def compare(self, a: int, b: int) -> Comparison:
-        return compare(*self._pair(a, b))
+        return compare(*self.pair(a, b))
 
-    def _pair(self, a: int, b: int) -> tuple[Language, Language, Floats]:
+    def pair(self, a: int, b: int) -> tuple[Language, Language, Floats]:
         one, other = self.languages[a], self.languages[b]
         table = self._table.take(one.inventory, 0).take(other.inventory, 1)
         if self._known and a != b:
@@ -69,7 +69,7 @@ class LanguagePairs:
         def count(language_pairs: Indices) -> Floats:
             counts = np.zeros((2, size, size), np.float32)
             for a, b in language_pairs.tolist():
-                one, other, table = self._pair(a, b)
+                one, other, table = self.pair(a, b)
                 places = (classes[one.inventory, None] * size + classes[other.inventory]).ravel()
                 for summed, links in zip(counts, expected_and_seen(one, other, table), strict=True):
                     np.add.at(summed.ravel(), places, links.ravel())  # far faster in one dimension
@@ -88,5 +88,5 @@ class LanguagePairs:
         inputs = np.zeros((sizes.sum(), WIDTH), np.float32)
         parts = np.split(inputs, np.cumsum(sizes[:-1]))
         for (a, b), rows in zip(language_pairs.tolist(), parts, strict=True):
-            gather_evidence(*self._pair(a, b), iterations, rows)
+            gather_evidence(*self.pair(a, b), iterations, rows)
         return inputs

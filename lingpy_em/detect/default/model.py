@@ -51,7 +51,7 @@ class DefaultDetector(Detector):
         self._check_whole("iterations", 1, MAX_ITERATIONS)
 
     def step_name(self, number: int) -> str:
-        return _STEPS[number - 1]
+        return "across meanings" if self.across_meanings else _STEPS[number - 1]
 
     def fit(
         self, corpus: Corpus, sounds: KnownSounds, workers: Workers, judged: Indices | None = None

@@ -1,0 +1,1 @@
+"""Cognates across meanings. `search.py` has a map of this folder."""

@@ -1,0 +1,147 @@
+"""The dictionaries that the search across meanings is fitted on.
+
+The three real ones are of only two families, and all join every derivative of a root. So the
+wordlists are made into dictionaries too: some with real glosses in place of their concepts, and
+some into families of compounds, whose sets are of whole words.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from lingpy_em.data.word import Word
+from lingpy_em.detect.corpus import Corpus
+from lingpy_em.numeric.arrays import Indices
+from testbed import data
+from testbed.subsets import Judged, judged, pick
+from training.lists import Source, sources
+from training.variations import unmarked
+
+FAMILIES = {"micronesian": "Austronesian", "oceanic": "Austronesian", "siouan": "Siouan"}
+#: Their experts have linked words across concepts.
+_LINKED = "blumpanotacana", "kahd"
+
+Random = np.random.Generator
+
+
+class Dictionary(NamedTuple):
+    name: str
+    kind: str
+    family: str
+    #: Its share of the training rows.
+    weight: float
+    corpus: Corpus
+    gold: Indices
+    #: For each word, a number that its set shares with those that have a form in common with it.
+    #: Where the experts have not looked across concepts, such a pair may be cognate after all.
+    unsure: Indices
+
+    def known(self, pairs: Indices) -> np.ndarray:
+        (gold, other), (kin, other_kin) = self.gold[pairs], self.unsure[pairs]
+        return (gold == other) | (kin != other_kin)
+
+
+def dictionary(name: str, kind: str, family: str, weight: float, words: Judged) -> Dictionary:
+    words = list({word[1:]: (word, key) for word, key in words}.values())
+    corpus = Corpus([word for word, _ in words])
+    gold = np.unique([words[row][1] for row in corpus.rows], return_inverse=True)[1]
+    unsure = np.arange(gold.max() + 1)
+    if kind in ("wordlist", "glossed"):
+        first: dict[tuple, int] = {}
+        for word, key in zip(corpus.words, gold.tolist(), strict=True):
+            twin = first.setdefault((word.language, word.sounds), key)
+            unsure[unsure == unsure[key]] = unsure[twin]
+    return Dictionary(name, kind, family, weight, corpus, gold, unsure[gold])
+
+
+def real() -> list[Source]:
+    lists = data.wordlists("dictionaries/tune")
+    return [Source(name, FAMILIES[name], judged(lexicon)) for name, lexicon in lists.items()]
+
+
+def dictionaries() -> Iterator[Dictionary]:
+    rng, whole, lists = np.random.default_rng(0), real(), sources()
+    for name, family, words in whole:
+        yield dictionary(name, "whole", family, 6, words)
+        yield dictionary(name, "one sense", family, 4, _one_sense(unmarked(words), rng))
+        for size in 2, 3, 5:
+            yield dictionary(name, "few", family, 1, pick(words, "language", size, rng))
+    # The Oceanic entries have each kept the gloss of their own dictionary.
+    glosses = _by_set(whole[1].words)
+    for n, (name, family, words) in enumerate(lists):
+        words = unmarked(pick(words, "language", int(rng.integers(4, 10)), rng))
+        if name in _LINKED:
+            yield dictionary(name, "wordlist", family, 2, words)
+        words = [(word, f"{word.concept}:{key}") for word, key in words]
+        if name not in _LINKED:
+            yield dictionary(name, "wordlist", family, 0.3, words)
+        yield dictionary(name, "glossed", family, 0.6, _glossed(words, glosses, rng))
+        if n % 2:
+            yield dictionary(name, "compounds", family, 0.8, _compounds(words, rng))
+    for n in range(12):
+        one, other = (whole[n % 2], whole[2]) if n < 6 else (whole[n % 3], lists[3 * n - 18])
+        words = [
+            (word, f"{x.name}:{key}")
+            for x in (one, other)
+            for word, key in pick(x.words, "language", 1 + n % 4 // 3, rng)
+        ]
+        kind = "two families" if n % 4 == 3 else "unrelated"
+        yield dictionary(one.name, kind, other.family, 0.6, words)
+
+
+def _by_set(words: Judged) -> list[list[Word]]:
+    sets = defaultdict(list)
+    for word, key in words:
+        sets[key].append(word)
+    return list(sets.values())
+
+
+def _one_sense(words: Judged, rng: Random) -> Judged:
+    """A short gloss, as most dictionaries of small languages have."""
+
+    def one(gloss: str) -> str:
+        senses = re.findall(r"[^,;]*\w[^,;]*", re.sub(r"\(.*?\)", "", gloss)) or [gloss]
+        return senses[rng.integers(len(senses))].strip()
+
+    return [(word._replace(concept=one(word.concept)), key) for word, key in words]
+
+
+def _glossed(words: Judged, sets: list[list[Word]], rng: Random) -> Judged:
+    """Each concept takes the glosses of one real set, and each of its words one of those."""
+    large = [x for x in sets if len(x) >= 4]
+    concepts = sorted({word.concept for word, _ in words})
+    of = dict(zip(concepts, np.resize(rng.permutation(len(large)), len(concepts)), strict=True))
+    glosses = (large[of[word.concept]] for word, _ in words)
+    return [
+        (word._replace(concept=own[rng.integers(len(own))].concept), key)
+        for (word, key), own in zip(words, glosses, strict=True)
+    ]
+
+
+def _compounds(words: Judged, rng: Random) -> Judged:
+    """Some roots, each with many second parts, and with an ending that proves nothing."""
+    sets = sorted(_by_set(words), key=lambda x: -len({word.language for word in x}))[:110]
+    forms = [{word.language: word for word in sets[n]} for n in rng.permutation(len(sets))]
+    languages = sorted({word.language for word, _ in words})
+    endings, finals, roots = forms[:3], forms[3:50], forms[50:]
+
+    def often(size: int) -> np.ndarray:
+        return (odds := 1 / np.arange(3, size + 3)) / odds.sum()
+
+    made: Judged = []
+    draws = (rng.choice(len(x), 1500, p=often(len(x))) for x in (roots, finals))
+    for root, final in dict.fromkeys(zip(*draws, strict=True)):
+        share, ending = rng.choice([0.15, 0.3, 0.7]), endings[rng.integers(3)]
+        for language in languages:
+            parts = [x.get(language) for x in (roots[root], finals[final])]
+            if parts[0] and parts[1] and rng.random() < share:
+                last = ending[language].segments[:2] if language in ending else ()
+                segments = parts[0].segments[:5] + parts[1].segments[:4] + last
+                names = [x.concept if rng.random() < 0.7 else "" for x in parts if x]
+                names += [words[n][0].concept for n in rng.integers(len(words), size=2)]
+                gloss = " ".join(filter(None, names[: rng.integers(2, 5)])) or names[-1]
+                made.append((Word(len(made), language, gloss, segments), f"{root} {final}"))
+    return made
