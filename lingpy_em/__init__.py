@@ -17,7 +17,7 @@ from lingpy_em.api.inspection import Inspection, LanguageReading, inspect
 from lingpy_em.api.prediction import load_model, predict, train
 from lingpy_em.api.project import Project
 from lingpy_em.api.reading import read
-from lingpy_em.api.reconstruction import reconstruct
+from lingpy_em.api.reconstruction import publish, reconstruct
 from lingpy_em.api.relatedness import Relatedness, relate
 from lingpy_em.api.result import Detection
 from lingpy_em.api.shared_task import Splits, predict_submission, split
@@ -138,6 +138,7 @@ __all__ = [
     "make_report",
     "predict",
     "predict_submission",
+    "publish",
     "read",
     "reconstruct",
     "relate",

@@ -15,7 +15,7 @@ ROWS = [
     ["lingpy_em.align"],
     ["lingpy_em.detect", "lingpy_em.reflex"],
     ["lingpy_em.history"],
-    ["lingpy_em.formats", "lingpy_em.report"],
+    ["lingpy_em.formats", "lingpy_em.report", "lingpy_em.publication"],
     ["lingpy_em.api"],
     ["lingpy_em.plugin", "lingpy_em.editor"],
     ["lingpy_em"],

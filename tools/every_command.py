@@ -25,6 +25,7 @@ COMMANDS = (
     "evaluate 'мои слова/european.tsv' --format tsv",
     "relate 'мои слова/european.tsv' --output pairs.tsv",
     "reconstruct 'мои слова/polynesian.tsv' --output 'история'",
+    "publish 'мои слова/polynesian.tsv' --output 'статья.tex'",
     "export 'cognates 词.tsv' --to beast --output beast.nex",
     "export 'cognates 词.tsv' --to newick --output tree.nwk",
     "export 'cognates 词.tsv' --to correspondences --output sounds.tsv",

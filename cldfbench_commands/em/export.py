@@ -14,8 +14,9 @@ def register(parser: ArgumentParser) -> None:
         "--to",
         required=True,
         default=SUPPRESS,
-        choices=["beast", "mrbayes", "splitstree", "newick", "correspondences"],
-        help="NEXUS for one of three programs, a neighbour-joining tree, or a table.",
+        choices=["beast", "mrbayes", "splitstree", "newick", "svg", "pdf", "correspondences"],
+        help="NEXUS for one of three programs, a neighbour-joining tree, a picture of the "
+        "reconstructed tree, or a table.",
     )
     add_output(parser, "OUT", "The file to write.")
     parser.add_argument("--partial", action="store_true", help="Use sets of morphemes.")

@@ -16,6 +16,8 @@ from lingpy_em.api.options import (
 )
 from lingpy_em.api.outputs import Content
 from lingpy_em.api.project import Project
+from lingpy_em.api.reconstruction import for_history
+from lingpy_em.api.studies import PICTURES, tree_picture
 from lingpy_em.formats.dataset import Source
 from lingpy_em.formats.exports.correspondences import HEADER, correspondence_rows
 from lingpy_em.formats.exports.newick import trees_text
@@ -31,7 +33,7 @@ from lingpy_em.support.files import PathName
 from lingpy_em.support.limits import MAX_LANGUAGES_IN_TABLE, check_limit
 
 NEXUS = {"beast": for_beast, "mrbayes": for_mrbayes, "splitstree": for_splitstree}
-KINDS = (*NEXUS, "newick", "correspondences")
+KINDS = (*NEXUS, "newick", *PICTURES, "correspondences")
 
 
 class Export(NamedTuple):
@@ -40,7 +42,7 @@ class Export(NamedTuple):
     Attributes
     ----------
     text : str
-        The content of the file.
+        The content of the file. It is empty for PDF, which is no text.
     notes : list of str
         What it was made of, and what you should know about the data. Each is one sentence.
     """
@@ -66,8 +68,9 @@ def export(
     ----------
     source : path or other source
         The words, in any form that `read` takes.
-    to : "beast", "mrbayes", "splitstree", "newick" or "correspondences"
+    to : "beast", "mrbayes", "splitstree", "newick", "svg", "pdf" or "correspondences"
         The first three give NEXUS for that program. "newick" gives a neighbour-joining tree.
+        "svg" and "pdf" draw the tree of `reconstruct`, with its innovations.
         "correspondences" gives a table, which `cognate_detect` takes back as its `weights`.
     partial : bool
         Whether you want sets of morphemes, if the source has both kinds or has no sets.
@@ -92,6 +95,9 @@ def export(
     """
     if to not in KINDS:
         raise InputError(f"to must be one of {', '.join(KINDS)}, not {to!r}")
+    if to in PICTURES:
+        project = Project(source, partial=partial, outgroup=outgroup or (), **options)
+        return _picture(for_history(project), to, output, force)
     project = Project(source, partial=partial, **options)
     lexicon = project.lexicon
     destination = None if output is None else project.guard(output, Content.TEXT, force)
@@ -115,6 +121,16 @@ def export(
     if destination:
         destination.write(made.text.encode(ENCODING if is_table else "utf-8"))
     return made._replace(notes=made.notes + on_groups + project.on_exported())
+
+
+def _picture(project: Project, to: str, output: PathName | None, force: bool) -> Export:
+    if output is None and to == "pdf":
+        raise InputError("a PDF is no text, so name an output")
+    destination = None if output is None else project.guard(output, Content.TEXT, force)
+    content, notes = tree_picture(project, project.ancestry, project.history, to)
+    if destination:
+        destination.write(content)
+    return Export(content.decode() if to == "svg" else "", project.history.notes + notes)
 
 
 def _characters(project: Project, to: str, ancestors: list[str], outgroup: list[str]) -> Export:

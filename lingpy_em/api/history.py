@@ -12,6 +12,7 @@ from lingpy_em.data.analysis import Analysis
 from lingpy_em.data.lexicon import Lexicon
 from lingpy_em.formats.exports import pattern_table, question_table
 from lingpy_em.formats.exports import reconstruction as tables
+from lingpy_em.formats.exports.glottolog import languages_by_code
 from lingpy_em.formats.exports.newick import trees_text
 from lingpy_em.formats.exports.taxa import taxa_of
 from lingpy_em.history.derivations import ancestors, derivations
@@ -112,7 +113,11 @@ def reconstruction_of(work: Work, ancestry: Ancestry) -> Reconstruction:
     return found
 
 
-def write_history(path: Path, ancestry: Ancestry, found: Reconstruction, page: str) -> None:
+def write_history(
+    path: Path, lexicon: Lexicon, ancestry: Ancestry, found: Reconstruction, page: str
+) -> None:
+    from lingpy_em.formats.exports.reconstruction_cldf import reconstruction_files  # a slow import
+
     nodes = [
         clade
         for tree in ancestry.trees
@@ -141,9 +146,11 @@ def write_history(path: Path, ancestry: Ancestry, found: Reconstruction, page: s
     }
     if found.clade_tests:
         sheets["clade_tests.tsv"] = tables.CLADE_TESTS, tables.clade_test_rows(found.clade_tests)
-    tables.write_folder(
-        path, sheets, {"tree.nwk": found.tree, "report.html": page}, found.summary()
-    )
+    trees, codes = [x.tree for x in ancestry.families], languages_by_code(lexicon)
+    cldf = reconstruction_files(trees, found.protoforms, found.ancestors, codes)
+    others = {"tree.nwk": found.tree.encode(), "report.html": page.encode()}
+    others |= {f"cldf/{name}": content for name, content in cldf.items()}
+    tables.write_folder(path, sheets, others, found.summary())
 
 
 def _gathered(lexicon: Lexicon, ancestry: Ancestry) -> Reconstruction:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
+from pathlib import Path
 from typing import Any, Unpack
 
 from lingpy_em.api.ancestry import Ancestry
@@ -12,6 +13,7 @@ from lingpy_em.api.newcomers import on_innovations
 from lingpy_em.api.options import ForProject, takes_options
 from lingpy_em.api.outputs import Content, Destination, Inputs, files_in, guard
 from lingpy_em.api.reporting import page_of_history, page_of_sets
+from lingpy_em.api.studies import PICTURES, format_and_parts, study_file, tree_picture
 from lingpy_em.api.summary import summary_of
 from lingpy_em.api.work import Work
 from lingpy_em.data.gapped import whole_alignment
@@ -165,17 +167,33 @@ class Project(Work):
 
     def write_history(self, output: PathName, *, force: bool = False) -> None:
         """Write `history` as a folder of tables, as the command `lingpy-em reconstruct` does."""
-        folder, guidance = self.guard(output, Content.HISTORY, force), self.guidance
+        folder = self.guard(output, Content.HISTORY, force)
+        _ = self.analysis  # before the history, which can then use its alignments
+        page = page_of_history(self, self.ancestry, self.history.notes, self._history_settings())
+        with folder.staged() as new:
+            write_history(new, self.lexicon, self.ancestry, self.history, page)
+
+    def publish(
+        self, output: PathName, *, part: str | Sequence[str] = (), force: bool = False
+    ) -> list[str]:
+        """Write `history` as a study or a tree, as `publish` does, and give notes on it."""
+        kind, parts = format_and_parts(Path(output), part)
+        destination = self.guard(output, Content.TEXT, force)
+        if kind in PICTURES:
+            content, notes = tree_picture(self, self.ancestry, self.history, kind)
+        else:
+            about = self.ancestry, self.history, self._history_settings()
+            content, notes = study_file(self, *about, kind, parts)
+        destination.write(content)
+        return [*self.history.notes, f"Parts: {', '.join(parts)}", *notes]
+
+    def _history_settings(self) -> dict[str, Any]:
+        guidance = self.guidance
         settings = {
             "sets": self.whose,
             "proto": guidance.proto,
             "outgroup": guidance.outgroup or None,
             "clades": list(guidance.clades) or None,
         }
-        settings |= {
-            name: file.name for name, file in guidance.files.items()
-        } | self.lexicon.settings
-        _ = self.analysis  # before the history, which can then use its alignments
-        page = page_of_history(self, self.ancestry, self.history.notes, settings)
-        with folder.staged() as new:
-            write_history(new, self.ancestry, self.history, page)
+        files = {name: file.name for name, file in guidance.files.items()}
+        return settings | files | self.lexicon.settings

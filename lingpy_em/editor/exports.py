@@ -81,6 +81,10 @@ OFFERS = {
         "The tree, the sound changes and the proto-forms",
         _of_project(Project.write_history),
     ),
+    "docx": Offer("study.docx", "A comparative study, for Word", _of_project(Project.publish)),
+    "tex": Offer("study.tex", "The same for XeLaTeX", _of_project(Project.publish)),
+    "svg": Offer("tree.svg", "The tree with its innovations, as SVG", _of_project(Project.publish)),
+    "pdf": Offer("tree.pdf", "The same as PDF", _of_project(Project.publish)),
     "tree": Offer("tree.nwk", "The tree as the editor shows it, in the Newick format", _tree),
     "newick": Offer(
         "word-tree.nwk",

@@ -124,7 +124,7 @@ def test_the_quartet_distance_counts_what_the_gold_tree_resolves():
     )
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", [x for x in KINDS if x != "pdf"])  # it has no text
 def test_the_order_of_rows_has_no_bearing(save, kind):
     header, *rows = (line for line in EXAMPLE.read_text("utf-8").splitlines() if line[0] != "#")
     assert export(save("\n".join([header, *rows[::-1]])), kind).text == export(EXAMPLE, kind).text

@@ -30,6 +30,7 @@ COMMANDS = {
     "fill": (["fill", "check"], ["check"], []),
     "inspect": (["inspect"], [], []),
     "predict": (["predict", "predict_submission"], [], ["report"]),
+    "publish": (["publish"], [], []),
     "reconstruct": (["reconstruct"], [], []),
     "relate": (["relate"], [], []),
     "report": (["make_report"], [], []),

@@ -27,6 +27,7 @@ COMMANDS = {
     "Study the history": {
         "relate": "test whether the languages are related",
         "reconstruct": "draft proto-forms, sound laws and a tree",
+        "publish": "write a comparative study for Word or LaTeX",
         "export": "write NEXUS, a tree or the sound correspondences",
     },
     "Predict words": {

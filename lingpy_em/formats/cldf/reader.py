@@ -28,7 +28,7 @@ from lingpy_em.formats.cldf.experts import (
     with_set_columns,
 )
 from lingpy_em.formats.cldf.methods import has_first_rules
-from lingpy_em.formats.cldf.tables import OurTables, as_text, our_tables
+from lingpy_em.formats.cldf.tables import RECONSTRUCTED, OurTables, as_text, our_tables
 from lingpy_em.formats.cldf.version1 import read_cldf_version1
 from lingpy_em.formats.columns import headers
 from lingpy_em.formats.columns.families import families_in, with_families
@@ -107,6 +107,9 @@ def read_cldf(metadata: Path, options: Options) -> Lexicon:
         dataset = open_dataset(metadata)
         if "FormTable" not in dataset:
             raise InputError(f"{metadata}: not a CLDF Wordlist: it has no FormTable")
+        if str(dataset.properties.get("dc:description")).startswith(RECONSTRUCTED):
+            # It lacks the words without cognates, and its guesses would pass for the linguist's.
+            raise InputError(f"{metadata} is a reconstruction; name the list that it was made from")
         # A row without a concept or a form is invalid CLDF, but can stay unjudged.
         for column in dataset["FormTable"].tableSchema.columns:
             column.required = False

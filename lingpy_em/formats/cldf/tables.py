@@ -21,6 +21,8 @@ OURS = f"Detected automatically by {PROGRAM}"
 RECORDS = f"What {PROGRAM} wrote of each form"
 #: Opens that of the table with the words that passed between families, and with rejected loans.
 CONTACTS = f"Forms that {PROGRAM} has linked to language contact"
+#: Opens that of the dataset in the folder of a reconstruction.
+RECONSTRUCTED = f"Proto-forms, their reflexes and their tree, written by {PROGRAM}"
 
 BORROWINGS = "BorrowingTable"
 METHOD, SLICE, LOAN, CHECKED = "Cognate_Detection_Method", "Segment_Slice", "Loan", "Checked"

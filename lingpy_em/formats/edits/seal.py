@@ -114,7 +114,7 @@ def files_of_history(folder: Path) -> dict[str, bool]:
     about = (folder / ABOUT).read_bytes() if (folder / ABOUT).is_file() else b""
     if f"Written by {PROGRAM}".encode() not in about:
         return {}
-    lines = re.findall(r"(?m)^([0-9a-f]{8,}) ([\w.]+)", about.decode(errors="replace"))
+    lines = re.findall(r"(?m)^([0-9a-f]{8,}) ((?:cldf/)?[\w.-]+)", about.decode(errors="replace"))
     intact = {
         name: checksum((folder / name).read_bytes()) == sealed
         for sealed, name in lines

@@ -185,12 +185,12 @@ def clade_test_rows(tests: Sequence[CladeTest]) -> Iterator[list[str]]:
 
 
 def write_folder(
-    path: Path, sheets: Mapping[str, Sheet], texts: Mapping[str, str], summary: str
+    path: Path, sheets: Mapping[str, Sheet], others: Mapping[str, bytes], summary: str
 ) -> None:
-    """:param texts: The files that are no tables, by name."""
+    """:param others: The files that are no sheets, by their paths within the folder."""
     files = {name: sheet_bytes(Path(name), *sheet) for name, sheet in sheets.items()}
-    files |= {name: text.encode() for name, text in texts.items()}
+    files |= others
     files[ABOUT] = about_history(summary, files)
-    path.mkdir()
     for name, content in files.items():
+        (path / name).parent.mkdir(parents=True, exist_ok=True)
         (path / name).write_bytes(content)
