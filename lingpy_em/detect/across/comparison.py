@@ -61,7 +61,7 @@ _MARGIN = 1.5
 _ROOT = 4
 
 
-class Compared(NamedTuple):
+class Searched(NamedTuple):
     comparison: Comparison
     state: State
     #: For each pair: its log odds against none, and the INPUTS of its glosses.
@@ -99,7 +99,7 @@ class Dictionaries:
             self._terms.append(own)
         self._shelves = list(map(shelve, languages.languages, self._in_stem))
 
-    def compare(self, a: int, b: int, iterations: int) -> Compared:
+    def compare(self, a: int, b: int, iterations: int) -> Searched:
         """Search, learn the correspondences from what was found, and search again with them."""
         one, other, similarity = self.languages.pair(a, b)
         prior = table = balance(similarity, one, other)
@@ -132,18 +132,18 @@ class Dictionaries:
                 )
                 odds, table = m_step(cells, own, counts, prior, one.frequencies, other.frequencies)
                 state, log_odds = _e_step(comparison, odds, *chances, meaning)
-        return Compared(comparison, state, log_odds, meaning, kinship)
+        return Searched(comparison, state, log_odds, meaning, kinship)
 
     def candidates(self, a: int, b: int, iterations: int) -> tuple[Indices, Floats]:
         """Give pairs of words by their numbers in the corpus, and a row of INPUTS for each."""
         if a == b and self.starts[a + 1] - self.starts[a] == 1:
             return np.empty((2, 0), np.int64), np.empty((0, len(INPUTS)), np.float32)
-        compared = self.compare(a, b, iterations)
-        pairs = compared.comparison.pairs + self.starts[[a, b], None]
+        searched = self.compare(a, b, iterations)
+        pairs = searched.comparison.pairs + self.starts[[a, b], None]
         is_first = pairs[0] < pairs[1]
-        return pairs[:, is_first], self._inputs(compared)[is_first]
+        return pairs[:, is_first], self._inputs(searched)[is_first]
 
-    def _inputs(self, compared: Compared) -> Floats:
+    def _inputs(self, compared: Searched) -> Floats:
         comparison, state, log_odds, meaning, kinship = compared
         a, b, pairs, cells, prior = comparison
         scores, size = state.scores, pairs.shape[1]
