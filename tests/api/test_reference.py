@@ -57,7 +57,7 @@ def test_a_class_documents_its_fields_and_members(name):
 def test_the_documented_defaults_are_those_of_the_models(group, models):
     texts = section(group, "Attributes")
     for field in (field for model in models.values() for field in fields(model)):
-        if isinstance(field.default, int | float | str):
+        if type(field.default) in (int, float, str):
             told = re.findall(r'\d+(?:\.\d+)?|(?<=")[\w-]+(?=")', texts[field.name])
             assert str(field.default) in told, field.name
 
