@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from lingpy_em.api.ancestry import Ancestry
+from lingpy_em.api.guidance import ancestors_in
 from lingpy_em.api.history import Reconstruction
 from lingpy_em.api.work import Work
 from lingpy_em.formats.edits.decided import notes_of
@@ -100,6 +101,7 @@ def _studies(work: Work, ancestry: Ancestry, found: Reconstruction) -> list[Stud
             [x for x in found.clade_tests if nodes.issuperset(x.languages)],
             {key: sorted(own) for key, own in notes.items()},
             named,
+            ancestors_in(work.lexicon),
             bool(guidance.trees),
             bool(guidance.trees or nodes & set(guidance.outgroup)) or len(tree.languages) < 3,
             any("ɑ" in x.spelling for x in work.lexicon.words),

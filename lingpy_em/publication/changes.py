@@ -75,7 +75,11 @@ def _change(
     for later, form, start, end, otherwise in change.precedes:
         # Even the linguist's form may have changed on the way to this branch.
         first = form.text if start == form.segments else f"?*{spelt(start)}"
-        last = study.quoted(end) if change.languages == [change.clade] else f"?*{spelt(end)}"
+        last = (
+            study.quoted(end, change.clade)
+            if change.languages == [change.clade]
+            else f"?*{spelt(end)}"
+        )
         proof = f"Before change {later}: {first} ‘{form.concepts[0]}’ > "
         yield Paragraph([proof, last, f", not †{spelt(otherwise)}."], "detail")
 
@@ -84,7 +88,8 @@ def _word(study: Study, word: Derivation, change: SoundChange) -> RichText:
     form, own = word.protoform, word.member.word
     language = "" if own.language == change.clade else f"{own.language} "
     gloss = "" if own.concept == form.concepts[0] else f" ‘{own.concept}’"
-    return [f"{form.text} ‘{form.concepts[0]}’ > {language}", study.quoted(word.member.form), gloss]
+    reflex = study.quoted(word.member.form, own.language)
+    return [f"{form.text} ‘{form.concepts[0]}’ > {language}", reflex, gloss]
 
 
 def subgroups(study: Study) -> Iterator[Element]:

@@ -58,7 +58,7 @@ def _entry(
     is_unchecked = all(map(is_guess, form.reflexes))
     facts = [f"set {form.set_id}" + ", unchecked" * is_unchecked, *chance(form.probability)]
     facts += [f"or {', '.join(x[0] for x in form.alternatives)}"] * bool(form.alternatives)
-    if form.node != study.tree.name:
+    if form.node != study.tree.name and not form.given:
         there = f", as ?*{spelt(form.at_node)}" * (form.at_node != form.segments)
         facts.append(f"only in {form.node}{there}")
     head = Styled(form.text, "bold") if form.given else form.text
@@ -95,7 +95,7 @@ def _reflex(
     for is_inside, run in groupby(range(len(word.segments)), inside.__contains__):
         part = spoken(word.segments[n] for n in run)
         form += part if is_inside or not part else ("(", *part, ")")
-    text = [study.quoted(tuple(form))]
+    text = [study.quoted(tuple(form), word.language)]
     if word.concept != meaning:
         text.append(f" ‘{word.concept}’")
     if expected:

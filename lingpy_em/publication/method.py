@@ -59,10 +59,9 @@ def _procedure(studies: Sequence[Study], provenance: Provenance) -> str:
             "The program proposed cognates by expectation maximisation (MacSween & Caines 2020)"
             f"{networks}, with these settings: {_listed(detector)}."
         )
-    sentences.append(
-        "It aligned the words of each cognate set, and grouped the columns into correspondence "
-        "patterns (List 2019)."
-    )
+    patterns = ", and grouped the columns into correspondence patterns (List 2019)"
+    patterns *= any(x.family.patterns for x in studies)
+    sentences.append(f"It aligned the words of each cognate set{patterns}.")
     if any(x.is_tree_given for x in studies):
         sentences.append("We supplied the tree.")
     elif any(x.languages[2:] for x in studies):

@@ -18,8 +18,8 @@ from lingpy_em.publication.study import Study
 
 #: So many languages fit across a page.
 COLUMNS = 10
-#: A change of a lower probability gives no condition.
-LIKELY = 0.8
+#: A change gives a condition if it has one of these probabilities, and so many examples.
+LIKELY = {0.8: FEWEST, 0.5: 10}
 #: A second reflex is shown if this share of the words have it.
 SECOND = 0.2
 
@@ -34,9 +34,7 @@ def reflexes(study: Study) -> Iterator[Element]:
         yield Paragraph([f"{study.languages[0]} is the only daughter; see its sound changes."])
         return
     sounds, languages, sites = ProtoSounds(study), study.languages, _sites(study.family)
-    changes = {
-        x.number: x for x in study.changes if x.probability is None or x.probability >= LIKELY
-    }
+    changes = {x.number: x for x in study.changes if x.given or _is_likely(x)}
     laws = [x for x in study.family.changes.laws if x.environment and x.change in changes]
     yield Paragraph([
         "Each cell has the commonest reflex in the aligned words. A second reflex follows if at "
@@ -60,8 +58,17 @@ def reflexes(study: Study) -> Iterator[Element]:
             ]
         which = f" (part {page + 1} of {pages})" * (pages > 1)
         if rows:
-            header = ["Sound", "Condition", "N", *own]
-            yield Tabular(f"Reflexes of the sounds of {study.name}{which}", header, rows, 3)
+            table, stubs = [["Sound", "Condition", "N", *own], *rows], 3
+            if not any(row[1] for row in rows):
+                table, stubs = [[row[0], *row[2:]] for row in table], 2
+            caption = f"Reflexes of the sounds of {study.name}{which}"
+            yield Tabular(caption, table[0], table[1:], stubs)
+
+
+def _is_likely(change: SoundChange) -> bool:
+    return any(
+        (change.probability or 0) >= p and change.examples[n - 1 :] for p, n in LIKELY.items()
+    )
 
 
 def _sites(family: Family) -> dict[str, list[_Site]]:

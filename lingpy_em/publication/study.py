@@ -24,6 +24,8 @@ class Study(NamedTuple):
     notes: Mapping[str, Sequence[tuple[str, str]]]
     #: The nodes that the linguist has named.
     named: frozenset[str]
+    #: The languages of the list whose words are the linguist's reconstructions.
+    reconstructed: Sequence[str]
     #: Whether the linguist has given the whole tree; and its root, by a tree or an outgroup.
     is_tree_given: bool
     is_root_given: bool
@@ -46,8 +48,10 @@ class Study(NamedTuple):
             return self.tree.name
         return "the proto-language" if self.tree.name == ROOT else f"Proto-{self.tree.name}"
 
-    def quoted(self, form: Form) -> str | Styled:
-        """Set a recorded form."""
+    def quoted(self, form: Form, language: str) -> str | Styled:
+        """Set a word of the list."""
+        if language in self.reconstructed:
+            return f"*{spelt(form)}"
         return spelt(form) if self.is_upright else Styled(spelt(form), "italic")
 
     def text_of(self, innovation: Innovation) -> str:

@@ -115,8 +115,8 @@ def _in_rows(clade: Clade) -> list[Clade]:
 def tree(study: Study) -> Iterator[Element]:
     drawing = TreeDrawing(study)
     size, inner = len(drawing.rows), sum(bool(x.children) for x in drawing.rows) - 1
-    sizes = f"{counted(len(study.languages), 'language')} and {counted(inner, 'subgroup')}"
-    yield Paragraph([f"The tree has {sizes}."])
+    groups = counted(inner, "subgroup") if inner else "no subgroups"
+    yield Paragraph([f"The tree has {counted(len(study.languages), 'language')} and {groups}."])
     pages = math.ceil(size / (_ROOM // _TIGHT + 2))
     for page in range(pages):
         part = f" Part {page + 1} of {pages}." * (pages > 1)

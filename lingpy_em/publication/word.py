@@ -173,6 +173,7 @@ class _Writer:
                     for side in ["top"] * (not n) + ["bottom"]:
                         _add(borders, side, val="single", sz=6, color="000000")
                 if is_turned:
+                    paragraph.paragraph_format.left_indent = Pt(PADDING)
                     _add(cell._tc.tcPr, "textDirection", val="btLr")
                     cell.vertical_alignment = WD_CELL_VERTICAL_ALIGNMENT.CENTER
                 elif not n:

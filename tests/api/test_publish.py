@@ -119,11 +119,21 @@ def test_the_reflexes_have_a_row_for_each_sound_and_real_condition(out):
     assert "Other sounds: *R, *h₂." in sections(out / "study.docx")["Proto-sounds"]
 
 
+def test_the_linguists_laws_and_lower_proto_forms_have_no_question_mark(save, tmp_path):
+    rows = descendants({"Proto-West": CHANGES["B"]} | {x: CHANGES[x] for x in "ABC"}, 30)
+    laws = save("Proto-West:\np > f", "laws.txt")
+    publish(save(rows), path := tmp_path / "a.docx", clade="Proto-West=B,C", laws=laws)
+    text, form = sections(path), rows[0]["TOKENS"].replace(" ", "")
+    assert text["Etymologies"][3].startswith(f"Proto-West *{form}; ")
+    assert text["Sound changes"][2].startswith("1. *p > f (")
+    assert text["Sound changes"][3].count("’ > *") == 3
+
+
 def test_many_languages_are_divided_over_tables_and_pages(project, tmp_path, monkeypatch):
     monkeypatch.setattr(reflexes, "COLUMNS", 2)
     monkeypatch.setattr(tree, "_ROOM", 14)
     project.publish(path := tmp_path / "a.docx", part=["reflexes", "tree"])
-    assert sorted(x for table in tables(path) for x in table[0][3:]) == sorted(CHANGES)
+    assert sorted(x for (row, *_) in tables(path) for x in row[-2:]) == sorted(CHANGES)
     text = sections(path)
     assert list(text) == ["", "The tree", "Reflexes"] and "question mark" in text[""][1]
     assert "See Figures 1–2." in text["The tree"][0] and "See Tables 1–2." in text["Reflexes"][0]
@@ -252,8 +262,8 @@ def test_a_typeset_study_has_its_text(out, tmp_path, kind):
     else:
         home = f"-env:UserInstallation={(tmp_path / 'home').as_uri()}"
         call("soffice", home, "--headless", "--convert-to", "pdf", out / "study.docx")
-    lines = call("pdftotext", "-layout", "study.pdf", "-")
+    lines, raw = (call("pdftotext", x, "study.pdf", "-") for x in ("-layout", "-raw"))
     assert not re.search(r"\?\s+\*", lines)  # a guess would look like the linguist's form
     forms = [x["PROTOFORM"] for x in rows_of(out / "tables" / "protoforms.tsv")]
-    text = re.sub(r"\s", "", lines)
+    text = re.sub(r"\s", "", lines + raw)  # each way of reading misplaces some small signs
     assert not [x for x in (NOTE, ODD, *forms) if x.replace(" ", "") not in text]
