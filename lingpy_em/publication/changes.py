@@ -116,7 +116,12 @@ def subgroups(study: Study) -> Iterator[Element]:
             facts.append("No shared innovation was found.")
         yield Heading(2, clade.name)
         yield Paragraph([" ".join(facts)])
-        yield from (_innovation(study, x) for x in own)
+        yield from (_innovation(study, x) for x in own if x.kind != NEW_WORD)
+        words = defaultdict(list)
+        for word in (x for x in own if x.kind == NEW_WORD):
+            words[_strength(word)].append(word.text)
+        for strength, texts in words.items():
+            yield Paragraph([f"New words ({strength}): {'; '.join(texts)}."], "entry")
     for test in study.tests:
         yield Heading(2, f"Test of the group {in_words(test.languages)}")
         yield Paragraph([
@@ -127,10 +132,14 @@ def subgroups(study: Study) -> Iterator[Element]:
         yield from (_innovation(study, x, f"Against, in {x.clade}: ") for x in test.against)
 
 
+def _strength(innovation: Innovation) -> str:
+    return f"weak: {', '.join(innovation.weakness)}" if innovation.weakness else "strong"
+
+
 def _innovation(study: Study, innovation: Innovation, lead: str = "") -> Paragraph:
     facts = [innovation.kind]
     if innovation.kind != NEW_WORD:
         facts = [f"{innovation.kind} in {counted(len(innovation.examples), 'sure set')}"]
-    facts += [f"weak: {', '.join(innovation.weakness)}" if innovation.weakness else "strong"]
+    facts.append(_strength(innovation))
     facts += [f"also in {some(innovation.also_in, 5)}"] * bool(innovation.also_in)
     return Paragraph([f"{lead}{study.text_of(innovation)} ({'; '.join(facts)})"], "entry")
