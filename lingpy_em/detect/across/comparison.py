@@ -42,7 +42,8 @@ INPUTS = (
     "score", "above_chance", "before_em", "log_odds", "posterior",
     *LINK_INPUTS,
     *input_names(["distance_by"], LEVEL_NAMES),
-    "tone_log_odds", "same_tone",
+    # How regular it is that the two have these tones, first two sounds, last two, and lengths.
+    *input_names(("tone", "beginning", "ending", "length"), ("log_odds", "same")),
     *glosses.INPUTS, "same_gloss",
     *input_names(_OF_WORDS, ("lower", "higher")),
     "share", "likeness", "significance", "same_language",
@@ -50,7 +51,7 @@ INPUTS = (
 
 # These were set by hand.
 #: In the search that starts EM, and in the last: how many shelves are read, and candidates kept.
-_FIRST_SEARCH, _LAST_SEARCH = (12, 2), (64, 8)
+_FIRST_SEARCH, _LAST_SEARCH = (12, 2), (48, 8)
 #: The log odds for two glosses with one term in common, and what equal ones add to that.
 _ANY_TERM, _ALL_TERMS = 1.5, 6.0
 #: A term of more entries than this is no clue to where a cognate stands.
@@ -156,7 +157,7 @@ class Dictionaries:
         distances = np.empty((size, LEVELS), np.float32)
         edit_distances(a.labels, b.labels, cells.spans, distances)
 
-        sides, nearness = [], _nearness(meaning)
+        sides, shapes, nearness = [], [], _nearness(meaning)
         chances = state.chance_a, state.chance_b
         for x, words, linked, chance in zip((a, b), pairs, matched, chances, strict=True):
             lengths = np.diff(x.words.starts)[words]
@@ -164,6 +165,7 @@ class Dictionaries:
             stem, inside, outside = np.add.reduceat(
                 [in_stem, linked * in_stem, linked * ~in_stem], starts_of(lengths)[:-1], axis=1
             )
+            shapes.append(_shapes(x)[:, words])
             behind = _behind(log_odds, words)
             by_form = _behind(above, words)
             columns = [
@@ -186,7 +188,7 @@ class Dictionaries:
             state.posteriors,
             of_links,
             distances,
-            tone_evidence(tones, state.responsibilities),
+            *(tone_evidence(x, state.responsibilities) for x in (tones, *np.stack(shapes, 2))),
             meaning,
             a.words.concepts[pairs[0]] == b.words.concepts[pairs[1]],
             np.stack([np.minimum(*sides), np.maximum(*sides)], 2).reshape(size, -1),
@@ -218,6 +220,15 @@ def _kinship(
     weights /= np.maximum(*(np.bincount(words)[words] for words in pairs))
     total, size = float((weights * np.minimum(z, 4)).sum()), float(weights.sum())
     return total / (size + 5), float(np.arcsinh(total / np.sqrt(size + 1)))
+
+
+def _shapes(language: Language) -> Indices:
+    """Give each word numbers above 0 for its first two sounds, its last two, and its length."""
+    starts, sounds = language.words.starts, language.inventory[language.words.sounds] + 1
+    first, last = starts[:-1], starts[1:] - 1
+    places = [[first, np.minimum(first + 1, last)], [np.maximum(last - 1, first), last]]
+    one, other = sounds[np.array(places)].transpose(1, 0, 2)
+    return np.vstack([(one + other) ** 2 + one, np.diff(starts)])
 
 
 def _pairs_of(there: Indices, back: Indices, is_one_language: bool) -> Indices:
