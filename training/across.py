@@ -1,24 +1,22 @@
-"""Rebuild the networks of the search across meanings, and score them on other families.
+"""Rebuild the networks of the search across meanings, and score them on other families."""
 
-Each network is fitted on what the one before gives for families that it has not seen. On its own
-training lists, that one would seem surer than it is.
-"""
-
+from argparse import ArgumentParser
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import combinations_with_replacement
 from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
 from scipy.spatial.distance import squareform
+from threadpoolctl import threadpool_limits
 
 from lingpy_em.detect import confidence
 from lingpy_em.detect.across.glosses import Glosses
 from lingpy_em.detect.across.graph import LinkGraph
 from lingpy_em.detect.across.neighbourhoods import merged, neighbourhoods
-from lingpy_em.detect.across.search import SHIPPED, LinkNetworks, prepare, symmetric, weigh
-from lingpy_em.detect.default.model import DefaultDetector
+from lingpy_em.detect.across.search import SHIPPED, LinkNetworks, prepare, revised, symmetric, weigh
+from lingpy_em.detect.default.model import ACROSS_THRESHOLD, DefaultDetector
 from lingpy_em.detect.known_sounds import KnownSounds
 from lingpy_em.numeric.arrays import Floats, Indices, logistic
 from lingpy_em.numeric.network import Network
@@ -27,12 +25,12 @@ from lingpy_em.support.workers import Workers
 from testbed.calibration import calibration_error, well_placed
 from testbed.dictionaries import among_first, pair_scores, shared_words
 from testbed.tools import show
-from training.dictionaries import Dictionary, dictionaries
+from training.dictionaries import FAMILIES, Dictionary, dictionaries
 from training.network import fit_classifier
 
 #: Drawn from a dictionary of weight 1, however large it is.
 ROWS = 12_000
-MODEL = DefaultDetector(across_meanings=True)
+MODEL = DefaultDetector(ACROSS_THRESHOLD, across_meanings=True)
 
 
 class Examples(NamedTuple):
@@ -42,13 +40,20 @@ class Examples(NamedTuple):
     known: Indices
 
 
-def candidates(sample: Dictionary) -> tuple[Indices, Floats, Glosses]:
+class Candidates(NamedTuple):
+    sample: Dictionary
+    pairs: Indices
+    inputs: Floats
+    glosses: Glosses
+
+
+def candidates(sample: Dictionary) -> Candidates:
     corpus = sample.corpus
     prepared = prepare(corpus, KnownSounds(corpus, []), MODEL.seed, Workers(1))
     languages = combinations_with_replacement(range(len(corpus.languages)), 2)
     found = (prepared.candidates(a, b, MODEL.iterations) for a, b in languages)
     pairs, inputs = zip(*found, strict=True)
-    return np.hstack(pairs), np.vstack(inputs), prepared.glosses
+    return Candidates(sample, np.hstack(pairs), np.vstack(inputs), prepared.glosses)
 
 
 def of_pairs(sample: Dictionary, pairs: Indices, inputs: Floats) -> Examples:
@@ -67,68 +72,77 @@ def of_words(sample: Dictionary, links: csr_array) -> Examples:
     return Examples(inputs, well_placed(sets, sample.gold), np.arange(size))
 
 
-def fit(samples: Sequence[Dictionary], examples: list[Examples]) -> tuple[Network, list[Network]]:
-    """Give the network of all samples, and for each sample one that has not seen its family."""
-    rng, families = np.random.default_rng(0), sorted({x.family for x in samples})
-    families.sort(key=["Austronesian", "Siouan"].__contains__)  # these go into different halves
-    halves = np.array([families.index(x.family) % 2 for x in samples])
-    drawn = [
-        rng.choice(own.known, int(ROWS * sample.weight))
-        for sample, own in zip(samples, examples, strict=True)
-    ]
-    inputs = np.vstack([own.inputs[rows] for own, rows in zip(examples, drawn, strict=True)])
-    labels = np.hstack([own.labels[rows] for own, rows in zip(examples, drawn, strict=True)])
-    half = np.repeat(halves, list(map(len, drawn)))
-
-    def without(left_out: int) -> Network:
-        kept = half != left_out
-        return fit_classifier(inputs[kept], labels[kept], np.zeros(kept.sum(), int), 1.0)
-
-    *held_out, whole = map(without, range(3))
-    return whole, [held_out[n] for n in halves]
+def fit(examples: Iterable[tuple[Dictionary, Examples]]) -> Network:
+    rng, parts = np.random.default_rng(0), []
+    for sample, (inputs, labels, known) in examples:
+        rows = rng.choice(known, int(ROWS * sample.weight))
+        parts.append((inputs[rows], labels[rows]))
+    inputs, labels = map(np.concatenate, zip(*parts, strict=True))
+    return fit_classifier(inputs, labels, np.zeros(len(labels), int), 1.0)
 
 
-def weighed(
-    samples: Sequence[Dictionary], found: Sequence[tuple[Indices, Floats]]
-) -> tuple[Network, list[csr_array]]:
-    whole, held_out = fit(samples, [of_pairs(x, *y) for x, y in zip(samples, found, strict=True)])
-    parts = zip(samples, held_out, found, strict=True)
-    return whole, [symmetric([weigh(network, *own)], len(x.gold)) for x, network, own in parts]
+def linked(own: Candidates, networks: Sequence[Network]) -> csr_array:
+    """Give the links after the pair network, and after each further network."""
+    first, *others = networks
+    links = symmetric([weigh(first, own.pairs, own.inputs)], len(own.sample.gold))
+    return revised(links, own.sample.corpus.language_of, own.glosses, others, Workers(1))
 
 
-def scores(sample: Dictionary, links: csr_array, words: Examples, network: Network) -> list[float]:
-    languages = sample.corpus.language_of
+def fit_all(found: Sequence[Candidates]) -> tuple[LinkNetworks, Network]:
+    """Fit each network on what those before it give. The last is that of the confidence."""
+    networks = [fit((x.sample, of_pairs(x.sample, x.pairs, x.inputs)) for x in found)]
+    links = [linked(x, networks) for x in found]
+    while len(networks) < len(LinkNetworks._fields):
+        graphs = [
+            LinkGraph.of(own, x.sample.corpus.language_of, x.glosses).inputs(range(own.shape[0]))
+            for x, own in zip(found, links, strict=True)
+        ]
+        both = [(x.sample, graph) for x, graph in zip(found, graphs, strict=True)]
+        networks.append(fit((sample, of_pairs(sample, *graph)) for sample, graph in both))
+        links = [symmetric([weigh(networks[-1], *graph)], len(x.gold)) for x, graph in both]
+    placed = zip((x.sample for x in found), links, strict=True)
+    sureness = fit((x, of_words(x, own)) for x, own in placed if x.kind != "wordlist")
+    return LinkNetworks(*networks), sureness
+
+
+def scores(own: Candidates, networks: LinkNetworks, sureness: Network) -> list[float]:
+    sample, links = own.sample, linked(own, networks)
+    languages, words = sample.corpus.language_of, of_words(sample, links)
     sets = merged(links, np.arange(len(languages)), MODEL.threshold, len(languages)).tolist()
     return [
         *pair_scores(sets, sample.gold.tolist(), languages.tolist()),
         among_first(links, sample.gold, languages),
         shared_words(sets, languages.tolist()),
-        calibration_error(logistic(network(words.inputs)[:, 0]), words.labels),
+        calibration_error(logistic(sureness(words.inputs)[:, 0]), words.labels),
     ]
 
 
-def main() -> None:
-    samples = list(dictionaries())
-    found = list(map(candidates, samples))
-    of_candidates, links = weighed(samples, [x[:2] for x in found])
-    graphs = [
-        LinkGraph.of(own, x.corpus.language_of, glosses).inputs(range(len(x.gold)))
-        for x, own, (*_, glosses) in zip(samples, links, found, strict=True)
-    ]
-    of_graphs, links = weighed(samples, graphs)
-    LinkNetworks(of_candidates, of_graphs).save(SHIPPED)
-    words = list(map(of_words, samples, links))
-    of_sets, held_out = fit(samples, words)
-    save_arrays(confidence.ACROSS, network_arrays(confidence.NETWORK, of_sets, confidence.INPUTS))
-    print(f"Written to {SHIPPED} and {confidence.ACROSS}")
-
+def cross_validate(found: Sequence[Candidates]) -> None:
+    """The families are dealt into two halves, with one of the real dictionaries' in each."""
+    families = sorted({x.sample.family for x in found}, key=lambda x: (x in FAMILIES.values(), x))
     rows = defaultdict(list)
-    for sample, own in zip(samples, map(scores, samples, links, words, held_out), strict=True):
-        if sample.kind != "wordlist":
-            rows[sample.name if sample.kind == "whole" else sample.kind].append(own)
+    for half in families[::2], families[1::2]:
+        fitted = fit_all([x for x in found if x.sample.family not in half])
+        for own in (x for x in found if x.sample.family in half and x.sample.kind != "wordlist"):
+            name = own.sample.name if own.sample.kind == "whole" else own.sample.kind
+            rows[name].append(scores(own, *fitted))
     header = ["sample", "precision", "recall", "F", "in five", "shared", "calibration error"]
     table = [[name, *np.mean(own, axis=0)] for name, own in rows.items()]
     show("With networks that have not seen the family", header, table)
+
+
+def main() -> None:
+    parser = ArgumentParser(description=__doc__)
+    parser.add_argument("--no-scores", action="store_true", help="Only rebuild the weights.")
+    args, found = parser.parse_args(), list(map(candidates, dictionaries()))
+    with threadpool_limits(1):  # BLAS rounds differently with the number of its threads
+        networks, sureness = fit_all(found)
+        networks.save(SHIPPED)
+        arrays = network_arrays(confidence.NETWORK, sureness, confidence.INPUTS)
+        save_arrays(confidence.ACROSS, arrays)
+        print(f"Written to {SHIPPED} and {confidence.ACROSS}")
+        if not args.no_scores:
+            cross_validate(found)
 
 
 if __name__ == "__main__":

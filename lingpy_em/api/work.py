@@ -26,6 +26,7 @@ from lingpy_em.data.word import Boundaries
 from lingpy_em.data.word_names import WordNames
 from lingpy_em.data.worksheet import Worksheet
 from lingpy_em.detect.cited_ids import with_cited_sets
+from lingpy_em.detect.default.model import ACROSS_THRESHOLD
 from lingpy_em.detect.fitted import Fitted
 from lingpy_em.detect.iteration import Iteration
 from lingpy_em.detect.loans.between_families import borrowings
@@ -56,6 +57,8 @@ class Work:
     ) -> None:
         self.workers = Workers(**among(options, RunOptions), scheduler=options.get("scheduler"))
         settings = fields_in(options, *DETECTORS.values())
+        if settings.get("across_meanings"):
+            settings.setdefault("threshold", ACROSS_THRESHOLD)
         self.model = configure(DETECTORS, model or "default", settings)
         lexicon, known = read_source(source, options), options.get("known")
         asks_detection = asks_for_detection(model, options)

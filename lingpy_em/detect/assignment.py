@@ -81,7 +81,7 @@ def opinions(
 
     sureness = [None] * len(members)
     if corpus.is_compared(corpus.concept_of[members[0]]):
-        sureness = confidences(placed.inputs, corpus.is_across).tolist()
+        sureness = confidences(placed.inputs, corpus.is_of_dictionaries).tolist()
     return (
         zip(sureness, alternatives(placed.next_sets, placed.next_probabilities), strict=True),
         alternatives(placed.mergers, placed.merger_probabilities),

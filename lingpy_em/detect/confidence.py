@@ -17,7 +17,7 @@ from lingpy_em.numeric.shipped import load_arrays, network_from
 
 #: `python -m training.confidence` fitted it to the detector's results on its training lists.
 SHIPPED, NETWORK = Path(__file__).with_name("confidence.npz"), "confidence"
-#: The same for sets across meanings, by `python -m training.across`.
+#: The same for dictionaries, by `python -m training.across`.
 ACROSS = Path(__file__).with_name("across") / "confidence.npz"
 #: Where a concept has only one set.
 NO_SET = -1
@@ -100,13 +100,13 @@ def placement(probabilities: Floats, labels: Indices) -> Placement:
     )
 
 
-def confidences(inputs: Floats, is_across: bool = False) -> Floats:
+def confidences(inputs: Floats, of_dictionaries: bool = False) -> Floats:
     """From `Placement.inputs`. The only word for a concept cannot be badly placed.
 
-    :param is_across: Whether the words are a neighbourhood. They may have cognates outside it.
+    :param of_dictionaries: Whether the words are a neighbourhood of dictionaries' entries.
     """
-    found = logistic(_network(ACROSS if is_across else SHIPPED)(inputs)[:, 0])
-    return found if is_across else np.where(inputs[:, -1] == 0, 1, found)
+    found = logistic(_network(ACROSS if of_dictionaries else SHIPPED)(inputs)[:, 0])
+    return found if of_dictionaries else np.where(inputs[:, -1] == 0, 1, found)
 
 
 @cache

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from lingpy_em.data.content_order import content_order
 from lingpy_em.data.languages import LanguageNames
-from lingpy_em.data.word import Word
+from lingpy_em.data.word import Word, has_concepts
 from lingpy_em.numeric.arrays import Indices, starts_of
 from lingpy_em.numeric.kernel import kernel
 from lingpy_em.phonetics.sounds import GAP, pronounce
@@ -57,6 +57,7 @@ class Corpus:
             for i, w in usable.items()
         }
         self.is_across = neighbourhoods is not None
+        self.is_of_dictionaries = self.is_across and not has_concepts(words)
         if neighbourhoods is not None:
             self.concepts = list(map(str, range(neighbourhoods.max() + 1)))
             keys = {i: (key[0], neighbourhoods[i], *key[1:]) for i, key in keys.items()}

@@ -166,7 +166,7 @@ class Questions:
         answered = np.array([log_odds(standing.pairs[one, other]), outcomes])
         doubt = 0.0
         if corpus.is_compared(number):
-            doubt = _doubt(standing, pairs, one, other, corpus.is_across)
+            doubt = _doubt(standing, pairs, one, other, corpus.is_of_dictionaries)
         return Shortlist(list(every)[: len(ranks)], pairs, found, prospects, answered, doubt)
 
     def _words(self, members: Indices) -> tuple[dict[Place, Membership], list[int]]:
@@ -240,13 +240,13 @@ def _square(condensed: Floats, size: int, kept: list[int]) -> Floats:
 
 
 def _doubt(
-    standing: Standing, pairs: Floats, one: Indices, other: Indices, is_across: bool
+    standing: Standing, pairs: Floats, one: Indices, other: Indices, of_dictionaries: bool
 ) -> float:
     """:param one: With `other`, the words of each answer."""
     is_known = standing.apart | (standing.ties[:, None] == standing.ties)
     placed = placement(pairs[np.tri(len(pairs), k=-1, dtype=bool).T], standing.labels)
     nearness = np.maximum(standing.pairs[one], standing.pairs[other])
-    doubts = (1 - confidences(placed.inputs, is_across)) * (1 - _RELIEF * nearness).prod(0)
+    doubts = (1 - confidences(placed.inputs, of_dictionaries)) * (1 - _RELIEF * nearness).prod(0)
     return float(doubts[~(is_known.all(1) | standing.must_stay)].sum())
 
 

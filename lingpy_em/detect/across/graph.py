@@ -27,7 +27,7 @@ INPUTS = (
 #: A weaker link is no step of a path. Two words become a pair if a path has the second strength.
 _STEP, _PATH = 0.03, 0.1
 #: The probability of two words that were not each other's candidates.
-UNSEEN = 0.001
+UNSEEN = 0.0005
 
 
 class LinkGraph(NamedTuple):

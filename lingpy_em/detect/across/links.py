@@ -10,12 +10,11 @@ from scipy.sparse import csr_array, triu
 
 from lingpy_em.data.weights import Weight
 from lingpy_em.data.word import Word
-from lingpy_em.detect.across.graph import LinkGraph
 from lingpy_em.detect.across.neighbourhoods import neighbourhoods
 from lingpy_em.detect.across.search import (
     FAINTEST,
     prepare,
-    revise,
+    revised,
     shipped_networks,
     symmetric,
     weigh_candidates,
@@ -55,8 +54,8 @@ class Links:
         known, networks = KnownSounds(entries, weights), shipped_networks()
         self._dictionaries = prepare(entries, known, model.seed, workers.local(), judged)
         links = weigh_candidates(self._dictionaries, model.iterations, networks.pairs, workers)
-        graph = LinkGraph.of(links, entries.language_of, self._dictionaries.glosses)
-        self._of_entries = revise(graph, networks.graph, workers)
+        glosses = self._dictionaries.glosses
+        self._of_entries = revised(links, entries.language_of, glosses, networks[1:], workers)
 
         size = len(self._entry_of)
         senses = csr_array((np.ones(size, np.float32), (np.arange(size), self._entry_of)))

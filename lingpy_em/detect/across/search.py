@@ -1,14 +1,14 @@
 """The search for cognates across meanings, from entries to the probabilities of their links.
 
 `comparison` runs EM on each two dictionaries, with `candidates` that come from the forms and from
-the `glosses`. The pair network weighs each candidate, and the graph network revises that by the
+the `glosses`. The pair network weighs each candidate, and two graph networks revise that by the
 other words (`graph`). `neighbourhoods` cuts the result into parts that are clustered as concepts
 are, and `links` holds it. docs/method/dictionaries.md has the method and the figures.
 
 The networks were fitted with the hand-set numbers of this folder, so refit after any change.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache, partial
 from itertools import combinations_with_replacement, pairwise
 from pathlib import Path
@@ -33,9 +33,9 @@ from lingpy_em.support.workers import Workers
 
 #: `python -m training.across` fitted it.
 SHIPPED = Path(__file__).with_name("shipped.npz")
-_INPUTS = comparison.INPUTS, graph.INPUTS
+_INPUTS = comparison.INPUTS, graph.INPUTS, graph.INPUTS
 #: A less probable pair is forgotten.
-FAINTEST = 0.002
+FAINTEST = 0.001
 _WORDS_IN_BLOCK = 500
 
 #: Pairs of words, as two rows of their numbers, and the probability of each.
@@ -45,6 +45,7 @@ Weighed = tuple[Indices, Floats]
 class LinkNetworks(NamedTuple):
     pairs: Network
     graph: Network
+    second_graph: Network
 
     def save(self, path: Path) -> None:
         parts = map(network_arrays, self._fields, self, _INPUTS)
@@ -54,7 +55,7 @@ class LinkNetworks(NamedTuple):
 @cache
 def shipped_networks() -> LinkNetworks:
     arrays = load_arrays(SHIPPED)
-    return LinkNetworks(*map(network_from, LinkNetworks._fields, [arrays] * 2, _INPUTS))
+    return LinkNetworks(*map(network_from, LinkNetworks._fields, [arrays] * 3, _INPUTS))
 
 
 def prepare(
@@ -87,11 +88,19 @@ def _weigh_candidates(
     return weigh(network, *dictionaries.candidates(*languages, iterations))
 
 
-def revise(links: LinkGraph, network: Network, workers: Workers) -> csr_array:
-    size = len(links.language_of)
+def revised(
+    links: csr_array,
+    language_of: Indices,
+    glosses: Glosses,
+    networks: Sequence[Network],
+    workers: Workers,
+) -> csr_array:
+    size = len(language_of)
     blocks = [range(size)[n : n + _WORDS_IN_BLOCK] for n in range(0, size, _WORDS_IN_BLOCK)]
-    work = partial(_revise, links, network)
-    return symmetric(workers.map(work, blocks, "Weighing the sets"), size)
+    for network in networks:
+        work = partial(_revise, LinkGraph.of(links, language_of, glosses), network)
+        links = symmetric(workers.map(work, blocks, "Weighing the sets"), size)
+    return links
 
 
 def _revise(links: LinkGraph, network: Network, words: range) -> Weighed:

@@ -1,0 +1,107 @@
+"""Cognates across meanings: accuracy on dictionaries, on unrelated ones, and on wordlists."""
+
+from argparse import ArgumentParser
+from collections import defaultdict
+from itertools import product
+from pathlib import Path
+from statistics import fmean
+
+import numpy as np
+
+from lingpy_em import Detection, cognate_detect, read
+from lingpy_em.data.lexicon import Lexicon
+from lingpy_em.detect.bcubed import bcubed
+from testbed import data
+from testbed.calibration import calibration_error, well_placed
+from testbed.dictionaries import among_first, pair_scores, shared_words
+from testbed.subsets import Judged, judged
+from testbed.tools import MEAN, means, show
+
+#: A weaker candidate is not counted as offered. The report shows those from here on.
+OFFERED = 0.2
+
+
+def across(source: Lexicon | Path) -> Detection:
+    return cognate_detect(source, across_meanings=True)
+
+
+def accuracy(lexicon: Lexicon) -> list[float]:
+    result = across(lexicon)
+    links, labels = result.fitted.links, lexicon.judgements().labels()
+    assert links
+    words, languages = links.units.corpus.words, links.units.corpus.language_of
+    gold = np.unique([labels[row] for row in links.units.rows], return_inverse=True)[1]
+    ours = np.unique([result.sets[word.id] for word in words], return_inverse=True)[1]
+    confidences = [result.confidence[word.id] or 0.0 for word in words]
+    return [
+        *pair_scores(ours.tolist(), gold.tolist(), languages.tolist()),
+        among_first(links.matrix, gold, languages),
+        calibration_error(confidences, well_placed(ours, gold)),
+    ]
+
+
+def largest(lexicon: Lexicon) -> list[Judged]:
+    """Give the words of the two languages that have the most."""
+    words = defaultdict(list)
+    for word, gold in judged(lexicon):
+        words[word.language].append((word, gold))
+    return sorted(words.values(), key=len)[-2:]
+
+
+def unrelated(one: Lexicon, other: Lexicon) -> list[float]:
+    shares = []
+    for a, b in product(largest(one), largest(other)):
+        result = across(data.lexicon_of("unrelated", a + b))
+        languages = [word.language for word in result.lexicon.words]
+        shares.append(shared_words(list(result.sets.values()), languages))
+    return [fmean(shares), max(shares)]
+
+
+def within_concepts(lexicon: Lexicon) -> list[float]:
+    results = cognate_detect(lexicon), across(lexicon)
+    before, after = (bcubed(lexicon, x.sets).all_words.f for x in results)
+    return [before, after, after - before]
+
+
+def etymologies(path: Path) -> list[list]:
+    """Of the words that the column NOTE joins: whether all share a set, or else are offered."""
+    result, groups = across(read(path)), defaultdict(list)
+    words, links = result.lexicon.words, result.fitted.links
+    assert links
+    for row, note in enumerate(result.lexicon.table.cells("NOTE")):
+        if note:
+            groups[note].append(row)
+    table = []
+    for note, rows in groups.items():
+        sets = {result.sets[words[row].id] for row in rows}
+        mates = [x for n, x in enumerate(words) if result.sets[x.id] in sets]
+        offered = [
+            x for x, p in links.of(rows[0]).items() if p >= OFFERED and words[x] not in mates
+        ]
+        names = (
+            " ".join(x.spelling for x in own) for own in (mates, map(words.__getitem__, offered))
+        )
+        table.append([note, words[rows[0]].concept, len(sets), *names])
+    return table
+
+
+def main() -> None:
+    parser = ArgumentParser(description=__doc__)
+    parser.add_argument("--tune", action="store_true", help="Use only the data for tuning.")
+    is_tuning = parser.parse_args().tune
+    lists = data.wordlists("dictionaries/tune" if is_tuning else "dictionaries/report")
+    header = ["dictionaries", "precision", "recall", "F", "in five", "calibration error"]
+    show("Pairs of words", header, [[name, *accuracy(x)] for name, x in lists.items()])
+    (one, first), *_, (other, last) = lists.items()
+    rows = [[f"{one} with {other}", *unrelated(first, last)]]
+    show("Words in a shared set", ["unrelated", "mean", "highest"], rows)
+    wordlists = data.wordlists("train" if is_tuning else "suite")
+    scores = {k: within_concepts(x) for k, x in wordlists.items() if "COGID" in x.table.header}
+    rows = [*([name, *row] for name, row in scores.items()), [MEAN, *means(scores.values())]]
+    show("B-cubed F within concepts", ["list", "without", "with", "gain"], rows, digits=4)
+    path = data.DATA.parent / "cases" / "dictionaries" / "free-glosses.tsv"
+    show("Etymologies", ["", "gloss", "sets", "their words", "offered"], etymologies(path))
+
+
+if __name__ == "__main__":
+    main()
