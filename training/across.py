@@ -16,7 +16,7 @@ from lingpy_em.detect.across.glosses import Glosses
 from lingpy_em.detect.across.graph import LinkGraph
 from lingpy_em.detect.across.neighbourhoods import merged, neighbourhoods
 from lingpy_em.detect.across.search import SHIPPED, LinkNetworks, prepare, revised, symmetric, weigh
-from lingpy_em.detect.default.model import ACROSS_THRESHOLD, DefaultDetector
+from lingpy_em.detect.default.model import FOR_DICTIONARIES, DefaultDetector
 from lingpy_em.detect.known_sounds import KnownSounds
 from lingpy_em.numeric.arrays import Floats, Indices, logistic
 from lingpy_em.numeric.network import Network
@@ -30,7 +30,7 @@ from training.network import fit_classifier
 
 #: Drawn from a dictionary of weight 1, however large it is.
 ROWS = 12_000
-MODEL = DefaultDetector(ACROSS_THRESHOLD, across_meanings=True)
+MODEL = DefaultDetector(FOR_DICTIONARIES, across_meanings=True)
 
 
 class Examples(NamedTuple):

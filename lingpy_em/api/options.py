@@ -132,7 +132,7 @@ class DetectorOptions(TypedDict, total=False):
     threshold : float
         Words are put into one set if the probability that they are cognate is above this value. So
         a higher value gives smaller sets, unlike in LexStat. It is 0.45 in the default model,
-        0.35 across meanings, and 0.1 in the paper's model.
+        0.35 for dictionaries, and 0.1 in the paper's model.
     cluster_method : "single", "upgma" or "complete"
         Whether two groups of words are compared by their best pair, by the mean of all pairs, or by
         their worst pair. It is "upgma" in the default model, and "single" in the paper's model.

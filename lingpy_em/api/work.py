@@ -22,11 +22,11 @@ from lingpy_em.data.colleagues import apply_together
 from lingpy_em.data.deciding import Decider
 from lingpy_em.data.decision import OF_HISTORY, Decision
 from lingpy_em.data.lexicon import Lexicon
-from lingpy_em.data.word import Boundaries
+from lingpy_em.data.word import Boundaries, has_concepts
 from lingpy_em.data.word_names import WordNames
 from lingpy_em.data.worksheet import Worksheet
 from lingpy_em.detect.cited_ids import with_cited_sets
-from lingpy_em.detect.default.model import ACROSS_THRESHOLD
+from lingpy_em.detect.default.model import FOR_DICTIONARIES
 from lingpy_em.detect.fitted import Fitted
 from lingpy_em.detect.iteration import Iteration
 from lingpy_em.detect.loans.between_families import borrowings
@@ -57,10 +57,11 @@ class Work:
     ) -> None:
         self.workers = Workers(**among(options, RunOptions), scheduler=options.get("scheduler"))
         settings = fields_in(options, *DETECTORS.values())
-        if settings.get("across_meanings"):
-            settings.setdefault("threshold", ACROSS_THRESHOLD)
         self.model = configure(DETECTORS, model or "default", settings)
         lexicon, known = read_source(source, options), options.get("known")
+        is_open = self.model.across_meanings and "threshold" not in settings
+        if is_open and not has_concepts(lexicon.words):
+            self.model = replace(self.model, threshold=FOR_DICTIONARIES)
         asks_detection = asks_for_detection(model, options)
         choice = options.get("sets") or (ANEW if asks_detection else None)
         if known and choice != ANEW:

@@ -31,9 +31,9 @@ from lingpy_em.numeric.network import Network
 from lingpy_em.support.workers import Workers, progress_bar
 
 _STEPS = "EM alone", "each pair weighed", "each concept weighed", "with your judgements"
-#: The default across meanings, chosen on the dictionaries for tuning. It is lower, since the mean
+#: The default threshold for dictionaries, chosen on those for tuning. It is lower, since the mean
 #: for two sets counts the pairs that the search has passed over as 0.
-ACROSS_THRESHOLD = 0.35
+FOR_DICTIONARIES = 0.35
 
 
 @dataclass(frozen=True)
