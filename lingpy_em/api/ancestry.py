@@ -14,11 +14,12 @@ from lingpy_em.api.work import Work
 from lingpy_em.data.analysis import Analysis, SetId
 from lingpy_em.data.deciding import segments_of
 from lingpy_em.data.languages import LanguageNames
+from lingpy_em.data.word import has_concepts
 from lingpy_em.formats.exports.pattern_table import decided_pattern, matched
 from lingpy_em.formats.exports.question_table import sets_of
 from lingpy_em.formats.tables.cells import written_forms
 from lingpy_em.history.change.parsing import TypedLaw
-from lingpy_em.history.characters import Characters
+from lingpy_em.history.characters import Characters, SoundCharacters
 from lingpy_em.history.clades import Clade, with_names
 from lingpy_em.history.family import Family
 from lingpy_em.history.innovations import Certainty, Innovations
@@ -59,10 +60,18 @@ class Ancestry:
         self.patterns = [*guidance.patterns, *(decided_pattern(dict(x), y) for x, y in decided)]
 
     @cached_property
+    def has_concepts(self) -> bool:
+        """Otherwise the words are of dictionaries, and those that one lacks are no evidence."""
+        return has_concepts(self._work.lexicon.words)
+
+    @cached_property
     def _characters(self) -> Characters:
         lexicon = self._work.lexicon
-        daughters = without_languages(self._sets, ancestors_in(lexicon, *self.guidance.placed))
-        return Characters(daughters, lexicon.table.name)
+        ancestors = ancestors_in(lexicon, *self.guidance.placed)
+        if self.has_concepts:
+            return Characters(without_languages(self._sets, ancestors), lexicon.table.name)
+        languages = set(lexicon.languages.names).difference(ancestors)
+        return SoundCharacters(self._daughters(self._each_set, languages), lexicon.table.name)
 
     @cached_property
     def _only_daughter(self) -> str | None:

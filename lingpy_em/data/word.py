@@ -16,6 +16,8 @@ Span = tuple[int, ...]
 _MARKING = 0.1
 #: In a wordlist, a word's concept is in at least this share of the other languages, on average.
 _IN_COMMON = 0.3
+#: Or else it has many gaps, but at most this share of its words have a concept of their own.
+_ALONE = 0.25
 
 
 class Word(NamedTuple):
@@ -148,8 +150,9 @@ def has_concepts(words: Iterable[Word]) -> bool:
     """Tell a wordlist from dictionaries: whether the languages have their glosses in common."""
     cells = {(word.language, word.concept) for word in words if word.usable}
     others = len({language for language, _ in cells}) - 1
-    shared = sum(n * (n - 1) for n in Counter(concept for _, concept in cells).values())
-    return shared >= _IN_COMMON * others * len(cells)
+    sizes = list(Counter(concept for _, concept in cells).values())
+    shared = sum(n * (n - 1) for n in sizes)
+    return shared >= _IN_COMMON * others * len(cells) or sizes.count(1) <= _ALONE * len(cells)
 
 
 def morphemes(words: Sequence[Word]) -> list[list[Span]]:

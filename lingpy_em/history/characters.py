@@ -3,11 +3,13 @@
 from collections import defaultdict
 from collections.abc import Collection
 from functools import cached_property
-from typing import NamedTuple
+from itertools import pairwise
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
+from lingpy_em.align.sites import Sites
 from lingpy_em.data.analysis import Analysis, label_of
 from lingpy_em.data.content_order import content_order
 from lingpy_em.data.word import ExcludedWord, Word
@@ -72,7 +74,7 @@ class Characters:
             states[unsure[:, None] & (states == ABSENT)] = MISSING
             self.concepts.append(Concept(name, labels, states))
 
-    def only(self, languages: Collection[str]) -> "Characters":
+    def only(self, languages: Collection[str]) -> Self:
         """These are the characters of some languages, in an order that no name has a bearing on.
 
         That order decides ties in a tree, and which concepts a sample draws.
@@ -81,17 +83,22 @@ class Characters:
         words = [word for word in self._words if word.language in kept]
         ranks = {name: n for n, name in enumerate(content_order(words).languages)}
         rows = [n for n, name in enumerate(self.languages) if name in kept]
-        present = np.hstack([x.states[rows] == PRESENT for x in self.concepts]).astype(np.float32)
+        present = (self.states[rows] == PRESENT).astype(np.float32)
         # Two languages with the same words may yet differ in how many sets they share with others.
         overlaps = dict(zip(rows, np.sort(present @ present.T).tolist(), strict=True))
         rows.sort(key=lambda n: (overlaps[n], ranks[self.languages[n]]))
         concepts = [x._replace(states=x.states[rows]) for x in self.concepts]
         concepts = [x for x in concepts if (x.states == PRESENT).any()]
         concepts.sort(key=lambda x: sorted(x.states.T[(x.states == PRESENT).any(0)].tolist()))
-        part = object.__new__(Characters)
+        part = object.__new__(type(self))
         part.languages, part.concepts = [self.languages[n] for n in rows], concepts
         part._words = words
         return part
+
+    @property
+    def states(self) -> NDArray[np.int8]:
+        """By language, those of all concepts."""
+        return np.hstack([concept.states for concept in self.concepts])
 
     @property
     def sets(self) -> list[str]:
@@ -116,3 +123,30 @@ class Characters:
         times = np.ones(len(self.concepts)) if weights is None else weights.astype(float)
         shared, compared = (np.einsum("c,cab->ab", times, table) for table in self._overlaps)
         return np.divide(shared, compared, out=np.full(shared.shape, np.nan), where=compared > 0)
+
+
+class SoundCharacters(Characters):
+    """For dictionaries, in which a missing word is no sign of a loss. Only the forms count.
+
+    A set takes the place of a concept, and each sound at each of its sites that of a set. So
+    `shared` is the share of the sites at which two languages' cognates have the same sound.
+    """
+
+    def __init__(self, analysis: Analysis, place: str) -> None:
+        """:param analysis: With alignments."""
+        reflexes = analysis.reflexes().values()
+        self._words = [member.word for members in reflexes for member in members]
+        self.languages, self.concepts = sorted({word.language for word in self._words}), []
+        if not (sites := Sites.of(analysis)).sets:
+            raise InputError(f"{place}: no two languages share a cognate set")
+        rows = np.array([self.languages.index(name) for name in sites.languages])[sites.language]
+        keys = sites.site * len(sites.symbols) + sites.symbol
+        counts = ~(sites.absent | sites.is_affix[sites.site])
+        for one, (start, stop) in zip(
+            sites.sets, pairwise(sites.cell_starts[sites.set_starts]), strict=True
+        ):
+            cells = start + np.flatnonzero(counts[start:stop])
+            sounds, columns = np.unique(keys[cells], return_inverse=True)
+            states = np.full((len(self.languages), len(sounds)), MISSING, np.int8)
+            states[rows[cells], columns] = PRESENT
+            self.concepts.append(Concept(str(one.set_id), list(map(str, sounds)), states))

@@ -63,7 +63,7 @@ def _sharing(characters: Characters) -> list[list[str]]:
 
     Neighbour joining would unite any two of them, only because both are far from the rest.
     """
-    states = np.hstack([concept.states for concept in characters.concepts])
+    states = characters.states
     sets = (np.flatnonzero(members).tolist() for members in states.T == PRESENT)
     parts = sorted(joined(len(states), filter(None, sets)), key=len, reverse=True)
     return [[characters.languages[n] for n in part] for part in parts]

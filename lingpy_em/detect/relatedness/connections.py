@@ -11,6 +11,7 @@ from lingpy_em.data.word import Word
 from lingpy_em.detect.corpus import Corpus
 from lingpy_em.detect.relatedness.matches import Matches, places_in_blocks
 from lingpy_em.detect.relatedness.permutation import Outcome, permutation_test
+from lingpy_em.detect.relatedness.senses import tested_corpus
 from lingpy_em.numeric.arrays import Floats, Indices
 from lingpy_em.support.workers import Workers
 
@@ -57,8 +58,9 @@ class Connections:
     """A language goes by its number in `corpus`. Marked loans and predictions are no evidence."""
 
     def __init__(self, analysis: Analysis, workers: Workers, corpus: Corpus | None = None) -> None:
-        """:param corpus: That of the analysis's whole words, if it is at hand."""
-        self.corpus = corpus = corpus or Corpus(analysis.words)
+        """:param corpus: The `tested_corpus` of the analysis's words, if it is at hand."""
+        self.corpus = corpus = corpus or tested_corpus(analysis.words)
+        self._words = analysis.words
         ignored = [
             word.is_prediction or analysis.is_loan(row, word.span)
             for row, word in zip(corpus.rows, corpus.words, strict=True)
@@ -107,10 +109,9 @@ class Connections:
         matches, concepts = np.einsum("bii->bi", table)[places >= 0], places[places >= 0]
         for i in np.argsort(-matches, kind="stable")[:most].tolist():
             if matches[i] > _TELLING * outcome.expected:
-                a, b = self._matches.best_words(*sides, int(concepts[i]))
-                words.append(
-                    Likeness(self.corpus.words[a], self.corpus.words[b], float(matches[i]))
-                )
+                best = self._matches.best_words(*sides, int(concepts[i]))
+                a, b = (self._words[self.corpus.rows[x]] for x in best)
+                words.append(Likeness(a, b, float(matches[i])))
         return outcome, words
 
 

@@ -24,6 +24,7 @@ from lingpy_em.detect.relatedness.connections import (
     rule_out_relation,
     weight_of_evidence,
 )
+from lingpy_em.detect.relatedness.senses import tested_corpus
 from lingpy_em.detect.relatedness.strangers import Strangers
 from lingpy_em.support.errors import some
 from lingpy_em.support.workers import Workers
@@ -151,7 +152,7 @@ class Grouping:
 
     @cached_property
     def _corpus(self) -> Corpus:
-        return self._at_hand or Corpus(self._analysis.words)
+        return tested_corpus(self._analysis.words, self._at_hand)
 
     @cached_property
     def _numbers(self) -> dict[str, int]:

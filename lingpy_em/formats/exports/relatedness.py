@@ -49,7 +49,8 @@ def pair_rows(pairs: Iterable[PairTest]) -> Iterator[list[str]]:
         are_groups = len({word.language for one in x.words for word in one[:2]}) > 2
         words = (
             " : ".join(f"{word.language} " * are_groups + word.spelling for word in one[:2])
-            + f" ‘{one.word_a.concept}’"
+            + " "
+            + " : ".join(dict.fromkeys(f"‘{word.concept}’" for word in one[:2]))
             for one in x.words
         )
         p = f"{x.p:.4f}" if x.p >= 0.001 else f"{max(x.p, SMALLEST):.1E}"
