@@ -53,7 +53,7 @@ from lingpy_em.history.findings import (
     SoundChange,
     SoundLaw,
 )
-from lingpy_em.numeric.partitions import BCubed
+from lingpy_em.numeric.partitions import BCubed, PairScores
 from lingpy_em.reflex.field_list import PredictedSound, Prediction, ReflexCount, Surprise
 from lingpy_em.reflex.model import Candidate
 from lingpy_em.reflex.scoring import Scores
@@ -102,6 +102,7 @@ __all__ = [
     "Order",
     "Origin",
     "Pair",
+    "PairScores",
     "PairTest",
     "Pattern",
     "PredictedSound",

@@ -7,21 +7,11 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from lingpy_em.numeric.arrays import Indices
+from lingpy_em.numeric.partitions import pair_scores
+
+__all__ = ["among_first", "pair_scores", "shared_words"]
 
 SUGGESTIONS = 5
-
-
-def pair_scores(
-    ours: Sequence[Hashable], gold: Sequence[Hashable], languages: Sequence[Hashable]
-) -> tuple[float, float, float]:
-    """Give precision, recall and F."""
-
-    def pairs(*keys: Sequence[Hashable]) -> int:
-        every, within = (Counter(zip(*x, strict=True)) for x in (keys, (*keys, languages)))
-        return sum(n * n for n in every.values()) - sum(n * n for n in within.values())
-
-    right, found, true = pairs(ours, gold), pairs(ours), pairs(gold)
-    return right / max(found, 1), right / max(true, 1), 2 * right / max(found + true, 1)
 
 
 def among_first(links: csr_array, gold: Indices, languages: Indices) -> float:

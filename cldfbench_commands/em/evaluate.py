@@ -2,7 +2,8 @@
 Score detected cognate sets against the experts' sets in the same data.
 
 P, R and F are B-cubed precision, recall and F-score over all judged words. LingPy's variant
-counts only a language's first word in each set.
+counts only a language's first word in each set. With --across-meanings, the pairs of words from
+different languages are scored too, if the experts' sets span meanings.
 """
 
 from argparse import SUPPRESS, ArgumentParser, Namespace
@@ -12,7 +13,8 @@ from clldutils.clilib import Table, add_format
 from cldfbench_commands.em.shared.arguments import DATASET_HELP, add_options, options
 from cldfbench_commands.em.shared.running import command, say
 
-HEADER = ("dataset", "method", "P", "R", "F", "LingPy P", "LingPy R", "LingPy F", "seconds")
+HEADER = ("dataset", "method", "P", "R", "F", "LingPy P", "LingPy R", "LingPy F")
+OF_PAIRS = ("pairs P", "pairs R", "pairs F")
 
 
 def register(parser: ArgumentParser) -> None:
@@ -34,8 +36,10 @@ def run(args: Namespace) -> None:
 
     peers = getattr(args, "against", [])
     rows = evaluate(args.datasets, against=peers, progress=args.progress, **options(args))
-    table = Table(args, *HEADER)
+    of_pairs = OF_PAIRS if any(row.pairs for row in rows) else ()
+    table = Table(args, *HEADER, *of_pairs, "seconds")
     for row in rows:
         scores = [f"{score:.3f}" for score in (*row.all_words, *row.lingpy)]
+        scores += [f"{score:.3f}" for score in row.pairs] if row.pairs else [""] * len(of_pairs)
         table.append([row.dataset, row.method, *scores, f"{row.seconds:.2f}"])
     say(*table.render().splitlines())

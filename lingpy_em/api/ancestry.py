@@ -88,7 +88,7 @@ class Ancestry:
 
     @cached_property
     def first_trees(self) -> list[Clade]:
-        """There is one for each group, as the linguist has given it or as shared words show it."""
+        """There is one for each group, as the linguist has given it or as the sets show it."""
         work, guidance = self._work, self.guidance
         if guidance.trees:
             trees = deepcopy(list(guidance.trees))
@@ -253,7 +253,8 @@ class Ancestry:
             }
             model = None if patterns is None else ProtoModel(patterns, tree)
             steer = Steer(forms, sounds, laws)
-            families.append(Family(model, daughters, tree, steer, self._work.workers, families))
+            about = model, daughters, tree, steer, self._work.workers
+            families.append(Family(*about, families, self.has_concepts))
             first += size
         return families
 
@@ -262,7 +263,7 @@ class Ancestry:
         """There is one for each family."""
         has_guesses = any(not m.origin.is_linguists for _, m in self._sets)
         certainty = Certainty(self._work.weighed if has_guesses else self._sets)
-        return [Innovations(family.changes, certainty) for family in self.families]
+        return [Innovations(x.changes, certainty, self.has_concepts) for x in self.families]
 
 
 _APART = "have no shown connection with each other; to join all groups, add --one-family"

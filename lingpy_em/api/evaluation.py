@@ -19,11 +19,11 @@ from lingpy_em.api.reading import read_source, read_weights_from
 from lingpy_em.data.lexicon import Lexicon
 from lingpy_em.data.table import Table
 from lingpy_em.data.word import WordId
-from lingpy_em.detect.bcubed import bcubed, require_judgements
+from lingpy_em.detect.bcubed import bcubed, pairs_across_meanings, require_judgements
 from lingpy_em.detect.peers import PEERS, run_partial_peer, run_peer
 from lingpy_em.formats.dataset import Source
 from lingpy_em.formats.wordlists.reader import from_table
-from lingpy_em.numeric.partitions import BCubed
+from lingpy_em.numeric.partitions import BCubed, PairScores
 from lingpy_em.support.errors import InputError
 from lingpy_em.support.workers import progress_bar
 
@@ -43,6 +43,9 @@ class Evaluation(NamedTuple):
         The scores as LingPy computes them. It counts only a language's first word in each set.
     seconds : float
         The time of the detection, without reading the data and without compiling.
+    pairs : PairScores or None
+        The scores over pairs of words from different languages, with any meanings. It is None
+        unless you ask for `across_meanings`, and the experts' sets span meanings too.
     """
 
     dataset: str
@@ -50,6 +53,7 @@ class Evaluation(NamedTuple):
     all_words: BCubed
     lingpy: BCubed
     seconds: float
+    pairs: PairScores | None = None
 
 
 @takes_options
@@ -106,13 +110,15 @@ def evaluate(
         peer: functools.partial(run_partial_peer if partial else run_peer, peer) for peer in peers
     }
     rows = []
-    cognate_detect(_tiny_lexicon(), model, jobs=settings.get("jobs"))  # compiles the kernels
+    across = bool(options.get("across_meanings"))
+    # This compiles the kernels.
+    cognate_detect(_tiny_lexicon(), model, jobs=settings.get("jobs"), across_meanings=across)
     with progress_bar("Evaluating", len(datasets) * len(methods), progress) as bar:
         for name, lexicon in datasets:
             blind = replace(lexicon, output=None)  # a run would keep an output's corrections
             for method, run in methods.items():
                 bar.set_description_str(f"{method} on {name}")
-                rows.append(_measure(name, method, lexicon, functools.partial(run, blind)))
+                rows.append(_measure(name, method, lexicon, functools.partial(run, blind), across))
                 bar.update()
     return rows + ([_mean(rows, method) for method in methods] if len(datasets) > 1 else [])
 
@@ -132,15 +138,19 @@ def _tiny_lexicon() -> Lexicon:
 
 
 def _measure(
-    name: str, method: str, lexicon: Lexicon, run: Callable[[], Mapping[WordId, Any]]
+    name: str, method: str, lexicon: Lexicon, run: Callable[[], Mapping[WordId, Any]], across: bool
 ) -> Evaluation:
     start = time.perf_counter()
     sets = run()
     seconds = time.perf_counter() - start
-    return Evaluation(name, method, *bcubed(lexicon, sets), seconds)
+    pairs = pairs_across_meanings(lexicon, sets) if across else None
+    return Evaluation(name, method, *bcubed(lexicon, sets), seconds, pairs)
 
 
 def _mean(rows: list[Evaluation], method: str) -> Evaluation:
-    _, _, all_words, lingpy, seconds = zip(*(r for r in rows if r.method == method), strict=True)
+    *_, all_words, lingpy, seconds, pairs = zip(
+        *(r for r in rows if r.method == method), strict=True
+    )
+    of_pairs = PairScores(*map(fmean, zip(*pairs, strict=True))) if all(pairs) else None
     means = (BCubed(*map(fmean, zip(*scores, strict=True))) for scores in (all_words, lingpy))
-    return Evaluation("mean", method, next(means), next(means), fmean(seconds))
+    return Evaluation("mean", method, next(means), next(means), fmean(seconds), of_pairs)

@@ -18,6 +18,7 @@ from lingpy_em.api.outputs import Content
 from lingpy_em.api.project import Project
 from lingpy_em.api.reconstruction import for_history
 from lingpy_em.api.studies import PICTURES, tree_picture
+from lingpy_em.data.word import has_concepts
 from lingpy_em.formats.dataset import Source
 from lingpy_em.formats.exports.correspondences import HEADER, correspondence_rows
 from lingpy_em.formats.exports.newick import trees_text
@@ -134,7 +135,13 @@ def _picture(project: Project, to: str, output: PathName | None, force: bool) ->
 
 
 def _characters(project: Project, to: str, ancestors: list[str], outgroup: list[str]) -> Export:
-    lexicon, groups = project.lexicon, project.grouping.of_descent
+    if not has_concepts((lexicon := project.lexicon).words):
+        raise InputError(
+            f"{lexicon.table.name}: this export counts cognates by concept, but these are "
+            "dictionaries, with few glosses in common; "
+            "for a tree by their sounds, use lingpy-em reconstruct"
+        )
+    groups = project.grouping.of_descent
     analysis = groups.parted(without_languages(project.exported(), ancestors))
     characters = Characters(analysis, lexicon.table.name)
     languages, size = characters.languages, len(characters.sets)

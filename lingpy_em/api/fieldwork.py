@@ -111,8 +111,10 @@ def fill(
     rows = sorted(rows, key=lambda row: -row.chance)[:top]
     if table:
         table.write(sheet_bytes(table.path, PREDICTIONS, map(prediction_cells, rows)))
-    found = (
-        f"Predictions: {len(rows)}; for concepts not recorded: {sum(not r.recorded for r in rows)}"
+    found = f"Predictions: {len(rows)}; " + (
+        f"for concepts not recorded: {sum(not r.recorded for r in rows)}"
+        if reflex_sets.has_concepts
+        else f"with a similar entry in the dictionary: {sum(bool(r.similar) for r in rows)}"
     )
     if alone := [
         languages[i]

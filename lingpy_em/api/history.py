@@ -93,6 +93,8 @@ def reconstruction_of(work: Work, ancestry: Ancestry) -> Reconstruction:
         tree.languages != {tree.children[0].name} for tree in ancestry.trees if tree.children
     ):
         on_trees = work.grouping.notes() + work.grouping.cautions() + _on_root(ancestry)
+    if not ancestry.has_concepts:
+        on_trees = [*_on_dictionaries(ancestry), *on_trees]
     unused = [name for name in ancestors_in(lexicon) if name not in guidance.placed]
     sizes = (
         (found.protoforms, "proto-form"),
@@ -106,7 +108,7 @@ def reconstruction_of(work: Work, ancestry: Ancestry) -> Reconstruction:
         *_on_steering(found, "patterns" in guidance.files),
         *_on_laws(found),
         *_on_omissions(found, ancestry, unused),
-        *_on_given_forms(found, lexicon, work.exported(), guidance.proto),
+        *_on_given_forms(found, lexicon, work.exported(), ancestry),
         *on_trees, *work.on_exported(),
         *chain.from_iterable(map(_on_test, found.clade_tests)),
     ])  # fmt: skip
@@ -194,6 +196,15 @@ def _on_test(test: CladeTest) -> Iterator[str]:
             )
 
 
+def _on_dictionaries(ancestry: Ancestry) -> Iterator[str]:
+    yield "These are dictionaries, so a word that one lacks is no evidence of a loss or a new word"
+    if not ancestry.guidance.trees and any(len(x.languages) > 2 for x in ancestry.trees):
+        yield (
+            "The tree rests only on the sounds of the cognates. Languages that have changed alike "
+            "may be joined wrongly; if you know the tree, give it with --tree"
+        )
+
+
 def _on_root(ancestry: Ancestry) -> list[str]:
     """Tell where the tree is unresolved, and which clades another root would turn round."""
     notes = ancestry.on_trees
@@ -260,18 +271,20 @@ def _on_omissions(found: Reconstruction, ancestry: Ancestry, unused: list[str]) 
 
 
 def _on_given_forms(
-    found: Reconstruction, lexicon: Lexicon, analysis: Analysis, proto: str | None
+    found: Reconstruction, lexicon: Lexicon, analysis: Analysis, ancestry: Ancestry
 ) -> list[str]:
     """A slip in the id of a set shows in one of two ways."""
     concepts = {x.set_id: x.concepts for x in found.protoforms if x.given}
     lost, astray = [], []
     for row, word in enumerate(lexicon.words):
-        if word.language == proto and word.usable and not word.is_prediction:
+        if word.language == ancestry.guidance.proto and word.usable and not word.is_prediction:
             own = [str(x) for m in analysis.memberships[row] for x in m.set_ids]
             name = f"{word.spelling} ‘{word.concept}’ (row {lexicon.table.row_numbers[row]})"
             if concepts.keys().isdisjoint(own):
                 lost.append(name)
-            elif not any(word.concept in concepts.get(x, ()) for x in own):
+            elif ancestry.has_concepts and not any(
+                word.concept in concepts.get(x, ()) for x in own
+            ):
                 astray.append(name)
     findings = {
         "Your proto-forms that were not used, since they share no set with a daughter": lost,

@@ -401,7 +401,8 @@ def _require_concepts(units: Units) -> None:
         raise InputError(
             f"{units.lexicon.table.name}: {alone:,} of the {len(corpus.words):,} words have a "
             "gloss that no other language has, so there is nothing to compare them with; "
-            "to compare words with any glosses, add --across-meanings"
+            "to compare words with any glosses, add --across-meanings "
+            "(a command without this option takes the output of detect)"
         )
 
 
@@ -417,4 +418,9 @@ def _donors(lexicon: Lexicon, names: str | Sequence[str]) -> list[str]:
     donors = chosen_languages(lexicon, names) if names else []
     if donors and donors == chosen_languages(lexicon, []):
         raise InputError(f"{lexicon.table.name}: all languages are donors, so none can have a loan")
+    if donors and not has_concepts(lexicon.words):
+        raise InputError(
+            f"{lexicon.table.name}: --donor compares words for the same concept, but these are "
+            "dictionaries, with few glosses in common; leave it out"
+        )
     return donors

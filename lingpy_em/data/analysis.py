@@ -4,12 +4,14 @@ Readers give an `Analysis`, and a detector completes it. Writers, exports, the r
 predictor take it. A word that nobody has judged has no membership.
 """
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum
 from functools import cached_property
 from itertools import chain
+from math import fsum
 from typing import Any, NamedTuple
 
 from lingpy_em.data.word import Span, Word, morphemes, overlap
@@ -22,6 +24,8 @@ SetId = int | str
 DOUBTFUL_GUESS = 0.8
 #: From this probability on, a word is counted and listed as a suspected loan.
 PROBABLE_LOAN = 0.5
+#: A Chinese character, or a word. Those of one or two letters seldom carry the meaning.
+_GLOSS_WORD = re.compile(r"[\u3400-\u9fff]|[^\W\u3400-\u9fff]{3,}")
 
 
 class LocalId(str):
@@ -387,3 +391,24 @@ def concepts_of(members: Iterable[Member]) -> list[str]:
     """The commonest first."""
     uses = Counter(member.word.concept for member in members)
     return sorted(uses, key=lambda concept: (-uses[concept], concept))
+
+
+def typical_gloss(members: Sequence[Member]) -> str:
+    """Of a set's entries in dictionaries, give the gloss that agrees best with the others.
+
+    Each other language counts once, so that the many derivatives of one do not decide.
+    """
+    glosses = defaultdict(set)
+    for word, _ in members:
+        glosses[word.language].add(word.concept)
+    words = {x: set(_GLOSS_WORD.findall(x.casefold())) for own in glosses.values() for x in own}
+
+    def rank(gloss: str) -> tuple[float, int, str]:
+        one = words[gloss]
+        shares = (
+            max(len(one & words[x]) / (len(one | words[x]) or 1) for x in own)
+            for own in glosses.values()
+        )
+        return -fsum(shares), len(gloss), gloss
+
+    return min(words, key=rank)

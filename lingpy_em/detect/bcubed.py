@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 from lingpy_em.data.analysis import Analysis, label_of
 from lingpy_em.data.lexicon import Lexicon
-from lingpy_em.data.word import Word, WordId, morphemes
-from lingpy_em.numeric.partitions import BCubed, compare, purity
+from lingpy_em.data.word import Word, WordId, has_concepts, morphemes
+from lingpy_em.numeric.partitions import BCubed, PairScores, compare, pair_scores, purity
 from lingpy_em.support.errors import InputError
 
 
@@ -45,7 +45,8 @@ def require_judgements(lexicon: Lexicon, partial: bool = False) -> Analysis:
 def bcubed(lexicon: Lexicon, sets: Mapping[WordId, Any]) -> BCubedScores:
     """Score any cognate sets against the experts' sets, with B-cubed scores.
 
-    Only the words that the experts judged are scored.
+    Only the words that the experts judged are scored. In a wordlist, each concept is scored by
+    itself. In dictionaries, a set counts as a whole, whatever its glosses.
 
     Parameters
     ----------
@@ -68,13 +69,28 @@ def bcubed(lexicon: Lexicon, sets: Mapping[WordId, Any]) -> BCubedScores:
     """
     if any(isinstance(found, tuple | list) for found in sets.values()):
         return _partial_bcubed(require_judgements(lexicon, partial=True), sets)
+    test, gold, languages = _labels(lexicon, sets, has_concepts(lexicon.words))
+    return BCubedScores(compare(test, gold, range(len(gold))), compare(test, gold, languages))
+
+
+def pairs_across_meanings(lexicon: Lexicon, sets: Mapping[WordId, Any]) -> PairScores | None:
+    """It is None if no experts' set has two meanings, for then they have not judged such pairs."""
+    if all(len(own) == 1 for own in require_judgements(lexicon).concepts().values()):
+        return None
+    return pair_scores(*_labels(lexicon, sets, False))
+
+
+def _labels(lexicon: Lexicon, sets: Mapping[WordId, Any], by_concept: bool) -> list[list[Hashable]]:
+    """For the judged words, give the sets to score, the experts' sets, and the languages."""
     judged = [(lexicon.words[row], m.set_id) for row, m in require_judgements(lexicon)]
-    gold = [(word.concept, set_id) for word, set_id in judged]
-    test = [
-        (word.concept, _unsigned(sets.get(word.id)) or ("alone", word.id)) for word, _ in judged
+    return [
+        [
+            (by_concept and w.concept, _unsigned(sets.get(w.id)) or ("alone", w.id))
+            for w, _ in judged
+        ],
+        [(by_concept and word.concept, set_id) for word, set_id in judged],
+        [word.language for word, _ in judged],
     ]
-    languages = [word.language for word, _ in judged]
-    return BCubedScores(compare(test, gold, range(len(judged))), compare(test, gold, languages))
 
 
 def _unsigned(set_id: Any) -> Any:

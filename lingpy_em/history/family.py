@@ -5,7 +5,7 @@ from functools import cached_property
 from itertools import chain, zip_longest
 
 from lingpy_em.align.correspondences import LOSS
-from lingpy_em.data.analysis import Analysis, SetId, concepts_of, id_order
+from lingpy_em.data.analysis import Analysis, SetId, concepts_of, id_order, typical_gloss
 from lingpy_em.history.clades import Clade
 from lingpy_em.history.findings import OpenQuestion, Pattern, Protoform
 from lingpy_em.history.lineage import Lineage, Steer
@@ -33,11 +33,14 @@ class Family:
         steer: Steer,
         workers: Workers,
         earlier: Sequence["Family"] = (),
+        has_concepts: bool = True,
     ) -> None:
         """
         :param model: It is None where the family has only one daughter.
         :param earlier: The list's other families, whose patterns and changes are numbered first.
+        :param has_concepts: Whether the words are of a wordlist, and not of dictionaries.
         """
+        self.has_concepts = has_concepts
         self.model, self.tree, self._steer = model, tree, steer
         self._first_pattern = 1 + sum(len(x.model.patterns) for x in earlier if x.model)
         self._first_change = 1 + sum(len(own) for x in earlier for own in x.lineage.descent.rules)
@@ -78,7 +81,8 @@ class Family:
         (text, segments, probability), *others = forms
         members = self._reflexes[set_id]
         at_node = segments if node == self.tree.name else at_node
-        about = str(set_id), concepts_of(members), text, segments
+        concepts = concepts_of(members) if self.has_concepts else [typical_gloss(members)]
+        about = str(set_id), concepts, text, segments
         return Protoform(*about, given, probability, others, node, members, at_node)
 
     @cached_property

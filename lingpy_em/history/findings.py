@@ -15,7 +15,8 @@ class Protoform(NamedTuple):
     set_id : str
         The id of the set.
     concepts : list of str
-        The concepts of its words, with the most common first.
+        The concepts of its words, with the most common first. For dictionaries, it has only the
+        gloss that agrees best with the others.
     text : str
         The form with its asterisk. Your own is as you typed it. A guess begins with `?*`.
     segments : tuple of str

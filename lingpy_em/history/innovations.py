@@ -57,7 +57,8 @@ class Certainty:
 
 
 class Innovations:
-    def __init__(self, changes: SoundChanges, certainty: Certainty) -> None:
+    def __init__(self, changes: SoundChanges, certainty: Certainty, new_words: bool = True) -> None:
+        """:param new_words: Whether a word that a language lacks is evidence of another."""
         self._changes, self._certainty = changes, certainty
         self._tree = changes.lineage.nodes.clades[0]
         self._clades = {clade.name: clade for clade in self._tree}
@@ -67,7 +68,7 @@ class Innovations:
             for shift in changes.shown[key]:
                 self._having[shift].update(change.languages)
         self._by_concept: dict[str, list[Protoform]] = defaultdict(list)
-        for form in changes.protoforms:
+        for form in changes.protoforms if new_words else ():
             for concept in form.concepts:
                 self._by_concept[concept].append(form)
 

@@ -57,7 +57,7 @@ class Parsimony:
         costs, weights = change_costs(sites.symbols), np.minimum(sizes / _FULL_SITES, 1)
         costs[LOST] *= FROM_NOTHING
         sounds = _steps(states, costs, sizes) * weights
-        sets = characters.states
+        sets = characters.states  # dictionaries have no state ABSENT, so only their sounds count
         sets = sets[:, ((sets == PRESENT).sum(0) > 1) & ((sets == ABSENT).sum(0) > 1)]
         words = np.tile(WORD * (1 - np.eye(_STATES))[:, :, None], sets.shape[1])
         #: By the old state, the new, and the character. The patterns come first.

@@ -1,4 +1,4 @@
-"""B-cubed scores (Bagga & Baldwin 1998) of one partition against another."""
+"""Scores of one partition against another: B-cubed (Bagga & Baldwin 1998), and by pairs."""
 
 from collections import Counter
 from collections.abc import Hashable, Sequence
@@ -29,6 +29,35 @@ class BCubed(NamedTuple):
     @classmethod
     def of(cls, precision: float, recall: float) -> "BCubed":
         return cls(precision, recall, 2 * precision * recall / (precision + recall))
+
+
+class PairScores(NamedTuple):
+    """Scores over the pairs of words from different languages. For each, 1 is best.
+
+    Attributes
+    ----------
+    precision : float
+        The share of the pairs in detected sets that the experts have in one set too.
+    recall : float
+        The share of the pairs in the experts' sets that were detected.
+    f : float
+        The harmonic mean of precision and recall.
+    """
+
+    precision: float
+    recall: float
+    f: float
+
+
+def pair_scores(
+    ours: Sequence[Hashable], gold: Sequence[Hashable], languages: Sequence[Hashable]
+) -> PairScores:
+    def pairs(*keys: Sequence[Hashable]) -> int:
+        every, within = (Counter(zip(*x, strict=True)) for x in (keys, (*keys, languages)))
+        return sum(n * n for n in every.values()) - sum(n * n for n in within.values())
+
+    right, found, true = pairs(ours, gold), pairs(ours), pairs(gold)
+    return PairScores(right / max(found, 1), right / max(true, 1), 2 * right / max(found + true, 1))
 
 
 def compare(

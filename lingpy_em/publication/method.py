@@ -65,9 +65,14 @@ def _procedure(studies: Sequence[Study], provenance: Provenance) -> str:
     if any(x.is_tree_given for x in studies):
         sentences.append("We supplied the tree.")
     elif any(x.languages[2:] for x in studies):
+        evidence, units = (
+            ("shared words", "meanings")
+            if studies[0].family.has_concepts
+            else ("sounds in which cognates differ", "cognate sets")
+        )
         sentences.append(
-            "It built a tree from the shared words by neighbour joining (Saitou & Nei 1987), "
-            "tested it by resampling the meanings (Felsenstein 1985), and settled doubtful "
+            f"It built a tree from the {evidence} by neighbour joining (Saitou & Nei 1987), "
+            f"tested it by resampling the {units} (Felsenstein 1985), and settled doubtful "
             "branches by the fewest innovations."
         )
     sentences += [

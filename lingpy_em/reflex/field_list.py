@@ -59,7 +59,8 @@ class Prediction(NamedTuple):
     language : str
         The language that lacks the word.
     concepts : list of str
-        The concepts of the words in the set, with the most common first.
+        The concepts of the words in the set, with the most common first. For dictionaries, it has
+        only the gloss that agrees best with the others.
     set_id : str
         The id of the cognate set.
     form : tuple of str
@@ -68,7 +69,8 @@ class Prediction(NamedTuple):
         The probability that the reflex has exactly this form, if the language has a reflex.
     presence : float
         The probability that the language has a reflex with this meaning, by which of its relatives
-        have one. If it has another word for the concept, this would be a second word.
+        have one. If it has another word for the concept, this would be a second word. For
+        dictionaries, it is how often this one has a reflex, with any meaning, of such a set.
     alternatives : list of (form, probability)
         Other forms that it may have.
     recorded : list of Word

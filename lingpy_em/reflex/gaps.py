@@ -6,7 +6,6 @@ from functools import cache, partial
 
 import numpy as np
 
-from lingpy_em.data.analysis import concepts_of
 from lingpy_em.data.lexicon import Lexicon
 from lingpy_em.data.word import Word
 from lingpy_em.phonetics.form import spoken
@@ -40,6 +39,9 @@ def fill_gaps(
     targets = reflex_sets.numbers(languages)
     presence = presence_in(reflex_sets, targets)
     is_worth = presence.expected >= np.where(presence.is_recorded, WORTH_BESIDE_ANOTHER, WORTH)
+    if not reflex_sets.has_concepts:  # most entries are of one language alone, and need not be old
+        fewest = [min(len(reflex_sets.relatives[x]) - 1, 2) for x in targets]
+        is_worth &= reflex_sets.present.sum(1, keepdims=True) >= fewest
     places = {target: place for place, target in enumerate(targets)}
     gaps = [
         (number, Question(reflexes, target))
@@ -77,10 +79,7 @@ def fill_gaps(
     witnesses = cache(partial(Witnesses, reflex_sets.correspondences))
     for i in order[:top]:
         (number, question), answer = gaps[i], answers[i]
-        language, concepts = (
-            reflex_sets.languages[question.target],
-            concepts_of(reflex_sets.sets[number]),
-        )
+        language, concepts = reflex_sets.languages[question.target], reflex_sets.concepts(number)
         best, *others = ((reflex_sets.spelt(form), p) for form, p in answer.candidates)
         predictions.append(
             Prediction(

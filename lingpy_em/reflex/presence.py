@@ -39,6 +39,8 @@ class Presence(NamedTuple):
 
 
 def presence_in(sets: ReflexSets, targets: Sequence[int]) -> Presence:
+    if not sets.has_concepts:
+        return _in_dictionaries(sets, targets)
     has, has_other, is_recorded = _words_of(sets)
     shares = Sharing.of(sets.analysis, sets.languages).shares
     languages = list(by_vocabulary(sets.reflexes))
@@ -60,6 +62,18 @@ def presence_in(sets: ReflexSets, targets: Sequence[int]) -> Presence:
     found, due = (np.sum(x, 0, float, where=asked) for x in (has[:, targets], second))
     second = np.minimum(first, second * ((found + 2) / (due + 2)).astype(np.float32))
     return Presence(is_recorded, first, np.where(is_recorded, second, first))
+
+
+def _in_dictionaries(sets: ReflexSets, targets: Sequence[int]) -> Presence:
+    """Give the chance of an entry with any meaning. No gloss tells where one is lacking."""
+    has, chances = sets.present > 0, []
+    for target in targets:  # each has a fit of its own, since dictionaries differ so much in size
+        inputs = _inputs(has, np.ones_like(has), sets.overlaps, [target])[:, 0]
+        is_shared = has.sum(1) > has[:, target]
+        weights = _fitted(inputs[is_shared], has[is_shared, target], _START)
+        chances.append(logistic(np.einsum("sk,k->s", inputs, weights.astype(np.float32))))
+    chance = np.column_stack(chances)
+    return Presence(np.zeros(chance.shape, bool), chance, chance)
 
 
 def _words_of(sets: ReflexSets) -> np.ndarray:

@@ -8,10 +8,12 @@ import numpy as np
 
 from lingpy_em.align.correspondences import CorrespondenceTable
 from lingpy_em.align.sets import aligned
-from lingpy_em.data.analysis import Analysis, Member, by_language
+from lingpy_em.data.analysis import Analysis, Member, by_language, concepts_of, typical_gloss
 from lingpy_em.data.gapped import SEGMENT, pattern_of
 from lingpy_em.data.groups import Groups
 from lingpy_em.data.lexicon import Lexicon
+from lingpy_em.data.word import has_concepts
+from lingpy_em.numeric.arrays import Doubles, Floats
 from lingpy_em.phonetics.form import AlignedForm, Form, spoken
 from lingpy_em.reflex.default.model import DefaultPredictor, DefaultReflexModel
 from lingpy_em.reflex.forms import Spellings, in_canonical_order, plain
@@ -20,6 +22,8 @@ from lingpy_em.support.workers import Workers
 
 #: Set by hand. Two languages that share no more of their sets show too few correspondences.
 KINSHIP = 0.05
+#: Dictionaries have far more words, and fewer of them have cognates.
+KINSHIP_OF_DICTIONARIES = 0.01
 
 
 def chosen_languages(lexicon: Lexicon, names: str | Iterable[str]) -> list[str]:
@@ -48,6 +52,7 @@ def reflex(member: Member) -> Form:
 class ReflexSets:
     def __init__(self, lexicon: Lexicon, analysis: Analysis, groups: Groups) -> None:
         self.analysis, self.groups, self.languages = analysis, groups, chosen_languages(lexicon, [])
+        self.has_concepts = has_concepts(lexicon.words)
         # A set that spans groups is a loan or chance, and is no evidence of their sounds.
         sets = defaultdict(list)
         for set_id, members in analysis.reflexes().items():
@@ -68,14 +73,28 @@ class ReflexSets:
         self._spellings = Spellings.of(m.form for members in self.sets for m in members)
 
     @cached_property
-    def relatives(self) -> list[set[int]]:
-        """For each language, those that it shares enough sets with to be predicted from."""
+    def present(self) -> Floats:
+        """By set and language, 1 or 0."""
         present = np.zeros((len(self.reflexes), len(self.languages)), np.float32)
         for row, reflexes in zip(present, self.reflexes, strict=True):
             row[list(reflexes)] = 1
-        shared = present.T @ present  # whole numbers, so exact
-        possible = np.minimum.outer(shared.diagonal(), shared.diagonal())
-        return [set(np.flatnonzero(row).tolist()) for row in shared > KINSHIP * possible]
+        return present
+
+    @cached_property
+    def overlaps(self) -> Doubles:
+        """For two languages, the share of the smaller one's sets that both have."""
+        shared = (self.present.T @ self.present).astype(float)  # whole numbers, so exact
+        return shared / np.minimum.outer(shared.diagonal(), shared.diagonal()).clip(1)
+
+    @cached_property
+    def relatives(self) -> list[set[int]]:
+        """For each language, those that it shares enough sets with to be predicted from."""
+        kinship = KINSHIP if self.has_concepts else KINSHIP_OF_DICTIONARIES
+        return [set(np.flatnonzero(row).tolist()) for row in self.overlaps > kinship]
+
+    def concepts(self, number: int) -> list[str]:
+        members = self.sets[number]
+        return concepts_of(members) if self.has_concepts else [typical_gloss(members)]
 
     @cached_property
     def correspondences(self) -> CorrespondenceTable:

@@ -15,6 +15,8 @@ from lingpy_em.detect.corpus import Corpus
 #: A language keeps so many entries for a concept, and so many concepts in all. The test's limits
 #: were set on wordlists. In a far longer list, sound symbolism would connect any two languages.
 _SYNONYMS, _CONCEPTS = 2, 500
+#: A concept of Concepticon joins synonyms, so a mere word of the gloss counts only by this share.
+_PLAIN_WORD = 0.5
 
 
 def tested_corpus(words: Sequence[Word], at_hand: Corpus | None = None) -> Corpus:
@@ -42,7 +44,8 @@ def _by_main_sense(words: Sequence[Word]) -> dict[tuple[str, str], list[tuple]]:
     @cache
     def main_sense(gloss: str, language: str) -> tuple[str, float]:
         terms = terms_of(gloss, language)
-        return max((terms.concepts or terms.words or {gloss: 0}).items(), key=lambda x: x[1])
+        plain = ((x, _PLAIN_WORD * weight) for x, weight in terms.words.items())
+        return max((*terms.concepts.items(), *plain, (gloss, 0)), key=lambda x: x[1])
 
     dictionaries, cells = defaultdict(dict), defaultdict(list)  # type: ignore[var-annotated]
     for row, word in enumerate(words):

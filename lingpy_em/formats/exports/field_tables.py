@@ -5,12 +5,10 @@ neither a program nor a person takes it for a recorded one.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable
-from functools import lru_cache
 
 from lingpy_em.align.correspondences import LOSS
-from lingpy_em.data.analysis import Member
 from lingpy_em.data.word import Word
+from lingpy_em.formats.exports.pattern_table import glossed, reflex_texts
 from lingpy_em.phonetics.form import Form
 from lingpy_em.reflex.field_list import PredictedSound, Prediction, ReflexCount, Surprise
 
@@ -41,7 +39,7 @@ def prediction_cells(row: Prediction) -> list[str]:
         "; ".join(word.spelling for word in row.recorded),
         _glossed(row.similar) if row.similar else "",
         "; ".join(f"{form} {p:.2f}" for form, p in alternatives.items() if p >= 0.005),
-        _sources(row.based_on),
+        "; ".join(glossed(member, row.concepts) for member in row.based_on),
         " | ".join(map(_reasons, row.sounds)),
         row.set_id,
     ]
@@ -58,7 +56,7 @@ def surprise_cells(row: Surprise) -> list[str]:
         _predicted(row.expected),
         f"{row.probability:.2f}",
         "; ".join(f"{_sounds(seen)} for {_sounds(due)}" for seen, due in row.departures),
-        _sources(row.based_on),
+        "; ".join(reflex_texts(row.based_on)),
         row.set_id,
         str(word.id),
     ]
@@ -74,15 +72,6 @@ def _sounds(form: Form) -> str:
 
 def _glossed(word: Word) -> str:
     return f"{word.spelling} ‘{word.concept}’"
-
-
-def _sources(members: Iterable[Member]) -> str:
-    return "; ".join(map(_source, members))
-
-
-@lru_cache(maxsize=2**16)
-def _source(member: Member) -> str:
-    return f"{member.word.language} {''.join(member.form)}"
 
 
 def _reasons(sound: PredictedSound) -> str:

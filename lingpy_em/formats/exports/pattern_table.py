@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
@@ -107,7 +108,18 @@ def named(form: Protoform) -> str:
 
 
 def reflex_texts(members: Iterable[Member]) -> list[str]:
-    return [f"{member.word.language} {''.join(member.form)}" for member in members]
+    return list(map(_reflex_text, members))
+
+
+@lru_cache(maxsize=2**16)
+def _reflex_text(member: Member) -> str:
+    return f"{member.word.language} {''.join(member.form)}"
+
+
+def glossed(member: Member, concepts: Sequence[str]) -> str:
+    """A reflex has its gloss, unless that is among those which its row shows."""
+    text, gloss = _reflex_text(member), member.word.concept
+    return text if gloss in concepts else f"{text} ‘{gloss}’"
 
 
 def with_reflex(one: Instance) -> str:

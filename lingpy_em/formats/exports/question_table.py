@@ -94,9 +94,9 @@ def sets_of(answers: Sequence[Answer], sets: Mapping[SetId, list[Member]]) -> li
         fitting = [x for x, n in counts.items() if 2 * n > len(words)]
         # The word for another concept may be a mere homonym, unless all the row's words are there.
         is_whole = len(words) > answer.reflexes.count("; ") > 0
+        starts = {x: {own.split("; ")[0] for own in concepts_of(sets[x])} for x in fitting}
         ranks = {
-            x: (concept in concepts_of(sets[x]), counts[x], str(x) == answer.set_id, str(x))
-            for x in fitting
+            x: (concept in starts[x], counts[x], str(x) == answer.set_id, str(x)) for x in fitting
         }
         chosen.append(
             max((x for x in ranks if ranks[x][0] or is_whole), key=ranks.__getitem__, default=None)

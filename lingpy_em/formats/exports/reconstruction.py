@@ -11,7 +11,13 @@ from pathlib import Path
 from lingpy_em.data.analysis import id_order
 from lingpy_em.data.table import UniqueNames
 from lingpy_em.formats.edits.seal import ABOUT, about_history
-from lingpy_em.formats.exports.pattern_table import listed, named, reflex_texts, with_reflex
+from lingpy_em.formats.exports.pattern_table import (
+    glossed,
+    listed,
+    named,
+    reflex_texts,
+    with_reflex,
+)
 from lingpy_em.formats.tables.spreadsheet import sheet_bytes
 from lingpy_em.history.change.notation import starred
 from lingpy_em.history.findings import (
@@ -84,7 +90,7 @@ def protoform_rows(forms: Sequence[Protoform]) -> Iterator[list[str]]:
             _figure(x.probability),
             listed(others),
             x.node,
-            listed(reflex_texts(x.reflexes)),
+            listed(glossed(member, x.concepts) for member in x.reflexes),
         ]
 
 

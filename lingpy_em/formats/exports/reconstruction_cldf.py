@@ -49,7 +49,7 @@ def reconstruction_files(
     nodes = [x for tree in trees for x in tree]
     protoforms = sorted(protoforms, key=lambda x: id_order(x.set_id))
     languages, sets = _ids(x.name for x in nodes), _ids(x.set_id for x in protoforms)
-    concepts = _ids(sorted({x for form in protoforms for x in form.concepts}))
+    concepts = _ids(sorted({x.word.concept for form in protoforms for x in form.reflexes}))
     codes = {x: code for code, own in glottocodes.items() if _CODE.fullmatch(code) for x in own}
     by_word: dict[Word, str] = {}
     forms, cognates = list[dict[str, Any]](), list[dict[str, Any]]()
