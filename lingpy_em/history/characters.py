@@ -98,7 +98,8 @@ class Characters:
     @property
     def states(self) -> NDArray[np.int8]:
         """By language, those of all concepts."""
-        return np.hstack([concept.states for concept in self.concepts])
+        none = np.empty((len(self.languages), 0), np.int8)
+        return np.hstack([none, *(concept.states for concept in self.concepts)])
 
     @property
     def sets(self) -> list[str]:

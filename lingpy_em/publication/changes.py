@@ -100,7 +100,7 @@ def subgroups(study: Study) -> Iterator[Element]:
     yield Paragraph([
         "The evidence for a subgroup is what its languages have changed together: sounds, and "
         "words that have replaced older ones. Where an innovation is weak evidence, the reason is "
-        "given. Support is the share of resampled lists of concepts whose tree has the subgroup."
+        "given. Support is the share of resampled lists whose tree has the subgroup."
     ])  # fmt: skip
     for clade in clades:
         own = [x for x in study.innovations if x.clade == clade.name]

@@ -95,7 +95,8 @@ class TreeDrawing:
         whose = "as we assume it" if study.is_tree_given else "as the program proposes it"
         scale = "the number of its sound changes"
         if self.has_lengths:
-            scale = "as in our tree" if study.is_tree_given else "the distance in shared words"
+            evidence = "shared words" if study.family.has_concepts else "the sounds of cognates"
+            scale = "as in our tree" if study.is_tree_given else f"the distance in {evidence}"
         has_support = any(x.support is not None for x in self.rows if x.children)
         return (
             f"The tree below {study.name}, {whose}. "

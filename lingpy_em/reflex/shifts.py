@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from lingpy_em.align.pairwise import needleman_wunsch
 from lingpy_em.data.lexicon import Lexicon
-from lingpy_em.data.word import Word
+from lingpy_em.data.word import Word, has_concepts
 from lingpy_em.numeric.arrays import Doubles
 from lingpy_em.numeric.kernel import kernel
 from lingpy_em.phonetics.form import Form, spoken
@@ -18,6 +18,8 @@ from lingpy_em.reflex.model import Candidate
 # These were set by hand.
 #: A match may differ in one of this many sounds. A shorter word would then match by chance.
 SOUNDS_PER_EDIT = 4
+#: A dictionary has so many words that chance gives a near match to longer ones too.
+SOUNDS_PER_EDIT_IN_DICTIONARY = 7
 #: An alternative prediction is looked for too, exactly, if it is at least this likely.
 LIKELY = 0.05
 
@@ -26,6 +28,8 @@ class Vocabularies:
     def __init__(self, lexicon: Lexicon, explained: Collection[Word]) -> None:
         """:param explained: Words that have cognates of their own, and so must match exactly."""
         self._explained = explained
+        is_list = has_concepts(lexicon.words)
+        self._per_edit = SOUNDS_PER_EDIT if is_list else SOUNDS_PER_EDIT_IN_DICTIONARY
         self._words: dict[str, list[Word]] = defaultdict(list)
         for word in sorted(lexicon.words, key=lambda word: (word.concept, word.segments)):
             if word.usable and not word.is_prediction:
@@ -39,7 +43,7 @@ class Vocabularies:
         if language not in self._vocabularies:
             self._vocabularies[language] = _Vocabulary(self._words[language])
         best, *others = candidates
-        allowed = len(_sounds(best.form)) // SOUNDS_PER_EDIT
+        allowed = len(_sounds(best.form)) // self._per_edit
         searches = [(best.form, 0), *((form, 0) for form, p in others if p >= LIKELY)]
         for form, edits in searches + [(best.form, allowed)] * bool(allowed):
             for word in self._vocabularies[language].within(form, edits):

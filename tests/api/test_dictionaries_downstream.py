@@ -82,6 +82,13 @@ def test_the_tree_rests_on_sounds_and_not_on_which_words_were_recorded(save, tmp
     assert "‘agent n a’" in row["REFLEXES"]
 
 
+def test_a_dictionary_without_cognates_stays_out_of_the_tree(save):
+    rows = dictionaries({"A": WEST, "C": EAST}, 40) + dictionaries({"X": []}, 40, seed=1)
+    found = lingpy_em.reconstruct(save(rows))
+    assert len(found.tree.splitlines()) == 2 and len(found.protoforms) == 40
+    assert "Not reconstructed, since their group has too few sets: X" in found.notes
+
+
 def test_a_gloss_that_two_branches_share_makes_no_new_word(save):
     rows = dictionaries(CHANGES, 20, has=lambda x, n: (n, x) not in {(1, "A"), (1, "B")})
     new = {"CONCEPT": "", "TOKENS": "l o m b u", "COGID": 99}
@@ -110,10 +117,13 @@ def test_fill_predicts_the_reflex_that_a_dictionary_lacks(save):
         CHANGES, has=lambda x, n: x not in lacking.get(n, "") and (n < 40 or (x in "CD") == n % 2)
     )
     due = {x["COGID"]: x["TOKENS"] for x in descendants({"B": CHANGES["B"]}, 60)}
+    for n, form in (1, due[1]), (2, "ʒ" + due[2][1:]):
+        rows.append({"DOCULECT": "B", "CONCEPT": f"other {n}", "TOKENS": form, "COGID": 100 + n})
     found = lingpy_em.fill(path := save(rows), language="B")
     by_set = {int(x.set_id): x for x in found.rows}
     assert [" ".join(by_set[n].form) for n in (1, 2)] == [due[1], due[2]]
     assert by_set[1].concepts == ["sense1; A1 (rare)"]
+    assert by_set[1].similar.concept == "other 1" and by_set[2].similar is None
     assert 3 not in by_set  # only one language has it
     every = {int(x.set_id): x for x in lingpy_em.fill(path, language="B", all_sets=True).rows}
     assert every[1].presence > 0.5 > every[41].presence  # B lacks what only C and D have
