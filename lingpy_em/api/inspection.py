@@ -14,6 +14,7 @@ from lingpy_em.data.analysis import Analysis, LocalId
 from lingpy_em.data.lexicon import Lexicon
 from lingpy_em.data.reading import KEPT, OURS, SOUNDS, UNUSED, ColumnRole, Reading
 from lingpy_em.data.sources import ConceptMatch
+from lingpy_em.data.word import has_concepts
 from lingpy_em.formats.columns import headers
 from lingpy_em.formats.dataset import Source, read_with_doubts
 from lingpy_em.formats.sheets.advice import Read
@@ -112,10 +113,11 @@ class Inspection(NamedTuple):
         """
         words, lexicon = [word for word in self.lexicon.words if word.usable], self.lexicon
         names = [x.name for x in self.languages if x.words]
+        is_list, glosses = has_concepts(words), len({word.concept for word in words})
         sizes = (
             counted(len(words), "word"),
             counted(len(names), "language"),
-            counted(len({word.concept for word in words}), "concept"),
+            counted(glosses, "concept" if is_list else "different meaning"),
         )
         # Parts of speech count where glosses are matched, and within the list of one language.
         at = lexicon.table.column(headers.PART_OF_SPEECH)
@@ -129,7 +131,10 @@ class Inspection(NamedTuple):
                 for x in lexicon.readings
             }
         parts["Languages"] = (line for x in self.languages for line in _language_lines(x))
-        parts["Concepts that two languages share"] = _shared_lines(names, self.shared)
+        title = f"{'Concepts' if is_list else 'Glosses'} that two languages share"
+        parts[title] = _shared_lines(names, self.shared)
+        if not is_list:
+            parts["Dictionaries"] = _dictionary_lines(lexicon)
         parts |= {"Sets and loans": _set_lines(lexicon), "Notes": iter(lexicon.problems())}
         texts = ("\n  ".join([title, *lines]) for title, lines in parts.items())
         return "\n\n".join([f"{self.lexicon.table.name}: {', '.join(sizes)}", *texts])
@@ -241,6 +246,20 @@ def _shared_lines(names: Sequence[str], shared: Mapping[tuple[str, str], int]) -
             own = [(shared[min(x, name), max(x, name)], x) for x in names if x != name]
             (fewest, a), (most, b) = min(own), max(own)
             yield f"{name}: from {fewest:,} (with {a}) to {most:,} (with {b})"
+
+
+def _dictionary_lines(lexicon: Lexicon) -> Iterator[str]:
+    yield "The languages share few glosses. To compare them, add --across-meanings."
+    senses = Counter(
+        (word.language, word.segments, lexicon.entries.get(row, (word.concept,)))
+        for row, word in enumerate(lexicon.words)
+        if word.usable
+    )
+    if lexicon.entries:
+        several = sum(n > 1 for n in senses.values())
+        yield f"Entries: {len(senses):,}; with several senses, which stay in one set: {several:,}"
+    else:
+        yield "Each row is an entry. If the senses of one have several rows, add a column ENTRY."
 
 
 def _languages(lexicon: Lexicon) -> Iterator[LanguageReading]:

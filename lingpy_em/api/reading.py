@@ -31,8 +31,9 @@ def read_source(source: Source, options: Mapping[str, Any]) -> Lexicon:
     :param options: Those of a public function, among which are the options for reading.
     """
     named = [x for x in (options.get("known"), options.get("sets")) if isinstance(x, str)]
-    lexicon = dataset.read(source, named, **among(options, ReadingOptions))
-    lexicon.check_comparable()
+    across = bool(options.get("across_meanings"))
+    lexicon = dataset.read(source, named, across, **among(options, ReadingOptions))
+    lexicon.check_comparable(any_glosses=across)
     return lexicon
 
 

@@ -152,6 +152,8 @@ def _on_options(work: Work) -> Iterator[str]:
     for name in "one_family", "donor", "across_meanings":
         if output.written.settings.get(name) and name not in work.settings:
             yield f"The file was made with --{name.replace('_', '-')}, but this run is not."
+    if work.lexicon.across_meanings and not work.model.across_meanings:
+        yield "Your judgements are kept, but our guesses between different meanings are dropped."
     if given.sets[partial] and not work.start.known:
         where = f" under {given.column}" if given.column else ""
         yield f"Your own sets{where} were not used; to keep them, add --known."

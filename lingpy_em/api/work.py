@@ -40,6 +40,7 @@ from lingpy_em.formats.edits.decided import with_decided_cells
 from lingpy_em.formats.tables.cells import written_form
 from lingpy_em.reflex.sets import chosen_languages
 from lingpy_em.support.errors import InputError
+from lingpy_em.support.limits import check_search
 from lingpy_em.support.settings import configure, fields_in
 from lingpy_em.support.workers import Watcher, Workers
 
@@ -78,6 +79,8 @@ class Work:
             donors = donors or [name for name in written.get("donor", ()) if name in present]
             if not asks_detection:
                 self.model = _model_in(lexicon)
+        if self.model.across_meanings:
+            check_search(lexicon.table.name, [x.language for x in lexicon.words if x.usable])
         self.as_read, self.donors = lexicon, _donors(lexicon, donors)
         self.weights = tuple(read_weights_from(options.get("weights")))
         given = read_decisions(options.get("decisions"), lexicon, self.start.analysis)
@@ -111,7 +114,7 @@ class Work:
         lexicon, sheet = self.as_read, self.sheet
         typed = partial(written_form, lexicon)
         names = WordNames(lexicon.words, typed, lexicon.languages, lambda: sheet.words)
-        return Decider(sheet, names, lexicon)
+        return Decider(sheet, names, lexicon, self.model.across_meanings or lexicon.across_meanings)
 
     def _as_shown(self) -> Analysis:
         """Give an output's sets as a report shows them, with a place for any word added since."""
@@ -410,7 +413,7 @@ def _model_in(lexicon: Lexicon) -> Detector:
     """Give the detector with which an output was made, or the default if it does not say."""
     written = lexicon.output.written.settings if lexicon.output else {}
     if (name := written.get("model")) not in DETECTORS:
-        name, written = "default", {}
+        name, written = "default", {"across_meanings": lexicon.across_meanings}
     return configure(DETECTORS, name, fields_in(written, DETECTORS[name]))
 
 

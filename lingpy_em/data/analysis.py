@@ -69,7 +69,7 @@ class Origin(Enum):
     CHECKED : "checked"
         The model, and you have marked it as right.
     CHANGED : "changed"
-        You, by a correction of this concept.
+        You, by a correction of this concept; or across meanings, of this set.
     """
 
     # Outputs hold these values, so they never change.
@@ -306,6 +306,14 @@ class Analysis:
         for row, m in self:
             found[m.set_id].add(self.words[row].concept)
         return dict(found)
+
+    @property
+    def across_meanings(self) -> bool:
+        return bool(self.settings.get("across_meanings"))
+
+    def scope(self, row: int) -> str:
+        """The concept within which an id holds that is typed for this word; empty for the list."""
+        return "" if self.across_meanings else self.words[row].concept
 
     def labels(self) -> list[str]:
         """For each word, its sets as text; empty where it has none."""

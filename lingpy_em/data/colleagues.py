@@ -50,7 +50,9 @@ def _disagreements(
             except InputError:  # it may be sound alone; if not, its own turn will show that
                 pairs += [(own, other) for own, _ in standing[_topic(other)]]
                 continue
-            rows = sheet.rows_changed(moment)
+            # A set may span concepts, and a decision about it may name any of them.
+            mates = (row for x in sheet.sets_changed(moment) for row, _ in sheet.members(x))
+            rows = (*sheet.rows_changed(moment), *mates)
             topics = {_topic(other), *(name_key(sheet.words[row].concept) for row in rows)}
             if undone := [own for x in topics for own, holds in standing[x] if not holds()]:
                 pairs += [(own, other) for own in undone]

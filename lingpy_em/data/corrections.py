@@ -1,12 +1,15 @@
 """From what we wrote in an output, and what stands there now, to whose judgement each word is.
 
-This is the same for every format. docs/manual/corrections.md gives the rules to users.
+Edits are read within what the linguist had in view: a concept; or across meanings, the sets
+between which words were moved. This is the same for every format.
+docs/manual/corrections.md gives the rules to users.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 
 from lingpy_em.data.analysis import Analysis, Membership, Origin, Place
+from lingpy_em.data.set_ids import kin
 from lingpy_em.data.typed_ids import Mark
 from lingpy_em.phonetics.form import Form
 from lingpy_em.phonetics.sounds import GAP
@@ -14,21 +17,31 @@ from lingpy_em.phonetics.sounds import GAP
 
 def review(written: Analysis, shown: Analysis, marks: Sequence[Mark]) -> Analysis:
     """Give each membership of `shown` its origin. The typed ids must be settled by now."""
-    before = written.by_place()
-    now, concepts = shown.by_place(), defaultdict(list)
-    for key in now:
-        concepts[shown.words[key[0]].concept].append(key)
-    marked: dict[str, list[Mark]] = defaultdict(list)
-    for word, mark in zip(shown.words, marks, strict=True):
-        marked[word.concept].append(mark)
+    before, now = written.by_place(), shown.exported().by_place()
+    # A mark vouches for its word's concept, or across meanings for its set.
+    vouched: list[Hashable] = [word.concept for word in shown.words]
+    in_view, linked = vouched, set[Place]()
+    if written.across_meanings:
+        earlier, sets = written.exported().by_place(), {p[0]: m.set_id for p, m in now.items()}
+        related = kin((earlier[p].set_id if p in earlier else None, now[p].set_id) for p in now)
+        vouched = [sets.get(row) for row in range(len(marks))]
+        in_view = [related[sets[row]] if row in sets else None for row in range(len(marks))]
+    else:
+        linked = _linked_anew(written, shown)
+    views: dict[Hashable, dict[Place, Membership]] = defaultdict(dict)
+    for place, m in now.items():
+        views[in_view[place[0]]][place] = m
+    marked = defaultdict(list)
+    for key, mark in zip(vouched, marks, strict=True):
+        marked[key].append(mark)
+    verdicts = {key: _verdict(own) for key, own in marked.items()}
 
     origins: dict[Place, Origin] = {}
-    linked = _linked_anew(written, shown)
-    for concept, places in concepts.items():
-        placed = {p: now[p] for p in places if now[p].origin != Origin.WITHHELD}
+    by_row = [verdicts[key] for key in vouched]
+    for placed in views.values():
         edited = _moved(before, placed) | (linked & placed.keys())
         edited |= {p for p, m in placed.items() if _is_realigned(before.get(p), m)}
-        origins |= _origins(before, placed, edited, marked[concept])
+        origins |= _origins(before, placed, edited, by_row)
     analysis = shown.revised(
         lambda row, m: m._replace(origin=origins.get((row, m.span[0]), m.origin))
     )
@@ -36,7 +49,7 @@ def review(written: Analysis, shown: Analysis, marks: Sequence[Mark]) -> Analysi
 
 
 def _moved(before: dict[Place, Membership], now: dict[Place, Membership]) -> set[Place]:
-    """Within one concept. To give its sets other numbers moves nothing."""
+    """Within one view. To give its sets other numbers moves nothing."""
     old = {p: before[p] for p in now if _is_placed(before.get(p))}
     pairs = {(m.set_id, now[p].set_id) for p, m in old.items()}
     regrouped = not len(pairs) == len(dict(pairs)) == len({new for _, new in pairs})
@@ -69,31 +82,37 @@ def _is_realigned(before: Membership | None, now: Membership) -> bool:
     return now.alignment is not None and now.alignment != (before and before.alignment)
 
 
+def _verdict(marks: Sequence[Mark]) -> Origin | None:
+    """CHECKED if a mark is new, and GUESS if the last one was removed."""
+    if any(mark.checks and not mark.is_old for mark in marks):
+        return Origin.CHECKED
+    lapsed = any(m.checked_before for m in marks) and not any(m.checks for m in marks)
+    return Origin.GUESS if lapsed else None
+
+
 def _origins(
     before: dict[Place, Membership],
     now: dict[Place, Membership],
     edited: set[Place],
-    marks: list[Mark],
+    verdicts: Sequence[Origin | None],
 ) -> Iterator[tuple[Place, Origin]]:
-    """Within one concept."""
+    """Within one view. :param verdicts: By row."""
     theirs = {p for p, m in now.items() if m.origin.is_linguists}
     if edited:
         theirs |= edited | _adopted(before, now, edited)
-    is_new = any(mark.checks and not mark.is_old for mark in marks)
-    lapsed = any(m.checked_before for m in marks) and not any(m.checks for m in marks)
     for p, m in now.items():
         if edited and p in theirs:
             yield p, Origin.CHANGED
-        elif is_new and p not in theirs:
+        elif verdicts[p[0]] == Origin.CHECKED and p not in theirs:
             yield p, Origin.CHECKED
-        elif lapsed and m.origin == Origin.CHECKED:
+        elif verdicts[p[0]] == Origin.GUESS and m.origin == Origin.CHECKED:
             yield p, Origin.GUESS
 
 
 def _adopted(
     before: dict[Place, Membership], now: dict[Place, Membership], edited: set[Place]
 ) -> set[Place]:
-    """The guesses that become the linguist's with these edits of one concept.
+    """The guesses that become the linguist's with these edits of one view.
 
     At first that is all of them, since they saw them and left them so. Those that we add later
     stay ours, unless an edit would mean nothing without them.

@@ -12,7 +12,7 @@ from lingpy_em.data.analysis import Membership, Origin, Place, SetId, id_order
 from lingpy_em.data.decision import Decision
 from lingpy_em.data.gapped import gapless, pattern_of, with_pattern
 from lingpy_em.data.lexicon import Lexicon
-from lingpy_em.data.set_ids import inherit
+from lingpy_em.data.set_ids import inherit, kin
 from lingpy_em.data.table import clean
 from lingpy_em.data.word import Span, Word, morphemes, overlap, so_many_morphemes
 from lingpy_em.data.word_names import WordNames
@@ -40,14 +40,16 @@ def segments_of(text: str) -> Form:
 
 
 class Decider:
-    def __init__(self, sheet: Worksheet, names: WordNames, lexicon: Lexicon) -> None:
+    def __init__(self, sheet: Worksheet, names: WordNames, lexicon: Lexicon, across: bool) -> None:
+        """:param across: Whether the sets are made across meanings."""
+        self._across = across
         self._sheet, self._names, self._in_ipa = sheet, names, lexicon.in_ipa
         self._can_grow = not lexicon.cldf_metadata
         #: The sets in the linguist's own column, whose numbers keep their meaning.
         self._own = own = lexicon.given.sets[sheet.partial]
         uses = Counter(key for key, _ in {(m.set_id, own.words[row].concept) for row, m in own})
-        #: Those of the linguist's numbers that stand in one concept only.
-        self._numbers = {key for key, count in uses.items() if count == 1 and isinstance(key, int)}
+        #: Within concepts, only those of the linguist's numbers that stand in one of them.
+        self._numbers = {x for x, n in uses.items() if (n == 1 or across) and isinstance(x, int)}
 
     def decide(self, decision: Decision) -> Claim:
         """Make the change whole, or else refuse it and change nothing."""
@@ -60,8 +62,8 @@ class Decider:
             if decision.kind in _REGROUPING:
                 self._keep_protoforms(reconstructed)
                 self._drop_overruled_answers(rows := sheet.rows_changed(moment))
-                for concept in sorted({sheet.words[row].concept for row in rows}):
-                    self._renumber(concept)
+                for group in self._numbered_together(rows):
+                    self._renumber(group)
         except InputError as error:
             sheet.go_back(moment)
             raise decision.refusal(str(error)) from None
@@ -87,17 +89,32 @@ class Decider:
             if is_touched and is_cognate != (len(self._sets_of(pair)) == 1):
                 sheet.put(sheet.answers, pair, None)
 
-    def _renumber(self, concept: str) -> None:
-        """As after a detection, each of the linguist's own numbers goes to the heir of its set."""
-        sheet, rows = self._sheet, self._names.rows_of(concept)
-        sets = {m.set_id: sheet.members(m.set_id) for row in rows for m in sheet.memberships[row]}
-        descent = [
+    def _numbered_together(self, rows: Collection[int]) -> list[list[int]]:
+        """The rows of these words' concepts; or of all sets that may claim the same numbers."""
+        sheet = self._sheet
+        if not self._across:
+            return list(map(self._names.rows_of, sorted({sheet.words[x].concept for x in rows})))
+        if not self._numbers:
+            return []
+        descent = self._descent(range(len(sheet.words)))
+        related = kin([*descent, *((number, number) for number in self._numbers)])
+        touched = {related.get(m.set_id) for row in rows for m in sheet.memberships[row]}
+        return [[row for x in related if related[x] in touched for row, _ in sheet.members(x)]]
+
+    def _descent(self, rows: Iterable[int]) -> list[tuple[SetId, SetId]]:
+        """For the words that have one of the linguist's numbers: that, and their present set."""
+        return [
             (own.set_id, m.set_id)
             for row in rows
-            for m in sheet.memberships[row]
+            for m in self._sheet.memberships[row]
             for own in (self._own.memberships[row] if row < len(self._own.words) else ())
             if own.set_id in self._numbers and overlap(own.span, m.span)
         ]
+
+    def _renumber(self, rows: Collection[int]) -> None:
+        """As after a detection, each of the linguist's own numbers goes to the heir of its set."""
+        sheet, descent = self._sheet, self._descent(rows)
+        sets = {m.set_id: sheet.members(m.set_id) for row in rows for m in sheet.memberships[row]}
         descent.sort(key=lambda pair: (pair[0] != pair[1], id_order(pair[1])))
         heirs = inherit([descent], {}, self._own.last_id)
         for set_id in sorted(sets, key=id_order):

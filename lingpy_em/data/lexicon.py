@@ -69,7 +69,7 @@ class Output(NamedTuple):
     written: Analysis
     #: As the linguist has left it. Of the kind that was not written, only their own work is kept.
     sets: ByKind
-    #: For each word, its text under CHECKED, and whether that checks its concept.
+    #: For each word, its text under CHECKED, and whether that checks its concept or set.
     marks: Sequence[tuple[str, bool]]
     #: Whether our sets stand under COGID or COGIDS.
     in_cogid: bool
@@ -163,6 +163,11 @@ class Lexicon:
         return self.given.of_morphemes
 
     @property
+    def across_meanings(self) -> bool:
+        """Whether it is an output that was made so."""
+        return bool(self.output and self.output.written.across_meanings)
+
+    @property
     def edited(self) -> bool:
         """Whether it is an output of ours that may hold anyone's edits."""
         is_file = bool(self.checksum)
@@ -188,7 +193,7 @@ class Lexicon:
         sets = self.output.sets[partial] if self.output else Analysis.empty(self.words, partial)
         # Without a record of the own column, nothing shows that a correction is the later one.
         if self.output and not self.output.own_cells and self.given.sets[partial]:
-            sets = OwnSets(self.given.sets[partial]).in_charge_of(sets)
+            sets = OwnSets(self.given.sets[partial], (), sets.across_meanings).in_charge_of(sets)
         last_id = max(analysis.last_id for analysis in (sets, *self.given.sets))
         return replace(sets, loans=self.loans(), retired=last_id)
 
@@ -227,11 +232,12 @@ class Lexicon:
     def checked(self) -> "Lexicon":
         """Give this same list, unless it is of no use. Every reader ends with this.
 
-        A single language is of use, since it can be joined with another source.
+        A single language is of use, since it can be joined with another source. So are
+        dictionaries without a gloss in common.
         """
         self._check_ids()
         self._check_sounds()
-        self.check_comparable(may_be_alone=True)
+        self.check_comparable(may_be_alone=True, any_glosses=True)
         return self
 
     def _check_ids(self) -> None:
@@ -254,7 +260,7 @@ class Lexicon:
         distinct = len({sound for word in sounds for sound in word})
         check_limit(self.table.name, distinct, "different sounds", MAX_DISTINCT_SOUNDS)
 
-    def check_comparable(self, may_be_alone: bool = False) -> None:
+    def check_comparable(self, may_be_alone: bool = False, any_glosses: bool = False) -> None:
         cells = {(word.language, word.concept) for word in self.words if word.usable}
         languages = {language for language, _ in cells}
         nameless = [
@@ -268,10 +274,13 @@ class Lexicon:
             problem = "no usable form: no row has a language, a concept and a transcription"
         elif len(languages) == 1:
             problem = f"only one language ({min(languages)!r}) has forms; it takes two to compare"
-        elif len(cells) == len({concept for _, concept in cells}):
-            problem = "no concept has forms in two languages, so there is nothing to compare"
-        else:
+        elif any_glosses or self.across_meanings or len(cells) > len({x for _, x in cells}):
             return
+        else:
+            raise InputError(
+                f"{self.table.name}: no concept has forms in two languages, so there is nothing "
+                "to compare; to compare words with any glosses, add --across-meanings"
+            )
         if rows := self.table.numbers_of(nameless):
             raise Misreading(
                 f"{self.table.name}: {problem}, and rows {some(rows, 3)} have no language or"

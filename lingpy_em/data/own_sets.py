@@ -11,7 +11,16 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from itertools import count
 
-from lingpy_em.data.analysis import Analysis, Membership, Origin, Place, SetId, id_order, label_of
+from lingpy_em.data.analysis import (
+    Analysis,
+    LocalId,
+    Membership,
+    Origin,
+    Place,
+    SetId,
+    id_order,
+    label_of,
+)
 from lingpy_em.data.completion import Votes, completed, heirs, renamed, second_names, votes_of
 from lingpy_em.data.typed_ids import Locate
 from lingpy_em.data.word import ExcludedWord, overlap
@@ -28,8 +37,12 @@ def labels_of(memberships: Sequence[Membership]) -> tuple[str, ...]:
 class OwnSets:
     """The linguist's own sets of one kind, as they are now and as they were when we wrote."""
 
-    def __init__(self, given: Analysis, then: Sequence[Labels] = ()) -> None:
-        self._given, self._concepts = given, given.concepts()
+    def __init__(self, given: Analysis, then: Sequence[Labels] = (), across: bool = False) -> None:
+        """:param across: Whether our sets were made across meanings."""
+        self._given, self._concepts, self._across = given, given.concepts(), across
+        is_global = across and not any(isinstance(key, LocalId) for key in self._concepts)
+        #: For each word, the `Analysis.scope` of its own id.
+        self._scopes = ["" if is_global else word.concept for word in given.words]
         #: It has only the words for which there is a record.
         self._then = {
             row: labels
@@ -48,12 +61,12 @@ class OwnSets:
             return changed
         votes: dict[str, Votes] = defaultdict(Counter)
         for row, (then, now) in filled.items():
-            votes[self._given.words[row].concept].update(zip(then, now, strict=False))
+            votes[self._scopes[row]].update(zip(then, now, strict=False))
         new_labels = {concept: heirs(pairs) for concept, pairs in votes.items()}
 
         def is_renumbered(row: int, then: tuple[str, ...], now: tuple[str, ...]) -> bool:
             has_same_signs = [x.startswith("-") for x in then] == [x.startswith("-") for x in now]
-            new = new_labels[self._given.words[row].concept]
+            new = new_labels[self._scopes[row]]
             return has_same_signs and tuple(map(new.get, then)) == now
 
         return changed - {row for row, labels in filled.items() if is_renumbered(row, *labels)}
@@ -75,6 +88,8 @@ class OwnSets:
         ours, votes = written.concepts(), votes_of(self._given, written, had_their_id)
         # The linguist means our set by a number that they type in its concept.
         meant = {key for key in ours if self._then and ours[key] & concepts_of_label[str(key)]}
+        if self._across:
+            meant |= ours.keys() & {m.set_id for row, m in self._given if row in self.retyped}
         votes.update((key, key) for key in meant - {key for key, _ in votes})
         pairs = heirs(votes)
         ids: dict[SetId, SetId] = {key: own for key, own in pairs.items() if isinstance(own, int)}
@@ -86,13 +101,17 @@ class OwnSets:
         return ids
 
     def ids_by_label(self, written: Analysis) -> dict[tuple[str, str], SetId]:
-        """Tell which set is meant by each concept and own id, under its name in `written`."""
+        """Tell which set each concept or scope and own id means, under its name in `written`."""
         untouched = self._given.revised(lambda row, m: None if row in self.retyped else m)
         names = {own: ours for ours, own in second_names(untouched, written).items()}
+
+        def everywhere(set_id: SetId) -> set[str]:
+            return {""} if self._across and not isinstance(set_id, LocalId) else set()
+
         return {
             (concept, label_of(set_id)): names.get(set_id, set_id)
             for set_id, concepts in (self._concepts | written.concepts()).items()
-            for concept in concepts | self._concepts.get(set_id, set())
+            for concept in concepts | self._concepts.get(set_id, set()) | everywhere(set_id)
         }
 
     def reconciled(
@@ -106,7 +125,7 @@ class OwnSets:
         if not self.retyped and ours.places() == written.places() and _are_guesses(ours):
             return ours.revised(lambda _, m: m._replace(loan=False) if m.loan else m)
         before, ids = written.by_place(), self.ids_by_label(written)
-        labels = [(row, (ours.words[row].concept, label_of(m.set_id))) for row, m in self._given]
+        labels = [(row, (self._scopes[row], label_of(m.set_id))) for row, m in self._given]
         old_labels = {label for row, label in labels if row not in self.retyped}
         own_ids = {ids[label] for label in old_labels}
         # To give a whole set another number moves nothing, unless the number is of a set of theirs.
@@ -169,18 +188,25 @@ class OwnSets:
     def _overruled(
         self, ours: Analysis, standing: Collection[Place], moved: Collection[Place]
     ) -> Analysis:
-        """An edit also fixes the other words of its concept. These are fixed in their own sets."""
+        """An edit also fixes the other words of its concept, or across meanings of its own set.
+
+        These are fixed in their own sets.
+        """
         firm = ours.revised(
             lambda row, m: m if (row, m.span[0]) in standing else m._replace(origin=Origin.GUESS)
         )
-        edited = {
-            ours.words[row].concept
-            for (row, start), m in ours.by_place().items()
-            if (row, start) in moved
-            or (m.origin == Origin.CHANGED and (row, start) not in standing)
-        }
         names = {own: set_id for set_id, own in second_names(self._given, firm).items()}
         proper = completed(self._given, firm).by_place()
+
+        def view(place: Place) -> SetId:
+            is_set = self._across and place in proper
+            return proper[place].set_id if is_set else ours.words[place[0]].concept
+
+        edited = {
+            view(place)
+            for place, m in ours.by_place().items()
+            if place in moved or (m.origin == Origin.CHANGED and place not in standing)
+        }
 
         def revise(row: int, m: Membership) -> Membership:
             place = row, m.span[0]
@@ -190,7 +216,7 @@ class OwnSets:
                 return m
             if place not in proper or proper[place].span != m.span or m.origin == Origin.WITHHELD:
                 return m._replace(origin=Origin.GUESS, loan=False)
-            if proper[place].origin == Origin.KNOWN and ours.words[row].concept in edited:
+            if proper[place].origin == Origin.KNOWN and view(place) in edited:
                 m = _as_judged(m)
             if not m.origin.is_linguists:
                 return m._replace(loan=False)  # the sign was only copied from the own column

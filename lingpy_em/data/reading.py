@@ -12,6 +12,7 @@ CONCEPTS, LANGUAGES, WORDS, FORMS, SEGMENTS = "concepts", "languages", "words", 
 SPELLING, SOUNDS, IDS, FAMILIES = "spelling", "sounds", "ids", "families"
 SETS, MORPHEME_SETS, ROOTS, CODES = "sets", "sets of morphemes", "roots", "codes"
 LOANS, DONORS, DOUBTS, ALIGNMENTS = "loans", "sources of loans", "doubts", "alignments"
+ENTRIES = "entries"
 HEADER, LABELS = "header", "labels"
 #: The cells of both stay in the output. Those of the first are remarks; the others are reported.
 KEPT, UNUSED = "kept", "unused"
@@ -37,6 +38,7 @@ IN_LONG_TABLE = {
     IDS: "the ids of the words",
     DOUBTS: "yes, if the word's set is doubtful",
     ALIGNMENTS: "your own alignments",
+    ENTRIES: "the same name for all senses of one entry of a dictionary",
 } | _EVERYWHERE
 IN_GRID = {
     WORDS: "the words",

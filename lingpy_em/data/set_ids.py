@@ -1,6 +1,6 @@
 """Ids that can be cited: how they pass from one analysis to the next."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Mapping
 from itertools import count
 from typing import NamedTuple, TypeVar
@@ -37,6 +37,26 @@ def inherit(
                 taken.add(set_id)
     unnamed = dict.fromkeys(group for group in groups if group not in ids)
     return ids | dict(zip(unnamed, count(last_id + 1), strict=False))
+
+
+def kin(descent: Iterable[tuple[SetId | None, SetId]]) -> dict[SetId, SetId]:
+    """Name the same one of them for all later sets that are connected by sharing earlier sets.
+
+    :param descent: For each word, its earlier set if it had one, and its later set.
+    """
+    sources: dict[SetId, set[SetId | None]] = defaultdict(set)
+    heirs: dict[SetId | None, set[SetId]] = defaultdict(set)
+    for earlier, later in descent:
+        sources[later] |= {earlier} - {None}
+        heirs[earlier].add(later)
+    found: dict[SetId, SetId] = {}
+    for first in sources:
+        waiting = [first]
+        while waiting:
+            if (later := waiting.pop()) not in found:
+                found[later] = first
+                waiting += (x for earlier in sources[later] for x in heirs.pop(earlier, ()))
+    return found
 
 
 class UsedIds(NamedTuple):

@@ -1,7 +1,8 @@
 """Which set the linguist means by an id that they have typed.
 
 Whoever types a number for a new set cannot see that another concept has it, or once had it. So an
-id holds within its concept unless a link is asked for, and a retired one is replaced.
+id holds within its concept unless a link is asked for, and a retired one is replaced. In an output
+across meanings, sets have nothing to do with concepts, and an id holds throughout the list.
 """
 
 from collections import defaultdict
@@ -9,12 +10,14 @@ from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from lingpy_em.data.analysis import Analysis, LocalId, Place, SetId, id_order, label_of
+from lingpy_em.data.analysis import Analysis, LocalId, Membership, Place, SetId, id_order, label_of
 from lingpy_em.data.set_ids import UsedIds, inherit
 from lingpy_em.support.errors import InputError, some
 
 #: The mark by which a word joins a set of another concept.
 LINK = "link"
+#: Across meanings, this label asks for a new set for the words that leave one set.
+_NEW = "new"
 
 #: Names a word's row in a message.
 Locate = Callable[[int], str]
@@ -41,16 +44,21 @@ def settle_ids(
     """Give the sets that are meant, with notes on the ids that were not taken as they stand.
 
     :param shown: In it, a `LocalId` that no set has asks for a new set.
-    :param meant: It has every set that exists, by its concept and by each of its labels.
+    :param meant: It has every set that exists, by its concept or scope and by each of its labels.
     """
     words, before, had = shown.words, written.by_place(), defaultdict(set)
     for (concept, _), set_id in meant.items():
         had[set_id].add(concept)
-    shown = shown.revised(
-        lambda row, m: m._replace(
-            set_id=meant.get((words[row].concept, label_of(m.set_id)), m.set_id)
-        )
-    )
+
+    def resolved(row: int, m: Membership) -> Membership:
+        label, set_id = label_of(m.set_id), m.set_id
+        if shown.across_meanings and isinstance(set_id, LocalId):
+            left = old.set_id if (old := before.get((row, m.span[0]))) else words[row].sort_key
+            set_id = LocalId(f"{left if label == _NEW else ''}:{label}")
+        set_id = meant.get((shown.scope(row), label), set_id)
+        return m._replace(set_id=meant.get((words[row].concept, label), set_id))
+
+    shown = shown.revised(resolved)
     concepts = _Concepts(shown, marks, locate)
     groups: dict[Place, Hashable] = {}
     settled: dict[Hashable, SetId] = {}
@@ -58,7 +66,7 @@ def settle_ids(
     for key, places in shown.places().items():
         apart, linked = concepts.claim(key, places, had.get(key, set()))
         for row, start in places:
-            groups[row, start] = key, words[row].concept * (words[row].concept in apart)
+            groups[row, start] = key, shown.scope(row) * (shown.scope(row) in apart)
         if key not in had and key in used:
             findings[_RETIRED].append(label_of(key))
         elif key in had or not isinstance(key, LocalId):
@@ -85,7 +93,8 @@ _LINKED = "Words that you have put in a set of another concept"
 
 class _Concepts:
     def __init__(self, shown: Analysis, marks: Sequence[Mark], locate: Locate) -> None:
-        self._words, self._marks, self._locate = shown.words, marks, locate
+        self._words, self._scope = shown.words, shown.scope
+        self._marks, self._locate = marks, locate
         marked = [
             (word, mark) for word, mark in zip(shown.words, marks, strict=True) if mark.checks
         ]
@@ -98,7 +107,7 @@ class _Concepts:
         """Of the concepts that newly share this id: those that stay apart, and those that join."""
         rows: dict[str, list[int]] = defaultdict(list)
         for row, _ in places:
-            rows[self._words[row].concept].append(row)
+            rows[self._scope(row)].append(row)
         linking = {name for name in rows if any(self._marks[row].links for row in rows[name])}
 
         def size(name: str) -> tuple:

@@ -1,7 +1,7 @@
 """A word of a list, and the morphemes that it is cut into."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence, Set
 from functools import cache
 from typing import NamedTuple
 
@@ -148,11 +148,17 @@ class Boundaries(NamedTuple):
 
 def has_concepts(words: Iterable[Word]) -> bool:
     """Tell a wordlist from dictionaries: whether the languages have their glosses in common."""
-    cells = {(word.language, word.concept) for word in words if word.usable}
+    return share_concepts({(word.language, word.concept) for word in words if word.usable})
+
+
+def share_concepts(
+    cells: Set[tuple[str, str]], least: float = _IN_COMMON, alone: float = _ALONE
+) -> bool:
+    """:param cells: Each is a language, and a concept for which it has a word."""
     others = len({language for language, _ in cells}) - 1
     sizes = list(Counter(concept for _, concept in cells).values())
     shared = sum(n * (n - 1) for n in sizes)
-    return shared >= _IN_COMMON * others * len(cells) or sizes.count(1) <= _ALONE * len(cells)
+    return shared >= least * others * len(cells) or sizes.count(1) <= alone * len(cells)
 
 
 def morphemes(words: Sequence[Word]) -> list[list[Span]]:

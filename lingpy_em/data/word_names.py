@@ -56,11 +56,15 @@ class WordNames:
         self._rows = {
             name: rows for name, rows in self._rows.items() if any(words[x].usable for x in rows)
         }
-        self._concepts = {name_key(_key(name)): name for name in sorted(self._rows)}
+        #: Free glosses may differ only in their case, or in a semicolon for a comma.
+        self._alike: dict[str, list[str]] = defaultdict(list)
+        for name in sorted(self._rows):
+            self._alike[name_key(_key(name))].append(name)
 
     def rows_of(self, concept: str) -> list[int]:
-        name = concept if concept in self._rows else self._concepts.get(name_key(_key(concept)))
-        if name is None:
+        alike = self._alike.get(name_key(_key(concept)))
+        name = concept if concept in self._rows else alike and alike[-1]
+        if not name:
             raise InputError(
                 f"the list has no concept {concept!r}{did_you_mean(concept, self._rows)}"
             )
@@ -73,11 +77,14 @@ class WordNames:
         readings, now = [(text, concept)], self._now()
         if other := _CONCEPT.fullmatch(text):
             readings.append((other[1], other[other.lastindex or 0]))
-        for name, meaning in readings:
+        name, meaning = readings[-1]
+        twins = [(name, x) for x in self._alike.get(name_key(_key(meaning)), ()) if x != meaning]
+        for name, meaning in [*readings, *twins]:
             numbered = _MORPHEME.fullmatch(name)
             if rows := self._matching(numbered[1] if numbered else name, meaning, now):
                 break
         else:
+            name, meaning = readings[-1]
             raise InputError(
                 f"there is no word {name!r} for ‘{meaning}’{self._hint(name, meaning)}"
             )

@@ -53,20 +53,27 @@ class _File(NamedTuple):
         return isinstance(self.content, Path) and self.content.suffix.lower() != ".json"
 
 
-def read(source: Source, named: Sequence[str] = (), **options: Any) -> Lexicon:
+def read(
+    source: Source, named: Sequence[str] = (), across: bool = False, **options: Any
+) -> Lexicon:
     """The words of a Wordlist, a CLDF dataset, a path or an installed dataset's id; or of several.
 
     :param named: The columns that other options name.
+    :param across: Whether they are to be compared across meanings.
     :param options: The fields of `Options`.
     """
-    lexicon, doubts, *_ = read_with_doubts(source, Options(**options), named)
+    lexicon, doubts, *_ = read_with_doubts(source, Options(**options), named, across=across)
     if doubts or not lexicon:
         raise InputError("; and ".join(doubts))
     return lexicon
 
 
 def read_with_doubts(
-    source: Source, options: Options, named: Sequence[str] = (), as_advised: bool = False
+    source: Source,
+    options: Options,
+    named: Sequence[str] = (),
+    as_advised: bool = False,
+    across: bool = False,
 ) -> Read:
     """:param as_advised: Whether to give the words as the advice of the doubts would read them."""
     sources = list(source) if isinstance(source, list | tuple) else [source]
@@ -103,7 +110,7 @@ def read_with_doubts(
     if not (files[1:] and all(lexicons)):
         return Read(None if files[1:] else lexicons[0], doubts, proposed)
     name = " + ".join(dict.fromkeys(str(x.source) for x in files))
-    lexicon = join(_named(files, list(filter(None, lexicons))), name, options)
+    lexicon = join(_named(files, list(filter(None, lexicons))), name, options, across)
     lexicon.notes.extend(notes)
     if skipped:
         lexicon.notes.append(f"Not read, since they are no tables: {some(skipped)}")

@@ -1,7 +1,7 @@
 """The sizes beyond which input is refused, before any work is spent on it."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from lingpy_em.support.errors import InputError
 
@@ -9,10 +9,13 @@ MAX_SOUNDS_IN_WORD = 100
 MAX_CHARACTERS_IN_FORM = 2_000
 # Memory grows with the squares of these.
 MAX_WORDS_IN_CONCEPT = 5_000
-MAX_SYNONYMS = 100
+#: Of one language, with one gloss. A dictionary may have hundreds of kinds of tree.
+MAX_SYNONYMS, MAX_ENTRIES_WITH_GLOSS = 100, 1_000
 MAX_LANGUAGES = 10_000
 MAX_DISTINCT_SOUNDS = 5_000
 MAX_PAIRS = 1_000_000_000
+#: Across meanings, the words times the languages: each word has candidates in each language.
+MAX_SEARCH = 2_000_000
 #: In an exported table of correspondences, which then has millions of rows.
 MAX_LANGUAGES_IN_TABLE = 500
 #: In the linguist's file. Each two of one branch are tested for their order.
@@ -34,7 +37,16 @@ def check_file_size(place: object, size: int, limit: int = MAX_MEGABYTES) -> Non
     check_limit(str(place), -(-size // 10**6), "MB of data", limit)
 
 
-def check_counts(place: str, words: Iterable[tuple[str, str]], noun: str = "words") -> None:
+def check_search(place: str, languages: Sequence[str]) -> None:
+    """:param languages: That of each word."""
+    words, count = len(languages), len(set(languages))
+    what = f"words × languages to search across meanings ({words:,} × {count:,})"
+    check_limit(place, words * count, what, MAX_SEARCH)
+
+
+def check_counts(
+    place: str, words: Iterable[tuple[str, str]], noun: str = "words", is_dictionary: bool = False
+) -> None:
     """:param words: The language and the concept of each."""
     cells = Counter(word for word in words if all(word))
     concepts: Counter[str] = Counter()
@@ -43,7 +55,8 @@ def check_counts(place: str, words: Iterable[tuple[str, str]], noun: str = "word
     for concept, size in concepts.most_common(1):
         check_limit(place, size, f"{noun} for the concept {concept!r}", MAX_WORDS_IN_CONCEPT)
     for (language, concept), size in cells.most_common(1) if noun == "words" else ():
-        check_limit(place, size, f"words of {language} for the concept {concept!r}", MAX_SYNONYMS)
+        limit = MAX_ENTRIES_WITH_GLOSS if is_dictionary else MAX_SYNONYMS
+        check_limit(place, size, f"words of {language} for the concept {concept!r}", limit)
     check_limit(place, len({language for language, _ in cells}), "languages", MAX_LANGUAGES)
     pairs = sum(size * (size - 1) // 2 for size in concepts.values())
     check_limit(place, pairs, f"pairs of {noun} to compare", MAX_PAIRS)

@@ -91,6 +91,8 @@ def add_cognates(
         dataset["CognateTable", "formReference"].datatype = form_id.datatype
     for component, rows in ("CognateTable", cognates), ("CognatesetTable", list(sets.values())):
         for name, (datatype, text) in _COLUMNS[component].items():
+            if name == CHECKED and analysis.across_meanings:
+                text = "An x says that the form's set is right."
             dataset.add_columns(
                 component,
                 {"name": name, "datatype": datatype} | ({"dc:description": text} if text else {}),

@@ -51,7 +51,7 @@ from lingpy_em.formats.edits.version1 import read_version1, with_version1_loans
 from lingpy_em.formats.tables.cells import cell, items_in
 from lingpy_em.formats.wordlists.named_columns import roles_named, with_named_columns
 from lingpy_em.formats.wordlists.options import Options, as_typed
-from lingpy_em.formats.wordlists.words import per_concept, words_of
+from lingpy_em.formats.wordlists.words import entries_in, per_concept, words_of
 from lingpy_em.support.errors import InputError
 from lingpy_em.support.files import unpacked_size
 from lingpy_em.support.limits import check_file_size
@@ -206,6 +206,7 @@ def read_cldf(metadata: Path, options: Options) -> Lexicon:
         options.recorded(words) | {x: getattr(options, x) for x in _COLUMNS if getattr(options, x)},
         families,
         marked_as_inherited(forms),
+        entries=entries_in(forms),
     ).checked()
 
 

@@ -36,6 +36,10 @@ LOAN = ("LOAN", "BORROWED")
 NOTE = ("NOTE", "NOTES", "COMMENT", "COMMENTS", "REMARK", "REMARKS")
 CONCEPTICON = ("CONCEPTICON_ID", "CONCEPTICON")
 PART_OF_SPEECH = ("PART_OF_SPEECH", "POS", "PS", "WORD_CLASS", "GRAMMATICAL_CATEGORY")
+#: The rows with one name here, and with one form, are the senses of one entry of a dictionary.
+ENTRY = ("ENTRY", "ENTRY_ID")
+#: These stand beside the sounds in a dictionary, and are no further languages.
+OF_DICTIONARY = (*ENTRY, "HEADWORD", "LEMMA", "DEFINITION")
 FAMILY = ("FAMILY", "LANGUAGE_FAMILY")
 #: Linguists write glosses in these too, but pysem knows too few of them to tell.
 CONTACT_LANGUAGES = (

@@ -9,10 +9,13 @@ from lingpy_em.data.analysis import Analysis, Membership, Origin, id_order, labe
 from lingpy_em.data.gapped import cut_alignment
 from lingpy_em.data.lexicon import Given
 from lingpy_em.data.table import Table
-from lingpy_em.data.word import ExcludedWord, Span, Word, so_many_morphemes
+from lingpy_em.data.word import ExcludedWord, Span, Word, has_concepts, so_many_morphemes
 from lingpy_em.formats.columns import headers
 from lingpy_em.formats.columns.ids import Ids, ids_from, label_from, refuse_strange_ids
 from lingpy_em.formats.columns.marks import says_yes
+
+#: In dictionaries, a set may have so many glosses, even if hardly any other word is judged yet.
+_GLOSSES_IN_SET = 20
 
 
 class Judgements(NamedTuple):
@@ -154,6 +157,8 @@ def numbered_within_concepts(analysis: Analysis) -> bool:
     for row, m in analysis:
         concepts[m.set_id].add(analysis.words[row].concept)
     half = max(1, len(set().union(*concepts.values())) / 2)
+    if any(len(own) > half for own in concepts.values()) and not has_concepts(analysis.words):
+        half = max(half, _GLOSSES_IN_SET)
     particular = {row for row, m in analysis if len(concepts[m.set_id]) <= half}
     return len(particular) < sum(map(bool, analysis.memberships)) / 2
 

@@ -22,6 +22,7 @@ HEADERS: Mapping[str, Sequence[str]] = {
     roles.DOUBTS: [headers.DOUBT],
     roles.ALIGNMENTS: [headers.ALIGNMENT],
     roles.IDS: headers.ID,
+    roles.ENTRIES: headers.ENTRY,
 }
 
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
-from lingpy_em.data.analysis import Analysis, label_of
+from lingpy_em.data.analysis import Analysis, LocalId, label_of
 from lingpy_em.data.lexicon import Given, Lexicon
 from lingpy_em.formats.columns.headers import SETS, is_among
 from lingpy_em.formats.columns.ids import Ids, TypedId
@@ -74,9 +74,11 @@ def _refuse_conflict(lexicon: Lexicon, given: Given, partial: bool) -> None:
     ours = COGID if lexicon.output and lexicon.output.in_cogid else EMID
     theirs = given.sets[partial].by_place()
     pairs: dict[str, set[tuple]] = defaultdict(set)
-    for (row, start), m in lexicon.ours(partial).judged().by_place().items():
+    judged = lexicon.ours(partial).judged()
+    is_local = any(isinstance(m.set_id, LocalId) for m in theirs.values())
+    for (row, start), m in judged.by_place().items():
         if other := theirs.get((row, start)):
-            seen = pairs[lexicon.words[row].concept]
+            seen = pairs[lexicon.words[row].concept if is_local else judged.scope(row)]
             seen.add((m.set_id, other.set_id))
             if any((a == m.set_id) != (b == other.set_id) for a, b in seen):
                 raise InputError(

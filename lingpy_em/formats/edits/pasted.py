@@ -88,12 +88,12 @@ class PastedSets:
         words = shown.words
         meanings: dict[tuple[SetId, str], set[SetId]] = defaultdict(set)
         for row, m in self._as_shown:
-            meanings[m.set_id, words[row].concept].add(self._with_own_id(row, m).set_id)
+            meanings[m.set_id, shown.scope(row)].add(self._with_own_id(row, m).set_id)
 
         def revise(row: int, m: Membership) -> Membership:
             if any(old.set_id == m.set_id for old in self._as_shown.memberships[row]):
                 return self._with_own_id(row, m)
-            set_id, *others = meanings.get((m.set_id, words[row].concept), [m.set_id])
+            set_id, *others = meanings.get((m.set_id, shown.scope(row)), [m.set_id])
             if others:
                 raise InputError(
                     f"{locate(row)}: two outputs have a set {m.set_id} for ‘{words[row].concept}’; "

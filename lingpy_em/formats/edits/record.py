@@ -41,6 +41,8 @@ _ORIGINS = {letter: origin for origin, letter in _LETTERS.items()}
 #: The flags say that the word's language was excluded or a donor; that the run had --one-family or
 #: --known; that the own ids hold per concept or per list; and that the minus of one was removed.
 EXCLUDED, DONOR, ONE_FAMILY, KNOWN, PER_CONCEPT, PER_LIST, NO_LOAN = "xdfkcln"
+#: This one says that the run had --across-meanings, by which its edits are read.
+ACROSS = "a"
 _FORM_KEYS = {
     header_key(name) for name in headers.IPA + headers.FORM + headers.ASJP + headers.ORTHOGRAPHY
 }
@@ -120,6 +122,7 @@ def _flags(lexicon: Lexicon, analysis: Analysis) -> Iterator[str]:
         KNOWN: settings.get("known") or any(m.origin == Origin.KNOWN for _, m in analysis),
         PER_CONCEPT: lexicon.given.per_concept,
         PER_LIST: lexicon.given.per_concept is False,
+        ACROSS: analysis.across_meanings,
     }
     for row, word in enumerate(lexicon.words):
         signed = {m.span for sets in own for m in sets.memberships[row] if m.loan}

@@ -17,6 +17,7 @@ from lingpy_em.formats.columns.ids import NOTHING
 from lingpy_em.formats.columns.marks import CHANGED, TRUE, says_yes
 from lingpy_em.formats.edits.pasted import PastedSets
 from lingpy_em.formats.edits.record import (
+    ACROSS,
     DONOR,
     EXCLUDED,
     KNOWN,
@@ -59,6 +60,9 @@ class Records:
         settings = dict(settings)
         if all(ONE_FAMILY in record.flags for record in known):
             settings["one_family"] = True
+        if self._rows(ACROSS):
+            settings["across_meanings"] = True
+        self._marked = "set" if settings.get("across_meanings") else "concept"
         if donors := self._languages(DONOR):
             settings["donor"] = sorted(donors)
         self.used = UsedIds().including(x for used in {r.used for r in known} for x in used.ranges)
@@ -191,7 +195,7 @@ class Records:
             if checks is None:
                 raise InputError(
                     f"{locate(row)}: {text!r} under CHECKED is neither yes nor no; write x if the "
-                    "concept is right, or else todo (a remark may follow)"
+                    f"{self._marked} is right, or else todo (a remark may follow)"
                 )
             is_old = text == before or {name_key(text), name_key(before)} <= TRUE
             links = name_key(text).startswith(LINK)

@@ -33,7 +33,8 @@ def with_edits(
     """
     cells = unedited.own_cells or [OwnCells()] * len(marks)
     last_id = max(analysis.last_id for analysis in (*given.sets, *unedited.sets))
-    own_sets = [OwnSets(own, [x.sets[own.partial] for x in cells]) for own in given.sets]
+    across = unedited.written.across_meanings
+    own_sets = [OwnSets(own, [x.sets[own.partial] for x in cells], across) for own in given.sets]
     no_loans, sets, notes = set(unedited.no_loans), [], []
     for own, written, typed in zip(own_sets, unedited.sets, shown, strict=True):
         theirs = given.sets[written.partial]

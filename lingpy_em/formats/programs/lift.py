@@ -27,7 +27,7 @@ def read_lift(path: Path) -> Sheet:
     )
     spelt = next((tag for tag, _ in tags.most_common() if _IPA not in tag), "")
     senses, unread = [], Counter[str]()
-    for line, entry in entries:
+    for number, (line, entry) in enumerate(entries, 1):
         written = _texts(entry.iterfind("citation/form")) | _texts(
             entry.iterfind("lexical-unit/form")
         )
@@ -43,7 +43,7 @@ def read_lift(path: Path) -> Sheet:
         every = _texts(entry.iterfind("lexical-unit/form")), _texts(entry.iterfind("citation/form"))
         rest = {x for found in every for texts in found.values() for x in texts}
         others = {
-            "ENTRY": entry.get("id", ""),
+            headers.ENTRY[0]: entry.get("id") or entry.get("guid") or f"entry {number}",
             "OTHER_SPELLINGS": "; ".join(sorted(rest - {forms.get(spelt, ""), *spoken})),
             headers.LOAN[0]: "yes" if is_loan else "",
         }

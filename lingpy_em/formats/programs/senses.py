@@ -10,8 +10,6 @@ from lingpy_em.formats.columns import headers
 from lingpy_em.formats.tables.rows import Sheet
 from lingpy_em.support.errors import InputError, some
 
-#: More words with one gloss are no synonyms, but kinds of one thing.
-_MOST_SYNONYMS = 20
 #: Other lists are mostly in English, so an English gloss counts as so many of another language.
 _ENGLISH = 2
 
@@ -50,7 +48,7 @@ def sheet_of(path: Path, senses: Sequence[Sense], unread: Counter[str]) -> Sheet
         raise InputError(f"{path}: no entry has a gloss or a definition")
     main, *others = sorted(uses, key=lambda x: (-uses[x] * (_ENGLISH if x == "en" else 1), x))
     pairs = [(sense, gloss) for sense in senses for gloss in sense.meanings(main) or [""]]
-    senses, columns = [sense for sense, _ in pairs], {headers.CONCEPT[0]: _concepts(pairs)}
+    senses, columns = [sense for sense, _ in pairs], {headers.CONCEPT[0]: [x for _, x in pairs]}
     if any(sense.pronunciations for sense in senses):
         columns[headers.IPA[0]] = ["".join(sense.pronunciations[:1]) for sense in senses]
         columns[headers.ORTHOGRAPHY[0]] = [sense.spelling for sense in senses]
@@ -67,14 +65,3 @@ def sheet_of(path: Path, senses: Sequence[Sense], unread: Counter[str]) -> Sheet
     fields = some([f"{name} ({n:,})" for name, n in unread.most_common()])
     notes = [f"Fields of the dictionary that were not read: {fields}"] if unread else []
     return Sheet(str(path), [(1, list(columns)), *rows], 1, notes=notes)
-
-
-def _concepts(pairs: Sequence[tuple[Sense, str]]) -> list[str]:
-    """Each kind of "tree sp." is a concept."""
-    uses = Counter(gloss for _, gloss in pairs)
-    return [
-        f"{gloss} ({sense.spelling or ''.join(sense.pronunciations[:1])})"
-        if gloss and uses[gloss] > _MOST_SYNONYMS
-        else gloss
-        for sense, gloss in pairs
-    ]

@@ -28,12 +28,17 @@ def read_toolbox(path: Path) -> Sheet:
             f"{path}: this Toolbox file is no dictionary with the markers \\lx and \\ge; rename "
             "the markers of words and glosses, or export them as a table"
         )
-    senses, unread = list[Sense](), Counter[str]()
+    senses, unread, homonyms = list[Sense](), Counter[str](), Counter[str]()
     for start, stop in zip(starts, [*starts[1:], None], strict=True):
         entry = Entry.from_string("\n".join(lines[start:stop]), keep_empty=True)
         unread.update(f"\\{marker}" for marker, text in entry if text and marker not in _READ)
         source = "; ".join(filter(None, entry.getall("bw")))
-        others = {headers.LOAN[0]: "yes" if source else "", "BORROWED_FROM": source}
+        homonyms[entry[0][1]] += 1
+        others = {
+            headers.ENTRY[0]: f"{entry[0][1]} {homonyms[entry[0][1]]}",
+            headers.LOAN[0]: "yes" if source else "",
+            "BORROWED_FROM": source,
+        }
         spoken = list(dict.fromkeys(filter(None, entry.getall("ph"))))
         for kind, glosses, definitions in _meanings(entry):
             senses.append(Sense(start + 1, entry[0][1], spoken, glosses, definitions, kind, others))

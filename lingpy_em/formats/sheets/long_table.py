@@ -77,6 +77,7 @@ def is_of_one_language(table: Table, options: Options) -> bool:
         kind_of(row[at] for row in table.rows) == Kind.WORDS
         for at, name in enumerate(table.header)
         if not (at in named or headers.NOT_A_LANGUAGE.search(name))
+        and not headers.is_among(name, headers.OF_DICTIONARY)
     )
 
 

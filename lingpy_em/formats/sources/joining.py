@@ -27,6 +27,12 @@ from lingpy_em.formats.columns.judgements import with_unique_ids
 from lingpy_em.formats.columns.loans import IS_INHERITED, IS_LOAN
 from lingpy_em.formats.columns.own_columns import SEGMENTED, STAMP
 from lingpy_em.formats.exports.glottolog import languages_by_code
+from lingpy_em.formats.sources.dictionaries import (
+    UNMATCHED_NOTE,
+    are_dictionaries,
+    are_too_long,
+    with_kinds_apart,
+)
 from lingpy_em.formats.sources.match_table import read_matches
 from lingpy_em.formats.sources.matching import match_concepts
 from lingpy_em.formats.sources.meanings import part_of_speech
@@ -41,7 +47,7 @@ _LANGUAGE, _CONCEPT, _GLOTTOCODE = headers.LANGUAGE[0], headers.CONCEPT[0], "GLO
 #: A column of a source under one of these headers would be read in place of the joined one.
 _RIVALS = (
     *headers.ID, _LANGUAGE, _CONCEPT, *headers.TRANSCRIPTIONS, headers.FORM[0], *headers.SETS,
-    *headers.LOAN, *headers.FAMILY, headers.DOUBT, *headers.CONCEPTICON,
+    *headers.LOAN, *headers.FAMILY, headers.DOUBT, *headers.CONCEPTICON, *headers.ENTRY,
 )  # fmt: skip
 _SHOWN = 8
 Memberships = Sequence[tuple[Membership, ...]]
@@ -58,16 +64,23 @@ class SourceFile(NamedTuple):
     source: str
 
 
-def join(members: Sequence[SourceFile], name: str, options: Options) -> Lexicon:
+def join(members: Sequence[SourceFile], name: str, options: Options, across: bool) -> Lexicon:
     """The order in which they were named has no bearing on the result."""
     members = sorted(members, key=lambda x: (-len(x.lexicon.words), x.name))
-    glosses = {x.name: _concepticon(x.lexicon) for x in members}
-    given = {}
+    as_lists = [x._replace(lexicon=with_kinds_apart(x.lexicon)) for x in members]
+    glosses, given = {x.name: _concepticon(x.lexicon) for x in as_lists}, {}
     if options.concepts is not None:
         with file_errors(options.concepts, "read"):
             given = read_matches(Path(options.concepts).expanduser(), glosses)
-    matches = match_concepts(glosses, given, _parts_of_speech(members))
-    concepts = {(x.source, x.gloss): x.concept for x in matches}
+    is_asked, matches = options.concepts is not None, []
+    if is_asked or not are_too_long(glosses):
+        matches = match_concepts(glosses, given, _parts_of_speech(as_lists))
+    if is_asked or not are_dictionaries({x.name: x.lexicon for x in as_lists}, matches, across):
+        members, concepts = as_lists, {(x.source, x.gloss): x.concept for x in matches}
+        on_glosses = list(_on_matches(matches, members[0].name))
+    else:
+        concepts = {(x.name, w.concept): w.concept for x in members for w in x.lexicon.words}
+        on_glosses = [UNMATCHED_NOTE]
     languages, on_languages = _languages(members, as_names(options.join))
     sets = {kind: _sets(members, concepts, kind) for kind in (False, True)}
     numbers, columns = _set_numbers(members, sets), []
@@ -96,7 +109,7 @@ def join(members: Sequence[SourceFile], name: str, options: Options) -> Lexicon:
         table, Options(language_column=_LANGUAGE, set_ids=PER_LIST).with_more(said)
     )
     corrected = any(x.lexicon.ours(kind).judged() for x in members for kind in (False, True))
-    notes = [*_on_sources(members), *_on_matches(matches, members[0].name), *on_languages]
+    notes = [*_on_sources(members), *on_glosses, *on_languages]
     rivals = _on_rival_sets(members, sets, concepts)
     files = [file for x in members for file in x.lexicon.files()]
     return replace(
@@ -256,6 +269,7 @@ def _words(
         headers.FAMILY[0]: [lexicon.families.get(word.language, "") for word in words],
         _GLOTTOCODE: [codes.get(word.language, "") for word in words],
         **origins,
+        headers.ENTRY[0]: [lexicon.entries.get(row, "") for row in range(len(words))],
     }
 
 

@@ -13,6 +13,8 @@ from lingpy_em.support.errors import InputError
 from lingpy_em.support.limits import check_file_size
 
 DELIMITERS = "\t,;"
+#: A header is mostly within so many lines. Further down, "meaning" is one of the glosses.
+_BELOW_TITLE = 5
 
 # A whole cell of a tab-separated file, as a spreadsheet quotes it.
 _QUOTED = re.compile(r'(?<![^\t\n])"([^"\t]*(?:""[^"\t]*)*)"(?![^\t\n])')
@@ -76,8 +78,15 @@ def _find_header(path: Path, lines: list[str], blocks: set[int], shape: Shape) -
     )
     top = list(islice(candidates, HEADER_WITHIN))
     views = {x: [(number, line.split(x)) for number, line in top] for x in DELIMITERS}
-    # Without names to go by, the delimiter is the one that cuts the most lines.
-    best = max(views, key=lambda x: [sum(len(row[1]) > n for row in views[x]) for n in (2, 1)])
+
+    def fitness(delimiter: str) -> list[int]:
+        """It shows a header that we know, or else cuts the most lines. Glosses have commas too."""
+        rows = [cells for _, cells in views[delimiter]]
+        first = (cells for cells in rows[:_BELOW_TITLE] if cells[1:] and not shape.wide)
+        is_named = any(len(shape.lacking(cells)) < len(shape.required) for cells in first)
+        return [is_named, *(sum(len(cells) > n for cells in rows) for n in (2, 1))]
+
+    best = max(views, key=fitness)
     named = {} if shape.wide and shape.loose else views
     found = [(row[0] - 1, x) for x, view in named.items() if (row := shape.named_header(view))]
     if not found and (row := shape.header(views[best])):

@@ -40,7 +40,7 @@ from lingpy_em.formats.wordlists.named_columns import (
     with_named_columns,
 )
 from lingpy_em.formats.wordlists.options import A_SET, STARLING, Options
-from lingpy_em.formats.wordlists.words import per_concept, words_of
+from lingpy_em.formats.wordlists.words import entries_in, per_concept, words_of
 from lingpy_em.support.errors import InputError, Misreading
 
 if TYPE_CHECKING:
@@ -156,6 +156,7 @@ def from_table(
         settings=options.recorded(found.words),
         families=families,
         inherited=marked_as_inherited(table),
+        entries=entries_in(table),
     ).checked()
 
 

@@ -8,7 +8,8 @@ from lingpy_em.data.languages import LanguageNames
 from lingpy_em.data.lexicon import Columns
 from lingpy_em.data.reading import SOUNDS
 from lingpy_em.data.table import Table
-from lingpy_em.data.word import ExcludedWord, Word, WordId
+from lingpy_em.data.word import ExcludedWord, Word, WordId, share_concepts
+from lingpy_em.formats.columns import headers
 from lingpy_em.formats.edits.form_edits import Segmented, with_form_edits
 from lingpy_em.formats.edits.record import Record
 from lingpy_em.formats.spelling.asjp import looks_like_asjp
@@ -54,8 +55,10 @@ def words_of(
     """
     transcription, languages = options.transcription, [language for _, language, _ in labels]
     excluded = set(names.several(options.exclude_language, table.name))
-    compared = ((language, concept) for _, language, concept in labels if language not in excluded)
-    check_counts(table.name, compared)
+    compared = [x[1:] for x in labels if all(x[1:]) and x[1] not in excluded]
+    # A single language is checked again when it is joined with others.
+    is_dictionary = len(names.names) == 1 or not share_concepts(set(compared))
+    check_counts(table.name, compared, is_dictionary=is_dictionary)
     given = transcription.given(_segments(table, columns.segments, languages, between, options))
     given, texts, spelt, taken = sounds_in(table, columns, options, records, given)
     cells = [transcription.variants(text) if text else [] for text in texts]
@@ -113,6 +116,14 @@ def words_of(
     roles = dict.fromkeys(taken, SOUNDS)
     notes += found.notes
     return Words(words, loans, found.transcriptions, names, spelt, found.table, roles, notes)
+
+
+def entries_in(table: Table) -> dict[int, str]:
+    """As `Lexicon.entries`."""
+    at = table.column(headers.ENTRY)
+    return (
+        {} if at is None else {i: x for i, row in enumerate(table.rows) if (x := row[at].strip())}
+    )
 
 
 def per_concept(options: Options, records: Sequence[Record | None]) -> bool | None:
