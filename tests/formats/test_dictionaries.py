@@ -122,7 +122,7 @@ def test_glosses_in_two_languages_need_only_the_option(tmp_path):
     ]
     text = inspect(paths).summary()
     assert OPTION in text and "Entries: 7;" in text and "without a match" not in text
-    with pytest.raises(InputError, match=OPTION):
+    with pytest.raises(InputError, match=f"no concept has forms in two languages.*{OPTION}"):
         cognate_detect(paths)
     assert cognate_detect(paths, across_meanings=True).analysis.labels().count("") == 1
 

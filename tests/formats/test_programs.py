@@ -3,7 +3,7 @@
 import pytest
 
 from lingpy_em import InputError, cognate_detect, read
-from tests.helpers import rows_of, run
+from tests.helpers import EXAMPLE, rows_of, run
 
 LIFT = """<?xml version="1.0" encoding="UTF-8" ?>
 <lift producer="SIL.FLEx 9" version="0.13">
@@ -106,8 +106,9 @@ def test_the_many_kinds_of_one_thing_are_no_synonyms(save):
         for a in "ptkmnslrwbd"
         for b in ("a", "e", "i", "o", "u", "ai", "au", "oi", "ia", "ua")
     ]
-    lexicon = read(save("".join(f"\\lx {x}\n\\ge tree_sp.\n" for x in forms), "Ika.sfm"))
-    assert len({word.concept for word in lexicon.words}) == 110
+    trees = save("".join(f"\\lx {x}\n\\ge tree_sp.\n" for x in forms), "Ika.sfm")
+    words = read([trees, EXAMPLE]).words
+    assert len({word.concept for word in words if word.language == "Ika"}) == 110
 
 
 def test_asjp(save):

@@ -97,7 +97,6 @@ def test_force_spares_the_input_unless_we_wrote_it(save, tmp_path):
         (SMALL.replace("IPA", "X"), "no column of forms"),
         (SMALL.replace("COGID", "ipa"), "two columns are named 'IPA'"),
         ("DOCULECT\tCONCEPT\tIPA\nA\tx\t?\nB\tx\t\n", "no usable form"),
-        ("DOCULECT\tCONCEPT\tIPA\nA\tx\ta\nB\ty\ta\n", "no concept has forms in two languages"),
         (SMALL.replace("\n5", "\n2"), "row 6: the id 2 is also that of row 3"),
         (SMALL.replace("mano", "mano\tmani"), "row 4: more cells than the header's 5"),
         (SMALL.replace("mano", '"mano\nmani'), "row 4: a cell seems to hold a line break"),
