@@ -28,6 +28,7 @@ from lingpy_em.formats.wordlists.reader import CONCEPT, from_lingpy
 from lingpy_em.formats.wordlists.writer import write_wordlist
 from lingpy_em.support.errors import InputError, some
 from lingpy_em.support.files import file_errors
+from lingpy_em.support.memory import no_cycle_search
 
 if TYPE_CHECKING:
     import lingpy
@@ -68,6 +69,7 @@ def read(
     return lexicon
 
 
+@no_cycle_search()
 def read_with_doubts(
     source: Source,
     options: Options,
