@@ -33,6 +33,7 @@ from lingpy_em.data.sources import ConceptMatch
 from lingpy_em.data.weights import Weight
 from lingpy_em.data.word import Word
 from lingpy_em.detect.bcubed import BCubedScores, bcubed
+from lingpy_em.detect.cognate_candidates import CognateCandidate
 from lingpy_em.detect.iteration import EmParameters, ExpectedCorrespondence, Iteration, Pair
 from lingpy_em.detect.paper import CategoryWeights
 from lingpy_em.detect.relatedness.connections import Likeness
@@ -53,6 +54,7 @@ from lingpy_em.history.findings import (
     SoundChange,
     SoundLaw,
 )
+from lingpy_em.history.reflex_search import ReflexMatch, ReflexSearch
 from lingpy_em.numeric.partitions import BCubed, PairScores
 from lingpy_em.reflex.field_list import PredictedSound, Prediction, ReflexCount, Surprise
 from lingpy_em.reflex.model import Candidate
@@ -74,6 +76,7 @@ __all__ = [
     "CategoryWeights",
     "Change",
     "CladeTest",
+    "CognateCandidate",
     "CognateTable",
     "ColumnRole",
     "ConceptMatch",
@@ -112,6 +115,8 @@ __all__ = [
     "Reading",
     "Reconstruction",
     "ReflexCount",
+    "ReflexMatch",
+    "ReflexSearch",
     "Relatedness",
     "Row",
     "RowRole",

@@ -1,5 +1,5 @@
 """
-Write a dataset's cognate sets as NEXUS, as a tree, or as a table of sound correspondences.
+Write a dataset's cognate sets as NEXUS, as a tree, or as a table.
 """
 
 from argparse import SUPPRESS, ArgumentParser, Namespace
@@ -14,9 +14,19 @@ def register(parser: ArgumentParser) -> None:
         "--to",
         required=True,
         default=SUPPRESS,
-        choices=["beast", "mrbayes", "splitstree", "newick", "svg", "pdf", "correspondences"],
+        choices=[
+            "beast",
+            "mrbayes",
+            "splitstree",
+            "newick",
+            "svg",
+            "pdf",
+            "correspondences",
+            "candidates",
+        ],
         help="NEXUS for one of three programs, a neighbour-joining tree, a picture of the "
-        "reconstructed tree, or a table.",
+        "reconstructed tree, a table of sound correspondences, or one of each word's best "
+        "candidates outside its set.",
     )
     add_output(parser, "OUT", "The file to write.")
     parser.add_argument("--partial", action="store_true", help="Use sets of morphemes.")

@@ -45,6 +45,13 @@ class SetAligner:
 
         return analysis.revised(revise)
 
+    def pairs(self, pairs: Sequence[tuple[Form, Form]]) -> list[tuple[Form, Form]]:
+        """Align each two forms, which need be in no set."""
+        assert self._aligner
+        sets = [CognateForms(pair) for pair in pairs]
+        rows = _with_gaps(sets, self._aligner.align(Batch(sets))) if sets else ()
+        return [(one, other) for one, other in rows]
+
 
 def aligned(analysis: Analysis) -> Analysis:
     return SetAligner(analysis).aligned

@@ -20,6 +20,8 @@ from lingpy_em.api.reconstruction import for_history
 from lingpy_em.api.studies import PICTURES, tree_picture
 from lingpy_em.data.word import has_concepts
 from lingpy_em.formats.dataset import Source
+from lingpy_em.formats.exports.candidate_table import HEADER as CANDIDATES
+from lingpy_em.formats.exports.candidate_table import candidate_row
 from lingpy_em.formats.exports.correspondences import HEADER, correspondence_rows
 from lingpy_em.formats.exports.newick import trees_text
 from lingpy_em.formats.exports.nexus import for_beast, for_mrbayes, for_splitstree
@@ -34,7 +36,7 @@ from lingpy_em.support.files import PathName
 from lingpy_em.support.limits import MAX_LANGUAGES_IN_TABLE, check_limit
 
 NEXUS = {"beast": for_beast, "mrbayes": for_mrbayes, "splitstree": for_splitstree}
-KINDS = (*NEXUS, "newick", *PICTURES, "correspondences")
+KINDS = (*NEXUS, "newick", *PICTURES, "correspondences", "candidates")
 
 
 class Export(NamedTuple):
@@ -69,10 +71,11 @@ def export(
     ----------
     source : path or other source
         The words, in any form that `read` takes.
-    to : "beast", "mrbayes", "splitstree", "newick", "svg", "pdf" or "correspondences"
+    to : "beast", "mrbayes", "splitstree", "newick", "svg", "pdf", "correspondences" or "candidates"
         The first three give NEXUS for that program. "newick" gives a neighbour-joining tree.
         "svg" and "pdf" draw the tree of `reconstruct`, with its innovations.
         "correspondences" gives a table, which `cognate_detect` takes back as its `weights`.
+        "candidates" gives a table of each word's best candidates outside its set, with reasons.
     partial : bool
         Whether you want sets of morphemes, if the source has both kinds or has no sets.
     outgroup : str or list of str
@@ -108,6 +111,11 @@ def export(
         check_limit(lexicon.table.name, languages, what, MAX_LANGUAGES_IN_TABLE)
     if outgroup and to != "newick":
         raise InputError("only a tree has a root; leave out --outgroup, or use --to newick")
+    if to == "candidates":
+        text, notes = candidate_table(project, destination.path if destination else None)
+        if destination:
+            destination.write(text.encode(ENCODING))
+        return Export(text, notes + project.on_decisions() + lexicon.problems())
     ancestors = ancestors_in(lexicon) if to == "newick" else []
     outgroup = outgroup or (project.guidance.outgroup if to == "newick" else ())  # as decided
     roots = outgroup_in(
@@ -169,6 +177,16 @@ def _characters(project: Project, to: str, ancestors: list[str], outgroup: list[
     notes += on_unresolved(characters, groups)
     trees = build_trees(characters, groups, project.workers, outgroup=outgroup)
     return Export(trees_text(trees, taxa), notes)
+
+
+def candidate_table(project: Project, path: Path | None) -> Export:
+    found, analysis = project.cognate_candidates, project.analysis
+    words = analysis.words
+    rows = sorted(range(len(words)), key=lambda row: words[row].sort_key)
+    links = [link for row in rows for link in found.best(analysis, row)]
+    explained = found.explained(words, links, project.correspondence_table)
+    text = sheet_text(path, CANDIDATES, map(candidate_row, explained))
+    return Export(text, [f"Beside the {project.whose}: {counted(len(links), 'candidate')}"])
 
 
 def _correspondences(project: Project, path: Path | None) -> Export:

@@ -6,26 +6,30 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Unpack
 
+from lingpy_em.align.correspondences import CorrespondenceTable
 from lingpy_em.api.ancestry import Ancestry
 from lingpy_em.api.guidance import Guidance, ancestors_in
 from lingpy_em.api.history import Reconstruction, reconstruction_of, write_history
 from lingpy_em.api.newcomers import on_innovations
 from lingpy_em.api.options import ForProject, takes_options
 from lingpy_em.api.outputs import Content, Destination, Inputs, files_in, guard
-from lingpy_em.api.reporting import page_of_history, page_of_sets
+from lingpy_em.api.reporting import history_if_possible, page_of_history, page_of_sets
 from lingpy_em.api.studies import PICTURES, format_and_parts, study_file, tree_picture
 from lingpy_em.api.summary import summary_of
 from lingpy_em.api.work import Work
 from lingpy_em.data.gapped import whole_alignment
 from lingpy_em.data.word import WordId
+from lingpy_em.detect.cognate_candidates import CognateCandidate
 from lingpy_em.detect.iteration import sets_by_word
 from lingpy_em.formats.dataset import Source, write_analysis
 from lingpy_em.formats.edits.seal import is_source, is_wordlist, read_seal, seal_for
 from lingpy_em.formats.exports.decision_table import HEADER, decision_rows
 from lingpy_em.formats.tables.spreadsheet import sheet_bytes
 from lingpy_em.history.change.parsing import Law
+from lingpy_em.history.reflex_search import ReflexSearch, search_reflex
 from lingpy_em.phonetics.form import Form
 from lingpy_em.report.page import notebook_view
+from lingpy_em.support.errors import InputError
 from lingpy_em.support.files import PathName
 
 
@@ -59,7 +63,15 @@ class Project(Work):
     False
     """
 
-    _PASSING = (*Work._PASSING, "sets", "alignments", "guidance", "history", "ancestry")
+    _PASSING = (
+        *Work._PASSING,
+        "sets",
+        "alignments",
+        "guidance",
+        "history",
+        "ancestry",
+        "correspondence_table",
+    )
 
     @takes_options
     def __init__(
@@ -120,6 +132,37 @@ class Project(Work):
         found = reconstruction_of(self, self.ancestry)
         found.notes.extend(on_innovations(self.lexicon, self.chosen, found))
         return found
+
+    @cached_property
+    def correspondence_table(self) -> CorrespondenceTable:
+        return CorrespondenceTable(self.final_analysis())
+
+    def candidates(self, word_id: WordId) -> list[CognateCandidate]:
+        """List a word's best candidates outside its set, as `Detection.candidates` does."""
+        found, analysis = self.cognate_candidates, self.analysis
+        links = found.best(analysis, self._row_of(word_id))
+        return found.explained(analysis.words, links, self.correspondence_table)
+
+    def search_reflex(self, word_id: WordId, language: str) -> ReflexSearch:
+        """Predict a word's reflex in another language, and find the words there most like it.
+
+        They may have any gloss. The prediction follows from the set's proto-form by the sound
+        laws. Where there is no proto-form, it follows from the sound correspondences.
+        """
+        row, corpus = self._row_of(word_id), self.fitted.units.corpus
+        language = corpus.languages[corpus.language_number(language, self.lexicon.table.name)]
+        word, found = self.analysis.words[row], self.cognate_candidates
+        if word.language == language or not (word.usable and self.analysis.memberships[row]):
+            raise InputError(f"word {word_id} must have a set, and must not be of {language}")
+        families = history_if_possible(self, self.ancestry).families
+        table = self.correspondence_table
+        return search_reflex(self.analysis, row, language, families, table, found)[0]
+
+    def _row_of(self, word_id: WordId) -> int:
+        rows = (n for n, word in enumerate(self.analysis.words) if str(word.id) == str(word_id))
+        if (row := next(rows, None)) is None:
+            raise InputError(f"{self.lexicon.table.name}: no word has the id {word_id!r}")
+        return row
 
     def summary(self) -> str:
         """Give the text that the command `lingpy-em detect` prints."""

@@ -12,6 +12,7 @@ from lingpy_em.api.work import Work
 from lingpy_em.data.analysis import Analysis
 from lingpy_em.data.groups import Groups
 from lingpy_em.detect.bcubed import bcubed
+from lingpy_em.detect.cognate_candidates import CognateCandidates
 from lingpy_em.detect.iteration import Iteration
 from lingpy_em.formats.edits.decided import notes_of
 from lingpy_em.formats.tables.cells import written_forms
@@ -42,7 +43,7 @@ def subject_of(work: Work, history: History, summary: list[str]) -> Subject:
         experts = Analysis.empty(analysis.words)
     last.analysis = analysis
     cells = written_forms(lexicon), notes_of(lexicon)
-    return Subject(analysis, last, history, summary, *cells, [], experts)
+    return Subject(analysis, last, history, summary, *cells, [], experts, links_in(work))
 
 
 def page_of_history(
@@ -54,9 +55,14 @@ def page_of_history(
         (written_forms(work.lexicon), notes_of(work.lexicon)),
         Analysis.empty(analysis.words),
     )
+    weighed = Iteration(work.fitted)
     return make_page(
-        Subject(analysis, Iteration(work.fitted), history, summary, *cells, [], nobody)
+        Subject(analysis, weighed, history, summary, *cells, [], nobody, links_in(work))
     )
+
+
+def links_in(work: Work) -> CognateCandidates | None:
+    return work.cognate_candidates if work.model.across_meanings else None
 
 
 def _step(iteration: Iteration, has_experts: bool) -> Step:

@@ -3,12 +3,13 @@
 from functools import cached_property
 from typing import Any
 
-from lingpy_em.align.correspondences import Correspondence, CorrespondenceTable
+from lingpy_em.align.correspondences import Correspondence
 from lingpy_em.api.project import Project
 from lingpy_em.api.summary import Doubt, changes_in, doubts_in
 from lingpy_em.data.analysis import Analysis
 from lingpy_em.data.changes import Change
 from lingpy_em.data.word import WordId
+from lingpy_em.detect.cognate_candidates import CognateCandidate
 from lingpy_em.detect.iteration import Iteration
 from lingpy_em.phonetics.form import Form
 from lingpy_em.support.files import PathName
@@ -120,11 +121,25 @@ class Detection(Iteration):
             The most frequent comes first.
         """
         a, b = (self._corpus.languages[n] for n in self._two_languages(language_a, language_b))
-        return self._correspondences.of_language(a, {b}).get(b, [])
+        return self.project.correspondence_table.of_language(a, {b}).get(b, [])
 
-    @cached_property
-    def _correspondences(self) -> CorrespondenceTable:
-        return CorrespondenceTable(self.final_analysis())
+    def candidates(self, word_id: WordId) -> list[CognateCandidate]:
+        """List the words outside a word's set that are likeliest to be its cognates, and why.
+
+        With `across_meanings` they may have any gloss. Otherwise they have the word's concept.
+
+        Parameters
+        ----------
+        word_id : int or str
+            The id of a word.
+
+        Returns
+        -------
+        list of CognateCandidate
+            The best word of each of up to five other sets, with the likeliest first. None has a
+            probability below 0.02.
+        """
+        return self.project.candidates(word_id)
 
     def doubts(self) -> list[Doubt]:
         """List those of your judgements that the model doubts. None of them was changed.

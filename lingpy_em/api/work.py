@@ -22,10 +22,11 @@ from lingpy_em.data.colleagues import apply_together
 from lingpy_em.data.deciding import Decider
 from lingpy_em.data.decision import OF_HISTORY, Decision
 from lingpy_em.data.lexicon import Lexicon
-from lingpy_em.data.word import Boundaries, has_concepts
+from lingpy_em.data.word import Boundaries, has_concepts, without_partners
 from lingpy_em.data.word_names import WordNames
 from lingpy_em.data.worksheet import Worksheet
 from lingpy_em.detect.cited_ids import with_cited_sets
+from lingpy_em.detect.cognate_candidates import CognateCandidates
 from lingpy_em.detect.default.model import FOR_DICTIONARIES
 from lingpy_em.detect.fitted import Fitted
 from lingpy_em.detect.iteration import Iteration
@@ -198,6 +199,10 @@ class Work:
     @cached_property
     def _aligner(self) -> SetAligner:
         return SetAligner(self.weighed)
+
+    @cached_property
+    def cognate_candidates(self) -> CognateCandidates:
+        return CognateCandidates(self.fitted, self._aligner)
 
     @cached_property
     def analysis(self) -> Analysis:
@@ -397,10 +402,7 @@ def asks_for_detection(model: str | None, options: Mapping[str, Any]) -> bool:
 
 def _require_concepts(units: Units) -> None:
     corpus = units.corpus
-    alone = sum(
-        len(corpus.members(n)) for n in range(len(corpus.concepts)) if not corpus.is_compared(n)
-    )
-    if corpus.languages[1:] and 2 * alone > len(corpus.words):
+    if corpus.languages[1:] and (alone := without_partners(corpus.words)):
         raise InputError(
             f"{units.lexicon.table.name}: {alone:,} of the {len(corpus.words):,} words have a "
             "gloss that no other language has, so there is nothing to compare them with; "

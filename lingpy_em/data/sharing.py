@@ -37,6 +37,16 @@ class Sharing(NamedTuple):
             cognate += has @ has.T > 0
         return cls(common, cognate)
 
+    @classmethod
+    def of_dictionaries(cls, analysis: Analysis, languages: Sequence[str]) -> "Sharing":
+        """Count the sets of the language that has fewer; and the sets that both have."""
+        sets: dict[str, set[SetId]] = {name: set() for name in languages}
+        for set_id, members in analysis.exported().reflexes().items():
+            for word, _ in members:
+                sets.get(word.language, set()).add(set_id)
+        cognate = np.array([[len(a & b) for b in sets.values()] for a in sets.values()])
+        return cls(np.minimum.outer(cognate.diagonal(), cognate.diagonal()), cognate)
+
     @property
     def shares(self) -> np.ndarray:
         return self.cognate / np.maximum(self.common, 1)

@@ -161,6 +161,14 @@ def share_concepts(
     return shared >= least * others * len(cells) or sizes.count(1) <= alone * len(cells)
 
 
+def without_partners(words: Iterable[Word]) -> int:
+    """Count those whose concept no other language has, if they are most. Otherwise give 0."""
+    cells = Counter((word.language, word.concept) for word in words if word.usable)
+    languages = Counter(concept for _, concept in cells)
+    alone = sum(n for (_, concept), n in cells.items() if languages[concept] == 1)
+    return alone if 2 * alone > cells.total() else 0
+
+
 def morphemes(words: Sequence[Word]) -> list[list[Span]]:
     """Every word has one at least."""
     at_tones = Boundaries.of(words).at_tones

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from lingpy_em.api.exports import export
+from lingpy_em.api.exports import candidate_table, export
 from lingpy_em.api.fieldwork import check, fill
 from lingpy_em.api.project import Project
 from lingpy_em.api.relatedness import relate
@@ -14,7 +14,7 @@ from lingpy_em.data.decision import Decision
 from lingpy_em.editor.projects import read_output, write_output
 from lingpy_em.editor.unwritten import on_history
 from lingpy_em.formats.exports.decision_table import HEADER, decision_rows
-from lingpy_em.formats.tables.spreadsheet import sheet_bytes
+from lingpy_em.formats.tables.spreadsheet import ENCODING, sheet_bytes
 from lingpy_em.support.errors import InputError
 from lingpy_em.support.files import file_errors
 
@@ -58,6 +58,11 @@ def _tree(work: Snapshot, path: Path) -> None:
         path.write_bytes(work.project.history.tree.encode())
 
 
+def _candidates(work: Snapshot, path: Path) -> None:
+    with file_errors(path, "write"):
+        path.write_bytes(candidate_table(work.project, path).text.encode(ENCODING))
+
+
 def _decisions(work: Snapshot, path: Path) -> None:
     with file_errors(path, "write"):
         path.write_bytes(sheet_bytes(path, HEADER, decision_rows(work.decisions)))
@@ -98,6 +103,9 @@ OFFERS = {
         "correspondences.tsv",
         "The sound correspondences of each two languages",
         _of_output(export, "correspondences"),
+    ),
+    "candidates": Offer(
+        "candidates.tsv", "Each word's best candidates outside its set, with reasons", _candidates
     ),
     "fill": Offer(
         "missing-words.tsv",

@@ -13,6 +13,7 @@ from lingpy_em.data.lexicon import Lexicon
 from lingpy_em.data.reading import Reading
 from lingpy_em.data.sources import DOUBTFUL, ConceptMatch
 from lingpy_em.data.table import clean, name_key, unused
+from lingpy_em.data.word import has_concepts, without_partners
 from lingpy_em.editor.opening_draft import SheetDraft, field
 from lingpy_em.editor.opening_messages import for_page
 from lingpy_em.formats.cldf.locate import locate
@@ -41,10 +42,18 @@ class Opening:
     """The files, how each is read, and how their glosses and languages are joined."""
 
     def __init__(
-        self, sources: Sequence[PathName], options: Mapping[str, Any], scratch: Path
+        self,
+        sources: Sequence[PathName],
+        options: Mapping[str, Any],
+        scratch: Path,
+        may_cross: bool = True,
     ) -> None:
-        """:param scratch: An empty folder, for the files that are dropped."""
-        self._scratch, self._shown = scratch, 0
+        """:param scratch: An empty folder, for the files that are dropped.
+
+        :param may_cross: Whether it is for the page to choose sets across meanings.
+        """
+        self._scratch, self._shown, self._may_cross = scratch, 0, may_cross
+        self._is_across: bool | None = None
         typed = Options(**options)
         self._glosses = set[tuple[str, str]]()
         self._joined = list(as_names(typed.join))
@@ -84,7 +93,20 @@ class Opening:
 
     @property
     def needs_a_look(self) -> bool:
-        return self._is_doubtful or bool(self._obstacle())
+        return self._is_doubtful or bool(self._obstacle() or self.across_meanings)
+
+    @property
+    def across_meanings(self) -> bool | None:
+        """It is None where there is no choice. Until the user chooses, dictionaries have it."""
+        output = self._lexicon and self._lexicon.output
+        if not self._may_cross or (output and output.written.settings.get("across_meanings")):
+            return None
+        return self._are_dictionaries() if self._is_across is None else self._is_across
+
+    def _are_dictionaries(self) -> bool:
+        if not (lexicon := self._lexicon) or lexicon.output or lexicon.partial:
+            return False
+        return not has_concepts(lexicon.words) or bool(without_partners(lexicon.words))
 
     @property
     def name(self) -> str:
@@ -135,6 +157,8 @@ class Opening:
         if action == "match":
             self._match(request)
             self._join(has_new_words=False)
+        elif action == "across":
+            self._is_across = field(request, "value", bool)
         elif action == "join":
             name = field(request, "language", self._in_several())
             now = [name] if field(request, "value", bool) else []
@@ -232,6 +256,8 @@ class Opening:
             "file": drafts[self._shown].view() if drafts else None,
             "result": self._result if words else None,
             "obstacle": self._obstacle(),
+            "across": self.across_meanings,
+            "areDictionaries": self._are_dictionaries(),
             "matches": [x._asdict() for x in matches],
             "inSeveral": [{"name": x, "joined": name_key(x) in joined} for x in self._in_several()],
         }
@@ -268,6 +294,9 @@ class Opening:
             self._lexicon.check_comparable()
         except InputError as error:
             return self._worded(str(error).removeprefix(f"{self._lexicon.table.name}: "))
+        is_new = not (self._lexicon.output or self._lexicon.analysis(self._lexicon.partial))
+        if self.across_meanings is False and is_new and without_partners(self._lexicon.words):
+            return "most words have a gloss that no other language has; tick the box above"
         return ""
 
     def finish(self, folder: Path) -> tuple[Lexicon, list[Path]]:

@@ -16,6 +16,7 @@ _CONTROLS = {
     "language-name": "use the field “Language”",
     "exclude-language": "untick the language",
     "header-row": "make the right row the header",
+    "across-meanings": "tick “Compare words with any glosses”",
     "join": "tick its box",
 }
 _REWORDED = {

@@ -41,7 +41,9 @@ def first_project(lexicon: Lexicon, options: Mapping[str, Any]) -> Project:
     model, partial = options.get("model"), bool(options.get("partial"))
     groups = DetectorOptions, JudgementOptions, SetOptions, HistoryOptions, RunOptions
     chosen = among(options, *groups)
-    if not (chosen.get("sets") or asks_for_detection(model, options)):
+    # Comparing across meanings is no reason to set the linguist's own sets aside.
+    asked = options if lexicon.output else {**options, "across_meanings": False}
+    if not (chosen.get("sets") or asks_for_detection(model, asked)):
         has_own = lexicon.given.sets[partial or lexicon.partial] and not has_rival_sets(lexicon)
         chosen["sets"] = COMPLETED if has_own else DETECTED  # no word is left without a set
         if lexicon.output and partial in (False, lexicon.output.written.partial):

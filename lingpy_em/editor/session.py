@@ -55,7 +55,8 @@ class Session:
         if self._path and is_work(self._path) and self._take_up(self._path, paths):
             return
         (dropped := scratch / "dropped").mkdir()
-        self.opening = Opening(paths, among(options, ReadingOptions), dropped)
+        is_settled = any(map(options.get, ("across_meanings", "partial", "model")))
+        self.opening = Opening(paths, among(options, ReadingOptions), dropped, not is_settled)
         if not self.opening.needs_a_look:
             self.begin()
 
@@ -95,12 +96,13 @@ class Session:
                 raise InputError(f"there is no work {work!r} to go on with")
             return
         path = self._path or _free_folder(self.opening.name)
-        self.folder = folder = WorkFolder(path, self._options)
+        chosen = {"across_meanings": True} if self.opening.across_meanings else {}
+        self.folder = folder = WorkFolder(path, options := {**self._options, **chosen})
         try:
             if folder.has_begun:
                 raise InputError(f"{path} holds a work already")
             lexicon, files = self.opening.finish(path)
-            project = first_project(lexicon, self._options)
+            project = first_project(lexicon, options)
             if has_rival_sets(lexicon) and not project.start.known:
                 self.notices.append(
                     "Several files have their own sets for one concept, and nothing says which of "

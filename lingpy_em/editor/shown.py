@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from lingpy_em.align.correspondences import CorrespondenceTable
 from lingpy_em.api.project import Project
-from lingpy_em.api.reporting import subject_of
+from lingpy_em.api.reporting import links_in, subject_of
 from lingpy_em.api.summary import summary_of
 from lingpy_em.detect.iteration import Iteration
 from lingpy_em.detect.questions import SetQuestion
@@ -14,11 +14,12 @@ from lingpy_em.editor.shown_history import Reconstructed
 from lingpy_em.editor.unwritten import on_tree
 from lingpy_em.formats.edits.decided import notes_of
 from lingpy_em.formats.tables.cells import written_form
+from lingpy_em.history.reflex_search import search_reflex
 from lingpy_em.report.content import Parts, counted_parts, fixed_core
 from lingpy_em.report.correspondences import columns_of
-from lingpy_em.report.evidence import ConceptEvidence, by_concept
+from lingpy_em.report.evidence import ConceptEvidence, by_concept, candidate_data
 from lingpy_em.report.questions import question_data
-from lingpy_em.report.rows import Rows, Typed
+from lingpy_em.report.rows import Rows, Typed, hundredths
 from lingpy_em.report.subject import History
 from lingpy_em.support.errors import InputError
 
@@ -42,6 +43,7 @@ class Shown:
     def __init__(self, project: Project) -> None:
         self._project, self.rows = project, Rows(project.analysis)
         self._notes, self._weighed = notes_of(project.as_read), Iteration(project.fitted)
+        self._links = links_in(project)
         #: The background replaces these two.
         self.counts = Counts.of(project, self.rows)
         remark = "The proto-forms, the laws and the tree are being made."
@@ -77,7 +79,7 @@ class Shown:
         return typed, sheet.notes.get(word, self._notes[word] if word < len(self._notes) else "")
 
     def question(self, question: SetQuestion) -> dict[str, Any]:
-        return question_data([question], self.rows)[0]
+        return question_data([question], self.rows, self._links)[0]
 
     def steered(self) -> dict[str, Any]:
         """Give what the linguist has said of the history, which that may not have as yet."""
@@ -104,13 +106,33 @@ class Shown:
             pair := [languages.get(x, "") for x in number.partition("-")[::2]]
         ):
             return columns_of(self.counts.table.of_language(pair[0], pair[1:]).get(pair[1], []))
+        row, _, language = number.partition("-")
+        if kind == "reflex" and language in languages and row in map(str, self.rows.at.values()):
+            return self._reflex(int(row), languages[language])
         if number not in map(str, range(len(self.rows.concepts))):
             raise InputError(f"the page has no part {name!r}")
         if kind == "forms":
             return self._forms(self.rows.concepts[int(number)])
         findings = by_concept(self.rows, counts.findings, history.findings)
         groups = self.counts.grouping.of_descent
-        return ConceptEvidence(self.rows, self._weighed, groups, findings).of(int(number))
+        return ConceptEvidence(self.rows, self._weighed, groups, findings, self._links).of(
+            int(number)
+        )
+
+    def _reflex(self, row: int, language: str) -> dict[str, Any]:
+        rows, found = self.rows, self._project.cognate_candidates
+        families, table = self.history.history.families, self.counts.table
+        word = rows.placed[row][0]
+        search, words = search_reflex(rows.analysis, word, language, families, table, found)
+        return {
+            "predicted": "".join(search.predicted),
+            "protoform": search.protoform,
+            "matches": [
+                (hundredths(x.match), candidate_data(other, x.reasons, rows))
+                for x, other in zip(search.matches, map(rows.of_word, words), strict=True)
+                if other is not None
+            ],
+        }
 
     def _forms(self, concept: str) -> dict[int, tuple]:
         rows, words = self.rows, self.rows.analysis.words

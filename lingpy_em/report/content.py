@@ -11,8 +11,10 @@ from lingpy_em.data.analysis import DOUBTFUL_GUESS
 from lingpy_em.data.lexicon import Lexicon
 from lingpy_em.data.sharing import Sharing
 from lingpy_em.data.sources import SOURCE
+from lingpy_em.data.word import has_concepts
 from lingpy_em.report.correspondences import paired, tables_of
 from lingpy_em.report.evidence import (
+    GLOSSES_IN_PART,
     LIKELY,
     ConceptEvidence,
     Finding,
@@ -52,8 +54,9 @@ def parts_of(subject: Subject) -> Iterator[tuple[str, Any]]:
     yield "words", (words := rows.words(range(len(rows.placed)), table, cells.__getitem__))
     yield from ((name, make()) for name, make in (counts.makers | history.makers).items())
     findings = by_concept(rows, counts.findings, history.findings)
-    evidence = ConceptEvidence(rows, subject.weighed, subject.history.groups, findings)
-    for n in range(len(rows.concepts)):
+    groups = subject.history.groups
+    evidence = ConceptEvidence(rows, subject.weighed, groups, findings, subject.candidates)
+    for n in range(0, len(rows.concepts), GLOSSES_IN_PART if subject.candidates else 1):
         yield f"concept-{n}", evidence.of(n)
     yield "questions", first_questions(subject, rows)
     # A browser keeps the reader's decisions under this name. They name rows and sets by number.
@@ -74,8 +77,11 @@ def fixed_core(rows: Rows) -> dict[str, Any]:
 
 def counted_parts(subject: Subject, rows: Rows, table: CorrespondenceTable) -> Parts:
     """These follow from all the sets together."""
-    sharing = Sharing.of(subject.analysis, rows.languages)
-    experts, is_paired = experts_data(subject.experts, rows), paired(sharing.shares)
+    is_across = subject.weighed.model.across_meanings
+    are_dictionaries = is_across and not has_concepts(subject.weighed.lexicon.words)
+    count = Sharing.of_dictionaries if are_dictionaries else Sharing.of
+    sharing = count(subject.analysis, rows.languages)
+    experts, is_paired = experts_data(subject.experts, rows, is_across), paired(sharing.shares)
     theirs, groups = experts.pop("rows") if experts else {}, subject.history.groups
     makers: dict[str, Callable[[], Any]] = {
         "sharing": lambda: {name: x.tolist() for name, x in sharing._asdict().items()},
@@ -85,6 +91,9 @@ def counted_parts(subject: Subject, rows: Rows, table: CorrespondenceTable) -> P
         makers[f"pairs-{n}"] = partial(tables_of, table, rows.languages, is_paired, n)
         makers[f"sounds-{n}"] = sounds.copy
     core = {
+        "across": is_across,
+        "areDictionaries": are_dictionaries,
+        "conceptsInPart": GLOSSES_IN_PART if is_across else 1,
         "headline": subject.summary[0],
         "notes": subject.summary[1:],
         "groups": [[rows.language[x] for x in own] for own in groups.only(rows.languages)],
@@ -137,6 +146,7 @@ def in_words(settings: Mapping[str, Any]) -> str:
             "model": f"the {value} model",
             "cluster_method": f"groups of words joined {_METHODS.get(str(value))}",
             "partial": "sets of morphemes",
+            "across_meanings": "sets across meanings",
             "known": "the dataset's own sets kept",
             "sets": f"the {value}",
             "proto": f"the proto-forms of {value}",

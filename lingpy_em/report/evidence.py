@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from itertools import chain
 from typing import Any, NamedTuple
 
@@ -11,6 +12,7 @@ from lingpy_em.align.multiple import CognateForms
 from lingpy_em.align.sets import align_forms
 from lingpy_em.data.analysis import DOUBTFUL_GUESS
 from lingpy_em.data.groups import Groups
+from lingpy_em.detect.cognate_candidates import CognateCandidate, CognateCandidates
 from lingpy_em.detect.iteration import Iteration
 from lingpy_em.numeric.arrays import Floats, Indices
 from lingpy_em.report.rows import Rows, hundredths
@@ -22,6 +24,8 @@ WITNESSES = 3
 LIKELY = 0.2
 #: A reflex is called usual if so many words have it, and they are this share of all.
 FEWEST_WORDS, MOST_WORDS = 3, 2 / 3
+#: Across meanings, nearly each word has a gloss of its own, so one part serves this many.
+GLOSSES_IN_PART = 16
 
 #: A row, the name of a field of its evidence, and some items for that.
 Finding = tuple[int, str, list]
@@ -37,19 +41,35 @@ class _Pairs(NamedTuple):
     probabilities: Floats
     #: Whether they share a set.
     together: np.ndarray
+    #: The evidence is about so many of the first rows. Across meanings, their witnesses follow.
+    size: int
 
 
 class ConceptEvidence:
     """It works out one concept at a time. `script/types.d.ts` describes the fields."""
 
-    def __init__(self, rows: Rows, weighed: Iteration, groups: Groups, findings: Findings) -> None:
-        """:param weighed: The detection that has weighed the pairs of words."""
+    def __init__(
+        self,
+        rows: Rows,
+        weighed: Iteration,
+        groups: Groups,
+        findings: Findings,
+        candidates: CognateCandidates | None,
+    ) -> None:
+        """:param weighed: The detection that has weighed the pairs of words.
+
+        :param candidates: Across meanings. The evidence is then for GLOSSES_IN_PART at a time.
+        """
+        self._candidates = candidates
         self._rows, self._weighed, self._groups, self._findings = rows, weighed, groups, findings
 
     def of(self, concept: int) -> dict[str, Any]:
         """The evidence by the row's number, and the pairs of words for each likely merger."""
-        pairs, by_row = self._pairs(concept), defaultdict[int, dict[str, Any]](dict)
-        for row, name, value in chain(self._witnesses(pairs), self._findings.get(concept, ())):
+        concepts = range(concept, concept + (GLOSSES_IN_PART if self._candidates else 1))
+        pairs = self._linked(concepts) if self._candidates else self._pairs(concept)
+        by_row = defaultdict[int, dict[str, Any]](dict)
+        findings = chain.from_iterable(self._findings.get(n, ()) for n in concepts)
+        for row, name, value in chain(self._witnesses(pairs), self._others(pairs), findings):
             if value:
                 by_row[row].setdefault(name, []).extend(value)
         for row, doubt in self._doubts(pairs):
@@ -65,11 +85,11 @@ class ConceptEvidence:
         }
 
     def _pairs(self, concept: int) -> _Pairs:
-        weighed, rows, placed = self._weighed, self._rows, self._rows.placed
+        weighed, rows = self._weighed, self._rows
         corpus, name = weighed.units.corpus, rows.concepts[concept]
         if name not in corpus.concepts:
             nothing = np.zeros(0, int)
-            return _Pairs(nothing, nothing, np.zeros((0, 0), np.float32), np.zeros((0, 0), bool))
+            return _Pairs(nothing, nothing, np.zeros((0, 0), np.float32), np.zeros((0, 0), bool), 0)
         number, words, seen = (
             corpus.concepts.index(name),
             rows.analysis.words,
@@ -85,17 +105,69 @@ class ConceptEvidence:
         above = np.triu_indices(len(own), 1)
         pairs[above] = pairs.T[above] = weighed.fit.probabilities[-1][corpus.pair_slots(number)]
         order = np.argsort(own)[(own < 0).sum() :]
-        own, pairs = own[order], pairs[np.ix_(order, order)]
+        return self._with_sets(own[order], pairs[np.ix_(order, order)], len(order))
+
+    @cached_property
+    def _rows_of(self) -> dict[int | str, list[int]]:
+        """By the number of a concept, and by the id of a set as text."""
+        rows, found = self._rows, defaultdict[int | str, list[int]](list)
+        seen = self._weighed.lexicon.words
+        for n, (i, m) in enumerate(rows.placed):
+            word = rows.analysis.words[i]
+            if i < len(seen) and word.segments == seen[i].segments:
+                found[rows.concept[word.concept]].append(n)
+                for set_id in m.set_ids:
+                    found[str(set_id)].append(n)
+        return found
+
+    def _linked(self, concepts: range) -> _Pairs:
+        """The rows of these glosses, then the rest of their sets, and all that they may join."""
+        assert self._candidates
+        rows, placed, rows_of = self._rows, self._rows.placed, self._rows_of
+        first = [n for concept in concepts for n in rows_of[concept]]
+        mates = {n for row in first for x in placed[row][1].set_ids for n in rows_of[str(x)]}
+        links = {
+            (row, other): probability
+            for row in mates
+            for i, probability in self._candidates.probabilities(
+                rows.analysis, placed[row][0]
+            ).items()
+            for m in rows.analysis.memberships[i]
+            if (other := rows.at.get((i, m.span[0]))) is not None
+        }
+        own = [*first, *sorted(mates.union(other for _, other in links).difference(first))]
+        place, pairs = {row: n for n, row in enumerate(own)}, np.zeros((len(own),) * 2, np.float32)
+        for (row, other), probability in links.items():
+            pairs[place[row], place[other]] = pairs[place[other], place[row]] = probability
+        np.fill_diagonal(pairs, np.nan)
+        return self._with_sets(np.array(own, int), pairs, len(first))
+
+    def _others(self, pairs: _Pairs) -> Iterator[Finding]:
+        """Across meanings, these take the place of the rivals."""
+        if not (found := self._candidates):
+            return
+        rows, analysis = self._rows, self._rows.analysis
+        links = [
+            x for n in pairs.rows[: pairs.size] for x in found.best(analysis, rows.placed[n][0])
+        ]
+        for link, one in zip(links, found.explained(analysis.words, links, None), strict=True):
+            row, other = map(rows.of_word, link[:2])
+            if row is not None and other is not None:
+                yield row, "candidates", [candidate_data(other, one, rows)]
+
+    def _with_sets(self, own: Indices, pairs: Floats, size: int) -> _Pairs:
+        rows, placed = self._rows, self._rows.placed
         set_of = np.array([rows.set[str(placed[row][1].set_id)] for row in own.tolist()], int)
         together = set_of[:, None] == set_of
         for n in (n for n, row in enumerate(own.tolist()) if placed[row][1].also):
             sets = set(placed[own[n]][1].set_ids)
             together[n] = together[:, n] = [not sets.isdisjoint(placed[x][1].set_ids) for x in own]
-        return _Pairs(own, set_of, pairs, together)
+        return _Pairs(own, set_of, pairs, together, size)
 
     def _witnesses(self, of_concept: _Pairs) -> Iterator[Finding]:
         """Each is another row, with the probability that the two are cognate."""
-        (own, _, pairs, together), threshold = of_concept, self._weighed.model.threshold
+        (own, _, pairs, together, size), threshold = of_concept, self._weighed.model.threshold
+        pairs, together = pairs[:size], together[:size]
         mates = together & ~np.isnan(pairs)
         means = np.where(mates, pairs, 0).sum(1, dtype=float) / mates.sum(1).clip(1)
         for n in np.flatnonzero(mates.any(1)).tolist():
@@ -105,6 +177,8 @@ class ConceptEvidence:
             "weak": np.where(together & (pairs <= threshold), pairs, np.inf),
             "rivals": np.where(~together & (pairs >= LIKELY), -pairs, np.inf),
         }
+        if self._candidates:
+            del kinds["rivals"]
         for name, keys in kinds.items():
             # Rounded, since twins differ in their last bits by the order of the file.
             best = np.argsort(keys.round(3), 1, kind="stable")[:, :WITNESSES]
@@ -117,7 +191,7 @@ class ConceptEvidence:
 
     def _doubts(self, pairs: _Pairs) -> Iterator[tuple[int, dict[str, Any]]]:
         """Many small probabilities can make a word doubtful, though no single witness does."""
-        for n, row in enumerate(pairs.rows.tolist()):
+        for n, row in enumerate(pairs.rows[: pairs.size].tolist()):
             confidence = self._rows.placed[row][1].confidence
             if confidence is None or confidence >= DOUBTFUL_GUESS:
                 continue
@@ -142,7 +216,7 @@ class ConceptEvidence:
         words = (rows.analysis.words[rows.placed[row][0]] for row in pairs.rows.tolist())
         groups = np.array([self._groups.of.get(word.language, -1) for word in words])
         likely = set()
-        for number in np.unique(sets).tolist():
+        for number in np.unique(sets[: pairs.size]).tolist():
             merger = rows.alternative(rows.analysis.mergers.get(rows.set_ids[number]))
             if merger and merger[1] >= hundredths(LIKELY):
                 likely.add(tuple(sorted((number, merger[0]))))
@@ -165,6 +239,10 @@ class ConceptEvidence:
         ]
         aligned = zip(ordered, align_forms(sets) if sets else (), strict=True)
         return {pair: list(map(rows.cells, own)) for pair, own in aligned}
+
+
+def candidate_data(row: int, one: CognateCandidate, rows: Rows) -> list:
+    return [row, hundredths(one.probability), list(map(rows.cells, one.alignment)), one.meaning]
 
 
 def by_concept(rows: Rows, *findings: Iterable[Finding]) -> Findings:

@@ -8,8 +8,8 @@ from lingpy_em.data.analysis import Analysis, Membership, SetId, label_of
 from lingpy_em.report.rows import Rows, bracket_columns
 
 
-def experts_data(experts: Analysis, rows: Rows) -> dict[str, Any] | None:
-    """A concept counts as judged if they have judged two of its words.
+def experts_data(experts: Analysis, rows: Rows, is_across: bool) -> dict[str, Any] | None:
+    """A concept counts as judged if they have judged two of its words; across meanings, one.
 
     For each row of such a concept: their set, its cells in their alignment, and whether we differ.
     """
@@ -18,12 +18,16 @@ def experts_data(experts: Analysis, rows: Rows) -> dict[str, Any] | None:
     for row, (i, m) in enumerate(rows.placed):
         for other in (x for x in experts.memberships[i] if x.span[0] <= m.span[0] < x.span[1]):
             theirs[rows.concept[experts.words[i].concept]].setdefault(row, other)
-    judged = {concept: own for concept, own in sorted(theirs.items()) if len(own) > 1}
+    judged = {concept: own for concept, own in sorted(theirs.items()) if is_across or len(own) > 1}
     differing, cells, brackets = [], {}, bracket_columns(experts)
+    both = [
+        {n: (rows.placed[n][1].set_id, m.set_id) for n, m in x.items()} for x in judged.values()
+    ]
+    whole = [{row: sets for own in both for row, sets in own.items()}]
+    moved = set[int]().union(*map(_to_move, whole if is_across else both))
     for concept, own in judged.items():
-        moved = _to_move({row: (rows.placed[row][1].set_id, m.set_id) for row, m in own.items()})
-        if moved:
-            differing.append((concept, len(moved)))
+        if size := len(moved.intersection(own)):
+            differing.append((concept, size))
         for row, m in own.items():
             shown = (x for j, x in enumerate(m.alignment or ()) if j not in brackets[m.set_id])
             cells[row] = label_of(m.set_id), rows.cells(shown), row in moved

@@ -19,8 +19,8 @@ LEAST_CERTAIN = 8
 #: The files of the script. They share one scope.
 _SCRIPTS = (
     "elements", "data", "address", "position", "render", "alignments", "map", "overview", "check",
-    "concepts", "word", "merger", "search", "language", "pairs", "tree", "patterns", "printing",
-    "deciding", "regrouping", "questions", "decisions", "start",
+    "concepts", "word", "candidates", "merger", "search", "language", "pairs", "tree", "patterns",
+    "printing", "deciding", "regrouping", "questions", "decisions", "start",
 )  # fmt: skip
 #: The views that have a tab, each with its title.
 TABS = {

@@ -7,6 +7,7 @@ from lingpy_em.align.multiple import CognateForms
 from lingpy_em.align.sets import align_forms
 from lingpy_em.data.analysis import SetId
 from lingpy_em.data.worksheet import Worksheet
+from lingpy_em.detect.cognate_candidates import CognateCandidates
 from lingpy_em.detect.questions import Questions, SetQuestion
 from lingpy_em.report.rows import Rows, hundredths
 from lingpy_em.report.subject import Subject
@@ -15,8 +16,13 @@ from lingpy_em.report.subject import Subject
 WORDS_SHOWN, MOST_QUESTIONS = 7, 200
 
 
-def question_data(questions: list[SetQuestion], rows: Rows) -> list[dict[str, Any]]:
-    """The words of both groups are aligned with each other."""
+def question_data(
+    questions: list[SetQuestion], rows: Rows, candidates: CognateCandidates | None
+) -> list[dict[str, Any]]:
+    """The words of both groups are aligned with each other.
+
+    :param candidates: Across meanings.
+    """
     groups = [[[rows.at[place] for place in group] for group in x.groups] for x in questions]
     shown = [[rows.placed[n] for group in own for n in group[:WORDS_SHOWN]] for own in groups]
     words = rows.analysis.words
@@ -26,12 +32,14 @@ def question_data(questions: list[SetQuestion], rows: Rows) -> list[dict[str, An
         questions, groups, align_forms(sets) if sets else (), strict=True
     ):
         cells, first = list(map(rows.cells, forms)), len(own[0][:WORDS_SHOWN])
+        asked = (words[group[0][0]] for group in question.groups)
         data.append(
             {
                 "isMerger": question.is_merger,
                 "groups": own,
                 "probability": hundredths(question.probability),
                 "cells": (cells[:first], cells[first:]),
+                "meaning": candidates.meaning(*asked) if candidates else "",
             }
         )
     return data
@@ -48,4 +56,4 @@ def first_questions(subject: Subject, rows: Rows) -> list[dict[str, Any]]:
         if taken.isdisjoint(sets):
             chosen.append(question)
             taken |= sets
-    return question_data(chosen[:MOST_QUESTIONS], rows)
+    return question_data(chosen[:MOST_QUESTIONS], rows, subject.candidates)

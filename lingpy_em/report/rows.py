@@ -139,6 +139,10 @@ class Rows:
     def of_member(self, member: Member) -> int | None:
         return self._of_member.get((member.word, member.membership.span[0]))
 
+    def of_word(self, word: int) -> int | None:
+        """Give the first row of the word with this number."""
+        return next((self.at.get((word, m.span[0])) for m in self.analysis.memberships[word]), None)
+
     def site(self, member: Member, place: int) -> tuple[int, int] | None:
         """The set and the column in which the page shows this segment of a word."""
         if (row := self.of_member(member)) is None:

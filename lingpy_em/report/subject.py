@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from lingpy_em.data.analysis import Analysis
 from lingpy_em.data.groups import Groups
+from lingpy_em.detect.cognate_candidates import CognateCandidates
 from lingpy_em.detect.iteration import Iteration
 from lingpy_em.history.clades import Clade
 from lingpy_em.history.family import Family
@@ -46,3 +47,5 @@ class Subject(NamedTuple):
     steps: list[Step]
     #: The experts' sets to compare it with, if any.
     experts: Analysis
+    #: Across meanings.
+    candidates: CognateCandidates | None

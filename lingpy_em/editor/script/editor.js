@@ -38,6 +38,7 @@ async function openDesk(state) {
   unpack = (name) => ask(`part?name=${name}`);
   pairTable = (a, b) => part(`pair-${a}-${b}`);
   additions.word = async (row) => [await formEntry(row), protoformEntry(row.set, [row])];
+  additions.reflexes = reflexSearch;
   additions.wordDetails = async (row) => [gapEditor(row), await derivationOf(row)];
   additions.concept = addingForm;
   additions.pattern = protoSoundEntry;

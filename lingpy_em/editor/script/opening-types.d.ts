@@ -8,6 +8,9 @@ interface OpeningView {
   result: OpenedWords | null;
   /** Why the work cannot begin. It is empty if it can. */
   obstacle: string;
+  /** Whether a set may have words with any glosses. It is null where there is no choice. */
+  across: boolean | null;
+  areDictionaries: boolean;
   matches: GlossMatch[];
   inSeveral: { name: string; joined: boolean }[];
   works: string[];

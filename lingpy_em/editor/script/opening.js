@@ -124,10 +124,13 @@ function fileTabs({ files, shown }) {
 }
 
 /** @param {OpeningView} view */
-function startCard({ result, obstacle, files, matches }) {
+function startCard({ result, obstacle, files, matches, across, areDictionaries }) {
   const counts = Object.entries(result?.counts ?? {}).filter(([noun, n]) => n || noun !== "loan");
   const items = counts.map(([noun, n]) =>
-    listItem(make("b", {}, figure(n)), ` ${noun}${n === 1 ? "" : "s"}`),
+    listItem(
+      make("b", {}, figure(n)),
+      ` ${plural(n, noun === "concept" && areDictionaries ? "gloss" : noun)}`,
+    ),
   );
   const isWhole = !(obstacle && files.length > 1 && files.some((x) => x.needsLook));
   const doubtful = matches.filter((x) => x.how === "doubtful").length;
@@ -141,6 +144,7 @@ function startCard({ result, obstacle, files, matches }) {
     make("ul", { class: "counts", role: "status" }, items),
     doubtful > 0 &&
       make("p", { class: "caution" }, `Doubtful glosses: ${figure(doubtful)} `, showGlosses),
+    across !== null && acrossChoice(across, areDictionaries),
     obstacle && make("p", { class: "against" }, `Not ready: ${obstacle}.`),
     button("Start", () => leaveOpening(), {
       class: "start",
@@ -148,6 +152,22 @@ function startCard({ result, obstacle, files, matches }) {
     }),
     !obstacle && hint("This finds the cognates, and opens the editor."),
   );
+}
+
+/**
+ * @param {boolean} isAcross
+ * @param {boolean} areDictionaries
+ */
+function acrossChoice(isAcross, areDictionaries) {
+  const box = make("input", { type: "checkbox", checked: isAcross, "data-key": "across" });
+  box.onchange = () => changeOpening({ action: "across", value: box.checked });
+  return [
+    make("label", {}, box, " Compare words with any glosses"),
+    hint(
+      areDictionaries && "These seem to be dictionaries, since few glosses are shared. ",
+      "With this, a set may join words of different meanings, such as deer and Tier.",
+    ),
+  ];
 }
 
 /**

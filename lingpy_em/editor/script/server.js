@@ -3,8 +3,8 @@
 /** In milliseconds. So often the page asks what is new. */
 const POLL = 600;
 /** The parts that the server works out in the background, by how their names begin. */
-const COUNTED = /^(core|sharing|experts|pair|sounds)/;
-const RECONSTRUCTED = /^(core|trees|protoforms|patterns|laws|changes|unrec|deriv|concept)/;
+const COUNTED = /^(core|sharing|experts|pair|sounds|reflex)/;
+const RECONSTRUCTED = /^(core|trees|protoforms|patterns|laws|changes|unrec|deriv|concept|reflex)/;
 const STOPPED =
   "the editor has stopped, so nothing can be decided now. " +
   "All that the page has shown as done is saved";
@@ -106,7 +106,7 @@ class ServerDesk {
     const hasShrunk = state.words && state.words.size < rows.length;
     if (state.words) {
       takeWords(state.words);
-      forgetParts(/^(concept|forms)/);
+      forgetParts(/^(concept|forms|reflex)/);
     }
     const isCounted = state.counted !== before.counted || hasShrunk;
     const isReconstructed = state.reconstructed !== before.reconstructed || hasShrunk;

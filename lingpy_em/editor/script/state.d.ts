@@ -54,6 +54,12 @@ interface Parts {
   [languages: `pair-${number}-${number}`]: PairTable | [];
   /** By row: its word's segments as text, and the cells of its alignment that are not shown. */
   [concept: `forms-${number}`]: Record<number, [form: string, hidden: [number, string][]]>;
+  [rowAndLanguage: `reflex-${number}-${number}`]: {
+    predicted: string;
+    /** It is empty if the prediction is not by the laws. */
+    protoform: string;
+    matches: [match: Hundredths, Candidate][];
+  };
   /** By row. */
   [concept: `derivations-${number}`]: Record<
     number,

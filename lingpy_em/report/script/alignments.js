@@ -34,6 +34,15 @@ function rowHeader(row, href = conceptAddress(wordValues(row))) {
 }
 
 /**
+ * Across meanings, each word shows its own.
+ * @param {Row} row
+ */
+const glossCell = ({ concept: { name } }) =>
+  core.across && make("td", { class: "note meaning", title: name }, `‘${name}’`);
+/** @param {Row} row */
+const glossText = (row) => core.across && ` ‘${row.concept.name}’`;
+
+/**
  * It stands before the sounds, so that it is in view beside a long word.
  * @param {Row} row
  */
@@ -56,14 +65,14 @@ function filledColumns(some) {
  * Some rows of one set.
  * @param {Row[]} some
  * @param {number[]} marked Columns.
- * @param {Child} below A last line.
+ * @param {Child} below A last line. With it, the glosses are left out.
  */
 function excerpt(some, marked = [], below = null) {
   const columns = filledColumns(some);
   const places = marked.map((j) => columns.indexOf(j));
   const lines = some.map((row) => {
     const cells = columns.map((j) => row.cells[j]);
-    return make("tr", {}, rowHeader(row), soundCells(cells, places));
+    return make("tr", {}, rowHeader(row), soundCells(cells, places), !below && glossCell(row));
   });
   return wordsTable([lines, below]);
 }

@@ -101,7 +101,7 @@ function mergerLine(merger, isOwn) {
   function sample(set, partner) {
     const related = set.rows.filter((row) => shareGroup([row], partner.rows));
     const row = related.find(isOwn) ?? related[0];
-    const word = [` ${nameOf(row)} `, ipa(soundsOf(row)), " "];
+    const word = [` ${nameOf(row)} `, ipa(soundsOf(row)), glossText(row), " "];
     return make(
       "div",
       {},
@@ -112,7 +112,7 @@ function mergerLine(merger, isOwn) {
   }
   const { set, other, probability } = merger;
   const both = cell(
-    mergerLink(merger, `‘${concept.name}’`),
+    mergerLink(merger, core.across ? "Compare the two sets" : `‘${concept.name}’`),
     sample(set, other),
     sample(other, set),
   );

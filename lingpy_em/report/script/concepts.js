@@ -25,7 +25,99 @@ function listedConcepts(differing) {
   return differing ? (core.experts?.differing ?? []).map(([n]) => concepts[n]) : concepts;
 }
 
-views.concepts = async ({ differing }) => {
+/** Across meanings, a set stands beside a gloss's own from this probability on. */
+const NEARBY = 5;
+/** So many sets that the reader has searched for stand there too. */
+const SETS_BESIDE = 6;
+
+/**
+ * The sets on a concept's page, each with the rows that are shown. Across meanings the sets are
+ * whole. After them come those that the reader has asked for, and those that they may belong with.
+ * @param {Concept} concept
+ */
+function setsOn(concept) {
+  if (!core.across) return bySet(concept.rows);
+  const own = wholeSets(concept.rows);
+  const near = own
+    .flatMap((row) => [row.next, row.set.merger])
+    .flatMap(([n, probability = 0]) => (n === undefined ? [] : { set: sets[n], probability }))
+    .filter(({ probability }) => probability >= NEARBY)
+    .sort((a, b) => b.probability - a.probability);
+  const { beside } = here()[1];
+  const asked = beside ? setsFound(resultsOf(beside)).slice(0, SETS_BESIDE) : [];
+  const all = [...bySet(own), ...asked].map(([set]) => set).concat(near.map((x) => x.set));
+  return [...new Set(all)].flatMap((set) => bySet(set.rows));
+}
+
+/**
+ * Any two sets can then be merged, and any word moved.
+ * @param {string} text
+ */
+function besideForm(text = "") {
+  /** @param {string} beside */
+  function show(beside) {
+    if (beside && !resultsOf(beside).length) return announce(`No word fits ‘${beside}’.`, true);
+    location.hash = changed({ beside });
+  }
+  const placeholder = "a gloss, a form, or set 12";
+  return textForm("Other sets", text, show, { placeholder }, "Show");
+}
+
+/** @param {Concept} concept */
+const rowsOn = (concept) => setsOn(concept).flatMap(([, own]) => own);
+
+/** @param {Row} row */
+const panelAddress = (row) => changed({ ...wordValues(row), or: "" });
+
+/**
+ * Across meanings, the glosses are too many to list, so the sets stand in their place.
+ * @type {View}
+ */
+async function allSets({ language, size = "2" }) {
+  const listed = sets
+    .filter((set) => (size === "1" ? set.rows.length === 1 : set.rows.length > 1))
+    .filter((set) => !language || set.rows.some((row) => nameOf(row) === language))
+    .sort((a, b) => b.rows.length - a.rows.length || a.number - b.number);
+  /** @type {MenuOption[]} */
+  const sizes = [
+    ["2", "sets of several words"],
+    ["1", "words that stand alone"],
+  ];
+  return [
+    "Sets",
+    heading(count(listed.length, size === "1" ? "word" : "set")),
+    controls(
+      menu("Show", "size", sizes, size),
+      menu("Language", "language", [["", "all"], ...core.languages], language),
+    ),
+    card(
+      null,
+      hint("The largest come first. Choose a set to change it, or a language’s name to see why."),
+      paged("all sets", listed, { size: 40, show: (set) => wholeSet(set), frame: blocks }),
+    ),
+  ];
+}
+
+/**
+ * @param {CognateSet} set
+ * @param {Row[]} matches Of a search.
+ */
+function wholeSet(set, matches = []) {
+  const lines = byLanguage(set.rows).map((row) =>
+    make("tr", { class: classes(matches.includes(row) && "match", isYours(row) && "yours") }, [
+      rowHeader(row),
+      confidenceCell(row),
+      soundCells(row.cells),
+      glossCell(row),
+    ]),
+  );
+  const title = setLink(set, `Set ${set.label}`, matches[0]?.concept);
+  return make("div", {}, subheading(title, " ", protoformsOf(set)), wordsTable(lines));
+}
+
+views.concepts = async (values) => {
+  const { differing } = values;
+  if (core.across && !differing) return allSets(values);
   const listed = listedConcepts(differing);
   /** @param {Concept} concept */
   function show(concept) {
@@ -44,7 +136,7 @@ views.concepts = async ({ differing }) => {
   ];
   return [
     "Concepts",
-    heading(count(listed.length, "concept")),
+    heading(count(listed.length, topic())),
     core.experts && controls(menu("Show", "differing", options, differing)),
     card(
       null,
@@ -78,7 +170,7 @@ views.concept = async (values) => {
   );
   const isJudged = core.experts?.judged.includes(concept.number);
   const theirs = isJudged ? await part("experts") : {};
-  const inOrder = bySet(concept.rows).flatMap(([, own]) => own);
+  const inOrder = rowsOn(concept);
   const labels = [...new Set(inOrder.flatMap((row) => theirs[row.number]?.[0] ?? []))];
   const view = { concept, chosen, chosenSet, theirs, labels, matches: matcher(values.q ?? "") };
 
@@ -91,6 +183,7 @@ views.concept = async (values) => {
       null,
       regroupingBar(concept),
       byExperts ? theirSets(view) : ourSets(view),
+      core.across && make("div", { class: "screen" }, besideForm(values.beside)),
       legend(),
       conceptHint(concept, byExperts),
       keysHint(),
@@ -153,12 +246,13 @@ function mostDoubtful(except) {
 function neighbourLinks(concept, differing) {
   const listed = listedConcepts(differenceIn(concept) ? differing : undefined);
   const place = listed.indexOf(concept);
-  const [previous, next] = [listed[place - 1], listed[place + 1]];
+  const isInOrder = !core.across || listed !== concepts; // the next gloss has nothing to do with it
+  const [previous, next] = isInOrder ? [listed[place - 1], listed[place + 1]] : [];
   const doubtful = listed === concepts && mostDoubtful(concept);
   return [
     previous && withKey(conceptLink(previous, {}, `← ${previous.name}`), "p"),
     next && withKey(conceptLink(next, {}, `${next.name} →`), "n"),
-    doubtful && withKey(conceptLink(doubtful, {}, "The most doubtful other concept"), "d"),
+    doubtful && withKey(conceptLink(doubtful, {}, `The most doubtful other ${topic()}`), "d"),
     listed !== concepts &&
       link("#concepts?differing=yes", `${place + 1} of the ${listed.length} that differ`),
   ];
@@ -203,10 +297,11 @@ function wordLine({ concept, chosen, matches, theirs }, row, cells, notes) {
       "data-row": row.number,
     },
     tickCell(row),
-    rowHeader(row, changed({ ...wordValues(row), or: "" })),
+    rowHeader(row, panelAddress(row)),
     notes,
     differenceIn(concept) > 0 && (differs ? make("td", mark, "×") : cell()),
     soundCells(cells),
+    glossCell(row),
     row.pieces.length > 0 && noteCell(wholeWord(row)),
     row.remark && noteCell(row.remark),
     row.note && make("td", { class: "note", title: row.note, "aria-label": "has a note" }, "✎"),
@@ -244,7 +339,7 @@ function ourSets(view) {
     );
   }
   const differs = differenceIn(concept) > 0;
-  const all = bySet(concept.rows);
+  const all = setsOn(concept);
   return pagedSets(view, all, ([set, own]) => {
     const lines = own.map((row) =>
       wordLine(view, row, row.cells, [confidenceCell(row), differs && expertCell(row)]),
@@ -262,14 +357,14 @@ function ourSets(view) {
       wordsBox(own, `tick set ${set.number}`, `Tick set ${set.label}`),
     );
     block.firstElementChild?.append(moveButton(set, concept, place));
-    return withDragging(block, set);
+    return withDragging(block, set, concept);
   });
 }
 
 /** @param {ConceptView} view */
 function theirSets(view) {
   const { concept, theirs, labels } = view;
-  const all = [...grouped(byLanguage(concept.rows), (row) => theirs[row.number]?.[0])];
+  const all = [...grouped(byLanguage(rowsOn(concept)), (row) => theirs[row.number]?.[0])];
   // The words that they have not judged come last.
   all.sort((a, b) => Number(!a[0]) - Number(!b[0]) || b[1].length - a[1].length);
   return pagedSets(view, all, ([label, own]) => {
@@ -308,8 +403,10 @@ function setHeading(set, concept, isChosen) {
         mergerLink(merger, `set ${merger.other.label}`),
         ` (probability ${decimal(merger.probability)})`,
       ),
-    others.length > 0 &&
-      note(" also for ", joined(others.map((x) => conceptLink(x, { set: set.label })))),
+    core.across
+      ? set.rows.every((row) => row.concept !== concept) && note(" (for comparison)")
+      : others.length > 0 &&
+          note(" also for ", joined(others.map((x) => conceptLink(x, { set: set.label })))),
   );
 }
 

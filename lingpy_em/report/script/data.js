@@ -68,6 +68,8 @@ async function loadFindings() {
   ]);
   groupOf = new Map(core.groups.flatMap((group, n) => group.map((language) => [language, n])));
   fixture("#headline", HTMLElement).textContent = core.headline;
+  if (core.across) fixture('nav [href="#concepts"]', HTMLElement).textContent = "Sets";
+  searchBox.placeholder = `Search: ${topic()}, language, form`;
 }
 
 /**
@@ -139,6 +141,11 @@ function rowFrom(columns, n, number) {
   };
 }
 
+/** @param {Concept} concept */
+const evidenceOf = ({ number }) => part(`concept-${number - (number % core.conceptsInPart)}`);
+
+/** What the words of a page have in common. */
+const topic = () => (core.across ? "gloss" : "concept");
 /** What a row is. */
 const unit = () => (core.partial ? "morpheme" : "word");
 /** @param {Row} row */
@@ -205,6 +212,9 @@ function grouped(items, keyOf) {
 /** @param {Row[]} some */
 const byLanguage = (some) =>
   some.toSorted((a, b) => a.language - b.language || a.number - b.number);
+
+/** @param {Row[]} some */
+const wholeSets = (some) => [...new Set(some.map((row) => row.set))].flatMap((set) => set.rows);
 
 /**
  * Each set with those of these rows that it has, the largest first.

@@ -9,6 +9,7 @@ let desk;
 const additions = {
   word: async () => null,
   wordDetails: async () => null,
+  reflexes: async () => null,
   concept: () => null,
   pattern: () => null,
   branch: async () => null,
@@ -148,15 +149,16 @@ function button(label, act, attributes = {}) {
  * @param {string} value
  * @param {(text: string) => unknown} send
  * @param {Attributes} attributes
+ * @param {string} verb
  */
-function textForm(label, value, send, attributes = {}) {
+function textForm(label, value, send, attributes = {}, verb = "Save") {
   const plain = { autocomplete: "off", autocapitalize: "off", spellcheck: "false" };
   const input = make("input", { value, "data-key": label, ...plain, ...attributes });
   const form = make(
     "form",
     { class: "entry" },
     make("label", {}, make("span", {}, label), input),
-    make("button", { "data-key": `save ${label}`, "aria-label": `Save: ${label}` }, "Save"),
+    make("button", { "data-key": `save ${label}`, "aria-label": `${verb}: ${label}` }, verb),
   );
   form.onsubmit = (event) => {
     event.preventDefault();

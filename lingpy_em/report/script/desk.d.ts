@@ -27,6 +27,8 @@ interface Question {
   probability: Hundredths;
   /** For the first rows of each group, their cells in one alignment. */
   cells: [number[][], number[][]];
+  /** Across meanings, what links the two glosses. */
+  meaning: string;
 }
 
 /** How far the work has come. */
@@ -60,6 +62,7 @@ interface Desk {
 interface Additions {
   word(row: Row): Promise<Child>;
   wordDetails(row: Row): Promise<Child>;
+  reflexes(row: Row): Promise<Child>;
   concept(concept: Concept): Child;
   pattern(pattern: Pattern): Child;
   branch(clade: string): Promise<Child>;

@@ -64,7 +64,9 @@ const figure = (n) => n.toLocaleString("en");
  * @param {number} n
  * @param {string} noun
  */
-const count = (n, noun) => `${figure(n)} ${noun}${n === 1 ? "" : "s"}`;
+const plural = (n, noun) => (n === 1 ? noun : noun.endsWith("s") ? `${noun}es` : `${noun}s`);
+/** @type {typeof plural} */
+const count = (n, noun) => `${figure(n)} ${plural(n, noun)}`;
 /** @param {string} text Python's messages are clauses. */
 const asSentence = (text) => `${text.charAt(0).toUpperCase()}${text.slice(1).replace(/\.$/, "")}.`;
 /** @param {unknown} error */

@@ -51,7 +51,8 @@ function relativesCard(a) {
       ? paged("relatives", relatives, {
           size: 15,
           show,
-          frame: (lines) => figures(["language", "#cognates", "#concepts"], lines),
+          frame: (lines) =>
+            figures(["language", "#cognates", core.areDictionaries ? "#sets" : "#concepts"], lines),
         })
       : paragraph("No other language of the list has a shown connection with it."),
     strangers.length > 0 && [

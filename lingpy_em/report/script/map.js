@@ -21,6 +21,10 @@ const MAP_KEYS = {
 function sharedText(a, b) {
   const common = sharing.common[a][b];
   const names = `${core.languages[a]} and ${core.languages[b]}`;
+  if (core.areDictionaries && common) {
+    const sets = `${count(sharing.cognate[a][b], "set")} (${percent(a, b)}% of the smaller dictionary)`;
+    return `${names} share ${sets}${areApart(a, b) ? ", by loan or by chance" : ""}.`;
+  }
   if (!common) return `${names} have no concept in common.`;
   const ofCommon = `of their ${count(common, "common concept")}`;
   const share = `${sharing.cognate[a][b]} ${ofCommon} (${percent(a, b)}%)`;

@@ -37,9 +37,16 @@ function mergerLink(merger, text) {
  * @param {CognateSet} other
  */
 async function mergerPanel(concept, set, other) {
-  const pairs = (await part(`concept-${concept.number}`)).mergers[mergerKey(set, other)] ?? [];
+  const pairs = (await evidenceOf(concept)).mergers[mergerKey(set, other)] ?? [];
   const compared = pairs.map(async ([a, b, probability, aligned]) => [
-    subheading(wordLink(rows[a]), " and ", wordLink(rows[b]), note(` ${decimal(probability)}`)),
+    subheading(
+      wordLink(rows[a]),
+      glossText(rows[a]),
+      " and ",
+      wordLink(rows[b]),
+      glossText(rows[b]),
+      note(` ${decimal(probability)}`),
+    ),
     await comparison(rows[a], rows[b], aligned),
   ]);
   /** @param {CognateSet} one */
@@ -51,7 +58,7 @@ async function mergerPanel(concept, set, other) {
   const isAcross =
     set.rows.length > 0 && other.rows.length > 0 && !shareGroup(set.rows, other.rows);
   return panel(
-    `Are sets ${set.label} and ${other.label} one? ‘${concept.name}’`,
+    `Are sets ${set.label} and ${other.label} one?${core.across ? "" : ` ‘${concept.name}’`}`,
     { or: "" },
     isAcross && paragraph("They are in different groups, so a likeness is a loan or chance."),
     set.rows.length > 0 && other.rows.length > 0 && set !== other && mergerActions(set, other),

@@ -141,8 +141,6 @@ function spelledOut(decision) {
 }
 
 /** @param {Row[]} some */
-const wholeSets = (some) => [...new Set(some.map((row) => row.set))].flatMap((set) => set.rows);
-/** @param {Row[]} some */
 const membersOf = (some) =>
   wholeSets(some).filter((row) => row.origin !== "withheld" || some.includes(row));
 

@@ -35,7 +35,7 @@ function startingPoints() {
       link(
         "#concepts?differing=yes",
         `We differ from the experts in ${experts.differing.length} of the `,
-        `${count(experts.judged.length, "concept")} that they judged`,
+        `${count(experts.judged.length, topic())} that they judged`,
       ),
     [
       history.known && [
@@ -71,7 +71,9 @@ function sharingCard(all, find) {
   return card(
     "Shared cognates",
     hint(
-      "Each cell is the percentage of their common concepts in which two languages share a set. ",
+      core.areDictionaries
+        ? "Each cell is the percentage of the smaller dictionary’s sets that the other has too. "
+        : "Each cell is the percentage of their common concepts in which two languages share a set. ",
       "A marked loan counts as not cognate. Choose a cell to see the correspondences.",
     ),
     core.languages.length > 12 && controls(languageFinder(find, mark)),

@@ -103,7 +103,8 @@ function examplesOf(languages, sounds) {
 }
 
 /** @param {Row} row */
-const exampleHeading = ({ set, concept }) => subheading(setLink(set, concept.name, concept));
+const exampleHeading = ({ set, concept }) =>
+  subheading(setLink(set, core.across ? undefined : concept.name, concept));
 
 /**
  * @param {number[]} languages
@@ -122,15 +123,13 @@ function examplesPanel(languages, { sounds, count: places }) {
 }
 
 /**
- * The words of two languages that share a set in this concept.
- * @param {Concept} concept
+ * The words of two languages that share a set.
+ * @param {Concept | CognateSet} home
  * @param {number} a
  * @param {number} b
  */
-function sharedWords(concept, a, b) {
-  const inherited = concept.rows.filter(
-    (row) => row.remark !== "loan" && row.remark !== "prediction",
-  );
+function sharedWords(home, a, b) {
+  const inherited = home.rows.filter((row) => row.remark !== "loan" && row.remark !== "prediction");
   const [ofA, ofB] = [a, b].map((language) => inherited.filter((row) => row.language === language));
   /** @param {Row} row */
   const setsOf = (row) => [row.set.number, ...row.also];
@@ -148,9 +147,12 @@ function sharedWords(concept, a, b) {
  * @param {number} b
  */
 function sharedPanel(a, b) {
-  const shared = concepts.map((concept) => sharedWords(concept, a, b)).filter((own) => own.length);
+  const homes = core.areDictionaries ? sets : concepts;
+  const shared = homes.map((home) => sharedWords(home, a, b)).filter((own) => own.length);
   return panel(
-    `They share a set in ${count(shared.length, "concept")}`,
+    core.areDictionaries
+      ? `They share ${count(shared.length, "set")}`
+      : `They share a set in ${count(shared.length, "concept")}`,
     { shared: "" },
     paged("panel shared", shared, {
       size: 100,

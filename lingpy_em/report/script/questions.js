@@ -68,13 +68,17 @@ async function questionCard(question) {
     button("Yes", () => decide(answerTo(question, true)), { "data-press": "y" }),
     button("No", () => decide(answerTo(question, false)), { "data-press": "n" }),
     button("Skip", skip, { "data-press": "s" }),
-    conceptLink(one.concept, wordValues(one), "See the whole concept"),
+    conceptLink(
+      one.concept,
+      wordValues(one),
+      core.across ? "See the sets" : "See the whole concept",
+    ),
     doubtLeft(),
   );
   /** @param {Row} row */
-  const marked = (row) => make("strong", {}, `${nameOf(row)} `, wholeWord(row));
+  const marked = (row) => make("strong", {}, `${nameOf(row)} `, wholeWord(row), glossText(row));
   return [
-    heading(`‘${one.concept.name}’: ${title}`),
+    heading(core.across ? title : `‘${one.concept.name}’: ${title}`),
     make("p", { class: "asked" }, "Is ", marked(one), " cognate with ", marked(other), "?"),
     answers,
     make(
@@ -100,7 +104,7 @@ function groupsTable({ isMerger, groups, cells }) {
       const attributes = { class: classes(n === 0 && "match", isYours(row) && "yours") };
       const whole = row.pieces.length > 0 && noteCell(wholeWord(row));
       const remark = row.remark && noteCell(row.remark);
-      return make("tr", attributes, rowHeader(row), soundCells(own), whole, remark);
+      return make("tr", attributes, rowHeader(row), soundCells(own), glossCell(row), whole, remark);
     });
     const span = { colspan: 2 + cells[0][0].length };
     const more = andMore(numbers.length - shown.length, set, rows[numbers[0]].concept);
@@ -128,7 +132,7 @@ function effectHint({ isMerger }) {
  * @param {Row} one
  * @param {Row} other
  */
-async function evidenceFor({ isMerger, groups, cells, probability }, one, other) {
+async function evidenceFor({ isMerger, groups, cells, probability, meaning }, one, other) {
   const [some, others] = groups.map((own) => new Set(own.map((n) => rows[n].language)));
   const inBoth = [...some].filter((language) => others.has(language));
   const names = inBoth.slice(0, 4).map((language) => core.languages[language]);
@@ -143,7 +147,8 @@ async function evidenceFor({ isMerger, groups, cells, probability }, one, other)
     ),
     compared,
     a !== b && countsHint(),
-    a !== b && paragraph(sharedText(a, b)),
+    meaning && paragraph(`Meaning: ${meaning}.`),
+    a !== b && !core.across && paragraph(sharedText(a, b)),
     inBoth.length > 0 &&
       paragraph(
         `${names.join(", ")}${inBoth.length > names.length ? " and others" : ""} `,

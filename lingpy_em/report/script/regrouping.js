@@ -13,7 +13,7 @@ const SETS_WITH_KEY = 9;
  * @param {Concept} concept
  */
 function targetsIn(concept) {
-  const ticked = concept.rows.filter((row) => selected.has(row.number));
+  const ticked = rowsOn(concept).filter((row) => selected.has(row.number));
   if (ticked.length) return ticked;
   const line = document.activeElement?.closest("tr[data-row]");
   const row = line ? rows[Number(line.getAttribute("data-row"))] : chosenWord();
@@ -80,7 +80,10 @@ function regroupingBar(concept) {
     actions.map(([label, key, act, title]) =>
       button(label, withTargets(concept, act), { "data-press": key, title }),
     ),
-    button("All is right", all, { "data-press": "a", title: "Confirm every set of this concept" }),
+    button("All is right", all, {
+      "data-press": "a",
+      title: `Confirm every set of this ${topic()}`,
+    }),
   );
 }
 
@@ -131,8 +134,9 @@ function tickCell(row) {
  * Lets a word be dragged by its language's name from this block of a set, or into it.
  * @param {HTMLElement} block
  * @param {CognateSet} set
+ * @param {Concept} concept
  */
-function withDragging(block, set) {
+function withDragging(block, set, concept) {
   const type = "application/x-lingpy-em-row";
   block.ondragstart = ({ target, dataTransfer }) => {
     const line = target instanceof Element && target.closest("tr[data-row]");
@@ -144,7 +148,7 @@ function withDragging(block, set) {
   block.ondrop = (event) => {
     event.preventDefault();
     const row = rows[Number(event.dataTransfer?.getData(type) || Number.NaN)];
-    if (row) moveTo(selected.has(row.number) ? targetsIn(row.concept) : [row], set);
+    if (row) moveTo(selected.has(row.number) ? targetsIn(concept) : [row], set);
   };
   return block;
 }
@@ -160,12 +164,13 @@ function focusNextWord(step) {
 
 /** @param {Concept} concept */
 function useConceptKeys(concept) {
-  for (const number of selected) if (rows[number]?.concept !== concept) selected.delete(number);
+  const shown = new Set(rowsOn(concept));
+  for (const number of selected) if (!shown.has(rows[number])) selected.delete(number);
   viewKeys = {
     j: () => focusNextWord(1),
     k: () => focusNextWord(-1),
     e: withTargets(concept, ([row]) => {
-      location.hash = changed({ ...wordValues(row), or: "" });
+      location.hash = panelAddress(row);
     }),
   };
 }

@@ -80,6 +80,15 @@ function foldAll(forms) {
   return { strict, loose: loosely(strict) };
 }
 
+/** @type {Map<string, string>} */
+const foldedNames = new Map();
+
+/** @param {string} name A dictionary has thousands, and each key of a search asks for all. */
+function foldedName(name) {
+  if (!foldedNames.has(name)) foldedNames.set(name, fold(name));
+  return foldedNames.get(name) ?? "";
+}
+
 /** @param {Row} row */
 function foldedForms(row) {
   row.folded ??= foldAll([row.word, row.typed]);
@@ -91,7 +100,7 @@ function foldedForms(row) {
  * @param {string} name
  */
 function fitOfName(term, name) {
-  const whole = fold(name);
+  const whole = foldedName(name);
   if (whole === term) return FIT.name;
   if (!whole.includes(term)) return FIT.none;
   const words = name.split(/[\s_,;/()-]+/).map(fold);
@@ -125,7 +134,7 @@ function termFitter(typed, phrase) {
   const fitOfForm = formFitter(term);
   // All terms together may be one name, such as Old Norse. That beats any other reading.
   /** @param {string} name */
-  const best = (name) => (fold(name) === phrase ? FIT.phrase : fitOfName(term, name));
+  const best = (name) => (foldedName(name) === phrase ? FIT.phrase : fitOfName(term, name));
   const ofConcepts = core.concepts.map(best);
   const ofLanguages = core.languages.map((name) => best(name) + 0.5);
   /**
@@ -194,30 +203,47 @@ function resultsOf(query) {
   return results.filter(({ matches }) => matches.length).sort((a, b) => a.best - b.best);
 }
 
+/**
+ * The sets with their matches, the best first.
+ * @param {{matches: Row[]}[]} results
+ */
+function setsFound(results) {
+  const matches = results.flatMap((x) => x.matches);
+  return [...grouped(matches, (row) => row.set)];
+}
+
 views.search = async ({ q = "" }) => {
   const results = resultsOf(q);
   const total = results.reduce((sum, { matches }) => sum + matches.length, 0);
   const phrase = fold(q);
+  const found = core.across ? setsFound(results) : [];
+  const places = core.across ? count(found.length, "set") : count(results.length, "concept");
   const languages = [...core.languages.keys()].filter(
     (n) => phrase && fitOfName(phrase, core.languages[n]) <= FIT.startOfName,
   );
   return [
     `Search for ${q}`,
-    heading(`${count(total, unit())} in ${count(results.length, "concept")}`, q && ` for ‘${q}’`),
+    heading(`${count(total, unit())} in ${places}`, q && ` for ‘${q}’`),
     languages.length > 0 && [
       subheading("Languages"),
       pagedText("languages", languages, 12, languageLink),
     ],
     !total &&
       hint(
-        "Each term must fit a concept, a language or a form. ",
+        `Each term must fit a ${topic()}, a language or a form. `,
         "Accents, tones and marks of length do not matter.",
       ),
-    paged("results", results, {
-      size: 6,
-      show: ({ concept, matches }) => resultCard(concept, matches, q),
-      frame: maker("div"),
-    }),
+    core.across
+      ? total > 0 &&
+        card(
+          null,
+          paged("results", found, { size: 20, show: (x) => wholeSet(...x), frame: blocks }),
+        )
+      : paged("results", results, {
+          size: 6,
+          show: ({ concept, matches }) => resultCard(concept, matches, q),
+          frame: maker("div"),
+        }),
   ];
 };
 

@@ -81,6 +81,7 @@ interface Parts {
   /** By set. */
   protoforms: Record<number, Protoform[] | undefined>;
   patterns: Pattern[];
+  /** By the first of `conceptsInPart` concepts. */
   [concept: `concept-${number}`]: ConceptEvidence;
   /** By each later language. */
   [language: `pairs-${number}`]: Record<number, PairTable | [] | undefined>;
@@ -108,6 +109,11 @@ interface Core {
   groups: number[][];
   classes: string[];
   partial: boolean;
+  /** Whether a set may have words with any glosses. Each gloss is then a "concept". */
+  across: boolean;
+  /** Whether so few glosses are shared that `sharing` counts sets, and not concepts. */
+  areDictionaries: boolean;
+  conceptsInPart: number;
   doubtful: Hundredths;
   likely: Hundredths;
   notes: string[];
@@ -129,12 +135,16 @@ interface ConceptEvidence {
 
 type MergerPair = [row: number, other: number, probability: Hundredths, aligned: number[][]];
 
+type Candidate = [row: number, probability: Hundredths, aligned: number[][], meaning: string];
+
 interface RowEvidence {
   /** Its mean probability with the words of its set. */
   own?: [Hundredths];
   for?: Witness[];
   weak?: Witness[];
   rivals?: Witness[];
+  /** Across meanings, in place of the rivals. */
+  candidates?: Candidate[];
   /** Its cells and those of its first rival. */
   aligned?: number[][];
   doubt?: Doubt;

@@ -12,18 +12,20 @@ const NOTABLE_SHARE = 0.1;
 
 /** @param {Row} row */
 async function wordPanel(row) {
-  const evidence = (await part(`concept-${row.concept.number}`)).rows[row.number] ?? {};
+  const evidence = (await evidenceOf(row.concept)).rows[row.number] ?? {};
   return panel(
     [`${nameOf(row)} `, wholeWord(row), ` ‘${row.concept.name}’`],
-    { language: "", word: "", set: "", nth: "" },
+    { language: "", word: "", set: "", nth: "", reflex: "" },
     row.typed && hint("Written ", ipa(row.typed)),
     row.pieces.length > 0 && compound(row, row),
     placeOfWord(row),
     await wordActions(row),
+    await additions.reflexes(row),
     row.concept.isRegrouped && hint("The evidence below is about the sets before your decisions."),
     probabilitiesOfWord(row, evidence),
     (protoforms[row.set.number] ?? []).map(protoformLine),
     isDoubtful(row) && section("Why it is doubtful", reasonsForDoubt(row, evidence.doubt)),
+    core.across && (await candidatesSection(row, evidence)),
     witnessSections(row, evidence),
     await comparisonSections(row, evidence),
     await additions.wordDetails(row),
@@ -40,7 +42,11 @@ async function wordPanel(row) {
  */
 const section = (title, items) => items.some(Boolean) && [subheading(title), bullets(items)];
 /** @param {Witness} witness */
-const witnessText = ([row, probability]) => [wordLink(rows[row]), ` ${decimal(probability)}`];
+const witnessText = ([row, probability]) => [
+  wordLink(rows[row]),
+  glossText(rows[row]),
+  ` ${decimal(probability)}`,
+];
 /** @param {Witness} witness */
 function witnessInSet(witness) {
   const { set, concept } = rows[witness[0]];
@@ -133,7 +139,9 @@ function reasonsForDoubt(row, doubt) {
       text: [text, witnessText(weakest), ending(weakest)],
     });
   }
-  if (nearest) {
+  if (nearest && core.across && !nearest[1]) {
+    reasons.push({ share: 0, text: "It may have cognates that the search has not found." });
+  } else if (nearest) {
     const text = [
       `Its set may be too small. By the probabilities, it would have ${outside.toFixed(1)} `,
       `cognates in other sets, and ${inside.toFixed(1)} in its own. The likeliest outside is `,
@@ -171,6 +179,7 @@ function inOwnGroup(row, witnesses = []) {
  */
 function witnessSections(row, { for: friends = [], weak = [], rivals = [] }) {
   if (!friends.length && !weak.length && !rivals.length) {
+    if (core.across) return null;
     return hint(
       row.concept.rows.some((other) => other.language !== row.language)
         ? "No other word for this concept resembles it closely."

@@ -1,0 +1,88 @@
+"""Sets across meanings in a browser: in the editor, and in a saved report."""
+
+import pytest
+from playwright.sync_api import expect
+
+from lingpy_em import Project, make_report
+from testbed.browser import ready, visit
+from testbed.editor import PATIENCE, Editor, opened
+from tests.api.test_candidates import DICTIONARIES, id_of
+from tests.editor.test_main_path import done, enter, go
+from tests.report.test_deciding import downloaded
+
+HOUSE = "concept?concept=house&language=German&word=haʊs"
+#: The words of each set of the page, with their glosses.
+_SETS = """() => sets.map((set) => set.rows.map((x) => `${nameOf(x)} ${x.concept.name}`).sort())
+  .filter((own) => own.length)"""
+
+
+@pytest.fixture
+def dictionaries(save):
+    lines = DICTIONARIES.read_text("utf-8").splitlines()
+    return save("\n".join(x.rpartition("\t")[0] for x in lines if x[0] != "#"))
+
+
+def sets_in(project):
+    sets = {}
+    for word in project.lexicon.words:
+        sets.setdefault(project.sets[word.id], []).append(f"{word.language} {word.concept}")
+    return sorted(map(sorted, sets.values()))
+
+
+def decide_across_glosses(page):
+    expect(go(page, HOUSE).locator(".sets .meaning")).to_contain_text(["‘house, dwelling’"])
+    page.get_by_label("Tick German haʊs").check()
+    page.keyboard.press("s")
+    best = done(page, "split").locator(".candidate").first
+    if page.evaluate("desk.isEditor"):  # a saved report knows only the first candidates
+        expect(best).to_contain_text("both glosses have ‘house’")
+        best.get_by_role("button", name="Join").click()
+        done(page, "cognate")
+    enter(page, "Other sets", "bicycle")
+    page.get_by_label("Tick Dutch fits").check()
+    page.get_by_label("Tick German haʊs").check()
+    page.keyboard.press("m")
+    done(page, "merge")
+    for key in "yn":
+        glosses = go(page, "questions").evaluate(
+            "desk.progress.question.groups.map(([n]) => `‘${rows[n].concept.name}’`)"
+        )
+        expect(page.locator(".asked strong")).to_contain_text(glosses)
+        page.keyboard.press(key)
+        done(page, "cognate" if key == "y" else "apart")
+
+
+def test_a_saved_report_gives_the_sets_that_its_reader_saw(tab, dictionaries, tmp_path):
+    make_report(dictionaries, report := tmp_path / "report.html", across_meanings=True)
+    visit(tab, report, "search", q="dwelling")
+    expect(tab.locator(".sets .meaning")).to_contain_text(["‘house, dwelling’", "‘house’"])
+    decide_across_glosses(tab)
+    seen, table = tab.evaluate(_SETS), downloaded(tab, report, tmp_path / "decisions.tsv")
+    project = Project(dictionaries, across_meanings=True, decisions=table)
+    assert sorted(seen) == sets_in(project)
+    assert (
+        project.sets[id_of(project, "Dutch", "bicycle")]
+        == (project.sets[id_of(project, "German", "house")])
+    )
+
+
+def test_the_editor_leads_to_the_option_and_keeps_it(tab, dictionaries, tmp_path):
+    with Editor(tmp_path, dictionaries, "--jobs", 1) as editor:
+        tab.goto(editor.address)
+        box, start = tab.get_by_label("any glosses"), tab.get_by_role("button", name="Start")
+        expect(box).to_be_checked(timeout=PATIENCE)
+        box.uncheck()
+        expect(start).to_be_disabled()
+        box.check()
+        start.click()
+        decide_across_glosses(opened(tab))
+        go(tab, "concept?concept=bird&language=English&word=bɜːrd")
+        tab.get_by_label("Search for its reflex in").select_option("Dutch")
+        ready(tab).locator(".reflexes").get_by_role("button", name="Join").first.click()
+        seen = done(tab, "cognate ‘bird’ English bɜːrd; Dutch").evaluate(_SETS)
+    with Editor(tmp_path, dictionaries, "--jobs", 1) as editor:
+        assert sorted(editor.open(tab).evaluate(_SETS)) == sorted(seen)
+        with tab.expect_navigation():
+            tab.evaluate("ask('detect-again', {}).then(() => {})")
+        assert opened(tab).evaluate("core.across")
+        expect(go(tab, HOUSE).locator(".sets .words").first).to_contain_text("‘bicycle’")
