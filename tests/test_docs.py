@@ -3,7 +3,9 @@
 import re
 import shlex
 import shutil
+import tomllib
 
+import docx
 import pytest
 
 from lingpy_em.editor.session import Session
@@ -11,6 +13,7 @@ from tests.editor.test_work import Page
 from tests.helpers import ROOT, rows_of, run_here
 
 DOCS = sorted((ROOT / "docs").rglob("*.md"))
+README = ROOT / "README.md"
 TUTORIAL = ROOT / "docs" / "manual" / "tutorial.md"
 
 
@@ -20,7 +23,7 @@ def blocks(page, language):
 
 def commands_in(page):
     """Not those that install anything, need a cluster or the benchmark data, or never end."""
-    lines = [line for block in blocks(page, "sh") for line in block.splitlines()]
+    lines = [x.removeprefix("uv run ") for y in blocks(page, "sh") for x in y.splitlines()]
     ours = [x for x in lines if re.match("lingpy-em (?!edit)", x) and "--scheduler" not in x]
     return [shlex.split(line, comments=True) for line in ours]
 
@@ -52,7 +55,7 @@ def clone(tmp_path, monkeypatch):
     return tmp_path
 
 
-@pytest.mark.parametrize("page", [ROOT / "README.md", ROOT / "CHANGELOG.md", *DOCS], ids=name)
+@pytest.mark.parametrize("page", [README, ROOT / "CHANGELOG.md", *DOCS], ids=name)
 def test_every_link_resolves(page):
     broken = [
         f"{target}#{anchor}"
@@ -63,7 +66,7 @@ def test_every_link_resolves(page):
 
 
 def test_the_readme_lists_every_page():
-    assert {page.resolve() for page in DOCS} <= {target for target, _ in links(ROOT / "README.md")}
+    assert {page.resolve() for page in DOCS} <= {target for target, _ in links(README)}
 
 
 def table_in(page, header):
@@ -72,8 +75,26 @@ def table_in(page, header):
     return [dict(zip(header, map(str.strip, row), strict=True)) for row in cells]
 
 
-def test_the_tutorial_leads_from_a_list_to_ten_proto_forms_and_the_laws(clone, tmp_path_factory):
-    source, option, language = blocks(TUTORIAL, "sh")[0].split()[2:]
+def type_into(path, cells_for):
+    """As in a spreadsheet. `cells_for` gives the new cells of a row."""
+    header, *lines = path.read_text("utf-8-sig").splitlines()
+    for i, row in enumerate(rows_of(path)):
+        lines[i] = "\t".join((row | cells_for(row)).values())
+    path.write_text("\n".join([header, *lines, ""]), "utf-8")
+
+
+def own_forms_in(study):
+    text = " ".join(x.text for x in docx.Document(study).paragraphs).replace("\u2060", "")
+    return set(re.findall(r"(?<!\?)\*\w+", text))
+
+
+PROTO_FORMS = dict(map(dict.values, table_in(TUTORIAL, ["concept", "proto-form"])))
+
+
+def test_the_tutorial_leads_through_the_editor_to_a_study(clone, tmp_path_factory):
+    inspect, publish, export = commands_in(TUTORIAL)[:3]
+    assert run_here(*inspect, cwd=clone).returncode == 0
+    source, option, language = blocks(TUTORIAL, "sh")[1].split()[2:]
     assert option == "--exclude-language"
     scratch = tmp_path_factory.mktemp("scratch")
     page = Page(Session([source], None, {"exclude_language": [language]}, scratch))
@@ -84,14 +105,35 @@ def test_the_tutorial_leads_from_a_list_to_ten_proto_forms_and_the_laws(clone, t
         core["concepts"][rows["concept"][row]]: core["languages"][rows["language"][row]]
         for row in map(rows["set"].index, page.ask("GET", "part", name="unreconstructed")[23::-1])
     }
-    for concept, form in map(dict.values, table_in(TUTORIAL, ["concept", "proto-form"])):
+    for concept, form in PROTO_FORMS.items():
         page.decide(("proto-form", concept, [first[concept]], form))
     page.wait(lambda state: state["isReconstructed"], wants="history")
     changes = page.ask("GET", "part", name="changes")
     page.session.close()
     shown = {tuple(x.values()) for x in table_in(TUTORIAL, ["branch", "change"])}
     assert shown and shown <= {(branch, x["text"]) for branch, own in changes.items() for x in own}
-    assert [run_here(*command, cwd=clone).returncode for command in commands_in(TUTORIAL)] == [0]
+    assert [run_here(*command, cwd=clone).returncode for command in (publish, export)] == [0, 0]
+    assert set(PROTO_FORMS.values()) <= own_forms_in(clone / publish[-1])
+
+
+def test_the_tutorial_leads_through_a_spreadsheet_to_a_study(clone):
+    detect, reconstruct, publish = commands_in(TUTORIAL)[3:]
+    assert run_here(*detect, cwd=clone).returncode == 0
+    corrections = table_in(TUTORIAL, ["DOCULECT", "CONCEPT", "COGID", "CHECKED"])
+    typed = {(x["DOCULECT"], x["CONCEPT"]): x for x in corrections}
+    ids = {(x["DOCULECT"], x["CONCEPT"]): x["COGID"] for x in rows_of(clone / detect[-1])}
+    assert [x["COGID"] for x in corrections] == [ids["Tongan", "front"], ids["Tongan", "cry"]]
+    type_into(clone / detect[-1], lambda row: typed.get((row["DOCULECT"], row["CONCEPT"]), {}))
+    assert run_here(*reconstruct, cwd=clone).returncode == 0
+    forms = rows_of(clone / "draft" / "protoforms.tsv")
+    assert any(
+        "kani" in x["REFLEXES"] and "taŋi" in x["REFLEXES"] for x in forms if "cry" in x["CONCEPT"]
+    )
+    questions = clone / "draft" / "questions.tsv"
+    type_into(questions, lambda row: {"ANSWER": PROTO_FORMS.get(row["CONCEPT"], "")})
+    answers = {x["ANSWER"] for x in rows_of(questions)} - {""}
+    assert run_here(*publish, cwd=clone).returncode == 0
+    assert answers and answers <= own_forms_in(clone / publish[-1])
 
 
 @pytest.mark.parametrize("page", [x for x in DOCS if commands_in(x) and x != TUTORIAL], ids=name)
@@ -108,18 +150,25 @@ def test_the_commands_run(clone, page):
             assert rows_of(clone / command[-1])[0]["PREDICTED"].startswith("?")
 
 
-# lingpy.md and reference.md have tests of their own.
-@pytest.mark.parametrize(
-    "page",
-    [
-        "python.md",
-        "readings.md",
-        "decisions.md",
-        "fill.md",
-        "weights.md",
-        "shared-task.md",
-        "reconstruct.md",
-    ],
-)
-def test_the_python_examples_run(clone, page):
-    exec("\n".join(blocks(ROOT / "docs" / "manual" / page, "python")), {})
+def test_the_python_examples_run(clone):
+    """The part on LingRex, and reference.md, have tests of their own."""
+    text = (ROOT / "docs" / "manual" / "python.md").read_text("utf-8")
+    first_part, _ = text.split("## Continuing with LingPy")
+    exec("\n".join(re.findall(r"(?s)```python\n(.*?)```", first_part)), {})
+
+
+def test_the_readme_s_examples_give_what_it_shows(clone):
+    for command in commands_in(README):
+        assert run_here(*command, cwd=clone).returncode == 0
+    shown = table_in(README, ["DOCULECT", "CONCEPT", "IPA", "EMID", "EM_CONFIDENCE"])
+    written = [{key: row[key] for key in shown[0]} for row in rows_of(clone / "cognates.tsv")]
+    assert all(row in written for row in shown)
+    assert (clone / "paper.docx").exists() and rows_of(clone / "predictions.tsv")
+    exec(blocks(README, "python")[0], names := {})
+    assert "em_confidence" in names["wordlist"].columns
+
+
+def test_the_changelog_begins_with_this_release():
+    version = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["version"]
+    releases = re.findall(r"(?m)^## (\d.*)", (ROOT / "CHANGELOG.md").read_text("utf-8"))
+    assert releases[0] == version

@@ -1,4 +1,4 @@
-"""LingPy's `Alignments` and LingRex's `CoPaR` take our sets, as docs/manual/lingpy.md says."""
+"""LingPy's `Alignments` and LingRex's `CoPaR` take our sets, as docs/manual/python.md says."""
 
 import re
 import shutil
@@ -11,8 +11,9 @@ from lingrex.util import add_structure
 from lingpy_em import cognate_detect, to_alignments
 from tests.helpers import EXAMPLE, ROOT, rows_of
 
-PAGE = ROOT / "docs" / "manual" / "lingpy.md"
-BLOCKS = re.findall(r"(?s)```python\n(.*?)```", PAGE.read_text("utf-8"))
+PAGE = ROOT / "docs" / "manual" / "python.md"
+RECIPE = PAGE.read_text("utf-8").partition("## Continuing with LingPy")[2]
+BLOCKS = re.findall(r"(?s)```python\n(.*?)```", RECIPE)
 
 
 def table(header, *rows):
