@@ -21,7 +21,8 @@ _REFERENCES = {
     "MacSween & Caines 2020": (
         "MacSween, Roddy & Andrew Caines. 2020. An expectation maximisation algorithm for "
         "automated cognate detection. In ",
-        "Proceedings of the 24th Conference on Computational Natural Language Learning", ".",
+        "Proceedings of the 24th Conference on Computational Natural Language Learning",
+        ", 476–485.",
     ),
     "Mortensen et al. 2016": (
         "Mortensen, David R., Patrick Littell, Akash Bharadwaj, Kartik Goyal, Chris Dyer & Lori "
