@@ -1,13 +1,16 @@
-"""Cognates across meanings: accuracy on dictionaries, on unrelated ones, and on wordlists."""
+"""Cognates across meanings: accuracy on dictionaries and on wordlists, time and memory."""
 
 from argparse import ArgumentParser
 from collections import defaultdict
 from itertools import product
 from pathlib import Path
 from statistics import fmean
+from tempfile import TemporaryDirectory
 
 import numpy as np
 
+from benchmarks.commands import whole_command
+from benchmarks.simulation import write_dictionaries
 from lingpy_em import Detection, cognate_detect, read
 from lingpy_em.data.lexicon import Lexicon
 from lingpy_em.detect.bcubed import bcubed
@@ -19,6 +22,8 @@ from testbed.tools import MEAN, means, show
 
 #: A weaker candidate is not counted as offered. The report shows those from here on.
 OFFERED = 0.2
+#: The first run only compiles the kernels.
+ENTRIES = 100, 1250, 2500, 5000
 
 
 def across(source: Lexicon | Path) -> Detection:
@@ -85,22 +90,46 @@ def etymologies(path: Path) -> list[list]:
     return table
 
 
-def main() -> None:
-    parser = ArgumentParser(description=__doc__)
-    parser.add_argument("--tune", action="store_true", help="Use only the data for tuning.")
-    is_tuning = parser.parse_args().tune
+def on_dictionaries(is_tuning: bool) -> None:
     lists = data.wordlists("dictionaries/tune" if is_tuning else "dictionaries/report")
     header = ["dictionaries", "precision", "recall", "F", "in five", "calibration error"]
     show("Pairs of words", header, [[name, *accuracy(x)] for name, x in lists.items()])
     (one, first), *_, (other, last) = lists.items()
     rows = [[f"{one} with {other}", *unrelated(first, last)]]
     show("Words in a shared set", ["unrelated", "mean", "highest"], rows)
-    wordlists = data.wordlists("train" if is_tuning else "suite")
-    scores = {k: within_concepts(x) for k, x in wordlists.items() if "COGID" in x.table.header}
+
+
+def on_wordlists(is_tuning: bool) -> None:
+    lists = data.wordlists("train" if is_tuning else "suite")
+    scores = {k: within_concepts(x) for k, x in lists.items() if x.given.sets[False]}
     rows = [*([name, *row] for name, row in scores.items()), [MEAN, *means(scores.values())]]
     show("B-cubed F within concepts", ["list", "without", "with", "gain"], rows, digits=4)
     path = data.DATA.parent / "cases" / "dictionaries" / "free-glosses.tsv"
     show("Etymologies", ["", "gloss", "sets", "their words", "offered"], etymologies(path))
+
+
+def on_time(_: bool) -> None:
+    rows = []
+    with TemporaryDirectory() as folder:
+        source, output = Path(folder, "words.tsv"), Path(folder, "sets.tsv")
+        for entries in ENTRIES:
+            write_dictionaries(source, 10, entries)
+            taken = whole_command(source, output, words=("detect", "--across-meanings"))
+            rows.append([entries, 45 * entries**2 / 1e6, *taken])
+    header = ["entries in each", "million pairs", "seconds", "GB"]
+    show("The whole command on 10 simulated dictionaries", header, rows[1:], 2)
+
+
+PARTS = {"dictionaries": on_dictionaries, "wordlists": on_wordlists, "time": on_time}
+
+
+def main() -> None:
+    parser = ArgumentParser(description=__doc__)
+    parser.add_argument("--only", choices=list(PARTS))
+    parser.add_argument("--tune", action="store_true", help="Use only the data for tuning.")
+    args = parser.parse_args()
+    for name in [args.only] if args.only else PARTS:
+        PARTS[name](args.tune)
 
 
 if __name__ == "__main__":

@@ -1,9 +1,11 @@
 """A made-up family of any size: a random tree, regular sound changes, and replaced words."""
 
 import random
-from collections.abc import Iterator
-from itertools import count
+from collections.abc import Callable, Iterator
+from itertools import accumulate, count
 from pathlib import Path
+
+from pysem.data import get_concepticon
 
 #: A sound changes only into another of its row.
 SOUNDS = [
@@ -25,7 +27,31 @@ Words = list[tuple[int, list[str]]]
 
 def write_family(path: Path, languages: int, concepts: int = 200, seed: int = 0) -> None:
     """A wordlist with the true sets under COGID."""
-    rng, sets = random.Random(seed), count(1)
+    family = _family(languages, concepts, random.Random(seed))
+    _write(path, family, lambda concept: f"c{concept:03}")
+
+
+def write_dictionaries(path: Path, languages: int, entries: int, seed: int = 0) -> None:
+    """The same, but each meaning has five English words, of which an entry's gloss has some."""
+    rng, words = random.Random(seed), sorted(filter(str.isalpha, get_concepticon()["en"]))
+    rng.shuffle(words)
+    often = list(accumulate(1 / (rank + 30) for rank in range(len(words))))
+    meanings = [rng.choices(words, cum_weights=often, k=5) for _ in range(entries)]
+    family = _family(languages, entries, rng)
+    _write(path, family, lambda n: ", ".join(rng.sample(meanings[n], rng.randint(1, 3))))
+
+
+def _write(path: Path, family: list[Words], gloss: Callable[[int], str]) -> None:
+    rows = (
+        f"L{language:04}\t{gloss(concept)}\t{' '.join(sounds)}\t{number}\n"
+        for language, words in enumerate(family)
+        for concept, (number, sounds) in enumerate(words)
+    )
+    path.write_text("DOCULECT\tCONCEPT\tTOKENS\tCOGID\n" + "".join(rows), "utf-8")
+
+
+def _family(languages: int, concepts: int, rng: random.Random) -> list[Words]:
+    sets = count(1)
     rates = [REPLACEMENTS * rng.gammavariate(2, 0.5) for _ in range(concepts)]
 
     def new_word() -> tuple[int, list[str]]:
@@ -58,12 +84,7 @@ def write_family(path: Path, languages: int, concepts: int = 200, seed: int = 0)
 
     family = list(descendants([new_word() for _ in range(concepts)], languages, 1.0))
     rng.shuffle(family)  # real names say nothing of the tree
-    rows = (
-        f"L{language:04}\tc{concept:03}\t{' '.join(sounds)}\t{number}\n"
-        for language, words in enumerate(family)
-        for concept, (number, sounds) in enumerate(words)
-    )
-    path.write_text("DOCULECT\tCONCEPT\tTOKENS\tCOGID\n" + "".join(rows), "utf-8")
+    return family
 
 
 def _after(sounds: list[str], old: str, new: str, lost_at_end: bool) -> list[str]:

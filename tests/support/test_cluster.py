@@ -45,7 +45,13 @@ def test_the_command_gives_the_local_output(words, address, tmp_path):
 
 @pytest.mark.parametrize(
     "options",
-    [{"model": "paper"}, {"partial": True}, {"known": True}, {"weights": [("t", "s", 9000)]}],
+    [
+        {"model": "paper"},
+        {"partial": True},
+        {"known": True},
+        {"weights": [("t", "s", 9000)]},
+        {"across_meanings": True},
+    ],
     ids=str,
 )
 def test_every_probability_is_the_local_one(address, options):

@@ -80,7 +80,7 @@ _DETECTION: Options = {
     "threshold": {
         "type": float,
         "metavar": "P",
-        "help": "Join words above this probability (default: 0.45; dictionaries: 0.35; paper: 0.1).",
+        "help": "Join words above this probability (0.45; dictionaries: 0.35; paper: 0.1).",
     },
     "cluster_method": {
         "choices": ["single", "upgma", "complete"],

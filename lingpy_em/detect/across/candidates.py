@@ -12,6 +12,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from lingpy_em.align.pair_hmm import WEIGHT
+from lingpy_em.detect.across.glosses import rows_of
 from lingpy_em.detect.corpus import NumberedWords
 from lingpy_em.detect.default.chance import forward
 from lingpy_em.detect.default.labels import VOWEL
@@ -82,7 +83,6 @@ def best_matches(
     shelf_of = np.argsort(shelves.words.ravel()[: len(shelves.keys)]) // LANES
     kinds = np.unique(np.column_stack([np.arange(len(shelf_of)) // LANES, shelves.keys]), axis=0)
     profile = (table[:, shelves.sounds] - 1) * shelves.roles[:, WEIGHT]
-    meanings = by_meaning.indptr.astype(np.int64), by_meaning.indices.astype(np.int64)
     best = np.full((len(reach), count), NOBODY)
     _search(
         words,
@@ -90,7 +90,7 @@ def best_matches(
         shelves,
         np.ascontiguousarray(profile),
         (reach, kinds, shelf_of),
-        (*meanings, by_meaning.data),
+        rows_of(by_meaning),
         handicaps,
         most_shelves,
         best,

@@ -26,7 +26,15 @@ STEMMERS = {
     "en": "english", "es": "spanish", "fr": "french", "pt": "portuguese", "de": "german",
     "ru": "russian", "zh": "",
 }  # fmt: skip
-INPUTS = "same_words", "same_concepts", "same_fields", "associated", "contained", "gloss_length"
+INPUTS = (
+    "same_words",
+    "same_concepts",
+    "same_fields",
+    "associated",
+    "contained",
+    "wording",
+    "gloss_length",
+)
 SAME_WORDS, SAME_CONCEPTS = range(2)
 
 #: Each Chinese character is a word.
@@ -46,6 +54,8 @@ _EMPTY = {
     "ru": "в на и или с быть",
 }
 _IF_EMPTY = 0.15
+#: A concept with less than this share of a gloss's uses is one list's accident.
+_STRAY = 0.1
 #: A word keeps so many of the words that share an entry with it.
 _ASSOCIATES = 12
 
@@ -69,17 +79,18 @@ class Glosses:
             terms += [read[gloss] for gloss in glosses]
         self.words, self.concepts, self.fields = map(_vectors, zip(*terms, strict=True))
         self._associates = _unit_rows(self.words @ _associations(self.words))
-        self._present = self.words.sign()
+        self._present, self._squares = self.words.sign(), self.words.power(2)
 
     def inputs(self, a: Indices, b: Indices) -> Floats:
         """Give a row of INPUTS for each pair of glosses. It is quickest if `a` is sorted."""
-        words, sizes = self.words, np.diff(self.words.indptr)
-        squares = words * words
+        words, present, squares = self.words, self._present, self._squares
+        sizes = np.sqrt(np.diff(words.indptr)[np.array([a, b])].prod(0), dtype=np.float32)
         return np.column_stack([
             *(np.sqrt(dots(x, x, a, b)) for x in (words, self.concepts, self.fields)),
             np.sqrt(dots(self._associates, words, a, b) + dots(words, self._associates, a, b)),
-            np.maximum(dots(squares, self._present, a, b), dots(self._present, squares, a, b)),
-            np.log1p(np.sqrt(sizes[a] * sizes[b]), dtype=np.float32),
+            np.maximum(dots(squares, present, a, b), dots(present, squares, a, b)),
+            dots(present, present, a, b) / np.maximum(sizes, 1),
+            np.log1p(sizes),
         ])  # fmt: skip
 
 
@@ -115,7 +126,7 @@ def terms_of(gloss: str, language: str) -> Terms:
     for sense, weight in _senses(gloss):
         words = content_words(sense, language)
         phrase = " ".join(words)
-        each = weight / np.sqrt(len(words) or 1)
+        each = weight / len(words) ** 0.5
         shares = dict.fromkeys(map(_stem(language), _WORD.findall(sense)), each * _IF_EMPTY)
         shares |= dict.fromkeys(words, each)
         _raise(terms.words, shares, 1)
@@ -137,7 +148,7 @@ def _senses(gloss: str) -> Iterator[tuple[str, float]]:
         (_REMARK.sub(" ", gloss), 1),
         (";".join(_REMARK.findall(gloss)), _IN_REMARK),
     ):
-        yield from ((sense, weight) for sense in _SENSE_END.split(text))
+        yield from ((sense, weight) for sense in _SENSE_END.split(text) if _WORD.search(sense))
 
 
 def _raise(bag: Bag, others: Mapping[str, float], factor: float) -> None:
@@ -167,7 +178,10 @@ def _known(language: str) -> tuple[dict[str, Bag], dict[str, Bag]]:
     for gloss, rows in get_concepticon()[language].items():
         for _, name, count, *_ in rows:
             uses[key(gloss, language)][name] += max(count, 1)
-    concepts = {x: {c: (n / own.total()) ** 0.5 for c, n in own.items()} for x, own in uses.items()}
+    concepts = {
+        gloss: {x: (n / own.total()) ** 0.5 for x, n in own.items() if n >= _STRAY * own.total()}
+        for gloss, own in uses.items()
+    }
     fields = defaultdict[str, Bag](dict, english if language == "en" else {})
     for gloss in concepts.keys() - fields.keys():
         for name, share in concepts[gloss].items():
@@ -178,10 +192,10 @@ def _known(language: str) -> tuple[dict[str, Bag], dict[str, Bag]]:
 def _vectors(bags: Sequence[Bag]) -> csr_array:
     """A row of length 1 for each. Columns follow the terms' first use, whatever their names."""
     columns: dict[str, int] = {}
-    places = np.array([columns.setdefault(x, len(columns)) for bag in bags for x in bag], np.int64)
+    places = np.array([columns.setdefault(x, len(columns)) for bag in bags for x in bag], np.int32)
     rarity = np.log((len(bags) + 100) / (np.bincount(places) + 1))
     weights = np.array([x for bag in bags for x in bag.values()]) * rarity[places]
-    starts = starts_of([len(bag) for bag in bags])
+    starts = starts_of([len(bag) for bag in bags], np.int32)
     return _unit_rows(csr_array((weights, places, starts), (len(bags), len(columns) + 1)))
 
 
@@ -200,10 +214,14 @@ def _associations(words: csr_array) -> csr_array:
     return csr_array((strength[kept], (one[kept], other[kept])), together.shape)
 
 
+def rows_of(matrix: csr_array) -> tuple[Indices, Indices, Floats]:
+    """Give its arrays in fixed types, so that a kernel is compiled only once."""
+    return matrix.indptr.astype(np.int64), matrix.indices.astype(np.int32, copy=False), matrix.data
+
+
 def dots(left: csr_array, right: csr_array, a: Indices, b: Indices) -> Floats:
     """Give the product of each row `a` of one matrix with the row `b` of the other."""
-    rows = [(x.indptr.astype(np.int64), x.indices.astype(np.int32), x.data) for x in (left, right)]
-    return _dots(*rows[0], *rows[1], left.shape[1], a, b)
+    return _dots(*rows_of(left), *rows_of(right), left.shape[1], a, b)
 
 
 @kernel

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from lingpy_em.detect.across import glosses
-from lingpy_em.detect.across.glosses import Glosses
+from lingpy_em.detect.across.glosses import Glosses, rows_of
 from lingpy_em.numeric.arrays import Floats, Indices
 from lingpy_em.numeric.kernel import kernel
 from lingpy_em.numeric.network import input_names
@@ -44,15 +44,12 @@ class LinkGraph(NamedTuple):
 
     def inputs(self, words: range) -> tuple[Indices, Floats]:
         """Give the pairs of these words with later ones, and a row of INPUTS for each."""
-        rows = [
-            (x.indptr.astype(np.int64), x.indices.astype(np.int32, copy=False), x.data)
-            for x in (self.links, self.steps)
-        ]
-        found = _paths(rows[0], rows[1], self.language_of, words.start, words.stop)
+        steps = rows_of(self.steps)
+        found = _paths(rows_of(self.links), steps, self.language_of, words.start, words.stop)
         pairs, (own, *paths) = found[:, :2].T.astype(np.int64, order="C"), found[:, 2:].T
         common, sides = paths[0] + paths[2], []
         for one, other in pairs, pairs[::-1]:
-            mass, best, there, best_there = _around(rows[1], self.language_of, one, other).T
+            mass, best, there, best_there = _around(steps, self.language_of, one, other).T
             others = np.maximum(mass - own * (own >= _STEP), 0)
             sides.append([
                 np.log1p(others), best, np.log1p(there), best_there,
