@@ -91,7 +91,7 @@ def summary_of(work: Work) -> list[str]:
         f"({sizes[1]:,} with one {unit})"
     ]
     if sets.partial:
-        lines += Boundaries.of(sets.words).notes()
+        lines += Boundaries.of(sets.words).notes(len(sets.cuts()))
     if _has_earlier_sets(work):
         lines.append(f"Since this file was written: {summarise(changes_in(work))}")
     lines += [*work.on_decisions(), *_on_uncompared(work), *work.grouping.notes(), *_on_loans(work)]

@@ -391,7 +391,7 @@ class Work:
         }
         notes = [f"{what}: {n}" for what, n in counts.items() if n]
         if sets.partial and self.start.whose == "detected sets":
-            notes += Boundaries.of(words).notes()
+            notes += Boundaries.of(words).notes(len(sets.cuts()))
         return self.on_decisions() + notes + self.lexicon.problems()
 
 

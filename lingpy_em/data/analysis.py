@@ -5,16 +5,17 @@ predictor take it. A word that nobody has judged has no membership.
 """
 
 import re
+from bisect import bisect
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum
 from functools import cached_property
-from itertools import chain
+from itertools import chain, pairwise
 from math import fsum
 from typing import Any, NamedTuple
 
-from lingpy_em.data.word import Span, Word, morphemes, overlap
+from lingpy_em.data.word import Span, Word, morphemes, overlap, so_many_morphemes, spans_between
 from lingpy_em.phonetics.form import Form, spoken
 from lingpy_em.phonetics.sounds import pronounce
 
@@ -144,6 +145,9 @@ class Membership(NamedTuple):
         Whether you have marked your own judgement as doubtful.
     also : tuple of int or str
         The ids of further sets, if you have put the whole word into several.
+    cuts : tuple of int
+        If the word's morphemes are our guess, the positions of the segments with which its second
+        and later morphemes start.
     """
 
     span: Span
@@ -156,6 +160,7 @@ class Membership(NamedTuple):
     next_best: Alternative | None = None
     doubtful: bool = False
     also: tuple[SetId, ...] = ()
+    cuts: tuple[int, ...] = ()
 
     @property
     def set_ids(self) -> tuple[SetId, ...]:
@@ -330,6 +335,10 @@ class Analysis:
         cuts = morphemes(self.words) if self.partial else ([word.span] for word in self.words)
         return list(map(_with_unplaced, self.memberships, cuts))
 
+    def cuts(self) -> dict[int, tuple[int, ...]]:
+        """Give the `cuts` of each word whose morphemes are our guess, by its position."""
+        return {row: m.cuts for row, m in self if m.cuts}
+
     def unplaced(self) -> list[int]:
         """The words of which a detection could place more."""
         return [
@@ -375,11 +384,36 @@ def _with_unplaced(memberships: tuple[Membership, ...], cut: list[Span]) -> Stre
     # The two usual cases come first, for speed.
     if not memberships:
         return [(span, None) for span in cut]
+    if cuts := max(m.cuts for m in memberships):
+        cut = list(pairwise((cut[0][0], *cuts, cut[-1][1])))
     if len(memberships) == len(cut) == 1 and memberships[0].span == cut[0]:
         return [(cut[0], memberships[0])]
     found: Stretches = [(m.span, m) for m in memberships]
     found += [(span, None) for span in cut if not any(overlap(span, m.span) for m in memberships)]
     return sorted(found, key=lambda stretch: stretch[0][0])
+
+
+def refitted(
+    memberships: Sequence[Membership], word: Word, earlier: Form = ()
+) -> list[Membership] | None:
+    """The sets of a word's morphemes, with their spans in its mended form; None if they do not fit.
+
+    :param earlier: Its segments as they were, if known. Our cuts then move with the later ones.
+    """
+    cuts = max((m.cuts for m in memberships), default=())
+    if spans := so_many_morphemes(word, len(cuts) + 1 if cuts else len(memberships)):
+        moved: tuple[int, ...] = ()  # the linguist has marked them now
+    elif cuts and so_many_morphemes(word, 1) == [word.span]:
+        same = [a == b for a, b in zip(earlier, word.segments, strict=False)] + [False]
+        shift = len(word.segments) - len(earlier) if earlier else 0
+        moved = tuple(at + shift * (at > same.index(False)) for at in cuts)
+        spans = spans_between(word, moved)
+    numbers = [bisect(cuts, m.span[0]) if cuts else n for n, m in enumerate(memberships)]
+    if not spans or any(a >= b for a, b in spans) or len(set(numbers)) < len(numbers):
+        return None
+    return [
+        m._replace(span=spans[n], cuts=moved) for m, n in zip(memberships, numbers, strict=True)
+    ]
 
 
 def _rank(member: Member) -> tuple:

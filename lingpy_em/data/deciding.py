@@ -8,13 +8,13 @@ import unicodedata
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Mapping
 
-from lingpy_em.data.analysis import Membership, Origin, Place, SetId, id_order
+from lingpy_em.data.analysis import Membership, Origin, Place, SetId, id_order, refitted
 from lingpy_em.data.decision import Decision
 from lingpy_em.data.gapped import gapless, pattern_of, with_pattern
 from lingpy_em.data.lexicon import Lexicon
 from lingpy_em.data.set_ids import inherit, kin
 from lingpy_em.data.table import clean
-from lingpy_em.data.word import Span, Word, morphemes, overlap, so_many_morphemes
+from lingpy_em.data.word import Word, morphemes, overlap
 from lingpy_em.data.word_names import WordNames
 from lingpy_em.data.worksheet import Worksheet
 from lingpy_em.phonetics.form import Form
@@ -166,7 +166,7 @@ class Decider:
         for place in places:
             m = self._membership(place)
             if m.set_id != set_id:  # its gaps suited the earlier set
-                m = Membership(m.span, set_id, Origin.CHANGED, m.loan)
+                m = Membership(m.span, set_id, Origin.CHANGED, m.loan, cuts=m.cuts)
             elif m.origin == Origin.WITHHELD:
                 m = m._replace(origin=Origin.CHANGED)
             self._sheet.place(place[0], m)
@@ -320,8 +320,12 @@ class Decider:
         segments, rows = self._segments(text), self._rows_to_mend(decision)
         for row in (row for row in rows if sheet.words[row].segments != segments):
             word, earlier = sheet.words[row]._replace(segments=segments), sheet.memberships[row]
-            spans = so_many_morphemes(word, len(earlier)) if sheet.partial else [word.span]
-            if earlier and spans is None:
+            fitted = (
+                refitted(earlier, word, sheet.words[row].segments)
+                if sheet.partial
+                else [m._replace(span=word.span) for m in earlier]
+            )
+            if earlier and fitted is None:
                 raise InputError(
                     f"{text!r} has more or fewer morphemes than the word had, so their sets would "
                     "not fit; mend it in the table instead"
@@ -330,8 +334,7 @@ class Decider:
             sheet.put(sheet.words, row, word)
             sheet.put(sheet.forms, row, word.spelling if tuple(text.split()) == segments else text)
             sheet.put(sheet.loans, row, [word.span] if row in sheet.loans else None)
-            fitted = zip(earlier, spans or (), strict=False)
-            sheet.place_all({row: [_refitted(m, span, word.stretch(span)) for m, span in fitted]})
+            sheet.place_all({row: [_unseen(m, word.stretch(m.span)) for m in fitted or ()]})
             starts = zip(earlier, sheet.memberships[row], strict=True)
             sheet.follow_places({(row, old.span[0]): (row, new.span[0]) for old, new in starts})
         return lambda: all(sheet.words[row].segments == segments for row in rows)
@@ -464,14 +467,12 @@ def _check_cell(text: str) -> None:
         raise InputError(f"{text!r} has a control character")
 
 
-def _refitted(m: Membership, span: Span, form: Form) -> Membership:
+def _unseen(m: Membership, form: Form) -> Membership:
     """The model has not seen the new form. The linguist's gaps stay if it is as long as the old."""
     row = m.given_alignment or ()
     alignment = with_pattern(pattern_of(row, gapless(row)) or "", form)
     origin = m.alignment_origin if alignment else Origin.GUESS
-    return m._replace(
-        span=span, alignment=alignment, alignment_origin=origin, confidence=None, next_best=None
-    )
+    return m._replace(alignment=alignment, alignment_origin=origin, confidence=None, next_best=None)
 
 
 def _unchanged(look: Callable[[], object]) -> Claim:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence, Set
 from functools import cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from lingpy_em.phonetics.form import Form
@@ -136,10 +137,19 @@ class Boundaries(NamedTuple):
         """Whether a tone ends a morpheme. It does not where the linguist has marked them."""
         return self.marked < _MARKING * self.tones
 
-    def notes(self) -> list[str]:
-        """For work with morphemes, where they are not simply the marked ones."""
+    def notes(self, guessed: int) -> list[str]:
+        """For work with morphemes, where they are not simply the marked ones.
+
+        :param guessed: The number of words that we have cut.
+        """
+        if guessed:
+            ours = f"We guessed the morphemes of {guessed:,} of the words without a boundary (+)"
+            return [*self._on_tones(), ours]
         if not (self.any or self.tones):
             return ["No word has a boundary (+) or an inner tone, so each word is one morpheme"]
+        return self._on_tones()
+
+    def _on_tones(self) -> list[str]:
         if self.at_tones:
             return ["Morphemes end at each tone, since hardly any word has a boundary (+)"]
         marked = f"{self.marked:,} of the words have a boundary (+)"
@@ -173,6 +183,11 @@ def morphemes(words: Sequence[Word]) -> list[list[Span]]:
     """Every word has one at least."""
     at_tones = Boundaries.of(words).at_tones
     return [morpheme_spans(word.segments, at_tones) or [word.span] for word in words]
+
+
+def spans_between(word: Word, cuts: Sequence[int]) -> list[Span]:
+    """:param cuts: The segments that start a later morpheme, with no boundary before them."""
+    return list(pairwise((0, *cuts, len(word.segments))))
 
 
 def so_many_morphemes(word: Word, count: int) -> list[Span] | None:

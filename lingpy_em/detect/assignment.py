@@ -49,11 +49,19 @@ def complete(
         of_words, of_sets = opinions(units.corpus, members, placed, set_ids)
         for i, (confidence, next_best) in zip(numbers, of_words, strict=True):
             row, span, kept = units.units[i]
+            cuts = units.cuts.get(row, ())
             if m := kept or _earlier_guess(span, ids[i], before.get((row, span[0]))):
-                now[row, span[0]] = m._replace(confidence=confidence, next_best=next_best)
+                now[row, span[0]] = m._replace(
+                    confidence=confidence, next_best=next_best, cuts=cuts
+                )
             else:
                 now[row, span[0]] = Membership(
-                    span, ids[i], Origin.GUESS, confidence=confidence, next_best=next_best
+                    span,
+                    ids[i],
+                    Origin.GUESS,
+                    confidence=confidence,
+                    next_best=next_best,
+                    cuts=cuts,
                 )
         for set_id, other in zip(set_ids, of_sets, strict=True):
             # A set of the linguist's may span concepts, and have a merger in each.

@@ -10,7 +10,8 @@ import numpy as np
 
 from lingpy_em.data.analysis import Analysis, Membership, id_order
 from lingpy_em.data.lexicon import Lexicon
-from lingpy_em.data.word import ExcludedWord, Span, Word
+from lingpy_em.data.word import ExcludedWord, Span, Word, spans_between
+from lingpy_em.detect.boundaries import guess_cuts, unmarked_rows
 from lingpy_em.detect.corpus import LOAN, UNJUDGED, Corpus
 from lingpy_em.numeric.arrays import Indices
 from lingpy_em.support.limits import check_counts
@@ -45,6 +46,12 @@ class Units:
             )
         )
         stretches = replace(self.kept).stretches  # of a copy, or they would stay in memory
+        #: By row, where the morphemes are our guess. A word that keeps a set keeps its cuts too.
+        self.cuts = self.kept.cuts()
+        if self.partial:
+            for row, cuts in self._guessed_cuts().items():
+                stretches[row] = [(span, None) for span in spans_between(words[row], cuts)]
+                self.cuts[row] = cuts
         every = [
             (Unit(row, *stretch), place)
             for row, found in enumerate(stretches)
@@ -91,6 +98,15 @@ class Units:
             return [x.sort_key for x in units.corpus.words], units.lexicon.families, judged
 
         return seen(self) == seen(other)
+
+    def _guessed_cuts(self) -> dict[int, tuple[int, ...]]:
+        """The guess does not depend on any sets, so a correction changes no other word's cuts."""
+        words, kept = self.lexicon.words, self.kept.memberships
+        if all(kept[row] for row, word in enumerate(words) if word.usable):
+            return {}
+        return {
+            r: cuts for r, cuts in guess_cuts(words, unmarked_rows(words)).items() if not kept[r]
+        }
 
     def _morphemes(self, every: list[tuple[Unit, int]]) -> list[Word]:
         words = ((self.lexicon.words[unit.row], unit.span, place) for unit, place in every)

@@ -1,4 +1,4 @@
-"""Stems and affixes of one language, and our guess at the morphemes of unmarked words."""
+"""Stems and affixes of one language."""
 
 import random
 

@@ -6,7 +6,7 @@ import pytest
 from lingpy_em import InputError, cognate_detect, export, fill, read
 from lingpy_em.data.word import morphemes
 from lingpy_em.history.characters import Characters
-from tests.helpers import EXAMPLE, SMALL, rows_of
+from tests.helpers import SMALL, rows_of
 
 
 def with_sets(*cells):
@@ -252,7 +252,8 @@ def test_one_boundary_does_not_stop_tones_from_ending_morphemes(save, mark):
 
 def test_partial_says_where_morphemes_end(save):
     marked = save(TONAL.replace("⁵⁵", "⁵⁵-", 4), "marked.csv")
-    summaries = (cognate_detect(x, partial=True).summary() for x in (save(TONAL), marked, EXAMPLE))
+    plain = save("DOCULECT,CONCEPT,IPA\nA,sun,mata\nB,sun,mata\n", "plain.csv")
+    summaries = (cognate_detect(x, partial=True).summary() for x in (save(TONAL), marked, plain))
     for expected in "end at each tone", "not end at tones, since 4", "each word is one morpheme":
         assert expected in next(summaries)
 

@@ -20,11 +20,13 @@ CHECKED, CONFIDENCE, ORIGIN, RECORD = "CHECKED", "EM_CONFIDENCE", "EM_ORIGIN", "
 NEXT_BEST = "EM_NEXT_SET", "EM_NEXT_PROBABILITY"
 MERGER = "EM_MERGER", "EM_MERGER_PROBABILITY"
 BORID, DONOR_LOAN = "EM_BORID", ("EM_LOAN", "EM_LOAN_SOURCE", "EM_LOAN_REASON")
+#: The segments with a `+` at each boundary that we have guessed.
+MORPHEMES = "EM_MORPHEMES"
 #: In the editor's own output: its last step.
 STEP = "EM_STEP"
 _ALWAYS_OURS = (
     *COGID_COPY, ALIGNMENT_COPY, OUR_ALIGNMENT, CONFIDENCE, ORIGIN, RECORD, *NEXT_BEST, *MERGER,
-    BORID, *DONOR_LOAN, STEP,
+    BORID, *DONOR_LOAN, MORPHEMES, STEP,
 )  # fmt: skip
 
 #: Opens the comments in which a wordlist records what made it.

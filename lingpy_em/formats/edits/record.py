@@ -227,13 +227,15 @@ def _quote(text: str) -> str:
 def _membership_text(word: Word, m: Membership, partial: bool, birthmark: str) -> str:
     """CONCEPT is that of a `LocalId`. ORIGIN has the letters of the membership's and of its
     alignment's, and then `-` for a loan. After STOP come any skipped segments, with dots.
+    If the word's morphemes are our guess, one more field has its `cuts`, with dots too.
     """
     concept = m.set_id.rpartition(":")[0] if isinstance(m.set_id, LocalId) else ""
     origin = _LETTERS[m.origin] + _LETTERS[m.alignment_origin] + "-" * m.loan
     stop = ".".join(map(str, m.span[1:]))
     pattern = m.alignment and pattern_of(m.alignment, word.stretch(m.span))
     fields = _KINDS[partial], m.span[0], stop, _quote(concept), _quote(label_of(m.set_id)), origin
-    return ":".join(map(str, (*fields, pattern or "", birthmark)))
+    cuts = [".".join(map(str, m.cuts))] if m.cuts else []
+    return ":".join(map(str, (*fields, pattern or "", birthmark, *cuts)))
 
 
 def read_record(text: str, place: str) -> Record | None:
@@ -252,9 +254,9 @@ def read_record(text: str, place: str) -> Record | None:
     memberships: tuple[list[Membership], list[Membership]] = [], []
     birthmarks = {}
     for entry in filter(None, sets.split("/")):
-        of, start, stop, concept, label, origin, pattern, *birthmark = entry.split(":")
+        of, start, stop, concept, label, origin, pattern, *later = entry.split(":")
         partial, set_id = of == _KINDS[True], set_id_of(unquote(label), unquote(concept))
-        birthmarks[partial, set_id] = "".join(birthmark)
+        birthmarks[partial, set_id] = "".join(later[:1])
         memberships[partial].append(
             Membership(
                 (int(start), *map(int, stop.split("."))),
@@ -263,6 +265,7 @@ def read_record(text: str, place: str) -> Record | None:
                 origin.endswith("-"),
                 tuple(pattern) or None,
                 _ORIGINS[origin[1]],
+                cuts=tuple(int(at) for text in later[1:] for at in text.split(".")),
             )
         )
     return Record(

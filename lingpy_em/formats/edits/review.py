@@ -6,13 +6,13 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
-from lingpy_em.data.analysis import Analysis, Membership, Origin, SetId, set_id_of
+from lingpy_em.data.analysis import Analysis, Membership, Origin, SetId, refitted, set_id_of
 from lingpy_em.data.gapped import with_pattern
 from lingpy_em.data.lexicon import ByKind, Given, Output, OwnCells
 from lingpy_em.data.set_ids import UsedIds
 from lingpy_em.data.table import Table, name_key
 from lingpy_em.data.typed_ids import LINK, Locate, Mark
-from lingpy_em.data.word import Word, so_many_morphemes
+from lingpy_em.data.word import Word
 from lingpy_em.formats.columns.ids import NOTHING
 from lingpy_em.formats.columns.marks import CHANGED, TRUE, says_yes
 from lingpy_em.formats.edits.pasted import PastedSets
@@ -155,20 +155,20 @@ class Records:
         record, word = self.records[row], self.words[row]
         if not record or row in self.copies or not (found := record.memberships[partial]):
             return ()
-        spans = [m.span for m in found]
         if self.mended[row]:
-            spans = (so_many_morphemes(word, len(found)) or []) if partial else [word.span]
+            found = (
+                (refitted(found, word) or []) if partial else [found[0]._replace(span=word.span)]
+            )
         return tuple(
             m._replace(
-                span=span,
                 # The original of a known judgement is the linguist's own column or table.
                 origin=Origin.GUESS if m.origin == Origin.KNOWN else m.origin,
-                alignment=with_pattern("".join(m.alignment or ()), word.stretch(span)),
+                alignment=with_pattern("".join(m.alignment or ()), word.stretch(m.span)),
                 alignment_origin=(
                     Origin.GUESS if m.alignment_origin == Origin.KNOWN else m.alignment_origin
                 ),
             )
-            for m, span in zip(found, spans, strict=False)
+            for m in found
         )
 
     def lost(self, row: int, partial: bool) -> list[Membership]:

@@ -18,6 +18,7 @@ from lingpy_em.formats.columns.own_columns import (
     COGID,
     COGID_COPY,
     EMID,
+    MORPHEMES,
     ORIGIN,
     OUR_ALIGNMENT,
     STEP,
@@ -70,10 +71,15 @@ class _Reader:
             memberships = [self._alignments(written, *item) for item in enumerate(memberships)]
         return replace(written, memberships=memberships)
 
+    def _cell(self, name: str, row: int) -> str:
+        return self._own[name][row] if name in self._own else ""
+
     def _typed(self, written: Analysis, row: int, current: bool) -> tuple[str, list[str]] | None:
         """The column in which the word's ids were changed, and what stands there."""
         partial, edits = written.partial, {}
         lost = [m.label for m in self._records.lost(row, partial)]
+        if not self._records.records[row] and self._cell(MORPHEMES, row):
+            lost = self._cell(EMID[partial], row).split()  # our cuts went with the record
         names = [name for name in (COGID[partial], EMID[partial]) if name in self._own]
         for name in names[: 1 + current]:
             text = self._own[name][row]
@@ -130,7 +136,7 @@ class _Reader:
     def _origins(
         self, written: Analysis, row: int, found: tuple[Membership, ...]
     ) -> tuple[Membership, ...]:
-        typed = self._own[ORIGIN][row].casefold().split() if ORIGIN in self._own else []
+        typed = self._cell(ORIGIN, row).casefold().split()
         ours = origin_cell(written.stretches[row]).replace(Origin.KNOWN.value, Origin.GUESS.value)
         record = self._records.records[row]
         recut = record and (

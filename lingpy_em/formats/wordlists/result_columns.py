@@ -19,6 +19,7 @@ from lingpy_em.formats.columns.own_columns import (
     DONOR_LOAN,
     EMID,
     MERGER,
+    MORPHEMES,
     NEXT_BEST,
     ORIGIN,
     OUR_ALIGNMENT,
@@ -38,6 +39,11 @@ def result_columns(
         EMID[partial]: _shared(id_cell(found, withheld=True) for found in stretches),
         CONFIDENCE: _shared(map(_confidence_cell, analysis.memberships)),
     }
+    if cuts := analysis.cuts():
+        columns[MORPHEMES] = [
+            " + ".join(" ".join(word.stretch(span)) for span, _ in stretches[row]) * (row in cuts)
+            for row, word in enumerate(analysis.words)
+        ]
     copies = {}
     if fills_cogid(lexicon):
         columns[COGID[partial]] = copies[COGID_COPY[partial]] = _shared(map(id_cell, stretches))
