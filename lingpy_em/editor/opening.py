@@ -46,14 +46,14 @@ class Opening:
         sources: Sequence[PathName],
         options: Mapping[str, Any],
         scratch: Path,
-        may_cross: bool = True,
+        across: bool | None = None,
     ) -> None:
         """:param scratch: An empty folder, for the files that are dropped.
 
-        :param may_cross: Whether it is for the page to choose sets across meanings.
+        :param across: Whether the sets are across meanings, if the command has settled that.
         """
-        self._scratch, self._shown, self._may_cross = scratch, 0, may_cross
-        self._is_across: bool | None = None
+        self._scratch, self._shown, self._may_cross = scratch, 0, across is None
+        self._is_across, self._are_dictionaries = across, False
         typed = Options(**options)
         self._glosses = set[tuple[str, str]]()
         self._joined = list(as_names(typed.join))
@@ -74,7 +74,7 @@ class Opening:
         found = Read(None)
         if (files[1:] and typed != Options()) or (files and (self._matches or self._joined)):
             # The readers know which option is for which table, and refuse one that fits none.
-            found = read_with_doubts(list(sources), typed)
+            found = read_with_doubts(list(sources), typed, across=bool(across))
         said |= {Path(x.source): Options(reading=x._replace(doubts=())) for x in found.readings}
         self._drafts = {x: SheetDraft(x, said[x]) for x in files}
         for path, draft in self._drafts.items():
@@ -98,15 +98,13 @@ class Opening:
     @property
     def across_meanings(self) -> bool | None:
         """It is None where there is no choice. Until the user chooses, dictionaries have it."""
-        output = self._lexicon and self._lexicon.output
-        if not self._may_cross or (output and output.written.settings.get("across_meanings")):
+        if not self._may_cross or (self._lexicon and self._lexicon.across_meanings):
             return None
-        return self._are_dictionaries() if self._is_across is None else self._is_across
+        return self._reads_across
 
-    def _are_dictionaries(self) -> bool:
-        if not (lexicon := self._lexicon) or lexicon.output or lexicon.partial:
-            return False
-        return not has_concepts(lexicon.words) or bool(without_partners(lexicon.words))
+    @property
+    def _reads_across(self) -> bool:
+        return self._are_dictionaries if self._is_across is None else self._is_across
 
     @property
     def name(self) -> str:
@@ -158,7 +156,8 @@ class Opening:
             self._match(request)
             self._join(has_new_words=False)
         elif action == "across":
-            self._is_across = field(request, "value", bool)
+            self._is_across = field(request, "value", bool) if self._may_cross else self._is_across
+            self._join()
         elif action == "join":
             name = field(request, "language", self._in_several())
             now = [name] if field(request, "value", bool) else []
@@ -192,7 +191,11 @@ class Opening:
         self._matches[source, gloss] = concept
 
     def _found_matches(self) -> Sequence[ConceptMatch]:
-        return self._lexicon.joining.matches if self._lexicon and self._lexicon.joining else ()
+        """Dictionaries keep their glosses, unless the user wants them matched."""
+        if not (self._lexicon and self._lexicon.joining):
+            return ()
+        is_unmatched = self._are_dictionaries and self._reads_across and not self._matches
+        return () if is_unmatched else self._lexicon.joining.matches
 
     def _in_several(self) -> list[str]:
         """The languages that more than one file has."""
@@ -210,7 +213,11 @@ class Opening:
             return
         try:
             if has_new_words:  # a match of a gloss that is gone must not stop the work
+                self._are_dictionaries = False
                 self._lexicon = self._read({}, is_plain=True) if drafts[1:] else drafts[0].lexicon
+                self._are_dictionaries = _are_dictionaries(self._lexicon)
+                if drafts[1:] and self._is_across is None and self._are_dictionaries:
+                    self._lexicon = self._read({}, is_plain=True)  # now across meanings
                 self._glosses = {x[:2] for x in self._found_matches()}
             if self._glosses and (self._matches or self._joined or not has_new_words):
                 self._lexicon = self._read({})
@@ -227,7 +234,7 @@ class Opening:
             options["concepts"] = table = self._scratch / CONCEPTS
             with file_errors(table, "write"):
                 table.write_bytes(sheet_bytes(table, match_table.HEADER[:3], rows))
-        return read([moved.get(x, x) for x in self._sources], **options)
+        return read([moved.get(x, x) for x in self._sources], (), self._reads_across, **options)
 
     def _readings(self, moved: Mapping[Path, Path]) -> list[Reading]:
         return [
@@ -257,7 +264,7 @@ class Opening:
             "result": self._result if words else None,
             "obstacle": self._obstacle(),
             "across": self.across_meanings,
-            "areDictionaries": self._are_dictionaries(),
+            "areDictionaries": self._are_dictionaries,
             "matches": [x._asdict() for x in matches],
             "inSeveral": [{"name": x, "joined": name_key(x) in joined} for x in self._in_several()],
         }
@@ -291,7 +298,7 @@ class Opening:
         if len({x.language for x in self._lexicon.words if x.usable}) < 2:
             return "there is only one language; add a file with another one"
         try:
-            self._lexicon.check_comparable()
+            self._lexicon.check_comparable(any_glosses=self._reads_across)
         except InputError as error:
             return self._worded(str(error).removeprefix(f"{self._lexicon.table.name}: "))
         is_new = not (self._lexicon.output or self._lexicon.analysis(self._lexicon.partial))
@@ -312,10 +319,16 @@ class Opening:
             assert lexicon
             if readings := self._readings(moved):
                 (folder / READING).write_bytes(reading_text(readings).encode())
-            if lexicon.joining:
+            if lexicon.joining and self._glosses:
                 table, rows = folder / CONCEPTS, match_table.match_rows(lexicon.joining.matches)
                 table.write_bytes(sheet_bytes(table, match_table.HEADER, rows))
         return lexicon, [x for x in lexicon.files() if x not in moved.values()]
+
+
+def _are_dictionaries(lexicon: Lexicon | None) -> bool:
+    if not lexicon or lexicon.output or lexicon.partial:
+        return False
+    return not has_concepts(lexicon.words) or bool(without_partners(lexicon.words))
 
 
 def _files_of(source: PathName) -> list[Path]:

@@ -56,7 +56,8 @@ class Session:
             return
         (dropped := scratch / "dropped").mkdir()
         is_settled = any(map(options.get, ("across_meanings", "partial", "model")))
-        self.opening = Opening(paths, among(options, ReadingOptions), dropped, not is_settled)
+        across = bool(options.get("across_meanings")) if is_settled else None
+        self.opening = Opening(paths, among(options, ReadingOptions), dropped, across)
         if not self.opening.needs_a_look:
             self.begin()
 

@@ -4,6 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 from lingpy_em import Project, make_report
+from lingpy_em.editor.opening import Opening
+from lingpy_em.formats.sources.dictionaries import UNMATCHED_NOTE
 from testbed.browser import ready, visit
 from testbed.editor import PATIENCE, Editor, opened
 from tests.api.test_candidates import DICTIONARIES, id_of
@@ -16,10 +18,14 @@ _SETS = """() => sets.map((set) => set.rows.map((x) => `${nameOf(x)} ${x.concept
   .filter((own) => own.length)"""
 
 
+def rows_of_example():
+    """Without its sets."""
+    return [x.split("\t")[:-1] for x in DICTIONARIES.read_text("utf-8").splitlines() if x[0] != "#"]
+
+
 @pytest.fixture
 def dictionaries(save):
-    lines = DICTIONARIES.read_text("utf-8").splitlines()
-    return save("\n".join(x.rpartition("\t")[0] for x in lines if x[0] != "#"))
+    return save("\n".join(map("\t".join, rows_of_example())))
 
 
 def sets_in(project):
@@ -86,3 +92,15 @@ def test_the_editor_leads_to_the_option_and_keeps_it(tab, dictionaries, tmp_path
             tab.evaluate("ask('detect-again', {}).then(() => {})")
         assert opened(tab).evaluate("core.across")
         expect(go(tab, HOUSE).locator(".sets .words").first).to_contain_text("‘bicycle’")
+
+
+def test_dropped_dictionaries_keep_their_glosses(tmp_path):
+    opening, rows = Opening([], {}, tmp_path), rows_of_example()
+    for name in "German", "Swedish":
+        own = [f"{name}\t{x[4]}\t{x[3]}" for x in rows if x[1] == name]
+        opening.receive(f"{name}.tsv", "\n".join(["DOCULECT\tGLOSS\tIPA", *own]).encode())
+    view = opening.view()
+    assert (view["across"], view["obstacle"], view["matches"]) == (True, "", [])
+    lexicon, _ = opening.finish(tmp_path / "work")
+    assert {x.concept for x in lexicon.words} <= {x[4] for x in rows}
+    assert UNMATCHED_NOTE in lexicon.problems()
