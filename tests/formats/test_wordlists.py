@@ -193,3 +193,10 @@ def test_what_may_have_been_meant_otherwise_is_reported(save):
 def test_a_table_of_another_kind_is_not_made_a_folder(save, tmp_path):
     with pytest.raises(InputError, match=r"end a table's name in \.tsv"):
         cognate_detect(save(SMALL), output=tmp_path / "out.xlsx")
+
+
+def test_of_two_columns_with_one_header_a_letter_names_that_of_the_concepts(save):
+    rows = ["Gloss\tGloss\tDOCULECT\tIPA", "hand\tmano\tEnglish\thænd", "hand\tmano\tGerman\thant"]
+    for letter, concept in ("A", "hand"), ("B", "mano"):
+        words = read(save("\n".join(rows)), concept_column=letter).words
+        assert [word.concept for word in words] == [concept] * 2

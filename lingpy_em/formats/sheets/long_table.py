@@ -18,6 +18,7 @@ from lingpy_em.formats.sheets.homonyms import has_repeats
 from lingpy_em.formats.sheets.proposal import rows_above
 from lingpy_em.formats.tables.cells import names_in
 from lingpy_em.formats.tables.rows import NO_HEADER, Shape, Sheet, tabulate
+from lingpy_em.formats.wordlists.named_columns import named_or_usual
 from lingpy_em.formats.wordlists.options import AFTER_FORMS, PER_ROW, TRANSPOSED, WIDE, Options
 from lingpy_em.formats.wordlists.reader import CONCEPT, from_table, is_form_table
 from lingpy_em.support.errors import InputError, Misreading, some
@@ -66,7 +67,7 @@ def is_of_one_language(table: Table, options: Options) -> bool:
         for at, name in enumerate(table.header)
         if headers.is_among(name, headers.SEGMENTS, options.transcription.headers)
     ]
-    concept = next(iter(table.columns_named(options.concept_column)), table.column(CONCEPT))
+    concept = named_or_usual(table, options.concept_column, CONCEPT)
     if options.language_column or table.column(headers.LANGUAGE) is not None:
         return False
     if concept is None or not forms or concept in forms[:1]:
@@ -93,9 +94,7 @@ def read_long(table: Table, options: Options) -> Lexicon:
         )
     if options.language_name:
         excluded = table.columns_named(options.exclude_column)
-        at = next(
-            iter(table.columns_named(options.language_column)), table.column(headers.LANGUAGE)
-        )
+        at = named_or_usual(table, options.language_column, headers.LANGUAGE)
         if at is not None and at not in excluded:
             raise InputError(
                 f"{table.name}: the column {table.title(at)} names the languages, so leave out "
@@ -118,7 +117,7 @@ def read_long(table: Table, options: Options) -> Lexicon:
 
 def _with_homonyms_apart(table: Table, options: Options) -> Table:
     """In one language, the noun "fly" and the verb "fly" are two concepts."""
-    at = next(iter(table.columns_named(options.concept_column)), table.column(CONCEPT))
+    at = named_or_usual(table, options.concept_column, CONCEPT)
     kind_at = table.column(headers.PART_OF_SPEECH)
     if at is None or kind_at is None:
         return table

@@ -6,9 +6,11 @@ Everything later goes by the headers. So an output, which has them, needs no opt
 from collections import defaultdict
 from collections.abc import Sequence
 
+from lingpy_em.data.reading import CONCEPTS
 from lingpy_em.data.table import Table
 from lingpy_em.formats.columns import headers
 from lingpy_em.formats.columns.loans import with_donors
+from lingpy_em.formats.columns.roles import HEADERS
 from lingpy_em.formats.tables.cells import names_in
 from lingpy_em.formats.wordlists.options import COLUMNS, Options, as_typed
 from lingpy_em.support.errors import InputError, some
@@ -26,6 +28,11 @@ def roles_named(table: Table, options: Options, lower: Sequence[str] = ()) -> di
             if found.setdefault(at, role) != role:
                 raise InputError(f"{table.name}: two options name the column {table.title(at)}")
     return found
+
+
+def named_or_usual(table: Table, named: Sequence[str], usual: Sequence[str]) -> int | None:
+    """The first column that an option names; or without the option, that with a usual header."""
+    return table.columns_named(named)[0] if named else table.column(usual)
 
 
 def with_named_columns(table: Table, options: Options) -> Table:
@@ -83,8 +90,7 @@ def joined_names(table: Table, columns: Sequence[int], fill_down: bool) -> list[
 def with_dialects_apart(table: Table, options: Options) -> tuple[Options, list[str]]:
     """A language's dialects are lists of their own if they have words for the same concepts."""
     language, dialect = table.column(headers.LANGUAGE), table.column(headers.DIALECT)
-    concept = next(iter(table.columns_named(options.concept_column)), None)
-    concept = table.column(headers.CONCEPT + headers.GLOSS_LANGUAGE) if concept is None else concept
+    concept = named_or_usual(table, options.concept_column, HEADERS[CONCEPTS])
     excluded = table.columns_named(options.exclude_column)
     if language is None or concept is None or dialect is None or dialect == language:
         return options, []
