@@ -22,6 +22,7 @@ from lingpy_em.data.word import WordId
 from lingpy_em.detect.bcubed import bcubed, pairs_across_meanings, require_judgements
 from lingpy_em.detect.peers import PEERS, run_partial_peer, run_peer
 from lingpy_em.formats.dataset import Source
+from lingpy_em.formats.wordlists.options import as_names
 from lingpy_em.formats.wordlists.reader import from_table
 from lingpy_em.numeric.partitions import BCubed, PairScores
 from lingpy_em.support.errors import InputError
@@ -93,7 +94,7 @@ def evaluate(
     >>> rows[0].all_words.f > 0.8
     True
     """
-    peers = [against] if isinstance(against, str) else list(dict.fromkeys(against))
+    peers = dict.fromkeys(as_names(against))
     for peer in peers:
         if peer not in PEERS:
             raise InputError(f"against must be among {', '.join(PEERS)}, not {peer!r}")

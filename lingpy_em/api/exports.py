@@ -106,7 +106,7 @@ def export(
     lexicon = project.lexicon
     destination = None if output is None else project.guard(output, Content.TEXT, force)
     if is_table := to == "correspondences":
-        languages = len({word.language for word in lexicon.words if word.usable})
+        languages = len(chosen_languages(lexicon, []))
         what = "languages for a table of correspondences"
         check_limit(lexicon.table.name, languages, what, MAX_LANGUAGES_IN_TABLE)
     if outgroup and to != "newick":

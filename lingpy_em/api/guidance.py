@@ -15,6 +15,7 @@ from lingpy_em.formats.exports.law_file import read_laws
 from lingpy_em.formats.exports.pattern_table import TypedPattern, read_patterns
 from lingpy_em.formats.exports.question_table import Answer, read_answers
 from lingpy_em.formats.tables.cells import written_forms
+from lingpy_em.formats.wordlists.options import as_names
 from lingpy_em.history.change.parsing import TypedLaw
 from lingpy_em.history.clades import Clade
 from lingpy_em.history.protolanguages import protolanguages
@@ -64,7 +65,7 @@ class Guidance(NamedTuple):
             daughters = daughters_in(lexicon, proto, *ancestors)
         outgroup = outgroup_in(lexicon, options.get("outgroup", ()), daughters)
         trees, notes = given.rooted_at(outgroup) if given else ([], [])
-        tests = _texts(options.get("test_clade", ()))
+        tests = list(as_names(options.get("test_clade", ())))
         return cls(
             proto,
             read_patterns(files["patterns"], names) if "patterns" in files else [],
@@ -127,10 +128,6 @@ def names_in(text: str, known: LanguageNames, place: str) -> list[str]:
     return names
 
 
-def _texts(value: str | Iterable[str]) -> list[str]:
-    return [value] if isinstance(value, str) else list(map(str, value))
-
-
 def _decided_laws(decisions: Iterable[Decision]) -> Iterator[TypedLaw]:
     for decision in (x for x in decisions if x.kind == "laws"):
         for text in filter(None, map(str.strip, decision.to.split(";"))):
@@ -140,8 +137,8 @@ def _decided_laws(decisions: Iterable[Decision]) -> Iterator[TypedLaw]:
 
 def _clade_texts(value: Any) -> list[str]:
     if isinstance(value, Mapping):
-        return [f"{name}={','.join(_texts(members))}" for name, members in value.items()]
-    return _texts(value)
+        return [f"{name}={','.join(as_names(members))}" for name, members in value.items()]
+    return list(as_names(value))
 
 
 def _typed_clades(texts: Iterable[str], languages: LanguageNames) -> dict[str, str]:

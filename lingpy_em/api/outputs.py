@@ -176,7 +176,7 @@ def _check_all_ours(folder: Path, names: Sequence[str]) -> None:
 def _check_columns(path: Path, headers: Sequence[Sequence[str]]) -> None:
     shared = [name for name in headers[0] if all(name in header for header in headers)]
     try:
-        columns = read_table(path, Shape({name: [name] for name in shared})).header
+        columns = read_table(path, Shape.of(*shared)).header
     except InputError:  # it is no such table
         return
     if all(Counter(columns) - Counter(header) for header in headers):

@@ -96,9 +96,10 @@ class Project(Work):
 
     def _check_guidance(self) -> None:
         self._take_sheet()
-        sounds = {sound for word in self.lexicon.words for sound in word.sounds}
-        for law in self.guidance.laws:
-            sounds |= Law(law, sounds).sounds
+        if laws := self.guidance.laws:
+            sounds = {sound for word in self.lexicon.words for sound in word.sounds}
+            for law in laws:
+                sounds |= Law(law, sounds).sounds
 
     def __repr__(self) -> str:
         return f"<Project on {self.as_read.table.name}>"

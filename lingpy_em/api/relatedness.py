@@ -26,6 +26,8 @@ from lingpy_em.detect.relatedness.grouping import Grouping, joined
 from lingpy_em.formats.dataset import Source
 from lingpy_em.formats.exports.relatedness import HEADER, NO, TOO_FEW, YES, PairTest, pair_rows
 from lingpy_em.formats.tables.spreadsheet import sheet_bytes
+from lingpy_em.formats.wordlists.options import as_names
+from lingpy_em.reflex.sets import chosen_languages
 from lingpy_em.support.errors import InputError, counted, some
 from lingpy_em.support.files import PathName
 from lingpy_em.support.limits import MAX_LANGUAGES_IN_TABLE, check_limit
@@ -100,7 +102,7 @@ def relate(
     {'yes'}
     """
     lexicon, workers = read_source(source, options), Workers(**among(options, RunOptions))
-    names = sorted({word.language for word in lexicon.words if word.usable})
+    names = chosen_languages(lexicon, [])
     if group:
         tasks = [_two_groups(lexicon, group, names)]
     else:
@@ -164,10 +166,7 @@ def _two_groups(
             raise InputError(f"{place}: {name} is excluded, or has no word that can be compared")
         return [name]
 
-    one, other = (
-        {x for text in ([own] if isinstance(own, str) else own) for x in languages(text)}
-        for own in groups
-    )
+    one, other = ({x for text in as_names(own) for x in languages(text)} for own in groups)
     if not (one and other) or one & other:
         both = f"{some(sorted(one & other))} cannot be in both groups"
         raise InputError(both if one & other else "each group needs a language")

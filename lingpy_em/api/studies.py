@@ -10,6 +10,7 @@ from lingpy_em.api.guidance import ancestors_in
 from lingpy_em.api.history import Reconstruction
 from lingpy_em.api.work import Work
 from lingpy_em.formats.edits.decided import notes_of
+from lingpy_em.formats.wordlists.options import as_names
 from lingpy_em.history.family import Family
 from lingpy_em.publication.document import Element, Figure
 from lingpy_em.publication.latex import as_latex
@@ -25,7 +26,7 @@ PICTURES = "svg", "pdf"
 
 def format_and_parts(output: Path, part: str | Sequence[str]) -> tuple[str, list[str]]:
     """Refuse a mistake before any work is spent."""
-    kind, typed = output.suffix.lower()[1:], [part] if isinstance(part, str) else part
+    kind, typed = output.suffix.lower()[1:], as_names(part)
     parts = [name.strip() for text in typed for name in text.split(",")]
     if kind not in ("docx", "tex", *PICTURES):
         raise InputError(

@@ -162,6 +162,9 @@ class Decider:
         members = (item for set_id in sets for item in self._sheet.members(set_id).items())
         return {place for place, m in members if m.origin != Origin.WITHHELD}
 
+    def _largest(self, sets: Iterable[SetId]) -> SetId:
+        return max(sets, key=lambda set_id: len(self._members([set_id])))
+
     def _regroup(self, places: Iterable[Place], set_id: SetId) -> None:
         for place in places:
             m = self._membership(place)
@@ -203,7 +206,7 @@ class Decider:
         places = self._places(decision.words, decision.concept)
         sets = self._sets_of(places)
         members = self._members(sets).union(places)
-        self._regroup(members, max(sets, key=lambda set_id: len(self._members([set_id]))))
+        self._regroup(members, self._largest(sets))
         self._settle(members, Origin.CHANGED)
         return self._together(members)
 
@@ -240,8 +243,7 @@ class Decider:
     def _cognate(self, decision: Decision) -> Claim:
         first, *others = places = self._places(decision.words, decision.concept)
         sets = self._sets_of(places)
-        largest = max(sets, key=lambda set_id: len(self._members([set_id])))
-        self._follow(self._members(sets).union(places), largest)
+        self._follow(self._members(sets).union(places), self._largest(sets))
         for other in others:
             self._answer(first, other, True, Origin.CHANGED if sets[1:] else Origin.CHECKED)
         return self._together(places)
@@ -443,8 +445,7 @@ class Decider:
     def _laws(self, decision: Decision) -> Claim:
         return self._on_tree(decision, self._languages(decision))
 
-    def _clade(self, decision: Decision) -> Claim:
-        return self._on_tree(decision, self._languages(decision))
+    _clade = _laws
 
     def _root(self, decision: Decision) -> Claim:
         self._languages(decision)

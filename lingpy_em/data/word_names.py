@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from lingpy_em.data.languages import LanguageNames
 from lingpy_em.data.table import clean, name_key
-from lingpy_em.data.word import ExcludedWord, Word
+from lingpy_em.data.word import ExcludedWord, Span, Word
 from lingpy_em.support.errors import InputError, did_you_mean, some
 
 _MORPHEME = re.compile(r"(.*\S) *#(\d{1,3})")
@@ -29,6 +29,11 @@ def name_of(word: Word, concept: str, morpheme: int | None = None) -> str:
     if word.concept != concept:
         parts.append(f"‘{word.concept}’")
     return " ".join(parts).replace(";", ",")
+
+
+def morpheme_number(spans: Sequence[Span], start: int) -> int | None:
+    """Of the stretch that starts there, among all of its word. It is None for a whole word."""
+    return [span[0] for span in spans].index(start) + 1 if spans[1:] else None
 
 
 def _key(text: str) -> str:

@@ -44,6 +44,11 @@ class Placement(NamedTuple):
     merger_probabilities: Floats
 
 
+def log_odds(probabilities: np.ndarray) -> np.ndarray:
+    """They stay finite at 0 and 1."""
+    return np.log((probabilities + 0.003) / (1.003 - probabilities))
+
+
 def placement(probabilities: Floats, labels: Indices) -> Placement:
     """:param probabilities: Condensed. A pair that was not compared is taken to be as it is set."""
     size, words = len(labels), np.arange(len(labels))
@@ -86,8 +91,8 @@ def placement(probabilities: Floats, labels: Indices) -> Placement:
             ranked[words, np.minimum(2 * own - 1, size)],
         ]
     )
-    log_odds = np.log((shares + 0.003) / (1.003 - shares))
-    inputs = np.concatenate([log_odds, [np.log(own), own == 1, np.full(size, np.log(size))]]).T
+    others = [np.log(own), own == 1, np.full(size, np.log(size))]
+    inputs = np.concatenate([log_odds(shares), others]).T
     alone = len(sizes) == 1
     return Placement(
         precision,

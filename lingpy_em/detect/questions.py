@@ -13,14 +13,13 @@ import numpy as np
 
 from lingpy_em.data.analysis import Membership, Origin, Place
 from lingpy_em.data.worksheet import Worksheet
-from lingpy_em.detect.confidence import confidences, placement
+from lingpy_em.detect.confidence import confidences, log_odds, placement
 from lingpy_em.detect.fitted import Fitted
 from lingpy_em.detect.regroupings import (
     INPUTS,
     Regroupings,
     Standing,
     after_answers,
-    log_odds,
     regroupings,
     sums_over,
 )

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from lingpy_em.detect.confidence import log_odds
 from lingpy_em.numeric.arrays import Floats, Indices
 from lingpy_em.numeric.network import dense, input_names
 
@@ -59,10 +60,6 @@ def stakes(one: NDArray, other: NDArray) -> NDArray:
     and m/(m + n) to that of n words. If they are two sets, a split adds the same to the precision.
     """
     return 2 * one * other / (one + other)
-
-
-def log_odds(probabilities: NDArray) -> NDArray:
-    return np.log((probabilities + 0.003) / (1.003 - probabilities))
 
 
 def sums_over(groups: NDArray, values: NDArray) -> Floats:

@@ -28,9 +28,6 @@ from lingpy_em.support.version import source_hash
 #: In seconds: for the scheduler to answer, and for a worker to join while there is none.
 CONNECTING, PATIENCE = 5, 30
 
-# Before Python 3.11, these were two classes.
-_TIMEOUT = (TimeoutError, asyncio.TimeoutError)
-
 
 @contextmanager
 def connect(address: str, work: Callable) -> Iterator["DaskPool"]:
@@ -82,7 +79,7 @@ def _failures(address: str) -> Iterator[None]:
         raise InputError(
             f"{address}: several workers died of one task; give each more memory"
         ) from error
-    except (OSError, CancelledError, asyncio.CancelledError, *_TIMEOUT) as error:
+    except (OSError, CancelledError, asyncio.CancelledError) as error:
         raise InputError(f"{address}: the connection to the scheduler was lost") from error
 
 
@@ -109,7 +106,7 @@ class DaskPool:
                 return sum(threads.values())
             try:
                 self._client.wait_for_workers(1, timeout=PATIENCE)
-            except _TIMEOUT:
+            except TimeoutError:
                 raise InputError(
                     f"{self._address}: the scheduler has had no worker for {PATIENCE} seconds; "
                     f"start one with `dask worker {self._address}`; "
@@ -125,7 +122,7 @@ class DaskPool:
         submitted.add_done_callback(lambda _: done.set())
         while True:
             if done.wait(1):
-                with suppress(*_TIMEOUT):  # its worker may have died just now
+                with suppress(TimeoutError):  # its worker may have died just now
                     return pickle.loads(submitted.result(timeout=PATIENCE))
             self.threads()  # Dask would wait for ever if no worker is left
 

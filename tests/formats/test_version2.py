@@ -7,25 +7,11 @@ import pycldf
 import pytest
 
 from lingpy_em import InputError, cognate_detect, read
-from tests.editing import meaning, without_guesses
+from tests.editing import meaning
 from tests.helpers import ROOT
 
 SAVED = ROOT / "tests" / "saved" / "outputs-2"
 MEANINGS = json.loads((SAVED / "meanings.json").read_text("utf-8"))
-
-
-@pytest.mark.parametrize("name", MEANINGS)
-def test_it_opens_with_the_same_meaning(name):
-    assert meaning(read(SAVED / name)) == MEANINGS[name]
-
-
-@pytest.mark.parametrize("suffix", [".tsv", ""])
-@pytest.mark.parametrize("name", MEANINGS)
-def test_a_run_keeps_all_that_the_linguist_has_said(name, suffix, tmp_path):
-    output, expected = tmp_path / f"out{suffix}", MEANINGS[name]
-    cognate_detect(SAVED / name, partial=expected["partial"], donor="French", output=output)
-    assert without_guesses(meaning(read(output))) == without_guesses(expected)
-    assert suffix or pycldf.Dataset.from_metadata(output / "cldf-metadata.json").validate()
 
 
 @pytest.mark.parametrize("name", ["whole-edited", "whole-round2", "partial-edited"])

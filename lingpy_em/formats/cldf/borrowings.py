@@ -23,16 +23,16 @@ from lingpy_em.data.analysis import PROBABLE_LOAN, Analysis
 from lingpy_em.data.lexicon import Lexicon
 from lingpy_em.data.table import Table, unused
 from lingpy_em.formats.cldf.cognates import FILES, free_file
-from lingpy_em.formats.cldf.forms import column_spec
 from lingpy_em.formats.cldf.methods import has_first_rules
 from lingpy_em.formats.cldf.tables import (
     BORROWINGS,
     CONTACTS,
     OURS,
+    add_columns,
     as_saved,
     is_ours,
     table_described,
-    write_table,
+    write_all_cells,
 )
 from lingpy_em.formats.columns.loans import (
     CONFIRMED,
@@ -220,11 +220,6 @@ def _add_contacts(dataset: Dataset, contacts: list[Row]) -> None:
 
 def _write(dataset: Dataset, table: csvw.Table, columns: Sequence[str], rows: list[Row]) -> None:
     """The table gets these columns of ours, and then any others that the rows have."""
-    for name in columns:
-        datatype, text = _COLUMNS[name]
-        dataset.add_columns(table, {"name": name, "datatype": datatype, "dc:description": text})
+    add_columns(dataset, table, {name: _COLUMNS[name] for name in columns})
     rows = [{"ID": f"{_OUR_ID}{number}"} | row for number, row in enumerate(rows, 1)]
-    known = {column.header for column in table.tableSchema.columns}
-    added = dict.fromkeys(name for row in rows for name in row if name not in known)
-    dataset.add_columns(table, *map(column_spec, added))
-    write_table(table, rows)
+    write_all_cells(dataset, table, rows)

@@ -21,7 +21,7 @@ from lingpy_em.data.analysis import (
 from lingpy_em.data.completion import renamed
 from lingpy_em.data.lexicon import Lexicon
 from lingpy_em.data.table import Table, UniqueNames, unused
-from lingpy_em.formats.cldf.forms import VALID_ID, column_spec
+from lingpy_em.formats.cldf.forms import VALID_ID
 from lingpy_em.formats.cldf.tables import (
     BORROWINGS,
     CHECKED,
@@ -32,7 +32,8 @@ from lingpy_em.formats.cldf.tables import (
     RECORDS,
     SLICE,
     OurTables,
-    write_table,
+    add_columns,
+    write_all_cells,
 )
 from lingpy_em.formats.edits.record import records_of, with_lasting_loans
 from lingpy_em.support.version import PROGRAM, VERSION
@@ -90,17 +91,11 @@ def add_cognates(
     if (form_id := dataset["FormTable", "id"]).datatype:
         dataset["CognateTable", "formReference"].datatype = form_id.datatype
     for component, rows in ("CognateTable", cognates), ("CognatesetTable", list(sets.values())):
-        for name, (datatype, text) in _COLUMNS[component].items():
-            if name == CHECKED and analysis.across_meanings:
-                text = "An x says that the form's set is right."
-            dataset.add_columns(
-                component,
-                {"name": name, "datatype": datatype} | ({"dc:description": text} if text else {}),
-            )
-        known = {column.header for column in dataset[component].tableSchema.columns}
-        added = dict.fromkeys(name for row in rows for name in row if name not in known)
-        dataset.add_columns(component, *map(column_spec, added))
-        write_table(dataset[component], rows)
+        columns = dict(_COLUMNS[component])
+        if CHECKED in columns and analysis.across_meanings:
+            columns[CHECKED] = "string", "An x says that the form's set is right."
+        add_columns(dataset, dataset[component], columns)
+        write_all_cells(dataset, dataset[component], rows)
 
     records = zip(form_ids, records_of(lexicon, analysis, form_ids, forms), strict=True)
     table = dataset.add_table(
@@ -108,10 +103,7 @@ def add_cognates(
     )
     table.common_props["dc:description"] = f"{RECORDS}, by which it sees edits. Leave it as it is."
     rows = [{"Form_ID": key, "Record": record} | set_aside.get(key, {}) for key, record in records]
-    dataset.add_columns(
-        table, *map(column_spec, dict.fromkeys(name for row in rows for name in list(row)[2:]))
-    )
-    write_table(table, rows)
+    write_all_cells(dataset, table, rows)
 
 
 def free_file(dataset: Dataset, stem: str) -> str:
@@ -152,7 +144,7 @@ def _cognate(m: Membership, partial: bool) -> Row:
         ends = zip([m.span[0] - 1, *m.span[2:]], [*m.span[2:], m.span[1]], strict=True)
         row[SLICE] = [f"{before + 2}:{stop}" for before, stop in ends if before + 1 < stop]
     if m.alignment:
-        method = "expert" if m.given_alignment else "lingpy-em"
+        method = "expert" if m.given_alignment else PROGRAM
         row |= {"Alignment": list(m.alignment), "Alignment_Method": method}
     return row | _alternative(_NEXT_BEST, m.next_best)
 

@@ -15,7 +15,7 @@ from lingpy_em.formats.cldf.methods import has_first_rules, means_person, on_met
 from lingpy_em.formats.cldf.tables import METHOD, METHODS, SLICE, find_column, others_tables
 from lingpy_em.formats.columns import headers
 from lingpy_em.formats.columns.ids import Ids, TypedId, label_from, typed_id
-from lingpy_em.formats.columns.judgements import Judgements, in_sets
+from lingpy_em.formats.columns.judgements import Judgements, in_sets, morpheme_ids
 from lingpy_em.formats.columns.marks import says_yes
 from lingpy_em.formats.tables.cells import lingpy_id
 from lingpy_em.phonetics.form import Form
@@ -176,11 +176,7 @@ def with_set_columns(
 
 
 def _by_morpheme(word: Word, memberships: Sequence[Membership]) -> list[str]:
-    """An id for each morpheme; or none, if a slice is not one of them."""
-    labels = {m.span: label_of(m.set_id) for m in memberships}
-    cuts = (morpheme_spans(word.segments, at_tones) for at_tones in (False, True))
-    spans = next((spans for spans in cuts if labels and labels.keys() <= set(spans)), [])
-    return [labels.get(span, "0") for span in spans]
+    return morpheme_ids(word, {m.span: label_of(m.set_id) for m in memberships})
 
 
 def _doubt(set_id: TypedId) -> bool:

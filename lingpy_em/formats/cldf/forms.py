@@ -9,8 +9,8 @@ from pycldf import Dataset, Wordlist
 from pycldf.terms import term_uri
 
 from lingpy_em.data.lexicon import Lexicon
-from lingpy_em.data.table import UniqueNames, unused
-from lingpy_em.formats.cldf.tables import write_table
+from lingpy_em.data.table import ORIGINAL, UniqueNames, unused
+from lingpy_em.formats.cldf.tables import column_spec, write_table
 from lingpy_em.formats.columns.own_columns import SEGMENTED, STAMP
 from lingpy_em.formats.tables.cells import written_forms
 from lingpy_em.formats.wordlists.reader import is_form_table
@@ -56,11 +56,6 @@ def new_wordlist(lexicon: Lexicon, folder: Path) -> tuple[Dataset, Cells]:
     return dataset, forms
 
 
-def column_spec(name: str) -> dict[str, str]:
-    """CSVW restricts a column's name, but not its title, which then serves as the header."""
-    return {"name" if re.fullmatch(r"[A-Za-z]\w*", name, re.ASCII) else "titles": name}
-
-
 def _column(name: str) -> dict[str, str]:
     column = column_spec(name)
     if name in _TERMS:
@@ -90,7 +85,7 @@ def _with_columns(forms: Cells, lexicon: Lexicon, used: list[int | None]) -> Cel
     for position, name in enumerate(lexicon.table.header):
         if position not in used:
             if unused(name, forms) != name:
-                name = unused(f"ORIGINAL_{name.upper()}", forms)
+                name = unused(ORIGINAL + name.upper(), forms)
             forms[name] = [row[position] for row in lexicon.table.rows]
     return forms
 

@@ -1,5 +1,7 @@
 """The tables that we add to a CLDF dataset, and what tells them from anyone else's."""
 
+import re
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -94,7 +96,7 @@ def as_saved(table: csvw.Table, *required: str) -> Table:
     path = Path(table.url.resolve(table.base))
     if not path.is_file():  # it is zipped
         return as_text(table)
-    return read_table(path, Shape({name: [name] for name in required}))
+    return read_table(path, Shape.of(*required))
 
 
 def as_text(table: csvw.Table) -> Table:
@@ -110,6 +112,28 @@ def as_text(table: csvw.Table) -> Table:
 
     rows = [[text(name, row.get(name)) for name in header] for _, row in read]
     return Table(str(table.url.resolve(table.base)), header, rows, [number for number, _ in read])
+
+
+def column_spec(name: str) -> dict[str, str]:
+    """CSVW restricts a column's name, but not its title, which then serves as the header."""
+    return {"name" if re.fullmatch(r"[A-Za-z]\w*", name, re.ASCII) else "titles": name}
+
+
+def add_columns(
+    dataset: Dataset, table: csvw.Table, columns: Mapping[str, tuple[str, str]]
+) -> None:
+    """:param columns: Each with its type, and its description if it has one."""
+    for name, (datatype, text) in columns.items():
+        described = {"dc:description": text} if text else {}
+        dataset.add_columns(table, {"name": name, "datatype": datatype} | described)
+
+
+def write_all_cells(dataset: Dataset, table: csvw.Table, rows: list[dict[str, Any]]) -> None:
+    """The table gets a column for any cell that has none, such as a note of the linguist's."""
+    known = {column.header for column in table.tableSchema.columns}
+    added = dict.fromkeys(name for row in rows for name in row if name not in known)
+    dataset.add_columns(table, *map(column_spec, added))
+    write_table(table, rows)
 
 
 def write_table(table: csvw.Table, rows: list[dict[str, Any]]) -> None:

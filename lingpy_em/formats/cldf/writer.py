@@ -14,6 +14,7 @@ from pycldf.terms import term_uri
 
 from lingpy_em.data.analysis import Analysis
 from lingpy_em.data.lexicon import Lexicon
+from lingpy_em.data.table import ORIGINAL
 from lingpy_em.formats.cldf.borrowings import (
     add_borrowings,
     has_loanwords,
@@ -21,13 +22,14 @@ from lingpy_em.formats.cldf.borrowings import (
     with_methods,
 )
 from lingpy_em.formats.cldf.cognates import FILES, add_cognates, free_file
-from lingpy_em.formats.cldf.forms import Cells, column_spec, new_wordlist
+from lingpy_em.formats.cldf.forms import Cells, new_wordlist
 from lingpy_em.formats.cldf.methods import has_first_rules
 from lingpy_em.formats.cldf.reader import cldf_errors
 from lingpy_em.formats.cldf.tables import (
     BORROWINGS,
     FORMERLY,
     as_text,
+    column_spec,
     find_column,
     is_ours,
     our_tables,
@@ -147,7 +149,7 @@ def _updated_forms(dataset: Dataset, lexicon: Lexicon, spaced: bool) -> Cells:
     edited = {header[n]: [x[n] for x in now.rows] for n in editable if n is not None}
     if own or any(cells.get(name) != texts for name, texts in edited.items()):
         # Version 1 left our columns of a wordlist here. Reading has set aside what fits no word.
-        cells |= edited | {x: forms[x] for x in forms if own and x.startswith("ORIGINAL_")}
+        cells |= edited | {x: forms[x] for x in forms if own and x.startswith(ORIGINAL)}
         table.tableSchema.columns = [c for name, c in columns.items() if name in cells]
         dataset.add_columns(table, *(column_spec(name) for name in cells if name not in columns))
         read = {column.header: column.read for column in table.tableSchema.columns}

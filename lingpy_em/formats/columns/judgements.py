@@ -1,7 +1,7 @@
 """Reading the sets that the linguist brought along: of whole words, of morphemes; and loans."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -13,6 +13,7 @@ from lingpy_em.data.word import ExcludedWord, Span, Word, has_concepts, so_many_
 from lingpy_em.formats.columns import headers
 from lingpy_em.formats.columns.ids import Ids, ids_from, label_from, refuse_strange_ids
 from lingpy_em.formats.columns.marks import says_yes
+from lingpy_em.phonetics.sounds import morpheme_spans
 
 #: In dictionaries, a set may have so many glosses, even if hardly any other word is judged yet.
 _GLOSSES_IN_SET = 20
@@ -84,6 +85,13 @@ def by_morpheme(word: Word, ids: Ids) -> tuple[Membership, ...]:
     """A set for each morpheme in turn. Where the numbers disagree, the word is unjudged."""
     spans = (so_many_morphemes(word, len(ids)) or []) if ids else []
     return tuple(m for i, span in zip(ids, spans, strict=False) for m in in_sets((i,), span))
+
+
+def morpheme_ids(word: Word, ids: Mapping[Span, str]) -> list[str]:
+    """The reverse of `by_morpheme`. It gives none if a stretch is not one of the morphemes."""
+    cuts = (morpheme_spans(word.segments, at_tones) for at_tones in (False, True))
+    spans = next((spans for spans in cuts if ids and ids.keys() <= set(spans)), [])
+    return [ids.get(span, "0") for span in spans]
 
 
 def given_in(

@@ -13,7 +13,7 @@ from lingpy_em.data.analysis import Analysis, Membership, Origin
 from lingpy_em.data.gapped import cut_alignment, gapless, pattern_of
 from lingpy_em.data.lexicon import Given, Output
 from lingpy_em.data.set_ids import UsedIds
-from lingpy_em.data.table import Table, unused
+from lingpy_em.data.table import ORIGINAL, Table, unused
 from lingpy_em.data.typed_ids import Mark
 from lingpy_em.data.word import Word
 from lingpy_em.formats.columns.headers import ALIGNMENT, LOAN
@@ -315,7 +315,7 @@ def _with_misfits(table: Table, own: OwnColumns, words: Sequence[Word]) -> tuple
         rows = zip(words, own.get(name, ()), own.get(copy, ()), strict=False)
         kept = [now * (now != then and not fit(word, now)) for word, now, then in rows]
         if any(kept):
-            header = unused(f"ORIGINAL_{name}", table.header)
+            header = unused(ORIGINAL + name, table.header)
             table = table.with_column(header, kept)
             numbers = table.numbers_of(row for row, text in enumerate(kept) if text)
             notes.append(

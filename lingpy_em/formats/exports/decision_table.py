@@ -9,7 +9,7 @@ from lingpy_em.data.decision import Decision
 from lingpy_em.data.lexicon import Lexicon
 from lingpy_em.data.table import clean
 from lingpy_em.data.word import Word
-from lingpy_em.data.word_names import name_of
+from lingpy_em.data.word_names import morpheme_number, name_of
 from lingpy_em.formats.tables.rows import Shape
 from lingpy_em.formats.tables.spreadsheet import read_sheet
 from lingpy_em.support.errors import InputError, some
@@ -22,7 +22,7 @@ def decision_rows(decisions: Iterable[Decision]) -> list[list[str]]:
 
 
 def read_table_of_decisions(path: Path) -> list[Decision]:
-    table = read_sheet(path, Shape({name: [name] for name in HEADER[:3]}))
+    table = read_sheet(path, Shape.of(*HEADER[:3]))
     decisions = []
     for row, cells in enumerate(zip(*map(table.cells, HEADER), strict=True)):
         kind, concept, words, to, note, author = map(clean, cells)
@@ -158,9 +158,7 @@ class CorrectedCopy:
 
 
 def _morpheme(sets: Analysis, place: Place) -> int | None:
-    """Give its number within its word, unless it is the whole word."""
-    starts = [span[0] for span, _ in sets.stretches[place[0]]]
-    return starts.index(place[1]) + 1 if starts[1:] else None
+    return morpheme_number([span for span, _ in sets.stretches[place[0]]], place[1])
 
 
 def same_words(theirs: list[Word], ours: list[Word]) -> dict[int, int]:

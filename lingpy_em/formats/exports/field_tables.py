@@ -8,7 +8,7 @@ from collections import defaultdict
 
 from lingpy_em.align.correspondences import LOSS
 from lingpy_em.data.word import Word
-from lingpy_em.formats.exports.pattern_table import glossed, reflex_texts
+from lingpy_em.formats.exports.pattern_table import glossed, reflex_texts, spelt
 from lingpy_em.phonetics.form import Form
 from lingpy_em.reflex.field_list import PredictedSound, Prediction, ReflexCount, Surprise
 
@@ -55,7 +55,7 @@ def surprise_cells(row: Surprise) -> list[str]:
         row.kind,
         _predicted(row.expected),
         f"{row.probability:.2f}",
-        "; ".join(f"{_sounds(seen)} for {_sounds(due)}" for seen, due in row.departures),
+        "; ".join(f"{spelt(seen)} for {spelt(due)}" for seen, due in row.departures),
         "; ".join(reflex_texts(row.based_on)),
         row.set_id,
         str(word.id),
@@ -64,10 +64,6 @@ def surprise_cells(row: Surprise) -> list[str]:
 
 def _predicted(form: Form) -> str:
     return "?" + "".join(form)
-
-
-def _sounds(form: Form) -> str:
-    return "".join(form) or LOSS
 
 
 def _glossed(word: Word) -> str:
@@ -80,4 +76,4 @@ def _reasons(sound: PredictedSound) -> str:
         return f"{count.agreeing} of {count.total}{part}" if count.total else "no example"
 
     witnesses = (f"{x.language} {x.segment or LOSS} ({counts(x)})" for x in sound.correspondences)
-    return f"{_sounds(sound.segments)} ← {', '.join(witnesses) or 'no example'}"
+    return f"{spelt(sound.segments)} ← {', '.join(witnesses) or 'no example'}"

@@ -103,6 +103,10 @@ def _mark(typed: Sequence[TypedPattern], is_given: bool) -> str:
     return f"x {remarks}" if is_given else f"no: {remarks}"
 
 
+def spelt(form: Form) -> str:
+    return "".join(form) or LOSS
+
+
 def named(form: Protoform) -> str:
     return f"{form.set_id} ‘{form.concepts[0]}’"
 
@@ -134,7 +138,7 @@ def listed(items: Iterable[str], most: int = MOST_ITEMS) -> str:
 
 def read_patterns(path: Path, names: LanguageNames) -> list[TypedPattern]:
     """Give the rows whose proto-sound was changed or is marked as right, or that have notes."""
-    table = read_sheet(path, Shape({"PROTO": ["PROTO"]}))
+    table = read_sheet(path, Shape.of("PROTO"))
     usual = {table.column([name]) for name in _FIRST + _LAST}
     # A language that has the name of one of our columns got a number.
     columns = {

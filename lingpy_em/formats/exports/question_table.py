@@ -48,7 +48,7 @@ def _about(form: Protoform) -> tuple[str, str, str]:
 
 
 def read_answers(path: Path) -> list[Answer]:
-    table = read_sheet(path, Shape({"REFLEXES": ["REFLEXES"]}))
+    table = read_sheet(path, Shape.of("REFLEXES"))
     if table.column(["ANSWER"]) is None:
         raise InputError(f"{path}: the table needs a column ANSWER, with your proto-forms")
     answers = []

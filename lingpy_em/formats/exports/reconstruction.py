@@ -16,6 +16,7 @@ from lingpy_em.formats.exports.pattern_table import (
     listed,
     named,
     reflex_texts,
+    spelt,
     with_reflex,
 )
 from lingpy_em.formats.tables.spreadsheet import sheet_bytes
@@ -31,7 +32,6 @@ from lingpy_em.history.findings import (
     SoundChange,
     SoundLaw,
 )
-from lingpy_em.phonetics.form import Form
 
 PROTOFORMS = (
     "SET", "CONCEPT", "PROTOFORM", "SEGMENTS", "ORIGIN", "PROBABILITY", "ALTERNATIVES", "NODE",
@@ -70,10 +70,6 @@ def _figure(probability: float | None) -> str:
     return "" if probability is None else f"{probability:.2f}"
 
 
-def _spelt(form: Form) -> str:
-    return "".join(form) or "∅"
-
-
 def _surest(form: Protoform) -> tuple[bool, float]:
     return not form.given, -(form.probability or 0)
 
@@ -101,11 +97,11 @@ def ancestor_rows(ancestors: Sequence[Ancestor]) -> Iterator[list[str]]:
 
 def change_rows(changes: Sequence[SoundChange]) -> Iterator[list[str]]:
     def example(x: Case) -> str:
-        return f"{_spelt(x.before)} > {_spelt(x.after)} ‘{x.protoform.concepts[0]}’"
+        return f"{spelt(x.before)} > {spelt(x.after)} ‘{x.protoform.concepts[0]}’"
 
     def proof(x: Order) -> str:
-        way = f"{_spelt(x.start)} > {_spelt(x.end)} ‘{x.protoform.concepts[0]}’"
-        return f"{x.later}: {way}, not {_spelt(x.otherwise)}"
+        way = f"{spelt(x.start)} > {spelt(x.end)} ‘{x.protoform.concepts[0]}’"
+        return f"{x.later}: {way}, not {spelt(x.otherwise)}"
 
     for x in changes:
         surest = sorted(x.examples, key=lambda one: (one.node != x.clade, _surest(one.protoform)))
@@ -122,9 +118,7 @@ def change_rows(changes: Sequence[SoundChange]) -> Iterator[list[str]]:
             listed(map(proof, x.precedes)),
             listed(dict.fromkeys(map(example, surest)), _EXAMPLES),
             listed(
-                dict.fromkeys(
-                    f"{example(y)}, but {y.node} {_spelt(y.reflex)}" for y in x.exceptions
-                )
+                dict.fromkeys(f"{example(y)}, but {y.node} {spelt(y.reflex)}" for y in x.exceptions)
             ),
         ]
 
@@ -164,8 +158,8 @@ def law_rows(laws: Sequence[SoundLaw]) -> Iterator[list[str]]:
 def derivation_rows(derivations: Sequence[Derivation]) -> Iterator[list[str]]:
     for x in sorted(derivations, key=lambda x: (_by_concept(x.protoform), x.member.word.language)):
         first, *later = x.forms
-        steps = (f"{_spelt(y.segments)} ({y.change or 'irregular'})" for y in later)
-        way = " > ".join([f"{first.clade} *{_spelt(first.segments)}", *steps])
+        steps = (f"{spelt(y.segments)} ({y.change or 'irregular'})" for y in later)
+        way = " > ".join([f"{first.clade} *{spelt(first.segments)}", *steps])
         yield [x.protoform.set_id, x.member.word.concept, *reflex_texts([x.member]), way, x.astray]
 
 

@@ -18,7 +18,7 @@ from lingpy_em.data.analysis import Member, id_order
 from lingpy_em.data.table import UniqueNames
 from lingpy_em.data.word import Word, places_in
 from lingpy_em.formats.cldf.forms import VALID_ID
-from lingpy_em.formats.cldf.tables import METHOD, METHODS, RECONSTRUCTED, SLICE
+from lingpy_em.formats.cldf.tables import METHOD, METHODS, RECONSTRUCTED, SLICE, add_columns
 from lingpy_em.formats.exports.taxa import plain
 from lingpy_em.history.clades import Clade
 from lingpy_em.history.findings import Ancestor, Protoform
@@ -126,11 +126,8 @@ def _dataset(tables: Mapping[str, Sequence[Mapping[str, Any]]]) -> dict[str, byt
     for component, rows in tables.items():
         if component not in dataset:
             dataset.add_component(component)
-        for name, (datatype, text) in _COLUMNS.get(component, {}).items():
-            dataset.add_columns(
-                component, {"name": name, "datatype": datatype, "dc:description": text}
-            )
         table, file = dataset[component], io.StringIO()
+        add_columns(dataset, table, _COLUMNS.get(component, {}))
         writer = csv.DictWriter(file, [x.header for x in table.tableSchema.columns])
         writer.writeheader()
         writer.writerows(rows)

@@ -14,7 +14,7 @@ _OPTIONAL = ("LANGUAGE_A", "LANGUAGE_B")
 
 
 def read_weights(path: Path) -> list[Weight]:
-    table = read_sheet(path, Shape({name: [name] for name in _REQUIRED}))
+    table = read_sheet(path, Shape.of(*_REQUIRED))
     columns = [table.column([name]) for name in _REQUIRED + _OPTIONAL]
     for at, name in enumerate(table.header):
         if at not in columns and re.match("lang|doculect|taxon", name, re.I):

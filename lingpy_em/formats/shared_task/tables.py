@@ -4,7 +4,7 @@ from pathlib import Path
 
 from lingpy_em.data.cognate_table import CognateTable, Row
 from lingpy_em.data.table import UNNAMED, Table, clean, header_key
-from lingpy_em.formats.columns.headers import CONCEPT, LANGUAGE
+from lingpy_em.formats.columns.headers import CONCEPT, LANGUAGE, NOTE
 from lingpy_em.formats.tables.cells import is_no_word
 from lingpy_em.formats.tables.rows import Shape
 from lingpy_em.formats.tables.table_file import read_table
@@ -15,8 +15,7 @@ from lingpy_em.support.limits import MAX_CHARACTERS_IN_FORM, MAX_SOUNDS_IN_WORD,
 SET_ID = "COGID"
 HIDDEN = "?"
 _SET_ID = (SET_ID, "COGNATESET_ID", "COGNATE_SET")
-_REMARKS = ("NOTE", "NOTES", "COMMENT", "COMMENTS", "REMARK", "REMARKS")
-_NOT_LANGUAGES = set(map(header_key, (*_SET_ID, *CONCEPT, *_REMARKS)))
+_NOT_LANGUAGES = set(map(header_key, (*_SET_ID, *CONCEPT, *NOTE)))
 
 
 def read_cognate_table(path: Path) -> CognateTable:

@@ -14,7 +14,7 @@ from lingpy_em.formats.wordlists.named_columns import joined_names
 from lingpy_em.formats.wordlists.options import TRANSPOSED
 from lingpy_em.support.errors import InputError, did_you_mean
 
-_OF_WORDS = roles.WORDS, roles.SEGMENTS, roles.SPELLING
+OF_WORDS = roles.WORDS, roles.SEGMENTS, roles.SPELLING
 _ANEW = "if the sheet has changed, mend the reading, or write it anew with `inspect --output`"
 
 
@@ -27,7 +27,7 @@ class Group(NamedTuple):
     @property
     def words(self) -> int | None:
         """The column that shows where it has a word."""
-        return next((self.at[role] for role in _OF_WORDS if role in self.at), None)
+        return next((self.at[role] for role in OF_WORDS if role in self.at), None)
 
     @property
     def columns(self) -> list[int]:
@@ -54,11 +54,16 @@ class Part(NamedTuple):
         return [given.get(n) or name for n, name in zip(table.row_numbers, names, strict=True)]
 
 
+def block_starts(reading: Reading) -> list[int]:
+    """The number of each block's first row. The first block has all rows above it too."""
+    return [0, *(min(row.number for row in x.rows) for x in reading.blocks[1:])]
+
+
 def parts_of(sheet: Sheet, reading: Reading) -> list[Part]:
     transposed = reading.settings.get("layout") == TRANSPOSED
     for block in reading.blocks:
         check_rows(sheet, block)
-    stops = [*(min(row.number for row in x.rows) for x in reading.blocks[1:]), None]
+    stops = [*block_starts(reading)[1:], None]
     return [
         _part(block, Grid(sheet, block.rows, stop, transposed), reading)
         for block, stop in zip(reading.blocks, stops, strict=True)
@@ -108,7 +113,7 @@ def _part(block: Block, grid: Grid, reading: Reading) -> Part:
         role, name = column.role, column.of
         if at in keys:
             continue
-        if role in _OF_WORDS and not (name := name or grid.upper[at]):
+        if role in OF_WORDS and not (name := name or grid.upper[at]):
             raise InputError(
                 f'{table.name}: column {column.letter} has no header, so write "{role} of NAME"'
             )
@@ -151,7 +156,7 @@ def refuse_strays(parts: Sequence[Part]) -> None:
 
 def unused_cells(sheet: Sheet, reading: Reading) -> list[str]:
     """As a spreadsheet names them. Every other cell has a role, by its row or by its column."""
-    starts = [0, *(min(row.number for row in x.rows) for x in reading.blocks[1:])]
+    starts = block_starts(reading)
     found = []
     for block, start, stop in zip(reading.blocks, starts, [*starts[1:], inf], strict=True):
         rows = {row.number: row.role for row in block.rows}

@@ -23,7 +23,7 @@ from lingpy_em.data.sources import (
 from lingpy_em.data.table import ORIGINAL, Table, UniqueNames, header_key, name_key
 from lingpy_em.data.word import Word
 from lingpy_em.formats.columns import headers
-from lingpy_em.formats.columns.judgements import with_unique_ids
+from lingpy_em.formats.columns.judgements import morpheme_ids, with_unique_ids
 from lingpy_em.formats.columns.loans import IS_INHERITED, IS_LOAN
 from lingpy_em.formats.columns.own_columns import SEGMENTED, STAMP
 from lingpy_em.formats.exports.glottolog import languages_by_code
@@ -39,7 +39,6 @@ from lingpy_em.formats.sources.meanings import part_of_speech
 from lingpy_em.formats.tables.cells import written_forms
 from lingpy_em.formats.wordlists.options import PER_LIST, Options, as_names, as_typed
 from lingpy_em.formats.wordlists.reader import from_table
-from lingpy_em.phonetics.sounds import morpheme_spans
 from lingpy_em.support.errors import InputError, counted, did_you_mean, some
 from lingpy_em.support.files import file_errors
 
@@ -243,10 +242,7 @@ def _words(
         return ", ".join(f"{'-' * m.loan}{number}{'?' * m.doubtful}" for number in ids)
 
     def by_morpheme(word: Word, own: Sequence[Membership]) -> str:
-        ids = {m.span: text(m, True) for m in own}
-        cuts = (morpheme_spans(word.segments, at_tones) for at_tones in (False, True))
-        spans = next((spans for spans in cuts if ids and ids.keys() <= set(spans)), [])
-        return " ".join(ids.get(span, "0") for span in spans)
+        return " ".join(morpheme_ids(word, {m.span: text(m, True) for m in own}))
 
     origins = {
         SOURCE: [member.source] * len(words),

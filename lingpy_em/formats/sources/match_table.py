@@ -24,7 +24,7 @@ def match_rows(matches: Iterable[ConceptMatch]) -> list[list[str]]:
 
 def read_matches(path: Path, sources: Mapping[str, Collection[str]]) -> dict[tuple[str, str], str]:
     """For each source's gloss, its concept. :param sources: The glosses of each."""
-    table = read_sheet(path, Shape({name: [name] for name in HEADER[:3]}))
+    table = read_sheet(path, Shape.of(*HEADER[:3]))
     found: dict[tuple[str, str], str] = {}
     taken: dict[tuple[str, str], str] = {}
     places: dict[tuple[str, str], str] = {}

@@ -41,9 +41,9 @@ def is_blank(text: str) -> bool:
     return not text.strip("?-–— \t\n") or is_no_word(text.strip())
 
 
-def as_text(cell: str, mark: str = " ") -> str:
+def as_text(cell: str) -> str:
     """So that a spreadsheet sees no formula and no quotation. LingPy and EDICTOR drop the space."""
-    return mark + cell if cell.startswith(_FORMULA_SIGNS) and cell.strip("-0123456789. ") else cell
+    return " " + cell if cell.startswith(_FORMULA_SIGNS) and cell.strip("-0123456789. ") else cell
 
 
 def items_in(text: str, between: str) -> list[Form]:

@@ -41,6 +41,11 @@ class Shape(NamedTuple):
     #: The number of the header's row, if the user has given it.
     row: int | None = None
 
+    @classmethod
+    def of(cls, *headers: str) -> "Shape":
+        """A table that must have columns with just these headers."""
+        return cls({name: [name] for name in headers})
+
     def lacking(self, cells: list[str]) -> list[str]:
         keys = {header_key(cell.strip('" ')) for cell in cells}
         roles = self.required.items()

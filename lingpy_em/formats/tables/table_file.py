@@ -10,8 +10,8 @@ from lingpy_em.support.errors import InputError
 from lingpy_em.support.files import file_errors
 
 
-def read_table(path: Path, shape: Shape, sheet: str | None = None) -> Table:
-    return tabulate(read_rows(path, shape, sheet), shape)
+def read_table(path: Path, shape: Shape) -> Table:
+    return tabulate(read_rows(path, shape), shape)
 
 
 def read_rows(path: Path, shape: Shape, sheet: str | None = None) -> Sheet:

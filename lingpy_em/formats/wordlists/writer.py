@@ -9,7 +9,7 @@ from pathlib import Path
 from lingpy_em.data.analysis import Analysis, SetId, id_order, label_of
 from lingpy_em.data.completion import renamed
 from lingpy_em.data.lexicon import Lexicon
-from lingpy_em.data.table import header_key, unused
+from lingpy_em.data.table import ORIGINAL, header_key, unused
 from lingpy_em.formats.columns.judgements import given_in, judgements_in
 from lingpy_em.formats.columns.own_columns import CHECKED, SEGMENTED, STAMP, STEP, stamp
 from lingpy_em.formats.edits.seal import SEAL_LINE, checksum
@@ -106,7 +106,7 @@ def _input_columns(lexicon: Lexicon, ids: list[str], replaced: set[str]) -> list
         ):
             # In the second case, it was not our sets that were checked.
             if _lingpy_name(name) in taken or header_key(name) in replaced:
-                name = unused(f"ORIGINAL_{name.upper()}", [*table.header, *taken])
+                name = unused(ORIGINAL + name.upper(), [*table.header, *taken])
             taken.add(_lingpy_name(name))
             columns.append((name, cells))
     if "ipa" not in taken:  # LingPy's Alignments needs it
