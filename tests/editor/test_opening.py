@@ -9,6 +9,7 @@ from lingpy_em import InputError
 from lingpy_em.editor import opening as module
 from lingpy_em.editor.opening import Opening
 from lingpy_em.editor.opening_messages import for_page
+from lingpy_em.editor.projects import first_project
 
 WIDE = """Gloss,Aru,Beko,Cela
 hand,lima,rima,lima
@@ -248,3 +249,13 @@ def test_messages_name_the_controls_of_the_page():
     assert for_page(said) == "the forms are in ASJP code; choose ASJP under “Forms”"
     said = "Rows without a concept (for the one above, add --fill-down): 3, 4"
     assert for_page(said) == "Rows without a concept (for the one above, tick “Fill down”): 3, 4"
+
+
+def test_dictionaries_need_no_gloss_in_common(opened, tmp_path):
+    other = "Gloss,IPA\nfive,rima\nriver,vai\nhead,fatu\n"
+    opening = opened(mine=MINE, other=other)
+    assert (opening.view()["across"], opening.view()["obstacle"]) == (True, "")
+    assert "tick “Compare words with any glosses”" in do(opening, "across", value=False)["obstacle"]
+    do(opening, "across", value=True)
+    lexicon, _ = opening.finish(tmp_path / "work")
+    assert first_project(lexicon, {"across_meanings": True}).model.across_meanings
