@@ -42,7 +42,7 @@ from lingpy_em.support.files import (
 
 #: A reconstruction keeps its copies in this folder of its own.
 EDITED = "edited"
-_OPTIONS_WITH_FILES = (
+OPTIONS_WITH_FILES = (
     "weights", "profile", "patterns", "tree", "laws", "answers", "decisions", "reading", "concepts",
 )  # fmt: skip
 _ADVICE = "choose another name for the output"
@@ -72,7 +72,7 @@ class Inputs(NamedTuple):
 
 def files_in(options: Mapping[str, Any]) -> list[Path]:
     """List the files that the options of a public function name."""
-    values: list[Any] = [options.get(name) for name in _OPTIONS_WITH_FILES]
+    values: list[Any] = [options.get(name) for name in OPTIONS_WITH_FILES]
     values += [item for value in values if type(value) in (list, tuple, set) for item in value]
     return [Path(value).expanduser() for value in values if isinstance(value, str | PathLike)]
 

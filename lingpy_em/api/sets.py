@@ -65,6 +65,14 @@ def as_in_output(lexicon: Lexicon) -> str:
     return COMPLETED if lexicon.output and lexicon.output.kept_known else DETECTED
 
 
+def choice_for_editing(lexicon: Lexicon, partial: bool) -> tuple[str, bool]:
+    """Name the choice that leaves no word without a set, and tell whether it is of morphemes."""
+    if lexicon.output and partial in (False, lexicon.output.written.partial):
+        return as_in_output(lexicon), lexicon.output.written.partial
+    has_own = lexicon.given.sets[partial or lexicon.partial] and not has_rival_sets(lexicon)
+    return COMPLETED if has_own else DETECTED, partial
+
+
 def has_rival_sets(lexicon: Lexicon) -> bool:
     """Such sets would count as judged apart, so they are no default. Corrections always count."""
     joining = lexicon.joining

@@ -27,6 +27,12 @@ class _Outdated(Exception):
     """A later decision has made this work useless."""
 
 
+def logged_failure() -> str:
+    """Print the exception that is being handled, and give what the page is to say of it."""
+    logging.getLogger("lingpy_em").exception("The editor has failed")
+    return "the editor has failed; the terminal has the details"
+
+
 class Background:
     """Each of its versions is that of the desk for which the work was last done, or else -1."""
 
@@ -103,8 +109,7 @@ class Background:
             except _Outdated:
                 continue
             except Exception:  # the page would else wait for ever, and never learn why
-                logging.getLogger("lingpy_em").exception("The editor has failed")
-                self.unsaved = "the editor has failed; the terminal has the details"
+                self.unsaved = logged_failure()
                 with desk.lock:
                     desk.lock.wait_for(lambda: self._is_stopping, _LONGEST_UNSAVED)
 

@@ -53,20 +53,17 @@ def _of_output(command: Callable[..., object], *words: str) -> Writer:
     return write
 
 
-def _tree(work: Snapshot, path: Path) -> None:
-    with file_errors(path, "write"):
-        path.write_bytes(work.project.history.tree.encode())
+def _of_content(content: Callable[[Snapshot, Path], bytes]) -> Writer:
+    def write(work: Snapshot, path: Path) -> None:
+        with file_errors(path, "write"):
+            path.write_bytes(content(work, path))
+
+    return write
 
 
-def _candidates(work: Snapshot, path: Path) -> None:
-    with file_errors(path, "write"):
-        path.write_bytes(candidate_table(work.project, path).text.encode(ENCODING))
-
-
-def _decisions(work: Snapshot, path: Path) -> None:
-    with file_errors(path, "write"):
-        path.write_bytes(sheet_bytes(path, HEADER, decision_rows(work.decisions)))
-
+_tree = _of_content(lambda work, _: work.project.history.tree.encode())
+_candidates = _of_content(lambda work, x: candidate_table(work.project, x).text.encode(ENCODING))
+_decisions = _of_content(lambda work, x: sheet_bytes(x, HEADER, decision_rows(work.decisions)))
 
 OFFERS = {
     "wordlist": Offer(

@@ -60,7 +60,7 @@ class Opening:
         self._matches: dict[tuple[str, str], str] = {}
         if typed.concepts is not None:
             names = match_table.HEADER[:3]
-            table = read_sheet(Path(typed.concepts).expanduser(), Shape({x: [x] for x in names}))
+            table = read_sheet(Path(typed.concepts).expanduser(), Shape.of(*names))
             rows = zip(*(map(clean, table.cells(x)) for x in names), strict=True)
             self._matches = {(source, gloss): concept for source, gloss, concept in rows}
         of_file = {x: y for x, y in options.items() if x not in ("concepts", "join")}

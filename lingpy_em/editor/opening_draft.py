@@ -17,6 +17,7 @@ from lingpy_em.formats.dataset import read_with_doubts
 from lingpy_em.formats.edits.seal import format_version
 from lingpy_em.formats.programs.recognition import sheet_of_program
 from lingpy_em.formats.sheets.advice import Read
+from lingpy_em.formats.sheets.blocks import OF_WORDS, block_starts
 from lingpy_em.formats.sheets.grid import start_of
 from lingpy_em.formats.sheets.long_table import propose_long
 from lingpy_em.formats.sheets.opening import open_sheet
@@ -40,7 +41,6 @@ _SETTINGS: dict[str, Any] = {
     "language_name": str,
     "exclude_language": list,
 }
-_OF_WORDS = WORDS, roles.SEGMENTS, roles.SPELLING
 #: The grid shows so many rows, or fewer of a sheet so wide that they would have more cells.
 _ROWS, _FEWEST_ROWS, _CELLS, _LETTERS = 40, 8, 4_000, 60
 
@@ -222,13 +222,13 @@ class SheetDraft:
             layout == LONG and role not in (KEPT, roles.UNUSED, roles.LANGUAGES, roles.SOUNDS)
         )
         others = [x for x in columns.values() if x is not old]
-        has_twin = any(x.role in _OF_WORDS and x.of == old.of for x in others)
-        leads = old.role in _OF_WORDS and old.of and not has_twin
+        has_twin = any(x.role in OF_WORDS and x.of == old.of for x in others)
+        leads = old.role in OF_WORDS and old.of and not has_twin
         for x in others:
             if is_single and x.role == role:
                 columns[x.letter] = x._replace(role=KEPT)
             elif leads and x.of == old.of:  # its sets and notes go where the words go
-                now = {"of": name} if role in _OF_WORDS else {"role": KEPT, "of": ""}
+                now = {"of": name} if role in OF_WORDS else {"role": KEPT, "of": ""}
                 columns[x.letter] = x._replace(**now)
         columns[old.letter] = old._replace(role=role, of="" if layout == LONG else name)
         blocks[at] = blocks[at]._replace(columns=list(columns.values()))
@@ -239,7 +239,7 @@ class SheetDraft:
         blocks, layout = list(self.reading.blocks), self.reading.settings["layout"]
         cells = dict(self._sheet.records)
         number, role = field(request, "row", cells), field(request, "role", _row_roles(layout))
-        at = sum(number >= start for start in self._starts()[1:])
+        at = sum(number >= start for start in block_starts(self.reading)[1:])
         block, header = blocks[at], next(iter(blocks[at].numbers(HEADER)), 0)
         if role == LABELS and number <= header:
             raise InputError("the labels are the second row of a header, so they stand below it")
@@ -253,7 +253,7 @@ class SheetDraft:
         # A column's header is that of the old rows, and would be refused as a change of the sheet.
         bare = [x._replace(header="") for x in block.columns]
         if role == NEXT_HEADER and number > header:
-            unnamed = [x._replace(of="") if x.role in _OF_WORDS else x for x in bare]
+            unnamed = [x._replace(of="") if x.role in OF_WORDS else x for x in bare]
             blocks[at : at + 1] = [Block(before, block.columns), Block(new + after, unnamed)]
         elif number == header and at and role != NEXT_HEADER:
             above = blocks[at - 1]
@@ -265,12 +265,9 @@ class SheetDraft:
             blocks[at] = Block(before + new + after, bare if is_of_header else block.columns)
         self._with_roles(blocks)
 
-    def _starts(self) -> list[int]:
-        assert self.reading
-        return [0, *(min(row.number for row in x.rows) for x in self.reading.blocks[1:])]
-
     def _records(self, at: int) -> list[tuple[int, list[str]]]:
-        start, stop, *_ = [*self._starts()[at:], float("inf")]
+        assert self.reading
+        start, stop, *_ = [*block_starts(self.reading)[at:], float("inf")]
         return [x for x in self._sheet.records if start <= x[0] < stop]
 
     def _columns(self, at: int) -> dict[int, ColumnRole]:

@@ -15,9 +15,15 @@ from lingpy_em.api.options import (
     SetOptions,
     among,
 )
+from lingpy_em.api.outputs import OPTIONS_WITH_FILES
 from lingpy_em.api.project import Project
 from lingpy_em.api.reading import read_source
-from lingpy_em.api.sets import ANEW, CHOICES, COMPLETED, DETECTED, as_in_output, has_rival_sets
+from lingpy_em.api.sets import (
+    ANEW,
+    CHOICES,
+    as_in_output,
+    choice_for_editing,
+)
 from lingpy_em.api.work import asks_for_detection
 from lingpy_em.data.lexicon import Lexicon
 from lingpy_em.formats.columns.headers import SETS, is_among
@@ -27,7 +33,6 @@ from lingpy_em.support.errors import InputError
 
 #: These are used at each start. All other options have done their part once the work has begun.
 LASTING = (*HistoryOptions.__annotations__, "weights")
-_FILES = "patterns", "tree", "laws", "answers", "weights", "reading", "profile", "concepts"
 
 
 def check_own_sets(options: Mapping[str, Any]) -> None:
@@ -44,10 +49,7 @@ def first_project(lexicon: Lexicon, options: Mapping[str, Any]) -> Project:
     # Comparing across meanings is no reason to set the linguist's own sets aside.
     asked = options if lexicon.output else {**options, "across_meanings": False}
     if not (chosen.get("sets") or asks_for_detection(model, asked)):
-        has_own = lexicon.given.sets[partial or lexicon.partial] and not has_rival_sets(lexicon)
-        chosen["sets"] = COMPLETED if has_own else DETECTED  # no word is left without a set
-        if lexicon.output and partial in (False, lexicon.output.written.partial):
-            chosen["sets"], partial = as_in_output(lexicon), lexicon.output.written.partial
+        chosen["sets"], partial = choice_for_editing(lexicon, partial)
     return Project(lexicon, model, partial=partial, **chosen)
 
 
@@ -83,7 +85,7 @@ def plain_options(options: Mapping[str, Any]) -> dict[str, Any]:
     """Give those that decide the result, as JSON keeps them, and with paths that hold anywhere."""
 
     def plain(name: str, value: Any) -> Any:
-        if value and isinstance(value, str | PathLike) and name in (*_FILES, "decisions"):
+        if value and isinstance(value, str | PathLike) and name in OPTIONS_WITH_FILES:
             return str(Path(value).expanduser().resolve())
         if isinstance(value, Mapping):
             return {str(key): plain(name, x) for key, x in value.items()}

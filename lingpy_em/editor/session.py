@@ -12,7 +12,7 @@ from lingpy_em.api.options import ReadingOptions, among
 from lingpy_em.api.sets import has_rival_sets
 from lingpy_em.data.table import unused
 from lingpy_em.detect.fitted import Fitted
-from lingpy_em.editor.background import Background
+from lingpy_em.editor.background import Background, logged_failure
 from lingpy_em.editor.desk import Desk
 from lingpy_em.editor.folder import ENDING, OUTPUT, WorkFolder, is_work
 from lingpy_em.editor.opening import Opening
@@ -158,8 +158,7 @@ class Session:
         except MemoryError:
             self.problem = "out of memory; start again with fewer cores, by --jobs"
         except Exception:
-            logging.getLogger("lingpy_em").exception("The editor has failed")
-            self.problem = "the editor has failed; the terminal has the details"
+            self.problem = logged_failure()
         finally:
             self.progress = None
 

@@ -11,7 +11,7 @@ from typing import Any
 from lingpy_em.api.project import Project
 from lingpy_em.data.analysis import Origin, Place, SetId
 from lingpy_em.data.decision import Decision
-from lingpy_em.data.word_names import name_of
+from lingpy_em.data.word_names import morpheme_number, name_of
 from lingpy_em.data.worksheet import Worksheet
 from lingpy_em.formats.exports.decision_table import same_words
 from lingpy_em.support.errors import InputError
@@ -32,8 +32,8 @@ def on_history(sheet: Worksheet) -> list[Decision]:
 
 
 def _protoform(sheet: Worksheet, place: Place, text: str) -> Decision:
-    word, starts = sheet.words[place[0]], [span[0] for span in sheet.spans(place[0])]
-    name = name_of(word, word.concept, starts.index(place[1]) + 1 if starts[1:] else None)
+    word = sheet.words[place[0]]
+    name = name_of(word, word.concept, morpheme_number(sheet.spans(place[0]), place[1]))
     return Decision("proto-form", word.concept, [name], text)
 
 
