@@ -6,7 +6,7 @@ fitted by turns (compare Bouchard-Côté et al. 2013, Hruschka et al. 2015):
 
     inventory, cascade       sounds and words as numbers; deriving a word; the cost of exceptions
     etymologies              the stages of each set
-    outline                  the first forms, from whole patterns
+    outline, placement       the first forms, from whole patterns
     ancestors                the forms, given the rules
     search                   the rules, given the forms; with `learning`, `gains`, `environments`
     steps, order             what the rules do to each word, and which order that proves

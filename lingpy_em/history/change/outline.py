@@ -3,7 +3,7 @@
 One word at a time cannot leave a bad start, since each would have to pay alone for a new rule. So
 whole patterns are placed first, by the rules of the comparative method. A change is paid for once
 on its branch, by the first pattern that needs it. Two patterns that have one sound may part only if
-their environments differ, so a merger is not undone.
+their environments differ, so a merger is not undone. `placement.py` searches with these costs.
 """
 
 from collections.abc import Mapping, Sequence
@@ -28,35 +28,30 @@ from lingpy_em.history.change.etymologies import Etymologies
 from lingpy_em.history.change.gains import REGULARITY
 from lingpy_em.history.change.inventory import EDGE, NOTHING, SIGNS, VOWEL, Inventory, Words
 from lingpy_em.history.change.learning import RULE
+from lingpy_em.history.change.placement import MOST_OPINION, OPINION, SLIP, Costs, placed
 from lingpy_em.numeric.arrays import Doubles, Floats, Indices, ranges
 from lingpy_em.numeric.kernel import kernel
 
 # These were chosen on simulated families and the tuning lists.
-#: In nats, what a word costs that must break a rule.
-SLIP = 3.0
 #: The price of a split that an environment explains; and of one that none does, which grows with
 #: the patterns as the networks' opinion does. Vowels and tones also split by stress and by lost
 #: syllables, which no word may show any more.
 SPLIT, UNEXPLAINED, UNEXPLAINED_VOWEL = 2.0, 15.0, 2.0
 #: Those costs hold for a pattern without exceptions. For another, they fall with its regularity
 #: to this power.
-TRUST = 6.0
+TRUST = 3.0
 #: Two patterns contrast if it would cost more than this for them to part.
 APART = 20.0
 #: A site's environment counts by the number of its languages to this power.
 FULLNESS = 3
 #: What a sound gains in each word if the outline has taken it against the networks.
 OVERRULING = 9.0
-#: Added to the price of a sound that comes from nothing.
-INSERTION = 20.0
 #: Added for a stop that is voiced at the edge of a word. That mostly takes voiced neighbours.
 VOICING = 5.0
-#: The networks judge the sites of a pattern alike, so their costs add up only by this power.
-OPINION = 0.5
 #: The sites that a pattern needs; the sounds that are tried for it; and those that an environment
 #: may name.
 FEWEST_SITES, _TRIED, _NAMED = 3, 7, 12
-_SWEEPS, _MOST_OPINION, _MOST_PATTERNS, _FEWEST_VOTES = 4, 30.0, 1000, 0.3
+_MOST_PATTERNS, _FEWEST_VOTES = 1000, 0.3
 #: The best environment leaves some share of the smaller pattern on the wrong side. Up to the first
 #: share it explains the split, and from the second on it does no better than chance.
 _EXPLAINED, _CHANCE = 0.45, 0.75
@@ -117,9 +112,9 @@ class Outline:
         most = np.where(is_consonant, UNEXPLAINED, UNEXPLAINED_VOWEL) * trust
         splits = _costs_of_splits(self._environments(seen), self._sizes, tried, most)
         prices = RULE + rarities - np.median(rarities)
-        parents, shifts = np.array(own.nodes.parents), self._shifts(tried, seen)
-        free = self._free_shifts(fixed, seen)
-        chosen = _placed(tried, at_nodes, passing, splits, parents, prices, rarities, free, shifts)
+        free, shifts = self._free_shifts(fixed, seen), self._shifts(tried, seen)
+        of_branches = passing.T.copy(), np.array(own.nodes.parents), prices, rarities, free
+        chosen = placed(Costs(tried, at_nodes, shifts, splits, *of_branches))
         stages, columns, patterns = self._cells(np.flatnonzero(~own.is_known))
         states[stages, columns] = chosen[patterns, own.node[stages]]
         roots = chosen[:, 0]
@@ -183,7 +178,7 @@ class Outline:
     def _against(self, labels: Words, opinion: Opinion) -> Doubles:
         """Give what each pattern's label costs more than the networks' best, in the mean."""
         surplus = self._costs(labels, opinion) - opinion.costs[self._slots].min(1)
-        sums = np.bincount(self._pattern[self._slots], np.minimum(surplus, _MOST_OPINION))
+        sums = np.bincount(self._pattern[self._slots], np.minimum(surplus, MOST_OPINION))
         return sums / self._sizes
 
     def _overruled(
@@ -202,7 +197,7 @@ class Outline:
         listed = opinion.labels[self._slots] > NOTHING
         best = np.where(listed, opinion.costs[self._slots, :-2], np.inf).min(1)
         is_overruled = ((against > 1) | contrasts[patterns]) & (roots[patterns] != NOTHING)
-        is_overruled &= listed[:, 0] & (own < 2 * _MOST_OPINION)
+        is_overruled &= listed[:, 0] & (own < 2 * MOST_OPINION)
         costs[self._slots] = np.minimum(
             own - against, np.where(is_overruled, best - OVERRULING * trust[patterns], np.inf)
         )
@@ -265,88 +260,3 @@ def _costs_of_splits(counts: Floats, sizes: Indices, tried: Words, most: Doubles
                 )
                 costs[p, q] = costs[q, p] = cost
     return costs
-
-
-@kernel
-def _placed(
-    tried: Words,
-    at_nodes: Doubles,
-    passing: Indices,
-    splits: Floats,
-    parents: Indices,
-    prices: Doubles,
-    rarities: Doubles,
-    free: Indices,
-    shifts: Doubles,
-) -> Words:
-    """Place each pattern in turn on the whole tree, as cheaply as the others allow (Sankoff 1975).
-
-    :param passing: By branch and pattern, the sites whose sets pass along it.
-    """
-    (count, nodes, size), sounds = at_nodes.shape, tried.max() + 1
-    for row in range(len(free)):
-        sounds = max(sounds, free[row, 1] + 1, free[row, 2] + 1)
-    chosen, place = np.full((count, nodes), NONE, np.int32), np.full(sounds + 1, NONE)
-    steps, below, own = (
-        np.zeros((nodes, size, size)),
-        np.zeros((nodes, size)),
-        np.zeros(nodes, np.int64),
-    )
-    is_paid, parting = np.zeros((nodes, size, size), np.bool_), np.zeros((nodes, size, size))
-    for turn in range(_SWEEPS * count):
-        p = turn % count
-        for k in range(size):
-            place[tried[p, k]] = k if tried[p, k] != NONE else NONE
-        for node in range(nodes):
-            for a in range(size):
-                below[node, a] = at_nodes[p, node, a]
-                for b in range(size):
-                    is_paid[node, a, b], parting[node, a, b] = False, 0.0
-        for row in range(len(free)):
-            if free[row, 3] == p and place[free[row, 1]] != NONE and place[free[row, 2]] != NONE:
-                at = free[row, 0], place[free[row, 1]], place[free[row, 2]]
-                is_paid[at], parting[at] = True, -_MOST_OPINION * passing[at[0], p] ** OPINION
-        for q in range(p):
-            # Two sounds in complementary places are one, unless a rule before the root split them.
-            if 0 <= splits[p, q] <= SPLIT and place[chosen[q, 0]] != NONE and chosen[q, 0] > EDGE:
-                below[0, place[chosen[q, 0]]] = at_nodes[p, 0, place[chosen[q, 0]]] - RULE
-        for q in range(count):
-            for node in range(1, nodes if splits[p, q] >= 0 else 0):
-                a, theirs = place[chosen[q, parents[node]]], place[chosen[q, node]]
-                if a != NONE and passing[node, q] > 1 and tried[p, a] != NOTHING:
-                    split = min(
-                        splits[p, q], SLIP * min(passing[node, q], max(passing[node, p], 1))
-                    )
-                    for b in range(size):
-                        if b == theirs:
-                            is_paid[node, a, b] = True
-                        elif parting[node, a, b] >= 0:
-                            parting[node, a, b] = max(parting[node, a, b], split)
-        # A sound that the root seems to have does not come back once it is lost.
-        is_old = tried[p, at_nodes[p, 0].argmin()] != NOTHING
-        insertion = INSERTION + SLIP * passing[:, p].max() * is_old
-        for node in range(nodes - 1, 0, -1):
-            for a in range(size):
-                least = np.inf
-                for b in range(size):
-                    step, shift = parting[node, a, b], shifts[p, a, b]
-                    if a != b:
-                        price = (
-                            prices[node] + shift + (insertion if tried[p, a] == NOTHING else 0.0)
-                        )
-                        price = 0.1 if is_paid[node, a, b] else price
-                        step = min(
-                            step + price, max(passing[node, p], 1) * (rarities[node] + shift)
-                        )
-                    steps[node, a, b], least = step, min(least, step + below[node, b])
-                below[parents[node], a] += least
-        for node in range(nodes):
-            least = np.inf
-            for b in range(size):
-                cost = below[node, b] + (steps[node, own[parents[node]], b] if node else 0.0)
-                if cost < least - 1e-3:
-                    least, own[node] = cost, b
-            chosen[p, node] = tried[p, own[node]]
-        for k in range(size):
-            place[tried[p, k]] = NONE
-    return chosen
