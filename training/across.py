@@ -12,8 +12,7 @@ from scipy.spatial.distance import squareform
 from threadpoolctl import threadpool_limits
 
 from lingpy_em.detect import confidence
-from lingpy_em.detect.across.glosses import Glosses
-from lingpy_em.detect.across.graph import LinkGraph
+from lingpy_em.detect.across.graph import Entries, LinkGraph
 from lingpy_em.detect.across.neighbourhoods import merged, neighbourhoods
 from lingpy_em.detect.across.search import SHIPPED, LinkNetworks, prepare, revised, symmetric, weigh
 from lingpy_em.detect.default.model import FOR_DICTIONARIES, DefaultDetector
@@ -44,7 +43,7 @@ class Candidates(NamedTuple):
     sample: Dictionary
     pairs: Indices
     inputs: Floats
-    glosses: Glosses
+    entries: Entries
 
 
 def candidates(sample: Dictionary) -> Candidates:
@@ -53,7 +52,7 @@ def candidates(sample: Dictionary) -> Candidates:
     languages = combinations_with_replacement(range(len(corpus.languages)), 2)
     found = (prepared.candidates(a, b, MODEL.iterations) for a, b in languages)
     pairs, inputs = zip(*found, strict=True)
-    return Candidates(sample, np.hstack(pairs), np.vstack(inputs), prepared.glosses)
+    return Candidates(sample, np.hstack(pairs), np.vstack(inputs), prepared.entries)
 
 
 def of_pairs(sample: Dictionary, pairs: Indices, inputs: Floats) -> Examples:
@@ -85,7 +84,7 @@ def linked(own: Candidates, networks: Sequence[Network]) -> csr_array:
     """Give the links after the pair network, and after each further network."""
     first, *others = networks
     links = symmetric([weigh(first, own.pairs, own.inputs)], len(own.sample.gold))
-    return revised(links, own.sample.corpus.language_of, own.glosses, others, Workers(1))
+    return revised(links, own.entries, others, Workers(1))
 
 
 def fit_all(found: Sequence[Candidates]) -> tuple[LinkNetworks, Network]:
@@ -94,7 +93,7 @@ def fit_all(found: Sequence[Candidates]) -> tuple[LinkNetworks, Network]:
     links = [linked(x, networks) for x in found]
     while len(networks) < len(LinkNetworks._fields):
         graphs = [
-            LinkGraph.of(own, x.sample.corpus.language_of, x.glosses).inputs(range(own.shape[0]))
+            LinkGraph.of(own, x.entries).inputs(range(own.shape[0]))
             for x, own in zip(found, links, strict=True)
         ]
         both = [(x.sample, graph) for x, graph in zip(found, graphs, strict=True)]

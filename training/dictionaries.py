@@ -79,8 +79,8 @@ def dictionaries() -> Iterator[Dictionary]:
         if name not in _LINKED:
             yield dictionary(name, "wordlist", family, 0.3, words)
         yield dictionary(name, "glossed", family, 0.6, _glossed(words, glosses, rng))
-        if n % 2:
-            yield dictionary(name, "compounds", family, 0.8, _compounds(words, rng))
+        if len(made := _compounds(pick(words, "language", 4, rng), rng)) > 900:
+            yield dictionary(name, "compounds", family, 1.2, made)
     for n in range(12):
         one, other = (whole[n % 2], whole[2]) if n < 6 else (whole[n % 3], lists[3 * n - 18])
         words = [
@@ -122,26 +122,43 @@ def _glossed(words: Judged, sets: list[list[Word]], rng: Random) -> Judged:
 
 
 def _compounds(words: Judged, rng: Random) -> Judged:
-    """Some roots, each with many second parts, and with an ending that proves nothing."""
+    """Each root has many derivatives, which share parts of their glosses too.
+
+    A word is a root, maybe a middle part, a last part and an ending. Each of these is the beginning
+    of a word of some real set, so the languages have their real correspondences.
+    """
     sets = sorted(_by_set(words), key=lambda x: -len({word.language for word in x}))[:110]
     forms = [{word.language: word for word in sets[n]} for n in rng.permutation(len(sets))]
     languages = sorted({word.language for word, _ in words})
-    endings, finals, roots = forms[:3], forms[3:50], forms[50:]
+    # For each part: its sets, its most sounds, and how often a gloss names it.
+    slots = (
+        (forms[44:], 5, 0.85),
+        (forms[24:44], 3, 0.7),
+        (forms[4:24], 3, 0.4),
+        (forms[:4], 2, 0.6),
+    )
 
-    def often(size: int) -> np.ndarray:
-        return (odds := 1 / np.arange(3, size + 3)) / odds.sum()
+    def drawn(size: int) -> Indices:
+        often = 1 / np.arange(2, size + 2)
+        return rng.choice(size, 2500, p=often / often.sum())
 
+    # The derivatives come in twos and threes that differ only in their endings.
+    stems = zip(*(drawn(len(own)) for own, *_ in slots[:3]), rng.random(2500) < 0.4, strict=True)
+    stems = [(root, middle if has else -1, last) for root, middle, last, has in stems]
+    keys = [(*x, n) for x in dict.fromkeys(stems) for n in rng.permutation(4)[: rng.integers(1, 4)]]
     made: Judged = []
-    draws = (rng.choice(len(x), 1500, p=often(len(x))) for x in (roots, finals))
-    for root, final in dict.fromkeys(zip(*draws, strict=True)):
-        share, ending = rng.choice([0.15, 0.3, 0.7]), endings[rng.integers(3)]
-        for language in languages:
-            parts = [x.get(language) for x in (roots[root], finals[final])]
-            if parts[0] and parts[1] and rng.random() < share:
-                last = ending[language].segments[:2] if language in ending else ()
-                segments = parts[0].segments[:5] + parts[1].segments[:4] + last
-                names = [x.concept if rng.random() < 0.7 else "" for x in parts if x]
-                names += [words[n][0].concept for n in rng.integers(len(words), size=2)]
-                gloss = " ".join(filter(None, names[: rng.integers(2, 5)])) or names[-1]
-                made.append((Word(len(made), language, gloss, segments), f"{root} {final}"))
+    for key in keys[: rng.integers(1500, 3000)]:
+        share = rng.choice([0.2, 0.4, 0.7])
+        for language in (x for x in languages if rng.random() < share):
+            parts = [
+                (own[n].get(language), *rest)
+                for (own, *rest), n in zip(slots, key, strict=True)
+                if n >= 0
+            ]
+            if all(word for word, *_ in parts):
+                segments = tuple(x for word, most, _ in parts for x in word.segments[:most])
+                names = [word.concept for word, _, named in parts if rng.random() < named]
+                others = rng.integers(len(words), size=rng.integers(not names, 3))
+                gloss = " ".join(names + [words[n][0].concept for n in others])
+                made.append((Word(len(made), language, gloss, segments), str(key)))
     return made

@@ -148,8 +148,8 @@ def test_a_settled_set_is_in_one_neighbourhood():
 
 def test_paths_and_products_against_brute_force():
     links, languages = random_links(90, 1), np.repeat([0, 1, 2], 30)
-    glosses = Glosses([["x"] * 90])
-    pairs, inputs = graph.LinkGraph.of(csr_array(links), languages, glosses).inputs(range(90))
+    entries = graph.Entries(languages, Glosses([["x"] * 90]), np.zeros(3))
+    pairs, inputs = graph.LinkGraph.of(csr_array(links), entries).inputs(range(90))
     steps = links * (links >= 0.03)
     paths = steps[:, None] * steps  # [i, j, by way of]
     is_pair = np.triu((links > 0) | (paths.max(2) >= 0.1), 1)

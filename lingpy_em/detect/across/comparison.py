@@ -10,6 +10,7 @@ from lingpy_em.align.pair_hmm import align
 from lingpy_em.detect.across import glosses
 from lingpy_em.detect.across.candidates import NOBODY, best_matches, shelve
 from lingpy_em.detect.across.glosses import Glosses
+from lingpy_em.detect.across.graph import Entries
 from lingpy_em.detect.default.chance import DEVIATION, LEVEL, MEAN, chance_levels
 from lingpy_em.detect.default.em import (
     Comparison,
@@ -46,7 +47,7 @@ INPUTS = (
     *input_names(("tone", "beginning", "ending", "length"), ("log_odds", "same")),
     *glosses.INPUTS, "same_gloss",
     *input_names(_OF_WORDS, ("lower", "higher")),
-    "share", "likeness", "significance", "same_language",
+    "share", "likeness", "significance", "word_families", "same_language",
 )  # fmt: skip
 
 # These were set by hand.
@@ -79,7 +80,7 @@ class Dictionaries:
         self, languages: LanguagePairs, meanings: Glosses, stems: Sequence[tuple[int, int]]
     ) -> None:
         """:param stems: Where that of each word starts and ends among its sounds."""
-        self.languages, self.glosses, corpus = languages, meanings, languages.corpus
+        self.languages, corpus = languages, languages.corpus
         self.starts = corpus.language_starts
         self._in_stem, self._families, self._terms = [], [], []
         terms = hstack([0.8 * meanings.words, 0.6 * meanings.concepts], "csr", np.float32)
@@ -98,6 +99,8 @@ class Dictionaries:
             own.data *= np.bincount(own.indices)[own.indices] <= _COMMON_TERM
             own.eliminate_zeros()
             self._terms.append(own)
+        families = np.array([own.mean() for own in self._families])
+        self.entries = Entries(corpus.language_of, meanings, families)
         self._shelves = list(map(shelve, languages.languages, self._in_stem))
 
     def compare(self, a: int, b: int, iterations: int) -> Searched:
@@ -124,7 +127,9 @@ class Dictionaries:
             pairs = _pairs_of(there, back, a == b)
             cells = lay_out(one.words, other.words, one.roles, other.roles, pairs)
             comparison = Comparison(one, other, pairs, cells, prior)
-            meaning = self.glosses.inputs(pairs[0] + self.starts[a], pairs[1] + self.starts[b])
+            meaning = self.entries.glosses.inputs(
+                pairs[0] + self.starts[a], pairs[1] + self.starts[b]
+            )
             chances = chance_a[pairs[0]], chance_b[pairs[1]]
             state, log_odds = _e_step(comparison, table[cells.x, cells.y], *chances, meaning)
             for _ in range(steps):
@@ -182,6 +187,7 @@ class Dictionaries:
                 np.log(np.bincount(words, np.exp(-by_form / 3))[words]),
             ]
             sides.append(np.column_stack(columns).astype(np.float32))
+        families = self.entries.word_families[[a.number, b.number]].mean()
         share = state.posteriors.sum(dtype=float) / (min(len(a.judged), len(b.judged)) + 10)
         columns = [
             *(x / (abs(x) + 10) for x in (scores, above, before, log_odds)),
@@ -192,7 +198,7 @@ class Dictionaries:
             meaning,
             a.words.concepts[pairs[0]] == b.words.concepts[pairs[1]],
             np.stack([np.minimum(*sides), np.maximum(*sides)], 2).reshape(size, -1),
-            np.tile([np.sqrt(share), *kinship, a.number == b.number], (size, 1)),
+            np.tile([np.sqrt(share), *kinship, families, a.number == b.number], (size, 1)),
         ]
         return np.concatenate([x.reshape(size, -1) for x in columns], 1, dtype=np.float32)
 

@@ -21,7 +21,7 @@ INPUTS = (
         ("lower", "higher"),
     ),
     *glosses.INPUTS,
-    "languages",
+    "languages", "word_families",
 )  # fmt: skip
 
 #: A weaker link is no step of a path. Two words become a pair if a path has the second strength.
@@ -30,26 +30,35 @@ _STEP, _PATH = 0.03, 0.1
 UNSEEN = 0.0005
 
 
+class Entries(NamedTuple):
+    """What the graph knows of its words."""
+
+    language_of: Indices
+    glosses: Glosses
+    #: For each language, the mean logarithm of the size of a word's family. Where a root has dozens
+    #: of derivatives, cognates must agree in more than their roots.
+    word_families: Floats
+
+
 class LinkGraph(NamedTuple):
     #: The probability of each pair that was weighed, both ways round.
     links: csr_array
     #: Those that can be a step of a path.
     steps: csr_array
-    language_of: Indices
-    glosses: Glosses
+    entries: Entries
 
     @classmethod
-    def of(cls, links: csr_array, language_of: Indices, glosses: Glosses) -> "LinkGraph":
-        return cls(links, csr_array(links * (links >= _STEP)), language_of, glosses)
+    def of(cls, links: csr_array, entries: Entries) -> "LinkGraph":
+        return cls(links, csr_array(links * (links >= _STEP)), entries)
 
     def inputs(self, words: range) -> tuple[Indices, Floats]:
         """Give the pairs of these words with later ones, and a row of INPUTS for each."""
-        steps = rows_of(self.steps)
-        found = _paths(rows_of(self.links), steps, self.language_of, words.start, words.stop)
+        steps, (language_of, glosses, families) = rows_of(self.steps), self.entries
+        found = _paths(rows_of(self.links), steps, language_of, words.start, words.stop)
         pairs, (own, *paths) = found[:, :2].T.astype(np.int64, order="C"), found[:, 2:].T
         common, sides = paths[0] + paths[2], []
         for one, other in pairs, pairs[::-1]:
-            mass, best, there, best_there = _around(steps, self.language_of, one, other).T
+            mass, best, there, best_there = _around(steps, language_of, one, other).T
             others = np.maximum(mass - own * (own >= _STEP), 0)
             sides.append([
                 np.log1p(others), best, np.log1p(there), best_there,
@@ -59,12 +68,13 @@ class LinkGraph(NamedTuple):
         columns = [
             np.log((np.maximum(own, UNSEEN) + 1e-4) / (1.0001 - own)),
             own == 0,
-            self.language_of[pairs[0]] == self.language_of[pairs[1]],
+            language_of[pairs[0]] == language_of[pairs[1]],
             *np.sqrt(paths),
             common / (masses - common + 0.3),
             *(f(a, b) for a, b in zip(*sides, strict=True) for f in (np.minimum, np.maximum)),
-            self.glosses.inputs(*pairs),
-            np.full(len(own), np.log(min(self.language_of[-1] + 1, 12))),
+            glosses.inputs(*pairs),
+            np.full(len(own), np.log(min(language_of[-1] + 1, 12))),
+            families[language_of[pairs]].mean(0),
         ]
         return pairs, np.column_stack(columns).astype(np.float32)
 

@@ -54,8 +54,7 @@ class Links:
         known, networks = KnownSounds(entries, weights), shipped_networks()
         self._dictionaries = prepare(entries, known, model.seed, workers.local(), judged)
         links = weigh_candidates(self._dictionaries, model.iterations, networks.pairs, workers)
-        glosses = self._dictionaries.glosses
-        self._of_entries = revised(links, entries.language_of, glosses, networks[1:], workers)
+        self._of_entries = revised(links, self._dictionaries.entries, networks[1:], workers)
 
         size = len(self._entry_of)
         senses = csr_array((np.ones(size, np.float32), (np.arange(size), self._entry_of)))

@@ -20,7 +20,7 @@ from scipy.sparse import csr_array
 from lingpy_em.detect.across import comparison, graph
 from lingpy_em.detect.across.comparison import Dictionaries
 from lingpy_em.detect.across.glosses import Glosses
-from lingpy_em.detect.across.graph import LinkGraph
+from lingpy_em.detect.across.graph import Entries, LinkGraph
 from lingpy_em.detect.corpus import Corpus
 from lingpy_em.detect.default.language_pairs import LanguagePairs
 from lingpy_em.detect.default.shipped import load_shipped
@@ -90,15 +90,14 @@ def _weigh_candidates(
 
 def revised(
     links: csr_array,
-    language_of: Indices,
-    glosses: Glosses,
+    entries: Entries,
     networks: Sequence[Network],
     workers: Workers,
 ) -> csr_array:
-    size = len(language_of)
+    size = len(entries.language_of)
     blocks = [range(size)[n : n + _WORDS_IN_BLOCK] for n in range(0, size, _WORDS_IN_BLOCK)]
     for network in networks:
-        work = partial(_revise, LinkGraph.of(links, language_of, glosses), network)
+        work = partial(_revise, LinkGraph.of(links, entries), network)
         links = symmetric(workers.map(work, blocks, "Weighing the sets"), size)
     return links
 
