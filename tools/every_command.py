@@ -21,6 +21,7 @@ COMMANDS = (
     "detect 'λέξεις' --partial --output 'λέξεις' --force",
     "inspect 'мои слова/fieldnotes.csv' --layout wide --output 'чтение.txt'",
     "detect 'мои слова/fieldnotes.csv' 'мои слова/Frisian.csv' --reading 'чтение.txt' -o both.tsv",
+    "detect 'мои слова/dictionaries.tsv' --across-meanings --output entries.tsv",
     "report 'cognates 词.tsv' --output report.html",
     "evaluate 'мои слова/european.tsv' --format tsv",
     "relate 'мои слова/european.tsv' --output pairs.tsv",

@@ -71,7 +71,7 @@ def dictionaries() -> Iterator[Dictionary]:
             yield dictionary(name, "few", family, 1, pick(words, "language", size, rng))
     # The Oceanic entries have each kept the gloss of their own dictionary.
     glosses = _by_set(whole[1].words)
-    for n, (name, family, words) in enumerate(lists):
+    for name, family, words in lists:
         words = unmarked(pick(words, "language", int(rng.integers(4, 10)), rng))
         if name in _LINKED:
             yield dictionary(name, "wordlist", family, 2, words)
