@@ -57,12 +57,12 @@ class CognateCandidates:
         if fitted.units.partial:
             raise InputError("candidates are whole words, but these are sets of morphemes")
         self._fitted, self.aligner = fitted, aligner
-        self._number_of = {row: n for n, row in enumerate(fitted.units.rows.tolist())}
 
     def probabilities(self, analysis: Analysis, row: int) -> dict[int, float]:
         """By the rows of the words that it was compared with, the likeliest first."""
         units, corpus = self._fitted.units, self._fitted.units.corpus
-        if (number := self._number_of.get(row)) is None:
+        number = units.number_of.get(row)
+        if number is None or not units.has_seen(row, analysis.words[row]):
             return {}
         if self._fitted.links:
             found = self._fitted.links.of(row)
@@ -75,11 +75,7 @@ class CognateCandidates:
                 zip(units.rows[others[order]].tolist(), values[order].tolist(), strict=True)
             )
 
-        def was_seen(row: int) -> bool:
-            """The model has not seen a form that was mended after the fit."""
-            return analysis.words[row].segments == units.lexicon.words[row].segments
-
-        return {x: p for x, p in found.items() if was_seen(x)} if was_seen(row) else {}
+        return {x: p for x, p in found.items() if units.has_seen(x, analysis.words[x])}
 
     def best(self, analysis: Analysis, row: int) -> list[Link]:
         """Give the likeliest word of each of the likeliest other sets."""

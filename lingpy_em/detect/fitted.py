@@ -89,11 +89,7 @@ class Fitted(NamedTuple):
             labels = np.array([numbers[key] for key in keys])
             of_words, of_sets = opinions(corpus, members, placement(own, labels), ids)
             for unit, m, (confidence, next_best) in zip(units, placed, of_words, strict=True):
-                # The model has not seen a form that was mended after the fit.
-                was_seen = (
-                    sheet.words[unit.row].segments == self.units.lexicon.words[unit.row].segments
-                )
-                if m and was_seen:
+                if m and self.units.has_seen(unit.row, sheet.words[unit.row]):
                     sheet.place(unit.row, m._replace(confidence=confidence, next_best=next_best))
             for set_id, merger in zip(ids, of_sets, strict=True):
                 if set_id is not None:

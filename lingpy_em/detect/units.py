@@ -79,7 +79,7 @@ class Units:
         regrouped.corpus = Corpus(self.corpus.words, self.lexicon.languages, neighbourhoods)
         numbers = np.array(regrouped.corpus.rows)
         regrouped.units, regrouped.rows = [self.units[i] for i in numbers], self.rows[numbers]
-        for name in "settled", "is_judged", "judged":
+        for name in "number_of", "settled", "is_judged", "judged":
             vars(regrouped).pop(name, None)
         return regrouped, numbers
 
@@ -89,6 +89,10 @@ class Units:
             for m in analysis.memberships[row]:
                 if m.span[0] == span[0]:
                     yield word, m
+
+    def has_seen(self, row: int, word: Word) -> bool:
+        """The model has not seen a word that was added or mended after the fit."""
+        return row < len(self.lexicon.words) and word.segments == self.lexicon.words[row].segments
 
     def shows_the_same(self, other: "Units") -> bool:
         """Tell whether a model would see the same words, families and judgements in both."""
@@ -117,6 +121,11 @@ class Units:
             "morphemes",
         )
         return found
+
+    @cached_property
+    def number_of(self) -> dict[int, int]:
+        """For the row of each whole word, the number of its unit."""
+        return {row: number for number, row in enumerate(self.rows.tolist())}
 
     @cached_property
     def settled(self) -> Indices:

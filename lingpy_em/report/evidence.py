@@ -90,15 +90,10 @@ class ConceptEvidence:
         if name not in corpus.concepts:
             nothing = np.zeros(0, int)
             return _Pairs(nothing, nothing, np.zeros((0, 0), np.float32), np.zeros((0, 0), bool), 0)
-        number, words, seen = (
-            corpus.concepts.index(name),
-            rows.analysis.words,
-            weighed.lexicon.words,
-        )
+        number, words = corpus.concepts.index(name), rows.analysis.words
         units = (weighed.units.units[i] for i in corpus.members(number).tolist())
-        # The model has not seen a form that was mended after the fit.
         own = np.array([
-            rows.at.get((row, span[0]), -1) if words[row].segments == seen[row].segments else -1
+            rows.at.get((row, span[0]), -1) if weighed.units.has_seen(row, words[row]) else -1
             for row, span, _ in units
         ])  # fmt: skip
         pairs = np.full((len(own), len(own)), np.nan, np.float32)
@@ -111,10 +106,9 @@ class ConceptEvidence:
     def _rows_of(self) -> dict[int | str, list[int]]:
         """By the number of a concept, and by the id of a set as text."""
         rows, found = self._rows, defaultdict[int | str, list[int]](list)
-        seen = self._weighed.lexicon.words
         for n, (i, m) in enumerate(rows.placed):
             word = rows.analysis.words[i]
-            if i < len(seen) and word.segments == seen[i].segments:
+            if self._weighed.units.has_seen(i, word):
                 found[rows.concept[word.concept]].append(n)
                 for set_id in m.set_ids:
                     found[str(set_id)].append(n)

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from copy import copy
-from functools import cached_property
 
 import numpy as np
 from scipy.sparse import csr_array, triu
@@ -75,16 +74,11 @@ class Links:
         """:param units: They show the same words, though maybe in other rows and sets."""
         twin = copy(self)
         twin.units = units
-        vars(twin).pop("_number_of", None)
         return twin
-
-    @cached_property
-    def _number_of(self) -> dict[int, int]:
-        return {row: number for number, row in enumerate(self.units.rows.tolist())}
 
     def of(self, row: int) -> dict[int, float]:
         """Give the words that may be cognate with this one, by their rows, the likeliest first."""
-        if (number := self._number_of.get(row)) is None:
+        if (number := self.units.number_of.get(row)) is None:
             return {}
         own = slice(*self.matrix.indptr[number : number + 2])
         others, values = self.matrix.indices[own], self.matrix.data[own]
