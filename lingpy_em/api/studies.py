@@ -67,6 +67,8 @@ def study_file(
     detector = {name: x for name, x in detector.items() if name not in settings}
     if work.weights and detector:
         detector["weights"] = counted(len(work.weights), "correspondence")
+    # "sets" speaks to the user, as in "your decisions". The study says that in its own words.
+    settings = {name: x for name, x in settings.items() if name != "sets"}
     provenance = Provenance(settings, detector, len(words), len({x.concept for x in words}))
     elements = list(document(studies, provenance, parts))
     if kind == "tex":

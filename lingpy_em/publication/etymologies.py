@@ -1,5 +1,6 @@
 """The comparative dictionary: an entry for each proto-form, in the order of the meanings."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import count, groupby, pairwise
@@ -22,19 +23,25 @@ def etymologies(study: Study) -> Iterator[Element]:
         words[word.protoform.set_id].append(word)
     yield Paragraph([
         f"The entries are in the order of their meanings, and in the sounds of {study.name}. "
-        "Our own proto-forms are in bold. A guess has its probability (p), and other forms that "
-        "it may have had. In an unchecked set, the program has judged the cognates. (?) follows a "
-        "word whose place in its set is doubtful, or which the program has added to our set. A "
-        "reflex has a gloss where its meaning differs, and parentheses round any part that is not "
-        "in the set. An irregular form is followed by the expected one, with †. Marked loans are "
-        "left out."
+        "Our own proto-forms are in bold. A guess has its probability (prob.), and other forms "
+        "that it may have had. In an unchecked set, the program has judged the cognates. (?) "
+        "follows a word whose place in its set is doubtful, or which the program has added to our "
+        "set. A reflex has a gloss where its meaning differs, and parentheses round any part that "
+        "is not in the set. Where the sound changes do not give a form, the one that they give "
+        "follows with †. This is the program’s result: the word may be irregular, or a change may "
+        "be missing or wrong. Marked loans are left out."
     ])  # fmt: skip
-    key: list[RichText] = [[Styled(x, "bold"), f" {in_words(own)}"] for x, own in groups if x]
+    key: list[RichText] = [[Styled(x, "bold"), f" ({in_words(own)})"] for x, own in groups if x]
     if key:
-        yield Paragraph(["Semicolons part the subgroups: ", *joined(key, "; "), "."])
+        yield Paragraph(["Semicolons separate the subgroups: ", *joined(key, "; "), "."])
     forms = study.family.protoforms
-    for form in sorted(forms, key=lambda x: (x.concepts[0].casefold(), id_order(x.set_id))):
+    for form in sorted(forms, key=lambda x: (_headword(x.concepts[0]), id_order(x.set_id))):
         yield from _entry(study, form, groups, words[form.set_id])
+
+
+def _headword(gloss: str) -> str:
+    """A reader looks for ‘a knife’ under k, and for ‘(finger)nail’ under f."""
+    return re.sub(r"^\W*((an?|the|to) (?=\w))?", "", gloss.casefold())
 
 
 def _groups(study: Study) -> list[_Group]:
@@ -83,7 +90,7 @@ def _entry(
             lines.append([Styled(f"{label}\xa0", "bold")] * bool(label) + joined(own, ", "))
     yield Paragraph([*joined(lines, "; "), "."], "detail")
     if slips := [f"{x} {text}" for x, text in inner.items() if x not in ancestors]:
-        yield Paragraph([f"Irregular: {'; '.join(slips)}."], "detail")
+        yield Paragraph([f"Not derived by the changes: {'; '.join(slips)}."], "detail")
     for language, note in study.notes.get(form.set_id, ()):
         yield Paragraph([f"Note on {language}: {note}"], "detail")
 

@@ -50,9 +50,17 @@ def references(studies: Sequence[Study], provenance: Provenance) -> Iterator[Ele
 def _procedure(studies: Sequence[Study], provenance: Provenance) -> str:
     settings, detector, words, concepts = provenance
     languages = counted(sum(len(x.languages) for x in studies), "language")
+    meanings = f" for {counted(concepts, 'meaning')}" * studies[0].family.has_concepts
+    used = {
+        x.word
+        for study in studies
+        for form in study.family.protoforms
+        for x in form.reflexes
+        if x.word.language in study.tree.languages
+    }
     sentences = [
-        f"The reconstruction was made with {PROGRAM} {VERSION}, from {counted(words, 'word')} for "
-        f"{counted(concepts, 'meaning')} in {languages}."
+        f"The reconstruction was made with {PROGRAM} {VERSION}, from {counted(words, 'word')}"
+        f"{meanings} in {languages}. Of these words, {len(used):,} are in a reconstructed set."
     ]
     if detector:
         networks = " and small neural networks" * (detector.get("model") != "paper")
@@ -60,9 +68,11 @@ def _procedure(studies: Sequence[Study], provenance: Provenance) -> str:
             "The program proposed cognates by expectation maximisation (MacSween & Caines 2020)"
             f"{networks}, with these settings: {_listed(detector)}."
         )
+    else:
+        sentences.append("We supplied the cognate sets.")
     patterns = ", and grouped the columns into correspondence patterns (List 2019)"
     patterns *= any(x.family.patterns for x in studies)
-    sentences.append(f"It aligned the words of each cognate set{patterns}.")
+    sentences.append(f"The program aligned the words of each cognate set{patterns}.")
     if any(x.is_tree_given for x in studies):
         sentences.append("We supplied the tree.")
     elif any(x.languages[2:] for x in studies):
@@ -80,8 +90,9 @@ def _procedure(studies: Sequence[Study], provenance: Provenance) -> str:
         "It then sought the ordered sound changes and the proto-forms that explain the words with "
         "the fewest and most natural changes and exceptions. Classes of sounds rest on the "
         "features of PanPhon (Mortensen et al. 2016).",
-        f"The reconstruction had these settings: {_listed(settings)}.",
     ]
+    if listed := _listed(settings):
+        sentences.append(f"The reconstruction had these settings: {listed}.")
     return " ".join(sentences)
 
 

@@ -31,11 +31,23 @@ _MARKS = (
 )
 
 
+def _on_names(studies: Sequence[Study]) -> list[str]:
+    """A reader would take a name such as Dutch-German for just those two languages."""
+    coined = [x for study in studies for x in study.subgroups if x.name not in study.named]
+    largest = max(coined, key=lambda x: len(x.languages), default=None)
+    if largest is None or len(largest.languages) < 3:
+        return []
+    return [
+        " A subgroup that we have not named is called after two of its languages, and may have "
+        f"more: {largest.name} has {len(largest.languages)}."
+    ]
+
+
 def document(
     studies: Sequence[Study], provenance: Provenance, parts: Collection[str]
 ) -> Iterator[Element]:
     yield Heading(0, "Reconstructions" if studies[1:] else f"A reconstruction of {studies[0].name}")
-    yield Paragraph([_MARKS])
+    yield Paragraph([_MARKS, *_on_names(studies)])
     if "method" in parts:
         yield from (Heading(1, "Method"), *method(studies, provenance))
     sections = [x for part, own in _SECTIONS.items() if part in parts for x in own.items()]

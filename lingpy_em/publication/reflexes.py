@@ -6,12 +6,18 @@ most patterns of one proto-sound differ only by chance, and have no environment.
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import compress
 from typing import NamedTuple
 
+import numpy as np
+
 from lingpy_em.align.sites import symbol_of
+from lingpy_em.history.change.cascade import CONDITIONS, PLACES
+from lingpy_em.history.change.environments import within
 from lingpy_em.history.family import Family
 from lingpy_em.history.findings import SoundChange, SoundLaw
 from lingpy_em.history.pattern_findings import ELSEWHERE
+from lingpy_em.history.reconstruction.choices import EMPTY
 from lingpy_em.publication.document import Element, Paragraph, Tabular
 from lingpy_em.publication.inventory import FEWEST, ProtoSounds, legible
 from lingpy_em.publication.study import Study
@@ -25,8 +31,9 @@ SECOND = 0.2
 
 
 class _Site(NamedTuple):
-    set_id: str
     reflexes: dict[str, str]
+    #: What stands around it in the proto-form, by the places of `cascade.py`.
+    surroundings: np.ndarray
 
 
 def reflexes(study: Study) -> Iterator[Element]:
@@ -39,10 +46,11 @@ def reflexes(study: Study) -> Iterator[Element]:
     yield Paragraph([
         "Each cell has the commonest reflex in the aligned words. A second reflex follows if at "
         f"least two words and {SECOND:.0%} of the words have it. A reflex in parentheses rests on "
-        "one word, ∅ is a loss, and a dash means that there is no word. A condition is that of the "
-        "sound change whose number follows it; its row counts the words that this change meets, "
-        "and their cognates. N is the number of occurrences in the proto-forms; a guessed sound "
-        f"with fewer than {FEWEST} has no row."
+        "one word, ∅ is a loss, and a dash means that there is no word. A condition refers to the "
+        "proto-form, and comes from the sound changes that are named after it. A word counts in "
+        "the first row whose condition it meets. N is the number of occurrences in the "
+        "proto-forms, with the guessed ones, even where the sound is our own. A guessed sound with "
+        f"fewer than {FEWEST} has no row."
     ])  # fmt: skip
     pages = -(-len(languages) // COLUMNS)
     for page in range(pages):
@@ -50,7 +58,8 @@ def reflexes(study: Study) -> Iterator[Element]:
         rows, theirs = [], [x for x in laws if x.language in own]
         for sound in sounds.main:
             seen = [x for x in sites[sound] if not x.reflexes.keys().isdisjoint(own)]
-            parts = _by_condition(seen, [x for x in theirs if x.source == sound], changes)
+            its_laws = [x for x in theirs if x.source == sound]
+            parts = _by_condition(study.family, seen, its_laws, changes)
             rows += [
                 [sounds.text(sound), where, str(len(part)), *(_cell(part, x) for x in own)]
                 for where, part in parts
@@ -75,48 +84,42 @@ def _sites(family: Family) -> dict[str, list[_Site]]:
     """Give the sites of all patterns, by the sound that their own proto-form has there."""
     assert family.model
     names, sites = family.model.sites.languages, defaultdict(list)
+    seen = family.changes.descent.surroundings()[family.model.slots.site != EMPTY]
     columns = {
-        (str(one.set_id), one.word_with(j)): {
-            names[n]: symbol_of(row[j]) for n, row in one.rows.items() if not one.absent[n][j]
-        }
-        for one in family.model.sites.sets
-        for j in range(one.width)
+        (str(one.set_id), one.word_with(j)): _Site(
+            {names[n]: symbol_of(row[j]) for n, row in one.rows.items() if not one.absent[n][j]},
+            seen[site],
+        )
+        for number, one in enumerate(family.model.sites.sets)
+        for j, site in enumerate(family.model.sites.of_set(number))
     }
     for pattern in family.patterns:
         words = family.of_patterns.words_of(pattern)
         for (form, sound), word in zip(pattern.sets, words, strict=True):
-            sites[sound].append(_Site(form.set_id, columns[form.set_id, word]))
+            sites[sound].append(columns[form.set_id, word])
     return sites
 
 
 def _by_condition(
-    sites: list[_Site], laws: Sequence[SoundLaw], changes: dict[int, SoundChange]
+    family: Family, sites: list[_Site], laws: Sequence[SoundLaw], changes: dict[int, SoundChange]
 ) -> list[tuple[str, list[_Site]]]:
     """A condition gets a row if a language has another usual reflex there. The largest goes first.
 
     :param laws: Those that change the sound of these sites.
     """
-    by_environment, uses = defaultdict(list), Counter(x.set_id for x in sites)
+    by_environment, is_in = defaultdict(list), family.changes.descent.inventory.is_in
+    rules = {family.changes.numbers[key]: x for key, x in family.changes.rules.items()}
     for law in sorted(laws, key=lambda x: (-len(x.examples), x.change)):
         by_environment[law.environment].append(law)
     rows = []
     for environment, own in by_environment.items():
-        met = defaultdict(list)
-        for law in own:
-            for word in law.examples + law.exceptions:
-                met[word.protoform.set_id].append(law)
-        inside, rest = list[_Site](), list[_Site]()
-        for site in sites:
-            # Of two equal sounds in a word, the change is about the one that shows it.
-            is_met = any(
-                uses[site.set_id] == 1 or site.reflexes.get(x.language) == x.outcome
-                for x in met[site.set_id]
-            )
-            (inside if is_met else rest).append(site)
+        seen = np.array([x.surroundings for x in sites], np.int32).reshape(-1, PLACES)
+        is_met = within(seen, rules[own[0].change][0, CONDITIONS:], is_in)
+        inside, rest = list(compress(sites, is_met)), list(compress(sites, ~is_met))
         telling = {x.change for x in own if _differ(inside, rest, x.language)}
         if telling:
             numbers = (str(n) + "?" * (not changes[n].given) for n in sorted(telling))
-            rows.append((f"{environment} ({', '.join(numbers)})", inside))
+            rows.append((f"{environment} (no.\xa0{', '.join(numbers)})", inside))
             sites = rest
     return [*rows, (ELSEWHERE if rows else "", sites)]
 

@@ -48,6 +48,15 @@ class Study(NamedTuple):
             return self.tree.name
         return "the proto-language" if self.tree.name == ROOT else f"Proto-{self.tree.name}"
 
+    @property
+    def subgroups(self) -> list[Clade]:
+        return [x for x in self.tree if x.children and x.languages != self.tree.languages]
+
+    def is_assumed(self, clade: Clade) -> bool:
+        """An outgroup makes a subgroup of all the other languages too."""
+        is_half = self.is_root_given and clade in self.tree.children and not self.tree.children[2:]
+        return self.is_tree_given or clade.name in self.named or is_half
+
     def quoted(self, form: Form, language: str) -> str | Styled:
         """Set a word of the list."""
         if language in self.reconstructed:
@@ -78,10 +87,10 @@ def marked(text: str, is_given: bool) -> str:
 
 
 def chance(probability: float | None) -> list[str]:
-    """The linguist's own has none."""
+    """The linguist's own has none. A reader would take "p < 0.01" for a significant result."""
     if probability is None:
         return []
-    return ["p\xa0<\xa00.01" if probability < 0.005 else f"p\xa0=\xa0{probability:.2f}"]
+    return ["prob.\xa0<\xa00.01" if probability < 0.005 else f"prob.\xa0{probability:.2f}"]
 
 
 def spelt(form: Form) -> str:

@@ -15,6 +15,7 @@ from lingpy_em.publication.document import (
     Lettering,
     Paragraph,
     Stroke,
+    in_words,
     printable,
     width_of,
 )
@@ -98,6 +99,9 @@ class TreeDrawing:
             evidence = "shared words" if study.family.has_concepts else "the sounds of cognates"
             scale = "as in our tree" if study.is_tree_given else f"the distance in {evidence}"
         has_support = any(x.support is not None for x in self.rows if x.children)
+        assumed = [x.name for x in study.subgroups if study.is_assumed(x)]
+        if assumed and not study.is_tree_given:
+            whose += f", given that we assume {in_words(assumed)}"
         return (
             f"The tree below {study.name}, {whose}. "
             + "Its root is only a guess. " * (not study.is_root_given)

@@ -76,7 +76,7 @@ def test_the_dictionary_has_each_proto_form_with_its_mark_and_its_words(out):
         head, words = text["Etymologies"][n : n + 2]
         assert head.startswith(f"{row['PROTOFORM']} ‘") and f"(set {row['SET']}" in head
         assert head.startswith("*") == (row["ORIGIN"] == "linguist")
-        assert re.findall(r"p = ([\d.]+)", head) == row["PROBABILITY"].split()
+        assert re.findall(r"prob\. ([\d.]+)", head) == row["PROBABILITY"].split()
         assert all(x.split(" ‘")[0] in words for x in row["REFLEXES"].split("; "))
         assert ("‘shifted’" in words) == (row["SET"] == "1") and re.search("; West [BC] ", words)
     assert f"Note on B: {NOTE}" in text["Etymologies"]
@@ -89,7 +89,7 @@ def test_the_changes_the_subgroups_and_the_method_have_the_figures_of_the_tables
     heads = [x for x in text["Sound changes"] if re.match(r"\d+\. ", x)]
     for head, x in zip(heads, changes, strict=True):
         assert head.startswith(f"{x['NUMBER']}. ?{x['CHANGE']} ({x['KIND']}, {x['COUNT']} example")
-        assert head.endswith(f"p = {x['PROBABILITY']})")
+        assert head.endswith(f"prob. {x['PROBABILITY']})")
     innovations = rows_of(out / "tables" / "innovations.tsv")
     assert innovations and [x.split(" sure set")[0] for x in text["Subgroups"] if x[0] == "?"] == [
         f"?{x['INNOVATION']} (sound change in {x['COUNT']}" for x in innovations
@@ -125,8 +125,66 @@ def test_the_linguists_laws_and_lower_proto_forms_have_no_question_mark(save, tm
     publish(save(rows), path := tmp_path / "a.docx", clade="Proto-West=B,C", laws=laws)
     text, form = sections(path), rows[0]["TOKENS"].replace(" ", "")
     assert text["Etymologies"][3].startswith(f"Proto-West *{form}; ")
-    assert text["Sound changes"][2].startswith("1. *p > f (")
-    assert text["Sound changes"][3].count("’ > *") == 3
+    assert text["Sound changes"][2] == "Languages: B and C."
+    assert text["Sound changes"][3].startswith("1. *p > f (")
+    assert text["Sound changes"][4].count("’ > *") == 3
+
+
+@pytest.fixture(scope="module")
+def chained(tmp_path_factory):
+    """In D, *k > q is undone. B lacks every third word. Each root is there for two meanings."""
+    laws = {"A": [], "B": [("^p", "f")], "C": [], "D": [("m", "b")]}
+    rows = [x for x in descendants(laws, 60) if x["DOCULECT"] != "B" or x["COGID"] % 3]
+    lines = [
+        f"{x['DOCULECT']}\t{lead}{x['CONCEPT']}{tail}\t{x['TOKENS']}\t{x['COGID'] + shift}"
+        for x in rows
+        for lead, tail, shift in (("", "", 0), ("to ", "x", 100))
+    ]
+    folder = tmp_path_factory.mktemp("chained")
+    (path := folder / "a.tsv").write_text(
+        "\n".join(["DOCULECT\tCONCEPT\tTOKENS\tCOGID", *lines]), "utf-8"
+    )
+    (folder / "laws.txt").write_text("B:\np > f / # _\nD:\nk > q\nq > k", "utf-8")
+    made = Project(path, outgroup="A", laws=folder / "laws.txt", jobs=1)
+    made.publish(folder / "a.docx")
+    return made, folder / "a.docx"
+
+
+def test_a_condition_has_its_words_even_where_the_changing_language_lacks_them(chained):
+    made, path = chained
+    forms = [x.segments for x in made.history.protoforms]
+    initial = sum(x[0] == "p" for x in forms)
+    rows = {row[1]: int(row[2]) for row in tables(path)[-1] if row[0] == "?*p"}
+    assert rows == {"# _ (no. 1)": initial, "elsewhere": sum(x.count("p") for x in forms) - initial}
+
+
+def test_an_example_shows_its_change_and_is_quoted_once(chained):
+    text = sections(chained[1])["Sound changes"]
+    for law in "*k > q", "*q > k":
+        (at,) = (n for n, x in enumerate(text) if f". {law} (" in x)
+        examples = text[at + 1].removeprefix("Examples: ").split("; ")
+        assert len({x.split()[0] for x in examples}) == 3
+        assert all(re.search(r"’ > \?\*\w*q\w* > ", x) for x in examples)
+
+
+def test_the_study_says_what_is_ours_and_speaks_to_its_reader(chained):
+    text = sections(chained[1])
+    (name,) = re.findall(r"may have more: (\S+) has 3", text[""][1])
+    assert text["Subgroups"][1] == name and "We assume this subgroup." in text["Subgroups"][2]
+    assert f"given that we assume {name}." in text["The tree"][-1]
+    assert "We supplied the cognate sets." in text["Method"][0]
+    assert not re.search(r"\byour\b|experts|\bp [=<]|Irregular", str(text))
+
+
+def test_the_dictionary_is_not_sorted_by_articles(chained):
+    glosses = re.findall(r"‘([^’]+)’ \(set", str(sections(chained[1])["Etymologies"]))
+    assert glosses[:2] == ["c0", "to c0x"]
+
+
+def test_the_method_counts_no_meanings_in_dictionaries(tmp_path):
+    publish(EXAMPLE.with_name("dictionaries.tsv"), path := tmp_path / "a.docx", part="method")
+    counts = "from 188 words in 4 languages. Of these words, 177 are in a reconstructed set."
+    assert counts in sections(path)["Method"][0]
 
 
 def test_many_languages_are_divided_over_tables_and_pages(project, tmp_path, monkeypatch):
