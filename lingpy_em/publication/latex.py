@@ -69,7 +69,8 @@ def _table(table: Tabular) -> Iterator[str]:
         for n, x in enumerate(table.header)
     ]
     header = rf"\toprule {row(titles)} \midrule"
-    yield rf"\keeproom{{{min(len(table.rows) * 12 + upright + 70, 600):.0f}pt}}"
+    # A long table runs over the page, since it would else leave most of one empty.
+    yield rf"\keeproom{{{min(len(table.rows), 12) * 12 + upright + 70:.0f}pt}}"
     yield rf"{{\footnotesize\begin{{longtable}}{{{columns}}}"
     yield rf"\caption{{{_text(table.caption)}}} \tabularnewline {header} \endfirsthead"
     yield rf"\caption[]{{(continued)}} \tabularnewline {header} \endhead \bottomrule \endfoot"

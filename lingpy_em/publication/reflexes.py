@@ -48,9 +48,9 @@ def reflexes(study: Study) -> Iterator[Element]:
         f"least two words and {SECOND:.0%} of the words have it. A reflex in parentheses rests on "
         "one word, ∅ is a loss, and a dash means that there is no word. A condition refers to the "
         "proto-form, and comes from the sound changes that are named after it. A word counts in "
-        "the first row whose condition it meets. N is the number of occurrences in the "
-        "proto-forms, with the guessed ones, even where the sound is our own. A guessed sound with "
-        f"fewer than {FEWEST} has no row."
+        "the first row whose condition it meets. N counts the occurrences that belong to a "
+        "correspondence pattern. It includes guessed proto-forms, even where the sound is our own. "
+        f"A guessed sound with fewer than {FEWEST} has no row."
     ])  # fmt: skip
     pages = -(-len(languages) // COLUMNS)
     for page in range(pages):

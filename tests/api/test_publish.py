@@ -17,6 +17,8 @@ import lingpy_em
 from lingpy_em import Decision, InputError, Project, export, publish
 from lingpy_em.phonetics.chart import cell_of
 from lingpy_em.publication import reflexes, tree
+from lingpy_em.publication.document import HEIGHT, Tabular
+from lingpy_em.publication.latex import as_latex
 from tests.helpers import EXAMPLE, descendants, rows_of, run, run_here, shuffled_text
 
 POLYNESIAN = EXAMPLE.with_name("polynesian.tsv")
@@ -253,6 +255,11 @@ def test_latex_takes_no_text_for_a_command(out):
     text = (out / "study.tex").read_text("utf-8")
     assert r"\textbackslash{}input\{x\} 50\% \#1 \textasciicircum{}" in text
     assert r"{[D] \$x\_1\$ \& <b>}" in text and "\x07" not in text and r"\anyfont{2082}" in text
+
+
+def test_a_long_table_in_latex_does_not_ask_for_a_page_of_its_own():
+    text = as_latex([Tabular("Long", ["a", "b"], [["x", "y"]] * 50)]).decode()
+    assert int(re.findall(r"keeproom{(\d+)pt}", text)[0]) < HEIGHT / 2
 
 
 def test_the_commands_write_and_keep_what_they_replace(tmp_path):
