@@ -2,7 +2,8 @@
 
 A small network weighs each *place* between two sounds. It sees what recurs in the language's other
 words, and where a match with another word for the concept starts or stops. Matching places then
-share their probabilities, since cognates can only be compared if they are cut alike.
+share their probabilities, since cognates can only be compared if they are cut alike. Only compounds
+are cut: whether an affix is worth a set of its own is a matter on which linguists differ.
 `python -m training.boundaries` fits the network.
 """
 
@@ -48,6 +49,10 @@ _SHOWING = [
     INPUTS.index(name)
     for name in input_names(("share", *_POOLS[:2]), ("starts", "stops"), ["at_edge"])
 ]
+#: A part of a compound has at least so many sounds; and so many, if it is not found as a word.
+#: A part counts as another language's word from this share of the matches on.
+#: These were chosen on nine held-out lists, of which four have only sets of whole words.
+_SHORTEST_WORD, _SHORTEST_REST, _ELSEWHERE = 2, 3, 0.1
 #: A match of sounds must be better than the first to add to a score. At the second score, two
 #: words are as likely to share a morpheme as not.
 _USUAL_MATCH, _LIKELY, _GAP = 1.5, 7.0, 2.0
@@ -103,7 +108,8 @@ class Places:
         own = np.column_stack([logistic(network(inputs)[:, 0]), inputs[:, _SHOWING].sum(1)])
         own = np.column_stack([np.where(is_open, own.T, self.is_marked).T, np.ones(len(own))])
         probabilities, shown, weights = (own + self._over_matches(own)[:, 1]).T
-        return probabilities / weights * (shown >= _SHOWN * weights) * is_open * ~self.is_edge
+        is_allowed = is_open & (shown >= _SHOWN * weights) & self._joins_words(inputs)
+        return probabilities / weights * is_allowed
 
     def cuts(self, probabilities: Doubles) -> dict[int, tuple[int, ...]]:
         """By a word's row, the segments with which its later morphemes start."""
@@ -119,6 +125,23 @@ class Places:
                 if size and end - size == place - self.firsts[number]
             )
         return {row: cuts for row, cuts in found.items() if cuts}
+
+    def _joins_words(self, inputs: Floats) -> np.ndarray:
+        """For each place, whether the word looks like a compound of its two sides.
+
+        One side must be a word of the language, or both must match other words for the concept.
+        """
+
+        def columns(*names: str) -> Floats:
+            return inputs[:, [INPUTS.index(name) for name in names]].T
+
+        sizes = np.diff(self.firsts)
+        before = np.arange(self.firsts[-1]) - self.firsts[:-1].repeat(sizes)
+        lengths = np.stack([before, (sizes - 1).repeat(sizes) - before])
+        is_word = columns("before_is_word", "after_is_word") > 0
+        at_home = is_word.any(0) & (is_word | (lengths >= _SHORTEST_REST)).all(0)
+        elsewhere = columns("share_stops_at_edge", "share_starts_at_edge").min(0) >= _ELSEWHERE
+        return (at_home | elsewhere) & (lengths.min(0) >= _SHORTEST_WORD)
 
     def _over_matches(self, values: np.ndarray) -> Floats:
         values = values.astype(np.float32)
