@@ -28,6 +28,9 @@ from lingpy_em.numeric.partitions import BCubed, PairScores
 from lingpy_em.support.errors import InputError
 from lingpy_em.support.workers import progress_bar
 
+#: A method's sets, and where it has cut words that have no boundaries.
+_Found = tuple[Mapping[WordId, Any], Mapping[int, Sequence[int]]]
+
 
 class Evaluation(NamedTuple):
     """The scores of one method on one dataset.
@@ -104,12 +107,14 @@ def evaluate(
     progress = settings.pop("progress", False)
     settings["weights"] = read_weights_from(options.get("weights"))
 
-    def ours(lexicon: Lexicon) -> dict[WordId, Any]:
-        return cognate_detect(lexicon, model, partial=partial, **settings).sets
+    def ours(lexicon: Lexicon) -> _Found:
+        result = cognate_detect(lexicon, model, partial=partial, **settings)
+        return result.sets, result.analysis.cuts()
 
-    methods = {f"em ({model})": ours} | {
-        peer: functools.partial(run_partial_peer if partial else run_peer, peer) for peer in peers
-    }
+    def theirs(peer: str, lexicon: Lexicon) -> _Found:
+        return (run_partial_peer if partial else run_peer)(peer, lexicon), {}
+
+    methods = {f"em ({model})": ours} | {peer: functools.partial(theirs, peer) for peer in peers}
     rows = []
     across = bool(options.get("across_meanings"))
     # This compiles the kernels.
@@ -139,13 +144,13 @@ def _tiny_lexicon() -> Lexicon:
 
 
 def _measure(
-    name: str, method: str, lexicon: Lexicon, run: Callable[[], Mapping[WordId, Any]], across: bool
+    name: str, method: str, lexicon: Lexicon, run: Callable[[], _Found], across: bool
 ) -> Evaluation:
     start = time.perf_counter()
-    sets = run()
+    sets, cuts = run()
     seconds = time.perf_counter() - start
     pairs = pairs_across_meanings(lexicon, sets) if across else None
-    return Evaluation(name, method, *bcubed(lexicon, sets), seconds, pairs)
+    return Evaluation(name, method, *bcubed(lexicon, sets, cuts), seconds, pairs)
 
 
 def _mean(rows: list[Evaluation], method: str) -> Evaluation:

@@ -66,11 +66,12 @@ def links_in(work: Work) -> CognateCandidates | None:
 
 
 def _step(iteration: Iteration, has_experts: bool) -> Step:
+    cuts = iteration.analysis.cuts()
     return Step(
         iteration.model.step_name(iteration.number),
         len({m.set_id for _, m in iteration.units.placed_in(iteration.analysis)}),
         fmean(x for x in iteration.confidence.values() if x is not None),
-        bcubed(iteration.lexicon, iteration.sets).all_words if has_experts else None,
+        bcubed(iteration.lexicon, iteration.sets, cuts).all_words if has_experts else None,
     )
 
 

@@ -6,7 +6,15 @@ from typing import Any, NamedTuple
 
 from lingpy_em.data.analysis import Analysis, label_of
 from lingpy_em.data.lexicon import Lexicon
-from lingpy_em.data.word import Word, WordId, has_concepts, morphemes
+from lingpy_em.data.word import (
+    Span,
+    Word,
+    WordId,
+    has_concepts,
+    morphemes,
+    places_in,
+    spans_between,
+)
 from lingpy_em.numeric.partitions import BCubed, PairScores, compare, pair_scores, purity
 from lingpy_em.support.errors import InputError
 
@@ -42,7 +50,9 @@ def require_judgements(lexicon: Lexicon, partial: bool = False) -> Analysis:
     )
 
 
-def bcubed(lexicon: Lexicon, sets: Mapping[WordId, Any]) -> BCubedScores:
+def bcubed(
+    lexicon: Lexicon, sets: Mapping[WordId, Any], cuts: Mapping[int, Sequence[int]] | None = None
+) -> BCubedScores:
     """Score any cognate sets against the experts' sets, with B-cubed scores.
 
     Only the words that the experts judged are scored. In a wordlist, each concept is scored by
@@ -55,6 +65,9 @@ def bcubed(lexicon: Lexicon, sets: Mapping[WordId, Any]) -> BCubedScores:
     sets : dict
         For each word's id, its set; or a tuple with a set for each morpheme. A word that has set
         0, or is missing, counts as a set of its own.
+    cuts : dict
+        Where words without boundaries were cut into morphemes. For a detection with `partial`,
+        give `result.analysis.cuts()`.
 
     Returns
     -------
@@ -68,7 +81,7 @@ def bcubed(lexicon: Lexicon, sets: Mapping[WordId, Any]) -> BCubedScores:
     True
     """
     if any(isinstance(found, tuple | list) for found in sets.values()):
-        return _partial_bcubed(require_judgements(lexicon, partial=True), sets)
+        return _partial_bcubed(require_judgements(lexicon, partial=True), sets, cuts or {})
     test, gold, languages = _labels(lexicon, sets, has_concepts(lexicon.words))
     return BCubedScores(compare(test, gold, range(len(gold))), compare(test, gold, languages))
 
@@ -98,23 +111,32 @@ def _unsigned(set_id: Any) -> Any:
     return abs(set_id) if isinstance(set_id, int) else set_id
 
 
-def _partial_bcubed(experts: Analysis, sets: Mapping[WordId, Sequence]) -> BCubedScores:
+def _partial_bcubed(
+    experts: Analysis, sets: Mapping[WordId, Sequence], cuts: Mapping[int, Sequence[int]]
+) -> BCubedScores:
     """Within concepts; and as LingPy's `partial_bcubes`, for which an id holds across them."""
     test, gold, words = [], [], []
-    for word, theirs, ours in zip(
-        experts.words, experts.stretches, morphemes(experts.words), strict=True
-    ):
+    every = zip(experts.words, experts.stretches, morphemes(experts.words), strict=True)
+    for row, (word, theirs, marked) in enumerate(every):
         found = sets.get(word.id, ())
-        spans = [span for span, _ in theirs] if len(found) == len(theirs) else ours
+        spans = [span for span, _ in theirs] if len(found) == len(theirs) else marked
+        ours = list(
+            zip(spans_between(word, cuts[row]) if row in cuts else spans, found, strict=False)
+        )
         for m in filter(None, (m for _, m in theirs)):
-            # If the two cut the word differently, the morpheme in which the expert's starts.
-            ids = [i for i, span in zip(found, spans, strict=False) if span[1] > m.span[0]]
-            test.append(_unsigned(next(iter(ids), 0)) or ("alone", word.id, m.span))
+            test.append(_unsigned(_set_of_most(m.span, ours)) or ("alone", word.id, m.span))
             gold.append(label_of(m.set_id))
             words.append(word)
     within = ([(w.concept, label) for w, label in zip(words, x, strict=True)] for x in (test, gold))
     lingpy = BCubed.of(_as_lingpy(test, gold, words), _as_lingpy(gold, test, words))
     return BCubedScores(compare(next(within), next(within), range(len(gold))), lingpy)
+
+
+def _set_of_most(morpheme: Span, ours: Sequence[tuple[Span, Any]]) -> Any:
+    """The set of our morpheme that has most of the expert's segments; of equals, the first."""
+    places = set(places_in(morpheme))
+    shared = [len(places.intersection(places_in(span))) for span, _ in ours]
+    return ours[shared.index(max(shared))][1] if any(shared) else 0
 
 
 def _as_lingpy(sets: Sequence[Hashable], other: Sequence[Hashable], words: list[Word]) -> float:

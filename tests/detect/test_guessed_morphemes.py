@@ -2,9 +2,9 @@
 
 import pytest
 
-from lingpy_em import Decision, InputError, Project, cognate_detect, read
+from lingpy_em import Decision, InputError, Project, cognate_detect, evaluate, read
 from lingpy_em.data.word import Word
-from lingpy_em.detect.boundaries import unmarked_rows
+from lingpy_em.detect.boundaries import guess_cuts, unmarked_rows
 from tests.helpers import rows_of, shuffled_text
 
 WORDS = {
@@ -121,3 +121,18 @@ def test_a_simple_word_of_a_marked_list_is_not_cut():
     assert unmarked_rows(words("B", 200, 0) + words("A", 20, 20)) == set(range(200))
     assert unmarked_rows(words("A", 100, 1)) == set(range(100))
     assert unmarked_rows(words("A", 20, 20, "_")) == set(range(20))
+
+
+@pytest.mark.parametrize(("more", "cuts"), [([], {}), (["kilu"], {0: (4,)})])
+def test_a_left_over_part_is_cut_off_only_if_it_is_a_word(monkeypatch, more, cuts):
+    monkeypatch.setattr("lingpy_em.detect.boundaries.logistic", lambda x: 0 * x + 1)
+    words = [Word(0, "A", "sun", tuple("matakilu")), Word(1, "B", "sun", tuple("mata"))]
+    words += [Word(2, "A", "day", tuple(form)) for form in more]
+    assert guess_cuts(words, [0]) == cuts
+
+
+def test_a_cut_word_is_scored_by_the_part_that_has_most_of_it(save, monkeypatch):
+    monkeypatch.setattr("lingpy_em.detect.units.guess_cuts", lambda *_: {0: (2,)})
+    rows = ["A\tsun\tk o m a t a", "B\tsun\tm a t a", "C\tsun\tm a t a"]
+    text = "DOCULECT\tCONCEPT\tTOKENS\tCOGIDS\n" + "".join(f"{row}\t1\n" for row in rows)
+    assert evaluate(save(text), partial=True)[0].all_words == (1, 1, 1)
