@@ -8,6 +8,7 @@ from functools import lru_cache
 from pathlib import PurePath
 
 from lingpy_em.support.errors import InputError, did_you_mean
+from lingpy_em.support.names import unused
 
 #: From the full-width letters and digits of East Asian keyboards.
 NARROW = {code + 0xFEE0: code for code in range(0x21, 0x7F)}
@@ -38,30 +39,6 @@ def clean(text: str) -> str:
 def name_key(name: str) -> str:
     """What is left of a name once case, full-width letters and a final stop are ignored."""
     return (name.translate(NARROW).rstrip(".") or name).casefold()
-
-
-class UniqueNames:
-    """Gives out names that differ from each other in more than their case."""
-
-    def __init__(self, taken: Iterable[str] = ()) -> None:
-        self._taken = {name.casefold() for name in taken}
-        # Counting goes on from here, so that many equal names take linear time.
-        self._last_number: dict[str, int] = {}
-
-    def add(self, name: str) -> str:
-        """The name, with a number if it is taken."""
-        candidate, number = name, self._last_number.get(name.casefold(), 1)
-        while candidate.casefold() in self._taken:
-            number += 1
-            candidate = f"{name}_{number}"
-        self._last_number[name.casefold()] = number
-        self._taken.add(candidate.casefold())
-        return candidate
-
-
-def unused(name: str, taken: Iterable[str]) -> str:
-    """One name that is not taken. For many, keep a `UniqueNames`."""
-    return UniqueNames(taken).add(name)
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from lingpy_em.api.inspection import inspect
 from lingpy_em.data.lexicon import Lexicon
 from lingpy_em.data.reading import Reading
 from lingpy_em.data.sources import DOUBTFUL, ConceptMatch
-from lingpy_em.data.table import clean, name_key, unused
+from lingpy_em.data.table import clean, name_key
 from lingpy_em.data.word import has_concepts, without_partners
 from lingpy_em.editor.opening_draft import SheetDraft, field
 from lingpy_em.editor.opening_messages import for_page
@@ -28,6 +28,7 @@ from lingpy_em.formats.wordlists.options import SETTINGS, Options, as_names
 from lingpy_em.support.errors import InputError
 from lingpy_em.support.files import PathName, file_errors
 from lingpy_em.support.memory import no_cycle_search
+from lingpy_em.support.names import unused
 
 MOST_FILES = 100
 SOURCES, READING, CONCEPTS = "sources", "reading.txt", "concepts.tsv"

@@ -10,7 +10,6 @@ from typing import Any
 
 from lingpy_em.api.options import ReadingOptions, among
 from lingpy_em.api.sets import has_rival_sets
-from lingpy_em.data.table import unused
 from lingpy_em.detect.fitted import Fitted
 from lingpy_em.editor.background import Background, logged_failure
 from lingpy_em.editor.desk import Desk
@@ -26,6 +25,7 @@ from lingpy_em.editor.projects import (
 )
 from lingpy_em.support.errors import InputError, some
 from lingpy_em.support.files import PathName
+from lingpy_em.support.names import unused
 
 
 class Session:

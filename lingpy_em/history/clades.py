@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from lingpy_em.data.table import UniqueNames
+from lingpy_em.support.names import UniqueNames
 
 ROOT = "root"
 

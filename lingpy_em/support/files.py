@@ -6,12 +6,12 @@ import shutil
 import zipfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from itertools import chain, count
 from pathlib import Path
 from typing import TypeAlias
 from uuid import uuid4
 
 from lingpy_em.support.errors import InputError
+from lingpy_em.support.names import unused
 
 PathName: TypeAlias = str | os.PathLike[str]
 
@@ -134,9 +134,7 @@ def keep_copy(file: Path, folder: Path) -> str:
     for copy in earlier:
         if copy.stem.startswith(file.stem) and is_same(file, copy):
             return copy.name
-    stems = chain([file.stem], (f"{file.stem}_{n}" for n in count(2)))
-    taken = {copy.stem.casefold() for copy in earlier}
-    name = next(stem for stem in stems if stem.casefold() not in taken) + file.suffix
+    name = unused(file.stem, (copy.stem for copy in earlier)) + file.suffix
     copy_whole(file, folder / name)
     return name
 

@@ -1,7 +1,7 @@
 import pytest
 
 from lingpy_em import InputError, read
-from lingpy_em.data.table import UniqueNames
+from lingpy_em.support.names import UniqueNames
 
 
 def test_names_are_numbered_past_those_that_are_taken():

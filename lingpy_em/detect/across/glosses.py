@@ -15,17 +15,13 @@ from typing import NamedTuple
 
 import numpy as np
 import snowballstemmer
-from pysem.data import get_concepticon, get_sense
+from pysem.data import get_sense
 from scipy.sparse import csr_array
 
+from lingpy_em.data.glossing import GLOSSING, known_glosses
 from lingpy_em.numeric.arrays import Floats, Indices, starts_of
 from lingpy_em.numeric.kernel import kernel
 
-#: Those for which pysem knows over 2,000 glosses, each with the name of its stemmer.
-STEMMERS = {
-    "en": "english", "es": "spanish", "fr": "french", "pt": "portuguese", "de": "german",
-    "ru": "russian", "zh": "",
-}  # fmt: skip
 INPUTS = (
     "same_words",
     "same_concepts",
@@ -115,10 +111,11 @@ def shared_meaning(a: str, b: str, languages: tuple[str, str] = ("en", "en")) ->
 
 
 def glossing_language(glosses: Sequence[str]) -> str:
-    """Give the language of STEMMERS in which most of their words are known."""
+    """Give the language of GLOSSING in which most of their words are known."""
     words = Counter(x for gloss in glosses for x in _WORD.findall(gloss.casefold()))
-    known = get_concepticon()
-    return max(STEMMERS, key=lambda name: sum(n for x, n in words.items() if x in known[name]))
+    return max(
+        GLOSSING, key=lambda name: sum(n for x, n in words.items() if x in known_glosses(name))
+    )
 
 
 def terms_of(gloss: str, language: str) -> Terms:
@@ -158,7 +155,7 @@ def _raise(bag: Bag, others: Mapping[str, float], factor: float) -> None:
 
 @cache
 def _stem(language: str) -> Callable[[str], str]:
-    name = STEMMERS[language]
+    name = GLOSSING[language]
     # A stemmer holds its word while it works, so threads cannot share one.
     return cache(lambda word: snowballstemmer.stemmer(name).stemWord(word) if name else word)
 
@@ -175,7 +172,7 @@ def _known(language: str) -> tuple[dict[str, Bag], dict[str, Bag]]:
         for name in sorted(names):
             english[key(gloss, "en")][name] = english[key(name, "en")][name] = 1
     uses = defaultdict[str, Counter[str]](Counter)
-    for gloss, rows in get_concepticon()[language].items():
+    for gloss, rows in known_glosses(language).items():
         for _, name, count, *_ in rows:
             uses[key(gloss, language)][name] += max(count, 1)
     concepts = {

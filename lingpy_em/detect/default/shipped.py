@@ -28,7 +28,7 @@ class Shipped(NamedTuple):
 
 
 @cache
-def load_shipped(path: Path = SHIPPED) -> Shipped:
-    arrays = load_arrays(path)
+def load_shipped() -> Shipped:
+    arrays = load_arrays(SHIPPED)
     similarity = Similarity(*(arrays[name] for name in Similarity._fields))
     return Shipped(similarity, *(network_from(name, arrays, x) for name, x in _NETWORKS.items()))

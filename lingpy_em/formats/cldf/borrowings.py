@@ -21,7 +21,7 @@ from pycldf.terms import term_uri
 
 from lingpy_em.data.analysis import PROBABLE_LOAN, Analysis
 from lingpy_em.data.lexicon import Lexicon
-from lingpy_em.data.table import Table, unused
+from lingpy_em.data.table import Table
 from lingpy_em.formats.cldf.cognates import FILES, free_file
 from lingpy_em.formats.cldf.methods import has_first_rules
 from lingpy_em.formats.cldf.tables import (
@@ -44,6 +44,7 @@ from lingpy_em.formats.columns.loans import (
 )
 from lingpy_em.formats.tables.cells import written_forms
 from lingpy_em.support.errors import InputError
+from lingpy_em.support.names import unused
 from lingpy_em.support.version import PROGRAM, VERSION
 
 _FORM, _TARGET, _SOURCE = "Form_ID", "Target_Form_ID", "Source_Form_ID"

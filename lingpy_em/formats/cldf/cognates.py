@@ -20,7 +20,7 @@ from lingpy_em.data.analysis import (
 )
 from lingpy_em.data.completion import renamed
 from lingpy_em.data.lexicon import Lexicon
-from lingpy_em.data.table import Table, UniqueNames, unused
+from lingpy_em.data.table import Table
 from lingpy_em.formats.cldf.forms import VALID_ID
 from lingpy_em.formats.cldf.tables import (
     BORROWINGS,
@@ -36,6 +36,7 @@ from lingpy_em.formats.cldf.tables import (
     write_all_cells,
 )
 from lingpy_em.formats.edits.record import records_of, with_lasting_loans
+from lingpy_em.support.names import UniqueNames, unused
 from lingpy_em.support.version import PROGRAM, VERSION
 
 FILES = {"CognateTable": "cognates", "CognatesetTable": "cognatesets", BORROWINGS: "borrowings"}

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from pycldf import Dataset
 
 from lingpy_em.data.analysis import Membership, Origin, label_of
-from lingpy_em.data.table import ORIGINAL, Table, unused
+from lingpy_em.data.table import ORIGINAL, Table
 from lingpy_em.data.word import Span, Word, span_over
 from lingpy_em.formats.cldf.methods import has_first_rules, means_person, on_methods
 from lingpy_em.formats.cldf.tables import METHOD, METHODS, SLICE, find_column, others_tables
@@ -20,6 +20,7 @@ from lingpy_em.formats.columns.marks import says_yes
 from lingpy_em.formats.tables.cells import lingpy_id
 from lingpy_em.phonetics.form import Form
 from lingpy_em.phonetics.sounds import morpheme_spans
+from lingpy_em.support.names import unused
 
 
 class Cognate(NamedTuple):

@@ -9,11 +9,12 @@ from pycldf import Dataset, Wordlist
 from pycldf.terms import term_uri
 
 from lingpy_em.data.lexicon import Lexicon
-from lingpy_em.data.table import ORIGINAL, UniqueNames, unused
+from lingpy_em.data.table import ORIGINAL
 from lingpy_em.formats.cldf.tables import column_spec, write_table
 from lingpy_em.formats.columns.own_columns import SEGMENTED, STAMP
 from lingpy_em.formats.tables.cells import written_forms
 from lingpy_em.formats.wordlists.reader import is_form_table
+from lingpy_em.support.names import UniqueNames, unused
 
 _TERMS = {
     "ID": "id",

@@ -4,10 +4,9 @@ import re
 from collections.abc import Collection, Mapping
 from functools import cache, lru_cache
 
+from lingpy_em.data.glossing import GLOSSING, known_glosses
 from lingpy_em.phonetics.sounds import IPA_LETTER
 
-#: Those in which pysem knows over 2,000 glosses, and so nearly all of a basic list.
-GLOSSING = "en", "es", "fr", "pt", "de", "ru", "zh"
 #: `benchmarks/glosses.py` gives the shares in real columns of glosses, and of words.
 _SHARE = 0.5
 #: Any two words may be glosses by chance.
@@ -18,14 +17,6 @@ _NUMBERING = re.compile(r"^\d+[a-z]?[.):_ -]+(?=\D)")
 _ASIDE = re.compile(r"[(\[{（][^)\]}）]*[)\]}）]|[*?!\"“”‘]")
 #: One cell may have the gloss twice, in Russian or Chinese and in Latin letters: "花 flower".
 _OTHER_SCRIPT = re.compile("[\u0400-\u04ff\u3400-\u9fff]+")
-
-
-@cache
-def known_glosses(language: str) -> Mapping[str, list[list]]:
-    """For each gloss, rows of a Concepticon id, its name, a count, and a part of speech."""
-    from pysem.data import get_concepticon  # most commands need it, but `--help` does not
-
-    return get_concepticon()[language]
 
 
 @cache

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Callable, Sequence
 
-from lingpy_em.data.table import ORIGINAL, Table, unused
+from lingpy_em.data.table import ORIGINAL, Table
 from lingpy_em.formats.columns import headers
 from lingpy_em.formats.columns.ids import ids_from
 from lingpy_em.formats.columns.loans import IS_LOAN, with_marks
+from lingpy_em.support.names import unused
 
 
 def with_plain_ids(table: Table, from_zero: bool, starling: bool) -> Table:

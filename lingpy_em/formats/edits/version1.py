@@ -13,7 +13,7 @@ from lingpy_em.data.analysis import Analysis, Membership, Origin
 from lingpy_em.data.gapped import cut_alignment, gapless, pattern_of
 from lingpy_em.data.lexicon import Given, Output
 from lingpy_em.data.set_ids import UsedIds
-from lingpy_em.data.table import ORIGINAL, Table, unused
+from lingpy_em.data.table import ORIGINAL, Table
 from lingpy_em.data.typed_ids import Mark
 from lingpy_em.data.word import Word
 from lingpy_em.formats.columns.headers import ALIGNMENT, LOAN
@@ -39,6 +39,7 @@ from lingpy_em.formats.columns.own_columns import (
 from lingpy_em.formats.edits.set_edits import with_edits
 from lingpy_em.formats.edits.version1_traces import with_traced_edits
 from lingpy_em.support.errors import some
+from lingpy_em.support.names import unused
 
 #: EMID and COGID share their numbers if this share of the rows agree. Else LingPy has replaced one.
 _SHARED_NUMBERS = 0.8

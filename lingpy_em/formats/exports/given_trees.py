@@ -10,13 +10,13 @@ from anyascii import anyascii
 
 from lingpy_em.data.languages import LanguageNames
 from lingpy_em.data.lexicon import Lexicon
-from lingpy_em.data.table import UniqueNames
 from lingpy_em.formats.exports.glottolog import CODE, GlottologLabel, languages_by_code
 from lingpy_em.formats.exports.newick import clade_label
 from lingpy_em.formats.exports.taxa import taxa_of
 from lingpy_em.formats.exports.tree_file import ONE_TREE, labelled_trees
 from lingpy_em.history.clades import Clade
 from lingpy_em.support.errors import InputError, some
+from lingpy_em.support.names import UniqueNames
 
 #: Figures of support are a whole label, or follow a name: `1.0e+00`, `95/100`, `Tongic/87`.
 _SUPPORT = re.compile(r"(^|/)[-+]?\d*\.?\d+([eE][-+]?\d+)?%?(?=/|$)")

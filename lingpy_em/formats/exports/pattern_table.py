@@ -11,7 +11,7 @@ from lingpy_em.align.correspondences import LOSS
 from lingpy_em.align.sites import symbol_of
 from lingpy_em.data.analysis import Member
 from lingpy_em.data.languages import LanguageNames
-from lingpy_em.data.table import Table, UniqueNames, clean
+from lingpy_em.data.table import Table, clean
 from lingpy_em.formats.columns.marks import FALSE, TICKS, TRUE, says_yes
 from lingpy_em.formats.tables.rows import Shape
 from lingpy_em.formats.tables.spreadsheet import read_sheet
@@ -20,6 +20,7 @@ from lingpy_em.history.findings import Instance, Pattern, Protoform
 from lingpy_em.phonetics.form import Form
 from lingpy_em.phonetics.sounds import GAP, NO_WORD, segment_cell, without_signs
 from lingpy_em.support.errors import InputError, some
+from lingpy_em.support.names import UniqueNames
 
 FILE = "patterns.tsv"
 _FIRST = "PATTERN", "PROTO", "ENVIRONMENT", "COUNT"

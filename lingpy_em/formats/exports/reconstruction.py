@@ -9,7 +9,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from lingpy_em.data.analysis import id_order
-from lingpy_em.data.table import UniqueNames
 from lingpy_em.formats.edits.seal import ABOUT, about_history
 from lingpy_em.formats.exports.pattern_table import (
     glossed,
@@ -32,6 +31,7 @@ from lingpy_em.history.findings import (
     SoundChange,
     SoundLaw,
 )
+from lingpy_em.support.names import UniqueNames
 
 PROTOFORMS = (
     "SET", "CONCEPT", "PROTOFORM", "SEGMENTS", "ORIGIN", "PROBABILITY", "ALTERNATIVES", "NODE",

@@ -15,13 +15,13 @@ from newick import Node
 from pycldf import Wordlist
 
 from lingpy_em.data.analysis import Member, id_order
-from lingpy_em.data.table import UniqueNames
 from lingpy_em.data.word import Word, places_in
 from lingpy_em.formats.cldf.forms import VALID_ID
 from lingpy_em.formats.cldf.tables import METHOD, METHODS, RECONSTRUCTED, SLICE, add_columns
 from lingpy_em.formats.exports.taxa import plain
 from lingpy_em.history.clades import Clade
 from lingpy_em.history.findings import Ancestor, Protoform
+from lingpy_em.support.names import UniqueNames
 from lingpy_em.support.version import PROGRAM, VERSION
 
 _TREES, _CODE = "tree.nwk", re.compile("[a-z0-9]{4}[1-9][0-9]{3}")

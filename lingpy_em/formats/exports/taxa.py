@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping
 
 from anyascii import anyascii
 
-from lingpy_em.data.table import UniqueNames
+from lingpy_em.support.names import UniqueNames
 
 _KEYWORDS = frozenset(["all", "begin", "end", "endblock", "matrix", "tree"])
 

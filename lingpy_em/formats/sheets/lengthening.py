@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from lingpy_em.data import reading as roles
-from lingpy_em.data.table import ORIGINAL, Table, UniqueNames, header_key
+from lingpy_em.data.table import ORIGINAL, Table, header_key
 from lingpy_em.formats.columns import headers
 from lingpy_em.formats.columns.ids import refuse_strange_ids
 from lingpy_em.formats.columns.kinds import NO_CODE, codes_in, with_final_id
@@ -20,6 +20,7 @@ from lingpy_em.formats.tables.rows import Sheet, filled
 from lingpy_em.formats.wordlists.options import A_SET, AFTER_FORMS, PER_ROW, STARLING, Options
 from lingpy_em.support.errors import InputError, some
 from lingpy_em.support.limits import MAX_CHARACTERS_IN_FORM
+from lingpy_em.support.names import UniqueNames
 
 _SAME = re.compile(r"""(?i)["”“〃=]|''|,,|id\.|idem|ditto""")
 #: STARLING has such a number beside each empty cell.

@@ -20,7 +20,7 @@ from lingpy_em.data.sources import (
     ConceptMatch,
     Joining,
 )
-from lingpy_em.data.table import ORIGINAL, Table, UniqueNames, header_key, name_key
+from lingpy_em.data.table import ORIGINAL, Table, header_key, name_key
 from lingpy_em.data.word import Word
 from lingpy_em.formats.columns import headers
 from lingpy_em.formats.columns.judgements import morpheme_ids, with_unique_ids
@@ -41,6 +41,7 @@ from lingpy_em.formats.wordlists.options import PER_LIST, Options, as_names, as_
 from lingpy_em.formats.wordlists.reader import from_table
 from lingpy_em.support.errors import InputError, counted, did_you_mean, some
 from lingpy_em.support.files import file_errors
+from lingpy_em.support.names import UniqueNames
 
 _LANGUAGE, _CONCEPT, _GLOTTOCODE = headers.LANGUAGE[0], headers.CONCEPT[0], "GLOTTOCODE"
 #: A column of a source under one of these headers would be read in place of the joined one.

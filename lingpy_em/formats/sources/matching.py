@@ -10,9 +10,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from lingpy_em.data.sources import BY_GLOSS, BY_ID, BY_USER, DOUBTFUL, UNMATCHED, ConceptMatch
-from lingpy_em.data.table import name_key, unused
+from lingpy_em.data.table import name_key
 from lingpy_em.formats.columns.glosses import glossed_in
 from lingpy_em.formats.sources.meanings import CERTAIN, NEAR, Meaning, agreement, meaning_of
+from lingpy_em.support.names import unused
 
 #: The same words alone are not enough ("to bark" and "bark"), nor is a gloss's rarer sense.
 _ENOUGH = 0.65

@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from lingpy_em.data.glossing import known_glosses
 from lingpy_em.data.table import name_key
 from lingpy_em.formats.columns.glosses import (
     concept_classes,
-    known_glosses,
     plain_gloss,
     verbal_concepts,
 )

@@ -9,7 +9,7 @@ from pathlib import Path
 from lingpy_em.data.analysis import Analysis, SetId, id_order, label_of
 from lingpy_em.data.completion import renamed
 from lingpy_em.data.lexicon import Lexicon
-from lingpy_em.data.table import ORIGINAL, header_key, unused
+from lingpy_em.data.table import ORIGINAL, header_key
 from lingpy_em.formats.columns.judgements import given_in, judgements_in
 from lingpy_em.formats.columns.own_columns import CHECKED, SEGMENTED, STAMP, STEP, stamp
 from lingpy_em.formats.edits.seal import SEAL_LINE, checksum
@@ -18,6 +18,7 @@ from lingpy_em.formats.tables.delimited import lingpy_blocks
 from lingpy_em.formats.tables.spreadsheet import ENCODING
 from lingpy_em.formats.wordlists.result_columns import replaced_columns, result_columns
 from lingpy_em.phonetics.lingpy_files import lingpy_lines
+from lingpy_em.support.names import unused
 
 # What EDICTOR saves of one sitting. It would hide a language that was added since.
 _EDICTOR_STATE = re.compile(r"#@(separator|filename|_selected_\w+|sorted_\w+)=")

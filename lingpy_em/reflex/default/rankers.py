@@ -38,8 +38,8 @@ class Rankers(NamedTuple):
 
 
 @cache
-def load_rankers(path: Path = SHIPPED) -> Rankers:
-    arrays = load_arrays(path)
+def load_rankers() -> Rankers:
+    arrays = load_arrays(SHIPPED)
     return Rankers(*map(network_from, Rankers._fields, repeat(arrays), _INPUTS))
 
 
