@@ -143,19 +143,20 @@ def _compounds(words: Judged, rng: Random) -> Judged:
         return rng.choice(size, 2500, p=often / often.sum())
 
     # The derivatives come in twos and threes that differ only in their endings.
-    stems = zip(*(drawn(len(own)) for own, *_ in slots[:3]), rng.random(2500) < 0.4, strict=True)
-    stems = [(root, middle if has else -1, last) for root, middle, last, has in stems]
+    roots, middles, lasts = (drawn(len(own)) for own, *_ in slots[:3])
+    stems = zip(roots, np.where(rng.random(2500) < 0.4, middles, -1), lasts, strict=True)
     keys = [(*x, n) for x in dict.fromkeys(stems) for n in rng.permutation(4)[: rng.integers(1, 4)]]
     made: Judged = []
     for key in keys[: rng.integers(1500, 3000)]:
         share = rng.choice([0.2, 0.4, 0.7])
         for language in (x for x in languages if rng.random() < share):
-            parts = [
-                (own[n].get(language), *rest)
-                for (own, *rest), n in zip(slots, key, strict=True)
+            used = [
+                (own[n], most, named)
+                for (own, most, named), n in zip(slots, key, strict=True)
                 if n >= 0
             ]
-            if all(word for word, *_ in parts):
+            parts = [(own[language], most, named) for own, most, named in used if language in own]
+            if len(parts) == len(used):
                 segments = tuple(x for word, most, _ in parts for x in word.segments[:most])
                 names = [word.concept for word, _, named in parts if rng.random() < named]
                 others = rng.integers(len(words), size=rng.integers(not names, 3))
