@@ -11,7 +11,7 @@ import numpy as np
 
 from benchmarks.commands import whole_command
 from benchmarks.simulation import write_dictionaries
-from lingpy_em import Detection, cognate_detect, read
+from lingpy_em import Detection, cognate_detect
 from lingpy_em.data.lexicon import Lexicon
 from lingpy_em.detect.bcubed import bcubed
 from testbed import data
@@ -20,8 +20,6 @@ from testbed.dictionaries import among_first, pair_scores, shared_words
 from testbed.subsets import Judged, judged
 from testbed.tools import MEAN, means, show
 
-#: A weaker candidate is not counted as offered. The report shows those from here on.
-OFFERED = 0.2
 #: The first run only compiles the kernels.
 ENTRIES = 100, 1250, 2500, 5000
 
@@ -69,24 +67,16 @@ def within_concepts(lexicon: Lexicon) -> list[float]:
 
 
 def etymologies(path: Path) -> list[list]:
-    """Of the words that the column NOTE joins: whether all share a set, or else are offered."""
-    result, groups = across(read(path)), defaultdict(list)
-    words, links = result.lexicon.words, result.fitted.links
-    assert links
-    for row, note in enumerate(result.lexicon.table.cells("NOTE")):
-        if note:
-            groups[note].append(row)
-    table = []
-    for note, rows in groups.items():
-        sets = {result.sets[words[row].id] for row in rows}
-        mates = [x for n, x in enumerate(words) if result.sets[x.id] in sets]
-        offered = [
-            x for x, p in links.of(rows[0]).items() if p >= OFFERED and words[x] not in mates
-        ]
-        names = (
-            " ".join(x.spelling for x in own) for own in (mates, map(words.__getitem__, offered))
-        )
-        table.append([note, words[rows[0]].concept, len(sets), *names])
+    """For the words that the column NOTE joins: their sets' words, and the first's candidates."""
+    result, groups, table = across(path), defaultdict(list), []
+    words = result.lexicon.words
+    for word, note in zip(words, result.lexicon.table.cells("NOTE"), strict=True):
+        groups[note].append(word)
+    for own in (own for note, own in groups.items() if note):
+        sets = {result.sets[word.id] for word in own}
+        mates = " ".join(x.spelling for x in words if result.sets[x.id] in sets)
+        offered = " ".join(x.candidate.spelling for x in result.candidates(own[0].id))
+        table.append([own[0].concept, len(sets), mates, offered])
     return table
 
 
@@ -105,7 +95,7 @@ def on_wordlists(is_tuning: bool) -> None:
     rows = [*([name, *row] for name, row in scores.items()), [MEAN, *means(scores.values())]]
     show("B-cubed F within concepts", ["list", "without", "with", "gain"], rows, digits=4)
     path = data.DATA.parent / "cases" / "dictionaries" / "free-glosses.tsv"
-    show("Etymologies", ["", "gloss", "sets", "their words", "offered"], etymologies(path))
+    show("Etymologies", ["gloss", "sets", "their words", "offered"], etymologies(path))
 
 
 def on_time(_: bool) -> None:

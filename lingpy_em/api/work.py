@@ -403,10 +403,11 @@ def asks_for_detection(model: str | None, options: Mapping[str, Any]) -> bool:
 def _require_concepts(units: Units) -> None:
     corpus = units.corpus
     if corpus.languages[1:] and (alone := without_partners(corpus.words)):
+        instead = " in place of --partial" if units.partial else ""
         raise InputError(
             f"{units.lexicon.table.name}: {alone:,} of the {len(corpus.words):,} words have a "
             "gloss that no other language has, so there is nothing to compare them with; "
-            "to compare words with any glosses, add --across-meanings "
+            f"to compare words with any glosses, add --across-meanings{instead} "
             "(a command without this option takes the output of detect)"
         )
 

@@ -6,7 +6,7 @@ The other sets of the concept stay guesses. An answer ("cognate", "apart") settl
 
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 
 from lingpy_em.data.analysis import Membership, Origin, Place, SetId, id_order, refitted
 from lingpy_em.data.decision import Decision
@@ -42,7 +42,7 @@ def segments_of(text: str) -> Form:
 class Decider:
     def __init__(self, sheet: Worksheet, names: WordNames, lexicon: Lexicon, across: bool) -> None:
         """:param across: Whether the sets are made across meanings."""
-        self._across = across
+        self._across, self._entries = across, lexicon.entries
         self._sheet, self._names, self._in_ipa = sheet, names, lexicon.in_ipa
         self._can_grow = not lexicon.cldf_metadata
         #: The sets in the linguist's own column, whose numbers keep their meaning.
@@ -295,6 +295,8 @@ class Decider:
     def _mark(self, decision: Decision, is_loan: bool) -> Claim:
         """A whole word has its mark under LOAN, but a morpheme has it as a minus before its id."""
         sheet, places = self._sheet, self._places(decision.words, decision.concept, whole=True)
+        if not sheet.partial:
+            places = [(row, 0) for row in self._with_senses([row for row, _ in places])]
         for row, named in Counter(row for row, _ in places).items():
             is_whole, word = named == len(sheet.spans(row)), sheet.words[row]
             for place in (place for place in places if place[0] == row):
@@ -319,7 +321,7 @@ class Decider:
         sheet, text = self._sheet, decision.to.strip()
         if len(decision.words) > 1:
             raise InputError("a form is mended for one word at a time")
-        segments, rows = self._segments(text), self._rows_to_mend(decision)
+        segments, rows = self._segments(text), self._with_senses(self._rows_to_mend(decision))
         for row in (row for row in rows if sheet.words[row].segments != segments):
             word, earlier = sheet.words[row]._replace(segments=segments), sheet.memberships[row]
             fitted = (
@@ -371,6 +373,16 @@ class Decider:
             sheet.put(sheet.notes, row, clean(decision.text or ""))
             sheet.put(sheet.memberships, row, sheet.memberships[row])  # its row counts as changed
         return _unchanged(lambda: [sheet.notes[row] for row, _ in places])
+
+    def _with_senses(self, rows: Sequence[int]) -> list[int]:
+        """What is said of a word's form or source holds for all senses of its entry."""
+        entries, words = self._entries, self._sheet.words
+
+        def entry(row: int) -> tuple:
+            return entries[row], words[row].language, words[row].segments
+
+        named = {entry(row) for row in rows if row in entries}
+        return list(dict.fromkeys([*rows, *(row for row in entries if entry(row) in named)]))
 
     def _rows_to_mend(self, decision: Decision) -> list[int]:
         """A table may be applied to a list in which the form has been mended already."""

@@ -9,7 +9,7 @@ import numpy as np
 
 from lingpy_em.align.correspondences import LOSS, Correspondence, CorrespondenceTable, counted_rows
 from lingpy_em.align.sets import SetAligner
-from lingpy_em.data.analysis import Analysis
+from lingpy_em.data.analysis import Analysis, Origin
 from lingpy_em.data.word import Word
 from lingpy_em.detect.fitted import Fitted
 from lingpy_em.phonetics.form import Form
@@ -20,6 +20,7 @@ MOST_CANDIDATES, FAINTEST_CANDIDATE = 5, 0.02
 
 #: The rows of two words, and the probability that they are cognate.
 Link = tuple[int, int, float]
+_DECIDED = Origin.CHECKED, Origin.CHANGED
 
 
 class CognateCandidate(NamedTuple):
@@ -78,16 +79,22 @@ class CognateCandidates:
         return {x: p for x, p in found.items() if units.has_seen(x, analysis.words[x])}
 
     def best(self, analysis: Analysis, row: int) -> list[Link]:
-        """Give the likeliest word of each of the likeliest other sets."""
+        """Give the likeliest word of each of the likeliest other sets.
+
+        Two words that the linguist has checked, and left in different sets, are settled.
+        """
+
+        def is_checked(row: int) -> bool:
+            return any(m.origin in _DECIDED for m in analysis.memberships[row])
+
         links, taken = list[Link](), {x for m in analysis.memberships[row] for x in m.set_ids}
         for other, probability in self.probabilities(analysis, row).items():
             if probability < FAINTEST_CANDIDATE or len(links) == MOST_CANDIDATES:
                 break
-            if taken.isdisjoint(
-                sets := [x for m in analysis.memberships[other] for x in m.set_ids]
-            ):
+            sets = [x for m in analysis.memberships[other] for x in m.set_ids]
+            if taken.isdisjoint(sets) and not (is_checked(row) and is_checked(other)):
                 links.append((row, other, probability))
-                taken.update(sets)
+            taken.update(sets)
         return links
 
     def explained(

@@ -1,7 +1,7 @@
 """A detector that has been fitted to a list, and so can weigh any sets of its words."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -19,6 +19,7 @@ from lingpy_em.detect.model import Detector, Fit
 from lingpy_em.detect.relatedness.grouping import Grouping
 from lingpy_em.detect.relatedness.strangers import judge_as_loans
 from lingpy_em.detect.units import Units
+from lingpy_em.numeric.arrays import Floats, Indices
 from lingpy_em.support.workers import Workers
 
 if TYPE_CHECKING:
@@ -77,15 +78,13 @@ class Fitted(NamedTuple):
     def weigh(self, sheet: Worksheet, concepts: Collection[str]) -> None:
         """Give these concepts' words their confidences, and their sets their likeliest mergers."""
         corpus, mergers = self.units.corpus, defaultdict[SetId, list[Alternative]](list)
-        for concept in corpus.numbers_of(concepts):
-            members = corpus.members(concept)
+        for members, own in self._seen_together(sheet, corpus.numbers_of(concepts)):
             units = [self.units.units[i] for i in members.tolist()]
             placed: list[Membership | None] = [sheet.at((x.row, x.span[0])) for x in units]
             # A word without a set counts as a set of its own, which nobody can be told to join.
             keys: list[SetId | Place] = [m.set_id if m else (0, n) for n, m in enumerate(placed)]
             numbers = {key: n for n, key in enumerate(dict.fromkeys(keys))}
             ids = [None if isinstance(key, tuple) else key for key in numbers]
-            own = self.fit.probabilities[-1][corpus.pair_slots(concept)]
             labels = np.array([numbers[key] for key in keys])
             of_words, of_sets = opinions(corpus, members, placement(own, labels), ids)
             for unit, m, (confidence, next_best) in zip(units, placed, of_words, strict=True):
@@ -98,3 +97,25 @@ class Fitted(NamedTuple):
             sheet.put(
                 sheet.mergers, set_id, max(choices, key=lambda x: x.probability, default=None)
             )
+
+    def _seen_together(
+        self, sheet: Worksheet, numbers: list[int]
+    ) -> Iterator[tuple[Indices, Floats]]:
+        """Give the words of each concept, and their pairs' probabilities.
+
+        Neighbourhoods count as one where a decision has put words of both into one set.
+        """
+        units, corpus, done = self.units, self.units.corpus, set[int]()
+        for first in (number for number in numbers if number not in done):
+            group = [first]
+            for number in group if self.links else ():  # which grows meanwhile
+                rows = units.rows[corpus.members(number)].tolist()
+                sets = {m.set_id for row in rows for m in sheet.memberships[row]}
+                mates = {units.number_of.get(row) for x in sets for row, _ in sheet.members(x)}
+                group += {int(corpus.concept_of[x]) for x in mates if x is not None} - set(group)
+            done.update(group)
+            members = np.concatenate([corpus.members(number) for number in sorted(group)])
+            if self.links and group[1:]:
+                yield members, self.links.among(units.rows[members].tolist())
+            else:
+                yield members, self.fit.probabilities[-1][corpus.pair_slots(first)]

@@ -7,7 +7,7 @@ from scipy.spatial.distance import squareform
 
 from benchmarks.dictionaries import accuracy
 from benchmarks.simulation import write_dictionaries
-from lingpy_em import InputError, Project, cognate_detect, read
+from lingpy_em import Decision, InputError, Project, cognate_detect, read
 from lingpy_em.align.pair_hmm import align
 from lingpy_em.detect.across import graph
 from lingpy_em.detect.across.candidates import best_matches, shelve
@@ -15,7 +15,7 @@ from lingpy_em.detect.across.glosses import INPUTS, Glosses, dots, shared_meanin
 from lingpy_em.detect.across.neighbourhoods import merged, neighbourhoods
 from lingpy_em.detect.across.search import prepare
 from lingpy_em.detect.clustering import agglomerate
-from lingpy_em.detect.corpus import Corpus
+from lingpy_em.detect.corpus import LOAN, Corpus
 from lingpy_em.detect.default.em import balance, lay_out
 from lingpy_em.detect.known_sounds import KnownSounds
 from lingpy_em.support.workers import Workers
@@ -50,6 +50,28 @@ def test_cognates_of_other_meanings_share_a_set(germanic):
     assert ("t", "ts") in [x[:2] for x in usual if x.expected_count > 1]
     turned = germanic.correspondences("German", "English")
     assert {x[:3] for x in usual} == {(x.sound_b, x.sound_a, x.expected_count) for x in turned}
+
+
+def test_decisions_between_distant_sets_bear_on_confidences_and_candidates():
+    project = Project(DICTIONARIES, across_meanings=True)
+    words = {(x.language, x.concept): x for x in project.lexicon.words}
+    house, black = words["German", "house"], words["English", "black"]
+    row = project.lexicon.words.index(house)
+    before = project.analysis.memberships[row][0].confidence
+    project.apply(Decision("cognate", "house", ("German", f"English {black.spelling} ‘black’")))
+    assert project.analysis.memberships[row][0].confidence < before - 0.15
+    project.undo()
+    word, other = next((x, y.candidate) for x in words.values() for y in project.candidates(x.id))
+    names = (f"{x.language} {x.spelling} ‘{x.concept.replace(';', ',')}’" for x in (word, other))
+    project.apply(Decision("apart", word.concept, (next(names),), next(names)))
+    assert other not in [x.candidate for x in project.candidates(word.id)]
+
+
+def test_em_learns_nothing_from_marked_loans(save):
+    rows = [x | {"LOAN": "x" * (x["GLOSS"] == "black")} for x in rows_of(DICTIONARIES)]
+    links = cognate_detect(save(rows), across_meanings=True, known=True).fitted.links
+    judged = np.hstack([x.judged for x in links._dictionaries.languages.languages])
+    assert (judged == LOAN).sum() == sum(bool(x["LOAN"]) for x in rows) > 0
 
 
 def test_a_simulated_family_is_found(tmp_path):
@@ -179,6 +201,13 @@ def test_what_links_two_glosses():
     glosses = Glosses([["el perro", "la casa", "comer"], ["house", "dog", "to eat"]])
     inputs = glosses.inputs(*np.mgrid[:3, 3:6].reshape(2, -1))
     assert inputs[:, INPUTS.index("same_concepts")].reshape(3, 3).argmax(1).tolist() == [1, 0, 2]
+
+
+@pytest.mark.parametrize("glosses", [("काला", "केला"), ("மீன்", "மான்"), ("makanan", "makan")])
+def test_glosses_in_other_languages_are_compared_by_whole_words(glosses):
+    dictionaries = [[*glosses, "ikan besar", "air"], [glosses[0], "rumah", "tangan"]]
+    inputs = Glosses(dictionaries).inputs(np.array([0, 1]), np.array([4, 4]))
+    assert inputs[:, INPUTS.index("same_words")] == pytest.approx([1, 0])
 
 
 def test_the_scores_count_only_pairs_of_different_languages():

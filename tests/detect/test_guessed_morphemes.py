@@ -83,7 +83,11 @@ def test_one_id_makes_the_word_whole(output, tmp_path):
 
 @pytest.mark.parametrize(
     ("tokens", "spans", "cuts"),
-    [("m a t + a k i l u", [(0, 3), (4, 9)], ()), ("m a t a k i l u n", [(0, 4), (4, 9)], (4,))],
+    [
+        ("ʔ a m a t a k i l u", [(0, 6), (6, 10)], (6,)),
+        ("m a t + a k i l u", [(0, 3), (4, 9)], ()),
+        ("m a t a k i l u n", [(0, 4), (4, 9)], (4,)),
+    ],
 )
 def test_checked_sets_follow_a_mended_form(output, tmp_path, tokens, spans, cuts):
     edit(output, CHECKED="x")

@@ -337,3 +337,16 @@ def test_glosses_that_differ_in_a_semicolon_name_their_own_words(tmp_path):
     path = table(tmp_path / "x.tsv", rows, ("ID", "DOCULECT", "GLOSS", "IPA", "COGID"))
     step = Decision("move", "dog", "English", "German tiːr ‘deer, stag’")
     assert DOG in beside(Project(path, decisions=[step]).chosen, TIER)
+
+
+def test_a_mended_form_and_a_loan_hold_for_all_senses_of_an_entry(tmp_path):
+    rows = [x | {"ENTRY": x["ID"]} for x in ROWS]
+    rows.append(rows[DEER - 1] | {"ID": "999", "GLOSS": "venison"})
+    source = table(tmp_path / "senses.tsv", rows, ("ID", "DOCULECT", "GLOSS", "IPA", "ENTRY"))
+    project = Project(source, across_meanings=True)
+    project.apply(Decision("form", "venison", ("English",), "dɪə"))
+    project.apply(Decision("loan", "venison", ("English",)))
+    assert [n for n, x in enumerate(project.analysis.words) if x.spelling == "dɪə"] == sorted(
+        project.analysis.loans
+    )
+    assert sorted(project.analysis.loans) == [DEER - 1, len(ROWS)]

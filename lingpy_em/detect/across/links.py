@@ -18,7 +18,7 @@ from lingpy_em.detect.across.search import (
     symmetric,
     weigh_candidates,
 )
-from lingpy_em.detect.corpus import UNJUDGED, Corpus
+from lingpy_em.detect.corpus import LOAN, UNJUDGED, Corpus
 from lingpy_em.detect.default.model import DefaultDetector
 from lingpy_em.detect.default.sound_table import sound_table
 from lingpy_em.detect.known_sounds import KnownSounds
@@ -50,6 +50,7 @@ class Links:
         if units.judged is not None:
             judged = np.full(len(entries.words), UNJUDGED)
             np.maximum.at(judged, self._entry_of, units.judged)
+            judged[self._entry_of[units.judged == LOAN]] = LOAN
         known, networks = KnownSounds(entries, weights), shipped_networks()
         self._dictionaries = prepare(entries, known, model.seed, workers.local(), judged)
         links = weigh_candidates(self._dictionaries, model.iterations, networks.pairs, workers)
@@ -85,6 +86,11 @@ class Links:
         order = np.lexsort((others, -values))
         rows = self.units.rows[others[order]]
         return dict(zip(rows.tolist(), values[order].tolist(), strict=True))
+
+    def among(self, rows: Sequence[int]) -> Floats:
+        """Give the probabilities of these words' pairs, as a condensed matrix."""
+        numbers = [self.units.number_of[row] for row in rows]
+        return self.matrix[numbers][:, numbers].toarray()[np.triu_indices(len(rows), 1)]
 
     def fit(self) -> tuple[Units, Fit]:
         """Put the words into neighbourhoods, and give the probabilities within those."""

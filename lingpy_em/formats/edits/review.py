@@ -46,8 +46,10 @@ class Records:
         records: Sequence[Record | None],
         settings: Mapping[str, Any],
         locate: Locate,
+        as_cut: Sequence[str] = (),
     ) -> None:
-        words = given.sets[False].words
+        """:param as_cut: The cells in which we showed each word with our guess of its morphemes."""
+        words, self._as_cut = given.sets[False].words, as_cut
         self.words, self.records, self._given = words, records, given
         known = [record for record in records if record]
         self.partial = any(record.partial for record in known)
@@ -156,9 +158,9 @@ class Records:
         if not record or row in self.copies or not (found := record.memberships[partial]):
             return ()
         if self.mended[row]:
-            found = (
-                (refitted(found, word) or []) if partial else [found[0]._replace(span=word.span)]
-            )
+            earlier = tuple(self._as_cut[row].replace(" + ", " ").split()) if self._as_cut else ()
+            whole = [found[0]._replace(span=word.span)]
+            found = (refitted(found, word, earlier) or []) if partial else whole
         return tuple(
             m._replace(
                 # The original of a known judgement is the linguist's own column or table.

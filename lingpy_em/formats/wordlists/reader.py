@@ -18,6 +18,7 @@ from lingpy_em.formats.columns.loans import marked_as_inherited, marked_loans
 from lingpy_em.formats.columns.numbering import with_plain_ids
 from lingpy_em.formats.columns.own_columns import (
     COGID_COPY,
+    MORPHEMES,
     ORIGIN,
     OUR_ALIGNMENT,
     RECORD,
@@ -137,7 +138,8 @@ def from_table(
     output, on_edits = None, list[str]()
     settings = settings_from(line for line in table.remarks if line.startswith(STAMP))
     if any(records):
-        output, on_edits = read_edits(table, own, Records(given, records, settings, table.place))
+        written = Records(given, records, settings, table.place, own.get(MORPHEMES, ()))
+        output, on_edits = read_edits(table, own, written)
     elif ours:
         _refuse_lost_records(table, own)
         table, output, on_edits = read_version1(table, own, given, settings)
