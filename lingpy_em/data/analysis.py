@@ -4,7 +4,6 @@ Readers give an `Analysis`, and a detector completes it. Writers, exports, the r
 predictor take it. A word that nobody has judged has no membership.
 """
 
-import re
 from bisect import bisect
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -15,7 +14,15 @@ from itertools import chain, pairwise
 from math import fsum
 from typing import Any, NamedTuple
 
-from lingpy_em.data.word import Span, Word, morphemes, overlap, so_many_morphemes, spans_between
+from lingpy_em.data.word import (
+    GLOSS_WORD,
+    Span,
+    Word,
+    morphemes,
+    overlap,
+    so_many_morphemes,
+    spans_between,
+)
 from lingpy_em.phonetics.form import Form, spoken
 from lingpy_em.phonetics.sounds import pronounce
 
@@ -25,8 +32,6 @@ SetId = int | str
 DOUBTFUL_GUESS = 0.8
 #: From this probability on, a word is counted and listed as a suspected loan.
 PROBABLE_LOAN = 0.5
-#: A Chinese character, or a word. Those of one or two letters seldom carry the meaning.
-_GLOSS_WORD = re.compile(r"[\u3400-\u9fff]|[^\W\u3400-\u9fff]{3,}")
 
 
 class LocalId(str):
@@ -443,7 +448,11 @@ def typical_gloss(members: Sequence[Member]) -> str:
     glosses = defaultdict(set)
     for word, _ in members:
         glosses[word.language].add(word.concept)
-    words = {x: set(_GLOSS_WORD.findall(x.casefold())) for own in glosses.values() for x in own}
+    words = {  # those of one or two Latin letters seldom carry the meaning
+        gloss: {x for x in GLOSS_WORD.findall(gloss.casefold()) if x[2:] or not x.isascii()}
+        for own in glosses.values()
+        for gloss in own
+    }
 
     def rank(gloss: str) -> tuple[float, int, str]:
         one = words[gloss]

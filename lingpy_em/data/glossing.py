@@ -1,5 +1,6 @@
 """The languages in which glosses are written, and the glosses of Concepticon's lists (pysem)."""
 
+import re
 from collections.abc import Mapping
 from functools import cache
 
@@ -8,6 +9,11 @@ GLOSSING = {
     "en": "english", "es": "spanish", "fr": "french", "pt": "portuguese", "de": "german",
     "ru": "russian", "zh": "",
 }  # fmt: skip
+#: In a gloss: a Chinese character, or all that stands between spaces and punctuation. `\w` would
+#: cut a word at each vowel sign of an Indian script.
+GLOSS_WORD = re.compile(
+    r"[\u3400-\u9fff]|[^\s!-/:-@\[-`{-¿।\u2000-\u2bff\u3000-\u303f\u3400-\u9fff\uff00-\uff65]+"
+)
 
 
 @cache

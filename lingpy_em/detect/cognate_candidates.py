@@ -20,7 +20,6 @@ MOST_CANDIDATES, FAINTEST_CANDIDATE = 5, 0.02
 
 #: The rows of two words, and the probability that they are cognate.
 Link = tuple[int, int, float]
-_DECIDED = Origin.CHECKED, Origin.CHANGED
 
 
 class CognateCandidate(NamedTuple):
@@ -85,7 +84,7 @@ class CognateCandidates:
         """
 
         def is_checked(row: int) -> bool:
-            return any(m.origin in _DECIDED for m in analysis.memberships[row])
+            return any(m.origin == Origin.CHECKED for m in analysis.memberships[row])
 
         links, taken = list[Link](), {x for m in analysis.memberships[row] for x in m.set_ids}
         for other, probability in self.probabilities(analysis, row).items():

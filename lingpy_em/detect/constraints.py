@@ -17,8 +17,9 @@ def constrained(units: Units, members: Indices, probabilities: Floats) -> Floats
     a, b = np.triu_indices(len(members), 1)
     open_a, open_b = sets[a] == UNJUDGED, sets[b] == UNJUDGED
 
-    # The expert vouches for a set, so a word need be recognised by only one of its members.
-    judged = units.is_judged[members]
+    # The expert vouches for a set, so a word need be recognised by only one of its members. In
+    # dictionaries, nearly any large set would have a look-alike for it.
+    judged = units.is_judged[members] & (not units.corpus.is_of_dictionaries)
     joining = np.flatnonzero((open_a & judged[b]) | (open_b & judged[a]))
     keys = np.where(open_a, a, b) * (sets.max() + 1) + np.maximum(sets[a], sets[b])
     groups = np.unique(keys[joining], return_inverse=True)[1]

@@ -74,7 +74,9 @@ def search_reflex(
     aligned = candidates.aligner.pairs([(expected, words[n].sounds) for n in own])
     match = dict(zip(own, _matches(aligned), strict=True))
     own.sort(key=lambda n: (-match[n], -probabilities.get(n, 0), words[n].sort_key))
-    best = [n for n in own[:MOST_MATCHES] if match[n]]
+    # Of the senses that one form has in one set, the first stands for all.
+    first = {(words[n].segments, analysis.memberships[n][0].set_id): n for n in reversed(own)}
+    best = [n for n in filter(set(first.values()).__contains__, own) if match[n]][:MOST_MATCHES]
     reasons = candidates.explained(words, [(row, n, probabilities.get(n, 0)) for n in best], table)
     matches = list(map(ReflexMatch, map(match.__getitem__, best), reasons))
     return ReflexSearch(predicted, protoform, matches), best

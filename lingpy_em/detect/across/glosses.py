@@ -18,7 +18,7 @@ import snowballstemmer
 from pysem.data import get_sense
 from scipy.sparse import csr_array
 
-from lingpy_em.data.glossing import GLOSSING, known_glosses
+from lingpy_em.data.glossing import GLOSS_WORD, GLOSSING, known_glosses
 from lingpy_em.numeric.arrays import Floats, Indices, starts_of
 from lingpy_em.numeric.kernel import kernel
 
@@ -33,8 +33,6 @@ INPUTS = (
 )
 SAME_WORDS, SAME_CONCEPTS = range(2)
 
-#: Each Chinese character is a word.
-_WORD = re.compile(r"[\u3400-\u9fff]|[^\W_\u3400-\u9fff]+")
 _REMARK = re.compile(r"[(\[（]([^)\]）]*)[)\]）]?")
 _SENSE_END = re.compile(r"[,;:/，；、]| or ")
 #: A word in brackets counts for this share.
@@ -50,6 +48,12 @@ _EMPTY = {
     "ru": "в на и или с быть",
 }
 _IF_EMPTY = 0.15
+#: These count a little in the search, but a linguist would take none for a reason.
+_PARTICLES = {"up", "down", "out", "off", "into", "over", "away", "that", "this", "which", "not"}
+#: A concept or a field is named as a reason only if it weighs so much in both glosses together.
+_REASON = 0.4
+#: Glosses are in a language if it has this share of their words.
+_KNOWN = 0.3
 #: A concept with less than this share of a gloss's uses is one list's accident.
 _STRAY = 0.1
 #: A word keeps so many of the words that share an entry with it.
@@ -98,24 +102,29 @@ def shared_meaning(a: str, b: str, languages: tuple[str, str] = ("en", "en")) ->
     if a == b:
         return "the same gloss"
     words, others = map(content_words, (a, b), languages)
-    if shared := [word for stem, word in words.items() if stem in others]:
+    if shared := [
+        word for stem, word in words.items() if stem in others and word not in _PARTICLES
+    ]:
         return "both glosses have " + ", ".join(f"‘{x}’" for x in shared[:3])
     one, other = map(terms_of, (a, b), languages)
     for bag, other_bag, text in (
         (one.concepts, other.concepts, "both can mean ‘{}’"),
-        (one.fields, other.fields, "both have to do with ‘{}’"),
+        (one.fields, other.fields, "both can have to do with ‘{}’"),
     ):
-        if shared := [x for x in bag if x in other_bag]:
+        shared = [x for x in bag if bag[x] * other_bag.get(x, 0) >= _REASON]
+        if shared := [x for x in shared if x.lower() not in _PARTICLES]:
             return text.format(max(shared, key=lambda x: bag[x] * other_bag[x]).lower())
     return "no known link between the meanings"
 
 
 def glossing_language(glosses: Sequence[str]) -> str:
-    """Give the language of GLOSSING in which most of their words are known."""
-    words = Counter(x for gloss in glosses for x in _WORD.findall(gloss.casefold()))
-    return max(
-        GLOSSING, key=lambda name: sum(n for x, n in words.items() if x in known_glosses(name))
-    )
+    """Give the language of GLOSSING in which most of their words are known, or else nothing."""
+    words = Counter(x for gloss in glosses for x in GLOSS_WORD.findall(gloss.casefold()))
+    known = {
+        name: sum(n for x, n in words.items() if x in known_glosses(name)) for name in GLOSSING
+    }
+    best = max(known, key=known.__getitem__)
+    return best if known[best] >= _KNOWN * words.total() else ""
 
 
 def terms_of(gloss: str, language: str) -> Terms:
@@ -124,7 +133,7 @@ def terms_of(gloss: str, language: str) -> Terms:
         words = content_words(sense, language)
         phrase = " ".join(words)
         each = weight / len(words) ** 0.5
-        shares = dict.fromkeys(map(_stem(language), _WORD.findall(sense)), each * _IF_EMPTY)
+        shares = dict.fromkeys(map(_stem(language), GLOSS_WORD.findall(sense)), each * _IF_EMPTY)
         shares |= dict.fromkeys(words, each)
         _raise(terms.words, shares, 1)
         for key, share in (dict.fromkeys(words, each) | {phrase: weight}).items():
@@ -135,7 +144,7 @@ def terms_of(gloss: str, language: str) -> Terms:
 
 def content_words(text: str, language: str) -> dict[str, str]:
     """Give the stem of each word that says something, with that word."""
-    words, empty = _WORD.findall(text.casefold()), _EMPTY.get(language, "").split()
+    words, empty = GLOSS_WORD.findall(text.casefold()), _EMPTY.get(language, "").split()
     return {_stem(language)(x): x for x in [x for x in words if x not in empty] or words[-1:]}
 
 
@@ -145,7 +154,7 @@ def _senses(gloss: str) -> Iterator[tuple[str, float]]:
         (_REMARK.sub(" ", gloss), 1),
         (";".join(_REMARK.findall(gloss)), _IN_REMARK),
     ):
-        yield from ((sense, weight) for sense in _SENSE_END.split(text) if _WORD.search(sense))
+        yield from ((sense, weight) for sense in _SENSE_END.split(text) if GLOSS_WORD.search(sense))
 
 
 def _raise(bag: Bag, others: Mapping[str, float], factor: float) -> None:
@@ -155,7 +164,7 @@ def _raise(bag: Bag, others: Mapping[str, float], factor: float) -> None:
 
 @cache
 def _stem(language: str) -> Callable[[str], str]:
-    name = GLOSSING[language]
+    name = GLOSSING.get(language)
     # A stemmer holds its word while it works, so threads cannot share one.
     return cache(lambda word: snowballstemmer.stemmer(name).stemWord(word) if name else word)
 
@@ -167,6 +176,8 @@ def _known(language: str) -> tuple[dict[str, Bag], dict[str, Bag]]:
     def key(gloss: str, language: str) -> str:
         return " ".join(content_words(_REMARK.sub(" ", gloss), language))
 
+    if not language:
+        return {}, {}
     english = defaultdict[str, Bag](dict)
     for gloss, names in get_sense().items():
         for name in sorted(names):
