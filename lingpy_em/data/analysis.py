@@ -14,8 +14,8 @@ from itertools import chain, pairwise
 from math import fsum
 from typing import Any, NamedTuple
 
+from lingpy_em.data.glossing import GLOSS_WORD
 from lingpy_em.data.word import (
-    GLOSS_WORD,
     Span,
     Word,
     morphemes,
