@@ -18,7 +18,7 @@ from lingpy_em.api.outputs import Content
 from lingpy_em.api.project import Project
 from lingpy_em.api.reconstruction import for_history
 from lingpy_em.api.studies import PICTURES, tree_picture
-from lingpy_em.data.word import has_concepts
+from lingpy_em.data.word import has_concepts, without_partners
 from lingpy_em.formats.dataset import Source
 from lingpy_em.formats.exports.candidate_table import HEADER as CANDIDATES
 from lingpy_em.formats.exports.candidate_table import candidate_row
@@ -143,7 +143,10 @@ def _picture(project: Project, to: str, output: PathName | None, force: bool) ->
 
 
 def _characters(project: Project, to: str, ancestors: list[str], outgroup: list[str]) -> Export:
-    if not has_concepts((lexicon := project.lexicon).words):
+    lexicon, words = project.lexicon, project.lexicon.words
+    # A wordlist with many gaps may look like dictionaries, but its sets keep to their concepts.
+    spans = any(len(concepts) > 1 for concepts in project.chosen.concepts().values())
+    if not has_concepts(words) and (spans or without_partners(words)):
         raise InputError(
             f"{lexicon.table.name}: this export counts cognates by concept, but these are "
             "dictionaries, with few glosses in common; "

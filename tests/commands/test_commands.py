@@ -21,14 +21,13 @@ README = (ROOT / "README.md").read_text("utf-8")
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX's terminals and signals")
 
 
-def in_readme(start):
-    return shlex.split(re.search(f"uv run ({start} .*)", README)[1])
+def command_in(page, start):
+    return shlex.split(re.search(f"(?m)^(?:uv run )?({start} .*)", page)[1])
 
 
-def test_the_readme_s_first_command_needs_no_git(tmp_path):
+def test_the_readme_s_detection_needs_no_git(tmp_path):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
-    words = in_readme("lingpy-em")
-    assert README.index(words[0] + " detect") < README.index("uv run cldfbench")
+    words = command_in(README, "lingpy-em detect")
     environment = os.environ | {"PATH": str(tmp_path), "PYTHONPROFILEIMPORTTIME": "1"}
     done = run(*words, cwd=tmp_path, env=environment)
     assert done.returncode == 0, done.stderr
@@ -40,8 +39,8 @@ def test_the_readme_s_first_command_needs_no_git(tmp_path):
     assert blood[0] == blood[1] != blood[4] == blood[5]  # English, German; Italian, Spanish
 
 
-def test_the_readme_s_command_for_a_lexibank_dataset(data, tmp_path):
-    words = in_readme("cldfbench em.detect")
+def test_the_manual_s_command_for_a_lexibank_dataset(data, tmp_path):
+    words = command_in((ROOT / "docs/manual/install.md").read_text("utf-8"), "cldfbench em.detect")
     shutil.copytree(data / "cldf" / words[2], tmp_path / words[2] / "cldf")
     done = run(*words, cwd=tmp_path)
     assert done.returncode == 0 and "8 languages" in done.stdout, done.stderr

@@ -18,7 +18,7 @@ FORMS = st.sampled_from(["p a t", "p a t", "b a d", "k i", "k i + p a t", "m u â
 ROWS = st.tuples(
     st.sampled_from("ABC"), st.sampled_from("xy"), FORMS, st.sampled_from([0, 0, 1, 2, -2, 70])
 )
-ANCHOR = [("A", "z", "t a", 0), ("B", "z", "t a", 0)]
+ANCHOR = [(language, concept, "t a", 0) for language in "ABC" for concept in "zwvu"]
 
 
 @given(

@@ -106,13 +106,13 @@ def shared_meaning(a: str, b: str, languages: tuple[str, str] = ("en", "en")) ->
         word for stem, word in words.items() if stem in others and word not in _PARTICLES
     ]:
         return "both glosses have " + ", ".join(f"‘{x}’" for x in shared[:3])
-    one, other = map(terms_of, (a, b), languages)
+    bare = (" ".join(x for x in gloss.split(" ") if x not in _PARTICLES) for gloss in (a, b))
+    one, other = map(terms_of, bare, languages)
     for bag, other_bag, text in (
         (one.concepts, other.concepts, "both can mean ‘{}’"),
         (one.fields, other.fields, "both can have to do with ‘{}’"),
     ):
-        shared = [x for x in bag if bag[x] * other_bag.get(x, 0) >= _REASON]
-        if shared := [x for x in shared if x.lower() not in _PARTICLES]:
+        if shared := [x for x in bag if bag[x] * other_bag.get(x, 0) >= _REASON]:
             return text.format(max(shared, key=lambda x: bag[x] * other_bag[x]).lower())
     return "no known link between the meanings"
 
