@@ -55,6 +55,8 @@ INPUTS = (
 _FIRST_SEARCH, _LAST_SEARCH = (12, 2), (48, 8)
 #: The log odds for two glosses with one term in common, and what equal ones add to that.
 _ANY_TERM, _ALL_TERMS = 1.5, 6.0
+#: The weights of a gloss's words and of its concepts. Their squares add up to 1.
+_BY_WORDS, _BY_CONCEPTS = 0.8, 0.6
 #: A term of more entries than this is no clue to where a cognate stands.
 _COMMON_TERM = 150
 #: Taken off a pair's log odds in the E-step, besides chance and the size of the search.
@@ -83,7 +85,8 @@ class Dictionaries:
         self.languages, corpus = languages, languages.corpus
         self.starts = corpus.language_starts
         self._in_stem, self._families, self._terms = [], [], []
-        terms = hstack([0.8 * meanings.words, 0.6 * meanings.concepts], "csr", np.float32)
+        parts = _BY_WORDS * meanings.words, _BY_CONCEPTS * meanings.concepts
+        terms = hstack(parts, "csr", np.float32)
         for language, first, end in zip(
             languages.languages, self.starts, self.starts[1:], strict=False
         ):
@@ -149,8 +152,8 @@ class Dictionaries:
         is_first = pairs[0] < pairs[1]
         return pairs[:, is_first], self._inputs(searched)[is_first]
 
-    def _inputs(self, compared: Searched) -> Floats:
-        comparison, state, log_odds, meaning, kinship = compared
+    def _inputs(self, searched: Searched) -> Floats:
+        comparison, state, log_odds, meaning, kinship = searched
         a, b, pairs, cells, prior = comparison
         scores, size = state.scores, pairs.shape[1]
         above = scores - (state.chance_a[:, LEVEL] + state.chance_b[:, LEVEL]) / 2
@@ -247,7 +250,7 @@ def _pairs_of(there: Indices, back: Indices, is_one_language: bool) -> Indices:
 
 def _nearness(meaning: Floats) -> Floats:
     words, concepts = meaning[:, glosses.SAME_WORDS], meaning[:, glosses.SAME_CONCEPTS]
-    return 0.64 * words**2 + 0.36 * concepts**2
+    return _BY_WORDS**2 * words**2 + _BY_CONCEPTS**2 * concepts**2
 
 
 def _bonus(nearness: Floats) -> np.ndarray:
