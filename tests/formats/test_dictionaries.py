@@ -350,3 +350,14 @@ def test_a_mended_form_and_a_loan_hold_for_all_senses_of_an_entry(tmp_path):
         project.analysis.loans
     )
     assert sorted(project.analysis.loans) == [DEER - 1, len(ROWS)]
+
+
+def test_a_rejected_candidate_is_not_offered_for_another_sense(tmp_path):
+    rows = [x | {"ENTRY": x["ID"]} for x in ROWS]
+    rows += [x | {"ID": str(1000 + int(x["ID"])), "GLOSS": f"{x['GLOSS']} too"} for x in rows]
+    source = table(tmp_path / "senses.tsv", rows, ("ID", "DOCULECT", "GLOSS", "IPA", "ENTRY"))
+    project = Project(source, across_meanings=True)
+    word, other = next(x[:2] for n in range(1, len(ROWS)) for x in project.candidates(n))
+    one, two = (f"{x.language} {x.spelling} ‘{x.concept.replace(';', ',')}’" for x in (word, other))
+    project.apply(Decision("apart", word.concept, (one,), two))
+    assert other.segments not in [x.candidate.segments for x in project.candidates(word.id + 1000)]

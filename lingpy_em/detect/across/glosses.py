@@ -50,8 +50,8 @@ _EMPTY = {
 _IF_EMPTY = 0.15
 #: These count a little in the search, but a linguist would take none for a reason.
 _PARTICLES = {"up", "down", "out", "off", "into", "over", "away", "that", "this", "which", "not"}
-#: A concept or a field is named as a reason only if it weighs so much in both glosses together.
-_REASON = 0.4
+#: Concepts or fields are named as a reason only if they are this share of both glosses' own.
+_REASON = 0.5
 #: Glosses are in a language if it has this share of their words.
 _KNOWN = 0.3
 #: A concept with less than this share of a gloss's uses is one list's accident.
@@ -108,12 +108,13 @@ def shared_meaning(a: str, b: str, languages: tuple[str, str] = ("en", "en")) ->
         return "both glosses have " + ", ".join(f"‘{x}’" for x in shared[:3])
     bare = (" ".join(x for x in gloss.split(" ") if x not in _PARTICLES) for gloss in (a, b))
     one, other = map(terms_of, bare, languages)
-    for bag, other_bag, text in (
-        (one.concepts, other.concepts, "both can mean ‘{}’"),
-        (one.fields, other.fields, "both can have to do with ‘{}’"),
-    ):
-        if shared := [x for x in bag if bag[x] * other_bag.get(x, 0) >= _REASON]:
-            return text.format(max(shared, key=lambda x: bag[x] * other_bag[x]).lower())
+    concepts = {x: share * other.concepts.get(x, 0) for x, share in one.concepts.items()}
+    if max(concepts.values(), default=0) >= _REASON:
+        return f"both can mean ‘{max(concepts, key=concepts.__getitem__).lower()}’"
+    # Many words have some odd field, so one among many is no reason.
+    fields = [x for x in one.fields if x in other.fields]
+    if len(fields) > _REASON * (len(one.fields) * len(other.fields)) ** 0.5:
+        return "both can have to do with " + ", ".join(f"‘{x}’" for x in fields[:3])
     return "no known link between the meanings"
 
 
