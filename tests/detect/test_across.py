@@ -197,6 +197,8 @@ def test_what_links_two_glosses():
     assert shared_meaning("he cuts it", "to cut (wood)") == "both glosses have ‘cuts’"
     assert shared_meaning("perro", "dog", ("es", "en")) == "both can mean ‘dog’"
     assert shared_meaning("rice", "barley") == "both can have to do with ‘grain’"
+    assert shared_meaning("deer", "animal").startswith("both can have to do with ‘deer’")
+    assert shared_meaning("millipede", "spirit") == "no known link between the meanings"
     assert shared_meaning("get up", "dry up") == "no known link between the meanings"
     assert shared_meaning("to wait", "to the rope") == "no known link between the meanings"
     glosses = Glosses([["el perro", "la casa", "comer"], ["house", "dog", "to eat"]])

@@ -7,6 +7,7 @@ A gloss is a bag of *terms*, each weighted by its rarity. There are three kinds 
 - words that these dictionaries often give as senses of one entry.
 """
 
+import csv
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -15,7 +16,7 @@ from typing import NamedTuple
 
 import numpy as np
 import snowballstemmer
-from pysem.data import get_sense
+from pysem.data import DATA_DIR
 from scipy.sparse import csr_array
 
 from lingpy_em.data.glossing import GLOSS_WORD, GLOSSING, known_glosses
@@ -51,7 +52,7 @@ _IF_EMPTY = 0.15
 #: These count a little in the search, but a linguist would take none for a reason.
 _PARTICLES = {"up", "down", "out", "off", "into", "over", "away", "that", "this", "which", "not"}
 #: Concepts or fields are named as a reason only if they are this share of both glosses' own.
-_REASON = 0.5
+_REASON = 0.45
 #: Glosses are in a language if it has this share of their words.
 _KNOWN = 0.3
 #: A concept with less than this share of a gloss's uses is one list's accident.
@@ -180,7 +181,9 @@ def _known(language: str) -> tuple[dict[str, Bag], dict[str, Bag]]:
     if not language:
         return {}, {}
     english = defaultdict[str, Bag](dict)
-    for gloss, names in get_sense().items():
+    # pysem's own `get_sense` reads this file in the system's encoding, and fails on Windows.
+    table = csv.DictReader((DATA_DIR / "sense.csv").read_text("utf-8").splitlines())
+    for gloss, names in {x["HEADWORD"]: set(x["ITEMS"].split(";")[:-1]) for x in table}.items():
         for name in sorted(names):
             english[key(gloss, "en")][name] = english[key(name, "en")][name] = 1
     uses = defaultdict[str, Counter[str]](Counter)
