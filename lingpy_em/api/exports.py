@@ -145,8 +145,9 @@ def _picture(project: Project, to: str, output: PathName | None, force: bool) ->
 def _characters(project: Project, to: str, ancestors: list[str], outgroup: list[str]) -> Export:
     lexicon, words = project.lexicon, project.lexicon.words
     # A wordlist with many gaps may look like dictionaries, but its sets keep to their concepts.
-    spans = any(len(concepts) > 1 for concepts in project.chosen.concepts().values())
-    if not has_concepts(words) and (spans or without_partners(words)):
+    if not has_concepts(words) and (
+        any(len(own) > 1 for own in project.chosen.concepts().values()) or without_partners(words)
+    ):
         raise InputError(
             f"{lexicon.table.name}: this export counts cognates by concept, but these are "
             "dictionaries, with few glosses in common; "

@@ -250,11 +250,7 @@ def _shared_lines(names: Sequence[str], shared: Mapping[tuple[str, str], int]) -
 
 def _dictionary_lines(lexicon: Lexicon) -> Iterator[str]:
     yield "The languages share few glosses. To compare them, add --across-meanings."
-    senses = Counter(
-        (word.language, word.segments, lexicon.entries.get(row, (word.concept,)))
-        for row, word in enumerate(lexicon.words)
-        if word.usable
-    )
+    senses = Counter(lexicon.entry_of(row) for row, word in enumerate(lexicon.words) if word.usable)
     if lexicon.entries:
         several = sum(n > 1 for n in senses.values())
         yield f"Entries: {len(senses):,}; with several senses, which stay in one set: {several:,}"

@@ -149,6 +149,11 @@ class Lexicon:
     def __repr__(self) -> str:
         return f"<Lexicon of {len(self.words)} words from {self.table.name}>"
 
+    def entry_of(self, row: int) -> tuple:
+        """Give a key that all senses of one entry share, and so does a word that is given twice."""
+        word = self.words[row]
+        return word.language, word.segments, self.entries.get(row, (word.concept,))
+
     @property
     def in_ipa(self) -> bool:
         return self.settings.keys().isdisjoint(("asjp", "profile"))

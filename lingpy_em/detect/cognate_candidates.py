@@ -129,8 +129,8 @@ class CognateCandidates:
     def _senses(self) -> dict[int, list[int]]:
         """For the row of each sense, those of its whole entry."""
         lexicon, entries = self._fitted.units.lexicon, defaultdict(list)
-        for row, name in lexicon.entries.items():
-            entries[name, lexicon.words[row].language, lexicon.words[row].segments].append(row)
+        for row in lexicon.entries:
+            entries[lexicon.entry_of(row)].append(row)
         return {row: rows for rows in entries.values() for row in rows}
 
     @cached_property

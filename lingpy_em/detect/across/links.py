@@ -115,15 +115,14 @@ class Links:
 
 def _entries(units: Units) -> tuple[Corpus, Indices]:
     """Give a corpus with a word for each entry, and the entry of each unit."""
-    words, names = units.corpus.words, units.lexicon.entries
-    senses = defaultdict(set)
-    keys = [
-        (word.language, word.segments, names.get(row, (word.concept,)))
-        for word, row in zip(words, units.rows.tolist(), strict=True)
-    ]
+    words, senses = units.corpus.words, defaultdict(set)
+    keys = list(map(units.lexicon.entry_of, units.rows.tolist()))
     for key, word in zip(keys, words, strict=True):
         senses[key].add(word.concept)
-    pooled = [Word(0, key[0], "; ".join(sorted(senses[key])), key[1]) for key in keys]
+    pooled = [
+        Word(0, word.language, "; ".join(sorted(senses[key])), word.segments)
+        for key, word in zip(keys, words, strict=True)
+    ]
     corpus = Corpus(list(dict.fromkeys(pooled)), units.lexicon.languages)
     numbers = {entry: n for n, entry in enumerate(corpus.words)}
     return corpus, np.array([numbers[entry] for entry in pooled])
