@@ -14,7 +14,6 @@ from lingpy_em.api.work import Work
 from lingpy_em.data.analysis import Analysis, SetId
 from lingpy_em.data.deciding import segments_of
 from lingpy_em.data.languages import LanguageNames
-from lingpy_em.data.word import has_concepts
 from lingpy_em.formats.exports.pattern_table import decided_pattern, matched
 from lingpy_em.formats.exports.question_table import sets_of
 from lingpy_em.formats.tables.cells import written_forms
@@ -54,15 +53,12 @@ class Ancestry:
     def __init__(self, work: Work, guidance: Guidance) -> None:
         self._work, self.guidance = work, guidance
         self._sets, sheet = work.exported(), work.sheet if work.has_decisions else None
+        #: Otherwise the words are of dictionaries, and those that one lacks are no evidence.
+        self.has_concepts = work.lexicon.has_concepts
         self._protoforms = dict(sheet.protoforms) if sheet else {}
         decided = sheet.protosounds.items() if sheet else ()
         #: The linguist's proto-sounds: those of a table of patterns, and those of decisions.
         self.patterns = [*guidance.patterns, *(decided_pattern(dict(x), y) for x, y in decided)]
-
-    @cached_property
-    def has_concepts(self) -> bool:
-        """Otherwise the words are of dictionaries, and those that one lacks are no evidence."""
-        return has_concepts(self._work.lexicon.words)
 
     @cached_property
     def _characters(self) -> Characters:

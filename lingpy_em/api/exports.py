@@ -17,8 +17,7 @@ from lingpy_em.api.options import (
 from lingpy_em.api.outputs import Content
 from lingpy_em.api.project import Project
 from lingpy_em.api.reconstruction import for_history
-from lingpy_em.api.studies import PICTURES, tree_picture
-from lingpy_em.data.word import has_concepts, without_partners
+from lingpy_em.api.studies import PICTURES
 from lingpy_em.formats.dataset import Source
 from lingpy_em.formats.exports.candidate_table import HEADER as CANDIDATES
 from lingpy_em.formats.exports.candidate_table import candidate_row
@@ -100,8 +99,11 @@ def export(
     if to not in KINDS:
         raise InputError(f"to must be one of {', '.join(KINDS)}, not {to!r}")
     if to in PICTURES:
-        project = Project(source, partial=partial, outgroup=outgroup or (), **options)
-        return _picture(for_history(project), to, output, force)
+        if output is None and to == "pdf":
+            raise InputError("a PDF is no text, so name an output")
+        project = for_history(Project(source, partial=partial, outgroup=outgroup or (), **options))
+        content, notes = project.write_study(output, to, (), force)
+        return Export(content.decode() if to == "svg" else "", project.history.notes + notes)
     project = Project(source, partial=partial, **options)
     lexicon = project.lexicon
     destination = None if output is None else project.guard(output, Content.TEXT, force)
@@ -132,28 +134,12 @@ def export(
     return made._replace(notes=made.notes + on_groups + project.on_exported())
 
 
-def _picture(project: Project, to: str, output: PathName | None, force: bool) -> Export:
-    if output is None and to == "pdf":
-        raise InputError("a PDF is no text, so name an output")
-    destination = None if output is None else project.guard(output, Content.TEXT, force)
-    content, notes = tree_picture(project, project.ancestry, project.history, to)
-    if destination:
-        destination.write(content)
-    return Export(content.decode() if to == "svg" else "", project.history.notes + notes)
-
-
 def _characters(project: Project, to: str, ancestors: list[str], outgroup: list[str]) -> Export:
-    lexicon, words = project.lexicon, project.lexicon.words
-    # A wordlist with many gaps may look like dictionaries, but its sets keep to their concepts.
-    if not has_concepts(words) and (
-        any(len(own) > 1 for own in project.chosen.concepts().values()) or without_partners(words)
-    ):
-        raise InputError(
-            f"{lexicon.table.name}: this export counts cognates by concept, but these are "
-            "dictionaries, with few glosses in common; "
-            "for a tree by their sounds, use lingpy-em reconstruct"
-        )
-    groups = project.grouping.of_descent
+    project.refuse_dictionaries(
+        "this export counts cognates by concept",
+        "for a tree by their sounds, use lingpy-em reconstruct",
+    )
+    lexicon, groups = project.lexicon, project.grouping.of_descent
     analysis = groups.parted(without_languages(project.exported(), ancestors))
     characters = Characters(analysis, lexicon.table.name)
     languages, size = characters.languages, len(characters.sets)

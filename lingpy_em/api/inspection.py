@@ -14,7 +14,6 @@ from lingpy_em.data.analysis import Analysis, LocalId
 from lingpy_em.data.lexicon import Lexicon
 from lingpy_em.data.reading import KEPT, OURS, SOUNDS, UNUSED, ColumnRole, Reading
 from lingpy_em.data.sources import ConceptMatch
-from lingpy_em.data.word import has_concepts
 from lingpy_em.formats.columns import headers
 from lingpy_em.formats.dataset import Source, read_with_doubts
 from lingpy_em.formats.sheets.advice import Read
@@ -113,7 +112,7 @@ class Inspection(NamedTuple):
         """
         words, lexicon = [word for word in self.lexicon.words if word.usable], self.lexicon
         names = [x.name for x in self.languages if x.words]
-        is_list, glosses = has_concepts(words), len({word.concept for word in words})
+        is_list, glosses = lexicon.has_concepts, len({word.concept for word in words})
         sizes = (
             counted(len(words), "word"),
             counted(len(names), "language"),

@@ -8,7 +8,6 @@ from lingpy_em.api.history import Reconstruction
 from lingpy_em.data.analysis import Analysis
 from lingpy_em.data.lexicon import Lexicon
 from lingpy_em.data.sources import SOURCE
-from lingpy_em.data.word import has_concepts
 from lingpy_em.history.findings import Derivation, DerivedForm, Innovation, SoundChange, SoundLaw
 from lingpy_em.history.innovations import SOUND_CHANGE
 from lingpy_em.phonetics.form import Form
@@ -24,7 +23,7 @@ def newcomers(lexicon: Lexicon) -> list[str]:
     The main source has the most judged words, or else the most languages. Dictionaries have no
     main source, and no concepts by which to tell who is nearest.
     """
-    if lexicon.table.column([SOURCE]) is None or not has_concepts(lexicon.words):
+    if lexicon.table.column([SOURCE]) is None or not lexicon.has_concepts:
         return []
     languages, judged = defaultdict(set), Counter[str]()
     rows = zip(

@@ -14,7 +14,7 @@ from lingpy_em.api.newcomers import on_innovations
 from lingpy_em.api.options import ForProject, takes_options
 from lingpy_em.api.outputs import Content, Destination, Inputs, files_in, guard
 from lingpy_em.api.reporting import history_if_possible, page_of_history, page_of_sets
-from lingpy_em.api.studies import PICTURES, format_and_parts, study_file, tree_picture
+from lingpy_em.api.studies import format_and_parts, study_file
 from lingpy_em.api.summary import summary_of
 from lingpy_em.api.work import Work
 from lingpy_em.data.gapped import whole_alignment
@@ -141,7 +141,7 @@ class Project(Work):
     def candidates(self, word_id: WordId) -> list[CognateCandidate]:
         """List a word's best candidates outside its set, as `Detection.candidates` does."""
         found, analysis = self.cognate_candidates, self.analysis
-        links = found.best(analysis, self._row_of(word_id))
+        links = found.best(analysis, self.lexicon.row_of(word_id))
         return found.explained(analysis.words, links, self.correspondence_table)
 
     def search_reflex(self, word_id: WordId, language: str) -> ReflexSearch:
@@ -150,7 +150,7 @@ class Project(Work):
         They may have any gloss. The prediction follows from the set's proto-form by the sound
         laws. Where there is no proto-form, it follows from the sound correspondences.
         """
-        row, corpus = self._row_of(word_id), self.fitted.units.corpus
+        row, corpus = self.lexicon.row_of(word_id), self.fitted.units.corpus
         language = corpus.languages[corpus.language_number(language, self.lexicon.table.name)]
         word, found = self.analysis.words[row], self.cognate_candidates
         if word.language == language or not (word.usable and self.analysis.memberships[row]):
@@ -158,12 +158,6 @@ class Project(Work):
         families = history_if_possible(self, self.ancestry).families
         table = self.correspondence_table
         return search_reflex(self.analysis, row, language, families, table, found)[0]
-
-    def _row_of(self, word_id: WordId) -> int:
-        rows = (n for n, word in enumerate(self.analysis.words) if str(word.id) == str(word_id))
-        if (row := next(rows, None)) is None:
-            raise InputError(f"{self.lexicon.table.name}: no word has the id {word_id!r}")
-        return row
 
     def summary(self) -> str:
         """Give the text that the command `lingpy-em detect` prints."""
@@ -222,14 +216,18 @@ class Project(Work):
     ) -> list[str]:
         """Write `history` as a study or a tree, as `publish` does, and give notes on it."""
         kind, parts = format_and_parts(Path(output), part)
-        destination = self.guard(output, Content.TEXT, force)
-        if kind in PICTURES:
-            content, notes = tree_picture(self, self.ancestry, self.history, kind)
-        else:
-            about = self.ancestry, self.history, self._history_settings()
-            content, notes = study_file(self, *about, kind, parts)
-        destination.write(content)
+        _, notes = self.write_study(output, kind, parts, force)
         return [*self.history.notes, f"Parts: {', '.join(parts)}", *notes]
+
+    def write_study(
+        self, output: PathName | None, kind: str, parts: Sequence[str], force: bool
+    ) -> tuple[bytes, list[str]]:
+        destination = None if output is None else self.guard(output, Content.TEXT, force)
+        about = self.ancestry, self.history, self._history_settings()
+        content, notes = study_file(self, *about, kind, parts)
+        if destination:
+            destination.write(content)
+        return content, notes
 
     def _history_settings(self) -> dict[str, Any]:
         guidance = self.guidance

@@ -16,7 +16,6 @@ from lingpy_em.api.reading import read_source
 from lingpy_em.data.groups import Groups
 from lingpy_em.data.lexicon import Lexicon
 from lingpy_em.data.table import header_key
-from lingpy_em.data.word import has_concepts
 from lingpy_em.detect.relatedness.connections import (
     FEWEST_CONCEPTS,
     Connections,
@@ -143,7 +142,7 @@ def relate(
         elif groups[1:]:
             without_sets = analysis.revised(lambda *_: None)
             notes += Grouping(without_sets, {}, workers, tests.corpus).on_wholes()
-    if not has_concepts(lexicon.words):
+    if not lexicon.has_concepts:
         notes.append("These are dictionaries, so entries with the same main sense were compared")
     notes.append("A connection may be descent or contact. Finding none proves nothing.")
     if table:

@@ -40,16 +40,6 @@ def format_and_parts(output: Path, part: str | Sequence[str]) -> tuple[str, list
     return kind, ["tree"] if kind in PICTURES else [x for x in PARTS if x in parts or not parts]
 
 
-def tree_picture(
-    work: Work, ancestry: Ancestry, found: Reconstruction, kind: str
-) -> tuple[bytes, list[str]]:
-    """Give the file, and notes on it. The first of them is its caption."""
-    figure = whole_trees(_studies(work, ancestry, found))
-    if kind == "svg":
-        return as_svg(figure), [figure.caption]
-    return painted(figure.drawing, kind), [figure.caption, *_on_letters([figure])]
-
-
 def study_file(
     work: Work,
     ancestry: Ancestry,
@@ -58,8 +48,13 @@ def study_file(
     kind: str,
     parts: Sequence[str],
 ) -> tuple[bytes, list[str]]:
-    """Give the file, and notes on it."""
+    """Give the file, and notes on it. The first note on a picture is its caption."""
     studies = _studies(work, ancestry, found)
+    if kind in PICTURES:
+        figure = whole_trees(studies)
+        if kind == "svg":
+            return as_svg(figure), [figure.caption]
+        return painted(figure.drawing, kind), [figure.caption, *_on_letters([figure])]
     languages = {name for study in studies for name in study.languages}
     words = [x for x in work.lexicon.words if x.usable and x.language in languages]
     members = (x for form in found.protoforms for x in form.reflexes)

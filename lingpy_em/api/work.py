@@ -22,7 +22,7 @@ from lingpy_em.data.colleagues import apply_together
 from lingpy_em.data.deciding import Decider
 from lingpy_em.data.decision import OF_HISTORY, Decision
 from lingpy_em.data.lexicon import Lexicon
-from lingpy_em.data.word import Boundaries, has_concepts, without_partners
+from lingpy_em.data.word import Boundaries, without_partners
 from lingpy_em.data.word_names import WordNames
 from lingpy_em.data.worksheet import Worksheet
 from lingpy_em.detect.cited_ids import with_cited_sets
@@ -62,7 +62,7 @@ class Work:
         self.model = configure(DETECTORS, model or "default", settings)
         lexicon, known = read_source(source, options), options.get("known")
         is_open = self.model.across_meanings and "threshold" not in settings
-        if is_open and not has_concepts(lexicon.words):
+        if is_open and not lexicon.has_concepts:
             self.model = replace(self.model, threshold=FOR_DICTIONARIES)
         asks_detection = asks_for_detection(model, options)
         choice = options.get("sets") or (ANEW if asks_detection else None)
@@ -83,6 +83,8 @@ class Work:
         if self.model.across_meanings:
             check_search(lexicon.table.name, [x.language for x in lexicon.words if x.usable])
         self.as_read, self.donors = lexicon, _donors(lexicon, donors)
+        if self.donors:
+            self.refuse_dictionaries("--donor compares words for the same concept", "leave it out")
         self.weights = tuple(read_weights_from(options.get("weights")))
         given = read_decisions(options.get("decisions"), lexicon, self.start.analysis)
         self._tables, self._on_tables, self._unseen = given
@@ -101,6 +103,19 @@ class Work:
                 self._start_sheet(self._as_shown())
             self._apply_tables(before_fitting=True)
             self.start = self.start._replace(analysis=self.sheet.analysis())
+
+    def refuse_dictionaries(self, reason: str, advice: str) -> None:
+        """A wordlist with many gaps may look like them, but its sets keep to their concepts."""
+        lexicon, start = self.as_read, self.start
+        if not lexicon.has_concepts and (
+            (self.model.across_meanings and start.placing != Placing.NONE)
+            or any(len(own) > 1 for own in start.analysis.concepts().values())
+            or without_partners(lexicon.words)
+        ):
+            raise InputError(
+                f"{lexicon.table.name}: {reason}, but these are dictionaries, "
+                f"with few glosses in common; {advice}"
+            )
 
     @cached_property
     def sheet(self) -> Worksheet:
@@ -424,9 +439,4 @@ def _donors(lexicon: Lexicon, names: str | Sequence[str]) -> list[str]:
     donors = chosen_languages(lexicon, names) if names else []
     if donors and donors == chosen_languages(lexicon, []):
         raise InputError(f"{lexicon.table.name}: all languages are donors, so none can have a loan")
-    if donors and not has_concepts(lexicon.words):
-        raise InputError(
-            f"{lexicon.table.name}: --donor compares words for the same concept, but these are "
-            "dictionaries, with few glosses in common; leave it out"
-        )
     return donors

@@ -42,7 +42,7 @@ def segments_of(text: str) -> Form:
 class Decider:
     def __init__(self, sheet: Worksheet, names: WordNames, lexicon: Lexicon, across: bool) -> None:
         """:param across: Whether the sets are made across meanings."""
-        self._across, self._entries = across, lexicon.entries
+        self._across, self._senses = across, lexicon.senses
         self._sheet, self._names, self._in_ipa = sheet, names, lexicon.in_ipa
         self._can_grow = not lexicon.cldf_metadata
         #: The sets in the linguist's own column, whose numbers keep their meaning.
@@ -376,13 +376,8 @@ class Decider:
 
     def _with_senses(self, rows: Sequence[int]) -> list[int]:
         """What is said of a word's form or source holds for all senses of its entry."""
-        entries, words = self._entries, self._sheet.words
-
-        def entry(row: int) -> tuple:
-            return entries[row], words[row].language, words[row].segments
-
-        named = {entry(row) for row in rows if row in entries}
-        return list(dict.fromkeys([*rows, *(row for row in entries if entry(row) in named)]))
+        others = (other for row in rows for other in self._senses.get(row, ()))
+        return list(dict.fromkeys([*rows, *others]))
 
     def _rows_to_mend(self, decision: Decision) -> list[int]:
         """A table may be applied to a list in which the form has been mended already."""

@@ -17,7 +17,7 @@ from lingpy_em.data.reading import ColumnRole, Reading
 from lingpy_em.data.set_ids import UsedIds
 from lingpy_em.data.sources import Joining
 from lingpy_em.data.table import Table, name_key
-from lingpy_em.data.word import ExcludedWord, Span, Word, WordId
+from lingpy_em.data.word import ExcludedWord, Span, Word, WordId, has_concepts
 from lingpy_em.phonetics.features import features
 from lingpy_em.phonetics.sounds import pronounce
 from lingpy_em.support.errors import InputError, Misreading, some
@@ -149,10 +149,28 @@ class Lexicon:
     def __repr__(self) -> str:
         return f"<Lexicon of {len(self.words)} words from {self.table.name}>"
 
+    @cached_property
+    def has_concepts(self) -> bool:
+        return has_concepts(self.words)
+
+    def row_of(self, word_id: WordId) -> int:
+        rows = (n for n, word in enumerate(self.words) if str(word.id) == str(word_id))
+        if (row := next(rows, None)) is None:
+            raise InputError(f"{self.table.name}: no word has the id {word_id!r}")
+        return row
+
     def entry_of(self, row: int) -> tuple:
         """Give a key that all senses of one entry share, and so does a word that is given twice."""
         word = self.words[row]
         return word.language, word.segments, self.entries.get(row, (word.concept,))
+
+    @cached_property
+    def senses(self) -> dict[int, list[int]]:
+        """For the row of each sense, those of its whole entry, if that has several."""
+        entries = defaultdict(list)
+        for row in self.entries:
+            entries[self.entry_of(row)].append(row)
+        return {row: rows for rows in entries.values() if rows[1:] for row in rows}
 
     @property
     def in_ipa(self) -> bool:

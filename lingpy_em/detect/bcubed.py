@@ -10,7 +10,6 @@ from lingpy_em.data.word import (
     Span,
     Word,
     WordId,
-    has_concepts,
     morphemes,
     places_in,
     spans_between,
@@ -82,7 +81,7 @@ def bcubed(
     """
     if any(isinstance(found, tuple | list) for found in sets.values()):
         return _partial_bcubed(require_judgements(lexicon, partial=True), sets, cuts or {})
-    test, gold, languages = _labels(lexicon, sets, has_concepts(lexicon.words))
+    test, gold, languages = _labels(lexicon, sets, lexicon.has_concepts)
     return BCubedScores(compare(test, gold, range(len(gold))), compare(test, gold, languages))
 
 

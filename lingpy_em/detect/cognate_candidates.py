@@ -84,8 +84,8 @@ class CognateCandidates:
         """
 
         def is_checked(row: int) -> bool:
-            senses = (analysis.memberships[x] for x in self._senses.get(row, [row]))
-            return any(m.origin == Origin.CHECKED for own in senses for m in own)
+            senses = self._fitted.units.lexicon.senses.get(row, [row])
+            return any(m.origin == Origin.CHECKED for x in senses for m in analysis.memberships[x])
 
         links, taken = list[Link](), {x for m in analysis.memberships[row] for x in m.set_ids}
         for other, probability in self.probabilities(analysis, row).items():
@@ -124,14 +124,6 @@ class CognateCandidates:
 
         languages = self._glossed_in[a.language], self._glossed_in[b.language]
         return shared_meaning(a.concept, b.concept, languages)
-
-    @cached_property
-    def _senses(self) -> dict[int, list[int]]:
-        """For the row of each sense, those of its whole entry."""
-        lexicon, entries = self._fitted.units.lexicon, defaultdict(list)
-        for row in lexicon.entries:
-            entries[lexicon.entry_of(row)].append(row)
-        return {row: rows for rows in entries.values() for row in rows}
 
     @cached_property
     def _glossed_in(self) -> dict[str, str]:

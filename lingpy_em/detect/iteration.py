@@ -137,12 +137,9 @@ class Iteration:
         return self.fit.probabilities[self.number - 1]
 
     @cached_property
-    def _numbers(self) -> dict[str, int | None]:
-        unusable: dict[str, int | None] = {str(word.id): None for word in self.lexicon.words}
-        # A morpheme's id is its word's, a colon, and its place from 1.
-        return (unusable if not self.partial else {}) | {
-            str(word.id): i for i, word in enumerate(self._corpus.words)
-        }
+    def _numbers(self) -> dict[str, int]:
+        """A morpheme's id is its word's, a colon, and its place from 1."""
+        return {str(word.id): i for i, word in enumerate(self._corpus.words)}
 
     @cached_property
     def _labels(self) -> Indices:
@@ -220,10 +217,10 @@ class Iteration:
         float or None
             None if they were not compared, for example because their concepts differ.
         """
-        for word_id in (id_a, id_b):
-            if str(word_id) not in self._numbers:
-                raise InputError(f"{self.lexicon.table.name}: no word has the id {word_id!r}")
-        a, b = self._numbers[str(id_a)], self._numbers[str(id_b)]
+        for word_id in (x for x in (id_a, id_b) if str(x) not in self._numbers):
+            if self.lexicon.words[self.lexicon.row_of(word_id)].usable:
+                raise InputError(f"these sets are of morphemes, so give an id like '{word_id}:1'")
+        a, b = self._numbers.get(str(id_a)), self._numbers.get(str(id_b))
         if a is None or b is None or a == b:
             return None
         if links := self.fitted.links:

@@ -13,7 +13,7 @@ from lingpy_em.data.lexicon import Lexicon
 from lingpy_em.data.reading import Reading
 from lingpy_em.data.sources import DOUBTFUL, ConceptMatch
 from lingpy_em.data.table import clean, name_key
-from lingpy_em.data.word import has_concepts, without_partners
+from lingpy_em.data.word import without_partners
 from lingpy_em.editor.opening_draft import SheetDraft, field
 from lingpy_em.editor.opening_messages import for_page
 from lingpy_em.formats.cldf.locate import locate
@@ -329,7 +329,7 @@ class Opening:
 def _are_dictionaries(lexicon: Lexicon | None) -> bool:
     if not lexicon or lexicon.output or lexicon.partial:
         return False
-    return not has_concepts(lexicon.words) or bool(without_partners(lexicon.words))
+    return not lexicon.has_concepts or bool(without_partners(lexicon.words))
 
 
 def _files_of(source: PathName) -> list[Path]:

@@ -11,7 +11,6 @@ from lingpy_em.data.analysis import DOUBTFUL_GUESS
 from lingpy_em.data.lexicon import Lexicon
 from lingpy_em.data.sharing import Sharing
 from lingpy_em.data.sources import SOURCE
-from lingpy_em.data.word import has_concepts
 from lingpy_em.report.correspondences import paired, tables_of
 from lingpy_em.report.evidence import (
     GLOSSES_IN_PART,
@@ -78,7 +77,7 @@ def fixed_core(rows: Rows) -> dict[str, Any]:
 def counted_parts(subject: Subject, rows: Rows, table: CorrespondenceTable) -> Parts:
     """These follow from all the sets together."""
     is_across = subject.weighed.model.across_meanings
-    are_dictionaries = is_across and not has_concepts(subject.weighed.lexicon.words)
+    are_dictionaries = is_across and not subject.weighed.lexicon.has_concepts
     count = Sharing.of_dictionaries if are_dictionaries else Sharing.of
     sharing = count(subject.analysis, rows.languages)
     experts, is_paired = experts_data(subject.experts, rows, is_across), paired(sharing.shares)

@@ -198,3 +198,22 @@ def test_a_lingpy_wordlist_is_clustered_across_meanings(save):
     wordlist = lingpy.Wordlist(str(save([{"ID": n} | x for n, x in enumerate(rows, 1)])))
     wordlist.cluster(method="em", across_meanings=True)
     assert sum(wordlist[n, "emid"] == wordlist[n + 40, "emid"] for n in range(1, 41)) > 30
+
+
+def test_a_wordlist_that_looks_like_dictionaries_takes_a_donor_and_an_export(save):
+    rows = descendants(CHANGES, 60)
+    # Half of the concepts are in one language, and the others in two.
+    pairs = "AB", "C", "AC", "D", "AD", "E", "AE", "B"
+    rows = [x for x in rows if x["DOCULECT"] in pairs[x["COGID"] % 8]]
+    path = save(rows)
+    assert not lingpy_em.read(path).has_concepts
+    loans = lingpy_em.cognate_detect(path, donor="A").analysis.suspected_loans
+    assert len(loans) == sum(x["DOCULECT"] != "A" for x in rows)
+    assert any(x.probability > 0 for x in loans.values())
+    assert "60 concepts" in lingpy_em.export(path, "splitstree").notes[0]
+    spanning = save([x | {"COGID": x["COGID"] // 2 + 1} for x in rows], "spanning.tsv")
+    for source, options in (spanning, {}), (path, {"across_meanings": True}):
+        with pytest.raises(InputError, match="these are dictionaries"):
+            lingpy_em.Project(source, donor="A", **options)
+    with pytest.raises(InputError, match="these are dictionaries"):
+        lingpy_em.export(spanning, "newick")

@@ -140,3 +140,10 @@ def test_a_cut_word_is_scored_by_the_part_that_has_most_of_it(save, monkeypatch)
     rows = ["A\tsun\tk o m a t a", "B\tsun\tm a t a", "C\tsun\tm a t a"]
     text = "DOCULECT\tCONCEPT\tTOKENS\tCOGIDS\n" + "".join(f"{row}\t1\n" for row in rows)
     assert evaluate(save(text), partial=True)[0].all_words == (1, 1, 1)
+
+
+def test_a_probability_is_of_two_morphemes(save):
+    result = cognate_detect(save(LIST), partial=True)
+    assert result.probability("1:1", "2:1") > 0.5 > result.probability("1:2", "2:1")
+    with pytest.raises(InputError, match="an id like '1:1'"):
+        result.probability(1, "2:1")

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from lingpy_em.data.lexicon import Lexicon
 from lingpy_em.data.sources import ConceptMatch
-from lingpy_em.data.word import has_concepts, share_concepts
+from lingpy_em.data.word import share_concepts
 from lingpy_em.formats.columns import headers
 from lingpy_em.formats.tables.cells import written_forms
 
@@ -38,7 +38,7 @@ def are_dictionaries(
     """
     if not matches:
         return True
-    if any(x.languages.names[1:] and has_concepts(x.words) for x in sources.values()):
+    if any(x.languages.names[1:] and x.has_concepts for x in sources.values()):
         return False
     concepts = {(x.source, x.gloss): x.concept for x in matches}
     words = ((name, word) for name, x in sources.items() for word in x.words if word.usable)
