@@ -8,6 +8,7 @@ from bisect import bisect
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from difflib import SequenceMatcher
 from enum import Enum
 from functools import cached_property
 from itertools import chain, pairwise
@@ -403,15 +404,16 @@ def refitted(
 ) -> list[Membership] | None:
     """The sets of a word's morphemes, with their spans in its mended form; None if they do not fit.
 
-    :param earlier: Its segments as they were, if known. Our cuts then move with the later ones.
+    :param earlier: Its segments as they were, if known. Otherwise our cuts fit only if the word is
+        as long as it was.
     """
     cuts = max((m.cuts for m in memberships), default=())
     if spans := so_many_morphemes(word, len(cuts) + 1 if cuts else len(memberships)):
         moved: tuple[int, ...] = ()  # the linguist has marked them now
     elif cuts and so_many_morphemes(word, 1) == [word.span]:
-        same = [a == b for a, b in zip(earlier, word.segments, strict=False)] + [False]
-        shift = len(word.segments) - len(earlier) if earlier else 0
-        moved = tuple(at + shift * (at > same.index(False)) for at in cuts)
+        if not earlier and memberships[-1].span[1] != len(word.segments):
+            return None
+        moved = tuple(_moved(at, earlier, word.segments) for at in cuts) if earlier else cuts
         spans = spans_between(word, moved)
     numbers = [bisect(cuts, m.span[0]) if cuts else n for n, m in enumerate(memberships)]
     if not spans or any(a >= b for a, b in spans) or len(set(numbers)) < len(numbers):
@@ -419,6 +421,16 @@ def refitted(
     return [
         m._replace(span=spans[n], cuts=moved) for m, n in zip(memberships, numbers, strict=True)
     ]
+
+
+def _moved(cut: int, earlier: Form, now: Form) -> int:
+    """A cut keeps its place among the segments that are still there."""
+    if earlier[:cut] == now[:cut]:
+        return cut
+    if now[cut - len(earlier) :] == earlier[cut:]:
+        return cut + len(now) - len(earlier)
+    edits = SequenceMatcher(None, earlier, now).get_opcodes()
+    return next(min(j + cut - i, end) for _, i, stop, j, end in edits if i < cut <= stop)
 
 
 def _rank(member: Member) -> tuple:

@@ -147,3 +147,30 @@ def test_a_probability_is_of_two_morphemes(save):
     assert result.probability("1:1", "2:1") > 0.5 > result.probability("1:2", "2:1")
     with pytest.raises(InputError, match="an id like '1:1'"):
         result.probability(1, "2:1")
+
+
+def mend_in_cldf(folder, segments):
+    forms = folder / "forms.csv"
+    forms.write_text(forms.read_text("utf-8").replace("m a t a k i l u", segments), "utf-8")
+
+
+@pytest.mark.parametrize(
+    ("segments", "cut"),
+    [("ʔ a m a t a k i l u", 6), ("m a t a k i l u n", 4), ("ʔ m a t a k i l u n", 5)],
+)
+def test_a_cut_moves_with_a_form_that_is_mended_in_cldf(output, tmp_path, segments, cut):
+    cognate_detect(output, partial=True, output=(folder := tmp_path / "cldf"))
+    mend_in_cldf(folder, segments)
+    edit(output, TOKENS=segments)
+    assert read(folder).ours(True).cuts()[0] == read(output).ours(True).cuts()[0] == (cut,)
+
+
+def test_a_cut_that_cannot_be_found_again_is_not_kept(output, tmp_path):
+    cognate_detect(output, partial=True, align=False, output=(guessed := tmp_path / "guessed"))
+    edit(output, CHECKED="x")
+    cognate_detect(output, partial=True, align=False, output=(checked := tmp_path / "checked"))
+    for folder in guessed, checked:
+        mend_in_cldf(folder, "ʔ a m a t a k i l u")
+    assert read(guessed).ours(True).cuts() == {5: (4,)}
+    with pytest.raises(InputError, match="no longer fit"):
+        read(checked)

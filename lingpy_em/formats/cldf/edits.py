@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from lingpy_em.data.analysis import DOUBTFUL_GUESS, Membership, Origin, SetId, label_of
-from lingpy_em.data.gapped import pattern_of, with_pattern
+from lingpy_em.data.gapped import gapless, pattern_of, with_pattern
 from lingpy_em.data.lexicon import Output
 from lingpy_em.data.table import Table
 from lingpy_em.data.word import Span, Word, overlap, span_over
@@ -44,6 +44,14 @@ def rows_by_word(cognates: Table, words: Sequence[Word]) -> list[list[CognateRow
             {name: cells[i] for name, cells in columns.items()} | {"": cognates.place(i)}
         )
     return [found[str(word.id)] for word in words]
+
+
+def as_aligned(cognates: Table, words: Sequence[Word]) -> list[str]:
+    """Give each word's segments as the alignments of its morphemes have them."""
+    ordered = (sorted(own, key=lambda x: _slice(x) or ()) for own in rows_by_word(cognates, words))
+    return [
+        " ".join(x for row in own for x in gapless(row["Alignment"].split())) for own in ordered
+    ]
 
 
 def _slice(row: CognateRow) -> Span | None:

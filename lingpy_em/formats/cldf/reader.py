@@ -18,7 +18,7 @@ from lingpy_em.data.lexicon import Columns, Lexicon
 from lingpy_em.data.reading import KEPT
 from lingpy_em.data.table import Table, clean
 from lingpy_em.formats.cldf.borrowings import linguists_marks, linguists_rows, with_notes_on_loans
-from lingpy_em.formats.cldf.edits import read_cldf_edits
+from lingpy_em.formats.cldf.edits import as_aligned, read_cldf_edits
 from lingpy_em.formats.cldf.expert_loans import expert_marks
 from lingpy_em.formats.cldf.experts import (
     TableSets,
@@ -182,9 +182,10 @@ def read_cldf(metadata: Path, options: Options) -> Lexicon:
         given = given._replace(objections=(objection, objection))
     output, on_edits = None, list[str]()
     if ours and any(records):
-        output, on_edits = read_cldf_edits(
-            forms, ours, Records(given, records, settings, forms.place)
-        )
+        has_cuts = any(m.cuts for x in records if x for m in x.memberships[True])
+        as_cut = as_aligned(ours.cognates, words) if has_cuts else ()
+        written = Records(given, records, settings, forms.place, as_cut)
+        output, on_edits = read_cldf_edits(forms, ours, written)
     else:
         if not own.keys().isdisjoint(COGID):
             forms, output, on_edits = read_version1(forms, own, given, settings)

@@ -48,7 +48,9 @@ class Records:
         locate: Locate,
         as_cut: Sequence[str] = (),
     ) -> None:
-        """:param as_cut: The cells in which we showed each word with our guess of its morphemes."""
+        """:param as_cut: The cells in which we showed each word with our guess of its morphemes.
+        They tell what a mended word was, unless they were edited too.
+        """
         words, self._as_cut = given.sets[False].words, as_cut
         self.words, self.records, self._given = words, records, given
         known = [record for record in records if record]
@@ -158,7 +160,8 @@ class Records:
         if not record or row in self.copies or not (found := record.memberships[partial]):
             return ()
         if self.mended[row]:
-            earlier = tuple(self._as_cut[row].replace(" + ", " ").split()) if self._as_cut else ()
+            text = self._as_cut[row].replace(" + ", " ") if self._as_cut else ""
+            earlier = tuple(text.split()) if fingerprint(text) == record.segments else ()
             whole = [found[0]._replace(span=word.span)]
             found = (refitted(found, word, earlier) or []) if partial else whole
         return tuple(
