@@ -87,7 +87,7 @@ def summary_of(work: Work) -> list[str]:
     size = len(corpus.words) + len(added)
     lines = [
         f"{counted(size, unit)}, {counted(len(corpus.languages), 'language')}, "
-        f"{counted(len(corpus.holding), 'concept')}: {counted(sizes.total(), 'cognate set')} "
+        f"{_meanings(work, len(corpus.holding))}: {counted(sizes.total(), 'cognate set')} "
         f"({sizes[1]:,} with one {unit})"
     ]
     if sets.partial:
@@ -96,7 +96,26 @@ def summary_of(work: Work) -> list[str]:
         lines.append(f"Since this file was written: {summarise(changes_in(work))}")
     lines += [*work.on_decisions(), *_on_uncompared(work), *work.grouping.notes(), *_on_loans(work)]
     lines += on_relatives(work.lexicon, sets)
-    return [*lines, *_on_options(work), *_on_judgements(work), *work.lexicon.problems()]
+    lines += [*_on_options(work), *_on_judgements(work), *_on_senses(work)]
+    return lines + work.lexicon.problems()
+
+
+def _meanings(work: Work, number: int) -> str:
+    return counted(number, "concept" if work.lexicon.has_concepts else "different meaning")
+
+
+def _on_senses(work: Work) -> Iterator[str]:
+    """In a table, a move holds for one row, and the other senses are easily forgotten."""
+    sets, parted = work.weighed, set()
+    for rows in work.lexicon.senses.values() if work.model.across_meanings else ():
+        own = [m for row in rows for m in sets.memberships[row]]
+        if len({m.set_id for m in own}) > 1 and any(m.origin == Origin.CHANGED for m in own):
+            parted.add(f"{sets.words[rows[0]].language} {sets.words[rows[0]].spelling}")
+    if parted:
+        yield (
+            "Entries whose senses you have put in different sets (to move an entry, "
+            f"move each of its rows): {some(sorted(parted))}"
+        )
 
 
 def _on_uncompared(work: Work) -> Iterator[str]:
@@ -163,7 +182,7 @@ def _on_judgements(work: Work) -> Iterator[str]:
     sets, fitted = work.weighed, work.fitted
     kept = [word for word, m in fitted.units.placed_in(sets) if m.origin.is_linguists]
     if kept or work.start.known:
-        doubts, concepts = doubts_in(work), counted(len({x.concept for x in kept}), "concept")
+        doubts, concepts = doubts_in(work), _meanings(work, len({x.concept for x in kept}))
         yield f"Known judgements kept: {len(kept):,}, in {concepts}; doubted: {len(doubts)}"
         for word, set_id, confidence in doubts[:DOUBTS_SHOWN]:
             yield (

@@ -162,6 +162,10 @@ class Decider:
         members = (item for set_id in sets for item in self._sheet.members(set_id).items())
         return {place for place, m in members if m.origin != Origin.WITHHELD}
 
+    def _beside(self, place: Place) -> set[Place]:
+        """The members of its set. A later decision may have done away with the place."""
+        return self._members([m.set_id] if (m := self._sheet.at(place)) else [])
+
     def _largest(self, sets: Iterable[SetId]) -> SetId:
         return max(sets, key=lambda set_id: len(self._members([set_id])))
 
@@ -184,14 +188,13 @@ class Decider:
 
     def _together(self, places: Collection[Place], without: Collection[Place] = ()) -> Claim:
         def holds() -> bool:
-            m = self._sheet.at(next(iter(places)))
-            members = self._members([m.set_id] if m else [])
+            members = self._beside(next(iter(places)))
             return members.issuperset(places) and members.isdisjoint(without)
 
         return holds
 
     def _exactly(self, places: Collection[Place]) -> Claim:
-        return lambda: self._members(self._sets_of(list(places)[:1])) == set(places)
+        return lambda: self._beside(next(iter(places))) == set(places)
 
     def _move(self, decision: Decision) -> Claim:
         places = self._places(decision.words, decision.concept)
@@ -285,6 +288,31 @@ class Decider:
                 self._sheet.put(self._sheet.loan_marks, place[0], True)
             self._sheet.place(place[0], m._replace(origin=Origin.WITHHELD, loan=False))
         return lambda: all(self._membership(place).origin == Origin.WITHHELD for place in places)
+
+    def _whole(self, decision: Decision) -> Claim:
+        """Our cuts go, and each word takes the place of its named morpheme in that one's set."""
+        sheet, places = self._sheet, self._places(decision.words, decision.concept)
+        for row, start in dict(places).items():
+            m, word = self._membership((row, start)), sheet.words[row]
+            is_ours = any(x.cuts for x in sheet.memberships[row])
+            if not (is_ours or m.span == word.span):
+                raise InputError(
+                    "we have not cut this word; to remove a boundary of your own, mend its form"
+                )
+            old = {(row, x.span[0]): x.set_id for x in sheet.memberships[row]}
+            left = self._members(old.values()) - old.keys()
+            forms = {old[x]: sheet.protoforms[x] for x in old if x in sheet.protoforms}
+            for place in old:
+                sheet.put(sheet.protoforms, place, None)
+                sheet.put(sheet.only_asked, place, None)
+            for pair in [x for x in sheet.answers if not old.keys().isdisjoint(x)]:
+                sheet.put(sheet.answers, pair, None)
+            sheet.place_all({row: [Membership(word.span, m.set_id, Origin.CHANGED, m.loan)]})
+            self._settle(left, Origin.CHANGED)
+            for set_id, text in forms.items():
+                if members := self._members([set_id]):
+                    sheet.put(sheet.protoforms, min(members), text)
+        return _unchanged(lambda: [self._beside((row, 0)) for row, _ in places])
 
     def _loan(self, decision: Decision) -> Claim:
         return self._mark(decision, is_loan=True)
@@ -426,7 +454,7 @@ class Decider:
                 )
                 sheet.place(place[0], m)
         self._settle(block, Origin.CHANGED)
-        return _unchanged(lambda: [self._membership(place).alignment for place in rows])
+        return _unchanged(lambda: [(m := sheet.at(place)) and m.alignment for place in rows])
 
     def _proto_form(self, decision: Decision) -> Claim:
         sheet, text = self._sheet, decision.text and decision.text.lstrip("*")
@@ -438,7 +466,7 @@ class Decider:
         for place in self._members(sets) & sheet.protoforms.keys():
             sheet.put(sheet.protoforms, place, None)
         sheet.put(sheet.protoforms, places[0], text)
-        return lambda: text in map(sheet.protoforms.get, self._members(self._sets_of(places)))
+        return lambda: text in map(sheet.protoforms.get, self._beside(places[0]))
 
     def _proto_sound(self, decision: Decision) -> Claim:
         sheet, reflexes = self._sheet, set()

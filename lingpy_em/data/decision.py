@@ -15,6 +15,7 @@ KINDS = {
     "cognate": (2, ""),
     "apart": (1, "the word that it is not cognate with"),
     "withhold": (1, ""),
+    "whole": (1, ""),
     "loan": (1, ""),
     "inherited": (1, ""),
     "form": (1, "the right form"),
@@ -40,9 +41,9 @@ class Decision:
     Attributes
     ----------
     kind : str
-        "move", "merge", "split", "set", "confirm", "cognate", "apart", "withhold", "loan",
-        "inherited", "form", "add", "note", "alignment", "proto-form", "proto-sound", "laws",
-        "clade" or "root".
+        "move", "merge", "split", "set", "confirm", "cognate", "apart", "withhold", "whole",
+        "loan", "inherited", "form", "add", "note", "alignment", "proto-form", "proto-sound",
+        "laws", "clade" or "root".
     concept : str
         The concept of the words. It is empty for a proto-sound, laws, a clade and the root.
     words : str or list of str

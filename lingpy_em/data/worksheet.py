@@ -100,8 +100,9 @@ class Worksheet:
 
     def spans(self, row: int) -> list[Span]:
         """Give the word's stretches: itself, or its morphemes, whether they have a set or not."""
-        if not self.partial:
-            return [self.words[row].span]
+        whole = [self.words[row].span]
+        if not self.partial or [m.span for m in self.memberships[row]] == whole:
+            return whole
         if row >= len(self._start.words) or self.words[row] is not self._start.words[row]:
             return [m.span for m in self.memberships[row]]
         return [span for span, _ in self._start.stretches[row]]

@@ -62,7 +62,7 @@ class CognateCandidates:
         """By the rows of the words that it was compared with, the likeliest first."""
         units, corpus = self._fitted.units, self._fitted.units.corpus
         number = units.number_of.get(row)
-        if number is None or not units.has_seen(row, analysis.words[row]):
+        if number is None or not units.has_seen(row, analysis):
             return {}
         if self._fitted.links:
             found = self._fitted.links.of(row)
@@ -75,7 +75,7 @@ class CognateCandidates:
                 zip(units.rows[others[order]].tolist(), values[order].tolist(), strict=True)
             )
 
-        return {x: p for x, p in found.items() if units.has_seen(x, analysis.words[x])}
+        return {x: p for x, p in found.items() if units.has_seen(x, analysis)}
 
     def best(self, analysis: Analysis, row: int) -> list[Link]:
         """Give the likeliest word of each of the likeliest other sets.

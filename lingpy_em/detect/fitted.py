@@ -88,7 +88,7 @@ class Fitted(NamedTuple):
             labels = np.array([numbers[key] for key in keys])
             of_words, of_sets = opinions(corpus, members, placement(own, labels), ids)
             for unit, m, (confidence, next_best) in zip(units, placed, of_words, strict=True):
-                if m and self.units.has_seen(unit.row, sheet.words[unit.row]):
+                if m and self.units.has_seen(unit.row, sheet):
                     sheet.place(unit.row, m._replace(confidence=confidence, next_best=next_best))
             for set_id, merger in zip(ids, of_sets, strict=True):
                 if set_id is not None:

@@ -178,7 +178,7 @@ class Questions:
         for rank, i in enumerate(members.tolist()):
             row, span, _ = units.units[i]
             word, m = sheet.words[row], sheet.at(place := (row, span[0]))
-            if units.has_seen(row, word) and m and m.origin != Origin.WITHHELD:
+            if units.has_seen(row, sheet) and m and m.origin != Origin.WITHHELD:
                 usable[rank] = place, m, (name := (word.language, word.spelling, span[0]))
                 sets_by_name[name].add(m.set_id)
         # No decision can name only one of two words that are spelt alike.

@@ -11,6 +11,7 @@ import numpy as np
 from lingpy_em.data.analysis import Analysis, Membership, id_order
 from lingpy_em.data.lexicon import Lexicon
 from lingpy_em.data.word import ExcludedWord, Span, Word, spans_between
+from lingpy_em.data.worksheet import Worksheet
 from lingpy_em.detect.boundaries import guess_cuts, unmarked_rows
 from lingpy_em.detect.corpus import LOAN, UNJUDGED, Corpus
 from lingpy_em.numeric.arrays import Indices
@@ -90,9 +91,12 @@ class Units:
                 if m.span[0] == span[0]:
                     yield word, m
 
-    def has_seen(self, row: int, word: Word) -> bool:
-        """The model has not seen a word that was added or mended after the fit."""
-        return row < len(self.lexicon.words) and word.segments == self.lexicon.words[row].segments
+    def has_seen(self, row: int, sets: Analysis | Worksheet) -> bool:
+        """The model has not seen a word that was added, mended or made whole after the fit."""
+        word, words = sets.words[row], self.lexicon.words
+        if row in self.cuts and any(m.span == word.span for m in sets.memberships[row]):
+            return False
+        return row < len(words) and word.segments == words[row].segments
 
     def shows_the_same(self, other: "Units") -> bool:
         """Tell whether a model would see the same words, families and judgements in both."""

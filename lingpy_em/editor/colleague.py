@@ -31,6 +31,9 @@ def _overrules(own: Worksheet, now: Worksheet, rows: set[int]) -> bool:
     for row in (row for row in rows if row < len(own.words)):
         if row in own.loans and row not in now.loans:
             return True
+        was_cut = len(own.memberships[row]) > len(now.memberships[row])
+        if was_cut and any(m.origin.is_linguists for m in own.memberships[row]):
+            return True
         for old, new in zip(own.memberships[row], now.memberships[row], strict=False):
             is_settled = old.origin.is_linguists and (row, old.span[0]) not in own.only_asked
             is_realigned = old.given_alignment and old.given_alignment != new.given_alignment

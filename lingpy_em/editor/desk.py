@@ -53,6 +53,8 @@ class Desk:
         self._changes: list[set[int]] = []
         #: The version at which the words or their sets last changed; and when anything last did.
         self.sets_version, self.changed_at = 0, time.monotonic()
+        #: The page cannot follow where a word loses rows or gets them back, so it starts anew.
+        self.must_reopen = False
 
     @property
     def version(self) -> int:
@@ -85,6 +87,9 @@ class Desk:
         self._follow(step, self.project.undo_last(len(step)))
 
     def _follow(self, step: Step, rows: set[int]) -> None:
+        if any(x.kind == "whole" for x in step):
+            self.must_reopen = True
+            return
         words = self.project.analysis.words
         concepts = {words[row].concept for row in rows if row < len(words)}
         self.questions.follow(concepts | {x.concept for x in step})

@@ -74,9 +74,13 @@ def _change(change: Callable[[Desk, Query], None]) -> Callable[[Session, Query],
 
     def answer(session: Session, query: Query) -> Any:
         with session.at_desk() as desk:
-            if query.seen(session) != desk.version:
+            if query.seen(session) != desk.version or desk.must_reopen:
                 raise InputError(_ELSEWHERE)
             change(desk, query)
+            must_reopen = desk.must_reopen
+        if must_reopen:
+            with session.lock:
+                session.reopen()
         return _state(session, query)
 
     return answer

@@ -210,6 +210,10 @@ class Session:
         assert self.background
         self.background.save_soon()
 
+    def reopen(self) -> None:
+        desk = self._close_desk(save=False)
+        self._start(lambda: desk.project.fitted)
+
     def detect_again(self) -> None:
         """Let the model place all guesses anew, with what the linguist has decided."""
         desk = self._close_desk(save=False)

@@ -137,7 +137,7 @@ class Shown:
     def _forms(self, concept: str) -> dict[int, tuple]:
         rows, words = self.rows, self.rows.analysis.words
         return {
-            n: (" ".join(words[i].segments), rows.brackets(n))
-            for n, (i, _) in enumerate(rows.placed)
+            n: (" ".join(words[i].segments), rows.brackets(n), bool(m.cuts))
+            for n, (i, m) in enumerate(rows.placed)
             if words[i].concept == concept
         }

@@ -93,6 +93,7 @@ def counted_parts(subject: Subject, rows: Rows, table: CorrespondenceTable) -> P
         "across": is_across,
         "areDictionaries": are_dictionaries,
         "conceptsInPart": GLOSSES_IN_PART if is_across else 1,
+        "senses": _senses(subject.weighed.lexicon, rows) if is_across else [],
         "headline": subject.summary[0],
         "notes": subject.summary[1:],
         "groups": [[rows.language[x] for x in own] for own in groups.only(rows.languages)],
@@ -100,6 +101,12 @@ def counted_parts(subject: Subject, rows: Rows, table: CorrespondenceTable) -> P
         "experts": experts and experts | {"words": len(theirs)},
     }
     return Parts(core, makers, list(signs_of_loans(subject, rows)))
+
+
+def _senses(lexicon: Lexicon, rows: Rows) -> list[list[int]]:
+    """Give the rows of each entry that has several senses."""
+    entries = (own for word, own in lexicon.senses.items() if word == own[0])
+    return sorted(sorted(n for n in map(rows.of_word, own) if n is not None) for own in entries)
 
 
 def history_parts(history: History, rows: Rows) -> Parts:

@@ -90,10 +90,10 @@ class ConceptEvidence:
         if name not in corpus.concepts:
             nothing = np.zeros(0, int)
             return _Pairs(nothing, nothing, np.zeros((0, 0), np.float32), np.zeros((0, 0), bool), 0)
-        number, words = corpus.concepts.index(name), rows.analysis.words
+        number = corpus.concepts.index(name)
         units = (weighed.units.units[i] for i in corpus.members(number).tolist())
         own = np.array([
-            rows.at.get((row, span[0]), -1) if weighed.units.has_seen(row, words[row]) else -1
+            rows.at.get((row, span[0]), -1) if weighed.units.has_seen(row, rows.analysis) else -1
             for row, span, _ in units
         ])  # fmt: skip
         pairs = np.full((len(own), len(own)), np.nan, np.float32)
@@ -108,7 +108,7 @@ class ConceptEvidence:
         rows, found = self._rows, defaultdict[int | str, list[int]](list)
         for n, (i, m) in enumerate(rows.placed):
             word = rows.analysis.words[i]
-            if self._weighed.units.has_seen(i, word):
+            if self._weighed.units.has_seen(i, rows.analysis):
                 found[rows.concept[word.concept]].append(n)
                 for set_id in m.set_ids:
                     found[str(set_id)].append(n)

@@ -174,3 +174,29 @@ def test_a_cut_that_cannot_be_found_again_is_not_kept(output, tmp_path):
     assert read(guessed).ours(True).cuts() == {5: (4,)}
     with pytest.raises(InputError, match="no longer fit"):
         read(checked)
+
+
+def test_a_decision_takes_a_guessed_cut_back(save, tmp_path):
+    project = Project(save(LIST), partial=True)
+    project.apply(Decision("proto-form", "sun", "A #1", "*mata"))
+    project.apply(Decision("whole", "sun", "A #2"))
+    (m,) = project.analysis.memberships[0]
+    assert (m.span, m.cuts, m.confidence) == ((0, 8), (), None)
+    assert project.sets[1] == project.sets[3] and "".join(m.alignment) == "matakilu"
+    assert project.sheet.protoforms == {(1, 0): "mata"}
+    project.write(tmp_path / "out.tsv")
+    assert first_word(tmp_path / "out.tsv") == [((0, 8), "changed", ())]
+    project.undo()
+    assert [m.span for m in project.analysis.memberships[0]] == [(0, 4), (4, 8)]
+    project.apply(Decision("form", "sun", "A", "m a t + a k i l u"))
+    with pytest.raises(InputError, match="a boundary of your own"):
+        project.apply(Decision("whole", "sun", "A #1"))
+
+
+def test_a_colleague_keeps_a_word_whole(output, save):
+    copy = save(output.read_bytes(), "copy.tsv")
+    edit(copy, COGIDS=rows_of(output)[2]["EMIDS"])
+    project = Project(output, decisions=copy)
+    assert project.sets[1] == project.sets[3]
+    table = save("DECISION\tCONCEPT\tWORDS\nset\tsun\tA #2; C; E\n", "table.tsv")
+    assert "These decisions disagree" in Project(output, decisions=[copy, table]).summary()

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from lingpy_em import Project, make_report
+from lingpy_em import Decision, Project, make_report
 from lingpy_em.editor.opening import Opening
 from lingpy_em.formats.sources.dictionaries import UNMATCHED_NOTE
 from testbed.browser import ready, visit
@@ -92,6 +92,27 @@ def test_the_editor_leads_to_the_option_and_keeps_it(tab, dictionaries, tmp_path
             tab.evaluate("ask('detect-again', {}).then(() => {})")
         assert opened(tab).evaluate("core.across")
         expect(go(tab, HOUSE).locator(".sets .words").first).to_contain_text("‘bicycle’")
+
+
+def test_a_word_takes_the_senses_of_its_entry_along(tab, save, tmp_path):
+    header, *rows = rows_of_example()
+    house = next(x for x in rows if x[3] == "haʊs" and x[1] == "German")
+    rows = [[*x, x[0]] for x in rows] + [["999", *house[1:4], "building", house[0]]]
+    source = save("\n".join(map("\t".join, [[*header, "ENTRY"], *rows])))
+    make_report(source, report := tmp_path / "report.html", across_meanings=True)
+    visit(tab, report, "concept", concept="house")
+    tab.locator("tr", has_text="‘building’").get_by_label("Tick German haʊs").check()
+    tab.keyboard.press("s")
+    assert ["German building", "German house"] in done(tab, "split").evaluate(_SETS)
+    together = downloaded(tab, report, tmp_path / "together.tsv")
+    project = Project(source, across_meanings=True, decisions=together)
+    assert ["German building", "German house"] in sets_in(project)
+    assert "different sets" not in project.summary()
+    go(tab, HOUSE).get_by_role("button", name="Split off only this sense").click()
+    assert ["German house"] in done(tab, "split ‘house’").evaluate(_SETS)
+    project.apply(Decision("split", "house", ["German"]))
+    assert project.summary().startswith("189 words, 4 languages, 182 different meanings: ")
+    assert "move each of its rows): German haʊs" in project.summary()
 
 
 def test_dropped_dictionaries_keep_their_glosses(tmp_path):

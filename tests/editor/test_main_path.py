@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from lingpy_em import Origin, Project, read
 from testbed.browser import ready
 from testbed.editor import PATIENCE, Editor, drop, opened, settled
+from tests.detect.test_guessed_morphemes import LIST as COMPOUNDS
 from tests.helpers import EXAMPLE, rows_of
 
 NOTE = '<img src=x onerror="alert(1)"> =1+1'
@@ -177,3 +178,21 @@ def test_going_on_before_a_decision_is_made_misleads_nobody(tab, plain):
         expect(tab.locator("#said .refusal")).to_contain_text("came too early")
         expect(ready(tab).locator("h2")).to_have_text("‘dog’")
         assert tab.evaluate("desk.progress.steps") == 1
+
+
+def test_a_guessed_cut_is_taken_back_and_that_is_undone(tab, save, tmp_path):
+    def pieces():
+        return opened(tab).evaluate(
+            "rows.filter((x) => x.word === 'matakilu').map((x) => x.set.rows.map(nameOf).sort())"
+        )
+
+    with Editor(tmp_path, save(COMPOUNDS), "--partial", "--jobs", 1) as editor:
+        go(editor.open(tab), "concept?concept=sun")
+        assert pieces() == [["A", "B", "D"], ["A", "C", "E"]]
+        tab.locator("table", has_text="C").get_by_role("link", name="A", exact=True).click()
+        with tab.expect_navigation():
+            tab.get_by_role("button", name="Keep the word whole").click()
+        assert pieces() == [["A", "C", "E"]]
+        with tab.expect_navigation():
+            tab.locator("#undo").click()
+        assert pieces() == [["A", "B", "D"], ["A", "C", "E"]]

@@ -2,10 +2,18 @@
 
 /** @param {Row} row */
 async function formEntry(row) {
-  const [form] = (await part(`forms-${row.concept.number}`))[row.number];
+  const [form, , isCut] = (await part(`forms-${row.concept.number}`))[row.number];
   /** @param {string} text */
   const mend = (text) => decide({ kind: "form", rows: [row], text });
-  return textForm("Form", form, mend, { class: "ipa", required: true });
+  const keepWhole = () => decide({ kind: "whole", rows: [row] });
+  return [
+    textForm("Form", form, mend, { class: "ipa", required: true }),
+    isCut &&
+      paragraph(
+        "Its morphemes are a guess. ",
+        button("Keep the word whole, in this set", keepWhole, { class: "small" }),
+      ),
+  ];
 }
 
 /**

@@ -52,8 +52,11 @@ interface Parts {
   /** The sets without a proto-form of the linguist's, the most instructive first. */
   unreconstructed: number[];
   [languages: `pair-${number}-${number}`]: PairTable | [];
-  /** By row: its word's segments as text, and the cells of its alignment that are not shown. */
-  [concept: `forms-${number}`]: Record<number, [form: string, hidden: [number, string][]]>;
+  /** By row: its word's segments, its alignment's hidden cells, and whether we have cut the word. */
+  [concept: `forms-${number}`]: Record<
+    number,
+    [form: string, hidden: [number, string][], isCut: boolean]
+  >;
   [rowAndLanguage: `reflex-${number}-${number}`]: {
     predicted: string;
     /** It is empty if the prediction is not by the laws. */

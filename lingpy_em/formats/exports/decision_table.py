@@ -130,6 +130,10 @@ class CorrectedCopy:
             # If the list was corrected too, nobody can tell which of two forms is the newer.
             if word.segments != lexicon.words[own].segments and not lexicon.edited:
                 yield self._decision("form", place, " ".join(word.segments), whole=True)
+            theirs, ours = self._theirs.memberships[row], self._sets.memberships[own]
+            if [m.span for m in theirs] == [word.span] and any(m.cuts for m in ours):
+                name = name_of(lexicon.words[own], word.concept, 1)
+                yield Decision("whole", word.concept, [name], place=copy.table.place(row))
             for span, _ in self._theirs.stretches[row] if row in self._theirs.loans else ():
                 if self._theirs.is_loan(row, span) and not self._sets.is_loan(own, span):
                     yield self._decision("loan", [(row, span[0])])

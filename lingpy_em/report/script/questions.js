@@ -8,7 +8,9 @@
 function answerTo({ isMerger, groups }, isYes) {
   const [group, [other]] = groups.map((numbers) => numbers.map((n) => rows[n]));
   if (isYes) return { kind: "cognate", rows: [group[0], other] };
-  return { kind: "apart", rows: isMerger ? [group[0]] : group, other };
+  const leaving = isMerger ? [group[0]] : withSenses(group);
+  // The question may be about two senses of one entry.
+  return { kind: "apart", rows: leaving.includes(other) ? group : leaving, other };
 }
 
 views.questions = async () => {

@@ -35,6 +35,18 @@ function withTargets(concept, act) {
 const oneOfEachSet = (some) => bySet(some).map(([, own]) => own[0]);
 
 /**
+ * A word takes along the other senses of its entry that are in its set.
+ * @param {Row[]} some
+ */
+function withSenses(some) {
+  const senses = some.flatMap((row) => {
+    const entry = core.senses.find((own) => own.includes(row.number)) ?? [];
+    return entry.map((n) => rows[n]).filter((other) => other.set === row.set);
+  });
+  return [...new Set([...some, ...senses])];
+}
+
+/**
  * @param {Row[]} some
  * @param {CognateSet} set
  */
@@ -42,7 +54,7 @@ function moveTo(some, set) {
   const [{ concept }] = some;
   const others = set.rows.filter((row) => !some.includes(row));
   const other = others.find((row) => row.concept === concept) ?? others[0];
-  const moved = some.filter((row) => row.set !== set);
+  const moved = withSenses(some).filter((row) => row.set !== set);
   if (!moved.length) return announce("That is in this set already.", true);
   return decide({ kind: "move", rows: moved, other: other ?? set.rows[0] });
 }
@@ -65,7 +77,7 @@ function regroupingBar(concept) {
   /** @param {Row[]} some */
   const confirm = (some) => decide({ kind: "confirm", rows: oneOfEachSet(some) });
   /** @param {Row[]} some */
-  const splitOff = (some) => decide({ kind: "split", rows: some });
+  const splitOff = (some) => decide({ kind: "split", rows: withSenses(some) });
   /** @type {[label: string, key: string, act: (some: Row[]) => unknown, title: string][]} */
   const actions = [
     ["New set", "s", splitOff, "The ticked words leave their sets, and form a new one"],
@@ -195,8 +207,11 @@ function keysHint() {
  * @param {Row} row
  */
 async function wordActions(row) {
-  const withhold = () => decide({ kind: "withhold", rows: [row] });
-  const takeBack = () => decide({ kind: "set", rows: membersWith(row) });
+  const senses = withSenses([row]);
+  const withhold = () => decide({ kind: "withhold", rows: senses });
+  const takeBack = () =>
+    decide({ kind: "set", rows: [...new Set([...membersWith(row), ...senses])] });
+  const partSense = () => decide({ kind: "split", rows: [row] });
   /** @param {string} text */
   const saveNote = (text) => decide({ kind: "note", rows: [row], text: text || NONE });
   return make(
@@ -208,6 +223,10 @@ async function wordActions(row) {
       row.origin === "withheld"
         ? button("Put it back into its set", takeBack, { class: "small" })
         : button("Leave it out of all exports", withhold, { class: "small" }),
+      senses.length > 1 && [
+        " ",
+        button("Split off only this sense", partSense, { class: "small" }),
+      ],
     ),
   );
 }

@@ -113,6 +113,8 @@ interface Core {
   across: boolean;
   /** Whether so few glosses are shared that `sharing` counts sets, and not concepts. */
   areDictionaries: boolean;
+  /** Across meanings, the rows of each entry that has several senses. */
+  senses: number[][];
   conceptsInPart: number;
   doubtful: Hundredths;
   likely: Hundredths;
