@@ -64,7 +64,8 @@ def study_file(
         detector["weights"] = counted(len(work.weights), "correspondence")
     # "sets" speaks to the user, as in "your decisions". The study says that in its own words.
     settings = {name: x for name, x in settings.items() if name != "sets"}
-    provenance = Provenance(settings, detector, len(words), len({x.concept for x in words}))
+    sizes = len(words), len({x.concept for x in words})
+    provenance = Provenance(settings, detector, *sizes, work.lexicon.citations)
     elements = list(document(studies, provenance, parts))
     if kind == "tex":
         return as_latex(elements), ["Compile it with XeLaTeX"]

@@ -145,6 +145,8 @@ class Lexicon:
     joining: Joining | None = None
     #: For the words of a dictionary, the name of the entry of which each is one sense.
     entries: Mapping[int, str] = field(default_factory=dict)
+    #: For each of its sources, how that asks to be cited; or nothing.
+    citations: Sequence[str] = ("",)
 
     def __repr__(self) -> str:
         return f"<Lexicon of {len(self.words)} words from {self.table.name}>"

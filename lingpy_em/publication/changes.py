@@ -3,9 +3,10 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from lingpy_em.history.clades import Clade
-from lingpy_em.history.findings import Case, Derivation, Innovation, SoundChange
+from lingpy_em.history.findings import Case, Derivation, DerivedForm, Innovation, SoundChange
 from lingpy_em.history.innovations import NEW_WORD, STRONG
 from lingpy_em.history.subgrouping import ROOTED
 from lingpy_em.phonetics.form import Form
@@ -23,6 +24,7 @@ from lingpy_em.support.errors import counted, some
 
 #: So many are quoted. The folder of a reconstruction has more.
 EXAMPLES, EXCEPTIONS = 3, 6
+_ABOVE, _IRREGULAR = "earlier changes", "irregular"
 
 
 def changes(study: Study) -> Iterator[Element]:
@@ -33,7 +35,9 @@ def changes(study: Study) -> Iterator[Element]:
         "and V a vowel; [any] is any sound, and … leads to the next vowel or tone. The probability "
         "(prob.) is the program’s estimate that the change took place on this branch. Where other "
         "changes have affected a quoted word, its forms just before and after this change are "
-        "given too. † marks a form that the other order would give."
+        "given too, and the numbers of those changes follow the form that they give. A step that "
+        "no change explains is called irregular. ‘Earlier changes’ are those before the oldest "
+        "stage at which the word is attested. † marks a form that the other order would give."
     ])  # fmt: skip
     words, by_branch = defaultdict(list), defaultdict(list)
     for word in study.derivations:
@@ -65,11 +69,14 @@ def _change(
             for word in words[form.set_id]:
                 language = word.member.word.language
                 if language in below and any(x.change == change.number for x in word.forms):
-                    stages = _stages(case, word, is_regular)
+                    stages = _stages(word, change.number, is_regular)
                     fits = bool(word.astray) == is_regular, language != case.node
-                    trust = not form.given, len(stages), -round(form.probability or 0, 1)
+                    others = sum(len(x.causes) for x in stages)
+                    trust = not form.given, others, -round(form.probability or 0, 1)
                     brevity = len(form.segments), len(form.concepts[0]), form.concepts, language
                     ranked.append(((fits, trust, brevity), word, stages))
+        if is_regular:  # a word with an irregular step is quoted only for want of others
+            ranked = [x for x in ranked if not x[1].astray] or ranked
         # One etymon has several sets if it has several meanings.
         best: dict[Form, RichText] = {}
         for _, word, stages in sorted(ranked, key=lambda x: x[0]):
@@ -98,20 +105,45 @@ def _change(
         yield Paragraph([proof, last, f", not †{spelt(otherwise)}."], "detail")
 
 
-def _stages(case: Case, word: Derivation, is_regular: bool) -> list[str]:
-    """Give the forms between, without which *kim > kim could stand as an example of *q > k."""
-    forms = case.protoform.segments, case.before, case.after, word.forms[-1].segments
-    first, before, after, last = (re.sub("[ˈˌ]", "", spelt(x)) for x in forms)
-    return [before] * (before != first) + [after] * (is_regular and after != last)
+class _Stage(NamedTuple):
+    form: Form
+    #: What leads to it: the numbers of other changes, or `_IRREGULAR`. The quoted change has none.
+    causes: list[str]
 
 
-def _word(study: Study, word: Derivation, change: SoundChange, stages: list[str]) -> RichText:
+def _stages(word: Derivation, number: int, is_regular: bool) -> list[_Stage]:
+    """Give the forms after the proto-form. Else *kim > kim could be an example of *q > k."""
+    forms = word.forms
+    at = next(n for n, x in enumerate(forms) if x.change == number)
+
+    def by_others(steps: Sequence[DerivedForm]) -> list[str]:
+        return list(dict.fromkeys(str(x.change or _IRREGULAR) for x in steps))
+
+    above = [_ABOVE] * (_plain(forms[0].segments) != _plain(word.protoform.segments))
+    before = _Stage(forms[at - 1].segments, above + by_others(forms[1:at]))
+    stages = [before] * (_plain(before.form) != _plain(word.protoform.segments))
+    if is_regular and _plain(forms[at].segments) != _plain(forms[-1].segments):
+        later = _Stage(forms[-1].segments, by_others(forms[at + 1 :]))
+        return [*stages, _Stage(forms[at].segments, []), later]
+    return [*stages, _Stage(forms[-1].segments, [])]
+
+
+def _plain(form: Form) -> str:
+    return re.sub("[ˈˌ]", "", spelt(form))
+
+
+def _word(study: Study, word: Derivation, change: SoundChange, stages: list[_Stage]) -> RichText:
+    def causes(stage: _Stage) -> str:
+        text = re.sub(r"\d", "no.\xa0\\g<0>", ", ".join(stage.causes), count=1)
+        return text and f" ({text})"
+
     form, own = word.protoform, word.member.word
     language = "" if own.language == change.clade else f"{own.language} "
     gloss = "" if own.concept == form.concepts[0] else f" ‘{own.concept}’"
     reflex = study.quoted(word.member.form, own.language)
-    way = "".join(f"?*{x} > " for x in stages)
-    return [f"{form.text} ‘{form.concepts[0]}’ > {way}{language}", reflex, gloss]
+    way = "".join(f"?*{_plain(x.form)}{causes(x)} > " for x in stages[:-1])
+    start = f"{form.text} ‘{form.concepts[0]}’ > {way}{language}"
+    return [start, reflex, gloss + causes(stages[-1])]
 
 
 def subgroups(study: Study) -> Iterator[Element]:

@@ -37,8 +37,8 @@ _REFERENCES = {
 
 
 def method(studies: Sequence[Study], provenance: Provenance) -> Iterator[Element]:
-    for text in _procedure(studies, provenance), _shares(studies):
-        yield Paragraph([text])
+    texts = _procedure(studies, provenance), *_sources(provenance.citations), _shares(studies)
+    return (Paragraph([text]) for text in texts)
 
 
 def references(studies: Sequence[Study], provenance: Provenance) -> Iterator[Element]:
@@ -48,7 +48,7 @@ def references(studies: Sequence[Study], provenance: Provenance) -> Iterator[Ele
 
 
 def _procedure(studies: Sequence[Study], provenance: Provenance) -> str:
-    settings, detector, words, concepts = provenance
+    settings, detector, words, concepts, _ = provenance
     languages = counted(sum(len(x.languages) for x in studies), "language")
     meanings = f" for {counted(concepts, 'meaning')}" * studies[0].family.has_concepts
     used = {
@@ -94,6 +94,12 @@ def _procedure(studies: Sequence[Study], provenance: Provenance) -> str:
     if listed := _listed(settings):
         sentences.append(f"The reconstruction had these settings: {listed}.")
     return " ".join(sentences)
+
+
+def _sources(citations: Sequence[str]) -> Iterator[str]:
+    whose = "Some of the" if citations[1:] else "The"
+    for text in filter(None, citations):
+        yield f"{whose} words are from this source: {text.removesuffix('.')}."
 
 
 def _listed(settings: Mapping[str, Any]) -> str:

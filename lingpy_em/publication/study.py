@@ -80,6 +80,8 @@ class Provenance(NamedTuple):
     detector: Mapping[str, Any]
     words: int
     concepts: int
+    #: As `Lexicon.citations`.
+    citations: Sequence[str]
 
 
 def marked(text: str, is_given: bool) -> str:

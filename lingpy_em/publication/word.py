@@ -46,8 +46,8 @@ _STYLES = {
     "Cell": (SMALL, 1, 1, 0, 0),
 }
 _HEADINGS = "Title", "Heading 1", "Heading 2"
-#: A table of more rows may run over a page.
-_UNBROKEN = 45
+#: A table of more rows may run over a page. Word repeats only rows, so its caption becomes one.
+_UNBROKEN = 30
 #: LibreOffice would end a line after the ? of a guess and never before it; or within a word before
 #: a stress mark. These signs mend that. They are hidden, since Word's fonts may lack them.
 _BREAK, _JOIN = "\u200b", "\u2060"
@@ -91,6 +91,15 @@ def _add(parent: Any, tag: str, **values: object) -> Any:
 
 def _field(paragraph: Any, code: str, value: int) -> None:
     _add(paragraph._p, "fldSimple", instr=code).append(paragraph.add_run(str(value))._r)
+
+
+def _put_in_header(paragraph: Any, table: Any) -> None:
+    row = table.add_row()
+    cell = row.cells[0].merge(row.cells[-1])._tc
+    cell.replace(cell.p_lst[0], paragraph._p)
+    for mark in "cantSplit", "tblHeader":
+        _add(row._tr.get_or_add_trPr(), mark)
+    table.rows[0]._tr.addprevious(row._tr)
 
 
 class _Writer:
@@ -140,7 +149,9 @@ class _Writer:
         return paragraph
 
     def table(self, tabular: Tabular) -> None:
-        self._caption("Table", tabular.caption).paragraph_format.keep_with_next = True
+        follows_table = self._after_table
+        caption = self._caption("Table", tabular.caption)
+        caption.paragraph_format.keep_with_next = True
         (widths, upright), rows = tabular.layout(), [tabular.header, *tabular.rows]
         table = self._file.add_table(len(rows), len(widths))
         self._end._p.addprevious(table._tbl)
@@ -178,6 +189,10 @@ class _Writer:
                     cell.vertical_alignment = WD_CELL_VERTICAL_ALIGNMENT.CENTER
                 elif not n:
                     cell.vertical_alignment = WD_CELL_VERTICAL_ALIGNMENT.BOTTOM
+        if len(rows) > _UNBROKEN:
+            if follows_table:  # or Word would make one table of the two
+                caption.insert_paragraph_before(style="Cell")
+            _put_in_header(caption, table)
         self._after_table = True
 
     def figure(self, figure: Figure) -> None:

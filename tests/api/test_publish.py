@@ -1,5 +1,6 @@
 """A study says what the tables of `reconstruct` say, and keeps every text as it is."""
 
+import io
 import os
 import re
 import subprocess
@@ -19,6 +20,7 @@ from lingpy_em.phonetics.chart import cell_of
 from lingpy_em.publication import reflexes, tree
 from lingpy_em.publication.document import HEIGHT, Tabular
 from lingpy_em.publication.latex import as_latex
+from lingpy_em.publication.word import as_word
 from tests.helpers import EXAMPLE, descendants, rows_of, run, run_here, shuffled_text
 
 POLYNESIAN = EXAMPLE.with_name("polynesian.tsv")
@@ -162,11 +164,30 @@ def test_a_condition_has_its_words_even_where_the_changing_language_lacks_them(c
 
 def test_an_example_shows_its_change_and_is_quoted_once(chained):
     text = sections(chained[1])["Sound changes"]
-    for law in "*k > q", "*q > k":
+    for law, way in (
+        ("*k > q", r"> \?\*\w*q\w* > \w+ \(no\. 3\)"),
+        ("*q > k", r"q\w* \(no\. 2\) > \w+"),
+    ):
         (at,) = (n for n, x in enumerate(text) if f". {law} (" in x)
         examples = text[at + 1].removeprefix("Examples: ").split("; ")
         assert len({x.split()[0] for x in examples}) == 3
-        assert all(re.search(r"’ > \?\*\w*q\w* > ", x) for x in examples)
+        assert all(re.search(way + r"\.?$", x) for x in examples)
+
+
+def test_an_example_with_an_irregular_step_is_quoted_only_for_want_of_others(save, tmp_path):
+    def examples(rows, name):
+        publish(save(rows, f"{name}.tsv"), tmp_path / f"{name}.docx", outgroup="A", laws=laws)
+        return sections(tmp_path / f"{name}.docx")["Sound changes"][3]
+
+    def word(number, form, reflex):
+        own = rows[0] | {"CONCEPT": f"x{number}", "COGID": 100 + number}
+        return [own | {"DOCULECT": x, "TOKENS": reflex if x == "D" else form} for x in "ABCD"]
+
+    laws, rows = save("D:\nʒ > ʃ", "laws.txt"), descendants(dict.fromkeys("ABCD", ()), 30)
+    rows += word(1, "ʒ a l u m i", "ʃ a l u m o")
+    assert examples(rows, "one") == "Examples: ?*ʒalumi ‘x1’ > ?*ʃalumi > ʃalumo (irregular)."
+    rows += word(2, "ʒ u t a", "ʃ u t a")
+    assert examples(rows, "two") == "Examples: ?*ʒuta ‘x2’ > ʃuta."
 
 
 def test_the_study_says_what_is_ours_and_speaks_to_its_reader(chained):
@@ -176,6 +197,34 @@ def test_the_study_says_what_is_ours_and_speaks_to_its_reader(chained):
     assert f"given that we assume {name}." in text["The tree"][-1]
     assert "We supplied the cognate sets." in text["Method"][0]
     assert not re.search(r"\byour\b|experts|\bp [=<]|Irregular", str(text))
+
+
+def test_the_method_cites_a_cldf_dataset(save, tmp_path):
+    lingpy_em.cognate_detect(POLYNESIAN, output=(folder := tmp_path / "cldf"))
+    publish(folder, tmp_path / "without.docx", part="method")
+    dataset = Dataset.from_metadata(folder / "cldf-metadata.json")
+    dataset.properties["dc:bibliographicCitation"] = "Ann &amp; Bo (2020):\n Words. Here"
+    dataset.write_metadata()
+    rows = (x for x in rows_of(POLYNESIAN) if x["DOCULECT"] == "Maori")
+    other = save([{"DOCULECT": "New", "CONCEPT": x["CONCEPT"], "IPA": x["IPA"]} for x in rows])
+    without = sections(tmp_path / "without.docx")["Method"]
+    assert not any("source" in x for x in without)
+    for name, source, whose in ("a", folder, "The"), ("b", [folder, other], "Some of the"):
+        publish(source, tmp_path / f"{name}.docx", part="method")
+        cited = f"{whose} words are from this source: Ann & Bo (2020): Words. Here."
+        assert cited in sections(tmp_path / f"{name}.docx")["Method"]
+
+
+def test_a_table_that_may_run_over_a_page_repeats_its_caption_in_word():
+    short, long = (Tabular(x, ["a", "b"], [["1", "2"]] * n) for x, n in (("One", 3), ("Two", 80)))
+    file = docx.Document(io.BytesIO(as_word([short, long])))
+    repeated = [
+        "".join(x._tr.xpath(".//w:t/text()"))
+        for x in file.tables[1].rows
+        if x._tr.xpath("w:trPr/w:tblHeader")
+    ]
+    assert repeated == ["Table 2: Two", "ab"] and len(file.tables[1].rows) == 82
+    assert [x.text for x in file.paragraphs if x.text] == ["Table : One"]  # without its field
 
 
 def test_the_dictionary_is_not_sorted_by_articles(chained):

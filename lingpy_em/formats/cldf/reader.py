@@ -1,5 +1,6 @@
 """Reading a CLDF Wordlist."""
 
+import html
 import json
 import re
 import warnings
@@ -208,7 +209,14 @@ def read_cldf(metadata: Path, options: Options) -> Lexicon:
         families,
         marked_as_inherited(forms),
         entries=entries_in(forms),
+        citations=[_citation(dataset)],
     ).checked()
+
+
+def _citation(dataset: Dataset) -> str:
+    """Some of Lexibank's have HTML's escapes."""
+    text = dataset.properties.get("dc:bibliographicCitation")
+    return " ".join(html.unescape(text).split()) if isinstance(text, str) else ""
 
 
 def _with_tables_marks(

@@ -117,6 +117,7 @@ def join(members: Sequence[SourceFile], name: str, options: Options, across: boo
         notes=[*notes, *rivals, *_notes_of(members)],
         readings=[reading for x in members for reading in x.lexicon.readings],
         joining=Joining(matches, files, corrected, bool(rivals)),
+        citations=sorted({text for x in members for text in x.lexicon.citations}),
     )
 
 
