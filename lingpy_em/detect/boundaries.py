@@ -41,18 +41,17 @@ INPUTS = (
     *input_names(("share", "weight", *_POOLS), ("starts", "spans", "stops"), ("within", "at_edge")),
     "words_in_language", "words_in_concept",
 )  # fmt: skip
+# These four were chosen on nine held-out lists, to gain on each of the five with sets of morphemes.
 #: A boundary is set from this probability on. It must also be shown by this share of the matches,
 #: as the edge of another word, or the usual shapes of morphemes would make us cut `han+d`.
-#: Of the pairs tried on five held-out lists, this was the best that cost none of them 0.005 of F.
-THRESHOLD, _SHOWN = 0.4, 0.3
+THRESHOLD, _SHOWN = 0.25, 0.5
 _SHOWING = [
     INPUTS.index(name)
     for name in input_names(("share", *_POOLS[:2]), ("starts", "stops"), ["at_edge"])
 ]
-#: A part of a compound has at least so many sounds; and so many, if it is not found as a word.
+#: A part of a compound has at least so many sounds, since a shorter one is often a word by chance.
 #: A part counts as another language's word from this share of the matches on.
-#: These were chosen on nine held-out lists, of which four have only sets of whole words.
-_SHORTEST_WORD, _SHORTEST_REST, _ELSEWHERE = 2, 3, 0.1
+_SHORTEST_PART, _ELSEWHERE = 3, 0.1
 #: A match of sounds must be better than the first to add to a score. At the second score, two
 #: words are as likely to share a morpheme as not.
 _USUAL_MATCH, _LIKELY, _GAP = 1.5, 7.0, 2.0
@@ -137,11 +136,10 @@ class Places:
 
         sizes = np.diff(self.firsts)
         before = np.arange(self.firsts[-1]) - self.firsts[:-1].repeat(sizes)
-        lengths = np.stack([before, (sizes - 1).repeat(sizes) - before])
-        is_word = columns("before_is_word", "after_is_word") > 0
-        at_home = is_word.any(0) & (is_word | (lengths >= _SHORTEST_REST)).all(0)
+        shorter = np.minimum(before, (sizes - 1).repeat(sizes) - before)
+        at_home = columns("before_is_word", "after_is_word").any(0)
         elsewhere = columns("share_stops_at_edge", "share_starts_at_edge").min(0) >= _ELSEWHERE
-        return (at_home | elsewhere) & (lengths.min(0) >= _SHORTEST_WORD)
+        return (at_home | elsewhere) & (shorter >= _SHORTEST_PART)
 
     def _over_matches(self, values: np.ndarray) -> Floats:
         values = values.astype(np.float32)

@@ -127,11 +127,22 @@ def test_a_simple_word_of_a_marked_list_is_not_cut():
     assert unmarked_rows(words("A", 20, 20, "_")) == set(range(20))
 
 
-@pytest.mark.parametrize(("more", "cuts"), [([], {}), (["kilu"], {0: (4,)})])
-def test_a_left_over_part_is_cut_off_only_if_it_is_a_word(monkeypatch, more, cuts):
+@pytest.mark.parametrize(
+    ("form", "elsewhere", "at_home", "cuts"),
+    [
+        ("matakilu", "mata mata", "kilu", {0: (4,)}),
+        ("matakilu", "mata kilu", "", {0: (4,)}),
+        ("matakilu", "mata mata", "", {}),  # the part that is left over is no word
+        ("matakilu", "mata", "kilu", {}),  # one match does not show the boundary
+        ("matakil", "mata mata", "kil", {0: (4,)}),
+        ("mataki", "mata mata", "ki", {}),  # so short a part may be a word by chance
+    ],
+)
+def test_a_cut_needs_a_compound_that_others_show(monkeypatch, form, elsewhere, at_home, cuts):
     monkeypatch.setattr("lingpy_em.detect.boundaries.logistic", lambda x: 0 * x + 1)
-    words = [Word(0, "A", "sun", tuple("matakilu")), Word(1, "B", "sun", tuple("mata"))]
-    words += [Word(2, "A", "day", tuple(form)) for form in more]
+    words = [Word(0, "A", "sun", tuple(form))]
+    words += [Word(n, "ABC"[n], "sun", tuple(x)) for n, x in enumerate(elsewhere.split(), 1)]
+    words += [Word(3, "A", "day", tuple(x)) for x in at_home.split()]
     assert guess_cuts(words, [0]) == cuts
 
 
