@@ -126,9 +126,8 @@ class Innovations:
             return None
         if (probability := self._certainty.of_new_word(form) * clade.rooted) < DOUBTFUL_GUESS:
             return None
-        text = (
-            f"?*{''.join(form.at_node)} ‘{concept}’, for {' and '.join(x.text for x in older[:2])}"
-        )
+        replaced = list(dict.fromkeys(x.text for x in older))[:2]
+        text = f"?*{''.join(form.at_node)} ‘{concept}’, for {' and '.join(replaced)}"
         weakness = ["uncertain"] * (probability < STRONG)
         weakness += ["the older word is kept too"] * bool(keeping & clade.languages)
         about = clade.name, sorted(languages), NEW_WORD, text
