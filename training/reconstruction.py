@@ -7,13 +7,14 @@ python -m training.reconstruction --check    # leaves out families in turn, and 
 import argparse
 import random
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from lingpy_em.align.correspondences import LOSS
 from lingpy_em.align.sites import symbol_of
+from lingpy_em.data.lexicon import Lexicon
 from lingpy_em.history.reconstruction.choices import EMPTY, SHIPPED, Inputs, stacked
 from lingpy_em.history.reconstruction.evidence import RAREST, SOUND_SHARES, SiteEvidence
 from lingpy_em.history.reconstruction.model import FIRST, SECOND, STEERED, WORDS, ProtoModel, ranked
@@ -24,14 +25,20 @@ from lingpy_em.history.reconstruction.steering import (
 )
 from lingpy_em.numeric.arrays import Floats, Indices
 from lingpy_em.numeric.shipped import Arrays, network_arrays, save_arrays
+from lingpy_em.phonetics.form import Form
 from lingpy_em.support.workers import Workers
 from testbed import data
 from testbed.protoforms import TUNING, ListScores, ProtoList, list_scores, proto_lists
 from testbed.sound_change import PROTO, roots_of, simulate
 from testbed.tools import MEAN, means, show
 from training.network import fit_ranker
+from training.records import as_recorded
 
-SIMULATED_FAMILIES = 120
+#: For each kind of simulated family: how many there are, and the sizes that one may have.
+FAMILIES = {
+    "simulated": (120, (2, 3, 4, 5, 6, 8, 10, 14)),
+    "recorded": (300, (3, 4, 5, 6, 8, 10, 14, 20, 28)),
+}
 #: The numbers of changes that may recur in such a family.
 TENDENCIES = 0, 6, 12, 20
 #: The numbers of forms that a trial gives. A larger one than a list has means nine in ten.
@@ -39,11 +46,16 @@ GIVEN = 1, 3, 5, 10, 10, 25, 25, 50, 120, 1000
 #: The sets that a trial asks for.
 ASKED = 40
 #: For each kind of list, its share of the examples: of the draft, and of the steering.
-SHARES = {"real": (0.1, 0.35), "simulated": (0.9, 0.3), "daughter": (0.0, 0.35)}
+SHARES = {
+    "real": (0.1, 0.35),
+    "simulated": (0.25, 0.3),
+    "recorded": (0.65, 0.0),
+    "daughter": (0.0, 0.35),
+}
 #: Each network's hidden layers, steps, and the noise on its inputs.
 PLANS = {
-    FIRST: ((48, 24), 2_000, 1.2),
-    SECOND: ((48, 24), 2_000, 0.9),
+    FIRST: ((48, 24), 10_000, 0.7),
+    SECOND: ((48, 24), 10_000, 0.5),
     STEERED: ((48, 24), 5_000, 0.3),
     WORDS: ((12,), 1_500, 0.05),
 }
@@ -87,15 +99,19 @@ def sources() -> Iterator[TrainingList]:
                 one = ProtoList(name, lexicon, language, left_out)
                 if len(one.experts) >= 60:
                     yield TrainingList("daughter", one)
-    for _ in range(SIMULATED_FAMILIES):
-        roots: list = []
-        while len(roots) < 80:
-            lexicon = lists[rng.choice(sorted(lists))]
-            roots = roots_of(lexicon, rng.choice(lexicon.languages.names))
-        roots = rng.sample(roots, min(len(roots), rng.choice([60, 150, 400])))
-        size = rng.choice([2, 3, 4, 5, 6, 8, 10, 14])
-        family = simulate(roots, size, rng, rng.choice(TENDENCIES))
-        yield TrainingList("simulated", ProtoList("simulated", family.lexicon, PROTO))
+    for kind, (count, sizes) in FAMILIES.items():
+        for _ in range(count):
+            family = simulate(_roots(lists, rng), rng.choice(sizes), rng, rng.choice(TENDENCIES))
+            lexicon = as_recorded(family.lexicon, rng) if kind == "recorded" else family.lexicon
+            yield TrainingList(kind, ProtoList(kind, lexicon, PROTO))
+
+
+def _roots(lists: Mapping[str, Lexicon], rng: random.Random) -> list[Form]:
+    roots: list[Form] = []
+    while len(roots) < 80:
+        lexicon = lists[rng.choice(sorted(lists))]
+        roots = roots_of(lexicon, rng.choice(lexicon.languages.names))
+    return rng.sample(roots, min(len(roots), rng.choice([60, 150, 400])))
 
 
 def sound_shares() -> Arrays:
@@ -210,7 +226,8 @@ def _word_examples(trial: Trial, steered: bool) -> Rankings:
 
 def fit(chosen: Sequence[TrainingList]) -> dict[str, np.ndarray]:
     networks, rng = fit_draft(chosen), random.Random(0)
-    every = [trial for source in chosen for trial in trials(source, networks, rng)]
+    steering = (source for source in chosen if SHARES[source.kind][1])
+    every = [trial for source in steering for trial in trials(source, networks, rng)]
     networks |= _fit(
         STEERED,
         [

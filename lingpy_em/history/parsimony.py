@@ -27,8 +27,8 @@ CHANGE, WORD = 2.0, 1.0
 FROM_NOTHING = 4.0
 #: With 1, patterns would share a change's cost wholly. But they may show it on different branches.
 SHARING = 0.7
-#: What a new clade must save.
-MARGIN = 1.5
+#: What a new clade must save; and besides, if it breaks up one that the words fully support.
+MARGIN, BREAKING = 1.5, 30.0
 #: The root lies about this share of the tree's height from the midpoint.
 CLOCK = 0.2
 #: Patterns repeat each other's changes, so their costs count by this factor for the root.
@@ -179,7 +179,8 @@ class Parsimony:
         best, least = None, _cost(total) - MARGIN
         for old, joined, freed in moves:
             new = self._along(self._sum(joined)) + self._sum(freed)
-            if (cost := _cost(total - self._sum(old) + new)) < least:
+            support = (old[0].support or 0) / 100 if freed else 0
+            if (cost := _cost(total - self._sum(old) + new) + BREAKING * support) < least:
                 best, least = (old, joined, freed), cost
         if best is None:
             return None

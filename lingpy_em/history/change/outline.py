@@ -36,7 +36,7 @@ from lingpy_em.numeric.kernel import kernel
 #: The price of a split that an environment explains; and of one that none does, which grows with
 #: the patterns as the networks' opinion does. Vowels and tones also split by stress and by lost
 #: syllables, which no word may show any more.
-SPLIT, UNEXPLAINED, UNEXPLAINED_VOWEL = 2.0, 15.0, 2.0
+SPLIT, UNEXPLAINED, UNEXPLAINED_VOWEL = 2.0, 22.0, 2.0
 #: Those costs hold for a pattern without exceptions. For another, they fall with its regularity
 #: to this power.
 TRUST = 3.0
