@@ -96,6 +96,12 @@ class Etymologies:
         #: For each branch, the stages at the ends of the chains that it is part of.
         self.passing: list[Indices] = [np.array(passing[n], np.int64) for n in range(len(nodes))]
 
+    def reach(self) -> Indices:
+        """Count for each slot the languages below the oldest node that has evidence of its set."""
+        roots, sizes = self.starts[:-1], np.array([len(x.languages) for x in self.nodes.clades])
+        oldest = self.node[roots + ~self.is_attested[roots]]
+        return np.repeat(sizes[oldest], np.diff(self.slot_starts))
+
     def label(self, form: Form) -> int:
         return self.labels.setdefault(form, len(self.labels))
 

@@ -4,7 +4,7 @@ A rule is paid for once, and an exception each time. `search.py` builds a cascad
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import compress
 from typing import NamedTuple
@@ -34,6 +34,7 @@ from lingpy_em.history.change.gains import (
     paying_shifts,
 )
 from lingpy_em.history.change.inventory import (
+    CLASSES,
     NOTHING,
     TONE,
     Inventory,
@@ -47,11 +48,14 @@ from lingpy_em.numeric.arrays import Doubles, Indices
 RULE, FURTHER_SHIFT, CLUSTER = 7.0, 4.0, 2.0
 #: In nats: below this cost a shift is in the table of known changes; and the cost of any other.
 _KNOWN, _UNUSUAL = 4.0, 6.0
+#: A class counts as lost if its other members would spoil less than this share of a rule's gain.
+_SPARED = 0.1
 
 #: The sounds of a source and of an outcome, as in a row of a rule.
 Numbered = tuple[int, ...]
 #: The shifts of one rule.
 Series = tuple[Numbered, ...]
+_SORTS = {"[stop]", "[fricative]", "[nasal]", "[liquid]", "[glide]"}
 _MANNERS = {"[stop]", "[fricative]", "[voiced]", "[nasal]", "[liquid]", "[aspirated]", "[palatal]"}
 _MANNERS |= {"[long]", "[nasalised]", "[high]", "[low]", "V"}
 
@@ -87,11 +91,14 @@ class Standard(NamedTuple):
     lapse: float
     #: The most times that the last rules of a branch are stated and placed anew.
     revisions: int
+    #: In nats, added for a shift that adds a sound. In a draft, that is mostly a sound of the root
+    #: that we have missed.
+    growth: float
 
 
 #: A rule may be an artefact of our own proto-forms, and so may its exceptions. Where most words
 #: are known at the root neither is, so rarer rules and finer conditions are worth stating.
-STRICT, LENIENT = Standard(1.0, 1.0, 1), Standard(0.6, 2.5, 3)
+STRICT, LENIENT = Standard(1.0, 1.0, 1, 8.0), Standard(0.6, 2.5, 3, 0.0)
 
 
 class RuleLearner:
@@ -137,9 +144,16 @@ class RuleLearner:
     def _cost_of(self, shift: Numbered) -> float:
         """A cluster costs what its two sounds do, but no more than an unusual single shift."""
         (a, b), (c, d), costs = shift[:2], shift[LONGEST : LONGEST + 2], self.inventory.costs
+        growth = self.standard.growth * self._is_growth(shift)
         if not (b or d):
-            return float(costs[a, c])
-        return CLUSTER + float(min(costs[a, c] + costs[b, d], costs[a, d] + costs[b, c], _UNUSUAL))
+            return growth + float(costs[a, c])
+        both = min(costs[a, c] + costs[b, d], costs[a, d] + costs[b, c], _UNUSUAL)
+        return growth + CLUSTER + float(both)
+
+    def _is_growth(self, shift: Numbered) -> bool:
+        """Tell whether it adds a sound, and is no breaking."""
+        source, outcome = (LONGEST - x.count(NOTHING) for x in (shift[:LONGEST], shift[LONGEST:]))
+        return outcome > source and not self._is_breaking(shift)
 
     def candidates(self, now: BranchWords) -> list[Series]:
         """List the shifts that might pay for a rule, alone and in their series."""
@@ -183,6 +197,7 @@ class RuleLearner:
             return []
         before, after = (_MANNERS.intersection(classes_of(sounds[x])) for x in (old, new))
         names: list[object] = [("V" in before, new)]
+        names += [(x, new) for x in classes_of(sounds[old]) if x in _SORTS]
         if new and before != after and self.inventory.costs[old, new] < _KNOWN:
             names.append(("V" in before, frozenset(before - after), frozenset(after - before)))
         return names
@@ -199,7 +214,7 @@ class RuleLearner:
         :param later: The rules that would follow it.
         """
         inventory, rule = self.inventory, rule_of(np.array(shifts))
-        strictness, lapse, _ = self.standard
+        strictness, lapse, *_ = self.standard
         least = self.fee + min(map(self._naturalness, shifts))
         gain, of_shifts = best_rule(
             rule, cascade_of(later), *now, least, strictness, lapse, inventory.kinds,
@@ -208,11 +223,32 @@ class RuleLearner:
         kept = of_shifts > [
             (self._further + self._naturalness(x)) * (len(shifts) > 1) for x in shifts
         ]
-        if gain <= 0 or not kept.any():
+        if gain <= 0 or not kept.any() or (kept.all() and self._is_motley(now, rule)):
             return Proposal(0, rule)
         if not kept.all():
             return self.proposal(now, list(compress(shifts, kept)), later)
         return Proposal(round(gain - self._price(shifts), 3), rule)
+
+    def _is_motley(self, now: BranchWords, rule: Rule) -> bool:
+        """Unlike consonants are lost by one change only if their whole class is lost there."""
+        shifts = numbered_shifts(rule)
+        if not shifts[1:] or any(x[LONGEST] for x in shifts):
+            return False
+        shared = set.intersection(*(set(classes_of(self.inventory.sounds[x[0]])) for x in shifts))
+        if shared & {"V", *_SORTS}:
+            return False
+        most = _SPARED * self.gain(now, [rule])
+        return all(self.gain(now, [rule], [x]) >= most for x in self.wider(rule))
+
+    def wider(self, rule: Rule) -> Iterator[Rule]:
+        """If its shifts have one outcome, give the rule for each class that has their sources."""
+        shifts, inventory = numbered_shifts(rule), self.inventory
+        (outcome, *others), sources = {x[LONGEST:] for x in shifts}, {x[0] for x in shifts}
+        for name in () if others else CLASSES:
+            members = [x for x in inventory.members(inventory.classes[name]) if x != outcome[0]]
+            if sources <= set(members):
+                rows = [(x, *[NOTHING] * (LONGEST - 1), *outcome) for x in members]
+                yield rule_of(np.array(rows), rule[0, CONDITIONS:])
 
 
 def numbered_shifts(rule: Rule) -> list[Numbered]:

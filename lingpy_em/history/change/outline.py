@@ -44,6 +44,9 @@ TRUST = 3.0
 APART = 20.0
 #: A site's environment counts by the number of its languages to this power.
 FULLNESS = 3
+#: A set of one subgroup shows only that subgroup's sound. So the networks' opinion of a site counts
+#: by its `Etymologies.reach` to this power.
+REACH = 2
 #: What a sound gains in each word if the outline has taken it against the networks.
 OVERRULING = 9.0
 #: Added for a stop that is voiced at the edge of a word. That mostly takes voiced neighbours.
@@ -66,7 +69,10 @@ class Outline:
         ranks = np.append(np.argsort(np.argsort(-sizes, kind="stable")), self._count)[pattern]
         self._pattern = np.where(ranks < self._count, ranks, NONE)
         self._slots = np.flatnonzero(self._pattern != NONE)
-        self._sizes = np.bincount(self._pattern[self._slots], minlength=self._count)
+        patterns, weights = self._pattern[self._slots], etymologies.reach()[self._slots] ** REACH
+        self._sizes = np.bincount(patterns, minlength=self._count)
+        #: For each of those slots, its share in the networks' opinion of its pattern.
+        self._shares = weights / np.bincount(patterns, weights)[patterns]
 
     def _cells(self, stages: Indices) -> tuple[Indices, Indices, Indices]:
         """List each slot of these stages that is in a pattern: its stage, column and pattern."""
@@ -101,10 +107,12 @@ class Outline:
         sounds, nodes = states[stages, columns], own.node[stages]
         tried = self._tried(patterns, sounds, nodes, opinion)
         at_nodes = np.zeros((count, len(own.nodes), _TRIED))
+        # So many sites of equal weight would say as much (Kish 1965).
+        voices = 1 / np.bincount(self._pattern[self._slots], self._shares**2)
         for k, labels in enumerate(tried.T):
             costs = inventory.costs[labels[patterns], sounds] + SLIP * (labels[patterns] != sounds)
             np.add.at(at_nodes[:, :, k], (patterns, nodes), np.minimum(costs, 2 * SLIP + 2))
-            at_nodes[:, 0, k] = self._against(labels, opinion) * self._sizes**OPINION
+            at_nodes[:, 0, k] = self._against(labels, opinion) * voices**OPINION
         at_nodes[np.broadcast_to((tried == NONE)[:, None], at_nodes.shape)] = np.inf
         passing = np.array([np.bincount(self._cells(x)[2], minlength=count) for x in own.passing])
         trust = self._regularity(patterns, sounds, nodes) ** TRUST
@@ -178,8 +186,8 @@ class Outline:
     def _against(self, labels: Words, opinion: Opinion) -> Doubles:
         """Give what each pattern's label costs more than the networks' best, in the mean."""
         surplus = self._costs(labels, opinion) - opinion.costs[self._slots].min(1)
-        sums = np.bincount(self._pattern[self._slots], np.minimum(surplus, MOST_OPINION))
-        return sums / self._sizes
+        weighted = self._shares * np.minimum(surplus, MOST_OPINION)
+        return np.bincount(self._pattern[self._slots], weighted)
 
     def _overruled(
         self, opinion: Opinion, roots: Words, contrasts: np.ndarray, trust: Doubles

@@ -23,7 +23,7 @@ from lingpy_em.history.change.cascade import (
 )
 from lingpy_em.history.change.environments import TIE
 from lingpy_em.history.change.gains import gains_of_going_first
-from lingpy_em.history.change.inventory import CLASSES, NOTHING, SOUND, Words
+from lingpy_em.history.change.inventory import NOTHING, SOUND, Words
 from lingpy_em.history.change.learning import (
     BranchWords,
     Numbered,
@@ -132,18 +132,8 @@ class Search:
 
     def _widened(self, now: BranchWords, rule: Rule) -> Rule:
         """A rule with one outcome for several sounds takes their whole class, if it can."""
-        shifts, inventory = numbered_shifts(rule), self._learner.inventory
-        if len(shifts) < 3 or len(outcomes := {x[LONGEST:] for x in shifts}) > 1:
-            return rule
-        (outcome,) = outcomes
-        for name in CLASSES:
-            members = [x for x in inventory.members(inventory.classes[name]) if x != outcome[0]]
-            if {x[0] for x in shifts} <= set(members):
-                rows = [(x, *[NOTHING] * (LONGEST - 1), *outcome) for x in members]
-                wider = rule_of(np.array(rows), rule[0, CONDITIONS:])
-                if self._learner.gain(now, [wider], [rule]) > -TIE:
-                    return wider
-        return rule
+        wider = self._learner.wider(rule) if len(rule) > 2 else ()
+        return next((x for x in wider if self._learner.gain(now, [x], [rule]) > -TIE), rule)
 
     def _forestalls(self, words: Words, rule: Rule, later: Sequence[Rule]) -> bool:
         """Tell whether it would take any word away from a law of the linguist's that follows it.
