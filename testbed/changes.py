@@ -7,13 +7,15 @@ branch, the shift took place there, and it did so in much the same words.
 import random
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from lingpy_em import Project
 from lingpy_em.api.ancestry import Ancestry
 from lingpy_em.data.lexicon import Lexicon
+from lingpy_em.history.doubts import RuleId
 from lingpy_em.history.innovations import NEW_WORD
-from lingpy_em.history.sound_changes import RuleId, SoundChanges
+from lingpy_em.history.sound_changes import SoundChanges
 from testbed.sound_change import PROTO, Events, Shift, SimulatedFamily, roots_of, simulate
 
 #: A true shift is due from this number of words on. Ours is right with this overlap of words.
@@ -89,19 +91,18 @@ class Scored:
         project = Project(family.lexicon, outgroup=outgroup, proto=proto, jobs=1)
         ancestry = Ancestry(project, project.guidance)
         self.family, self.changes = family, ancestry.families[0].changes
-        self._innovations = ancestry.innovations[0].of_clades
+        self._ancestry = ancestry
         self._having = {
             int(set_id): {x.word.language for x in members} - {PROTO} | {proto} - {None}
             for set_id, members in project.exported().reflexes().items()
         }
         #: For each of our changes that is right, the places of the true ones in their branch.
         self.right: dict[RuleId, frozenset[int]] = {}
-        self.counts = Counter[str]()
+        self._counts = Counter[str]()
         for branch, clade in enumerate(self.changes.lineage.nodes.clades):
             self._score_branch(branch, clade.languages)
         for languages, events in family.events.items():
-            self.counts["due"] += len(self._due(languages, events))
-        self._score_claims()
+            self._counts["due"] += len(self._due(languages, events))
 
     def _visible(self, languages: frozenset[str]) -> set[int]:
         return {key for key, own in self._having.items() if own & languages and own - languages}
@@ -118,8 +119,8 @@ class Scored:
         # A step that we take back, or that only leads to another, is false unless it is a true one.
         steps = {bare(shift): place for place, change in enumerate(true) for shift in change}
         detours = {bare(x) for change in events for x in change} - ours.keys() - steps.keys()
-        self.counts.update(stated=len(ours) + len(detours), right=len(right))
-        self.counts.update(found=len(self._due(languages, true) & right.keys()))
+        self._counts.update(stated=len(ours) + len(detours), right=len(right))
+        self._counts.update(found=len(self._due(languages, true) & right.keys()))
         for place in range(len(events)):
             own = {x: len(shifted.sets) for x, shifted in ours.items() if place in shifted.places}
             direct = [bare(x) for x in sorted(events[place], key=lambda x: -len(events[place][x]))]
@@ -131,23 +132,26 @@ class Scored:
                     frozenset([steps[direct[0]]]) if is_step else right[best].places
                 )
 
-    def _score_claims(self) -> None:
+    @cached_property
+    def counts(self) -> Counter[str]:
         """An order or an innovation is false if any change that it names is."""
+        counts = self._counts.copy()
         changes, clades = self.changes.ordered, self.changes.lineage.nodes.clades
         places = {changes[key].number: own for key, own in self.right.items()}
         for change in changes.values():
             for order in change.precedes:
                 a, b = (places.get(x) for x in (change.number, order.later))
-                self.counts.update(orders=1, orders_of_right=bool(a and b))
-                self.counts.update(true_orders=bool(a and b and a != b and min(a) < max(b)))
+                counts.update(orders=1, orders_of_right=bool(a and b))
+                counts.update(true_orders=bool(a and b and a != b and min(a) < max(b)))
         true = {(changes[key].clade, changes[key].text) for key in self.right}
         languages = {clade.name: clade.languages for clade in clades}
-        for x in (x for x in self._innovations if not x.weakness):
+        for x in (x for x in self._ancestry.innovations[0].of_clades if not x.weakness):
             if x.kind == NEW_WORD:
                 is_true = self.family.births.get(int(x.examples[0].set_id)) == languages[x.clade]
-                self.counts.update(new_words=1, true_new_words=is_true)
+                counts.update(new_words=1, true_new_words=is_true)
             else:
-                self.counts.update(strong=1, true_strong=(x.clade, x.text) in true)
+                counts.update(strong=1, true_strong=(x.clade, x.text) in true)
+        return counts
 
 
 def _events(changes: SoundChanges, branch: int) -> Events:

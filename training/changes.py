@@ -1,35 +1,37 @@
 """Fit the probability that a sound change is right, on simulated families.
 
-python -m training.changes    # prints FACTORS, for lingpy_em/history/sound_changes.py
+python -m training.changes    # writes lingpy_em/history/doubts.npz
 """
 
 import random
-from collections import Counter
 
 import numpy as np
 
-from lingpy_em.history.sound_changes import FACTORS
-from lingpy_em.numeric.regression import fit_logistic
+from lingpy_em.history.doubts import NETWORK, SHIPPED
+from lingpy_em.numeric.shipped import network_arrays, save_arrays
 from testbed import data
-from testbed.changes import Scored, shares, simulated_families
+from testbed.changes import Scored, simulated_families
 from testbed.sound_change import PROTO
+from training.network import fit_classifier
+from training.records import as_recorded
 
-FAMILIES, SIZES = 120, (3, 4, 6, 8, 12, 16)
-#: The share of the families whose proto-forms are given.
-STEERED = 0.2
+FAMILIES, SIZES = 700, (2, 2, 3, 4, 6, 8, 12, 16)
+#: The shares of the families whose proto-forms are given, and that have the faults of real lists.
+STEERED, RECORDED = 0.3, 0.5
 
 
 def main() -> None:
-    rng, inputs, outcomes, counts = random.Random(0), [], [], Counter[str]()
+    rng, rows, outcomes = random.Random(0), [], []
     for family in simulated_families(list(data.wordlists("train").values()), FAMILIES, 1, SIZES):
+        if rng.random() < RECORDED:
+            family = family._replace(lexicon=as_recorded(family.lexicon, rng))
         scored = Scored(family, PROTO if rng.random() < STEERED else None)
-        counts += scored.counts
-        for key in scored.changes.rules:
-            inputs.append(list(map(scored.changes.evidence(key).__getitem__, FACTORS)))
-            outcomes.append(key in scored.right)
-    factors = fit_logistic(np.array(inputs, float), np.array(outcomes), np.zeros(len(FACTORS)), 50)
-    print(f"{len(outcomes)} changes; with the present factors: {shares(counts)}")
-    print(dict(zip(FACTORS, factors.round(2).tolist(), strict=True)))
+        rows += map(scored.changes.doubts.inputs, scored.changes.rules)
+        outcomes += (key in scored.right for key in scored.changes.rules)
+    inputs = np.array([list(x.values()) for x in rows], np.float32)
+    network = fit_classifier(inputs, np.array(outcomes, np.float32), np.zeros(len(rows), int), 1)
+    save_arrays(SHIPPED, network_arrays(NETWORK, network, list(rows[0])))
+    print(f"{len(outcomes)} changes, of which {np.mean(outcomes):.1%} are right")
 
 
 if __name__ == "__main__":

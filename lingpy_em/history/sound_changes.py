@@ -1,15 +1,14 @@
 """The rules of a fitted history as the linguist reads them: changes on branches, and their laws."""
 
-import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 import numpy as np
 
 from lingpy_em.align.correspondences import LOSS
 from lingpy_em.align.scores import CONSONANT, kind_of, sound_of
-from lingpy_em.history.change.cascade import CONDITIONS, RIGHT, Rule, is_among
+from lingpy_em.history.change.cascade import CONDITIONS, RIGHT, Rule
 from lingpy_em.history.change.inventory import EDGE, classes_of
 from lingpy_em.history.change.notation import (
     Shift,
@@ -22,32 +21,18 @@ from lingpy_em.history.change.notation import (
 )
 from lingpy_em.history.change.order import proven_orders
 from lingpy_em.history.change.steps import RuleStep, passages
+from lingpy_em.history.doubts import Doubts, RuleId, Stated
 from lingpy_em.history.findings import Case, Instance, Order, Protoform, SoundChange, SoundLaw
 from lingpy_em.history.lineage import Lineage
-from lingpy_em.numeric.arrays import logistic
 from lingpy_em.phonetics.form import Form
 from lingpy_em.reflex.default.words import tidy
 
-#: The log odds that a change is right are this sum. `python -m training.changes` fitted it.
-FACTORS = {
-    "always": 0.96, "examples": 0.92, "exceptions": -2.87, "loss": -1.55, "not_one_sound": -0.94,
-    "reversible": -0.44, "merger": 0.16, "at_root": -0.76, "chained": -0.71, "undone_below": -1.12,
-    "same_below": -0.21, "undoes_above": -0.88, "same_above": -0.68, "beside": -0.46,
-    "reversed_below": -0.63, "reversed_elsewhere": -1.08, "source_beside": -0.48,
-}  # fmt: skip
 #: A sound is still there, or was there already, if so many words have it.
 _PRESENT = 2
 
-#: So many forms of the linguist's show the root's sounds.
-_ENOUGH_FORMS = 25
-#: An order is stated only between changes of this probability.
-ORDERED = 0.8
 
 #: The kind of a change that adds a consonant to the end of words. Sound change hardly does that.
 ENDING = "ending"
-
-#: A rule by its branch and its place there.
-RuleId = tuple[int, int]
 
 
 class SoundChanges:
@@ -74,7 +59,7 @@ class SoundChanges:
     @cached_property
     def changes(self) -> dict[RuleId, SoundChange]:
         """They are in the order of the tree and of each branch, and as yet without `precedes`."""
-        probabilities, changes = {key: self._probability(key) for key in self.rules}, {}
+        probabilities, changes = self.doubts.probabilities(), {}
         for key, rule in self.rules.items():
             clade = self.lineage.nodes.clades[key[0]]
             cases: tuple[list[Case], list[Case]] = [], []
@@ -101,19 +86,8 @@ class SoundChanges:
     @cached_property
     def ordered(self) -> dict[RuleId, SoundChange]:
         """Add the orders that the words prove. A report need not wait for those."""
-        likely = {
-            key
-            for key, x in self.changes.items()
-            if x.probability is None or x.probability >= ORDERED
-        }
-        orders = self._orders(likely)
+        orders = self._orders()
         return {key: x._replace(precedes=orders[key]) for key, x in self.changes.items()}
-
-    def _probability(self, key: RuleId) -> float | None:
-        if is_among(self.rules[key], self.descent.fixed.get(key[0], ())):
-            return None
-        odds = sum(FACTORS[name] * x for name, x in self.evidence(key).items())
-        return round(float(logistic(np.array(odds))) * self.lineage.nodes.clades[key[0]].rooted, 3)
 
     def _protoform(self, stage: int) -> Protoform:
         return self.protoforms[self._own.set_of[stage]]
@@ -128,75 +102,16 @@ class SoundChanges:
         return sorted(uses, key=lambda shift: (-uses[shift], shift))
 
     @cached_property
-    def _of_branches(self) -> list[set[Shift]]:
-        shifts = [set[Shift]() for _ in self.descent.rules]
-        for key in self.rules:
-            shifts[key[0]].update(self.shown[key])
-        return shifts
-
-    @cached_property
-    def _paths(self) -> dict[Form, dict[Form, list[list[int]]]]:
-        """By a shift's source and outcome, give the paths to the branches that have it."""
-        paths: dict[Form, dict[Form, list[list[int]]]] = {}
-        for path, shifts in zip(self.lineage.nodes.paths, self._of_branches, strict=True):
-            for source, outcome in shifts:
-                paths.setdefault(source, {}).setdefault(outcome, []).append(path)
-        return paths
-
-    def evidence(self, key: RuleId) -> dict[str, float]:
-        """Give what speaks for and against a rule, by the names of `FACTORS`.
-
-        A change is most in doubt where another one near it has the same sounds. The two might then
-        be arranged in another way. If any branch has its reverse, one of the two may run backwards.
-        """
-        branch, nodes, shifts = key[0], self.lineage.nodes, self.shown[key] or self.shifts[key]
-        steps = [step for stage, step in self.steps[key] if self._own.node[stage] == branch]
-        (source, outcome), parent, clade = shifts[0], nodes.parents[branch], nodes.clades[branch]
-        old, new = (self._inventory.numbers[x[0] if x else LOSS] for x in (source, outcome))
-        forward, backward = self._inventory.costs[[old, new], [new, old]].tolist()
-        is_merger, above = "merger" in self._kinds[key], self._of_branches[parent]
-        below, beside = (
-            [
-                y
-                for x in own.children
-                if x is not clade
-                for y in self._of_branches[nodes.numbers[x.name]]
-            ]
-            for own in (clade, nodes.clades[parent])
-        )
-
-        def has_same(others: Iterable[Shift]) -> bool:
-            return any(a == source or b == outcome for a, b in others)
-
-        others = self._of_branches[branch].difference(shifts)
-        path, reversing = nodes.paths[branch], self._paths.get(outcome, {}).get(source, ())
-        return {
-            "always": 1.0,
-            "examples": math.log1p(sum(x.is_example for x in steps)) / 2,
-            "exceptions": sum(not x.is_example for x in steps) / (len(steps) + 1),
-            "loss": not outcome,
-            "not_one_sound": len(source) != 1 or len(outcome) > 1,
-            "reversible": 0 if is_merger else min(max(forward - backward, -3), 3) / 2,
-            "merger": is_merger,
-            "at_root": parent == 0 and not self._is_root_known,
-            "chained": any(a == outcome != () or b == source != () for a, b in others),
-            "undone_below": any(a == outcome != () for a, _ in below),
-            "same_below": has_same(below),
-            "undoes_above": any(b == source != () for _, b in above),
-            "same_above": has_same(above),
-            "beside": has_same(beside),
-            "reversed_below": any(branch in x[:-1] for x in reversing),
-            "reversed_elsewhere": any(branch not in x and x[-1] not in path for x in reversing),
-            "source_beside": any(
-                x[: len(path) - 1] == path[:-1] and len(x) >= len(path) and branch not in x
-                for own in self._paths.get(source, {}).values()
-                for x in own
-            ),
+    def doubts(self) -> Doubts:
+        stated = {
+            key: Stated(
+                self.shown[key],
+                [x.is_example for stage, x in steps if self._own.node[stage] == key[0]],
+                "merger" in self._kinds[key],
+            )
+            for key, steps in self.steps.items()
         }
-
-    @cached_property
-    def _is_root_known(self) -> bool:
-        return bool(self._own.is_known[self._own.node == 0].sum() >= _ENOUGH_FORMS)
+        return Doubts(self.descent, stated)
 
     @cached_property
     def _sounds(self) -> dict[RuleId, Counter[str]]:
@@ -232,12 +147,13 @@ class SoundChanges:
         kinds = ["split"] * is_split + ["merger"] * is_merger
         return " and ".join(kinds) or "shift"
 
-    def _orders(self, likely: set[RuleId]) -> dict[RuleId, list[Order]]:
+    def _orders(self) -> dict[RuleId, list[Order]]:
         orders = defaultdict(list)
         for branch, (stages, evidence) in self.descent.evidence.items():
             rules, fixed = self.descent.rules[branch], self.descent.fixed.get(branch, ())
-            asked = {place for own, place in likely if own == branch}
-            for x in proven_orders(self.descent.learner, evidence, rules, fixed, asked):
+            shares = (self.changes[branch, place].probability for place in range(len(rules)))
+            probabilities = [1.0 if x is None else x for x in shares]
+            for x in proven_orders(self.descent.learner, evidence, rules, fixed, probabilities):
                 start, otherwise = self._inventory.forms(
                     np.stack([evidence.words[x.word], x.otherwise])
                 )

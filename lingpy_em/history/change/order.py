@@ -17,6 +17,8 @@ from lingpy_em.history.change.learning import BranchWords, RuleLearner, numbered
 PROOFS = 2
 #: In nats, what the other order must cost more, even if its rules are stated anew.
 MARGIN = 7.0
+#: An order is stated only if both its changes are right with this probability.
+LIKELY = 0.82
 
 
 class Proof(NamedTuple):
@@ -33,12 +35,12 @@ def proven_orders(
     evidence: BranchWords,
     rules: Sequence[Rule],
     fixed: Sequence[Rule],
-    asked: set[int],
+    probabilities: Sequence[float],
 ) -> Iterator[Proof]:
     """An order that follows from two others is left out.
 
     :param fixed: The linguist's rules, which are never stated anew.
-    :param asked: The places of the rules whose order is of interest.
+    :param probabilities: For each rule, that it is right.
     """
     stages = [evidence.words]
     for rule in rules:
@@ -47,9 +49,9 @@ def proven_orders(
     before: list[set[int]] = []
     for later, second in enumerate(rules):
         before.append(set())
-        for earlier in (
-            k for k in reversed(range(later)) if k not in before[later] and {k, later} <= asked
-        ):
+        for earlier in reversed(range(later)):
+            if earlier in before[later] or probabilities[earlier] * probabilities[later] < LIKELY:
+                continue
             # The two swap as neighbours, so that no third rule is the cause of a difference.
             first, between = rules[earlier], range(earlier + 1, later)
             needed = [rules[k] for k in between if k in before[later]]

@@ -1,0 +1,133 @@
+"""The probability that a sound change took place on its branch.
+
+A change is most in doubt where another one near it has the same sounds. The two might then be
+arranged in another way. If any branch has its reverse, one of the two may run backwards.
+"""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from lingpy_em.align.correspondences import LOSS
+from lingpy_em.history.change.cascade import CONDITIONS, RIGHT, is_among
+from lingpy_em.history.change.environments import price_of
+from lingpy_em.history.change.fitting import Descent
+from lingpy_em.history.change.inventory import EDGE
+from lingpy_em.history.change.notation import Shift, shifts_of
+from lingpy_em.numeric.arrays import logistic
+from lingpy_em.numeric.shipped import load_arrays, network_from
+from lingpy_em.phonetics.form import Form
+
+#: `python -m training.changes` fits it.
+SHIPPED, NETWORK = Path(__file__).with_name("doubts.npz"), "change"
+#: So many forms of the linguist's show an ancestor's sounds.
+_ENOUGH_FORMS = 25
+
+#: A rule by its branch and its place there.
+RuleId = tuple[int, int]
+
+_shipped = cache(load_arrays)
+
+
+class Stated(NamedTuple):
+    #: The shifts that any word shows, with the commonest first.
+    shifts: Sequence[Shift]
+    #: For each word at the end of the branch that is in its environment, whether it has the change.
+    cases: Sequence[bool]
+    is_merger: bool
+
+
+class Doubts:
+    def __init__(self, descent: Descent, stated: Mapping[RuleId, Stated]) -> None:
+        self._descent, self._stated, own = descent, stated, descent.etymologies
+        known = np.bincount(own.node, own.is_known, len(descent.nodes))
+        #: For each node, whether it is a recorded language or one that the linguist has given.
+        self._known = (known >= _ENOUGH_FORMS) | [not x.children for x in descent.nodes.clades]
+        self._of_branches = [set[Shift]() for _ in descent.rules]
+        for (branch, _), x in stated.items():
+            self._of_branches[branch].update(x.shifts)
+        #: By a shift's source and outcome, the paths to the branches that have it.
+        self._paths: dict[Form, dict[Form, list[list[int]]]] = {}
+        for path, shifts in zip(descent.nodes.paths, self._of_branches, strict=True):
+            for source, outcome in shifts:
+                self._paths.setdefault(source, {}).setdefault(outcome, []).append(path)
+
+    def probabilities(self) -> dict[RuleId, float | None]:
+        """A law of the linguist's has none."""
+        if not (rows := list(map(self.inputs, self._stated))):
+            return {}
+        network, descent = network_from(NETWORK, _shipped(SHIPPED), list(rows[0])), self._descent
+        shares = logistic(network(np.array([list(x.values()) for x in rows], np.float32))[:, 0])
+        return {
+            (branch, place): None
+            if is_among(descent.rules[branch][place], descent.fixed.get(branch, ()))
+            else round(share * descent.nodes.clades[branch].rooted, 3)
+            for (branch, place), share in zip(self._stated, shares.tolist(), strict=True)
+        }
+
+    def inputs(self, key: RuleId) -> dict[str, float]:
+        """Give what speaks for and against a rule."""
+        descent, (shifts, cases, is_merger), (branch, place) = self._descent, self._stated[key], key
+        rule, inventory = descent.rules[branch][place], descent.inventory
+        source, outcome = (shifts := shifts or shifts_of(rule, inventory))[0]
+        old, new = (inventory.numbers[x[0] if x else LOSS] for x in (source, outcome))
+        forward, backward = inventory.costs[[old, new], [new, old]].tolist()
+        return {
+            "examples": math.log1p(sum(cases)),
+            "exceptions": (len(cases) - sum(cases)) / (len(cases) + 1),
+            "rarity": descent.rarity(branch),
+            "loss": not outcome,
+            "not_one_sound": len(source) != 1 or len(outcome) > 1,
+            "series": len(shifts) > 1,
+            "merger": is_merger,
+            "cost": min(forward, 8),
+            "reversible": min(max(forward - backward, -3), 3),
+            "conditions": price_of(rule[0, CONDITIONS:], descent.learner.prices),
+            "final": rule[0, CONDITIONS + RIGHT] == EDGE,
+            "at_root": descent.nodes.parents[branch] == 0,
+            "known_above": self._known[descent.nodes.parents[branch]],
+            "known_root": self._known[0],
+            "known_below": self._known[branch],
+            **self._rivals(branch, shifts),
+        }
+
+    def _rivals(self, branch: int, shifts: Sequence[Shift]) -> dict[str, float]:
+        """Tell where other changes have the sounds of the first shift."""
+        nodes, (source, outcome) = self._descent.nodes, shifts[0]
+        path, parent = nodes.paths[branch], nodes.parents[branch]
+        below, beside = (
+            [
+                shift
+                for child in (nodes.numbers[x.name] for x in nodes.clades[node].children)
+                if child != branch
+                for shift in self._of_branches[child]
+            ]
+            for node in (branch, parent)
+        )
+
+        def has_same(others: Iterable[Shift]) -> bool:
+            return any(a == source or b == outcome for a, b in others)
+
+        others, above = self._of_branches[branch].difference(shifts), self._of_branches[parent]
+        reversing = self._paths.get(outcome, {}).get(source, ())
+        of_source = self._paths.get(source, {})
+        return {
+            "chained": any(a == outcome != () or b == source != () for a, b in others),
+            "undone_below": any(a == outcome != () for a, _ in below),
+            "same_below": has_same(below),
+            "undoes_above": any(b == source != () for _, b in above),
+            "same_above": has_same(above),
+            "beside": has_same(beside),
+            "parallels": math.log1p(sum(x != path for x in of_source.get(outcome, ()))),
+            "reversed_below": any(branch in x[:-1] for x in reversing),
+            "reversed_elsewhere": any(branch not in x and x[-1] not in path for x in reversing),
+            "source_beside": any(
+                x[: len(path) - 1] == path[:-1] and len(x) >= len(path) and branch not in x
+                for own in of_source.values()
+                for x in own
+            ),
+        }
