@@ -13,7 +13,7 @@ from typing import NamedTuple
 from lingpy_em import Project
 from lingpy_em.api.ancestry import Ancestry
 from lingpy_em.data.lexicon import Lexicon
-from lingpy_em.history.doubts import RuleId
+from lingpy_em.history.change_odds import RuleId
 from lingpy_em.history.innovations import NEW_WORD
 from lingpy_em.history.sound_changes import SoundChanges
 from testbed.sound_change import PROTO, Events, Shift, SimulatedFamily, roots_of, simulate

@@ -1,13 +1,13 @@
 """Fit the probability that a sound change is right, on simulated families.
 
-python -m training.changes    # writes lingpy_em/history/doubts.npz
+python -m training.changes    # writes lingpy_em/history/change_odds.npz
 """
 
 import random
 
 import numpy as np
 
-from lingpy_em.history.doubts import NETWORK, SHIPPED
+from lingpy_em.history.change_odds import NETWORK, SHIPPED
 from lingpy_em.numeric.shipped import network_arrays, save_arrays
 from testbed import data
 from testbed.changes import Scored, simulated_families
@@ -21,12 +21,12 @@ STEERED, RECORDED = 0.3, 0.5
 
 
 def main() -> None:
-    rng, rows, outcomes = random.Random(0), [], []
+    rng, rows, outcomes = random.Random(0), list[dict[str, float]](), list[bool]()
     for family in simulated_families(list(data.wordlists("train").values()), FAMILIES, 1, SIZES):
         if rng.random() < RECORDED:
             family = family._replace(lexicon=as_recorded(family.lexicon, rng))
         scored = Scored(family, PROTO if rng.random() < STEERED else None)
-        rows += map(scored.changes.doubts.inputs, scored.changes.rules)
+        rows += map(scored.changes.odds.inputs, scored.changes.rules)
         outcomes += (key in scored.right for key in scored.changes.rules)
     inputs = np.array([list(x.values()) for x in rows], np.float32)
     network = fit_classifier(inputs, np.array(outcomes, np.float32), np.zeros(len(rows), int), 1)

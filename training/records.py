@@ -35,15 +35,21 @@ class Habits(NamedTuple):
     diffusing: int
 
 
-_CHOICES = (
-    (1, 1, 0.7, 0.45), (0.05, 0.15, 0.3, 0.5), (0.02, 0.05, 0.15), (0, 0.02, 0.06),
-    (0.1, 0.3, 0.6), (0, 0, 0.5, 1), (0, 2, 5),
-)  # fmt: skip
+def _habits(rng: random.Random) -> Habits:
+    return Habits(
+        recorded=rng.choice([1, 1, 0.7, 0.45]),
+        derived=rng.choice([0.05, 0.15, 0.3, 0.5]),
+        worn=rng.choice([0.02, 0.05, 0.15]),
+        look_alike=rng.choice([0, 0.02, 0.06]),
+        in_front=rng.choice([0.1, 0.3, 0.6]),
+        marked=rng.choice([0, 0, 0.5, 1]),
+        diffusing=rng.choice([0, 2, 5]),
+    )
 
 
 def as_recorded(lexicon: Lexicon, rng: random.Random) -> Lexicon:
     """The proto-language stays as it is."""
-    habits, languages = Habits(*map(rng.choice, _CHOICES)), defaultdict(list)  # type: ignore[arg-type]
+    habits, languages = _habits(rng), defaultdict(list)
     for set_id, members in lexicon.judgements().reflexes().items():
         for member in members:
             languages[member.word.language].append((member.word, str(set_id)))

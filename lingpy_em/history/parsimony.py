@@ -27,7 +27,7 @@ CHANGE, WORD = 2.0, 1.0
 FROM_NOTHING = 4.0
 #: With 1, patterns would share a change's cost wholly. But they may show it on different branches.
 SHARING = 0.7
-#: What a new clade must save; and besides, if it breaks up one that the words fully support.
+#: What a new clade must save. To break up another costs besides the second, times its support.
 MARGIN, BREAKING = 1.5, 30.0
 #: The root lies about this share of the tree's height from the midpoint.
 CLOCK = 0.2

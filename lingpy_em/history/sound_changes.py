@@ -21,7 +21,7 @@ from lingpy_em.history.change.notation import (
 )
 from lingpy_em.history.change.order import proven_orders
 from lingpy_em.history.change.steps import RuleStep, passages
-from lingpy_em.history.doubts import Doubts, RuleId, Stated
+from lingpy_em.history.change_odds import ChangeOdds, RuleId, Stated
 from lingpy_em.history.findings import Case, Instance, Order, Protoform, SoundChange, SoundLaw
 from lingpy_em.history.lineage import Lineage
 from lingpy_em.phonetics.form import Form
@@ -59,7 +59,7 @@ class SoundChanges:
     @cached_property
     def changes(self) -> dict[RuleId, SoundChange]:
         """They are in the order of the tree and of each branch, and as yet without `precedes`."""
-        probabilities, changes = self.doubts.probabilities(), {}
+        probabilities, changes = self.odds.probabilities(), {}
         for key, rule in self.rules.items():
             clade = self.lineage.nodes.clades[key[0]]
             cases: tuple[list[Case], list[Case]] = [], []
@@ -74,7 +74,9 @@ class SoundChanges:
                 clade.name,
                 sorted(clade.languages),
                 rule_text(rule, self._inventory),
-                classes_text(self.shown[key]),
+                classes_text(
+                    self.shown[key], (x for x, n in self._sounds[key].items() if n >= _PRESENT)
+                ),
                 self._kinds[key],
                 probabilities[key] is None,
                 probabilities[key],
@@ -102,7 +104,7 @@ class SoundChanges:
         return sorted(uses, key=lambda shift: (-uses[shift], shift))
 
     @cached_property
-    def doubts(self) -> Doubts:
+    def odds(self) -> ChangeOdds:
         stated = {
             key: Stated(
                 self.shown[key],
@@ -111,7 +113,7 @@ class SoundChanges:
             )
             for key, steps in self.steps.items()
         }
-        return Doubts(self.descent, stated)
+        return ChangeOdds(self.descent, stated)
 
     @cached_property
     def _sounds(self) -> dict[RuleId, Counter[str]]:

@@ -56,8 +56,24 @@ def test_a_series_is_one_change_on_the_branch_above_its_languages(save):
     assert ("C", "*p > f") in laws_of(found) and 0.5 < change.probability < 1
 
 
+def test_a_class_is_not_named_for_a_few_of_its_sounds(save):
+    (change,) = in_one_daughter(save, ("[ps]", "h")).changes
+    assert (change.text, change.classes) == ("*p, s > h", "")
+
+
 def test_a_whole_class_goes_by_its_name(save):
     assert changes_of(in_one_daughter(save, ("[aeiou]$", ""))) == [("New", "V > ∅ / _ #")]
+
+
+def test_unlike_consonants_are_lost_by_one_change_only_with_their_whole_class(save):
+    def lost(sounds):
+        closed = [("^(.) (.*)", r"\1 \2 \1")]
+        words = descendants({"Old": closed, "New": [*closed, (f"[{sounds}]$", "")]})
+        return sorted(x.text for x in reconstruct(save(words), proto="Old").changes)
+
+    assert lost("ptkmnsl") == ["C > ∅ / _ #"]
+    assert lost("kl") == ["*k > ∅ / _ #", "*l > ∅ / _ #"]
+    assert lost("mnk") == ["*k > ∅ / _ #", "*m, n > ∅ / _ #"]
 
 
 @pytest.mark.parametrize(
@@ -103,6 +119,24 @@ def test_an_order_is_stated_with_its_proof_and_no_other_is(save, changes):
     assert order.later == second.number and order.end != order.otherwise
     assert order.protoform.segments == order.start
     assert list(by_text) == ["*l > r"] and not second.precedes and not by_text["*l > r"].precedes
+
+
+def test_the_words_of_one_subgroup_do_not_decide_the_sound_of_the_root(save):
+    north = {name: [("k", "h")] for name in "ABCD"}
+    words = descendants(north | {"E": [], "F": [], "G": []}, 400)
+    words = [x for x in words if x["DOCULECT"] in north or x["COGID"] <= 25]
+    found = reconstruct(save(words), tree=save("(((A,B),(C,D))North,(E,(F,G)));", "tree.nwk"))
+    assert changes_of(found) == [("North", "*k > h")]
+
+
+def test_a_change_is_less_probable_with_exceptions_and_between_unknown_ancestors(save):
+    words = descendants({"Old": [], "A": [("s", "h")], "B": []})
+    (given,) = reconstruct(save(words), proto="Old").changes
+    (drafted,) = reconstruct(save(words[150:])).changes
+    for old, new in zip(words[:150:4], words[150:300:4], strict=True):
+        new["TOKENS"] = old["TOKENS"]
+    (broken,) = reconstruct(save(words), proto="Old").changes
+    assert given.probability > max(drafted.probability, broken.probability, 0.9)
 
 
 def test_the_draft_gives_complementary_patterns_one_sound(save):

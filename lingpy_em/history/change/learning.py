@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lingpy_em.align.scores import LARYNGEAL, kind_of, sound_of
 from lingpy_em.history.change.cascade import (
     CONDITIONS,
     LONGEST,
@@ -55,7 +56,7 @@ _SPARED = 0.1
 Numbered = tuple[int, ...]
 #: The shifts of one rule.
 Series = tuple[Numbered, ...]
-_SORTS = {"[stop]", "[fricative]", "[nasal]", "[liquid]", "[glide]"}
+_SORTS = {"V", "[stop]", "[fricative]", "[nasal]", "[liquid]", "[glide]"}
 _MANNERS = {"[stop]", "[fricative]", "[voiced]", "[nasal]", "[liquid]", "[aspirated]", "[palatal]"}
 _MANNERS |= {"[long]", "[nasalised]", "[high]", "[low]", "V"}
 
@@ -151,9 +152,16 @@ class RuleLearner:
         return growth + CLUSTER + float(both)
 
     def _is_growth(self, shift: Numbered) -> bool:
-        """Tell whether it adds a sound, and is no breaking."""
-        source, outcome = (LONGEST - x.count(NOTHING) for x in (shift[:LONGEST], shift[LONGEST:]))
-        return outcome > source and not self._is_breaking(shift)
+        """Tell whether it adds a consonant or a vowel, and does more than make a diphthong."""
+        source, outcome = (
+            [own for x in side if (own := classes_of(self.inventory.sounds[x]))]
+            for side in (shift[:LONGEST], shift[LONGEST:])
+        )
+        if len(outcome) <= len(source):
+            return False
+        return not (
+            source and "V" in source[0] and all("V" in x or "[glide]" in x for x in outcome)
+        )
 
     def candidates(self, now: BranchWords) -> list[Series]:
         """List the shifts that might pay for a rule, alone and in their series."""
@@ -196,8 +204,9 @@ class RuleLearner:
         if shift[1] or shift[LONGEST + 1] or not old or self.inventory.kinds[old] == TONE:
             return []
         before, after = (_MANNERS.intersection(classes_of(sounds[x])) for x in (old, new))
-        names: list[object] = [("V" in before, new)]
-        names += [(x, new) for x in classes_of(sounds[old]) if x in _SORTS]
+        names: list[object] = [
+            (x, new) for x in {"V" if "V" in before else "C"} | _sorts_of(sounds[old])
+        ]
         if new and before != after and self.inventory.costs[old, new] < _KNOWN:
             names.append(("V" in before, frozenset(before - after), frozenset(after - before)))
         return names
@@ -223,32 +232,39 @@ class RuleLearner:
         kept = of_shifts > [
             (self._further + self._naturalness(x)) * (len(shifts) > 1) for x in shifts
         ]
-        if gain <= 0 or not kept.any() or (kept.all() and self._is_motley(now, rule)):
+        if gain <= 0 or not kept.any() or (kept.all() and self._is_motley(now, rule, later)):
             return Proposal(0, rule)
         if not kept.all():
             return self.proposal(now, list(compress(shifts, kept)), later)
         return Proposal(round(gain - self._price(shifts), 3), rule)
 
-    def _is_motley(self, now: BranchWords, rule: Rule) -> bool:
+    def _is_motley(self, now: BranchWords, rule: Rule, later: Sequence[Rule]) -> bool:
         """Unlike consonants are lost by one change only if their whole class is lost there."""
         shifts = numbered_shifts(rule)
         if not shifts[1:] or any(x[LONGEST] for x in shifts):
             return False
-        shared = set.intersection(*(set(classes_of(self.inventory.sounds[x[0]])) for x in shifts))
-        if shared & {"V", *_SORTS}:
+        if set.intersection(*(_sorts_of(self.inventory.sounds[x[0]]) for x in shifts)):
             return False
-        most = _SPARED * self.gain(now, [rule])
-        return all(self.gain(now, [rule], [x]) >= most for x in self.wider(rule))
+        most = _SPARED * self.gain(now, [rule, *later], later)
+        return all(self.gain(now, [rule, *later], [x, *later]) >= most for x in self.wider(rule))
 
     def wider(self, rule: Rule) -> Iterator[Rule]:
         """If its shifts have one outcome, give the rule for each class that has their sources."""
         shifts, inventory = numbered_shifts(rule), self.inventory
         (outcome, *others), sources = {x[LONGEST:] for x in shifts}, {x[0] for x in shifts}
-        for name in () if others else CLASSES:
+        if others:
+            return
+        for name in CLASSES:
             members = [x for x in inventory.members(inventory.classes[name]) if x != outcome[0]]
             if sources <= set(members):
                 rows = [(x, *[NOTHING] * (LONGEST - 1), *outcome) for x in members]
                 yield rule_of(np.array(rows), rule[0, CONDITIONS:])
+
+
+def _sorts_of(sound: str) -> set[str]:
+    """Sounds of one sort are often lost together, as `h` and `ʔ` are."""
+    sorts = _SORTS.intersection(classes_of(sound))
+    return sorts | {"laryngeal"} if kind_of(sound_of(sound)) == LARYNGEAL else sorts
 
 
 def numbered_shifts(rule: Rule) -> list[Numbered]:

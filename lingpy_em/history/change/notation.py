@@ -5,7 +5,8 @@
 *e > je / stressed, in an open syllable
 """
 
-from collections.abc import Collection, Iterator, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from lingpy_em.align.correspondences import LOSS
 from lingpy_em.align.sites import symbol_of
@@ -77,14 +78,19 @@ def sides_text(rule: Rule, inventory: Inventory) -> tuple[str, str]:
     return ", ".join(sources), outcomes[0]
 
 
-def classes_text(shifts: Sequence[Shift]) -> str:
-    """Describe a series, as `[voiceless stop] > [voiceless fricative]`. It may be empty."""
+def classes_text(shifts: Sequence[Shift], sounds: Iterable[str]) -> str:
+    """Describe a series, as `[voiceless stop] > [voiceless fricative]`. It may be empty.
+
+    :param sounds: Those of the language. A class is named only if most of its sounds change.
+    """
     if len(shifts) < 2 or any(len(source) != 1 or outcome[1:] for source, outcome in shifts):
         return ""
     old, new = (
         [x for x in CLASSES if all(own and x in classes_of(own[0]) for own in side)]
         for side in zip(*shifts, strict=True)
     )
+    sizes = Counter(name for sound in sounds for name in classes_of(sound))
+    old = [name for name in old if 2 * len(shifts) > sizes[name]]
 
     def best(names: list[str], others: list[str]) -> str:
         return max(names, key=lambda x: (x not in others, " " in x, x[0] == "["), default="")

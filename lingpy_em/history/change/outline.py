@@ -34,7 +34,7 @@ from lingpy_em.numeric.kernel import kernel
 
 # These were chosen on simulated families and the tuning lists.
 #: The price of a split that an environment explains; and of one that none does, which grows with
-#: the patterns as the networks' opinion does. Vowels and tones also split by stress and by lost
+#: the patterns' size by the power `OPINION`. Vowels and tones also split by stress and by lost
 #: syllables, which no word may show any more.
 SPLIT, UNEXPLAINED, UNEXPLAINED_VOWEL = 2.0, 22.0, 2.0
 #: Those costs hold for a pattern without exceptions. For another, they fall with its regularity
@@ -107,7 +107,7 @@ class Outline:
         sounds, nodes = states[stages, columns], own.node[stages]
         tried = self._tried(patterns, sounds, nodes, opinion)
         at_nodes = np.zeros((count, len(own.nodes), _TRIED))
-        # So many sites of equal weight would say as much (Kish 1965).
+        # So many sites of equal weight would say as much.
         voices = 1 / np.bincount(self._pattern[self._slots], self._shares**2)
         for k, labels in enumerate(tried.T):
             costs = inventory.costs[labels[patterns], sounds] + SLIP * (labels[patterns] != sounds)
@@ -187,7 +187,7 @@ class Outline:
         """Give what each pattern's label costs more than the networks' best, in the mean."""
         surplus = self._costs(labels, opinion) - opinion.costs[self._slots].min(1)
         weighted = self._shares * np.minimum(surplus, MOST_OPINION)
-        return np.bincount(self._pattern[self._slots], weighted)
+        return np.bincount(self._pattern[self._slots], weighted).astype(float)
 
     def _overruled(
         self, opinion: Opinion, roots: Words, contrasts: np.ndarray, trust: Doubles

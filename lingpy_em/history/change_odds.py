@@ -23,7 +23,7 @@ from lingpy_em.numeric.shipped import load_arrays, network_from
 from lingpy_em.phonetics.form import Form
 
 #: `python -m training.changes` fits it.
-SHIPPED, NETWORK = Path(__file__).with_name("doubts.npz"), "change"
+SHIPPED, NETWORK = Path(__file__).with_name("change_odds.npz"), "change"
 #: So many forms of the linguist's show an ancestor's sounds.
 _ENOUGH_FORMS = 25
 
@@ -41,7 +41,7 @@ class Stated(NamedTuple):
     is_merger: bool
 
 
-class Doubts:
+class ChangeOdds:
     def __init__(self, descent: Descent, stated: Mapping[RuleId, Stated]) -> None:
         self._descent, self._stated, own = descent, stated, descent.etymologies
         known = np.bincount(own.node, own.is_known, len(descent.nodes))
