@@ -126,6 +126,8 @@ class Innovations:
             return None
         if (probability := self._certainty.of_new_word(form) * clade.rooted) < DOUBTFUL_GUESS:
             return None
+        # If the clade is not real, the word is a loan or a retention.
+        probability *= 1 if clade.support is None else clade.support / 100
         replaced = list(dict.fromkeys(x.text for x in older))[:2]
         text = f"?*{''.join(form.at_node)} ‘{concept}’, for {' and '.join(replaced)}"
         weakness = ["uncertain"] * (probability < STRONG)

@@ -69,14 +69,13 @@ class SoundChanges:
                 cases[not step.is_example].append(
                     Case(protoform, *forms, self.lineage.nodes.clades[node].name)
                 )
+            present = (x for x, words in self._sounds[key].items() if words >= _PRESENT)
             changes[key] = SoundChange(
                 self.numbers[key],
                 clade.name,
                 sorted(clade.languages),
                 rule_text(rule, self._inventory),
-                classes_text(
-                    self.shown[key], (x for x, n in self._sounds[key].items() if n >= _PRESENT)
-                ),
+                classes_text(self.shown[key], present),
                 self._kinds[key],
                 probabilities[key] is None,
                 probabilities[key],

@@ -318,7 +318,9 @@ def test_a_short_list_is_named_also_beside_strangers(save):
     rows = [x for x in two_families(300) if x["DOCULECT"] != "Z" or int(x["CONCEPT"][1:]) < 20]
     notes = export(save(rows), "newick").notes
     (untold,) = [x for x in notes if "too short to tell" in x]
-    assert untold.endswith(": A, B, C | Z; X, Y | Z") and "no shown connection" in str(notes)
+    assert untold.endswith(
+        ": (A, B, C) with (Z); (X, Y) with (Z)"
+    ) and "no shown connection" in str(notes)
     assert untold in relate(save(rows)).notes
 
 

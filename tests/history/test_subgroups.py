@@ -1,5 +1,7 @@
 """Subgroups by their innovations, the linguist's clades, and what the root leaves open."""
 
+import re
+
 import newick
 import pytest
 
@@ -48,6 +50,14 @@ def test_a_word_that_the_linguist_has_at_the_root_or_that_is_like_the_older_is_n
     words.append(words[0] | {"TOKENS": words[90]["TOKENS"], "COGID": 1})
     found = reconstruct(save(words), proto="Proto", tree=save("((A,B),C,D);", "tree.nwk"))
     assert not found.innovations
+
+
+def test_a_new_word_is_no_surer_than_its_clade():
+    found = reconstruct(ROOT / "examples" / "european.tsv")
+    support = {name: int(x) for name, x in re.findall(r"\)([\w-]+)/(\d+)", found.tree)}
+    words = [x for x in found.innovations if x.kind == "new word" and x.clade in support]
+    assert any(support[x.clade] < 100 for x in words)
+    assert all(x.probability <= support[x.clade] / 100 for x in words)
 
 
 def test_a_doubtful_set_proves_no_innovation(save):

@@ -255,7 +255,7 @@ class Grouping:
             return sorted(" with ".join(str(self._named([x])) for x in pair) for pair in pairs)
 
         groups = self.of_descent
-        untold = [f"{Groups([one])} | {Groups([other])}" for one, other in self._untold]
+        untold = [f"({Groups([one])}) with ({Groups([other])})" for one, other in self._untold]
         findings = {
             "Taken as one group, since they pass the test as wholes": joins(True),
             "Too few words for a sure test, and put with their likeliest relatives": joins(False),

@@ -159,9 +159,8 @@ class RuleLearner:
         )
         if len(outcome) <= len(source):
             return False
-        return not (
-            source and "V" in source[0] and all("V" in x or "[glide]" in x for x in outcome)
-        )
+        is_vocalic = all("V" in x or "[glide]" in x for x in outcome)
+        return not (source and "V" in source[0] and is_vocalic)
 
     def candidates(self, now: BranchWords) -> list[Series]:
         """List the shifts that might pay for a rule, alone and in their series."""
@@ -204,9 +203,8 @@ class RuleLearner:
         if shift[1] or shift[LONGEST + 1] or not old or self.inventory.kinds[old] == TONE:
             return []
         before, after = (_MANNERS.intersection(classes_of(sounds[x])) for x in (old, new))
-        names: list[object] = [
-            (x, new) for x in {"V" if "V" in before else "C"} | _sorts_of(sounds[old])
-        ]
+        sorts = _sorts_of(sounds[old]) | {"V" if "V" in before else "C"}
+        names: list[object] = [(x, new) for x in sorts]
         if new and before != after and self.inventory.costs[old, new] < _KNOWN:
             names.append(("V" in before, frozenset(before - after), frozenset(after - before)))
         return names
