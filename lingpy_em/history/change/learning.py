@@ -11,7 +11,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lingpy_em.align.scores import LARYNGEAL, kind_of, sound_of
 from lingpy_em.history.change.cascade import (
     CONDITIONS,
     LONGEST,
@@ -49,14 +48,11 @@ from lingpy_em.numeric.arrays import Doubles, Indices
 RULE, FURTHER_SHIFT, CLUSTER = 7.0, 4.0, 2.0
 #: In nats: below this cost a shift is in the table of known changes; and the cost of any other.
 _KNOWN, _UNUSUAL = 4.0, 6.0
-#: A class counts as lost if its other members would spoil less than this share of a rule's gain.
-_SPARED = 0.1
 
 #: The sounds of a source and of an outcome, as in a row of a rule.
 Numbered = tuple[int, ...]
 #: The shifts of one rule.
 Series = tuple[Numbered, ...]
-_SORTS = {"V", "[stop]", "[fricative]", "[nasal]", "[liquid]", "[glide]"}
 _MANNERS = {"[stop]", "[fricative]", "[voiced]", "[nasal]", "[liquid]", "[aspirated]", "[palatal]"}
 _MANNERS |= {"[long]", "[nasalised]", "[high]", "[low]", "V"}
 
@@ -203,8 +199,7 @@ class RuleLearner:
         if shift[1] or shift[LONGEST + 1] or not old or self.inventory.kinds[old] == TONE:
             return []
         before, after = (_MANNERS.intersection(classes_of(sounds[x])) for x in (old, new))
-        sorts = _sorts_of(sounds[old]) | {"V" if "V" in before else "C"}
-        names: list[object] = [(x, new) for x in sorts]
+        names: list[object] = [("V" in before, new)]
         if new and before != after and self.inventory.costs[old, new] < _KNOWN:
             names.append(("V" in before, frozenset(before - after), frozenset(after - before)))
         return names
@@ -230,21 +225,11 @@ class RuleLearner:
         kept = of_shifts > [
             (self._further + self._naturalness(x)) * (len(shifts) > 1) for x in shifts
         ]
-        if gain <= 0 or not kept.any() or (kept.all() and self._is_motley(now, rule, later)):
+        if gain <= 0 or not kept.any():
             return Proposal(0, rule)
         if not kept.all():
             return self.proposal(now, list(compress(shifts, kept)), later)
         return Proposal(round(gain - self._price(shifts), 3), rule)
-
-    def _is_motley(self, now: BranchWords, rule: Rule, later: Sequence[Rule]) -> bool:
-        """Unlike consonants are lost by one change only if their whole class is lost there."""
-        shifts = numbered_shifts(rule)
-        if not shifts[1:] or any(x[LONGEST] for x in shifts):
-            return False
-        if set.intersection(*(_sorts_of(self.inventory.sounds[x[0]]) for x in shifts)):
-            return False
-        most = _SPARED * self.gain(now, [rule, *later], later)
-        return all(self.gain(now, [rule, *later], [x, *later]) >= most for x in self.wider(rule))
 
     def wider(self, rule: Rule) -> Iterator[Rule]:
         """If its shifts have one outcome, give the rule for each class that has their sources."""
@@ -257,12 +242,6 @@ class RuleLearner:
             if sources <= set(members):
                 rows = [(x, *[NOTHING] * (LONGEST - 1), *outcome) for x in members]
                 yield rule_of(np.array(rows), rule[0, CONDITIONS:])
-
-
-def _sorts_of(sound: str) -> set[str]:
-    """Sounds of one sort are often lost together, as `h` and `ʔ` are."""
-    sorts = _SORTS.intersection(classes_of(sound))
-    return sorts | {"laryngeal"} if kind_of(sound_of(sound)) == LARYNGEAL else sorts
 
 
 def numbered_shifts(rule: Rule) -> list[Numbered]:

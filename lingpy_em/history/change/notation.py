@@ -90,13 +90,13 @@ def classes_text(shifts: Sequence[Shift], sounds: Iterable[str]) -> str:
         for side in zip(*shifts, strict=True)
     )
     sizes = Counter(name for sound in sounds for name in classes_of(sound))
-    old = [name for name in old if 2 * len(shifts) > sizes[name]]
+    fitting = [name for name in old if 2 * len(shifts) > sizes[name]]
 
     def best(names: list[str], others: list[str]) -> str:
         return max(names, key=lambda x: (x not in others, " " in x, x[0] == "["), default="")
 
     outcomes = {"".join(outcome) or LOSS for _, outcome in shifts}
-    source, outcome = best(old, new), outcomes.pop() if len(outcomes) == 1 else best(new, old)
+    source, outcome = best(fitting, new), outcomes.pop() if len(outcomes) == 1 else best(new, old)
     return f"{source} > {outcome}" if source and outcome and source != outcome else ""
 
 

@@ -11,6 +11,7 @@ from itertools import filterfalse, product
 
 import numpy as np
 
+from lingpy_em.align.scores import LARYNGEAL, kind_of, sound_of
 from lingpy_em.history.change.cascade import (
     CONDITIONS,
     LONGEST,
@@ -23,7 +24,7 @@ from lingpy_em.history.change.cascade import (
 )
 from lingpy_em.history.change.environments import TIE
 from lingpy_em.history.change.gains import gains_of_going_first
-from lingpy_em.history.change.inventory import NOTHING, SOUND, Words
+from lingpy_em.history.change.inventory import NOTHING, SOUND, Words, classes_of
 from lingpy_em.history.change.learning import (
     BranchWords,
     Numbered,
@@ -39,6 +40,7 @@ RIVALS = 16
 _BETTER = 1.0
 #: The most times that one rule may stand in a cascade.
 _REPEATS = 2
+_SORTS = {"[stop]", "[fricative]", "[nasal]", "[liquid]", "[glide]"}
 
 
 class Search:
@@ -63,7 +65,7 @@ class Search:
             if list(map(id, revised)) == list(map(id, rules)):
                 break
             rules = self._extended(revised)
-        return self._sparing(self._pruned(rules))
+        return self._sparing(self._pruned(self._parted(rules) if revisions else rules))
 
     def _is_fixed(self, rule: Rule) -> bool:
         return is_among(rule, self._fixed)
@@ -265,6 +267,33 @@ class Search:
                         rules, most = [*rest[:k], new, *rest[k:]], gain
         return rules
 
+    def _parted(self, rules: list[Rule]) -> list[Rule]:
+        """Unlike consonants may share a loss only to save a price. A linguist would part them.
+
+        This comes last, since the search finds the big losses of a long branch only as wholes.
+        """
+        learner, now, done = self._learner, self._evidence, list[Rule]()
+        for k, rule in enumerate(rules):
+            own, later = [rule], rules[k + 1 :]
+            if not self._is_fixed(rule) and (sorts := self._lost_sorts(rule))[1:]:
+                whole, parts = [rule, *later], list[Rule]()
+                for series in sorts:
+                    parts += self._between(self._after(now, parts), series, done + parts, later)
+                wider = (learner.gain(now, [x, *later], whole) for x in learner.wider(rule))
+                is_class = any(x > -TIE for x in wider) and len(rule) > 2
+                if not is_class and learner.gain(now, parts + later, whole) > -learner.price(rule):
+                    own = parts
+            done += own
+            now = self._after(now, own)
+        return done
+
+    def _lost_sorts(self, rule: Rule) -> list[Series]:
+        """Group the shifts of a loss by the manner of their sounds."""
+        shifts, sorts = numbered_shifts(rule), defaultdict(list)
+        for shift in () if any(x[LONGEST] for x in shifts) else shifts:
+            sorts[_sort_of(self._learner.inventory.sounds[shift[0]])].append(shift)
+        return list(map(tuple, sorts.values()))
+
     def _pruned(self, rules: list[Rule]) -> list[Rule]:
         """A later rule may have made an earlier one needless."""
         learner, now = self._learner, self._evidence
@@ -279,6 +308,12 @@ class Search:
             else:
                 final[rows] = without
         return kept
+
+
+def _sort_of(sound: str) -> str:
+    if kind_of(sound_of(sound)) == LARYNGEAL:
+        return "laryngeal"
+    return next((x for x in classes_of(sound) if x in _SORTS), "")
 
 
 def _open_to(rule: Rule, words: Words) -> np.ndarray:
