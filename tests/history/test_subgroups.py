@@ -52,6 +52,12 @@ def test_a_word_that_the_linguist_has_at_the_root_or_that_is_like_the_older_is_n
     assert not found.innovations
 
 
+@pytest.mark.parametrize("languages", ["AB", "ABC"])
+def test_the_root_is_a_guess_only_among_three_languages_or_more(save, languages):
+    found = reconstruct(save(descendants({name: [] for name in languages}, 30)))
+    assert ("only a guess" in found.summary()) == (len(languages) > 2)
+
+
 def test_a_new_word_is_no_surer_than_its_clade():
     found = reconstruct(ROOT / "examples" / "european.tsv")
     support = {name: int(x) for name, x in re.findall(r"\)([\w-]+)/(\d+)", found.tree)}
