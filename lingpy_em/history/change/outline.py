@@ -44,8 +44,8 @@ TRUST = 3.0
 APART = 20.0
 #: A site's environment counts by the number of its languages to this power.
 FULLNESS = 3
-#: A set of one subgroup shows only that subgroup's sound. So the networks' opinion of a site counts
-#: by its `Etymologies.reach` to this power.
+#: A set of one subgroup shows only that subgroup's sound. So the networks' opinion of a site, and
+#: its environment, count by its `Etymologies.reach` to this power.
 REACH = 2
 #: What a sound gains in each word if the outline has taken it against the networks.
 OVERRULING = 9.0
@@ -71,7 +71,7 @@ class Outline:
         self._slots = np.flatnonzero(self._pattern != NONE)
         patterns, weights = self._pattern[self._slots], etymologies.reach()[self._slots] ** REACH
         self._sizes = np.bincount(patterns, minlength=self._count)
-        #: For each of those slots, its share in the networks' opinion of its pattern.
+        #: For each of those slots, its share in what is said of its pattern.
         self._shares = weights / np.bincount(patterns, weights)[patterns]
 
     def _cells(self, stages: Indices) -> tuple[Indices, Indices, Indices]:
@@ -232,14 +232,16 @@ class Outline:
         inventory, seen = self._inventory, seen[self._slots]
         common = np.argsort(-np.bincount(seen[:, :2].ravel()), kind="stable")[:_NAMED]
         terms = [*range(EDGE, len(SIGNS)), *inventory.classes.values(), *common.tolist()]
-        is_in, is_vowel = inventory.is_in[:, terms], inventory.kinds[seen] == VOWEL
+        is_in = inventory.is_in[:, terms]
         holding = [is_in[seen[:, place]] for place in (LEFT, RIGHT, FAR_LEFT, FAR_RIGHT, STRESS)]
-        holding.append(is_vowel[:, LEFT, None] & is_vowel[:, RIGHT, None])
+        # Some need both sides, as `V _ V` and `# _ C` do.
+        is_plain = inventory.is_in[:, [EDGE, inventory.classes["V"], inventory.classes["C"]]]
+        holding += [x[:, None] & is_plain[seen[:, RIGHT]] for x in is_plain[seen[:, LEFT]].T]
         order = np.argsort(self._pattern[self._slots], kind="stable")
         starts = np.cumsum(self._sizes) - self._sizes
         own, patterns = self._etymologies, self._pattern[self._slots]
         languages = np.repeat(np.bincount(own.set_of, own.is_known), np.diff(own.slot_starts))
-        weights = languages[self._slots].astype(float) ** FULLNESS
+        weights = languages[self._slots].astype(float) ** FULLNESS * self._shares
         weights *= (self._sizes / np.bincount(patterns, weights))[patterns]
         counts = np.hstack(holding) * weights.astype(np.float32)[:, None]
         return np.add.reduceat(counts[order], starts)
