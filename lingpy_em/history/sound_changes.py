@@ -30,7 +30,6 @@ from lingpy_em.reflex.default.words import tidy
 #: A sound is still there, or was there already, if so many words have it.
 _PRESENT = 2
 
-
 #: The kind of a change that adds a consonant to the end of words. Sound change hardly does that.
 ENDING = "ending"
 

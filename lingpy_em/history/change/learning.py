@@ -4,7 +4,7 @@ A rule is paid for once, and an exception each time. `search.py` builds a cascad
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cache
 from itertools import compress
 from typing import NamedTuple
@@ -34,7 +34,6 @@ from lingpy_em.history.change.gains import (
     paying_shifts,
 )
 from lingpy_em.history.change.inventory import (
-    CLASSES,
     NOTHING,
     TONE,
     Inventory,
@@ -230,18 +229,6 @@ class RuleLearner:
         if not kept.all():
             return self.proposal(now, list(compress(shifts, kept)), later)
         return Proposal(round(gain - self._price(shifts), 3), rule)
-
-    def wider(self, rule: Rule) -> Iterator[Rule]:
-        """If its shifts have one outcome, give the rule for each class that has their sources."""
-        shifts, inventory = numbered_shifts(rule), self.inventory
-        (outcome, *others), sources = {x[LONGEST:] for x in shifts}, {x[0] for x in shifts}
-        if others:
-            return
-        for name in CLASSES:
-            members = [x for x in inventory.members(inventory.classes[name]) if x != outcome[0]]
-            if sources <= set(members):
-                rows = [(x, *[NOTHING] * (LONGEST - 1), *outcome) for x in members]
-                yield rule_of(np.array(rows), rule[0, CONDITIONS:])
 
 
 def numbered_shifts(rule: Rule) -> list[Numbered]:

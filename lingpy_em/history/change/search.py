@@ -24,7 +24,7 @@ from lingpy_em.history.change.cascade import (
 )
 from lingpy_em.history.change.environments import TIE
 from lingpy_em.history.change.gains import gains_of_going_first
-from lingpy_em.history.change.inventory import NOTHING, SOUND, Words, classes_of
+from lingpy_em.history.change.inventory import CLASSES, NOTHING, SOUND, Words, classes_of
 from lingpy_em.history.change.learning import (
     BranchWords,
     Numbered,
@@ -132,10 +132,20 @@ class Search:
             rule = others[int(gains.round(3).argmax())]
             waiting = [x for x in waiting if x is not rule]
 
-    def _widened(self, now: BranchWords, rule: Rule) -> Rule:
+    def _widened(self, now: BranchWords, rule: Rule, later: Sequence[Rule] = ()) -> Rule:
         """A rule with one outcome for several sounds takes their whole class, if it can."""
-        wider = self._learner.wider(rule) if len(rule) > 2 else ()
-        return next((x for x in wider if self._learner.gain(now, [x], [rule]) > -TIE), rule)
+        shifts, inventory = numbered_shifts(rule), self._learner.inventory
+        if len(shifts) < 3 or len(outcomes := {x[LONGEST:] for x in shifts}) > 1:
+            return rule
+        (outcome,) = outcomes
+        for name in CLASSES:
+            members = [x for x in inventory.members(inventory.classes[name]) if x != outcome[0]]
+            if {x[0] for x in shifts} <= set(members):
+                rows = [(x, *[NOTHING] * (LONGEST - 1), *outcome) for x in members]
+                wider = rule_of(np.array(rows), rule[0, CONDITIONS:])
+                if self._learner.gain(now, [wider, *later], [rule, *later]) > -TIE:
+                    return wider
+        return rule
 
     def _forestalls(self, words: Words, rule: Rule, later: Sequence[Rule]) -> bool:
         """Tell whether it would take any word away from a law of the linguist's that follows it.
@@ -275,13 +285,12 @@ class Search:
         learner, now, done = self._learner, self._evidence, list[Rule]()
         for k, rule in enumerate(rules):
             own, later = [rule], rules[k + 1 :]
-            if not self._is_fixed(rule) and (sorts := self._lost_sorts(rule))[1:]:
-                whole, parts = [rule, *later], list[Rule]()
+            sorts = [] if self._is_fixed(rule) else self._lost_sorts(rule)
+            if sorts[1:] and self._widened(now, rule, later) is rule:
+                parts = list[Rule]()
                 for series in sorts:
                     parts += self._between(self._after(now, parts), series, done + parts, later)
-                wider = (learner.gain(now, [x, *later], whole) for x in learner.wider(rule))
-                is_class = any(x > -TIE for x in wider) and len(rule) > 2
-                if not is_class and learner.gain(now, parts + later, whole) > -learner.price(rule):
+                if learner.gain(now, parts + later, [rule, *later]) > -learner.price(rule):
                     own = parts
             done += own
             now = self._after(now, own)
