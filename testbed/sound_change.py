@@ -54,7 +54,7 @@ class SimulatedFamily(NamedTuple):
     births: dict[int, frozenset[str]]
 
 
-def _is(name: str, sound: str) -> bool:
+def is_in(name: str, sound: str) -> bool:
     kind, values = kind_of(sound_of(sound)) if sound else -1, features(sound) or {}
     if name in ("V", "C", "#"):
         return {"V": kind == VOWEL, "C": 0 <= kind < VOWEL, "#": not sound}[name]
@@ -69,7 +69,7 @@ def _between(before: str | None, after: str | None) -> Context:
         sounds = ["", *(x for x in word if kind_of(sound_of(x)) != TONE), ""]
         here = 1 + sum(kind_of(sound_of(x)) != TONE for x in word[:i])
         pairs = (before, sounds[here - 1]), (after, sounds[here + 1])
-        return all(name is None or _is(name, sound) for name, sound in pairs)
+        return all(name is None or is_in(name, sound) for name, sound in pairs)
 
     return holds
 
@@ -80,8 +80,8 @@ def _context(sound: str, outcome: str, rng: random.Random) -> Context:
     if outcome == LOSS:
         weak = sound in "hʔɦɣjwŋʕ"
         choices = [*[(None, "#")] * 3, *[(None, None)] * 3 * weak]
-        choices += [("V", "V"), ("#", None), (None, "C")] if not _is("V", sound) else []
-    elif _is("V", sound):
+        choices += [("V", "V"), ("#", None), (None, "C")] if not is_in("V", sound) else []
+    elif is_in("V", sound):
         choices = [(None, None)] * 4 + [(None, "#"), (None, "nasal"), ("nasal", None), (None, "C")]
     elif outcome in ("tʃ", "ts", "c", "tɕ", "dʒ", "ʃ", "ɕ", "ɲ", "s", "ʒ") and sound[0] in "ktgdsn":
         choices = [(None, "front")] * 3 + [(None, "high"), (None, None)]
@@ -216,7 +216,7 @@ def _changed(word: Form, change: Change) -> tuple[Form, list[Shift]]:
         source, outcome = shift or (word[i : i + 1], word[i : i + 1])
         sounds += outcome
         i += len(source)
-    return (tuple(sounds), shifts) if any(_is("V", x) for x in sounds) else (word, [])
+    return (tuple(sounds), shifts) if any(is_in("V", x) for x in sounds) else (word, [])
 
 
 #: Each has its sounds, their outcomes, and the places where it may hold.
@@ -290,7 +290,7 @@ def _after_accidents(words: Words, rng: random.Random, slips: float, affixing: f
 def _coined(words: Words, rng: random.Random) -> Form:
     """A new word has the beginning of one word and the end of another, so it sounds native."""
     one, other = rng.choices(list(words.values()), k=2)
-    cuts = [next(i for i, x in enumerate(word) if _is("V", x)) for word in (one, other)]
+    cuts = [next(i for i, x in enumerate(word) if is_in("V", x)) for word in (one, other)]
     return one[: cuts[0]] + other[cuts[1] :]
 
 
@@ -301,7 +301,7 @@ def roots_of(lexicon: Lexicon, language: str) -> list[Form]:
         if word.usable and word.language == language:
             sounds = " ".join(counted_as(x) or "+" for x in word.segments).replace(".", " ")
             root = tuple(x for x in sounds.partition("+")[0].split() if x != LOSS)
-            roots |= {root} if 2 <= len(root) <= 8 and any(_is("V", x) for x in root) else set()
+            roots |= {root} if 2 <= len(root) <= 8 and any(is_in("V", x) for x in root) else set()
     return sorted(roots)
 
 

@@ -7,6 +7,7 @@ import random
 
 import numpy as np
 
+from lingpy_em.data.lexicon import Lexicon
 from lingpy_em.history.change_odds import NETWORK, SHIPPED
 from lingpy_em.numeric.shipped import network_arrays, save_arrays
 from testbed import data
@@ -20,12 +21,22 @@ FAMILIES, SIZES = 700, (2, 2, 3, 4, 6, 8, 12, 16)
 STEERED, RECORDED = 0.3, 0.5
 
 
+def _without(lexicon: Lexicon, language: str) -> Lexicon:
+    """A linguist may have an ancestor with only one daughter."""
+    sets = lexicon.judgements().reflexes().items()
+    rows = [(x.word, str(n)) for n, own in sets for x in own if x.word.language != language]
+    return data.lexicon_of(lexicon.table.name, rows)
+
+
 def main() -> None:
     rng, rows, outcomes = random.Random(0), list[dict[str, float]](), list[bool]()
     for family in simulated_families(list(data.wordlists("train").values()), FAMILIES, 1, SIZES):
         if rng.random() < RECORDED:
             family = family._replace(lexicon=as_recorded(family.lexicon, rng))
-        scored = Scored(family, PROTO if rng.random() < STEERED else None)
+        proto = PROTO if rng.random() < STEERED else None
+        if proto and len(family.tree.languages) == 2:
+            family = family._replace(lexicon=_without(family.lexicon, min(family.tree.languages)))
+        scored = Scored(family, proto)
         rows += map(scored.changes.odds.inputs, scored.changes.rules)
         outcomes += (key in scored.right for key in scored.changes.rules)
     inputs = np.array([list(x.values()) for x in rows], np.float32)

@@ -10,13 +10,12 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from lingpy_em.align.correspondences import LOSS
-from lingpy_em.align.scores import VOWEL, kind_of, sound_of
 from lingpy_em.data.lexicon import Lexicon
 from lingpy_em.data.word import Word
 from lingpy_em.phonetics.form import Form
 from lingpy_em.phonetics.sound_changes import outcomes
 from testbed.data import lexicon_of
-from testbed.sound_change import PROTO
+from testbed.sound_change import PROTO, is_in
 
 _AFFIXES, _LONGEST = 5, 12
 
@@ -104,10 +103,6 @@ def _after_diffusion(forms: Sequence[Form], rng: random.Random) -> list[Form]:
 def _worn(form: Form, other: Form, rng: random.Random) -> Form:
     """One sound is lost, or gives way to one of the other word. A vowel remains."""
     i = rng.randrange(len(form))
-    alike = [x for x in other if _is_vowel(x) == _is_vowel(form[i])]
+    alike = [x for x in other if is_in("V", x) == is_in("V", form[i])]
     worn = (*form[:i], *alike[: rng.random() < 0.6], *form[i + 1 :])
-    return worn if any(map(_is_vowel, worn)) else form
-
-
-def _is_vowel(sound: str) -> bool:
-    return kind_of(sound_of(sound)) == VOWEL
+    return worn if any(is_in("V", x) for x in worn) else form

@@ -100,11 +100,13 @@ class Ancestry:
                 raise InputError(f"the languages of the clade {name} {cause}")
             if guidance.trees and not trees[n].allows(languages):
                 raise InputError(f"{guidance.files['tree']}: the tree contradicts the clade {name}")
-            trees[n] = trees[n].with_clade(languages, self._is_rooted(trees[n]))
+            trees[n] = trees[n].with_clade(languages, self.is_rooted(trees[n]))
         return trees
 
-    def _is_rooted(self, tree: Clade) -> bool:
-        return bool(self.guidance.trees) or not tree.languages.isdisjoint(self.guidance.outgroup)
+    def is_rooted(self, tree: Clade) -> bool:
+        """Tell whether the linguist has placed its root, or only one place is possible."""
+        has_outgroup = not tree.languages.isdisjoint(self.guidance.outgroup)
+        return bool(self.guidance.trees) or has_outgroup or len(tree.languages) < 3
 
     @cached_property
     def trees(self) -> list[Clade]:
@@ -214,7 +216,7 @@ class Ancestry:
                     kept = [*guidance.clades.values(), *_sides(first, guidance.outgroup)]
                     characters = self._characters.only(first.languages)
                     revised = subgrouped(
-                        first, patterns, characters, forms, kept, self._is_rooted(first)
+                        first, patterns, characters, forms, kept, self.is_rooted(first)
                     )
                     tree = self._named(revised, root)
                 groups.append(_Group(tree, daughters, patterns, forms))

@@ -208,7 +208,7 @@ def _on_dictionaries(ancestry: Ancestry) -> Iterator[str]:
 def _on_root(ancestry: Ancestry) -> list[str]:
     """Tell where the tree is unresolved, and which clades another root would turn round."""
     notes = ancestry.on_trees
-    if ancestry.guidance.outgroup or all(len(x.languages) < 3 for x in ancestry.trees):
+    if all(map(ancestry.is_rooted, ancestry.trees)):
         return notes
     unsure = [x.name for tree in ancestry.trees for x in tree if x.rooted < ROOTED]
     claim = f", so no innovation is claimed for {some(unsure, 5)}" if unsure else ""

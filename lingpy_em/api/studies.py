@@ -102,7 +102,7 @@ def _studies(work: Work, ancestry: Ancestry, found: Reconstruction) -> list[Stud
             named,
             ancestors_in(work.lexicon),
             bool(guidance.trees),
-            bool(guidance.trees or nodes & set(guidance.outgroup)) or len(tree.languages) < 3,
+            ancestry.is_rooted(tree),
             any("ɑ" in x.spelling for x in work.lexicon.words),
         )
 

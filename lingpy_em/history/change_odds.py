@@ -7,6 +7,7 @@ arranged in another way. If any branch has its reverse, one of the two may run b
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,11 +15,10 @@ import numpy as np
 
 from lingpy_em.align.correspondences import LOSS
 from lingpy_em.history.change.cascade import CONDITIONS, RIGHT, is_among
-from lingpy_em.history.change.environments import price_of
 from lingpy_em.history.change.fitting import Descent
-from lingpy_em.history.change.inventory import EDGE
-from lingpy_em.history.change.notation import Shift, shifts_of
-from lingpy_em.numeric.arrays import logistic
+from lingpy_em.history.change.inventory import EDGE, NOTHING
+from lingpy_em.history.change.notation import Shift
+from lingpy_em.numeric.arrays import Indices, logistic, ranges
 from lingpy_em.numeric.shipped import load_arrays, network_from
 from lingpy_em.phonetics.form import Form
 
@@ -34,10 +34,12 @@ _shipped = cache(load_arrays)
 
 
 class Stated(NamedTuple):
-    #: The shifts that any word shows, with the commonest first.
+    #: Its shifts, with the commonest first. If words show any, it is only those.
     shifts: Sequence[Shift]
     #: For each word at the end of the branch that is in its environment, whether it has the change.
     cases: Sequence[bool]
+    #: The stages that show it, also further down.
+    examples: Sequence[int]
     is_merger: bool
 
 
@@ -47,6 +49,9 @@ class ChangeOdds:
         known = np.bincount(own.node, own.is_known, len(descent.nodes))
         #: For each node, whether it is a recorded language or one that the linguist has given.
         self._known = (known >= _ENOUGH_FORMS) | [not x.children for x in descent.nodes.clades]
+        #: For each node, the number of those at or below it. They follow it in the numbering.
+        self._sizes = np.bincount([0, *chain(*descent.nodes.paths)])
+        self._sizes[0] = len(descent.nodes)
         self._of_branches = [set[Shift]() for _ in descent.rules]
         for (branch, _), x in stated.items():
             self._of_branches[branch].update(x.shifts)
@@ -71,9 +76,10 @@ class ChangeOdds:
 
     def inputs(self, key: RuleId) -> dict[str, float]:
         """Give what speaks for and against a rule."""
-        descent, (shifts, cases, is_merger), (branch, place) = self._descent, self._stated[key], key
+        descent, (branch, place) = self._descent, key
+        shifts, cases, examples, is_merger = self._stated[key]
         rule, inventory = descent.rules[branch][place], descent.inventory
-        source, outcome = (shifts := shifts or shifts_of(rule, inventory))[0]
+        source, outcome = shifts[0]
         old, new = (inventory.numbers[x[0] if x else LOSS] for x in (source, outcome))
         forward, backward = inventory.costs[[old, new], [new, old]].tolist()
         return {
@@ -86,14 +92,44 @@ class ChangeOdds:
             "merger": is_merger,
             "cost": min(forward, 8),
             "reversible": min(max(forward - backward, -3), 3),
-            "conditions": price_of(rule[0, CONDITIONS:], descent.learner.prices),
+            "conditions": descent.learner.price_of_conditions(rule),
             "final": rule[0, CONDITIONS + RIGHT] == EDGE,
             "at_root": descent.nodes.parents[branch] == 0,
             "known_above": self._known[descent.nodes.parents[branch]],
             "known_root": self._known[0],
             "known_below": self._known[branch],
             **self._rivals(branch, shifts),
+            **self._witnesses(branch, np.array(examples, np.int64), old, new),
         }
+
+    def _witnesses(self, branch: int, examples: Indices, old: int, new: int) -> dict[str, float]:
+        """Tell which recorded words have the old sound and the new, where we see the change."""
+        own, states, nodes = self._descent.etymologies, self._descent.states, self._descent.nodes
+        changed = (states[own.parent[examples]] == old) & (states[examples] != old)
+        example, column = np.nonzero(changed & (old != NOTHING or states[examples] == new))
+        sets = own.set_of[examples[example]]
+        counts = np.diff(own.starts)[sets]
+        stages, columns = ranges(own.starts[sets], counts), np.repeat(column, counts)
+        stages, columns = (x[own.is_known[stages]] for x in (stages, columns))
+        sounds, node = states[stages, columns], own.node[stages]
+
+        def below(top: int) -> np.ndarray:
+            return (node >= top) & (node < top + self._sizes[top])
+
+        def share(sound: int, among: np.ndarray) -> float:
+            return ((sounds[among] == sound).sum() + 0.15) / (among.sum() + 0.5)
+
+        inside, near = below(branch), below(nodes.parents[branch])
+        children = [below(nodes.numbers[x.name]) for x in nodes.clades[branch].children] or [inside]
+        inputs = {
+            "witnessed": len(example) / (len(examples) + 1),
+            "new_in_each_child": min(share(new, x) for x in children),
+            "old_in_any_child": max(share(old, x) for x in children),
+        }
+        for name, among in {"inside": inside, "beside": near & ~inside, "far": ~near}.items():
+            inputs |= {f"old_{name}": share(old, among), f"new_{name}": share(new, among)}
+            inputs[f"words_{name}"] = math.log1p(among.sum() / (len(example) + 1))
+        return inputs
 
     def _rivals(self, branch: int, shifts: Sequence[Shift]) -> dict[str, float]:
         """Tell where other changes have the sounds of the first shift."""

@@ -132,9 +132,9 @@ class Parsimony:
                     self._ups = {clade: self._ups[clade] for clade in tree if clade in self._ups}
             if tree is earlier:
                 break
-        return self._without_idle(tree, due)
+        return self.without_idle(tree, due)
 
-    def _without_idle(self, tree: Clade, kept: Collection[frozenset[str]]) -> Clade:
+    def without_idle(self, tree: Clade, kept: Collection[frozenset[str]]) -> Clade:
         """A clade that saves too little gives its children to its parent."""
         for languages in [x.languages for x in tree if x.children][:0:-1]:
             clade = tree.ancestor_of(languages)

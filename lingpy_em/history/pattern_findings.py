@@ -10,7 +10,7 @@ from lingpy_em.align.correspondences import LOSS
 from lingpy_em.align.patterns import NONE, Patterns
 from lingpy_em.data.analysis import Member
 from lingpy_em.history.change.cascade import PLACES
-from lingpy_em.history.change.environments import best_environment, within
+from lingpy_em.history.change.environments import best_environment, prices_of, within
 from lingpy_em.history.change.notation import environment_text
 from lingpy_em.history.findings import Instance, Pattern, Protoform
 from lingpy_em.history.lineage import Lineage
@@ -97,6 +97,7 @@ class PatternFindings:
         """State where a pattern stands, if that tells it from the others of its proto-sound."""
         descent, by_proto, stated = self._lineage.descent, defaultdict(list), {}
         inventory, seen = descent.inventory, descent.surroundings()[self._slots]
+        tables = inventory.terms_of, inventory.is_in, prices_of(inventory)
         for number in filter(protos.__getitem__, protos):
             by_proto[protos[number]].append(number)
         for largest, *others in by_proto.values():
@@ -107,7 +108,6 @@ class PatternFindings:
                     self._patterns.of_site[sites] == number,
                     np.zeros(PLACES, np.int32),
                 )
-                tables = inventory.terms_of, inventory.is_in, descent.learner.prices
                 best_environment(seen[sites], np.where(is_own, _SITE, -_SITE), *tables, conditions)
                 is_inside = within(seen[sites], conditions, inventory.is_in)
                 both = (is_inside & is_own).sum()

@@ -105,8 +105,9 @@ class SoundChanges:
     def odds(self) -> ChangeOdds:
         stated = {
             key: Stated(
-                self.shown[key],
+                self.shown[key] or self.shifts[key],
                 [x.is_example for stage, x in steps if self._own.node[stage] == key[0]],
+                [stage for stage, x in steps if x.is_example],
                 "merger" in self._kinds[key],
             )
             for key, steps in self.steps.items()

@@ -23,7 +23,7 @@ from lingpy_em.phonetics.sounds import GAP
 SHOWN = 70
 #: A clade claims nothing if the root is less surely outside it.
 ROOTED = 0.8
-#: The root moves to a place of this probability.
+#: The root leaves the midpoint for a place of this probability.
 MOVED = 0.5
 
 
@@ -50,12 +50,17 @@ def subgrouped(
     if is_shown_by_words:
         # To regroup the root's own branches is to move it, which the lengths must allow.
         tree = parsimony.revised(tree, [*kept, *(x.languages for x in tree.children)])
-        places = _places_of_root(parsimony, tree, kept)
-        if places[best := max(places, key=places.__getitem__)] >= MOVED:
-            tree = tree.rooted_at(best) or tree
     else:
         tree = parsimony.searched(tree, kept)
-        places = _places_of_root(parsimony, tree, kept)
+    places = _places_of_root(parsimony, tree, kept)
+    best, size = max(places, key=places.__getitem__), len(tree.languages)
+    if places[best] < MOVED:
+        # What only one language has may be a habit of its transcriber, and so makes it no outgroup.
+        best = max(places, key=lambda side: (1 < len(side) < size - 1, places[side]))
+    if places[best] >= MOVED or not is_shown_by_words:
+        tree = tree.rooted_at(best) or tree
+    if not is_shown_by_words:
+        tree = parsimony.without_idle(tree, kept)
     for clade in (x for x in tree if x is not tree and x.children):
         turning = (p for side, p in places.items() if p and _is_within(side, tree, clade.languages))
         clade.rooted = round(1 - sum(turning), 3)

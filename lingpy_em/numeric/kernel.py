@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 from numba import njit
-from numba.extending import overload
+from numba.extending import overload, register_jitable
 
 from lingpy_em.support.version import hash_with_imports
 
@@ -16,6 +16,9 @@ Function = TypeVar("Function", bound=Callable)
 
 #: These are called whenever a kernel is compiled into another, but not when it is read from disk.
 compile_listeners: list[Callable[[], None]] = []
+#: For a small part of other kernels that makes no array. It need not count the references to its
+#: arguments, which would take longer than its work.
+inner = register_jitable(_nrt=False, error_model="numpy")
 
 
 def kernel(function: Function) -> Function:

@@ -379,3 +379,28 @@ def test_a_change_is_less_probable_if_a_distant_branch_has_its_reverse(save):
         return own.probability
 
     assert probability(("i", "e")) < probability(("o", "u"))
+
+
+def test_a_fusion_is_one_change_and_runs_forwards_though_most_branches_have_it(save):
+    old = [("^l", "s k")]
+    fused = [*old, ("s k", "ʃ")]
+    words = descendants({"A": fused, "B": fused, "C": old, "D": old})
+    found = reconstruct(save(words), tree=save("(A,B,(C,D));", "tree.nwk"))
+    assert changes_of(found) == [("A", "*sk > ʃ"), ("B", "*sk > ʃ")]
+
+
+def test_a_vowel_breaks_twice_rather_than_once_with_two_losses_of_its_glide(save):
+    broken = [("e", "j e")]
+    words = descendants({"A": broken, "B": [], "C": broken, "D": [], "E": []})
+    found = reconstruct(save(words), tree=save("(((A,B),(C,D)),E);", "tree.nwk"))
+    assert changes_of(found) == [("A", "*e > je"), ("C", "*e > je")]
+
+
+def test_a_change_is_more_probable_if_the_sisters_show_the_old_sound(save):
+    def probability(sisters):
+        words = descendants({"A": [("s", "h")], "B": sisters, "C": sisters, "D": [], "E": []})
+        found = reconstruct(save(words), tree=save("((A,(B,C)),D,E);", "tree.nwk"))
+        (own,) = (x for x in found.changes if (x.clade, x.text) == ("A", "*s > h"))
+        return own.probability
+
+    assert probability([]) > probability([("s", "θ")]) + 0.05

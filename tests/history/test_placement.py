@@ -20,6 +20,8 @@ def roots(patterns):
         at_nodes=at_nodes,
         shifts=np.ones((count, 2, 2)),
         splits=np.where(is_same, 2, -1).astype(np.float32),
+        partners=np.full(count, -1),
+        breakings=np.zeros(count),
         passing=np.full((count, 3), 10),
         parents=np.array([-1, 0, 0]),
         prices=np.full(3, 7.0),

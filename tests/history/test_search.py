@@ -6,7 +6,7 @@ import numpy as np
 
 from lingpy_em.history.change.cascade import differ
 from lingpy_em.history.change.inventory import Inventory
-from lingpy_em.history.change.learning import BranchWords, RuleLearner
+from lingpy_em.history.change.learning import BranchWords, RuleLearner, numbered_shifts
 from lingpy_em.history.change.notation import rule_text
 from lingpy_em.history.change.parsing import Law, TypedLaw
 from lingpy_em.history.change.search import Search
@@ -65,11 +65,32 @@ def test_no_rule_is_left_that_takes_back_a_law_of_the_linguist():
     assert "*h > k" not in texts(search.cascade(3))
 
 
-def test_the_search_ends_where_two_rules_gain_by_undoing_each_other():
+def test_the_search_ends_where_two_rules_gain_by_undoing_each_other(monkeypatch):
     # An insertion before any far front vowel seems to pay here, and then its loss does too.
+    monkeypatch.setattr("lingpy_em.history.change.environments.FAR", 0.0)
     roots = "seppib aes rkat libek eet tekjut aar tuej jerkit tsej pier iet"
     words = INVENTORY.words([[(x, 0) for x in root] for root in roots.split()], 20)
     targets = LEARNER.derived(words, rules_of("e > jje", "s > r", "i > ∅"))
-    rules = Search(LEARNER, BranchWords(words, targets, np.ones(12, bool), 2.5)).cascade(1)
+    evidence = BranchWords(words, targets, np.ones(12, bool), 2.5)
+    rules = Search(RuleLearner(INVENTORY), evidence).cascade(1)
     assert len(set(texts(rules))) == len(rules), texts(rules)
     assert differ(LEARNER.derived(words, rules), targets).sum() < differ(words, targets).sum() / 2
+
+
+def test_a_usual_condition_is_taken_before_one_that_fits_by_accident():
+    # The edge is the simpler condition, and here it fits as well.
+    roots = "kil kesa kira ken kimu keta aka toku mako luka saku nok pak raka"
+    words = INVENTORY.words([[(x, 0) for x in root] for root in roots.split()])
+    targets = LEARNER.derived(words, rules_of("k > tʃ / _ [front]"))
+    rules = Search(LEARNER, BranchWords(words, targets, np.ones(14, bool), 2.5)).cascade(1)
+    assert texts(rules) == ["*k > tʃ / _ [front]"]
+
+
+def test_a_rule_does_not_take_words_that_a_later_one_must_change_back():
+    roots = ["stal", "spir", "skum", "stor", "spat", "kosta", "aspa", "liska", "sal", "sumi"]
+    words = INVENTORY.words([[(x, 0) for x in root] for root in roots * 2])
+    later = rules_of("e > ∅ / V _")
+    targets = LEARNER.derived(words, [right := rules_of("s > es / # _ C")[0], *later])
+    evidence = BranchWords(words, targets, np.ones(20, bool), 2.5)
+    proposal = LEARNER.proposal(evidence, numbered_shifts(right), later)
+    assert texts([proposal.rule]) == ["*s > es / # _ C"]

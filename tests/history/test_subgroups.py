@@ -80,6 +80,13 @@ def test_shared_changes_make_clades_where_the_words_show_nothing(save):
     assert clades_of(reconstruct(save(descendants(changes)))).keys() == {"AC", "BD", "ABCDEF"}
 
 
+def test_one_language_is_no_outgroup_for_sounds_that_it_alone_has(save):
+    east, west = [("p", "f")], [("l", "r")]
+    odd = [*west, ("^", "ʔ "), ("a$", "a h")]
+    words = descendants({"A": east, "B": east, "C": west, "D": west, "E": odd})
+    assert clades_of(reconstruct(save(words))).keys() == {"AB", "CDE", "ABCDE"}
+
+
 def test_a_shared_retention_makes_no_clade(save):
     changes = {"A": [], "B": [], "C": [("s ", "")], "D": RARE, "E": [("p", "f")]}
     assert list(clades_of(reconstruct(save(descendants(changes))))) == ["ABCDE"]

@@ -16,11 +16,10 @@ from lingpy_em.history.change.cascade import (
     append,
     cost_of_exceptions,
     derive,
-    inner,
 )
 from lingpy_em.history.change.inventory import NOTHING, SOUND_BITS, VOWEL, Words
 from lingpy_em.numeric.arrays import Doubles, Floats, Indices
-from lingpy_em.numeric.kernel import kernel
+from lingpy_em.numeric.kernel import inner, kernel
 
 #: The most labels that are tried in a slot at one stage.
 TRIED = 12

@@ -7,7 +7,6 @@ the rule's environment. A *cascade* is the rows of several rules, in the order i
 from collections.abc import Sequence
 
 import numpy as np
-from numba.extending import register_jitable
 from numpy.typing import NDArray
 
 from lingpy_em.history.change.inventory import (
@@ -27,7 +26,7 @@ from lingpy_em.history.change.inventory import (
     Words,
 )
 from lingpy_em.numeric.arrays import Doubles, Floats, Indices
-from lingpy_em.numeric.kernel import kernel
+from lingpy_em.numeric.kernel import inner, kernel
 
 Rule = NDArray[np.int32]
 
@@ -46,10 +45,6 @@ GOES_ON, SOURCE, OUTCOME, CONDITIONS = 0, 1, 1 + LONGEST, 1 + 2 * LONGEST
 COLUMNS = CONDITIONS + PLACES
 #: In nats: the cost of an affix that is added or dropped at an edge, and of each of its sounds.
 AFFIX, AFFIX_SOUND = 3.0, 2.0
-
-#: For a small part of other kernels that makes no array. It need not count the references to its
-#: arguments, which would take longer than its work.
-inner = register_jitable(_nrt=False, error_model="numpy")
 
 
 def rule_of(shifts: np.ndarray, conditions: np.ndarray | int = 0) -> Rule:

@@ -4,6 +4,7 @@ Each condition has a price in nats, and must gain more than that (Rissanen 1978)
 """
 
 import math
+from collections.abc import Collection
 
 import numpy as np
 
@@ -16,24 +17,27 @@ from lingpy_em.history.change.cascade import (
     SECOND_RIGHT,
     STRESS_LEFT,
     STRESS_RIGHT,
-    inner,
 )
+from lingpy_em.history.change.conditioning import Condition
 from lingpy_em.history.change.inventory import NOTHING, SIGNS, Inventory, Words
 from lingpy_em.numeric.arrays import Doubles
-from lingpy_em.numeric.kernel import kernel
+from lingpy_em.numeric.kernel import inner, kernel
 
-# These were chosen on simulated families, and on Latin from Proto-Italic.
+# These were chosen on simulated families and the tuning lists.
 #: The price of an edge, a stress, V or C; of another class; and of a single sound.
-PLAIN, CLASS, ONE_SOUND = 3.0, 4.5, 5.0
+PLAIN, CLASS, ONE_SOUND = 4.5, 6.0, 6.5
 #: Added for a place that is no neighbour, and for a condition that says what must not be there.
-FAR, NEGATION = 3.0, 3.5
+FAR, NEGATION = 8.0, 3.5
+#: A condition that is usual for its change costs only this share.
+USUAL = 0.35
+CHEAPEST = USUAL * PLAIN
 #: The search starts from so many first conditions, since one alone may gain nothing.
 _STARTS = 3
 #: Gains that differ only by rounding are ties, or the processor would choose among them.
 TIE = 1e-4
 
 
-def prices_of(inventory: Inventory) -> Doubles:
+def prices_of(inventory: Inventory, usual: Collection[Condition] = ()) -> Doubles:
     """Give the price of each term at each place."""
     prices = np.full(len(inventory.terms), ONE_SOUND)
     prices[len(inventory.sounds) :] = CLASS
@@ -45,6 +49,9 @@ def prices_of(inventory: Inventory) -> Doubles:
     table[[SECOND_LEFT, SECOND_RIGHT]] += (
         0.1  # where both fit, the next vowel is the likelier cause
     )
+    numbers = inventory.numbers | inventory.classes
+    for place, term in usual:
+        table[place, numbers.get(term, NOTHING)] *= USUAL
     table[:, NOTHING] = np.inf
     return table
 
@@ -64,7 +71,7 @@ def best_environment(
         best[place] = 0
     for gain in gains:
         losses -= min(gain, 0.0)
-    if losses <= PLAIN:
+    if losses <= CHEAPEST:
         return most
     for first_place, first_term in _starts(sums, most, len(gains), terms, prices):
         for place in range(PLACES):

@@ -19,7 +19,6 @@ from lingpy_em.history.change.cascade import (
     derived,
     differ,
     edits,
-    inner,
     look_around,
     source_ends,
 )
@@ -37,15 +36,15 @@ from lingpy_em.history.change.inventory import (
     Words,
 )
 from lingpy_em.numeric.arrays import Doubles, Floats, Indices
-from lingpy_em.numeric.kernel import kernel
+from lingpy_em.numeric.kernel import inner, kernel
 
 # These were chosen on simulated families, and on Latin from Proto-Italic.
-#: The share of its cases that a rule must get right.
-REGULARITY = 0.65
 #: An environment must part the cases by this share of its price, or chance may have made it fit.
 CONTRAST = 0.6
 #: A word whose other exceptions cost so much counts half. It may be a loan, or have another stem.
 WAYWARD = 15.0
+#: In nats, what it costs a word that a sound changes and then changes back.
+DETOUR = 0.5
 _ATTEMPTS = 3
 
 
@@ -130,6 +129,7 @@ def best_rule(
     least: float,
     strictness: float,
     lapse: float,
+    regularity: float,
     kinds: Words,
     is_in: np.ndarray,
     terms_of: Words,
@@ -139,7 +139,7 @@ def best_rule(
     """Give the rule its best environment. Return its gain there, and that of each shift.
 
     :param least: Below this gain, it is not worth the search.
-    :param strictness: As `Standard` has it, and so is `lapse`.
+    :param strictness: As `Standard` has it, and so are `lapse` and `regularity`.
     """
     room, width = 0, words.shape[1]
     for n in range(len(words)):
@@ -178,7 +178,11 @@ def best_rule(
                         append(new, word[i])
                 if len(later):
                     derive(new, later, kinds, is_in, scratch, around)
-                    if are_same(new, usual):  # a later rule hides the shift
+                    if are_same(new, usual):  # a later rule hides the shift, or takes it back
+                        if _uses(new, rule[row, SOURCE]) >= _uses(word, rule[row, SOURCE]):
+                            gains[count], weights[count] = -DETOUR, 0.0
+                            shift[count], sure[count] = row, False
+                            count += 1
                         continue
                 after = cost_of_exceptions(new, targets[n], costs, rarity, table)
                 # A sound that has some third outcome may yet get a rule of its own.
@@ -188,7 +192,6 @@ def best_rule(
                 shift[count], sure[count] = row, is_sure[n]
                 most += max(gains[count], 0.0)
                 count += 1
-    regularity = REGULARITY - (1 - strictness) * (REGULARITY - 0.35)
     conditions, weighed = np.zeros(PLACES, np.int32), gains[:count].copy()
     for _ in range(_ATTEMPTS if most > least else 0):
         best_environment(seen[:count], weighed, terms_of, is_in, prices, conditions)
@@ -217,6 +220,14 @@ def best_rule(
         for case in range(count):
             weighed[case] *= 0.4 if is_regular else 2.0 if weighed[case] < 0 else 1.0
     return 0.0, of_shifts
+
+
+@inner
+def _uses(word: Words, sound: int) -> int:
+    uses = 0
+    for i in range(1, word[0] + 1):
+        uses += word[i] & SOUND == sound
+    return uses
 
 
 @kernel

@@ -22,8 +22,9 @@ from lingpy_em.history.change.cascade import (
     irregularities,
     rule_of,
 )
+from lingpy_em.history.change.conditioning import Condition, usual_conditions
 from lingpy_em.history.change.environments import (
-    PLAIN,
+    CHEAPEST,
     price_of,
     prices_of,
 )
@@ -42,7 +43,7 @@ from lingpy_em.history.change.inventory import (
 )
 from lingpy_em.numeric.arrays import Doubles, Indices
 
-# These were chosen on simulated families, and on Latin from Proto-Italic.
+# These were chosen on simulated families and the tuning lists.
 #: In nats: the price of a rule besides its shift; of each further shift; and of a second sound.
 RULE, FURTHER_SHIFT, CLUSTER = 7.0, 4.0, 2.0
 #: In nats: below this cost a shift is in the table of known changes; and the cost of any other.
@@ -80,11 +81,13 @@ class Proposal(NamedTuple):
 class Standard(NamedTuple):
     """What is asked of a rule."""
 
-    #: Below 1, rules are cheaper, and may have more exceptions.
+    #: Below 1, rules and their conditions are cheaper.
     strictness: float
     #: In nats, the most that an exception costs beyond the branch's rarity, if a rule only fails
     #: to apply. To undo the change would cost more, and would buy conditions for mere slips.
     lapse: float
+    #: The share of its cases that a rule must get right.
+    regularity: float
     #: The most times that the last rules of a branch are stated and placed anew.
     revisions: int
     #: In nats, added for a shift that adds a sound. In a draft, that is mostly a sound of the root
@@ -94,16 +97,18 @@ class Standard(NamedTuple):
 
 #: A rule may be an artefact of our own proto-forms, and so may its exceptions. Where most words
 #: are known at the root neither is, so rarer rules and finer conditions are worth stating.
-STRICT, LENIENT = Standard(1.0, 1.0, 1, 8.0), Standard(0.6, 2.5, 3, 0.0)
+STRICT = Standard(strictness=1.0, lapse=1.0, regularity=0.65, revisions=1, growth=8.0)
+LENIENT = Standard(strictness=0.5, lapse=3.5, regularity=0.5, revisions=3, growth=0.0)
 
 
 class RuleLearner:
     def __init__(self, inventory: Inventory, standard: Standard = STRICT) -> None:
         self.inventory, self.standard, strictness = inventory, standard, standard.strictness
-        self.prices, self._further = strictness * prices_of(inventory), strictness * FURTHER_SHIFT
         #: In nats, the least that any rule costs.
-        self.fee = strictness * RULE
+        self.fee, self._further = strictness * RULE, strictness * FURTHER_SHIFT
         self._series_of, self._naturalness = cache(self._series_of_shift), cache(self._cost_of)
+        self._usual = cache(self._usual_for)
+        self._prices = cache(lambda usual: strictness * prices_of(inventory, usual))
 
     def derived(self, words: Words, rules: Sequence[Rule]) -> Words:
         cascade = rules[0] if len(rules) == 1 else cascade_of(rules)
@@ -132,7 +137,18 @@ class RuleLearner:
         return float((gains / (1 + np.minimum(old, new) / WAYWARD)).sum())
 
     def price(self, rule: Rule) -> float:
-        return self._price(numbered_shifts(rule)) + price_of(rule[0, CONDITIONS:], self.prices)
+        return self._price(numbered_shifts(rule)) + self.price_of_conditions(rule)
+
+    def price_of_conditions(self, rule: Rule) -> float:
+        return price_of(rule[0, CONDITIONS:], self._prices_for(numbered_shifts(rule)))
+
+    def _prices_for(self, shifts: Sequence[Numbered]) -> Doubles:
+        """Give the price of each term at each place, as a condition of these shifts."""
+        return self._prices(frozenset.intersection(*map(self._usual, shifts)))
+
+    def _usual_for(self, shift: Numbered) -> frozenset[Condition]:
+        sides, sounds = (shift[:LONGEST], shift[LONGEST:]), self.inventory.sounds
+        return frozenset(usual_conditions(*(tuple(sounds[x] for x in own if x) for own in sides)))
 
     def _price(self, shifts: Sequence[Numbered]) -> float:
         return self.fee + sum(map(self._naturalness, shifts)) + self._further * (len(shifts) - 1)
@@ -164,7 +180,10 @@ class RuleLearner:
             now.words, now.targets, now.rarity, inventory.kinds, inventory.costs
         )
         rows, savings = paying_shifts(needs, uses, inventory.costs, self._further)
-        surplus, condition = dict[Numbered, tuple[float, float]](), self.standard.strictness * PLAIN
+        surplus, condition = (
+            dict[Numbered, tuple[float, float]](),
+            self.standard.strictness * CHEAPEST,
+        )
         for (a, b, c, d, is_partial), saving in zip(rows.tolist(), savings.tolist(), strict=True):
             shift: Numbered = a, b, NOTHING, c, d, NOTHING
             if (left := saving - self._naturalness(shift) - self._further) > 0:
@@ -215,11 +234,11 @@ class RuleLearner:
         :param later: The rules that would follow it.
         """
         inventory, rule = self.inventory, rule_of(np.array(shifts))
-        strictness, lapse, *_ = self.standard
+        strictness, lapse, regularity, *_ = self.standard
         least = self.fee + min(map(self._naturalness, shifts))
         gain, of_shifts = best_rule(
-            rule, cascade_of(later), *now, least, strictness, lapse, inventory.kinds,
-            inventory.is_in, inventory.terms_of, inventory.costs, self.prices,
+            rule, cascade_of(later), *now, least, strictness, lapse, regularity, inventory.kinds,
+            inventory.is_in, inventory.terms_of, inventory.costs, self._prices_for(shifts),
         )  # fmt: skip
         kept = of_shifts > [
             (self._further + self._naturalness(x)) * (len(shifts) > 1) for x in shifts

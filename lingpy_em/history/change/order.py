@@ -18,7 +18,7 @@ PROOFS = 2
 #: In nats, what the other order must cost more, even if its rules are stated anew.
 MARGIN = 7.0
 #: An order is stated only if both its changes are right with this probability.
-LIKELY = 0.8
+LIKELY = 0.85
 
 
 class Proof(NamedTuple):

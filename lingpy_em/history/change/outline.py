@@ -25,9 +25,9 @@ from lingpy_em.history.change.cascade import (
 )
 from lingpy_em.history.change.environments import within
 from lingpy_em.history.change.etymologies import Etymologies
-from lingpy_em.history.change.gains import REGULARITY
 from lingpy_em.history.change.inventory import EDGE, NOTHING, SIGNS, VOWEL, Inventory, Words
-from lingpy_em.history.change.learning import RULE
+from lingpy_em.history.change.learning import RULE, STRICT
+from lingpy_em.history.change.neighbours import Neighbours
 from lingpy_em.history.change.placement import MOST_OPINION, OPINION, SLIP, Costs, placed
 from lingpy_em.numeric.arrays import Doubles, Floats, Indices, ranges
 from lingpy_em.numeric.kernel import kernel
@@ -103,7 +103,8 @@ class Outline:
         own, inventory, count = self._etymologies, self._inventory, self._count
         if not count:
             return opinion
-        stages, columns, patterns = self._cells(np.flatnonzero(own.is_known & (own.node > 0)))
+        recorded = self._cells(np.flatnonzero(own.is_known & (own.node > 0)))
+        stages, columns, patterns = recorded
         sounds, nodes = states[stages, columns], own.node[stages]
         tried = self._tried(patterns, sounds, nodes, opinion)
         at_nodes = np.zeros((count, len(own.nodes), _TRIED))
@@ -114,6 +115,11 @@ class Outline:
             np.add.at(at_nodes[:, :, k], (patterns, nodes), np.minimum(costs, 2 * SLIP + 2))
             at_nodes[:, 0, k] = self._against(labels, opinion) * voices**OPINION
         at_nodes[np.broadcast_to((tried == NONE)[:, None], at_nodes.shape)] = np.inf
+        # The networks judge one site at a time, so they may take the ʃ of sk > ʃ for the older sound.
+        neighbours = Neighbours(own, inventory, self._pattern, recorded)
+        at_root, is_fused = at_nodes[:, 0], neighbours.fused(tried)
+        of_others = np.where(is_fused | (tried == NOTHING), np.inf, at_root).min(1, keepdims=True)
+        np.maximum(at_root, of_others, out=at_root, where=is_fused & np.isfinite(of_others))
         passing = np.array([np.bincount(self._cells(x)[2], minlength=count) for x in own.passing])
         trust = self._regularity(patterns, sounds, nodes) ** TRUST
         is_consonant = inventory.kinds[tried[:, 0]] > VOWEL
@@ -122,7 +128,8 @@ class Outline:
         prices = RULE + rarities - np.median(rarities)
         free, shifts = self._free_shifts(fixed, seen), self._shifts(tried, seen)
         of_branches = passing.T.copy(), np.array(own.nodes.parents), prices, rarities, free
-        chosen = placed(Costs(tried, at_nodes, shifts, splits, *of_branches))
+        beside = neighbours.partners, neighbours.breakings()
+        chosen = placed(Costs(tried, at_nodes, shifts, splits, *beside, *of_branches))
         stages, columns, patterns = self._cells(np.flatnonzero(~own.is_known))
         states[stages, columns] = chosen[patterns, own.node[stages]]
         roots = chosen[:, 0]
@@ -145,7 +152,7 @@ class Outline:
                 if not (row[SOURCE + 1] or row[OUTCOME + 1]):
                     holding = within(seen[self._slots], row[CONDITIONS:], self._inventory.is_in)
                     fitting = np.flatnonzero(
-                        np.bincount(patterns, holding) > REGULARITY * self._sizes
+                        np.bincount(patterns, holding) > STRICT.regularity * self._sizes
                     )
                     rows += [(branch, row[SOURCE], row[OUTCOME], x) for x in fitting]
         return np.array(rows, np.int64).reshape(-1, 4)

@@ -12,7 +12,7 @@ import numpy as np
 from lingpy_em.history.change.ancestors import NONE
 from lingpy_em.history.change.inventory import NOTHING, Words
 from lingpy_em.numeric.arrays import Doubles, Floats, Indices
-from lingpy_em.numeric.kernel import kernel
+from lingpy_em.numeric.kernel import inner, kernel
 
 # These were chosen on simulated families and the tuning lists.
 #: In nats, what a word costs that must break a rule.
@@ -41,6 +41,9 @@ class Costs(NamedTuple):
     shifts: Doubles
     #: By two patterns, what it costs them to part. It is -1 if they can never have one sound.
     splits: Floats
+    #: For each pattern, as `neighbours.py` gives them.
+    partners: Indices
+    breakings: Doubles
     #: By pattern and branch, the sites whose sets pass along it.
     passing: Indices
     #: For each branch: the node above it; the price of a rule; and the cost of any exception.
@@ -144,8 +147,12 @@ def _steps(costs: Costs, chosen: Words, p: int, branch: int, source: int, outcom
                         steps[node, a, b] = max(steps[node, a, b], split)
     # A sound that the root seems to have does not come back once it is lost.
     is_old = tried[p, costs.at_nodes[p, 0].argmin()] != NOTHING
-    insertion = INSERTION + SLIP * passing[p].max() * is_old
+    insertion = (INSERTION + SLIP * passing[p].max() * is_old) * (1 - costs.breakings[p])
+    q = costs.partners[p]
     for node in range(1, nodes):
+        old = new = NOTHING  # the partner's sounds
+        if q != NONE and chosen[q, 0] != NONE:
+            old, new = tried[q, chosen[q, costs.parents[node]]], tried[q, chosen[q, node]]
         for a in range(own):
             for b in range(own):
                 if a != b:
@@ -155,9 +162,17 @@ def _steps(costs: Costs, chosen: Words, p: int, branch: int, source: int, outcom
                         price = np.inf
                     elif is_paid[node, a, b]:
                         price = 0.1
+                    elif _is_fusion(tried[p, a], tried[p, b], old, new):
+                        price, steps[node, a, b] = shift, 0.0  # the partner pays for the rule
                     exceptions = max(passing[p, node], 1) * (costs.rarities[node] + shift)
                     steps[node, a, b] = min(steps[node, a, b] + price, exceptions)
     return steps
+
+
+@inner
+def _is_fusion(source: int, outcome: int, old: int, new: int) -> bool:
+    """Tell whether one of two sounds changes, and the other is lost."""
+    return source != NOTHING != old != new and (outcome == NOTHING) != (new == NOTHING)
 
 
 @kernel
