@@ -88,7 +88,8 @@ class Scored:
     def __init__(self, family: SimulatedFamily, proto: str | None = None) -> None:
         """:param proto: PROTO, if its forms are to be given too."""
         outgroup = sorted(min(family.tree.children, key=lambda x: len(x.languages)).languages)
-        outgroup *= len(set(family.lexicon.languages.names) - {PROTO}) > 1
+        if len(set(family.lexicon.languages.names) - {PROTO}) == 1:
+            outgroup = []
         project = Project(family.lexicon, outgroup=outgroup, proto=proto, jobs=1)
         ancestry = Ancestry(project, project.guidance)
         self.family, self.changes = family, ancestry.families[0].changes

@@ -82,6 +82,7 @@ class ChangeOdds:
         source, outcome = shifts[0]
         old, new = (inventory.numbers[x[0] if x else LOSS] for x in (source, outcome))
         forward, backward = inventory.costs[[old, new], [new, old]].tolist()
+        is_added = len(outcome) > len(source) and set(source) <= set(outcome)
         return {
             "examples": math.log1p(sum(cases)),
             "exceptions": (len(cases) - sum(cases)) / (len(cases) + 1),
@@ -99,25 +100,29 @@ class ChangeOdds:
             "known_root": self._known[0],
             "known_below": self._known[branch],
             **self._rivals(branch, shifts),
-            **self._witnesses(branch, np.array(examples, np.int64), old, new),
+            **self._witnesses(branch, np.array(examples, np.int64), NOTHING if is_added else old),
         }
 
-    def _witnesses(self, branch: int, examples: Indices, old: int, new: int) -> dict[str, float]:
-        """Tell which recorded words have the old sound and the new, where we see the change."""
+    def _witnesses(self, branch: int, examples: Indices, old: int) -> dict[str, float]:
+        """Tell which recorded words have the old sound and the new, where we see the change.
+
+        With one daughter the words are not aligned, so there are none.
+        """
         own, states, nodes = self._descent.etymologies, self._descent.states, self._descent.nodes
         changed = (states[own.parent[examples]] == old) & (states[examples] != old)
-        example, column = np.nonzero(changed & (old != NOTHING or states[examples] == new))
+        example, column = np.nonzero(changed)
         sets = own.set_of[examples[example]]
         counts = np.diff(own.starts)[sets]
         stages, columns = ranges(own.starts[sets], counts), np.repeat(column, counts)
-        stages, columns = (x[own.is_known[stages]] for x in (stages, columns))
+        new = np.repeat(states[examples[example], column], counts)
+        stages, columns, new = (x[own.is_known[stages]] for x in (stages, columns, new))
         sounds, node = states[stages, columns], own.node[stages]
 
         def below(top: int) -> np.ndarray:
             return (node >= top) & (node < top + self._sizes[top])
 
-        def share(sound: int, among: np.ndarray) -> float:
-            return ((sounds[among] == sound).sum() + 0.15) / (among.sum() + 0.5)
+        def share(sound: int | np.ndarray, among: np.ndarray) -> float:
+            return ((sounds == sound)[among].sum() + 0.15) / (among.sum() + 0.5)
 
         inside, near = below(branch), below(nodes.parents[branch])
         children = [below(nodes.numbers[x.name]) for x in nodes.clades[branch].children] or [inside]

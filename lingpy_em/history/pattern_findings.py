@@ -10,6 +10,7 @@ from lingpy_em.align.correspondences import LOSS
 from lingpy_em.align.patterns import NONE, Patterns
 from lingpy_em.data.analysis import Member
 from lingpy_em.history.change.cascade import PLACES
+from lingpy_em.history.change.conditioning import usual_conditions
 from lingpy_em.history.change.environments import best_environment, prices_of, within
 from lingpy_em.history.change.notation import environment_text
 from lingpy_em.history.findings import Instance, Pattern, Protoform
@@ -97,7 +98,6 @@ class PatternFindings:
         """State where a pattern stands, if that tells it from the others of its proto-sound."""
         descent, by_proto, stated = self._lineage.descent, defaultdict(list), {}
         inventory, seen = descent.inventory, descent.surroundings()[self._slots]
-        tables = inventory.terms_of, inventory.is_in, prices_of(inventory)
         for number in filter(protos.__getitem__, protos):
             by_proto[protos[number]].append(number)
         for largest, *others in by_proto.values():
@@ -107,6 +107,13 @@ class PatternFindings:
                 is_own, conditions = (
                     self._patterns.of_site[sites] == number,
                     np.zeros(PLACES, np.int32),
+                )
+                reflexes = usual_reflexes(self._patterns, number).values()
+                usual = (usual_conditions(protos[number], (x,) * (x != LOSS)) for x in reflexes)
+                tables = (
+                    inventory.terms_of,
+                    inventory.is_in,
+                    prices_of(inventory, set().union(*usual)),
                 )
                 best_environment(seen[sites], np.where(is_own, _SITE, -_SITE), *tables, conditions)
                 is_inside = within(seen[sites], conditions, inventory.is_in)

@@ -53,14 +53,13 @@ def subgrouped(
     else:
         tree = parsimony.searched(tree, kept)
     places = _places_of_root(parsimony, tree, kept)
-    best, size = max(places, key=places.__getitem__), len(tree.languages)
-    if places[best] < MOVED:
-        # What only one language has may be a habit of its transcriber, and so makes it no outgroup.
-        best = max(places, key=lambda side: (1 < len(side) < size - 1, places[side]))
-    if places[best] >= MOVED or not is_shown_by_words:
+    if places[best := max(places, key=places.__getitem__)] >= MOVED:
         tree = tree.rooted_at(best) or tree
-    if not is_shown_by_words:
-        tree = parsimony.without_idle(tree, kept)
+    elif not is_shown_by_words:
+        # What only one language has may be a habit of its transcriber, and so makes it no outgroup.
+        size = len(tree.languages)
+        best = max(places, key=lambda side: (1 < len(side) < size - 1, places[side]))
+        tree = parsimony.without_idle(tree.rooted_at(best) or tree, kept)
     for clade in (x for x in tree if x is not tree and x.children):
         turning = (p for side, p in places.items() if p and _is_within(side, tree, clade.languages))
         clade.rooted = round(1 - sum(turning), 3)

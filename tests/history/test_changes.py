@@ -5,7 +5,7 @@ from collections import Counter
 
 import pytest
 
-from lingpy_em import InputError, reconstruct
+from lingpy_em import InputError, Project, reconstruct
 from testbed.changes import Scored, shares
 from testbed.sound_change import simulate
 from tests.helpers import descendants, rows_of
@@ -396,11 +396,23 @@ def test_a_vowel_breaks_twice_rather_than_once_with_two_losses_of_its_glide(save
     assert changes_of(found) == [("A", "*e > je"), ("C", "*e > je")]
 
 
-def test_a_change_is_more_probable_if_the_sisters_show_the_old_sound(save):
-    def probability(sisters):
-        words = descendants({"A": [("s", "h")], "B": sisters, "C": sisters, "D": [], "E": []})
-        found = reconstruct(save(words), tree=save("((A,(B,C)),D,E);", "tree.nwk"))
-        (own,) = (x for x in found.changes if (x.clade, x.text) == ("A", "*s > h"))
-        return own.probability
+@pytest.mark.parametrize("change", [("s", "h"), ("e", "j e"), ("s ", "")])
+def test_the_witnesses_of_a_change_are_the_words_at_its_sites(save, change):
+    words = descendants({"Proto": [], "A": [change], "B": [], "C": [], "D": []})
+    project = Project(save(words), proto="Proto", tree=save(FOUR, "tree.nwk"))
+    changes = project.ancestry.families[0].changes
+    (inputs,) = map(changes.odds.inputs, changes.rules)
+    assert min(inputs[x] for x in ("witnessed", "new_inside", "old_beside", "old_far")) > 0.9
+    assert max(inputs[x] for x in ("old_inside", "new_beside", "new_far")) < 0.1
 
-    assert probability([]) > probability([("s", "θ")]) + 0.05
+
+def test_a_sound_that_is_lost_only_at_the_start_is_not_lost_before_a_vowel(save):
+    old = [("^m", "ŋ"), ("a$", "a ŋ")]
+    words = descendants({"Old": old, "New": [*old, ("^ŋ ", "")]})
+    assert changes_of(reconstruct(save(words), proto="Old")) == [("New", "*ŋ > ∅ / # _")]
+
+
+def test_a_diphthong_and_its_plain_vowel_give_no_third_form_at_the_root(save):
+    words = descendants({"A": [("u", "a w")], "B": [], "C": []})
+    found = reconstruct(save(words), tree=save("(A,B,C);", "tree.nwk"))
+    assert {x.text for x in found.changes} in ({"*u > aw"}, {"*aw > u"})

@@ -30,7 +30,6 @@ PLAIN, CLASS, ONE_SOUND = 4.5, 6.0, 6.5
 FAR, NEGATION = 8.0, 3.5
 #: A condition that is usual for its change costs only this share.
 USUAL = 0.35
-CHEAPEST = USUAL * PLAIN
 #: The search starts from so many first conditions, since one alone may gain nothing.
 _STARTS = 3
 #: Gains that differ only by rounding are ties, or the processor would choose among them.
@@ -71,7 +70,7 @@ def best_environment(
         best[place] = 0
     for gain in gains:
         losses -= min(gain, 0.0)
-    if losses <= CHEAPEST:
+    if losses <= prices.min():
         return most
     for first_place, first_term in _starts(sums, most, len(gains), terms, prices):
         for place in range(PLACES):

@@ -24,7 +24,8 @@ from lingpy_em.history.change.cascade import (
 )
 from lingpy_em.history.change.conditioning import Condition, usual_conditions
 from lingpy_em.history.change.environments import (
-    CHEAPEST,
+    PLAIN,
+    USUAL,
     price_of,
     prices_of,
 )
@@ -182,7 +183,7 @@ class RuleLearner:
         rows, savings = paying_shifts(needs, uses, inventory.costs, self._further)
         surplus, condition = (
             dict[Numbered, tuple[float, float]](),
-            self.standard.strictness * CHEAPEST,
+            self.standard.strictness * USUAL * PLAIN,
         )
         for (a, b, c, d, is_partial), saving in zip(rows.tolist(), savings.tolist(), strict=True):
             shift: Numbered = a, b, NOTHING, c, d, NOTHING

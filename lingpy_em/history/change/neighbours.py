@@ -41,13 +41,13 @@ class Neighbours:
         slots, sizes = np.flatnonzero(pattern != NONE), np.bincount(pattern + 1)[1:]
         pairs = np.zeros((len(sizes), 2, len(sizes) + 1))
         np.add.at(pairs, (pattern[slots], _SIDES.clip(0), pattern[slots + _SIDES]), 1)
-        counts = pairs[:, :, :NONE].reshape(len(sizes), -1)
+        counts = pairs[:, :, :-1].reshape(len(sizes), -1)
         self._side, partners = np.divmod(counts.argmax(1), len(sizes))
         #: For each pattern, the one that mostly stands on one side of it, or NONE.
         self.partners = np.where(counts.max(1) > BESIDE * sizes, partners, NONE)
 
     def fused(self, tried: Words) -> np.ndarray:
-        """Tell for each pattern's sounds whether they stand only where the partner is lost."""
+        """Tell for each pattern's sounds whether they stand only where its partner is lost."""
         patterns, is_there = self._patterns, self._sounds[:, None] == tried[self._patterns]
         is_lost = self._beside[self._side[patterns], np.arange(len(patterns))] == NOTHING
         lost, uses = np.zeros((2, *tried.shape))

@@ -115,7 +115,7 @@ class Outline:
             np.add.at(at_nodes[:, :, k], (patterns, nodes), np.minimum(costs, 2 * SLIP + 2))
             at_nodes[:, 0, k] = self._against(labels, opinion) * voices**OPINION
         at_nodes[np.broadcast_to((tried == NONE)[:, None], at_nodes.shape)] = np.inf
-        # The networks judge one site at a time, so they may take the ʃ of sk > ʃ for the older sound.
+        # The networks judge one site at a time, so they may think that the ʃ of sk > ʃ is old.
         neighbours = Neighbours(own, inventory, self._pattern, recorded)
         at_root, is_fused = at_nodes[:, 0], neighbours.fused(tried)
         of_others = np.where(is_fused | (tried == NOTHING), np.inf, at_root).min(1, keepdims=True)
@@ -128,8 +128,8 @@ class Outline:
         prices = RULE + rarities - np.median(rarities)
         free, shifts = self._free_shifts(fixed, seen), self._shifts(tried, seen)
         of_branches = passing.T.copy(), np.array(own.nodes.parents), prices, rarities, free
-        beside = neighbours.partners, neighbours.breakings()
-        chosen = placed(Costs(tried, at_nodes, shifts, splits, *beside, *of_branches))
+        of_patterns = tried, at_nodes, shifts, splits, neighbours.partners, neighbours.breakings()
+        chosen = placed(Costs(*of_patterns, *of_branches))
         stages, columns, patterns = self._cells(np.flatnonzero(~own.is_known))
         states[stages, columns] = chosen[patterns, own.node[stages]]
         roots = chosen[:, 0]
