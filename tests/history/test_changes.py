@@ -416,3 +416,10 @@ def test_a_diphthong_and_its_plain_vowel_give_no_third_form_at_the_root(save):
     words = descendants({"A": [("u", "a w")], "B": [], "C": []})
     found = reconstruct(save(words), tree=save("(A,B,C);", "tree.nwk"))
     assert {x.text for x in found.changes} in ({"*u > aw"}, {"*aw > u"})
+
+
+def test_two_languages_drift_alike_rather_than_a_third_changing_back(save):
+    voiced = [("t", "d")]
+    words = descendants({"A": voiced, "B": [], "C": voiced, "D": [], "E": []})
+    found = reconstruct(save(words), tree=save("((((A,B),C),D),E);", "tree.nwk"))
+    assert changes_of(found) == [("A", "*t > d"), ("C", "*t > d")]

@@ -19,6 +19,8 @@ from lingpy_em.numeric.kernel import inner, kernel
 SLIP = 3.0
 #: Added to the price of a sound that comes from nothing.
 INSERTION = 20.0
+#: Added for a return to the root's sound. Sisters more often drift the same way (Sapir 1921).
+RETURN = 4.0
 #: The networks judge the sites of a pattern alike, so their costs add up only by this power.
 OPINION = 0.5
 MOST_OPINION = 30.0
@@ -145,8 +147,9 @@ def _steps(costs: Costs, chosen: Words, p: int, branch: int, source: int, outcom
                     elif steps[node, a, b] >= 0:
                         split = min(costs.splits[p, q], SLIP * fewest)
                         steps[node, a, b] = max(steps[node, a, b], split)
+    root = costs.at_nodes[p, 0].argmin()
     # A sound that the root seems to have does not come back once it is lost.
-    is_old = tried[p, costs.at_nodes[p, 0].argmin()] != NOTHING
+    is_old = tried[p, root] != NOTHING
     insertion = (INSERTION + SLIP * passing[p].max() * is_old) * (1 - costs.breakings[p])
     q = costs.partners[p]
     for node in range(1, nodes):
@@ -164,6 +167,7 @@ def _steps(costs: Costs, chosen: Words, p: int, branch: int, source: int, outcom
                         price = 0.1
                     elif _is_fusion(tried[p, a], tried[p, b], old, new):
                         price, steps[node, a, b] = shift, 0.0  # the partner pays for the rule
+                    price += RETURN * (b == root and costs.parents[node] != 0)
                     exceptions = max(passing[p, node], 1) * (costs.rarities[node] + shift)
                     steps[node, a, b] = min(steps[node, a, b] + price, exceptions)
     return steps
