@@ -42,9 +42,9 @@ def prices_of(inventory: Inventory, usual: Collection[Condition] = ()) -> Double
     prices[len(inventory.sounds) :] = CLASS
     prices[[*range(len(SIGNS)), inventory.classes["V"], inventory.classes["C"]]] = PLAIN
     table = np.tile(prices, (PLACES, 1))
-    table[
-        [SECOND_LEFT, SECOND_RIGHT, FAR_LEFT, FAR_RIGHT, OWN_TONE, STRESS_LEFT, STRESS_RIGHT]
-    ] += FAR
+    table[[SECOND_LEFT, SECOND_RIGHT, FAR_LEFT, FAR_RIGHT, OWN_TONE]] += FAR
+    # Each has only one term, so it seldom fits by accident.
+    table[[STRESS_LEFT, STRESS_RIGHT]] = CLASS
     table[[SECOND_LEFT, SECOND_RIGHT]] += (
         0.1  # where both fit, the next vowel is the likelier cause
     )
