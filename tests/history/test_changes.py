@@ -423,3 +423,9 @@ def test_two_languages_drift_alike_rather_than_a_third_changing_back(save):
     words = descendants({"A": voiced, "B": [], "C": voiced, "D": [], "E": []})
     found = reconstruct(save(words), tree=save("((((A,B),C),D),E);", "tree.nwk"))
     assert changes_of(found) == [("A", "*t > d"), ("C", "*t > d")]
+
+
+def test_both_spanish_diphthongs_arise_under_stress(data):
+    found = reconstruct(data.parent / "cases" / "history" / "latin-spanish.tsv", proto="LATIN")
+    laws = [x for x in found.laws if x.language == "SPANISH" and ", stressed" in f", {x[3]}"]
+    assert {("e", "je"), ("o", "we")} <= {x[1:3] for x in laws}

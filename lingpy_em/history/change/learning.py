@@ -99,7 +99,7 @@ class Standard(NamedTuple):
 #: A rule may be an artefact of our own proto-forms, and so may its exceptions. Where most words
 #: are known at the root neither is, so rarer rules and finer conditions are worth stating.
 STRICT = Standard(strictness=1.0, lapse=1.0, regularity=0.65, revisions=1, growth=8.0)
-LENIENT = Standard(strictness=0.5, lapse=3.5, regularity=0.5, revisions=3, growth=0.0)
+LENIENT = Standard(strictness=0.5, lapse=2.5, regularity=0.5, revisions=3, growth=0.0)
 
 
 class RuleLearner:

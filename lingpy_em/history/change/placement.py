@@ -20,7 +20,7 @@ SLIP = 3.0
 #: Added to the price of a sound that comes from nothing.
 INSERTION = 20.0
 #: Added for a return to the root's sound. Sisters more often drift the same way (Sapir 1921).
-RETURN = 4.0
+RETURN = 2.0
 #: The networks judge the sites of a pattern alike, so their costs add up only by this power.
 OPINION = 0.5
 MOST_OPINION = 30.0
@@ -101,7 +101,8 @@ def _move_change(costs: Costs, chosen: Words, first: int, branch: int) -> int:
         steps = _steps(costs, chosen, p, 0, NONE, NONE)
         for node in range(chosen.shape[1]):
             saving += costs.at_nodes[p, node, old[k, node]]
-            saving += steps[node, old[k, costs.parents[node]], old[k, node]] if node else 0.0
+            if node:
+                saving += _step(steps, node, old[k, costs.parents[node]], old[k, node], old[k, 0])
     for p in sharing[:size]:
         if saving > _TIE:
             saving -= _put_in(costs, chosen, p, _steps(costs, chosen, p, branch, source, outcome))
@@ -147,9 +148,8 @@ def _steps(costs: Costs, chosen: Words, p: int, branch: int, source: int, outcom
                     elif steps[node, a, b] >= 0:
                         split = min(costs.splits[p, q], SLIP * fewest)
                         steps[node, a, b] = max(steps[node, a, b], split)
-    root = costs.at_nodes[p, 0].argmin()
     # A sound that the root seems to have does not come back once it is lost.
-    is_old = tried[p, root] != NOTHING
+    is_old = tried[p, costs.at_nodes[p, 0].argmin()] != NOTHING
     insertion = (INSERTION + SLIP * passing[p].max() * is_old) * (1 - costs.breakings[p])
     q = costs.partners[p]
     for node in range(1, nodes):
@@ -167,7 +167,6 @@ def _steps(costs: Costs, chosen: Words, p: int, branch: int, source: int, outcom
                         price = 0.1
                     elif _is_fusion(tried[p, a], tried[p, b], old, new):
                         price, steps[node, a, b] = shift, 0.0  # the partner pays for the rule
-                    price += RETURN * (b == root and costs.parents[node] != 0)
                     exceptions = max(passing[p, node], 1) * (costs.rarities[node] + shift)
                     steps[node, a, b] = min(steps[node, a, b] + price, exceptions)
     return steps
@@ -179,21 +178,33 @@ def _is_fusion(source: int, outcome: int, old: int, new: int) -> bool:
     return source != NOTHING != old != new and (outcome == NOTHING) != (new == NOTHING)
 
 
+@inner
+def _step(steps: Doubles, node: int, a: int, b: int, root: int) -> float:
+    return steps[node, a, b] + RETURN * (a != b == root)
+
+
 @kernel
 def _put_in(costs: Costs, chosen: Words, p: int, steps: Doubles) -> float:
     """Give the pattern its cheapest sounds, and return their cost."""
-    below, own, parents = costs.at_nodes[p].copy(), chosen[p], costs.parents
-    nodes, size = below.shape
-    for node in range(nodes - 1, 0, -1):
-        for a in range(size):
-            least = np.inf
-            for b in range(size):
-                least = min(least, steps[node, a, b] + below[node, b])
-            below[parents[node], a] += least
-    for node in range(nodes):
-        least = np.inf
-        for b in range(size):
-            cost = below[node, b] + (steps[node, own[parents[node]], b] if node else 0.0)
-            if cost < least - _TIE:
-                least, own[node] = cost, b
-    return below[0, own[0]]
+    own, parents, best = chosen[p], costs.parents, np.inf
+    nodes, size = costs.at_nodes[p].shape
+    # What a step costs depends on the root's sound, so each is tried in turn.
+    for root in range(size):
+        if costs.at_nodes[p, 0, root] == np.inf:
+            continue
+        below = costs.at_nodes[p].copy()
+        for node in range(nodes - 1, 0, -1):
+            for a in range(size):
+                least = np.inf
+                for b in range(size):
+                    least = min(least, _step(steps, node, a, b, root) + below[node, b])
+                below[parents[node], a] += least
+        if below[0, root] < best - _TIE:
+            best, own[0] = below[0, root], root
+            for node in range(1, nodes):
+                least = np.inf
+                for b in range(size):
+                    cost = _step(steps, node, own[parents[node]], b, root) + below[node, b]
+                    if cost < least - _TIE:
+                        least, own[node] = cost, b
+    return best
