@@ -419,13 +419,15 @@ def test_a_diphthong_and_its_plain_vowel_give_no_third_form_at_the_root(save):
 
 
 def test_two_languages_drift_alike_rather_than_a_third_changing_back(save):
-    voiced = [("t", "d")]
-    words = descendants({"A": voiced, "B": [], "C": voiced, "D": [], "E": []})
+    drift = [("l", "r")]
+    words = descendants({"A": drift, "B": [], "C": drift, "D": [], "E": []})
     found = reconstruct(save(words), tree=save("((((A,B),C),D),E);", "tree.nwk"))
-    assert changes_of(found) == [("A", "*t > d"), ("C", "*t > d")]
+    assert changes_of(found) == [("A", "*l > r"), ("C", "*l > r")]
 
 
 def test_both_spanish_diphthongs_arise_under_stress(data):
     found = reconstruct(data.parent / "cases" / "history" / "latin-spanish.tsv", proto="LATIN")
-    laws = [x for x in found.laws if x.language == "SPANISH" and ", stressed" in f", {x[3]}"]
-    assert {("e", "je"), ("o", "we")} <= {x[1:3] for x in laws}
+    laws = [
+        x for x in found.laws if x.language == "SPANISH" and ", stressed" in f", {x.environment}"
+    ]
+    assert {("e", "je"), ("o", "we")} <= {(x.source, x.outcome) for x in laws}
