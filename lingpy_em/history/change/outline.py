@@ -10,6 +10,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from lingpy_em.history.change.adjacency import Adjacency
 from lingpy_em.history.change.ancestors import NONE, Opinion
 from lingpy_em.history.change.cascade import (
     CONDITIONS,
@@ -27,7 +28,6 @@ from lingpy_em.history.change.environments import within
 from lingpy_em.history.change.etymologies import Etymologies
 from lingpy_em.history.change.inventory import EDGE, NOTHING, SIGNS, VOWEL, Inventory, Words
 from lingpy_em.history.change.learning import RULE, STRICT
-from lingpy_em.history.change.neighbours import Neighbours
 from lingpy_em.history.change.placement import MOST_OPINION, OPINION, SLIP, Costs, placed
 from lingpy_em.numeric.arrays import Doubles, Floats, Indices, ranges
 from lingpy_em.numeric.kernel import kernel
@@ -116,8 +116,8 @@ class Outline:
             at_nodes[:, 0, k] = self._against(labels, opinion) * voices**OPINION
         at_nodes[np.broadcast_to((tried == NONE)[:, None], at_nodes.shape)] = np.inf
         # The networks judge one site at a time, so they may think that the ʃ of sk > ʃ is old.
-        neighbours = Neighbours(own, inventory, self._pattern, recorded)
-        at_root, is_fused = at_nodes[:, 0], neighbours.fused(tried)
+        adjacency = Adjacency(own, inventory, self._pattern, recorded)
+        at_root, is_fused = at_nodes[:, 0], adjacency.fused(tried)
         of_others = np.where(is_fused | (tried == NOTHING), np.inf, at_root).min(1, keepdims=True)
         np.maximum(at_root, of_others, out=at_root, where=is_fused & np.isfinite(of_others))
         passing = np.array([np.bincount(self._cells(x)[2], minlength=count) for x in own.passing])
@@ -128,7 +128,7 @@ class Outline:
         prices = RULE + rarities - np.median(rarities)
         free, shifts = self._free_shifts(fixed, seen), self._shifts(tried, seen)
         of_branches = passing.T.copy(), np.array(own.nodes.parents), prices, rarities, free
-        of_patterns = tried, at_nodes, shifts, splits, neighbours.partners, neighbours.breakings()
+        of_patterns = tried, at_nodes, shifts, splits, adjacency.partners, adjacency.breakings()
         chosen = placed(Costs(*of_patterns, *of_branches))
         stages, columns, patterns = self._cells(np.flatnonzero(~own.is_known))
         states[stages, columns] = chosen[patterns, own.node[stages]]

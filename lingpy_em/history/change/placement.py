@@ -43,7 +43,7 @@ class Costs(NamedTuple):
     shifts: Doubles
     #: By two patterns, what it costs them to part. It is -1 if they can never have one sound.
     splits: Floats
-    #: For each pattern, as `neighbours.py` gives them.
+    #: For each pattern, as `adjacency.py` gives them.
     partners: Indices
     breakings: Doubles
     #: By pattern and branch, the sites whose sets pass along it.

@@ -21,7 +21,7 @@ BREAKING = 0.2, 0.5
 _SIDES = np.array([[-1], [1]])
 
 
-class Neighbours:
+class Adjacency:
     def __init__(
         self,
         own: Etymologies,
