@@ -7,7 +7,6 @@ arranged in another way. If any branch has its reverse, one of the two may run b
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
-from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -50,8 +49,7 @@ class ChangeOdds:
         #: For each node, whether it is a recorded language or one that the linguist has given.
         self._known = (known >= _ENOUGH_FORMS) | [not x.children for x in descent.nodes.clades]
         #: For each node, the number of those at or below it. They follow it in the numbering.
-        self._sizes = np.bincount([0, *chain(*descent.nodes.paths)])
-        self._sizes[0] = len(descent.nodes)
+        self._sizes = [len(list(x)) for x in descent.nodes.clades]
         self._of_branches = [set[Shift]() for _ in descent.rules]
         for (branch, _), x in stated.items():
             self._of_branches[branch].update(x.shifts)

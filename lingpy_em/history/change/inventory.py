@@ -137,6 +137,10 @@ class Inventory:
         sounds = words[:, 1:][np.arange(words.shape[1] - 1) < words[:, :1]] & SOUND
         return Counter(dict(zip(self.sounds, np.bincount(sounds).tolist(), strict=False)))
 
+    def side(self, numbers: Iterable[int]) -> Form:
+        """Spell the source or the outcome of a shift."""
+        return tuple(self.sounds[x] for x in numbers if x)
+
     def forms(self, words: Words) -> list[Form]:
         """Spell the words, without their stress."""
         spell = self.sounds.__getitem__

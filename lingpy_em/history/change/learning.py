@@ -148,8 +148,8 @@ class RuleLearner:
         return self._prices(frozenset.intersection(*map(self._usual, shifts)))
 
     def _usual_for(self, shift: Numbered) -> frozenset[Condition]:
-        sides, sounds = (shift[:LONGEST], shift[LONGEST:]), self.inventory.sounds
-        return frozenset(usual_conditions(*(tuple(sounds[x] for x in own if x) for own in sides)))
+        side = self.inventory.side
+        return frozenset(usual_conditions(side(shift[:LONGEST]), side(shift[LONGEST:])))
 
     def _price(self, shifts: Sequence[Numbered]) -> float:
         return self.fee + sum(map(self._naturalness, shifts)) + self._further * (len(shifts) - 1)
@@ -166,7 +166,7 @@ class RuleLearner:
     def _is_growth(self, shift: Numbered) -> bool:
         """Tell whether it adds a consonant or a vowel, and does more than make a diphthong."""
         source, outcome = (
-            [own for x in side if (own := classes_of(self.inventory.sounds[x]))]
+            [own for x in self.inventory.side(side) if (own := classes_of(x))]
             for side in (shift[:LONGEST], shift[LONGEST:])
         )
         if len(outcome) <= len(source):
@@ -181,10 +181,8 @@ class RuleLearner:
             now.words, now.targets, now.rarity, inventory.kinds, inventory.costs
         )
         rows, savings = paying_shifts(needs, uses, inventory.costs, self._further)
-        surplus, condition = (
-            dict[Numbered, tuple[float, float]](),
-            self.standard.strictness * USUAL * PLAIN,
-        )
+        surplus = dict[Numbered, tuple[float, float]]()
+        condition = self.standard.strictness * USUAL * PLAIN
         for (a, b, c, d, is_partial), saving in zip(rows.tolist(), savings.tolist(), strict=True):
             shift: Numbered = a, b, NOTHING, c, d, NOTHING
             if (left := saving - self._naturalness(shift) - self._further) > 0:

@@ -57,10 +57,8 @@ def sides_of(shift: Shift) -> tuple[str, str]:
 
 
 def shifts_of(rule: Rule, inventory: Inventory) -> list[Shift]:
-    def sounds(numbers: Sequence[int]) -> Form:
-        return tuple(inventory.sounds[x] for x in numbers if x)
-
-    return [(sounds(row[SOURCE:OUTCOME]), sounds(row[OUTCOME:CONDITIONS])) for row in rule.tolist()]
+    side = inventory.side
+    return [(side(row[SOURCE:OUTCOME]), side(row[OUTCOME:CONDITIONS])) for row in rule.tolist()]
 
 
 def sides_text(rule: Rule, inventory: Inventory) -> tuple[str, str]:
