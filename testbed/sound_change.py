@@ -3,14 +3,12 @@
 Real words serve as the proto-language. Each branch of a random tree has a few conditioned changes,
 most of them of a common kind. It also loses and replaces words, adds affixes, and makes some
 irregular slips. No code of the model applies these changes.
-
-A real family also *drifts*: its branches make the same changes independently (Sapir 1921), and most
-of its languages are written more narrowly than any proto-language is.
 """
 
 import random
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
+from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -37,6 +35,8 @@ Context = Callable[[Sequence[str], int], bool]
 Shift = tuple[Form, Form]
 #: The shift at this place of a word, if there is one.
 Change = Callable[[Sequence[str], int], Shift | None]
+#: A change that any branch may make, and the chance that a usual one does.
+Tendency = tuple[Change, float]
 #: By their sets.
 Words = dict[int, Form]
 #: For each change of a branch in turn, the sets in which each of its shifts took place.
@@ -54,6 +54,7 @@ class SimulatedFamily(NamedTuple):
     births: dict[int, frozenset[str]]
 
 
+@cache
 def is_in(name: str, sound: str) -> bool:
     kind, values = kind_of(sound_of(sound)) if sound else -1, features(sound) or {}
     if name in ("V", "C", "#"):
@@ -64,7 +65,7 @@ def is_in(name: str, sound: str) -> bool:
     return kind == VOWEL and {"front": front, "high": high, "round": values.get("round") == 1}[name]
 
 
-def _between(before: str | None, after: str | None) -> Context:
+def between(before: str | None, after: str | None) -> Context:
     def holds(word: Sequence[str], i: int) -> bool:
         sounds = ["", *(x for x in word if kind_of(sound_of(x)) != TONE), ""]
         here = 1 + sum(kind_of(sound_of(x)) != TONE for x in word[:i])
@@ -91,18 +92,18 @@ def _context(sound: str, outcome: str, rng: random.Random) -> Context:
         choices = (
             [(None, None)] * 4 + [("V", "V")] * 3 + [("#", None), (None, "#"), (None, "round")]
         )
-    return _between(*rng.choice(choices))
+    return between(*rng.choice(choices))
 
 
-def _change(words: Words, rng: random.Random) -> Change:
+def random_change(words: Words, rng: random.Random) -> Change:
     kind = rng.random()
-    if kind < CLUSTERS and (change := _of_cluster(words, rng)):
+    if kind < CLUSTERS and (change := cluster_change(words, rng)):
         return change
     series = _of_series(words, rng) if kind > 1 - SERIES else None
-    return _shifting(series or _of_one_sound(words, rng))
+    return shifting(series or _of_one_sound(words, rng))
 
 
-def _shifting(outcome_at: Callable[[Sequence[str], int], str]) -> Change:
+def shifting(outcome_at: Callable[[Sequence[str], int], str]) -> Change:
     def shift(word: Sequence[str], i: int) -> Shift | None:
         outcome = outcome_at(word, i)
         return None if outcome == word[i] else ((word[i],), (outcome,) if outcome != LOSS else ())
@@ -110,7 +111,7 @@ def _shifting(outcome_at: Callable[[Sequence[str], int], str]) -> Change:
     return shift
 
 
-def _of_cluster(words: Words, rng: random.Random) -> Change | None:
+def cluster_change(words: Words, rng: random.Random) -> Change | None:
     """Two sounds fuse, or a vowel breaks."""
     pairs = Counter(pair for word in words.values() for pair in pairwise(word))
     shifts: list[Shift] = [(pair, (fused,)) for pair, fused in _FUSIONS.items() if pairs[pair] >= 5]
@@ -119,7 +120,7 @@ def _of_cluster(words: Words, rng: random.Random) -> Change | None:
     if not shifts:
         return None
     source, _ = shift = rng.choice(shifts)
-    context = _between(None, None) if source[1:] else _between(rng.choice("C#"), None)
+    context = between(None, None) if source[1:] else between(rng.choice("C#"), None)
     return lambda w, i: shift if tuple(w[i : i + len(source)]) == source and context(w, i) else None
 
 
@@ -128,7 +129,7 @@ def _of_series(words: Words, rng: random.Random) -> Callable[[Sequence[str], int
     sounds = {x for word in words.values() for x in word}
     olds, news, contexts = rng.choice(_SERIES)
     table = {x: y for x, y in zip(olds.split(), news.split(), strict=True) if x in sounds}
-    context = _between(*rng.choice(contexts))
+    context = between(*rng.choice(contexts))
     if len(table) < 2:
         return None
     return lambda word, i: table[word[i]] if word[i] in table and context(word, i) else word[i]
@@ -155,7 +156,7 @@ _SERIES: list[tuple[str, str, list[tuple[str | None, str | None]]]] = [
 
 def _of_one_sound(words: Words, rng: random.Random) -> Callable[[Sequence[str], int], str]:
     """What a word's sound at some place becomes."""
-    uses = Counter(sound for word in words.values() for sound in word)
+    uses = Counter(sound for word in words.values() for sound in word if sound != "+")
     sound = rng.choices(list(uses), [n**0.5 for n in uses.values()])[0]
     kind, (letters, marks) = kind_of(sound_of(sound)), parts_of(sound)
     alike = [x for x in uses if (kind_of(sound_of(x)), x != sound) == (kind, True)] or [sound]
@@ -169,7 +170,7 @@ def _of_one_sound(words: Words, rng: random.Random) -> Callable[[Sequence[str], 
         )
     if marks and rng.random() < 0.5:  # a whole series loses its mark
         mark = rng.choice(sorted(marks))
-        table = {x: _without(x, mark) for x in uses if mark in parts_of(x)[1]}
+        table = {x: without_mark(x, mark) for x in uses if mark in parts_of(x)[1]}
         return lambda word, i: table.get(word[i], word[i])
     if not marks and rng.random() < 0.08:  # or gains one
         mark, context = rng.choice(_NEW_MARKS[kind == VOWEL])
@@ -188,12 +189,12 @@ def _of_one_sound(words: Words, rng: random.Random) -> Callable[[Sequence[str], 
 
 #: For consonants, and for vowels.
 _NEW_MARKS = (
-    [("ʰ", _between("#", None)), ("ʲ", _between(None, "front")), ("ʰ", _between(None, None))],
-    [("\u0303", _between(None, "nasal")), ("ː", _between(None, "#"))],
+    [("ʰ", between("#", None)), ("ʲ", between(None, "front")), ("ʰ", between(None, None))],
+    [("\u0303", between(None, "nasal")), ("ː", between(None, "#"))],
 )
 
 
-def _without(sound: str, mark: str) -> str:
+def without_mark(sound: str, mark: str) -> str:
     letters, marks = parts_of(sound)
     return composed([letters + "".join(sorted(marks - {mark}))])[0]
 
@@ -219,50 +220,12 @@ def _changed(word: Form, change: Change) -> tuple[Form, list[Shift]]:
     return (tuple(sounds), shifts) if any(is_in("V", x) for x in sounds) else (word, [])
 
 
-#: Each has its sounds, their outcomes, and the places where it may hold.
-_TENDENCIES: list[tuple[str, str, list[tuple[str | None, str | None]]]] = [
-    ("i u", "ɪ ʊ", [_ANYWHERE, (None, "C")]),
-    ("e o", "ɛ ɔ", [_ANYWHERE, (None, "C")]),
-    ("a", "ɑ", [_ANYWHERE]),
-    ("a", "ɐ", [_ANYWHERE, _FINAL]),
-    ("a e i o u", "ə ə ə ə ə", [("C", "#")]),
-    ("a e i o u", f"{LOSS} {LOSS} {LOSS} {LOSS} {LOSS}", [("C", "#")]),
-    ("a e i o u", "ã ẽ ĩ õ ũ", [(None, "nasal"), ("nasal", None)]),
-    ("a e i o u", "aː eː iː oː uː", [_FINAL, ("#", None)]),
-    ("aː eː iː oː uː", "a e i o u", [_ANYWHERE]),
-    ("p t k", "pʰ tʰ kʰ", [("#", None), (None, "V")]),
-    ("p t k", "ʔ ʔ ʔ", [_FINAL]),
-    ("p t k s ʔ", f"{LOSS} {LOSS} {LOSS} {LOSS} {LOSS}", [_FINAL]),
-    ("m n ŋ", f"{LOSS} {LOSS} {LOSS}", [_FINAL]),
-    ("m n", "ŋ ŋ", [_FINAL]),
-    ("r l", f"{LOSS} {LOSS}", [("C", None), _FINAL]),
-    ("r l", "j j", [("C", None)]),
-    ("ʔ h", f"{LOSS} {LOSS}", [_ANYWHERE]),
-    ("b d g", "p t k", [_ANYWHERE, _FINAL]),
-    ("b d g", "β ð ɣ", [_MEDIAL]),
-    ("t d", "t̪ d̪", [_ANYWHERE]),
-    ("k s n", "c ʃ ɲ", [(None, "front")]),
-    ("r", "ɾ", [_ANYWHERE, _MEDIAL]),
-    ("w", "v", [_ANYWHERE]),
-    ("w", "β", [_ANYWHERE]),
-]
-
-
-def _tendency(words: Words, rng: random.Random) -> Change:
-    if rng.random() < 0.4:
-        return _change(words, rng)
-    olds, news, contexts = rng.choice(_TENDENCIES)
-    table = dict(zip(olds.split(), news.split(), strict=True))
-    holds = _between(*rng.choice(contexts))
-    return _shifting(lambda w, i: table[w[i]] if w[i] in table and holds(w, i) else w[i])
-
-
 def _after_changes(
     words: Words, rng: random.Random, changes: int, drifts: Sequence[Change]
 ) -> tuple[Words, Events]:
     words, events = dict(words), Events()
     for place in range(changes + len(drifts)):
-        change = _change(words, rng) if place < changes else drifts[place - changes]
+        change = random_change(words, rng) if place < changes else drifts[place - changes]
         events.append(defaultdict(set))
         for key, word in words.items():
             words[key], shifts = _changed(word, change)
@@ -306,18 +269,22 @@ def roots_of(lexicon: Lexicon, language: str) -> list[Form]:
 
 
 def simulate(
-    roots: Sequence[Form], languages: int, rng: random.Random, tendencies: int = 0
+    roots: Sequence[Form],
+    languages: int,
+    rng: random.Random,
+    tendencies: Sequence[Tendency] = (),
+    old_share: float = 0.0,
 ) -> SimulatedFamily:
     """Each root is the word for one concept. Half of the words that are lost get a successor.
 
-    :param tendencies: So many changes may recur on any branch, the more so the longer it is.
+    :param tendencies: They recur on any branch, the more so the longer it is.
+    :param old_share: So many of the inner nodes are recorded too, as Latin and Old Norse are.
     """
     protoforms = dict(enumerate(roots, 1))
     depth, decay = rng.choice([2, 3, 4, 6]), rng.choice([0.03, 0.08, 0.15])
     affixing, slips = rng.choice([0, 0.01, 0.03, 0.1]), rng.choice(SLIPS)
     concepts, daughters = {key: key for key in protoforms}, dict[str, Words]()
     events, births = dict[frozenset[str], Events](), dict[int, frozenset[str]]()
-    pool = [(_tendency(protoforms, rng), rng.choice([0.1, 0.25, 0.5])) for _ in range(tendencies)]
 
     def descend(older: Words, leaves: int) -> Clade:
         changes = min(round(rng.expovariate(1 / depth)) + (leaves == 1), 12)
@@ -327,7 +294,7 @@ def simulate(
                 concepts[len(concepts) + 1] = concepts[key]
                 words[len(concepts)] = _coined(older, rng)
         length = min(changes / depth, 1.5) * (1 if leaves == 1 else 0.4)
-        drifts = [change for change, chance in pool if rng.random() < chance * length]
+        drifts = [change for change, chance in tendencies if rng.random() < chance * length]
         words, own = _after_changes(words, rng, changes, drifts)
         clade = grow(_after_accidents(words, rng, slips, affixing), leaves)
         events[clade.languages] = own
@@ -339,7 +306,11 @@ def simulate(
             daughters[name := f"L{len(daughters) + 1}"] = words
             return Clade(name)
         left = rng.randint(1, leaves - 1)
-        return Clade("", [descend(words, size) for size in (left, leaves - left)])
+        children = [descend(words, size) for size in (left, leaves - left)]
+        if old_share and leaves < languages and rng.random() < old_share:
+            children.append(old := grow(_after_accidents(words, rng, slips, affixing), 1))
+            events[old.languages] = []
+        return Clade("", children)
 
     tree = grow(protoforms, languages)
     rows = [

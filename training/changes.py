@@ -4,6 +4,7 @@ python -m training.changes    # writes lingpy_em/history/change_odds.npz
 """
 
 import random
+from itertools import chain
 
 import numpy as np
 
@@ -11,14 +12,15 @@ from lingpy_em.data.lexicon import Lexicon
 from lingpy_em.history.change_odds import NETWORK, SHIPPED
 from lingpy_em.numeric.shipped import network_arrays, save_arrays
 from testbed import data
-from testbed.changes import Scored, simulated_families
+from testbed.changes import Scored
 from testbed.sound_change import PROTO
+from training.families import DRIFTING, RECORDED, REGULAR, family_of, for_seeds
 from training.network import fit_classifier
-from training.records import as_recorded
 
-FAMILIES, SIZES = 700, (2, 2, 3, 4, 6, 8, 12, 16)
-#: The shares of the families whose proto-forms are given, and that have the faults of real lists.
-STEERED, RECORDED = 0.3, 0.5
+#: The networks of the draft have seen none of these seeds.
+FAMILIES, SIZES = range(10_000, 10_700), (2, 2, 3, 4, 6, 8, 12, 16)
+#: The shares of the kinds of family; and of those whose proto-forms are given.
+KINDS, STEERED = {REGULAR: 0.45, DRIFTING: 0.2, RECORDED: 0.35}, 0.3
 
 
 def _without(lexicon: Lexicon, language: str) -> Lexicon:
@@ -28,17 +30,20 @@ def _without(lexicon: Lexicon, language: str) -> Lexicon:
     return data.lexicon_of(lexicon.table.name, rows)
 
 
+def _examples(seed: int) -> list[tuple[dict[str, float], bool]]:
+    """Give the inputs for each change that we find in one family, and whether it is right."""
+    rng = random.Random(seed)
+    (kind,) = rng.choices(list(KINDS), list(KINDS.values()))
+    family = family_of(kind, rng.choice(SIZES), rng)
+    proto = PROTO if rng.random() < STEERED else None
+    if proto and len(family.tree.languages) == 2:
+        family = family._replace(lexicon=_without(family.lexicon, min(family.tree.languages)))
+    scored = Scored(family, proto)
+    return [(scored.changes.odds.inputs(key), key in scored.right) for key in scored.changes.rules]
+
+
 def main() -> None:
-    rng, rows, outcomes = random.Random(0), list[dict[str, float]](), list[bool]()
-    for family in simulated_families(list(data.wordlists("train").values()), FAMILIES, 1, SIZES):
-        if rng.random() < RECORDED:
-            family = family._replace(lexicon=as_recorded(family.lexicon, rng))
-        proto = PROTO if rng.random() < STEERED else None
-        if proto and len(family.tree.languages) == 2:
-            family = family._replace(lexicon=_without(family.lexicon, min(family.tree.languages)))
-        scored = Scored(family, proto)
-        rows += map(scored.changes.odds.inputs, scored.changes.rules)
-        outcomes += (key in scored.right for key in scored.changes.rules)
+    rows, outcomes = zip(*chain.from_iterable(for_seeds(_examples, FAMILIES)), strict=True)
     inputs = np.array([list(x.values()) for x in rows], np.float32)
     network = fit_classifier(inputs, np.array(outcomes, np.float32), np.zeros(len(rows), int), 1)
     save_arrays(SHIPPED, network_arrays(NETWORK, network, list(rows[0])))

@@ -7,15 +7,16 @@ python -m training.reconstruction --check    # leaves out families in turn, and 
 import argparse
 import random
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from lingpy_em.align.correspondences import LOSS
 from lingpy_em.align.sites import symbol_of
-from lingpy_em.data.lexicon import Lexicon
-from lingpy_em.history.reconstruction.choices import EMPTY, SHIPPED, Inputs, stacked
+from lingpy_em.history.reconstruction.choices import EMPTY, SHIPPED, Inputs, shipped, stacked
 from lingpy_em.history.reconstruction.evidence import RAREST, SOUND_SHARES, SiteEvidence
 from lingpy_em.history.reconstruction.model import FIRST, SECOND, STEERED, WORDS, ProtoModel, ranked
 from lingpy_em.history.reconstruction.steering import (
@@ -25,37 +26,33 @@ from lingpy_em.history.reconstruction.steering import (
 )
 from lingpy_em.numeric.arrays import Floats, Indices
 from lingpy_em.numeric.shipped import Arrays, network_arrays, save_arrays
-from lingpy_em.phonetics.form import Form
 from lingpy_em.support.workers import Workers
 from testbed import data
 from testbed.protoforms import TUNING, ListScores, ProtoList, list_scores, proto_lists
-from testbed.sound_change import PROTO, roots_of, simulate
+from testbed.sound_change import PROTO
 from testbed.tools import MEAN, means, show
+from training.families import DRIFTING, RECORDED, REGULAR, family_of, for_seeds, wordlists
 from training.network import fit_ranker
-from training.records import as_recorded
 
-#: For each kind of simulated family: how many there are, and the sizes that one may have.
-FAMILIES = {
-    "simulated": (120, (2, 3, 4, 5, 6, 8, 10, 14)),
-    "recorded": (300, (3, 4, 5, 6, 8, 10, 14, 20, 28)),
+#: The simulated families that each network of the draft learns from; and the sites taken of each.
+#: The sites of one family are much alike, so many families count for more than many sites.
+FAMILIES, SITES = {FIRST: range(1_200), SECOND: range(1_200, 4_000)}, 150
+#: For each kind of family: its share of those, and the sizes that one may have.
+KINDS = {
+    REGULAR: (0.3, (3, 4, 6, 8, 12, 12, 14)),
+    DRIFTING: (0.2, (2, 3, 4, 5, 6, 8, 10, 14)),
+    RECORDED: (0.5, (3, 4, 5, 6, 8, 10, 14, 20, 28)),
 }
-#: The numbers of changes that may recur in such a family.
-TENDENCIES = 0, 6, 12, 20
 #: The numbers of forms that a trial gives. A larger one than a list has means nine in ten.
 GIVEN = 1, 3, 5, 10, 10, 25, 25, 50, 120, 1000
 #: The sets that a trial asks for.
 ASKED = 40
-#: For each kind of list, its share of the examples: of the draft, and of the steering.
-SHARES = {
-    "real": (0.1, 0.35),
-    "simulated": (0.25, 0.3),
-    "recorded": (0.65, 0.0),
-    "daughter": (0.0, 0.35),
-}
+#: For each kind of list, its share of the examples of the steering; and the simulated ones.
+SHARES, STEERED_FAMILIES = {"real": 0.35, "simulated": 0.3, "daughter": 0.35}, 120
 #: Each network's hidden layers, steps, and the noise on its inputs.
 PLANS = {
-    FIRST: ((48, 24), 10_000, 0.7),
-    SECOND: ((48, 24), 10_000, 0.5),
+    FIRST: ((64, 32), 30_000, 0.5),
+    SECOND: ((64, 32), 40_000, 0.4),
     STEERED: ((48, 24), 5_000, 0.3),
     WORDS: ((12,), 1_500, 0.05),
 }
@@ -75,7 +72,6 @@ class TrainingList(NamedTuple):
 
 
 class Rankings(NamedTuple):
-    source: TrainingList
     names: list[str]
     rows: Floats
     candidates: Indices
@@ -86,12 +82,9 @@ class Rankings(NamedTuple):
 def sources() -> Iterator[TrainingList]:
     for one in proto_lists(TUNING):
         yield TrainingList("real", one)
-    rng, lists = random.Random(0), data.wordlists("train")
-    # The reflex predictor, whose answers the steering weighs, has never seen these two.
-    for name in "birchallchapacuran", "bodtkhobwa":
-        del lists[name]
+    rng = random.Random(0)
     real = {file.rpartition("/")[2] for file, _, _ in TUNING.values()}
-    for name, lexicon in lists.items():
+    for name, lexicon in wordlists().items():
         if name not in real and len(lexicon.languages.names) < 40:
             for language in rng.sample(lexicon.languages.names, 2):
                 others = [x for x in lexicon.languages.names if x != language]
@@ -99,22 +92,13 @@ def sources() -> Iterator[TrainingList]:
                 one = ProtoList(name, lexicon, language, left_out)
                 if len(one.experts) >= 60:
                     yield TrainingList("daughter", one)
-    for kind, (count, sizes) in FAMILIES.items():
-        for _ in range(count):
-            family = simulate(_roots(lists, rng), rng.choice(sizes), rng, rng.choice(TENDENCIES))
-            lexicon = as_recorded(family.lexicon, rng) if kind == "recorded" else family.lexicon
-            yield TrainingList(kind, ProtoList(kind, lexicon, PROTO))
+    for _ in range(STEERED_FAMILIES):
+        kind = rng.choice([REGULAR, DRIFTING])
+        family = family_of(kind, rng.choice(KINDS[kind][1]), rng)
+        yield TrainingList("simulated", ProtoList(kind, family.lexicon, PROTO))
 
 
-def _roots(lists: Mapping[str, Lexicon], rng: random.Random) -> list[Form]:
-    roots: list[Form] = []
-    while len(roots) < 80:
-        lexicon = lists[rng.choice(sorted(lists))]
-        roots = roots_of(lexicon, rng.choice(lexicon.languages.names))
-    return rng.sample(roots, min(len(roots), rng.choice([60, 150, 400])))
-
-
-def sound_shares() -> Arrays:
+def counted_sounds() -> Arrays:
     """Give each sound's share of a language's sounds, in the mean of the training lists."""
     lists, shares = data.wordlists("train").values(), defaultdict[str, float](float)
     for lexicon in lists:
@@ -128,36 +112,25 @@ def sound_shares() -> Arrays:
     return {"sounds": np.array(sounds), "shares": np.array([shares[x] for x in sounds], np.float32)}
 
 
-def _examples(
-    source: TrainingList, inputs: Inputs, candidates: Indices, chosen: Indices, right: list[int]
-) -> Rankings:
+def _examples(inputs: Inputs, candidates: Indices, chosen: Indices, right: ArrayLike) -> Rankings:
     own = {name: x[chosen] if np.ndim(x) else x for name, x in inputs.items()}
     return Rankings(
-        source, list(own), stacked(own, candidates[chosen]), candidates[chosen], np.array(right)
+        list(own), stacked(own, candidates[chosen]), candidates[chosen], np.array(right, np.int64)
     )
 
 
-def _true_symbols(source: TrainingList) -> tuple[Indices, list[int]]:
+def _true_symbols(words: ProtoList) -> tuple[Indices, Indices]:
     """The sites of the experts' sets, and the first sound of the experts' label for each."""
-    sites = source.words.sites
+    sites = words.sites
     numbers = {symbol: n for n, symbol in enumerate(sites.symbols)}
-    rows = aligned_with(sites, source.words.experts)
+    rows = aligned_with(sites, words.experts)
     labels = (label for found in rows.values() for label in labels_in(found)[1:-1])
     right = [numbers.get(symbol_of(label[0]) if label else LOSS, len(numbers)) for label in labels]
-    return np.array([site for number in rows for site in sites.of_set(number)]), right
+    return np.array([site for number in rows for site in sites.of_set(number)]), np.array(right)
 
 
-def _fit(name: str, examples: Sequence[Rankings], steering: bool) -> Arrays:
-    """Each list of a kind weighs the same, however long it is."""
-    sizes: dict[str, dict[int, int]] = {kind: {} for kind in SHARES}
-    for x in examples:
-        own = sizes[x.source.kind]
-        own[id(x.source)] = own.get(id(x.source), 0) + len(x.right)
-    weights = [
-        np.full(len(x.right), SHARES[x.source.kind][steering] / len(own) / own[id(x.source)])
-        for x in examples
-        for own in [sizes[x.source.kind]]
-    ]
+def _fit(name: str, examples: Sequence[Rankings], weights: Sequence[float]) -> Arrays:
+    """:param weights: For each of these, how often each of its choices is drawn."""
     candidates = np.concatenate([x.candidates for x in examples])
     listed = candidates != EMPTY
     places = np.where(listed, np.cumsum(listed).reshape(listed.shape) - 1, EMPTY)
@@ -165,24 +138,35 @@ def _fit(name: str, examples: Sequence[Rankings], steering: bool) -> Arrays:
     rows = np.concatenate([x.rows for x in examples])
     hidden, steps, noise = PLANS[name]
     start = np.where(listed, rows[places, 0], -np.inf).astype(np.float32)
-    network = fit_ranker(rows, places, start, right, hidden, steps, np.concatenate(weights), noise)
+    chances = np.repeat(weights, [len(x.right) for x in examples])
+    network = fit_ranker(rows, places, start, right, hidden, steps, chances, noise)
     return network_arrays(name, network, examples[0].names)
 
 
-def fit_draft(chosen: Sequence[TrainingList]) -> dict[str, np.ndarray]:
-    chosen = [source for source in chosen if SHARES[source.kind][0]]
-    evidence = [SiteEvidence(source.words.patterns, source.words.tree) for source in chosen]
-    every = list(zip(chosen, evidence, map(_true_symbols, chosen), strict=True))
-    networks = dict(
-        _fit(FIRST, [_examples(s, e.inputs, e.candidates, *t) for s, e, t in every], False)
-    )
-    second = [
-        _examples(
-            s, e.second_inputs(ranked(FIRST, networks, e.inputs, e.candidates)), e.candidates, *t
-        )
-        for s, e, t in every
-    ]
-    return networks | dict(_fit(SECOND, second, False))
+def _draft_examples(networks: Arrays, seed: int) -> Rankings | None:
+    """Give those of the first network that is not yet fitted. A family may have no set left."""
+    rng = random.Random(seed)
+    (kind,) = rng.choices(list(KINDS), [share for share, _ in KINDS.values()])
+    family = family_of(kind, rng.choice(KINDS[kind][1]), rng)
+    if not (words := ProtoList(kind, family.lexicon, PROTO)).experts:
+        return None
+    # A linguist may give the tree, but mostly we have only our guess.
+    evidence = SiteEvidence(words.patterns, family.tree if kind == REGULAR else words.tree)
+    inputs, candidates = evidence.inputs, evidence.candidates
+    if networks:
+        inputs = evidence.second_inputs(ranked(FIRST, networks, inputs, candidates))
+    sites, right = _true_symbols(words)
+    chosen = rng.sample(range(len(sites)), min(len(sites), SITES))
+    return _examples(inputs, candidates, sites[chosen], right[chosen])
+
+
+def fit_draft() -> Arrays:
+    """No real list is used. The networks would learn the habits of its author by heart."""
+    networks: dict[str, np.ndarray] = {}
+    for name, seeds in FAMILIES.items():
+        examples = [x for x in for_seeds(partial(_draft_examples, networks), seeds) if x]
+        networks |= _fit(name, examples, [1] * len(examples))
+    return networks
 
 
 class Trial(NamedTuple):
@@ -221,32 +205,38 @@ def _word_examples(trial: Trial, steered: bool) -> Rankings:
         )
         for number, found in zip(asked, words, strict=True)
     ]
-    return _examples(source, *model.word_inputs(guess, asked, words), np.arange(len(asked)), right)
+    return _examples(*model.word_inputs(guess, asked, words), np.arange(len(asked)), right)
 
 
-def fit(chosen: Sequence[TrainingList]) -> dict[str, np.ndarray]:
-    networks, rng = fit_draft(chosen), random.Random(0)
-    steering = (source for source in chosen if SHARES[source.kind][1])
-    every = [trial for source in steering for trial in trials(source, networks, rng)]
-    networks |= _fit(
-        STEERED,
-        [
-            _examples(
-                e.source, e.steering.inputs, e.steering.candidates, np.arange(len(e.right)), e.right
-            )
-            for e in every
-        ],
-        True,
-    )
-    examples = [_word_examples(trial, True) for trial in every]
-    examples += [_word_examples(e, False) for e in every[::4] if e.source.kind == "real"]
-    return networks | dict(_fit(WORDS, examples, True))
+def _steering_examples(trial: Trial) -> Rankings:
+    steering = trial.steering
+    return _examples(steering.inputs, steering.candidates, np.arange(len(trial.right)), trial.right)
 
 
-def check(every: Sequence[TrainingList]) -> None:
+def _fit_to_trials(name: str, every: Sequence[Trial], examples: Sequence[Rankings]) -> Arrays:
+    """Each list of a kind weighs the same, however long it is."""
+    sizes = {kind: Counter[ProtoList]() for kind in SHARES}
+    for trial, own in zip(every, examples, strict=True):
+        sizes[trial.source.kind][trial.source.words] += len(own.right)
+    lists = (trial.source for trial in every)
+    weights = [SHARES[kind] / len(sizes[kind]) / sizes[kind][words] for kind, words in lists]
+    return _fit(name, examples, weights)
+
+
+def fit_steering(chosen: Sequence[TrainingList], draft: Arrays) -> Arrays:
+    networks, rng = dict(draft), random.Random(0)
+    every = [trial for source in chosen for trial in trials(source, networks, rng)]
+    networks |= _fit_to_trials(STEERED, every, list(map(_steering_examples, every)))
+    drafts = [x for x in every[::4] if x.source.kind == "real"]
+    examples = [_word_examples(x, True) for x in every] + [_word_examples(x, False) for x in drafts]
+    return networks | dict(_fit_to_trials(WORDS, every + drafts, examples))
+
+
+def check(every: Sequence[TrainingList], draft: Arrays) -> None:
     rows = {}
     for fold in FOLDS:
-        networks = fit([x for x in every if x.kind != "real" or x.words.name not in fold])
+        chosen = [x for x in every if x.kind != "real" or x.words.name not in fold]
+        networks = fit_steering(chosen, draft)
         for words in (x.words for x in every if x.kind == "real" and x.words.name in fold):
             rows[words.name] = list_scores(words, words.model(networks), 3)
     table = {**rows, MEAN: means(rows.values())}
@@ -261,10 +251,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--check", action="store_true")
     if parser.parse_args().check:
-        check(list(sources()))
+        check(list(sources()), shipped())
     else:
-        save_arrays(SOUND_SHARES, sound_shares())
-        save_arrays(SHIPPED, fit(list(sources())))
+        save_arrays(SOUND_SHARES, counted_sounds())
+        draft = fit_draft()
+        save_arrays(SHIPPED, fit_steering(list(sources()), draft))
 
 
 if __name__ == "__main__":

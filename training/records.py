@@ -2,6 +2,7 @@
 
 The simulation gives each language nearly every root, bare and regular. A real list has derivatives
 and compounds, gaps, worn words, look-alikes, and changes that have reached only some words.
+Some of its sources leave out length, nasality or the boundaries of morphemes.
 """
 
 import random
@@ -10,14 +11,17 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from lingpy_em.align.correspondences import LOSS
+from lingpy_em.align.scores import TONE, kind_of, sound_of
 from lingpy_em.data.lexicon import Lexicon
 from lingpy_em.data.word import Word
 from lingpy_em.phonetics.form import Form
-from lingpy_em.phonetics.sound_changes import outcomes
+from lingpy_em.phonetics.sound_changes import outcomes, parts_of
 from testbed.data import lexicon_of
-from testbed.sound_change import PROTO, is_in
+from testbed.sound_change import PROTO, is_in, without_mark
 
 _AFFIXES, _LONGEST = 5, 12
+#: The shares of the languages whose source neglects a mark; and the boundaries.
+_NEGLECTED, _UNPARTED = 0.25, 0.4
 
 
 class Habits(NamedTuple):
@@ -65,6 +69,7 @@ def as_recorded(lexicon: Lexicon, rng: random.Random) -> Lexicon:
 
 
 def _recorded(forms: list[Form], habits: Habits, rng: random.Random) -> list[Form]:
+    forms = _as_written(forms, rng)
     for _ in range(rng.randint(0, habits.diffusing)):
         forms = _after_diffusion(forms, rng)
     prefixes = [rng.choice(forms)[: rng.randint(1, 3)] for _ in range(_AFFIXES)]
@@ -89,6 +94,22 @@ def _recorded(forms: list[Form], habits: Habits, rng: random.Random) -> list[For
             form, chance = added + joint + form if in_front else form + joint + added, derived / 2
         recorded.append(form)
     return recorded
+
+
+def _as_written(forms: list[Form], rng: random.Random) -> list[Form]:
+    sounds = {x for form in forms for x in form if kind_of(sound_of(x)) < TONE}
+    for mark in sorted({mark for x in sounds for mark in parts_of(x)[1]}):
+        if rng.random() < _NEGLECTED:
+            share = rng.choice([0.3, 0.6, 1])
+            forms = [
+                tuple(without_mark(x, mark) if mark in parts_of(x)[1] else x for x in form)
+                if rng.random() < share
+                else form
+                for form in forms
+            ]
+    if rng.random() < _UNPARTED:
+        return [tuple(x for x in form if x != "+") for form in forms]
+    return forms
 
 
 def _after_diffusion(forms: Sequence[Form], rng: random.Random) -> list[Form]:

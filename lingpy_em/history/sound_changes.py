@@ -103,16 +103,18 @@ class SoundChanges:
 
     @cached_property
     def odds(self) -> ChangeOdds:
-        stated = {
-            key: Stated(
-                self.shown[key] or self.shifts[key],
-                [x.is_example for stage, x in steps if self._own.node[stage] == key[0]],
-                [stage for stage, x in steps if x.is_example],
-                "merger" in self._kinds[key],
-            )
-            for key, steps in self.steps.items()
-        }
-        return ChangeOdds(self.descent, stated)
+        return ChangeOdds(self.descent, {key: self._stated(key) for key in self.rules})
+
+    def _stated(self, key: RuleId) -> Stated:
+        """A word that the list has under several concepts speaks once."""
+        nodes = self._own.node
+        steps = {(nodes[n], x.before, self.forms[n]): (n, x) for n, x in self.steps[key]}.values()
+        return Stated(
+            self.shown[key] or self.shifts[key],
+            [x.is_example for stage, x in steps if nodes[stage] == key[0]],
+            [stage for stage, x in steps if x.is_example],
+            "merger" in self._kinds[key],
+        )
 
     @cached_property
     def _sounds(self) -> dict[RuleId, Counter[str]]:

@@ -139,6 +139,15 @@ def test_a_change_is_less_probable_with_exceptions_and_between_unknown_ancestors
     assert given.probability > max(drafted.probability, broken.probability, 0.9)
 
 
+def test_a_word_under_many_concepts_makes_its_change_no_more_probable(save):
+    rows = descendants({"A": [], "B": [], "C": [("s(?= i)", "ʃ")]}, 60)
+    concept = next(x["CONCEPT"] for x in rows if "ʃ" in x["TOKENS"])
+    word = [x for x in rows if x["CONCEPT"] == concept]
+    again = [x | {"CONCEPT": f"again{n}", "COGID": 100 + n} for n in range(20) for x in word]
+    (once,), (often,) = (reconstruct(save(x)).changes for x in (rows, rows + again))
+    assert often.probability == pytest.approx(once.probability, abs=0.015)
+
+
 def test_the_draft_gives_complementary_patterns_one_sound(save):
     change = "k(?= i)", "tʃ"
     found = reconstruct(save(descendants({"A": [change], "B": [change], "C": [change], "D": []})))
@@ -168,6 +177,14 @@ def test_a_contrast_that_one_language_keeps_is_old_though_its_sound_is_rare(save
     assert {x.text for x in reconstruct(save(descendants(daughters))).changes} == {
         f"*{rare} > {common}"
     }
+
+
+@pytest.mark.parametrize("merging", ["", "D", "CD"])
+def test_nasal_vowels_that_no_neighbour_explains_are_old(save, merging):
+    nasal, oral = [("e", "ã"), ("o", "ĩ")], [("e", "a"), ("o", "i")]
+    rows = descendants({x: oral if x in merging else nasal for x in "ABCD"})
+    found = reconstruct(save(rows))
+    assert {x.proto for x in found.patterns if x.reflexes["A"] in ("ã", "ĩ")} == {"ã", "ĩ"}
 
 
 def test_a_merger_is_not_undone_even_in_the_less_natural_direction(save):

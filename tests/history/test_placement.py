@@ -6,10 +6,10 @@ import pytest
 from lingpy_em.history.change.inventory import Inventory
 from lingpy_em.history.change.placement import Costs, placed
 
-INVENTORY = Inventory("pf")
+INVENTORY = Inventory("pftθkx")
 
 
-def roots(patterns):
+def roots(patterns, series=((-1, -1), (-1, -1))):
     """A pattern has the sounds of two sisters, and the nats against each of these at the root."""
     count = len(patterns)
     tried = np.array([[INVENTORY.numbers[x] for x in own] for own, _ in patterns], np.int32)
@@ -19,6 +19,7 @@ def roots(patterns):
         tried=tried,
         at_nodes=at_nodes,
         shifts=np.ones((count, 2, 2)),
+        series=np.tile(series, (count, 1, 1)),
         splits=np.where(is_same, 2, -1).astype(np.float32),
         partners=np.full(count, -1),
         breakings=np.zeros(count),
@@ -34,3 +35,10 @@ def roots(patterns):
 @pytest.mark.parametrize(("against_f", "expected"), [(5, "fff"), (7, "ppp")])
 def test_a_shared_change_is_turned_round_if_its_patterns_gain_together(against_f, expected):
     assert roots([("pf", [0, against_f]), ("pf", [3, 0]), ("pf", [3, 0])]) == expected
+
+
+@pytest.mark.parametrize(
+    ("series", "expected"), [([[-1, -1], [-1, -1]], "fθk"), ([[-1, 0], [1, -1]], "ptk")]
+)
+def test_the_shifts_of_a_series_run_the_same_way(series, expected):
+    assert roots([("pf", [1, 0]), ("tθ", [1, 0]), ("kx", [0, 3])], series) == expected

@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 
 from lingpy_em import read
-from lingpy_em.align.sites import LOST
 from lingpy_em.history.reconstruction.model import ProtoModel
 from lingpy_em.history.reconstruction.steering import NOTHING, Steering, aligned_with
 from lingpy_em.support.workers import Workers
@@ -14,27 +13,6 @@ from tests.helpers import descendants
 
 def source_of(save, changes):
     return ProtoList("family", read(save(descendants({"Old": [], **changes}, 60))), "Old")
-
-
-def test_in_doubt_a_draft_keeps_a_sound(save, monkeypatch):
-    source = source_of(save, {"A": [], "B": [], "C": [("l ", "")], "D": [("l ", "")]})
-    lost = ProtoModel(source.patterns, source.tree).draft.shares[:, LOST]
-    monkeypatch.setattr("lingpy_em.history.reconstruction.model.LOSS_IN_DRAFT", 1)
-    draft = ProtoModel(source.patterns, source.tree).draft
-    doubtful = (draft.shares[:, LOST] > 0.02) & (draft.shares[:, LOST] < 0.9)
-    assert doubtful.any() and (lost[doubtful] < 0.95 * draft.shares[doubtful, LOST]).all()
-
-
-def test_in_doubt_a_draft_leans_to_the_commoner_sound(save, monkeypatch):
-    source = source_of(save, {"A": [], "B": [("i", "ɪ")], "C": [("i", "ɪ")]})
-
-    def share_of_rare():
-        draft = ProtoModel(source.patterns, source.tree).draft
-        return draft.shares[draft.candidates == source.sites.symbols.index("ɪ")].sum()
-
-    leaning = share_of_rare()
-    monkeypatch.setattr("lingpy_em.history.reconstruction.model.COMMONNESS_IN_DRAFT", 0)
-    assert leaning < 0.5 * share_of_rare()
 
 
 def test_a_form_that_no_daughter_could_have_gives_way_to_one_of_a_usual_shape(save):

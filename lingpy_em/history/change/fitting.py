@@ -6,10 +6,11 @@ fitted by turns (compare Bouchard-Côté et al. 2013, Hruschka et al. 2015):
 
     inventory, cascade       sounds and words as numbers; deriving a word; the cost of exceptions
     etymologies              the stages of each set
-    outline, placement       the first forms, from whole patterns; with `adjacency`
+    outline, placement       the first forms, from whole patterns; with `adjacency` and `splits`
     ancestors                the forms, given the rules
     search                   the rules, given the forms; with `learning` and `gains`
     environments             the best conditions for a rule; with `conditioning`
+    series                   which shifts are one change
     steps, order             what the rules do to each word, and which order that proves
     notation, parsing        the text of a rule
 """

@@ -206,8 +206,8 @@ def best_rule(
             cases[int(is_inside), int(gains[case] > rarity * weights[case])] += weights[case]
         if gain < least or cases[1, 1] <= 1:
             break
-        contrast = _entropy(cases[0, 0] + cases[1, 0], cases[0, 1] + cases[1, 1])
-        contrast -= _entropy(cases[0, 0], cases[0, 1]) + _entropy(cases[1, 0], cases[1, 1])
+        contrast = entropy(cases[0, 0] + cases[1, 0], cases[0, 1] + cases[1, 1])
+        contrast -= entropy(cases[0, 0], cases[0, 1]) + entropy(cases[1, 0], cases[1, 1])
         is_regular = cases[1, 1] > regularity * (cases[1, 0] + cases[1, 1])
         if is_regular and contrast + TIE >= CONTRAST * price:
             for row in range(len(rule)):
@@ -231,7 +231,7 @@ def _uses(word: Words, sound: int) -> int:
 
 
 @kernel
-def _entropy(a: float, b: float) -> float:
+def entropy(a: float, b: float) -> float:
     """Give the nats that it takes to say which of a + b cases are the a."""
     return a * math.log((a + b) / a) + b * math.log((a + b) / b) if a and b else 0.0
 

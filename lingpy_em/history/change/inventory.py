@@ -57,8 +57,10 @@ VOWEL_CLASSES, CLASSES = tuple(_VOWELS), (*_VOWELS, *_CONSONANTS)
 _LARYNGEALS = {"h": _FRICATIVE, "ɦ": _FRICATIVE, "ʔ": _STOP}
 #: In nats. A boundary comes and goes with the transcriber, and never becomes a sound.
 _BOUNDARY, _IMPOSSIBLE = 0.5, 30.0
+#: In nats. Below this cost, a shift is in the table of known changes.
+KNOWN = 4.0
 #: Added where a vowel becomes a consonant or the reverse, unless the change is a known one.
-_OTHER_KIND, _KNOWN = 3.0, 4.0
+_OTHER_KIND = 3.0
 #: The marks of a narrow transcription, as in d̥ or e̞. Such detail is seldom old, so it costs this
 #: much less to gain it, and this much more to lose it.
 _DETAILS, _DETAIL = (
@@ -113,7 +115,7 @@ class Inventory:
         costs = change_costs([LOSS if x in SIGNS else x for x in self.sounds])
         is_tone, is_vowel, is_sign = (self.kinds == kind for kind in (TONE, VOWEL, SIGN))
         are_sounds = ~is_sign[:, None] & ~is_sign
-        costs += _OTHER_KIND * (are_sounds & (is_vowel[:, None] != is_vowel) & (costs > _KNOWN))
+        costs += _OTHER_KIND * (are_sounds & (is_vowel[:, None] != is_vowel) & (costs > KNOWN))
         details = np.array([len(_DETAILS.intersection(parts_of(x)[1])) for x in self.sounds])
         costs += _DETAIL * (details[:, None] - details) * are_sounds
         costs[are_sounds & (is_tone[:, None] != is_tone)] = _IMPOSSIBLE

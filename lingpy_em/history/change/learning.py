@@ -42,20 +42,19 @@ from lingpy_em.history.change.inventory import (
     Words,
     classes_of,
 )
+from lingpy_em.history.change.series import series_of
 from lingpy_em.numeric.arrays import Doubles, Indices
 
 # These were chosen on simulated families and the tuning lists.
 #: In nats: the price of a rule besides its shift; of each further shift; and of a second sound.
 RULE, FURTHER_SHIFT, CLUSTER = 7.0, 4.0, 2.0
-#: In nats: below this cost a shift is in the table of known changes; and the cost of any other.
-_KNOWN, _UNUSUAL = 4.0, 6.0
+#: In nats, the cost of a shift that is not in the table of known changes.
+_UNUSUAL = 6.0
 
 #: The sounds of a source and of an outcome, as in a row of a rule.
 Numbered = tuple[int, ...]
 #: The shifts of one rule.
 Series = tuple[Numbered, ...]
-_MANNERS = {"[stop]", "[fricative]", "[voiced]", "[nasal]", "[liquid]", "[aspirated]", "[palatal]"}
-_MANNERS |= {"[long]", "[nasalised]", "[high]", "[low]", "V"}
 
 
 class BranchWords(NamedTuple):
@@ -215,11 +214,8 @@ class RuleLearner:
             return ["breaking"]
         if shift[1] or shift[LONGEST + 1] or not old or self.inventory.kinds[old] == TONE:
             return []
-        before, after = (_MANNERS.intersection(classes_of(sounds[x])) for x in (old, new))
-        names: list[object] = [("V" in before, new)]
-        if new and before != after and self.inventory.costs[old, new] < _KNOWN:
-            names.append(("V" in before, frozenset(before - after), frozenset(after - before)))
-        return names
+        names = ("V" in classes_of(sounds[old]), new), series_of(self.inventory, old, new)
+        return [name for name in names if name]
 
     def _is_breaking(self, shift: Numbered) -> bool:
         old, other, _, first, second, _ = (classes_of(self.inventory.sounds[x]) for x in shift)

@@ -14,31 +14,22 @@ from lingpy_em.history.change.adjacency import Adjacency
 from lingpy_em.history.change.ancestors import NONE, Opinion
 from lingpy_em.history.change.cascade import (
     CONDITIONS,
-    FAR_LEFT,
-    FAR_RIGHT,
-    LEFT,
     OUTCOME,
-    RIGHT,
     SOURCE,
-    STRESS,
     Rule,
     cascade_of,
 )
 from lingpy_em.history.change.environments import within
 from lingpy_em.history.change.etymologies import Etymologies
-from lingpy_em.history.change.inventory import EDGE, NOTHING, SIGNS, VOWEL, Inventory, Words
+from lingpy_em.history.change.inventory import EDGE, NOTHING, Inventory, Words
 from lingpy_em.history.change.learning import RULE, STRICT
 from lingpy_em.history.change.placement import MOST_OPINION, OPINION, SLIP, Costs, placed
-from lingpy_em.numeric.arrays import Doubles, Floats, Indices, ranges
-from lingpy_em.numeric.kernel import kernel
+from lingpy_em.history.change.series import numbered_series
+from lingpy_em.history.change.splits import costs_of_splits, environments
+from lingpy_em.numeric.arrays import Doubles, Indices, ranges
 
 # These were chosen on simulated families and the tuning lists.
-#: The price of a split that an environment explains; and of one that none does, which grows with
-#: the patterns' size by the power `OPINION`. Vowels and tones also split by stress and by lost
-#: syllables, which no word may show any more.
-SPLIT, UNEXPLAINED, UNEXPLAINED_VOWEL = 2.0, 22.0, 2.0
-#: Those costs hold for a pattern without exceptions. For another, they fall with its regularity
-#: to this power.
+#: A split costs less where a pattern has exceptions, by its regularity to this power.
 TRUST = 3.0
 #: Two patterns contrast if it would cost more than this for them to part.
 APART = 20.0
@@ -51,13 +42,9 @@ REACH = 2
 OVERRULING = 9.0
 #: Added for a stop that is voiced at the edge of a word. That mostly takes voiced neighbours.
 VOICING = 5.0
-#: The sites that a pattern needs; the sounds that are tried for it; and those that an environment
-#: may name.
-FEWEST_SITES, _TRIED, _NAMED = 3, 7, 12
+#: The sites that a pattern needs; and the sounds that are tried for it.
+FEWEST_SITES, _TRIED = 3, 7
 _MOST_PATTERNS, _FEWEST_VOTES = 1000, 0.3
-#: The best environment leaves some share of the smaller pattern on the wrong side. Up to the first
-#: share it explains the split, and from the second on it does no better than chance.
-_EXPLAINED, _CHANCE = 0.45, 0.75
 
 
 class Outline:
@@ -122,14 +109,15 @@ class Outline:
         np.maximum(at_root, of_others, out=at_root, where=is_fused & np.isfinite(of_others))
         passing = np.array([np.bincount(self._cells(x)[2], minlength=count) for x in own.passing])
         trust = self._regularity(patterns, sounds, nodes) ** TRUST
-        is_consonant = inventory.kinds[tried[:, 0]] > VOWEL
-        most = np.where(is_consonant, UNEXPLAINED, UNEXPLAINED_VOWEL) * trust
-        splits = _costs_of_splits(self._environments(seen), self._sizes, tried, most)
+        slots = self._slots
+        counts = environments(inventory, seen[slots], self._pattern[slots], self._weights())
+        splits = costs_of_splits(inventory, counts, self._sizes, tried, trust)
         prices = RULE + rarities - np.median(rarities)
         free, shifts = self._free_shifts(fixed, seen), self._shifts(tried, seen)
         of_branches = passing.T.copy(), np.array(own.nodes.parents), prices, rarities, free
-        of_patterns = tried, at_nodes, shifts, splits, adjacency.partners, adjacency.breakings()
-        chosen = placed(Costs(*of_patterns, *of_branches))
+        of_patterns = tried, at_nodes, shifts, numbered_series(inventory, tried), splits
+        of_neighbours = adjacency.partners, adjacency.breakings()
+        chosen = placed(Costs(*of_patterns, *of_neighbours, *of_branches))
         stages, columns, patterns = self._cells(np.flatnonzero(~own.is_known))
         states[stages, columns] = chosen[patterns, own.node[stages]]
         roots = chosen[:, 0]
@@ -231,49 +219,12 @@ class Outline:
         costs = inventory.costs[tried[:, :, None], tried[:, None, :]]
         return costs + VOICING * at_edge[:, None, None] * is_voicing
 
-    def _environments(self, seen: Words) -> Floats:
-        """Count each pattern's sites in each of some simple environments.
+    def _weights(self) -> Doubles:
+        """Give what the environment of each slot counts. Those of a pattern add up to its size.
 
         A site with few languages fits several patterns, so it says little of any.
         """
-        inventory, seen = self._inventory, seen[self._slots]
-        common = np.argsort(-np.bincount(seen[:, :2].ravel()), kind="stable")[:_NAMED]
-        terms = [*range(EDGE, len(SIGNS)), *inventory.classes.values(), *common.tolist()]
-        is_in = inventory.is_in[:, terms]
-        holding = [is_in[seen[:, place]] for place in (LEFT, RIGHT, FAR_LEFT, FAR_RIGHT, STRESS)]
-        # Some need both sides, as `V _ V` and `# _ C` do.
-        is_plain = inventory.is_in[:, [EDGE, inventory.classes["V"], inventory.classes["C"]]]
-        holding += [x[:, None] & is_plain[seen[:, RIGHT]] for x in is_plain[seen[:, LEFT]].T]
-        order = np.argsort(self._pattern[self._slots], kind="stable")
-        starts = np.cumsum(self._sizes) - self._sizes
         own, patterns = self._etymologies, self._pattern[self._slots]
         languages = np.repeat(np.bincount(own.set_of, own.is_known), np.diff(own.slot_starts))
         weights = languages[self._slots].astype(float) ** FULLNESS * self._shares
-        weights *= (self._sizes / np.bincount(patterns, weights))[patterns]
-        counts = np.hstack(holding) * weights.astype(np.float32)[:, None]
-        return np.add.reduceat(counts[order], starts)
-
-
-@kernel
-def _costs_of_splits(counts: Floats, sizes: Indices, tried: Words, most: Doubles) -> Floats:
-    """Give what it costs for two patterns to part. It is -1 if they can never have one sound."""
-    costs = np.full((len(sizes), len(sizes)), -1.0, np.float32)
-    for p in range(len(sizes)):
-        for q in range(p):
-            may_meet = False
-            for a in tried[p]:
-                for b in tried[q]:
-                    may_meet |= a == b and a > EDGE
-            if may_meet:
-                fewest = errors = float(min(sizes[p], sizes[q]))
-                for k in range(counts.shape[1]):
-                    difference = counts[p, k] - counts[q, k]
-                    errors = min(errors, sizes[p] - difference, sizes[q] + difference)
-                unexplained = min(
-                    max((errors / fewest - _EXPLAINED) / (_CHANCE - _EXPLAINED), 0.0), 1.0
-                )
-                cost = min(
-                    SLIP * fewest, SPLIT + unexplained * min(most[p], most[q]) * fewest**OPINION
-                )
-                costs[p, q] = costs[q, p] = cost
-    return costs
+        return weights * (self._sizes / np.bincount(patterns, weights))[patterns]

@@ -2,7 +2,8 @@
 
 One pattern is placed at a time, on the whole tree and as cheaply as the others allow (Sankoff
 1975). That cannot move a change that several patterns share, since the first to leave it would save
-nothing. So each such change is also forbidden in turn, and all its patterns are placed anew.
+nothing. So each such shift is also forbidden in turn, and all its patterns are placed anew. So is
+each series of shifts.
 """
 
 from typing import NamedTuple
@@ -21,6 +22,8 @@ SLIP = 3.0
 INSERTION = 20.0
 #: Added for a return to the root's sound. Sisters more often drift the same way (Sapir 1921).
 RETURN = 2.0
+#: The price of a further shift in a series that the branch has already.
+IN_SERIES = 3.0
 #: The networks judge the sites of a pattern alike, so their costs add up only by this power.
 OPINION = 0.5
 MOST_OPINION = 30.0
@@ -41,6 +44,8 @@ class Costs(NamedTuple):
     at_nodes: Doubles
     #: By pattern and two places, how unusual that shift is.
     shifts: Doubles
+    #: By the same, the number of that shift's series, or NONE.
+    series: Indices
     #: By two patterns, what it costs them to part. It is -1 if they can never have one sound.
     splits: Floats
     #: For each pattern, as `adjacency.py` gives them.
@@ -59,33 +64,40 @@ class Costs(NamedTuple):
 def placed(costs: Costs) -> Words:
     """Give the sound of each pattern at each node. The largest patterns must come first."""
     chosen = np.full(costs.at_nodes.shape[:2], NONE, np.int32)
-    _search(costs, chosen)
+    old, new = costs.tried[:, :, None].astype(np.int64), costs.tried[:, None, :]
+    _search(costs, chosen, np.where(old == new, NONE, old * (costs.tried.max() + 1) + new))
     return np.take_along_axis(costs.tried, chosen, 1)
 
 
 @kernel
-def _search(costs: Costs, chosen: Words) -> None:
-    """:param chosen: By pattern and node, the place. A pattern is *out* while its root has NONE."""
+def _search(costs: Costs, chosen: Words, shifts: Indices) -> None:
+    """
+    :param chosen: By pattern and node, the place. A pattern is *out* while its root has NONE.
+    :param shifts: By pattern and two places, a number for that shift.
+    """
     (count, nodes), work = chosen.shape, 0
     for sweep in range(2 * _SWEEPS):
         for p in range(count if sweep == _SWEEPS else 0):
             for branch in range(1, nodes if work < _MOST_WORK else 0):
-                work += nodes * _move_change(costs, chosen, p, branch)
+                work += nodes * _move_change(costs, chosen, p, branch, shifts)
+                work += nodes * _move_change(costs, chosen, p, branch, costs.series)
         for p in range(count):
-            _put_in(costs, chosen, p, _steps(costs, chosen, p, 0, NONE, NONE))
+            _put_in(costs, chosen, p, _steps(costs, chosen, p, 0, shifts, NONE))
 
 
 @kernel
-def _move_change(costs: Costs, chosen: Words, first: int, branch: int) -> int:
+def _move_change(costs: Costs, chosen: Words, first: int, branch: int, changes: Indices) -> int:
     """Do without this pattern's change on this branch, if that is cheaper for all that have it.
 
     Give their number. It is 0 if the pattern is alone, or if a larger one has had this turn.
+
+    :param changes: The numbers of the shifts, or those of their series.
     """
-    tried, parent = costs.tried, costs.parents[branch]
-    source, outcome = tried[first, chosen[first, parent]], tried[first, chosen[first, branch]]
+    parent = costs.parents[branch]
+    change = changes[first, chosen[first, parent], chosen[first, branch]]
     sharing, size = np.empty(len(chosen), np.int64), 0
-    for p in range(len(chosen) if source != outcome else 0):
-        if tried[p, chosen[p, parent]] == source and tried[p, chosen[p, branch]] == outcome:
+    for p in range(len(chosen) if change != NONE else 0):
+        if changes[p, chosen[p, parent], chosen[p, branch]] == change:
             if p < first:
                 return 0
             sharing[size], size = p, size + 1
@@ -98,14 +110,14 @@ def _move_change(costs: Costs, chosen: Words, first: int, branch: int) -> int:
         for node in range(chosen.shape[1]):
             old[k, node] = chosen[p, node]
         chosen[p, 0] = NONE
-        steps = _steps(costs, chosen, p, 0, NONE, NONE)
+        steps = _steps(costs, chosen, p, 0, changes, NONE)
         for node in range(chosen.shape[1]):
             saving += costs.at_nodes[p, node, old[k, node]]
             if node:
                 saving += _step(steps, node, old[k, costs.parents[node]], old[k, node], old[k, 0])
     for p in sharing[:size]:
         if saving > _TIE:
-            saving -= _put_in(costs, chosen, p, _steps(costs, chosen, p, branch, source, outcome))
+            saving -= _put_in(costs, chosen, p, _steps(costs, chosen, p, branch, changes, change))
     for k in range(size if saving <= _TIE else 0):
         for node in range(chosen.shape[1]):
             chosen[sharing[k], node] = old[k, node]
@@ -113,7 +125,9 @@ def _move_change(costs: Costs, chosen: Words, first: int, branch: int) -> int:
 
 
 @kernel
-def _steps(costs: Costs, chosen: Words, p: int, branch: int, source: int, outcome: int) -> Doubles:
+def _steps(
+    costs: Costs, chosen: Words, p: int, branch: int, changes: Indices, change: int
+) -> Doubles:
     """Give by branch and two places what that step costs the pattern, given the others.
 
     The last three arguments are a change that must not be a rule.
@@ -151,7 +165,7 @@ def _steps(costs: Costs, chosen: Words, p: int, branch: int, source: int, outcom
     # A sound that the root seems to have does not come back once it is lost.
     is_old = tried[p, costs.at_nodes[p, 0].argmin()] != NOTHING
     insertion = (INSERTION + SLIP * passing[p].max() * is_old) * (1 - costs.breakings[p])
-    q = costs.partners[p]
+    q, is_begun = costs.partners[p], _begun_series(costs, chosen, p)
     for node in range(1, nodes):
         old = new = NOTHING  # the partner's sounds
         if q != NONE and chosen[q, 0] != NONE:
@@ -160,8 +174,9 @@ def _steps(costs: Costs, chosen: Words, p: int, branch: int, source: int, outcom
             for b in range(own):
                 if a != b:
                     shift = costs.shifts[p, a, b]
-                    price = costs.prices[node] + shift + insertion * (tried[p, a] == NOTHING)
-                    if node == branch and tried[p, a] == source and tried[p, b] == outcome:
+                    price = IN_SERIES if is_begun[node, a, b] else costs.prices[node]
+                    price += shift + insertion * (tried[p, a] == NOTHING)
+                    if node == branch and changes[p, a, b] == change:
                         price = np.inf
                     elif is_paid[node, a, b]:
                         price = 0.1
@@ -170,6 +185,21 @@ def _steps(costs: Costs, chosen: Words, p: int, branch: int, source: int, outcom
                     exceptions = max(passing[p, node], 1) * (costs.rarities[node] + shift)
                     steps[node, a, b] = min(steps[node, a, b] + price, exceptions)
     return steps
+
+
+@kernel
+def _begun_series(costs: Costs, chosen: Words, p: int) -> np.ndarray:
+    """Tell by branch and two places whether another pattern has a shift of that series."""
+    (count, nodes, size), series, parents = costs.at_nodes.shape, costs.series, costs.parents
+    is_begun = np.zeros((nodes, size, size), np.bool_)
+    for q in range(count if series[p].max() != NONE else 0):
+        for node in range(1, nodes if q != p and chosen[q, 0] != NONE else 0):
+            old, new = chosen[q, parents[node]], chosen[q, node]
+            if old != new and series[q, old, new] != NONE and costs.passing[q, node] > 1:
+                for a in range(size):
+                    for b in range(size):
+                        is_begun[node, a, b] |= series[p, a, b] == series[q, old, new]
+    return is_begun
 
 
 @inner

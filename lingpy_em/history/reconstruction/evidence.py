@@ -29,14 +29,14 @@ RAREST = 0.001
 
 
 @cache
-def _sound_shares() -> dict[str, float]:
+def sound_shares() -> dict[str, float]:
     arrays = load_arrays(SOUND_SHARES)
     return dict(zip(arrays["sounds"].tolist(), arrays["shares"].tolist(), strict=True))
 
 
 def commonness(symbols: Sequence[str]) -> Doubles:
     """A rare sound is more often new than old, and a reconstruction is written in plain letters."""
-    shares = [0 if kind_of(sound_of(x)) >= TONE else _sound_shares().get(x, 0) for x in symbols]
+    shares = [0 if kind_of(sound_of(x)) >= TONE else sound_shares().get(x, 0) for x in symbols]
     return np.log1p(np.array(shares) / RAREST)
 
 
@@ -289,6 +289,12 @@ class SiteEvidence:
             "inventory": log(group_sums(shares, found) / len(sites), 1e-3),
             "usual_elsewhere": usual,
         }
+        # A mark belongs to a series, so a lone tʰ is less likely than one beside pʰ and kʰ.
+        uses = np.bincount(found[found != EMPTY], shares[found != EMPTY], len(sites.symbols))
+        parts = [(a, "".join(sorted(b))) for a, b in map(parts_of, sites.symbols)]
+        for name, keys in zip(("letters", "marks"), zip(*parts, strict=True), strict=True):
+            others = group_sums(uses, np.unique(keys, return_inverse=True)[1], sites.kinds) - uses
+            inputs[f"others_with_its_{name}"] = log(others / len(sites), 2e-3)[found]
         best = first.best
         kinds = np.where(best == JOINT, EMPTY, sites.kinds[best] + 1)
         for name, step in ("before", -1), ("after", 1):

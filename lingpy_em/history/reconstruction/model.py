@@ -7,7 +7,6 @@ import numpy as np
 
 from lingpy_em.align.patterns import NONE, Patterns
 from lingpy_em.align.phonotactics import Phonotactics
-from lingpy_em.align.scores import VOWEL
 from lingpy_em.align.sites import LOST
 from lingpy_em.history.clades import Clade
 from lingpy_em.history.reconstruction.choices import (
@@ -19,7 +18,7 @@ from lingpy_em.history.reconstruction.choices import (
     shipped,
     stacked,
 )
-from lingpy_em.history.reconstruction.evidence import SiteEvidence, commonness
+from lingpy_em.history.reconstruction.evidence import SiteEvidence
 from lingpy_em.history.reconstruction.steering import (
     NOTHING,
     ProtoLabels,
@@ -37,11 +36,9 @@ from lingpy_em.support.workers import Workers
 
 #: The names of the networks.
 FIRST, SECOND, STEERED, WORDS = "first", "second", "steered", "words"
-#: In doubt a draft keeps a sound, and takes the commoner of two by this power of their shares.
-#: Both come nearer to the experts' forms, on tuning lists that the networks had not seen.
-LOSS_IN_DRAFT, COMMONNESS_IN_DRAFT = 0.4, 0.8
-#: Consonants of this `commonness` are all ordinary, so that t has no lead over d.
-ORDINARY = 2.3
+#: In doubt a draft keeps a sound, so the odds of a loss count by this factor. That comes nearer to
+#: the experts' forms on the tuning lists.
+LOSS_IN_DRAFT = 0.5
 
 
 class Guess(NamedTuple):
@@ -70,19 +67,7 @@ class ProtoModel:
         self._phonotactics = Phonotactics(tuple(x for x in row if x != GAP) for row in rows)
         first = ranked(FIRST, self.networks, evidence.inputs, evidence.candidates)
         second = evidence.second_inputs(first)
-        self.draft = self._leaning(ranked(SECOND, self.networks, second, evidence.candidates))
-
-    def _leaning(self, draft: Choices) -> Choices:
-        # Many lists mark length in only some languages, so a long sound counts as the short one.
-        symbols = [x.replace("ː", "") or x for x in self.sites.symbols]
-        most = np.where(self.sites.kinds == VOWEL, np.inf, ORDINARY)
-        shares = (
-            draft.shares
-            * np.exp(COMMONNESS_IN_DRAFT * np.minimum(commonness(symbols), most))[draft.candidates]
-        )
-        shares[:, 1:] *= (draft.shares[:, 1:].sum(1) / shares[:, 1:].sum(1))[:, None]
-        shares[:, LOST] = draft.shares[:, LOST] * LOSS_IN_DRAFT
-        return draft._replace(shares=shares * (draft.shares.sum(1) / shares.sum(1))[:, None])
+        self.draft = _keeping(ranked(SECOND, self.networks, second, evidence.candidates))
 
     def guess(self, given: Mapping[int, Form], workers: Workers) -> Guess:
         """:param given: The linguist's forms, by the numbers of their sets."""
@@ -163,6 +148,11 @@ class ProtoModel:
             "draft_accuracy": np.array(guess.draft_accuracy),
         }
         return inputs, np.where(products > 0, np.arange(CANDIDATES), EMPTY)
+
+
+def _keeping(draft: Choices) -> Choices:
+    shares = draft.shares * np.where(draft.candidates == LOST, LOSS_IN_DRAFT, 1)
+    return draft._replace(shares=shares * (draft.shares.sum(1) / shares.sum(1))[:, None])
 
 
 def _best_few(choices: Choices) -> Choices:
