@@ -93,11 +93,9 @@ class Patterns:
         lengths = np.diff(rows.starts)
         pattern, weight = np.repeat(of_row, lengths), np.repeat(rows.times, lengths)
         place = rows.language * count + pattern
-        symbol, agreeing = _commonest(place, rows.symbol, weight, size, languages * count)
+        symbol, agreeing = commonest(place, rows.symbol, weight, size, languages * count)
         sounding = rows.symbol != LOST
-        core, _ = _commonest(
-            pattern[sounding], rows.symbol[sounding], weight[sounding], size, count
-        )
+        core, _ = commonest(pattern[sounding], rows.symbol[sounding], weight[sounding], size, count)
         total = np.bincount(place, weight, languages * count)
         return Usual(
             symbol.astype(np.int16).reshape(languages, count),
@@ -171,7 +169,7 @@ def _distinct(sites: Sites, chosen: Indices) -> tuple[DistinctSites, Indices]:
     return rows, np.argsort(order)[row_of]
 
 
-def _commonest(
+def commonest(
     group: Indices, symbol: Indices, weight: Indices, size: int, groups: int
 ) -> tuple[Indices, Indices]:
     """For each group, the symbol with the most weight, or NONE; and that weight."""

@@ -10,6 +10,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from lingpy_em.align.patterns import commonest
 from lingpy_em.history.change.adjacency import Adjacency
 from lingpy_em.history.change.ancestors import NONE, Opinion
 from lingpy_em.history.change.cascade import (
@@ -25,8 +26,8 @@ from lingpy_em.history.change.inventory import EDGE, NOTHING, Inventory, Words
 from lingpy_em.history.change.learning import RULE, STRICT
 from lingpy_em.history.change.placement import MOST_OPINION, OPINION, SLIP, Costs, placed
 from lingpy_em.history.change.series import numbered_series
-from lingpy_em.history.change.splits import costs_of_splits, environments
-from lingpy_em.numeric.arrays import Doubles, Indices, ranges
+from lingpy_em.history.change.splits import Reflexes, costs_of_splits
+from lingpy_em.numeric.arrays import Doubles, Indices, ranges, starts_of
 
 # These were chosen on simulated families and the tuning lists.
 #: A split costs less where a pattern has exceptions, by its regularity to this power.
@@ -55,7 +56,8 @@ class Outline:
         self._count = min(int((sizes >= FEWEST_SITES).sum()), _MOST_PATTERNS)
         ranks = np.append(np.argsort(np.argsort(-sizes, kind="stable")), self._count)[pattern]
         self._pattern = np.where(ranks < self._count, ranks, NONE)
-        self._slots = np.flatnonzero(self._pattern != NONE)
+        #: Those that are in a pattern, in the order of the patterns.
+        self._slots = np.argsort(self._pattern, kind="stable")[(self._pattern == NONE).sum() :]
         patterns, weights = self._pattern[self._slots], etymologies.reach()[self._slots] ** REACH
         self._sizes = np.bincount(patterns, minlength=self._count)
         #: For each of those slots, its share in what is said of its pattern.
@@ -109,9 +111,8 @@ class Outline:
         np.maximum(at_root, of_others, out=at_root, where=is_fused & np.isfinite(of_others))
         passing = np.array([np.bincount(self._cells(x)[2], minlength=count) for x in own.passing])
         trust = self._regularity(patterns, sounds, nodes) ** TRUST
-        slots = self._slots
-        counts = environments(inventory, seen[slots], self._pattern[slots], self._weights())
-        splits = costs_of_splits(inventory, counts, self._sizes, tried, trust)
+        reflexes = self._reflexes(stages, columns, sounds)
+        splits = costs_of_splits(inventory, reflexes, seen[self._slots], tried, trust)
         prices = RULE + rarities - np.median(rarities)
         free, shifts = self._free_shifts(fixed, seen), self._shifts(tried, seen)
         of_branches = passing.T.copy(), np.array(own.nodes.parents), prices, rarities, free
@@ -219,12 +220,22 @@ class Outline:
         costs = inventory.costs[tried[:, :, None], tried[:, None, :]]
         return costs + VOICING * at_edge[:, None, None] * is_voicing
 
-    def _weights(self) -> Doubles:
-        """Give what the environment of each slot counts. Those of a pattern add up to its size.
-
-        A site with few languages fits several patterns, so it says little of any.
-        """
-        own, patterns = self._etymologies, self._pattern[self._slots]
-        languages = np.repeat(np.bincount(own.set_of, own.is_known), np.diff(own.slot_starts))
-        weights = languages[self._slots].astype(float) ** FULLNESS * self._shares
-        return weights * (self._sizes / np.bincount(patterns, weights))[patterns]
+    def _reflexes(self, stages: Indices, columns: Indices, sounds: Words) -> Reflexes:
+        """The arguments are for each recorded cell."""
+        own = self._etymologies
+        slots, nodes = own.slot_starts[own.set_of[stages]] + columns, own.node[stages]
+        places = self._pattern[slots] * len(own.nodes) + nodes
+        usual, _ = commonest(
+            places, sounds, np.ones(len(sounds)), sounds.max() + 1, self._count * len(own.nodes)
+        )
+        is_usual, site = usual[places] == sounds, np.zeros(len(self._pattern), np.int64)
+        site[self._slots] = np.arange(len(self._slots))
+        sites, nodes = site[slots[is_usual]], nodes[is_usual]
+        languages = np.bincount(site[slots], minlength=len(self._slots)).astype(float)
+        return Reflexes(
+            starts_of(self._sizes),
+            starts_of(np.bincount(sites, minlength=len(self._slots))),
+            nodes[np.argsort(sites, kind="stable")],
+            usual.reshape(self._count, -1),
+            languages**FULLNESS * self._shares,
+        )

@@ -4,13 +4,16 @@ A split needs a condition. Without one, a history must say word by word which wa
 an environment explains a split as far as it shortens that list (Rissanen 1978).
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
+from lingpy_em.history.change.ancestors import NONE
 from lingpy_em.history.change.cascade import FAR_LEFT, FAR_RIGHT, LEFT, RIGHT, STRESS
 from lingpy_em.history.change.gains import entropy
 from lingpy_em.history.change.inventory import EDGE, SIGNS, VOWEL, Inventory, Words
 from lingpy_em.history.change.placement import OPINION, SLIP
-from lingpy_em.numeric.arrays import Doubles, Floats, Indices, starts_of
+from lingpy_em.numeric.arrays import Doubles, Floats, Indices
 from lingpy_em.numeric.kernel import kernel
 
 # These were chosen on simulated families and the tuning lists.
@@ -27,11 +30,35 @@ _EXPLAINED, _CHANCE = 0.55, 0.95
 _NAMED = 12
 
 
-def environments(inventory: Inventory, seen: Words, patterns: Indices, weights: Doubles) -> Floats:
-    """Count each pattern's sites in each of some simple environments.
+class Reflexes(NamedTuple):
+    """The recorded sounds of the sites that are in a pattern. The sites are numbered by pattern."""
 
-    The arguments are for each site: what stands around it, its pattern, and what it counts.
+    #: Where the sites of each pattern start; and the cells of each site.
+    site_starts: Indices
+    cell_starts: Indices
+    #: For each cell that has its pattern's usual sound, the node of its language.
+    nodes: Indices
+    #: By pattern and node, the usual sound or NONE.
+    usual: Indices
+    #: For each site, how far its environment can be relied on.
+    weights: Doubles
+
+
+def costs_of_splits(
+    inventory: Inventory, reflexes: Reflexes, seen: Words, tried: Words, trust: Doubles
+) -> Floats:
+    """Give them by two patterns. A cost is -1 if the two can never have one sound.
+
+    :param seen: For each site, what stands around it.
+    :param trust: For each pattern, the share of the price that it pays for an unexplained split.
     """
+    is_consonant = inventory.kinds[tried[:, 0]] > VOWEL
+    most = np.where(is_consonant, UNEXPLAINED, UNEXPLAINED_VOWEL) * trust
+    return _costs(reflexes, _environments(inventory, seen), tried, most)
+
+
+def _environments(inventory: Inventory, seen: Words) -> np.ndarray:
+    """Tell for each site whether it is in each of some simple environments."""
     common = np.argsort(-np.bincount(seen[:, :2].ravel()), kind="stable")[:_NAMED]
     terms = [*range(EDGE, len(SIGNS)), *inventory.classes.values(), *common.tolist()]
     is_in = inventory.is_in[:, terms]
@@ -39,42 +66,56 @@ def environments(inventory: Inventory, seen: Words, patterns: Indices, weights: 
     # Some need both sides, as `V _ V` and `# _ C` do.
     is_plain = inventory.is_in[:, [EDGE, inventory.classes["V"], inventory.classes["C"]]]
     holding += [x[:, None] & is_plain[seen[:, RIGHT]] for x in is_plain[seen[:, LEFT]].T]
-    counts = np.hstack(holding) * weights.astype(np.float32)[:, None]
-    order = np.argsort(patterns, kind="stable")
-    return np.add.reduceat(counts[order], starts_of(np.bincount(patterns))[:-1])
-
-
-def costs_of_splits(
-    inventory: Inventory, counts: Floats, sizes: Indices, tried: Words, trust: Doubles
-) -> Floats:
-    """Give them by two patterns. A cost is -1 if the two can never have one sound.
-
-    :param counts: As `environments` gives them.
-    :param trust: For each pattern, the share of the price that it pays for an unexplained split.
-    """
-    is_consonant = inventory.kinds[tried[:, 0]] > VOWEL
-    most = np.where(is_consonant, UNEXPLAINED, UNEXPLAINED_VOWEL) * trust
-    return _costs(counts, sizes.astype(float), tried, most)
+    return np.ascontiguousarray(np.hstack(holding))
 
 
 @kernel
-def _costs(counts: Floats, sizes: Doubles, tried: Words, most: Doubles) -> Floats:
-    costs = np.full((len(sizes), len(sizes)), -1.0, np.float32)
-    for p in range(len(sizes)):
+def _costs(reflexes: Reflexes, holding: np.ndarray, tried: Words, most: Doubles) -> Floats:
+    costs = np.full((len(tried), len(tried)), -1.0, np.float32)
+    inside = np.empty((2, holding.shape[1]), np.float32)
+    for p in range(len(tried)):
         for q in range(p):
             may_meet = False
             for a in tried[p]:
                 for b in tried[q]:
                     may_meet |= a == b and a > EDGE
-            if may_meet:
-                left = whole = entropy(sizes[p], sizes[q])
-                for k in range(counts.shape[1]):
-                    one, other = min(counts[p, k], sizes[p]), min(counts[q, k], sizes[q])
-                    if one or other:
-                        outside = entropy(sizes[p] - one, sizes[q] - other)
-                        left = min(left, entropy(one, other) + outside)
+            if not may_meet:
+                continue
+            one = _count_witnesses(reflexes, holding, p, q, inside[0])
+            other = _count_witnesses(reflexes, holding, q, p, inside[1])
+            cost, fewest = SPLIT, min(one, other)
+            if fewest:
+                left = whole = entropy(one, other)
+                for k in range(holding.shape[1]):
+                    a, b = inside[0, k], inside[1, k]
+                    if a or b:
+                        left = min(left, entropy(a, b) + entropy(one - a, other - b))
                 share = ((left + _LUCK) / whole - _EXPLAINED) / (_CHANCE - _EXPLAINED)
-                fewest, price = min(sizes[p], sizes[q]), min(most[p], most[q])
-                cost = SPLIT + min(max(share, 0.0), 1.0) * price * fewest**OPINION
-                costs[p, q] = costs[q, p] = min(SLIP * fewest, cost)
+                cost += min(max(share, 0.0), 1.0) * min(most[p], most[q]) * fewest**OPINION
+            costs[p, q] = costs[q, p] = min(SLIP * max(fewest, 1), cost)
     return costs
+
+
+@kernel
+def _count_witnesses(
+    reflexes: Reflexes, holding: np.ndarray, p: int, q: int, inside: Floats
+) -> int:
+    """Count the sites of p in each environment, and in all, that could not as well be of q.
+
+    A site that has only languages in which the two agree says nothing of where each stands.
+    """
+    usual, total, weight = reflexes.usual, 0, 0.0
+    for k in range(len(inside)):
+        inside[k] = 0
+    for site in range(reflexes.site_starts[p], reflexes.site_starts[p + 1]):
+        for cell in range(reflexes.cell_starts[site], reflexes.cell_starts[site + 1]):
+            node = reflexes.nodes[cell]
+            if usual[p, node] != usual[q, node] != NONE:
+                own = np.float32(reflexes.weights[site])
+                total, weight = total + 1, weight + own
+                for k in range(len(inside)):
+                    inside[k] += own * holding[site, k]
+                break
+    for k in range(len(inside) if total else 0):
+        inside[k] = min(inside[k] * total / weight, total)
+    return total
