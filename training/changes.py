@@ -11,6 +11,7 @@ import numpy as np
 from lingpy_em.data.lexicon import Lexicon
 from lingpy_em.history.change_odds import NETWORK, SHIPPED
 from lingpy_em.numeric.shipped import network_arrays, save_arrays
+from lingpy_em.support.errors import InputError
 from testbed import data
 from testbed.changes import Scored
 from testbed.sound_change import PROTO
@@ -38,7 +39,10 @@ def _examples(seed: int) -> list[tuple[dict[str, float], bool]]:
     proto = PROTO if rng.random() < STEERED else None
     if proto and len(family.tree.languages) == 2:
         family = family._replace(lexicon=_without(family.lexicon, min(family.tree.languages)))
-    scored = Scored(family, proto)
+    try:
+        scored = Scored(family, proto)
+    except InputError:  # too few of its sets were recorded
+        return []
     return [(scored.changes.odds.inputs(key), key in scored.right) for key in scored.changes.rules]
 
 

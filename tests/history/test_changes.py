@@ -187,12 +187,6 @@ def test_nasal_vowels_that_no_neighbour_explains_are_old(save, merging):
     assert {x.proto for x in found.patterns if x.reflexes["A"] in ("ã", "ĩ")} == {"ã", "ĩ"}
 
 
-def test_sets_that_lack_a_language_do_not_hide_the_condition_of_its_change(save):
-    words = descendants({"A": [("s(?= [ie])", "ʃ")], "B": [], "C": [], "D": []}, 300)
-    rows = [x for x in words if x["DOCULECT"] != "A" or x["COGID"] % 3 == 0]
-    assert [x.text for x in reconstruct(save(rows)).changes] == ["*s > ʃ / _ [front]"]
-
-
 def test_a_merger_is_not_undone_even_in_the_less_natural_direction(save):
     found = reconstruct(save(descendants({"A": [], "B": [("s", "t")]})))
     assert changes_of(found) == [("B", "*s > t")]
@@ -454,3 +448,10 @@ def test_both_spanish_diphthongs_arise_under_stress(data):
         x for x in found.laws if x.language == "SPANISH" and ", stressed" in f", {x.environment}"
     ]
     assert {("e", "je"), ("o", "we")} <= {(x.source, x.outcome) for x in laws}
+
+
+def test_germanic_has_its_old_consonants_and_german_hushes_s_before_another(data):
+    found = reconstruct(data.parent / "cases" / "history" / "germanic.tsv")
+    forms = {x.concepts[0]: x.segments for x in found.protoforms if len(x.reflexes) == 8}
+    assert (forms["stone"][:2], forms["three"][0]) == (("s", "t"), "θ")
+    assert ("GERMAN", "*s > ʃ / _ C") in laws_of(found)
