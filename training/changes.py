@@ -21,7 +21,7 @@ from training.network import fit_classifier
 #: The networks of the draft have seen none of these seeds.
 FAMILIES, SIZES = range(10_000, 10_700), (2, 2, 3, 4, 6, 8, 12, 16)
 #: The shares of the kinds of family; and of those whose proto-forms are given.
-KINDS, STEERED = {REGULAR: 0.45, DRIFTING: 0.2, RECORDED: 0.35}, 0.3
+KINDS, GIVEN_SHARE = {REGULAR: 0.45, DRIFTING: 0.2, RECORDED: 0.35}, 0.3
 
 
 def _without(lexicon: Lexicon, language: str) -> Lexicon:
@@ -36,7 +36,7 @@ def _examples(seed: int) -> list[tuple[dict[str, float], bool]]:
     rng = random.Random(seed)
     (kind,) = rng.choices(list(KINDS), list(KINDS.values()))
     family = family_of(kind, rng.choice(SIZES), rng)
-    proto = PROTO if rng.random() < STEERED else None
+    proto = PROTO if rng.random() < GIVEN_SHARE else None
     if proto and len(family.tree.languages) == 2:
         family = family._replace(lexicon=_without(family.lexicon, min(family.tree.languages)))
     try:

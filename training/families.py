@@ -53,7 +53,7 @@ OLD_SHARES = 0, 0, 0.15, 0.3
 
 
 @cache
-def wordlists() -> dict[str, Lexicon]:
+def root_lists() -> dict[str, Lexicon]:
     # The reflex predictor, whose answers the steering weighs, has never seen these two.
     unseen = "birchallchapacuran", "bodtkhobwa"
     return {name: x for name, x in data.wordlists("train").items() if name not in unseen}
@@ -82,7 +82,7 @@ def for_seeds(work: Callable[[int], Result], seeds: range) -> Iterator[Result]:
 def _roots(rng: random.Random) -> list[Form]:
     roots: list[Form] = []
     while len(roots) < 80:
-        lexicon = wordlists()[rng.choice(sorted(wordlists()))]
+        lexicon = root_lists()[rng.choice(sorted(root_lists()))]
         roots = roots_of(lexicon, rng.choice(lexicon.languages.names))
     return rng.sample(roots, min(len(roots), rng.choice([60, 150, 400])))
 

@@ -31,7 +31,7 @@ from testbed import data
 from testbed.protoforms import TUNING, ListScores, ProtoList, list_scores, proto_lists
 from testbed.sound_change import PROTO
 from testbed.tools import MEAN, means, show
-from training.families import DRIFTING, RECORDED, REGULAR, family_of, for_seeds, wordlists
+from training.families import DRIFTING, RECORDED, REGULAR, family_of, for_seeds, root_lists
 from training.network import fit_ranker
 
 #: The simulated families that each network of the draft learns from; and the sites taken of each.
@@ -47,8 +47,10 @@ KINDS = {
 GIVEN = 1, 3, 5, 10, 10, 25, 25, 50, 120, 1000
 #: The sets that a trial asks for.
 ASKED = 40
-#: For each kind of list, its share of the examples of the steering; and the simulated ones.
-SHARES, STEERED_FAMILIES = {"real": 0.35, "simulated": 0.3, "daughter": 0.35}, 120
+#: For each kind of list, its share of the examples of the steering.
+SHARES = {"real": 0.35, "simulated": 0.3, "daughter": 0.35}
+#: So many of those lists are simulated.
+STEERED_FAMILIES = 120
 #: Each network's hidden layers, steps, and the noise on its inputs.
 PLANS = {
     FIRST: ((64, 32), 30_000, 0.5),
@@ -84,7 +86,7 @@ def sources() -> Iterator[TrainingList]:
         yield TrainingList("real", one)
     rng = random.Random(0)
     real = {file.rpartition("/")[2] for file, _, _ in TUNING.values()}
-    for name, lexicon in wordlists().items():
+    for name, lexicon in root_lists().items():
         if name not in real and len(lexicon.languages.names) < 40:
             for language in rng.sample(lexicon.languages.names, 2):
                 others = [x for x in lexicon.languages.names if x != language]
@@ -161,7 +163,7 @@ def _draft_examples(networks: Arrays, seed: int) -> Rankings | None:
 
 
 def fit_draft() -> Arrays:
-    """No real list is used. The networks would learn the habits of its author by heart."""
+    """No expert's proto-forms are used. The networks would learn his or her habits by heart."""
     networks: dict[str, np.ndarray] = {}
     for name, seeds in FAMILIES.items():
         examples = [x for x in for_seeds(partial(_draft_examples, networks), seeds) if x]

@@ -58,6 +58,9 @@ class ChangeOdds:
         for path, shifts in zip(descent.nodes.paths, self._of_branches, strict=True):
             for source, outcome in shifts:
                 self._paths.setdefault(source, {}).setdefault(outcome, []).append(path)
+        repeats = [len(x) for own in self._paths.values() for x in own.values()]
+        #: The share of the shifts that another branch has too. A family that drifts misleads more.
+        self._drift = sum(x for x in repeats if x > 1) / (sum(repeats) + 1)
 
     def probabilities(self) -> dict[RuleId, float | None]:
         """A law of the linguist's has none."""
@@ -85,6 +88,8 @@ class ChangeOdds:
             "examples": math.log1p(sum(cases)),
             "exceptions": (len(cases) - sum(cases)) / (len(cases) + 1),
             "rarity": descent.rarity(branch),
+            "rarity_in_family": math.log(descent.irregular[1:].mean()),
+            "drift": self._drift,
             "loss": not outcome,
             "not_one_sound": len(source) != 1 or len(outcome) > 1,
             "series": len(shifts) > 1,

@@ -56,6 +56,20 @@ def test_a_series_is_one_change_on_the_branch_above_its_languages(save):
     assert ("C", "*p > f") in laws_of(found) and 0.5 < change.probability < 1
 
 
+@pytest.mark.parametrize("long", [("aː", "iː"), ("aa", "ii")])
+def test_long_vowels_are_shortened_by_one_change_however_they_are_written(save, long):
+    old = [("a", "o"), ("i", "u"), ("o(?= )", long[0]), ("u(?= )", long[1])]
+    words = descendants({"Old": old, "New": [*old, (long[0], "a"), (long[1], "i")]})
+    (change,) = reconstruct(save(words), proto="Old").changes
+    assert change.text == f"*{long[0]}, {long[1]} > a, i"
+
+
+def test_two_vowels_that_are_written_as_one_segment_lose_neither(save):
+    old = [(" [ptk] (?=[iu]$)", " ")]
+    words = descendants({"Old": old, "New": [*old, ("(?<=[aeo]) (?=[iu]$)", "")]}, 60)
+    assert {x.kind for x in reconstruct(save(words), proto="Old").changes} == {"fusion"}
+
+
 def test_a_class_is_not_named_for_a_few_of_its_sounds(save):
     (change,) = in_one_daughter(save, ("[ps]", "h")).changes
     assert (change.text, change.classes) == ("*p, s > h", "")

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from lingpy_em import read
+from lingpy_em.align.sites import LOST
 from lingpy_em.history.reconstruction.model import ProtoModel
 from lingpy_em.history.reconstruction.steering import NOTHING, Steering, aligned_with
 from lingpy_em.support.workers import Workers
@@ -13,6 +14,14 @@ from tests.helpers import descendants
 
 def source_of(save, changes):
     return ProtoList("family", read(save(descendants({"Old": [], **changes}, 60))), "Old")
+
+
+def test_in_doubt_a_draft_keeps_a_sound(save, monkeypatch):
+    source = source_of(save, {"A": [], "B": [], "C": [("l ", "")], "D": [("l ", "")]})
+    lost = ProtoModel(source.patterns, source.tree).draft.shares[:, LOST]
+    monkeypatch.setattr("lingpy_em.history.reconstruction.model.LOSS_IN_DRAFT", 1)
+    draft = ProtoModel(source.patterns, source.tree).draft
+    assert (lost < 0.95 * draft.shares[:, LOST]).all()
 
 
 def test_a_form_that_no_daughter_could_have_gives_way_to_one_of_a_usual_shape(save):

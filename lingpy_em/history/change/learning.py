@@ -4,7 +4,7 @@ A rule is paid for once, and an exception each time. `search.py` builds a cascad
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from functools import cache
 from itertools import compress
 from typing import NamedTuple
@@ -37,13 +37,13 @@ from lingpy_em.history.change.gains import (
 )
 from lingpy_em.history.change.inventory import (
     NOTHING,
-    TONE,
     Inventory,
     Words,
     classes_of,
 )
-from lingpy_em.history.change.series import series_of
+from lingpy_em.history.change.series import is_joining, series_of
 from lingpy_em.numeric.arrays import Doubles, Indices
+from lingpy_em.phonetics.form import Form
 
 # These were chosen on simulated families and the tuning lists.
 #: In nats: the price of a rule besides its shift; of each further shift; and of a second sound.
@@ -147,8 +147,7 @@ class RuleLearner:
         return self._prices(frozenset.intersection(*map(self._usual, shifts)))
 
     def _usual_for(self, shift: Numbered) -> frozenset[Condition]:
-        side = self.inventory.side
-        return frozenset(usual_conditions(side(shift[:LONGEST]), side(shift[LONGEST:])))
+        return frozenset(usual_conditions(*self._sides(shift)))
 
     def _price(self, shifts: Sequence[Numbered]) -> float:
         return self.fee + sum(map(self._naturalness, shifts)) + self._further * (len(shifts) - 1)
@@ -156,6 +155,8 @@ class RuleLearner:
     def _cost_of(self, shift: Numbered) -> float:
         """A cluster costs what its two sounds do, but no more than an unusual single shift."""
         (a, b), (c, d), costs = shift[:2], shift[LONGEST : LONGEST + 2], self.inventory.costs
+        if is_joining(*self._sides(shift)):
+            return 0.0
         growth = self.standard.growth * self._is_growth(shift)
         if not (b or d):
             return growth + float(costs[a, c])
@@ -165,8 +166,7 @@ class RuleLearner:
     def _is_growth(self, shift: Numbered) -> bool:
         """Tell whether it adds a consonant or a vowel, and does more than make a diphthong."""
         source, outcome = (
-            [own for x in self.inventory.side(side) if (own := classes_of(x))]
-            for side in (shift[:LONGEST], shift[LONGEST:])
+            [own for x in side if (own := classes_of(x))] for side in self._sides(shift)
         )
         if len(outcome) <= len(source):
             return False
@@ -186,10 +186,10 @@ class RuleLearner:
             shift: Numbered = a, b, NOTHING, c, d, NOTHING
             if (left := saving - self._naturalness(shift) - self._further) > 0:
                 surplus[shift] = left, condition * is_partial
-        series: dict[object, dict[int, Numbered]] = defaultdict(dict)
+        series: dict[object, dict[Numbered, Numbered]] = defaultdict(dict)
         for shift in sorted(surplus, key=surplus.__getitem__):  # a sound's best is set last
             for name in self._series_of(shift):
-                series[name][shift[0]] = shift
+                series[name][shift[:LONGEST]] = shift
         together = {tuple(sorted(x.values())) for x in series.values() if len(x) > 1}
         return [
             own
@@ -202,24 +202,15 @@ class RuleLearner:
         """Give the shifts of both rules, if they could be those of one; else none."""
         shifts = sorted({*numbered_shifts(rule), *numbered_shifts(other)})
         is_series = not shifts[1:] or set.intersection(*(set(self._series_of(x)) for x in shifts))
-        return tuple(shifts) if is_series and len({x[0] for x in shifts}) == len(shifts) else ()
+        return (
+            tuple(shifts) if is_series and len({x[:LONGEST] for x in shifts}) == len(shifts) else ()
+        )
 
-    def _series_of_shift(self, shift: Numbered) -> list[object]:
-        """Shifts are of one series if they have one outcome, or change the manner in one way.
+    def _series_of_shift(self, shift: Numbered) -> list[Hashable]:
+        return series_of(self.inventory, *self._sides(shift))
 
-        So are vowels that break into a glide and a vowel.
-        """
-        old, new, sounds = shift[0], shift[LONGEST], self.inventory.sounds
-        if self._is_breaking(shift):
-            return ["breaking"]
-        if shift[1] or shift[LONGEST + 1] or not old or self.inventory.kinds[old] == TONE:
-            return []
-        names = ("V" in classes_of(sounds[old]), new), series_of(self.inventory, old, new)
-        return [name for name in names if name]
-
-    def _is_breaking(self, shift: Numbered) -> bool:
-        old, other, _, first, second, _ = (classes_of(self.inventory.sounds[x]) for x in shift)
-        return "V" in old and not other and "[glide]" in first and "V" in second
+    def _sides(self, shift: Numbered) -> tuple[Form, Form]:
+        return self.inventory.side(shift[:LONGEST]), self.inventory.side(shift[LONGEST:])
 
     def proposal(
         self, now: BranchWords, shifts: Sequence[Numbered], later: Sequence[Rule] = ()

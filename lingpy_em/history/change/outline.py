@@ -26,7 +26,7 @@ from lingpy_em.history.change.inventory import EDGE, NOTHING, Inventory, Words
 from lingpy_em.history.change.learning import RULE, STRICT
 from lingpy_em.history.change.placement import MOST_OPINION, OPINION, SLIP, Costs, placed
 from lingpy_em.history.change.series import numbered_series
-from lingpy_em.history.change.splits import Reflexes, costs_of_splits
+from lingpy_em.history.change.splits import PatternSites, costs_of_splits
 from lingpy_em.numeric.arrays import Doubles, Indices, ranges, starts_of
 
 # These were chosen on simulated families and the tuning lists.
@@ -111,8 +111,8 @@ class Outline:
         np.maximum(at_root, of_others, out=at_root, where=is_fused & np.isfinite(of_others))
         passing = np.array([np.bincount(self._cells(x)[2], minlength=count) for x in own.passing])
         trust = self._regularity(patterns, sounds, nodes) ** TRUST
-        reflexes = self._reflexes(stages, columns, sounds)
-        splits = costs_of_splits(inventory, reflexes, seen[self._slots], tried, trust)
+        sites = self._sites(stages, columns, sounds)
+        splits = costs_of_splits(inventory, sites, seen[self._slots], tried, trust)
         prices = RULE + rarities - np.median(rarities)
         free, shifts = self._free_shifts(fixed, seen), self._shifts(tried, seen)
         of_branches = passing.T.copy(), np.array(own.nodes.parents), prices, rarities, free
@@ -220,11 +220,12 @@ class Outline:
         costs = inventory.costs[tried[:, :, None], tried[:, None, :]]
         return costs + VOICING * at_edge[:, None, None] * is_voicing
 
-    def _reflexes(self, stages: Indices, columns: Indices, sounds: Words) -> Reflexes:
+    def _sites(self, stages: Indices, columns: Indices, sounds: Words) -> PatternSites:
         """The arguments are for each recorded cell."""
         own = self._etymologies
         slots, nodes = own.slot_starts[own.set_of[stages]] + columns, own.node[stages]
         places = self._pattern[slots] * len(own.nodes) + nodes
+        # It takes 0 for a loss and gives -1 for no sound, as the history does.
         usual, _ = commonest(
             places, sounds, np.ones(len(sounds)), sounds.max() + 1, self._count * len(own.nodes)
         )
@@ -232,7 +233,7 @@ class Outline:
         site[self._slots] = np.arange(len(self._slots))
         sites, nodes = site[slots[is_usual]], nodes[is_usual]
         languages = np.bincount(site[slots], minlength=len(self._slots)).astype(float)
-        return Reflexes(
+        return PatternSites(
             starts_of(self._sizes),
             starts_of(np.bincount(sites, minlength=len(self._slots))),
             nodes[np.argsort(sites, kind="stable")],

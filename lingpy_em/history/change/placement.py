@@ -43,7 +43,7 @@ class Costs(NamedTuple):
     #: By pattern, node and place: what the words or the networks have against it there.
     at_nodes: Doubles
     #: By pattern and two places, how unusual that shift is.
-    shifts: Doubles
+    shift_costs: Doubles
     #: By the same, the number of that shift's series, or NONE.
     series: Indices
     #: By two patterns, what it costs them to part. It is -1 if they can never have one sound.
@@ -75,12 +75,14 @@ def _search(costs: Costs, chosen: Words, shifts: Indices) -> None:
     :param chosen: By pattern and node, the place. A pattern is *out* while its root has NONE.
     :param shifts: By pattern and two places, a number for that shift.
     """
-    (count, nodes), work = chosen.shape, 0
+    (count, nodes), of_shifts, of_series = chosen.shape, 0, 0
     for sweep in range(2 * _SWEEPS):
         for p in range(count if sweep == _SWEEPS else 0):
-            for branch in range(1, nodes if work < _MOST_WORK else 0):
-                work += nodes * _move_change(costs, chosen, p, branch, shifts)
-                work += nodes * _move_change(costs, chosen, p, branch, costs.series)
+            for branch in range(1, nodes):
+                if of_shifts < _MOST_WORK:
+                    of_shifts += nodes * _move_change(costs, chosen, p, branch, shifts)
+                if of_series < _MOST_WORK:
+                    of_series += nodes * _move_change(costs, chosen, p, branch, costs.series)
         for p in range(count):
             _put_in(costs, chosen, p, _steps(costs, chosen, p, 0, shifts, NONE))
 
@@ -173,8 +175,8 @@ def _steps(
         for a in range(own):
             for b in range(own):
                 if a != b:
-                    shift = costs.shifts[p, a, b]
-                    price = IN_SERIES if is_begun[node, a, b] else costs.prices[node]
+                    shift = costs.shift_costs[p, a, b]
+                    price = min(costs.prices[node], IN_SERIES if is_begun[node, a, b] else np.inf)
                     price += shift + insertion * (tried[p, a] == NOTHING)
                     if node == branch and changes[p, a, b] == change:
                         price = np.inf

@@ -6,33 +6,73 @@ from functools import cache
 import numpy as np
 
 from lingpy_em.history.change.ancestors import NONE
-from lingpy_em.history.change.inventory import EDGE, KNOWN, TONE, Inventory, Words, classes_of
+from lingpy_em.history.change.inventory import (
+    EDGE,
+    KNOWN,
+    TONE,
+    VOWEL,
+    Inventory,
+    Words,
+    classes_of,
+)
 from lingpy_em.numeric.arrays import Indices
+from lingpy_em.phonetics.form import Form
 from lingpy_em.phonetics.sound_changes import parts_of
 
 _MANNERS = {"[stop]", "[fricative]", "[voiced]", "[nasal]", "[liquid]", "[palatal]"}
 _MANNERS |= {"[high]", "[low]", "V"}
 
 
-@cache
-def _manners(sound: str) -> frozenset[str]:
-    letters, marks = parts_of(sound)
-    return marks | _MANNERS.intersection(classes_of(letters))
+def series_of(inventory: Inventory, source: Form, outcome: Form) -> list[Hashable]:
+    """Shifts are of one series if they have one outcome, or change the manner in one way.
 
-
-def series_of(inventory: Inventory, old: int, new: int) -> Hashable | None:
-    """Name the manners and marks that a known shift takes away and gives. It may have none."""
-    if min(old, new) <= EDGE or inventory.kinds[old] == TONE or inventory.costs[old, new] >= KNOWN:
-        return None
-    before, after = (_manners(inventory.sounds[x]) for x in (old, new))
-    return None if before == after else ("V" in before, before - after, after - before)
+    So are vowels that break into a glide and a vowel; and those that join in a diphthong.
+    """
+    if _is_breaking(source, outcome):
+        return ["breaking"]
+    if is_joining(source, outcome):
+        return ["joining"]
+    if len(source) != 1 or outcome[1:]:
+        return []
+    old, new = (inventory.numbers[x[0]] if x else 0 for x in (source, outcome))
+    names = (inventory.kinds[old] == VOWEL, new), _change_of_manner(inventory, old, new)
+    return [] if inventory.kinds[old] == TONE else [name for name in names if name]
 
 
 def numbered_series(inventory: Inventory, tried: Words) -> Indices:
-    """Give by pattern and two of its sounds a number for the series of that shift, or NONE."""
+    """Give by pattern and two of its sounds a number for their change of manner, or NONE."""
     pairs = np.stack(np.broadcast_arrays(tried[:, :, None], tried[:, None, :]), -1)
     shifts, inverse = np.unique(pairs.reshape(-1, 2), axis=0, return_inverse=True)
     numbers: dict[Hashable, int] = {None: NONE}
-    names = (series_of(inventory, old, new) for old, new in shifts.tolist())
+    names = (_change_of_manner(inventory, old, new) for old, new in shifts.tolist())
     own = [numbers.setdefault(name, len(numbers) - 1) for name in names]
     return np.array(own)[inverse].reshape(pairs.shape[:-1])
+
+
+def is_joining(source: Form, outcome: Form) -> bool:
+    """Tell whether `a i` becomes `ai`. As single sounds, that would look like a loss."""
+    return len(source) > 1 and outcome == ("".join(source),)
+
+
+def _is_breaking(source: Form, outcome: Form) -> bool:
+    if len(source) != 1 or len(outcome) < 2:
+        return False
+    old, first, second = map(classes_of, (*source, *outcome[:2]))
+    return "V" in old and "[glide]" in first and "V" in second
+
+
+def _change_of_manner(inventory: Inventory, old: int, new: int) -> Hashable | None:
+    """Name what a shift takes away and gives. Give None if it is unknown, or has no such part."""
+    if min(old, new) <= EDGE or inventory.kinds[old] == TONE or inventory.costs[old, new] >= KNOWN:
+        return None
+    before, after = (_manners(inventory.sounds[x]) for x in (old, new))
+    is_vowel = inventory.kinds[old] == VOWEL
+    return None if before == after else (is_vowel, before - after, after - before)
+
+
+@cache
+def _manners(sound: str) -> frozenset[str]:
+    """A mark counts as itself, so the classes are those of the bare letters. `aa` is `aː`."""
+    letters, marks = parts_of(sound)
+    classes = classes_of(letters)
+    return marks | _MANNERS.intersection(classes) | ({"ː"} if "[long]" in classes else set())

@@ -34,7 +34,7 @@ def sound_shares() -> dict[str, float]:
     return dict(zip(arrays["sounds"].tolist(), arrays["shares"].tolist(), strict=True))
 
 
-def commonness(symbols: Sequence[str]) -> Doubles:
+def _commonness(symbols: Sequence[str]) -> Doubles:
     """A rare sound is more often new than old, and a reconstruction is written in plain letters."""
     shares = [0 if kind_of(sound_of(x)) >= TONE else sound_shares().get(x, 0) for x in symbols]
     return np.log1p(np.array(shares) / RAREST)
@@ -51,7 +51,7 @@ def descriptions(symbols: Sequence[str]) -> dict[str, np.ndarray]:
         | {"boundary": 1.0 * (kinds > TONE)}
         | {"marks": np.array([len(marks) for _, marks in parts], float)}
         | {"letters": np.array([len(letters) for letters, _ in parts]) * (kinds < TONE) * 1.0}
-        | {"common": commonness(symbols), "common_letters": commonness([x for x, _ in parts])}
+        | {"common": _commonness(symbols), "common_letters": _commonness([x for x, _ in parts])}
         | {name: features[:, feature_names().index(name)] * 1.0 for name in _FEATURES}
     )
 
@@ -164,7 +164,7 @@ class SiteEvidence:
             "agreement": np.bincount(sites.language, agreement * present, count) / totals,
             "entropy": -(frequency * log(frequency, 1e-9)).sum(1),
             "losses": frequency[:, LOST],
-            "plainness": frequency @ commonness(sites.symbols) / (1.01 - frequency[:, LOST]),
+            "plainness": frequency @ _commonness(sites.symbols) / (1.01 - frequency[:, LOST]),
         }
         others, inputs = ~shows & (sites.symbol != LOST)[:, None], {}
         for name, values in of_language.items():
