@@ -119,7 +119,10 @@ class Scored:
         events, true = _events(self.changes, branch), self.family.events.get(languages, [])
         ours, right = net_shifts(events), right_shifts(events, true, self._visible(languages))
         # A step that we take back, or that only leads to another, is false unless it is a true one.
-        steps = {bare(shift): place for place, change in enumerate(true) for shift in change}
+        steps = defaultdict(set)
+        for place, change in enumerate(true):
+            for shift in change:
+                steps[bare(shift)].add(place)
         detours = {bare(x) for change in events for x in change} - ours.keys() - steps.keys()
         self._counts.update(stated=len(ours) + len(detours), right=len(right))
         self._counts.update(found=len(self._due(languages, true) & right.keys()))
@@ -129,10 +132,8 @@ class Scored:
             is_right = 2 * sum(own[x] for x in own.keys() & right.keys()) > sum(own.values())
             if is_right and direct[0] not in detours:
                 best = max(own.keys() & right.keys(), key=lambda x: (own[x], x))
-                is_step = direct[0] not in ours
-                self.right[branch, place] = (
-                    frozenset([steps[direct[0]]]) if is_step else right[best].places
-                )
+                # Where a > b feeds b > c, each of the two has its own place and not that of both.
+                self.right[branch, place] = frozenset(steps.get(direct[0], right[best].places))
 
     @cached_property
     def counts(self) -> Counter[str]:
