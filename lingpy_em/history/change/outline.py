@@ -117,8 +117,8 @@ class Outline:
         free, shifts = self._free_shifts(fixed, seen), self._shifts(tried, seen)
         of_branches = passing.T.copy(), np.array(own.nodes.parents), prices, rarities, free
         of_patterns = tried, at_nodes, shifts, numbered_series(inventory, tried), splits
-        of_neighbours = adjacency.partners, adjacency.breakings()
-        chosen = placed(Costs(*of_patterns, *of_neighbours, *of_branches))
+        partners, breakings = adjacency.partners, adjacency.breakings()
+        chosen = placed(Costs(*of_patterns, partners, breakings, *of_branches))
         stages, columns, patterns = self._cells(np.flatnonzero(~own.is_known))
         states[stages, columns] = chosen[patterns, own.node[stages]]
         roots = chosen[:, 0]
@@ -226,9 +226,8 @@ class Outline:
         slots, nodes = own.slot_starts[own.set_of[stages]] + columns, own.node[stages]
         places = self._pattern[slots] * len(own.nodes) + nodes
         # It takes 0 for a loss and gives -1 for no sound, as the history does.
-        usual, _ = commonest(
-            places, sounds, np.ones(len(sounds)), sounds.max() + 1, self._count * len(own.nodes)
-        )
+        sizes = len(self._inventory.sounds), self._count * len(own.nodes)
+        usual, _ = commonest(places, sounds.astype(np.int64), np.ones_like(places), *sizes)
         is_usual, site = usual[places] == sounds, np.zeros(len(self._pattern), np.int64)
         site[self._slots] = np.arange(len(self._slots))
         sites, nodes = site[slots[is_usual]], nodes[is_usual]

@@ -124,7 +124,7 @@ def _count_telling(sites: PatternSites, holding: np.ndarray, p: int, q: int, ins
             node = sites.nodes[cell]
             if usual[p, node] != usual[q, node] != NONE:
                 own = np.float32(sites.weights[site])
-                total, weight = total + 1, weight + own
+                total, weight = total + 1, weight + float(own)
                 for k in range(len(inside)):
                     inside[k] += own * holding[site, k]
                 break
