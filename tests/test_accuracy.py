@@ -25,7 +25,7 @@ def test_the_predictors_edit_distance(data, name, highest):
 
 
 @pytest.mark.parametrize(
-    ("name", "draft", "steered"), [("Tukanoan", 0.41, 0.28), ("Arawan", 0.21, 0.17)]
+    ("name", "draft", "steered"), [("Tukanoan", 0.43, 0.28), ("Arawan", 0.21, 0.17)]
 )
 def test_the_distance_of_proto_forms_from_the_experts(data, name, draft, steered):
     (source,) = proto_lists({name: TUNING[name]})

@@ -71,7 +71,7 @@ def test_a_set_predicts_by_the_laws_and_finds_another_concept():
     project = Project(EXAMPLE, sets="detected")
     english = id_of(project, "English", "hand")
     project.apply(Decision("proto-form", "hand", ["English"], to="hund"))
-    project.apply(Decision("laws", "", ["German"], to="u > ʊ; d > t / _ #"))
+    project.apply(Decision("laws", "", ["German"], to="u > ʊ / _ n; d > t / _ #"))
     search = project.search_reflex(english, "German")
     assert (search.protoform, "".join(search.predicted)) == ("*hund", "hʊnt")
     assert (search.matches[0].match, search.matches[0].reasons.candidate.concept) == (1, "dog")

@@ -408,7 +408,9 @@ def test_an_answer_holds_in_later_rounds_and_after_the_sets_are_renumbered(save,
 
 def test_an_answer_whose_set_is_gone_is_kept_and_named(save, folder):
     concept, table = answered(folder), folder / "questions.tsv"
-    fewer = save([x for x in descendants(DAUGHTERS, 60) if x["CONCEPT"] != concept], "fewer.tsv")
+    rows = descendants(DAUGHTERS, 60)
+    gone = {x["TOKENS"] for x in rows if x["CONCEPT"] == concept}  # a homonym would stand in
+    fewer = save([x for x in rows if x["TOKENS"] not in gone], "fewer.tsv")
     found = reconstruct(fewer, answers=table, output=folder, force=True)
     assert not any(x.given for x in found.protoforms) and "only kept: *ʔaʔa" in found.summary()
     assert [(x["CONCEPT"], x["ANSWER"]) for x in rows_of(table) if x["ANSWER"]] == [

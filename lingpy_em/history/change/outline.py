@@ -109,6 +109,11 @@ class Outline:
         at_root, is_fused = at_nodes[:, 0], adjacency.fused(tried)
         of_others = np.where(is_fused | (tried == NOTHING), np.inf, at_root).min(1, keepdims=True)
         np.maximum(at_root, of_others, out=at_root, where=is_fused & np.isfinite(of_others))
+        if not own.is_known[own.starts[:-1]].any():
+            # A draft may likewise take its k for an ending of the other languages.
+            fusing = np.unique(adjacency.partners[is_fused.any(1)])
+            least = np.where(tried == NOTHING, np.inf, at_root)[fusing].min(1, keepdims=True)
+            at_root[fusing] = np.maximum(at_root[fusing], least)
         passing = np.array([np.bincount(self._cells(x)[2], minlength=count) for x in own.passing])
         trust = self._regularity(patterns, sounds, nodes) ** TRUST
         sites = self._sites(stages, columns, sounds)
