@@ -40,7 +40,7 @@ a ə e o ɔ | ɛ æ ɑ ∅ ɐ ʌ;  ɑ ɔ a o;  ɐ ə a;  ʌ ə a o;  ɔ o a | u 
 ai e ɛ ei | a æ;  au o ɔ ou | a;  ei i e ai;  ou u o au;  ia e ie;  ua o uo;  ie i e;  uo u o
 """
 #: The costs, in nats, of a common and a rarer outcome; and of any other, besides its features.
-_COMMON, _RARE, _OTHER = 1.5, 2.5, 4.0
+_COMMON, _RARE, OTHER_OUTCOME = 1.5, 2.5, 4.0
 #: Of losing a mark, such as that of aspiration or length; and of gaining one.
 _MARK_LOST, _MARK_GAINED = 1.0, 1.5
 _FROM_NOTHING = 5.0
@@ -86,13 +86,15 @@ def change_costs(sounds: Sequence[str]) -> NDArray[np.float32]:
     costs = np.where(np.minimum.outer(places, places) < 0, np.inf, chains[np.ix_(places, places)])
     plain = np.unique(letters, return_inverse=True)[1]
     distance = feature_distances(feature_matrix(list(letters)))
-    costs = np.maximum(np.minimum(costs, _OTHER + distance / 3), 1) * (plain[:, None] != plain)
+    costs = np.maximum(np.minimum(costs, OTHER_OUTCOME + distance / 3), 1) * (
+        plain[:, None] != plain
+    )
     every = sorted(set().union(*marks))
     has = np.array([[x in own for x in every] for own in marks], np.float32)
     costs += _MARK_LOST * has @ (1 - has).T + _MARK_GAINED * (1 - has) @ has.T
     if LOSS in sounds:
         lost = sounds.index(LOSS)
-        costs[:, lost], costs[lost] = np.minimum(costs[:, lost], _OTHER), _FROM_NOTHING
+        costs[:, lost], costs[lost] = np.minimum(costs[:, lost], OTHER_OUTCOME), _FROM_NOTHING
         costs[lost, lost] = 0
     return costs.astype(np.float32)
 

@@ -16,7 +16,7 @@ from lingpy_em.align.correspondences import LOSS
 from lingpy_em.align.scores import kind_of, sound_of
 from lingpy_em.phonetics.features import features
 from lingpy_em.phonetics.form import Form
-from lingpy_em.phonetics.sound_changes import change_costs, parts_of
+from lingpy_em.phonetics.sound_changes import OTHER_OUTCOME, change_costs, parts_of
 
 Words = NDArray[np.int32]
 
@@ -57,8 +57,6 @@ VOWEL_CLASSES, CLASSES = tuple(_VOWELS), (*_VOWELS, *_CONSONANTS)
 _LARYNGEALS = {"h": _FRICATIVE, "ɦ": _FRICATIVE, "ʔ": _STOP}
 #: In nats. A boundary comes and goes with the transcriber, and never becomes a sound.
 _BOUNDARY, _IMPOSSIBLE = 0.5, 30.0
-#: In nats. Below this cost, a shift is in the table of known changes.
-KNOWN = 4.0
 #: Added where a vowel becomes a consonant or the reverse, unless the change is a known one.
 _OTHER_KIND = 3.0
 #: The marks of a narrow transcription, as in d̥ or e̞. Such detail is seldom old, so it costs this
@@ -115,7 +113,9 @@ class Inventory:
         costs = change_costs([LOSS if x in SIGNS else x for x in self.sounds])
         is_tone, is_vowel, is_sign = (self.kinds == kind for kind in (TONE, VOWEL, SIGN))
         are_sounds = ~is_sign[:, None] & ~is_sign
-        costs += _OTHER_KIND * (are_sounds & (is_vowel[:, None] != is_vowel) & (costs > KNOWN))
+        costs += _OTHER_KIND * (
+            are_sounds & (is_vowel[:, None] != is_vowel) & (costs > OTHER_OUTCOME)
+        )
         details = np.array([len(_DETAILS.intersection(parts_of(x)[1])) for x in self.sounds])
         costs += _DETAIL * (details[:, None] - details) * are_sounds
         costs[are_sounds & (is_tone[:, None] != is_tone)] = _IMPOSSIBLE

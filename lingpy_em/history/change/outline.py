@@ -104,16 +104,9 @@ class Outline:
             np.add.at(at_nodes[:, :, k], (patterns, nodes), np.minimum(costs, 2 * SLIP + 2))
             at_nodes[:, 0, k] = self._against(labels, opinion) * voices**OPINION
         at_nodes[np.broadcast_to((tried == NONE)[:, None], at_nodes.shape)] = np.inf
-        # The networks judge one site at a time, so they may think that the ʃ of sk > ʃ is old.
         adjacency = Adjacency(own, inventory, self._pattern, recorded)
-        at_root, is_fused = at_nodes[:, 0], adjacency.fused(tried)
-        of_others = np.where(is_fused | (tried == NOTHING), np.inf, at_root).min(1, keepdims=True)
-        np.maximum(at_root, of_others, out=at_root, where=is_fused & np.isfinite(of_others))
-        if not own.is_known[own.starts[:-1]].any():
-            # A draft may likewise take its k for an ending of the other languages.
-            fusing = np.unique(adjacency.partners[is_fused.any(1)])
-            least = np.where(tried == NOTHING, np.inf, at_root)[fusing].min(1, keepdims=True)
-            at_root[fusing] = np.maximum(at_root[fusing], least)
+        is_draft = not own.is_known[own.starts[:-1]].any()
+        _doubt_fusions(at_nodes[:, 0], tried, adjacency, is_draft)
         passing = np.array([np.bincount(self._cells(x)[2], minlength=count) for x in own.passing])
         trust = self._regularity(patterns, sounds, nodes) ** TRUST
         sites = self._sites(stages, columns, sounds)
@@ -130,7 +123,7 @@ class Outline:
         is_rival = (tried[:, :, None] == roots).any(1) & (roots[:, None] != roots)
         contrasts = (is_rival & (splits > APART)).any(1)
         overruled = self._overruled(opinion, roots, contrasts, trust)
-        if own.is_known[own.starts[:-1]].any():
+        if not is_draft:
             # The networks have then learnt from the linguist's forms, and yield only to their laws.
             overruled.labels[~np.isin(self._pattern, free[:, 3]), -1] = NONE
         return overruled
@@ -244,3 +237,16 @@ class Outline:
             usual.reshape(self._count, -1),
             languages**FULLNESS * self._shares,
         )
+
+
+def _doubt_fusions(at_root: Doubles, tried: Words, adjacency: Adjacency, is_draft: bool) -> None:
+    """The networks judge one site at a time, so they may think that the ʃ of sk > ʃ is old.
+
+    A draft may also take that k for an ending of the other languages. So neither the fused sound
+    nor the loss of its partner may cost less at the root than the pattern's best other sound.
+    """
+    is_fused, is_loss = adjacency.fused(tried), tried == NOTHING
+    is_partner = np.isin(np.arange(len(tried)), adjacency.partners[is_fused.any(1)])
+    for is_doubted in is_fused, is_loss & is_partner[:, None] & is_draft:
+        least = np.where(is_doubted | is_loss, np.inf, at_root).min(1, keepdims=True)
+        np.maximum(at_root, least, out=at_root, where=is_doubted & np.isfinite(least))

@@ -8,7 +8,7 @@ import numpy as np
 from lingpy_em.history.change.ancestors import NONE
 from lingpy_em.history.change.inventory import (
     EDGE,
-    KNOWN,
+    NOTHING,
     TONE,
     VOWEL,
     Inventory,
@@ -17,7 +17,7 @@ from lingpy_em.history.change.inventory import (
 )
 from lingpy_em.numeric.arrays import Indices
 from lingpy_em.phonetics.form import Form
-from lingpy_em.phonetics.sound_changes import parts_of
+from lingpy_em.phonetics.sound_changes import OTHER_OUTCOME, parts_of
 
 _MANNERS = {"[stop]", "[fricative]", "[voiced]", "[nasal]", "[liquid]", "[palatal]"}
 _MANNERS |= {"[high]", "[low]", "V"}
@@ -34,7 +34,7 @@ def series_of(inventory: Inventory, source: Form, outcome: Form) -> list[Hashabl
         return ["joining"]
     if len(source) != 1 or outcome[1:]:
         return []
-    old, new = (inventory.numbers[x[0]] if x else 0 for x in (source, outcome))
+    old, new = (inventory.numbers[x[0]] if x else NOTHING for x in (source, outcome))
     names = (inventory.kinds[old] == VOWEL, new), _change_of_manner(inventory, old, new)
     return [] if inventory.kinds[old] == TONE else [name for name in names if name]
 
@@ -63,7 +63,8 @@ def _is_breaking(source: Form, outcome: Form) -> bool:
 
 def _change_of_manner(inventory: Inventory, old: int, new: int) -> Hashable | None:
     """Name what a shift takes away and gives. Give None if it is unknown, or has no such part."""
-    if min(old, new) <= EDGE or inventory.kinds[old] == TONE or inventory.costs[old, new] >= KNOWN:
+    is_unlisted = inventory.costs[old, new] >= OTHER_OUTCOME
+    if min(old, new) <= EDGE or inventory.kinds[old] == TONE or is_unlisted:
         return None
     before, after = (_manners(inventory.sounds[x]) for x in (old, new))
     is_vowel = inventory.kinds[old] == VOWEL
