@@ -82,15 +82,19 @@ def right_shifts(ours: Events, true: Events, visible: Collection[int]) -> dict[S
     return right
 
 
+def project_of(family: SimulatedFamily, proto: str | None, is_rooted: bool = True) -> Project:
+    """:param proto: PROTO, if its forms are to be given too."""
+    outgroup = sorted(min(family.tree.children, key=lambda x: len(x.languages)).languages)
+    if not is_rooted or len(set(family.lexicon.languages.names) - {PROTO}) == 1:
+        outgroup = []
+    return Project(family.lexicon, outgroup=outgroup, proto=proto, jobs=1)
+
+
 class Scored:
     """A simulated family, as we reconstruct it from its daughters' sets and its root's place."""
 
     def __init__(self, family: SimulatedFamily, proto: str | None = None) -> None:
-        """:param proto: PROTO, if its forms are to be given too."""
-        outgroup = sorted(min(family.tree.children, key=lambda x: len(x.languages)).languages)
-        if len(set(family.lexicon.languages.names) - {PROTO}) == 1:
-            outgroup = []
-        project = Project(family.lexicon, outgroup=outgroup, proto=proto, jobs=1)
+        project = project_of(family, proto)
         ancestry = Ancestry(project, project.guidance)
         self.family, self.changes = family, ancestry.families[0].changes
         self._ancestry = ancestry

@@ -19,7 +19,7 @@ from lingpy_em.data.lexicon import Lexicon
 from lingpy_em.history.characters import Characters
 from lingpy_em.history.clades import Clade, with_names
 from lingpy_em.history.family import Family
-from lingpy_em.history.lineage import Steer
+from lingpy_em.history.premises import Steer
 from lingpy_em.history.protolanguages import GivenForm, given_forms, sounding, without_languages
 from lingpy_em.history.reconstruction.choices import Choices
 from lingpy_em.history.reconstruction.evidence import SiteEvidence

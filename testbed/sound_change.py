@@ -46,7 +46,8 @@ Events = list[dict[Shift, set[int]]]
 class SimulatedFamily(NamedTuple):
     #: With the proto-language.
     lexicon: Lexicon
-    protoforms: Words
+    #: The words of each inner node, by the languages below it.
+    words: dict[frozenset[str], Words]
     tree: Clade
     #: By the languages below each branch.
     events: dict[frozenset[str], Events]
@@ -103,18 +104,23 @@ def random_change(words: Words, rng: random.Random) -> Change:
     return shifting(series or _of_one_sound(words, rng))
 
 
+def sounds_in(text: str) -> Form:
+    """A dot parts a cluster."""
+    return tuple(x for x in text.split(".") if x != LOSS)
+
+
 def shifting(outcome_at: Callable[[Sequence[str], int], str]) -> Change:
     def shift(word: Sequence[str], i: int) -> Shift | None:
         outcome = outcome_at(word, i)
-        return None if outcome == word[i] else ((word[i],), (outcome,) if outcome != LOSS else ())
+        return None if outcome == word[i] else ((word[i],), sounds_in(outcome))
 
     return shift
 
 
 def cluster_change(words: Words, rng: random.Random) -> Change | None:
     """Two sounds fuse, or a vowel breaks."""
-    pairs = Counter(pair for word in words.values() for pair in pairwise(word))
-    shifts: list[Shift] = [(pair, (fused,)) for pair, fused in _FUSIONS.items() if pairs[pair] >= 5]
+    pairs = Counter[Form](pair for word in words.values() for pair in pairwise(word))
+    shifts: list[Shift] = [(pair, (fused,)) for pair, fused in FUSIONS.items() if pairs[pair] >= 5]
     vowels = {x for pair in pairs for x in pair}
     shifts += [((x,), (glide, x)) for x, glide in _BREAKINGS.items() if x in vowels]
     if not shifts:
@@ -135,7 +141,7 @@ def _of_series(words: Words, rng: random.Random) -> Callable[[Sequence[str], int
     return lambda word, i: table[word[i]] if word[i] in table and context(word, i) else word[i]
 
 
-_FUSIONS = {
+FUSIONS: dict[Form, str] = {
     ("s", "k"): "ʃ", ("s", "j"): "ʃ", ("t", "j"): "tʃ", ("k", "j"): "tʃ", ("n", "j"): "ɲ",
     ("a", "i"): "e", ("a", "u"): "o", ("a", "j"): "e", ("a", "w"): "o", ("k", "w"): "p",
     ("a", "n"): "ã", ("a", "ŋ"): "ã", ("u", "a"): "o", ("i", "a"): "e",
@@ -285,6 +291,7 @@ def simulate(
     affixing, slips = rng.choice([0, 0.01, 0.03, 0.1]), rng.choice(SLIPS)
     concepts, daughters = {key: key for key in protoforms}, dict[str, Words]()
     events, births = dict[frozenset[str], Events](), dict[int, frozenset[str]]()
+    of_nodes = dict[frozenset[str], Words]()
 
     def descend(older: Words, leaves: int) -> Clade:
         changes = min(round(rng.expovariate(1 / depth)) + (leaves == 1), 12)
@@ -310,7 +317,8 @@ def simulate(
         if old_share and leaves < languages and rng.random() < old_share:
             children.append(old := grow(_after_accidents(words, rng, slips, affixing), 1))
             events[old.languages] = []
-        return Clade("", children)
+        of_nodes[(clade := Clade("", children)).languages] = words
+        return clade
 
     tree = grow(protoforms, languages)
     rows = [
@@ -318,4 +326,4 @@ def simulate(
         for name, words in {PROTO: protoforms, **daughters}.items()
         for key, word in words.items()
     ]
-    return SimulatedFamily(lexicon_of("simulated", rows), protoforms, tree, events, births)
+    return SimulatedFamily(lexicon_of("simulated", rows), of_nodes, tree, events, births)

@@ -15,13 +15,13 @@ from lingpy_em.support.errors import InputError
 from testbed import data
 from testbed.changes import Scored
 from testbed.sound_change import PROTO
-from training.families import DRIFTING, RECORDED, REGULAR, family_of, for_seeds
+from training.families import any_kind, family_of, for_seeds
 from training.network import fit_classifier
 
-#: The networks of the draft have seen none of these seeds.
-FAMILIES, SIZES = range(10_000, 10_700), (2, 2, 3, 4, 6, 8, 12, 16)
-#: The shares of the kinds of family; and of those whose proto-forms are given.
-KINDS, GIVEN_SHARE = {REGULAR: 0.45, DRIFTING: 0.2, RECORDED: 0.35}, 0.3
+#: The networks of the draft and of the outline have seen none of these seeds.
+FAMILIES = range(10_000, 10_700)
+#: The share of the families whose proto-forms are given. It is twice that for two languages.
+GIVEN_SHARE = 0.3
 
 
 def _without(lexicon: Lexicon, language: str) -> Lexicon:
@@ -34,10 +34,10 @@ def _without(lexicon: Lexicon, language: str) -> Lexicon:
 def _examples(seed: int) -> list[tuple[dict[str, float], bool]]:
     """Give the inputs for each change that we find in one family, and whether it is right."""
     rng = random.Random(seed)
-    (kind,) = rng.choices(list(KINDS), list(KINDS.values()))
-    family = family_of(kind, rng.choice(SIZES), rng)
-    proto = PROTO if rng.random() < GIVEN_SHARE else None
-    if proto and len(family.tree.languages) == 2:
+    family = family_of(any_kind(rng), rng)
+    is_pair = len(family.tree.languages) == 2
+    proto = PROTO if rng.random() < GIVEN_SHARE * (1 + is_pair) else None
+    if proto and is_pair:
         family = family._replace(lexicon=_without(family.lexicon, min(family.tree.languages)))
     try:
         scored = Scored(family, proto)

@@ -5,13 +5,16 @@ any proto-language is. So a majority is often wrong. The table is model-labelled
 """
 
 import random
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from lingpy_em.align.correspondences import LOSS
 from lingpy_em.phonetics.form import Form
+from lingpy_em.phonetics.sound_changes import outcomes
 from testbed.sound_change import (
+    FUSIONS,
     Change,
     Context,
+    Shift,
     Tendency,
     Words,
     between,
@@ -19,6 +22,7 @@ from testbed.sound_change import (
     is_in,
     random_change,
     shifting,
+    sounds_in,
 )
 
 #: The shares of the tendencies that are any change; and a fusion or a breaking.
@@ -51,7 +55,10 @@ _ONLY, _SECOND, _PRETONIC = (
 )
 _ANYWHERE, _INITIAL, _MEDIAL = between(None, None), between("#", None), between("V", "V")
 _FINAL, _CLOSING, _AFTER_LAST = between(None, "#"), between(None, "C"), between("C", "#")
+_AFTER_VOWEL, _OPENING = between("V", None), between("#", "C")
 _V = "a e i o u"
+#: The chances that a usual branch has a tendency.
+_CHANCES = 0.1, 0.25, 0.5
 
 #: Each has its sounds; their outcomes, or one for all; and the places where it may hold.
 _TABLE: list[tuple[str, str, list[Context]]] = [
@@ -113,12 +120,43 @@ _TABLE: list[tuple[str, str, list[Context]]] = [
     ("l", "r", [_ANYWHERE]),
     ("t", "s", [between(None, "front"), between(None, "high")]),
     ("k s n", "c ʃ ɲ", [between(None, "front")]),
+    ("p t k", "f s x", [_AFTER_VOWEL]),
+    ("p k", "f x", [_CLOSING]),
+    ("s", "ʃ", [_CLOSING, _OPENING]),
+    ("t", "ts", [_INITIAL, _ANYWHERE]),
+    ("f θ s x", "v ð z ɣ", [_MEDIAL, between(None, "V")]),
+    # New sounds and diphthongs
+    (_V, "ʔ.a ʔ.e ʔ.i ʔ.o ʔ.u", [_INITIAL]),
+    ("e i o u", "j.e j.i w.o w.u", [_INITIAL]),
+    ("s r", "e.s e.r", [_OPENING]),
+    ("r l n", "ə.r ə.l ə.n", [_AFTER_LAST]),
+    ("iː uː eː oː", "a.i a.u i.e u.o", [_ANYWHERE]),
+    ("eː oː e o", "ei ou ei ou", [_FINAL, _FIRST]),
 ]
 
 
 def tendencies(roots: Sequence[Form], count: int, rng: random.Random) -> list[Tendency]:
     words = dict(enumerate(roots))
-    return [(_change(words, rng), rng.choice([0.1, 0.25, 0.5])) for _ in range(count)]
+    return [(_change(words, rng), rng.choice(_CHANCES)) for _ in range(count)]
+
+
+def wearing_down(contrast: Mapping[str, Form], rng: random.Random) -> Tendency:
+    """A marked sound or a cluster is unstable, so most branches lose it in one way or another.
+
+    :param contrast: Those sounds and clusters, each by its plain partner.
+    """
+    is_merger, table = rng.random() < 0.5, dict[Form, Form]()
+    for plain, marked in contrast.items():
+        others = marked if marked[1:] else outcomes().get(marked[0], [plain])
+        table[marked] = sounds_in(
+            plain if is_merger else FUSIONS.get(marked) or rng.choice([*others])
+        )
+
+    def shift(word: Sequence[str], i: int) -> Shift | None:
+        sources = tuple(word[i : i + 2]), (word[i],)
+        return next(((x, table[x]) for x in sources if table.get(x, x) != x), None)
+
+    return shift, rng.choice(_CHANCES)
 
 
 def _change(words: Words, rng: random.Random) -> Change:

@@ -18,8 +18,8 @@ from lingpy_em.phonetics.form import Form, composed
 from lingpy_em.phonetics.sound_changes import is_common, outcomes, parts_of
 from lingpy_em.support.workers import usable_cores
 from testbed import data
-from testbed.sound_change import SimulatedFamily, roots_of, simulate
-from training.drift import tendencies
+from testbed.sound_change import SimulatedFamily, Tendency, roots_of, simulate, sounds_in
+from training.drift import tendencies, wearing_down
 from training.records import as_recorded
 
 Result = TypeVar("Result")
@@ -27,10 +27,16 @@ Result = TypeVar("Result")
 #: A *regular* family has bare roots, and its branches change at random. A *drifting* one repeats
 #: changes. A *recorded* one also has the faults of real lists.
 REGULAR, DRIFTING, RECORDED = "regular", "drifting", "recorded"
+#: For each kind: its share of the families, and the numbers of languages that one may have.
+KINDS = {
+    REGULAR: (0.35, (2, 3, 4, 6, 8, 12, 12, 14)),
+    DRIFTING: (0.25, (2, 3, 4, 5, 6, 8, 10, 14)),
+    RECORDED: (0.4, (3, 4, 5, 6, 8, 10, 14, 20, 28)),
+}
 #: The numbers of changes that may recur in a family that drifts.
 TENDENCIES = 4, 12, 20, 32
 #: The chances that the roots of such a family get one more contrast; and some a second morpheme.
-CONTRASTING, COMPLEX = 0.5, 0.3
+CONTRASTING, COMPLEX = 0.6, 0.3
 #: Each has some sounds, and what a part of their uses becomes. A dot parts a cluster.
 _CONTRASTS = [
     ("a e i o u", "ã ẽ ĩ õ ũ"),
@@ -43,7 +49,12 @@ _CONTRASTS = [
     ("p t k", "f θ x"),
     ("t d s l", "θ ð ʃ ɬ"),
     ("k g x", "q ɢ χ"),
-    ("k t p", "s.k s.t s.p"),
+    ("b d g", "mb nd ŋg"),
+    ("r n j", "l ŋ ɲ"),
+    ("k s", "ʔ h"),
+    ("a i", "ə ɨ"),
+    *[("k t p", "s.k s.t s.p")] * 2,
+    ("p t k", "m.p n.t ŋ.k"),
     ("k p b g", "k.r p.l b.r g.l"),
     ("k t n s", "k.j t.j n.j s.j"),
     ("e o", "a.i a.u"),
@@ -59,16 +70,21 @@ def root_lists() -> dict[str, Lexicon]:
     return {name: x for name, x in data.wordlists("train").items() if name not in unseen}
 
 
-def family_of(kind: str, languages: int, rng: random.Random) -> SimulatedFamily:
-    roots = _roots(rng)
+def any_kind(rng: random.Random) -> str:
+    return rng.choices(list(KINDS), [share for share, _ in KINDS.values()])[0]
+
+
+def family_of(kind: str, rng: random.Random) -> SimulatedFamily:
+    roots, languages = _roots(rng), rng.choice(KINDS[kind][1])
     if kind == REGULAR:
         return simulate(roots, languages, rng)
-    roots = _broadened(roots, rng)
+    roots, drift = _broadened(roots, rng), list[Tendency]()
     while rng.random() < CONTRASTING:
-        roots = _with_contrast(roots, rng)
+        roots = _with_contrast(roots, contrast := _contrast(rng), rng)
+        drift += [wearing_down(contrast, rng) for _ in range(rng.randint(0, 2))]
     if rng.random() < COMPLEX:
         roots = _with_morphemes(roots, rng)
-    drift = tendencies(roots, rng.choice(TENDENCIES), rng)
+    drift += tendencies(roots, rng.choice(TENDENCIES), rng)
     family = simulate(roots, languages, rng, drift, rng.choice(OLD_SHARES))
     return family._replace(lexicon=as_recorded(family.lexicon, rng)) if kind == RECORDED else family
 
@@ -110,9 +126,15 @@ def _alike(sound: str) -> list[str]:
     return [x for x in linked if is_common(x, sound) or is_common(sound, x)]
 
 
-def _with_contrast(roots: Sequence[Form], rng: random.Random) -> list[Form]:
-    (olds, news), share = rng.choice(_CONTRASTS), rng.uniform(0.12, 0.35)
-    table = {x: composed(y.split(".")) for x, y in zip(olds.split(), news.split(), strict=True)}
+def _contrast(rng: random.Random) -> dict[str, Form]:
+    """It may take only a part of its series."""
+    pairs = zip(*map(str.split, rng.choice(_CONTRASTS)), strict=True)
+    share = rng.choice([0.5, 1, 1])
+    return {x: composed(sounds_in(y)) for x, y in pairs if rng.random() < share}
+
+
+def _with_contrast(roots: Sequence[Form], table: dict[str, Form], rng: random.Random) -> list[Form]:
+    share = rng.uniform(0.12, 0.35)
     return [
         tuple(y for x in root for y in (table.get(x, [x]) if rng.random() < share else [x]))
         for root in roots

@@ -31,18 +31,12 @@ from testbed import data
 from testbed.protoforms import TUNING, ListScores, ProtoList, list_scores, proto_lists
 from testbed.sound_change import PROTO
 from testbed.tools import MEAN, means, show
-from training.families import DRIFTING, RECORDED, REGULAR, family_of, for_seeds, root_lists
+from training.families import DRIFTING, REGULAR, any_kind, family_of, for_seeds, root_lists
 from training.network import fit_ranker
 
 #: The simulated families that each network of the draft learns from; and the sites taken of each.
 #: The sites of one family are much alike, so many families count for more than many sites.
 FAMILIES, SITES = {FIRST: range(1_200), SECOND: range(1_200, 4_000)}, 150
-#: For each kind of family: its share of those, and the sizes that one may have.
-KINDS = {
-    REGULAR: (0.3, (3, 4, 6, 8, 12, 12, 14)),
-    DRIFTING: (0.2, (2, 3, 4, 5, 6, 8, 10, 14)),
-    RECORDED: (0.5, (3, 4, 5, 6, 8, 10, 14, 20, 28)),
-}
 #: The numbers of forms that a trial gives. A larger one than a list has means nine in ten.
 GIVEN = 1, 3, 5, 10, 10, 25, 25, 50, 120, 1000
 #: The sets that a trial asks for.
@@ -95,8 +89,7 @@ def sources() -> Iterator[TrainingList]:
                 if len(one.experts) >= 60:
                     yield TrainingList("daughter", one)
     for _ in range(STEERED_FAMILIES):
-        kind = rng.choice([REGULAR, DRIFTING])
-        family = family_of(kind, rng.choice(KINDS[kind][1]), rng)
+        family = family_of(kind := rng.choice([REGULAR, DRIFTING]), rng)
         yield TrainingList("simulated", ProtoList(kind, family.lexicon, PROTO))
 
 
@@ -148,8 +141,7 @@ def _fit(name: str, examples: Sequence[Rankings], weights: Sequence[float]) -> A
 def _draft_examples(networks: Arrays, seed: int) -> Rankings | None:
     """Give those of the first network that is not yet fitted. A family may have no set left."""
     rng = random.Random(seed)
-    (kind,) = rng.choices(list(KINDS), [share for share, _ in KINDS.values()])
-    family = family_of(kind, rng.choice(KINDS[kind][1]), rng)
+    family = family_of(kind := any_kind(rng), rng)
     if not (words := ProtoList(kind, family.lexicon, PROTO)).experts:
         return None
     # A linguist may give the tree, but mostly we have only our guess.

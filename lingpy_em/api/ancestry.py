@@ -22,8 +22,8 @@ from lingpy_em.history.characters import Characters, SoundCharacters
 from lingpy_em.history.clades import Clade, with_names
 from lingpy_em.history.family import Family
 from lingpy_em.history.innovations import Certainty, Innovations
-from lingpy_em.history.lineage import Steer
 from lingpy_em.history.pattern_findings import usual_reflexes
+from lingpy_em.history.premises import Steer
 from lingpy_em.history.protolanguages import GivenForm, given_forms, in_each_set, without_languages
 from lingpy_em.history.reconstruction.model import ProtoModel
 from lingpy_em.history.subgrouping import subgrouped

@@ -48,8 +48,6 @@ class ChangeOdds:
         known = np.bincount(own.node, own.is_known, len(descent.nodes))
         #: For each node, whether it is a recorded language or one that the linguist has given.
         self._known = (known >= _ENOUGH_FORMS) | [not x.children for x in descent.nodes.clades]
-        #: For each node, the number of those at or below it. They follow it in the numbering.
-        self._sizes = [len(list(x)) for x in descent.nodes.clades]
         self._of_branches = [set[Shift]() for _ in descent.rules]
         for (branch, _), x in stated.items():
             self._of_branches[branch].update(x.shifts)
@@ -122,7 +120,7 @@ class ChangeOdds:
         sounds, node = states[stages, columns], own.node[stages]
 
         def below(top: int) -> np.ndarray:
-            return (node >= top) & (node < top + self._sizes[top])
+            return (node >= top) & (node < nodes.stops[top])
 
         def share(sound: int | np.ndarray, among: np.ndarray) -> float:
             return ((sounds == sound)[among].sum() + 0.15) / (among.sum() + 0.5)

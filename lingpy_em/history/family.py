@@ -8,8 +8,9 @@ from lingpy_em.align.correspondences import LOSS
 from lingpy_em.data.analysis import Analysis, SetId, concepts_of, id_order, typical_gloss
 from lingpy_em.history.clades import Clade
 from lingpy_em.history.findings import OpenQuestion, Pattern, Protoform
-from lingpy_em.history.lineage import Lineage, Steer
+from lingpy_em.history.lineage import Lineage
 from lingpy_em.history.pattern_findings import PatternFindings
+from lingpy_em.history.premises import Premises, Steer
 from lingpy_em.history.reconstruction.model import ProtoModel
 from lingpy_em.history.reconstruction.questions import ranked_questions
 from lingpy_em.history.sound_changes import SoundChanges
@@ -48,9 +49,8 @@ class Family:
         shared = [one.set_id for one in model.sites.sets] if model else []
         lone = sorted((steer.forms.keys() & self._reflexes.keys()) - set(shared), key=id_order)
         self._set_ids = shared + lone
-        self.lineage: Lineage = Lineage(
-            model, tree, steer, {x: self._reflexes[x] for x in lone}, workers
-        )
+        premises = Premises(model, tree, steer, {x: self._reflexes[x] for x in lone}, workers)
+        self.lineage: Lineage = Lineage(premises)
 
     @cached_property
     def protoforms(self) -> list[Protoform]:

@@ -1,95 +1,29 @@
-"""From a family's words and the networks' opinion to its history, and back to proto-forms."""
-
-from collections.abc import Mapping, Sequence
-from itertools import chain
-from typing import NamedTuple
+"""From the premises of a family to its fitted history, and back to proto-forms."""
 
 import numpy as np
 
-from lingpy_em.align.sites import AlignedSet
-from lingpy_em.data.analysis import Member, SetId, by_language
-from lingpy_em.history.attested import Attested, slot_stresses
-from lingpy_em.history.change.ancestors import NEVER, NONE, Opinion
-from lingpy_em.history.change.etymologies import Etymologies, Nodes, Witness
-from lingpy_em.history.change.fitting import Descent
-from lingpy_em.history.change.inventory import (
-    Inventory,
-    Words,
-)
-from lingpy_em.history.change.parsing import Law, TypedLaw
-from lingpy_em.history.clades import Clade
-from lingpy_em.history.protolanguages import GivenForm, sounding, to_learn_from
+from lingpy_em.history.change.ancestors import NONE
+from lingpy_em.history.change.inventory import Words
+from lingpy_em.history.premises import Premises
+from lingpy_em.history.protolanguages import sounding
 from lingpy_em.history.reconstruction.choices import EMPTY, Choices
-from lingpy_em.history.reconstruction.model import Guess, ProtoModel
-from lingpy_em.history.reconstruction.steering import NOTHING
-from lingpy_em.numeric.arrays import Indices, logistic
+from lingpy_em.history.reconstruction.model import Guess
 from lingpy_em.phonetics.form import Form
-from lingpy_em.phonetics.sounds import GAP
 from lingpy_em.reflex.default.estimates import CANDIDATES
 from lingpy_em.reflex.default.words import ScoredWord
-from lingpy_em.support.workers import Workers
-
-# These were chosen on simulated families and the tuning lists.
-#: How much the networks' opinion counts beside the tree's: on which sound a slot has, and on
-#: whether it has any. They know more of affixes and losses, and more of all if they are steered.
-DRAFT, STEERED = (2.5, 6.0), (10.0, 20.0)
-#: The share of a label that the networks do not list. No rarer label is tried at all stages.
-UNLISTED = 0.003
-_PROPOSED = 6
-
-
-class Steer(NamedTuple):
-    """What the linguist has given."""
-
-    #: At the root. The model learns from each set's first.
-    forms: Mapping[SetId, Sequence[GivenForm]] = {}
-    #: By the pattern's place, from 0.
-    sounds: Mapping[int, Form] = {}
-    #: By the name of the node below their branch.
-    laws: Mapping[str, Sequence[TypedLaw]] = {}
 
 
 class Lineage:
-    """The sets of the model come first, and then those that have only one daughter."""
-
-    def __init__(
-        self,
-        model: ProtoModel | None,
-        tree: Clade,
-        steer: Steer,
-        lone: Mapping[SetId, Sequence[Member]],
-        workers: Workers,
-    ) -> None:
-        """
-        :param model: It is None where the family has only one daughter.
-        :param lone: The words of the other sets that the linguist has reconstructed.
-        """
-        self.nodes, sets = Nodes(tree), model.sites.sets if model else []
-        #: For each set, the word that stands for each language, by its node.
-        self.members = [
-            {self.nodes.numbers[x.word.language]: x for x in members}
-            for members in chain(
-                (one.members.values() for one in sets),
-                (by_language(x).values() for x in lone.values()),
-            )
-        ]
-        typed = [(node, x.form) for own in self.members for node, x in own.items()]
-        typed += [(0, forms[0].segments) for forms in steer.forms.values()]
-        self._attested = Attested(typed, [self.nodes.numbers[name] for name in tree.languages])
-        known = [self._aligned(one) for one in sets]
-        for set_id, members in zip(lone, self.members[len(sets) :], strict=True):
-            known.append(self._unaligned(members, steer.forms[set_id][0]))
-        guess = self._guess(model, steer, known, workers) if model else None
-        sounds = {x for own in known for witness in own.values() for x, _ in witness.sounds}
-        sounds.update(*map(self._attested.sounds, guess.labels if guess else ()))
-        self.descent = self._descent(known, sounds, steer, workers)
+    def __init__(self, premises: Premises) -> None:
+        self.nodes, self.members, self.descent = premises.nodes, premises.members, premises.descent
+        self._attested, model = premises.attested, premises.model
         #: The labels that each slot of the root may have; and for each set, its likeliest forms.
-        self.guess, self.words = guess, list[list[ScoredWord]]()
+        self.guess, self.words = premises.guess, list[list[ScoredWord]]()
         root = np.zeros(0, np.int32)
-        if model and guess:
-            pattern = model.slots.spread(model.patterns.of_site, NONE)
-            self.guess, ours = self._revised(guess, pattern)
-            self.words = model.forms(self.guess, range(len(sets)))
+        if model and self.guess:
+            self.descent.fit(*premises.opinion())
+            self.guess, ours = self._revised(self.guess, premises)
+            self.words = model.forms(self.guess, range(len(model.sites.sets)))
             root = ours[[label for words in self.words for label in words[0].labels]]
         self.descent.settle(root)
 
@@ -104,77 +38,20 @@ class Lineage:
         words = descent.learner.derived(descent.inventory.words([sounds]), rules)
         return descent.inventory.forms(words)[0]
 
-    def _aligned(self, one: AlignedSet) -> dict[int, Witness]:
-        witnesses = {}
-        for row, member in zip(one.rows.values(), one.members.values(), strict=True):
-            node = self.nodes.numbers[member.word.language]
-            labels = [(), *(() if x == GAP else (x,) for x in row), ()]
-            witnesses[node] = self._attested.witness(node, labels, member.form)
-        return witnesses
-
-    def _unaligned(self, members: Mapping[int, Member], given: GivenForm) -> dict[int, Witness]:
-        forms = {node: (sounding(x.form), x.form) for node, x in members.items()}
-        forms[0] = to_learn_from(given, self._attested.has_tones), given.segments
-        return {node: self._attested.whole(node, *own) for node, own in forms.items()}
-
-    def _guess(
-        self, model: ProtoModel, steer: Steer, known: list[dict[int, Witness]], workers: Workers
-    ) -> Guess:
-        """Ask the networks, and add the linguist's forms to what is known."""
-        given = {
-            number: steer.forms[one.set_id][0]
-            for number, one in enumerate(model.sites.sets)
-            if one.set_id in steer.forms
-        }
-        forms = {
-            n: form
-            for n, x in given.items()
-            if (form := to_learn_from(x, self._attested.has_tones))
-        }
-        guess = model.with_proto_sounds(model.guess(forms, workers), steer.sounds)
-        for number in forms:
-            own = guess.choices.candidates[model.slots.of_sets([number]), 0]
-            labels = [guess.labels[x] for x in own]
-            known[number][0] = self._attested.witness(0, labels, given[number].segments)
-        return guess
-
-    def _descent(
-        self, known: list[dict[int, Witness]], sounds: set[str], steer: Steer, workers: Workers
-    ) -> Descent:
-        laws: dict[int, list[Law]] = {}
-        for node, clade in enumerate(self.nodes.clades):
-            for typed in steer.laws.get(clade.name, ()):
-                laws.setdefault(node, []).append(law := Law(typed, frozenset(sounds)))
-                sounds |= law.sounds
-        groups = {name: x for own in laws.values() for law in own for name, x in law.groups.items()}
-        inventory = Inventory(sounds, groups)
-        fixed = {node: [law.rule(inventory) for law in own] for node, own in laws.items()}
-        etymologies = Etymologies(self.nodes, known, inventory)
-        return Descent(inventory, etymologies, slot_stresses(known), fixed, workers)
-
-    def _revised(self, guess: Guess, pattern: Indices) -> tuple[Guess, Words]:
-        """Fit the history, and give the root's labels as the networks and the tree see them.
+    def _revised(self, guess: Guess, premises: Premises) -> tuple[Guess, Words]:
+        """Give the root's labels as the networks and the tree see them.
 
         With them comes the history's number for each of the labels.
         """
-        descent, (candidates, shares) = self.descent, guess.choices
-        ours = [descent.etymologies.label(self._attested.sounds(label)) for label in guess.labels]
-        weights, is_certain = STEERED if guess.given else DRAFT, shares[:, 0] == 1
-        labels = np.where(shares > UNLISTED, np.array(ours, np.int32)[candidates], NONE)
-        costs = _costs(guess.choices, *weights)
-        costs[is_certain, -2:] = NEVER
-        descent.fit(Opinion(np.ascontiguousarray(labels[:, :_PROPOSED]), costs), pattern)
-        theirs, forms = (
-            np.full(len(descent.etymologies.labels) + 1, EMPTY),
-            list(descent.etymologies.labels),
-        )
+        descent, (candidates, shares), ours = self.descent, guess.choices, [*premises.numbers]
+        forms, is_certain = list(descent.etymologies.labels), shares[:, 0] == 1
+        theirs = np.full(len(forms) + 1, EMPTY)
         theirs[ours[::-1]] = np.arange(len(ours))[::-1]
         for label in sorted(set(descent.root_labels.ravel().tolist()) - {NONE, *ours}):
             theirs[label] = guess.labels.number(forms[label])  # a sound of the linguist's laws
             ours += [label] * (len(guess.labels) - len(ours))
-        odds = _shares(descent.root_labels, descent.root_costs, *weights) * shares.sum(
-            1, keepdims=True
-        )
+        odds = premises.shares(descent.root_labels, descent.root_costs)
+        odds *= shares.sum(1, keepdims=True)
         order = np.argsort(-odds.round(9), 1, kind="stable")[:, :CANDIDATES]
         odds = np.take_along_axis(odds, order, 1)
         revised = theirs[np.take_along_axis(descent.root_labels, order, 1)]
@@ -184,25 +61,3 @@ class Lineage:
         odds *= np.minimum(most / np.maximum(odds[:, :1], 1e-9), 1)
         revised[is_certain], odds[is_certain] = candidates[is_certain], shares[is_certain]
         return guess._replace(choices=Choices(revised, odds)), np.array(ours, np.int32)
-
-
-def _costs(choices: Choices, of_sound: float, of_presence: float) -> np.ndarray:
-    """Give them as `Opinion` has them."""
-    is_nothing = choices.candidates == NOTHING
-    nothing = (choices.shares * is_nothing).sum(1, keepdims=True)
-    sounds = np.hstack([choices.shares[:, :_PROPOSED], 0 * nothing]) / (1 + 1e-6 - nothing)
-    costs = -of_sound * np.log(sounds + UNLISTED) - of_presence * np.log(1 - nothing + UNLISTED)
-    of_nothing = -of_presence * np.log(nothing + UNLISTED)
-    costs[:, :-1] = np.where(is_nothing[:, :_PROPOSED], of_nothing, costs[:, :-1])
-    return np.hstack([costs, of_nothing])
-
-
-def _shares(labels: Words, costs: np.ndarray, of_sound: float, of_presence: float) -> np.ndarray:
-    """This undoes `_costs`. So where the tree has no opinion, the networks' shares come back."""
-    sounds = -np.where(labels > NOTHING, costs, 100 * NEVER) / of_sound
-    any_sound = np.logaddexp.reduce(sounds, 1, keepdims=True)
-    nothing = np.where(labels == NOTHING, costs, 100 * NEVER).min(1, keepdims=True)
-    present = logistic((nothing + of_sound * any_sound) / of_presence)
-    return np.where(
-        labels == NOTHING, 1 - present, present * np.exp(sounds - any_sound) * (labels != NONE)
-    )

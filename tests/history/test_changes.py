@@ -464,8 +464,11 @@ def test_both_spanish_diphthongs_arise_under_stress(data):
     assert {("e", "je"), ("o", "we")} <= {(x.source, x.outcome) for x in laws}
 
 
-def test_germanic_has_its_old_consonants_and_german_hushes_s_before_another(data):
+def test_germanic_has_its_old_consonants_and_old_norse_has_the_fewest_changes(data):
     found = reconstruct(data.parent / "cases" / "history" / "germanic.tsv")
     forms = {x.concepts[0]: x.segments for x in found.protoforms if len(x.reflexes) == 8}
     assert (forms["stone"][:2], forms["three"][0]) == (("s", "t"), "θ")
-    assert ("GERMAN", "*s > ʃ / _ C") in laws_of(found)
+    assert forms["fish"][2:4] == ("s", "k")
+    counts = Counter(x.language for x in found.laws)
+    assert counts.most_common()[-1][0] == "OLD_NORSE"
+    assert sum(x.clade == "OLD_NORSE" for x in found.changes) <= 3

@@ -65,7 +65,6 @@ def cheapest_forms(
     costs: Floats,
     by_columns: bool,
     inertia: float,
-    undoing: Doubles,
     root_labels: Words,
     root_costs: Doubles,
 ) -> None:
@@ -77,7 +76,6 @@ def cheapest_forms(
         the root, as `Opinion` has them. `scarcity` adds to those.
     :param by_columns: Whether a word is only this slot. That gives the first forms.
     :param inertia: What it costs at each stage to give up the present label.
-    :param undoing: For each stage, what it costs if the root's label comes back there.
     """
     width = words.shape[1]
     table, seen = np.empty((width, width), np.float32), np.empty(PLACES, np.int32)
@@ -120,8 +118,6 @@ def cheapest_forms(
                         step = cost_of_exceptions(word, spelt[n, b], costs, rarities[stage], table)
                         if has_sound and higher and tried[higher, a] == NOTHING != tried[n, b]:
                             step += REBIRTH
-                        elif higher and tried[higher, a] != states[first, slot] == tried[n, b]:
-                            step += undoing[stage]
                         steps[n, a, b], least = step, min(least, step + below[n, b])
                     below[higher, a] += least
             for a in range(TRIED):

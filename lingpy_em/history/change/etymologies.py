@@ -43,9 +43,18 @@ class Nodes:
         for n, clade in enumerate(self.clades):
             for child in map(place.__getitem__, clade.children):
                 self.parents[child], self.paths[child] = n, [*self.paths[n], child]
+        #: For each node, the number after the last of those below it.
+        self.stops = np.array([n + len(list(x)) for n, x in enumerate(self.clades)])
 
     def __len__(self) -> int:
         return len(self.clades)
+
+    def sums_below(self, values: np.ndarray, axis: int = 0) -> np.ndarray:
+        """Sum a value of each node over that node and all below it."""
+        sums = np.moveaxis(values, axis, 0).copy()
+        for node in range(len(self) - 1, 0, -1):
+            sums[self.parents[node]] += sums[node]
+        return np.moveaxis(sums, 0, axis)
 
     def above_all(self, nodes: Iterable[int]) -> int:
         """Give the lowest node that has all these at or below it."""

@@ -6,7 +6,7 @@ fitted by turns (compare Bouchard-Côté et al. 2013, Hruschka et al. 2015):
 
     inventory, cascade       sounds and words as numbers; deriving a word; the cost of exceptions
     etymologies              the stages of each set
-    outline, placement       the first forms, from whole patterns; with `adjacency` and `splits`
+    ../outline               the first forms, from whole patterns
     ancestors                the forms, given the rules
     search                   the rules, given the forms; with `learning` and `gains`
     environments             the best conditions for a rule; with `conditioning`
@@ -38,12 +38,14 @@ from lingpy_em.history.change.cascade import (
     is_among,
     surroundings,
 )
-from lingpy_em.history.change.etymologies import NO_PARENT, Etymologies, Nodes
+from lingpy_em.history.change.etymologies import NO_PARENT, Etymologies
 from lingpy_em.history.change.inventory import EDGE, NOTHING, VOWEL, Inventory, Words
 from lingpy_em.history.change.learning import LENIENT, BranchWords, RuleLearner
-from lingpy_em.history.change.outline import Outline
 from lingpy_em.history.change.search import Search
 from lingpy_em.history.clades import Clade
+from lingpy_em.history.outline.cells import PatternCells
+from lingpy_em.history.outline.drawing import Outline
+from lingpy_em.history.outline.evidence import MoveEvidence
 from lingpy_em.numeric.arrays import Doubles, Indices, starts_of
 from lingpy_em.support.workers import Workers
 
@@ -52,9 +54,6 @@ from lingpy_em.support.workers import Workers
 FIRST_SHARE = 0.1
 #: That share is multiplied by the branch's length over the mean length, within these limits.
 LENGTHS = 0.02, 2.0
-#: A language is archaic if its branch has less than this share of the mean length. On the way to
-#: it, a return to the root's sound costs these nats, times the log of the shortfall.
-SHORT, UNDOING = 0.2, 4.0
 #: In nats. A deep branch has many exceptions in vowels and endings, which must not hide its rules.
 LEAST_RARITY = 2.5
 #: In nats, what an exception costs on average.
@@ -62,7 +61,7 @@ USUAL_COST = 6.0
 #: A sound is scarce at the root if it has less than this share of the sounds there.
 SCARCE = 0.02
 #: In nats, what it costs a word at each stage to depart from the outline of its pattern.
-INERTIA = 1.0
+INERTIA = 4.0
 #: That first share counts as much as so many sounds.
 _PRIOR_SOUNDS = 20
 _BATCH = 64
@@ -99,9 +98,7 @@ class Descent:
         self.words, self.states = etymologies.words.copy(), etymologies.states.copy()
         #: For each branch: its rules; the share of its sounds that are exceptions; and its words.
         self.rules: list[list[Rule]] = [[] for _ in range(len(self.nodes))]
-        lengths = _relative_lengths(self.nodes.clades)
-        self.irregular = FIRST_SHARE * lengths
-        self._undoing = UNDOING * _archaism(self.nodes, lengths)
+        self.irregular = FIRST_SHARE * _relative_lengths(self.nodes.clades)
         self._expected = self.irregular.copy()
         self.evidence: dict[int, tuple[Indices, BranchWords]] = {}
         #: By slot and place: the labels that the root may have, and their costs.
@@ -109,17 +106,24 @@ class Descent:
         self.root_costs = np.zeros(self.root_labels.shape)
         self._scarcity = np.zeros(0)
 
+    def outline(self, opinion: Opinion, pattern: Indices) -> Outline | None:
+        """Choose the first forms, and begin the outline if there is any pattern.
+
+        :param pattern: For each slot, the number of its correspondence pattern, or NONE.
+        """
+        self.choose_forms(opinion, by_columns=True)
+        cells = PatternCells(self.inventory, self.etymologies, pattern, opinion)
+        if not cells.count:
+            return None
+        evidence = MoveEvidence(cells, self.surroundings(), _rarity(self.irregular))
+        return Outline(evidence, self.fixed)
+
     def fit(self, opinion: Opinion, pattern: Indices) -> None:
-        """:param pattern: For each slot, the number of its correspondence pattern, or NONE."""
         if self.etymologies.is_known.all():
             return
-        self.choose_forms(opinion, by_columns=True)
-        outline, rarities = (
-            Outline(self.inventory, self.etymologies, pattern),
-            _rarity(self.irregular),
-        )
-        opinion = outline.draw(self.states, opinion, self.surroundings(), rarities, self.fixed)
-        self.choose_forms(opinion, by_columns=True, inertia=INERTIA)
+        if outline := self.outline(opinion, pattern):
+            opinion = outline.draw(self.states, self._workers)
+            self.choose_forms(opinion, by_columns=True, inertia=INERTIA)
         for turn in _Turn.FIRST, _Turn.SECOND:
             self._learn_rules(turn)
             self._scarcity = self._scarcity_at_root()
@@ -168,7 +172,7 @@ class Descent:
             own.starts, own.slot_starts, own.parent, own.is_known, chains, _rarity(shares),
             self.words, self.states, spellings, self._stresses, *opinion, scarcity,
             cascade_of(cascades), inventory.kinds, inventory.is_in, inventory.costs, by_columns,
-            inertia, self._undoing[own.node], self.root_labels, self.root_costs,
+            inertia, self.root_labels, self.root_costs,
         )  # fmt: skip
         sets = np.unique(own.set_of[~own.is_known])
         batches = [sets[n : n + _BATCH] for n in range(0, len(sets), _BATCH)]
@@ -245,15 +249,6 @@ def _relative_lengths(clades: Sequence[Clade]) -> Doubles:
         return np.ones(len(clades))
     is_unknown = [x.length is None and not x.children for x in clades]
     return np.where(is_unknown, 1, np.clip(lengths / lengths[1:].mean(), *LENGTHS))
-
-
-def _archaism(nodes: Nodes, lengths: Doubles) -> Doubles:
-    """Give for each node that of the most archaic language at or below it."""
-    archaism = np.zeros(len(nodes))
-    for clade, path, length in zip(nodes.clades, nodes.paths, lengths, strict=True):
-        if not clade.children:
-            archaism[path] = np.maximum(archaism[path], np.log(SHORT / length))
-    return archaism
 
 
 def _rarity(shares: np.ndarray) -> Doubles:

@@ -12,7 +12,6 @@ from lingpy_em.history.change.inventory import (
     TONE,
     VOWEL,
     Inventory,
-    Words,
     classes_of,
 )
 from lingpy_em.numeric.arrays import Indices
@@ -39,14 +38,18 @@ def series_of(inventory: Inventory, source: Form, outcome: Form) -> list[Hashabl
     return [] if inventory.kinds[old] == TONE else [name for name in names if name]
 
 
-def numbered_series(inventory: Inventory, tried: Words) -> Indices:
-    """Give by pattern and two of its sounds a number for their change of manner, or NONE."""
-    pairs = np.stack(np.broadcast_arrays(tried[:, :, None], tried[:, None, :]), -1)
-    shifts, inverse = np.unique(pairs.reshape(-1, 2), axis=0, return_inverse=True)
-    numbers: dict[Hashable, int] = {None: NONE}
-    names = (_change_of_manner(inventory, old, new) for old, new in shifts.tolist())
-    own = [numbers.setdefault(name, len(numbers) - 1) for name in names]
-    return np.array(own)[inverse].reshape(pairs.shape[:-1])
+def numbered_series(inventory: Inventory, sources: Indices, outcomes: Indices) -> Indices:
+    """Give each of these shifts a number for its change of manner, or NONE.
+
+    Here `b > β` does not speak for `t > θ`, since no common environment has been asked of them.
+    """
+    numbers: dict[Hashable, int] = {}
+    series = np.full(len(sources), NONE)
+    for shift, (old, new) in enumerate(zip(sources.tolist(), outcomes.tolist(), strict=True)):
+        if change := _change_of_manner(inventory, old, new):
+            name = change, _manners(inventory.sounds[old]) & {"[stop]", "[voiced]"}
+            series[shift] = numbers.setdefault(name, len(numbers))
+    return series
 
 
 def is_joining(source: Form, outcome: Form) -> bool:
