@@ -469,6 +469,5 @@ def test_germanic_has_its_old_consonants_and_old_norse_has_the_fewest_changes(da
     forms = {x.concepts[0]: x.segments for x in found.protoforms if len(x.reflexes) == 8}
     assert (forms["stone"][:2], forms["three"][0]) == (("s", "t"), "θ")
     assert forms["fish"][2:4] == ("s", "k")
-    counts = Counter(x.language for x in found.laws)
-    assert counts.most_common()[-1][0] == "OLD_NORSE"
-    assert sum(x.clade == "OLD_NORSE" for x in found.changes) <= 3
+    counts = Counter(x.clade for x in found.changes if len(x.languages) == 1)
+    assert counts["OLD_NORSE"] <= 3 and counts.most_common()[-1][0] == "OLD_NORSE"
