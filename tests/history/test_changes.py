@@ -420,6 +420,13 @@ def test_a_fusion_is_one_change_and_runs_forwards_though_most_branches_have_it(s
     assert changes_of(found) == [("A", "*sk > ʃ"), ("B", "*sk > ʃ")]
 
 
+def test_a_fusion_stays_one_change_beside_a_wider_change_of_its_first_sound(save):
+    old = [("^l", "s k"), ("^m", "s t"), ("^n", "s p")]
+    words = descendants({"Old": old, "New": [*old, ("s k", "ʃ"), ("s(?= [ptk])", "ʃ")]})
+    texts = [x.text for x in reconstruct(save(words), proto="Old").changes]
+    assert len(texts) == 2 and "*sk > ʃ" in texts
+
+
 def test_a_vowel_breaks_twice_rather_than_once_with_two_losses_of_its_glide(save):
     broken = [("e", "j e")]
     words = descendants({"A": broken, "B": [], "C": broken, "D": [], "E": []})
@@ -469,5 +476,7 @@ def test_germanic_has_its_old_consonants_and_old_norse_has_the_fewest_changes(da
     forms = {x.concepts[0]: x.segments for x in found.protoforms if len(x.reflexes) == 8}
     assert (forms["stone"][:2], forms["three"][0]) == (("s", "t"), "θ")
     assert forms["fish"][2:4] == ("s", "k")
+    german = {text for clade, text in changes_of(found) if clade == "GERMAN"}
+    assert german >= {"*sk > ʃ", "*s > ʃ / _ C", "*t > s / V _"}
     counts = Counter(x.clade for x in found.changes if len(x.languages) == 1)
     assert counts["OLD_NORSE"] <= 3 and counts.most_common()[-1][0] == "OLD_NORSE"

@@ -64,7 +64,6 @@ def cheapest_forms(
     is_in: np.ndarray,
     costs: Floats,
     by_columns: bool,
-    inertia: float,
     root_labels: Words,
     root_costs: Doubles,
 ) -> None:
@@ -75,7 +74,6 @@ def cheapest_forms(
     :param proposed: For each slot, the labels to try at all stages; and `priors`, their costs at
         the root, as `Opinion` has them. `scarcity` adds to those.
     :param by_columns: Whether a word is only this slot. That gives the first forms.
-    :param inertia: What it costs at each stage to give up the present label.
     """
     width = words.shape[1]
     table, seen = np.empty((width, width), np.float32), np.empty(PLACES, np.int32)
@@ -94,7 +92,7 @@ def cheapest_forms(
             )  # fmt: skip
             for n in range(size):
                 for k in range(counts[n]):
-                    below[n, k], spelt[n, k, 0] = inertia if k else 0.0, 0
+                    below[n, k], spelt[n, k, 0] = 0.0, 0
                     if is_known[first + n] and not by_columns:
                         for i in range(words[first + n, 0] + 1):
                             spelt[n, k, i] = words[first + n, i]

@@ -60,8 +60,6 @@ LEAST_RARITY = 2.5
 USUAL_COST = 6.0
 #: A sound is scarce at the root if it has less than this share of the sounds there.
 SCARCE = 0.02
-#: In nats, what it costs a word at each stage to depart from the outline of its pattern.
-INERTIA = 4.0
 #: That first share counts as much as so many sounds.
 _PRIOR_SOUNDS = 20
 _BATCH = 64
@@ -123,7 +121,7 @@ class Descent:
             return
         if outline := self.outline(opinion, pattern):
             opinion = outline.draw(self.states, self._workers)
-            self.choose_forms(opinion, by_columns=True, inertia=INERTIA)
+            self._spell_stages()
         for turn in _Turn.FIRST, _Turn.SECOND:
             self._learn_rules(turn)
             self._scarcity = self._scarcity_at_root()
@@ -153,10 +151,8 @@ class Descent:
         """Give the nats that any exception costs on this branch."""
         return max(float(_rarity(self.irregular[branch])), LEAST_RARITY)
 
-    def choose_forms(
-        self, opinion: Opinion, by_columns: bool = False, inertia: float = 0.0
-    ) -> None:
-        """Revise the forms that are not known. `cheapest_forms` describes the options."""
+    def choose_forms(self, opinion: Opinion, by_columns: bool = False) -> None:
+        """Revise the forms that are not known. `cheapest_forms` describes the option."""
         own, inventory, paths = self.etymologies, self.inventory, self.nodes.paths
         relied_on = list(map(self._relied_on, range(len(paths))))
         cascades = [cascade_of([x for n in path for x in relied_on[n]]) for path in paths]
@@ -172,21 +168,16 @@ class Descent:
             own.starts, own.slot_starts, own.parent, own.is_known, chains, _rarity(shares),
             self.words, self.states, spellings, self._stresses, *opinion, scarcity,
             cascade_of(cascades), inventory.kinds, inventory.is_in, inventory.costs, by_columns,
-            inertia, self.root_labels, self.root_costs,
+            self.root_labels, self.root_costs,
         )  # fmt: skip
         sets = np.unique(own.set_of[~own.is_known])
         batches = [sets[n : n + _BATCH] for n in range(0, len(sets), _BATCH)]
         list(self._workers.map(lambda x: cheapest_forms(x, *arguments), batches, ""))
-        spell_stages(
-            own.set_of,
-            own.slot_starts,
-            own.is_known,
-            self.states,
-            spellings,
-            self._stresses,
-            inventory.kinds,
-            self.words,
-        )
+        self._spell_stages()
+
+    def _spell_stages(self) -> None:
+        own, labels = self.etymologies, (self._spellings(), self._stresses, self.inventory.kinds)
+        spell_stages(own.set_of, own.slot_starts, own.is_known, self.states, *labels, self.words)
 
     def _relied_on(self, branch: int) -> list[Rule]:
         """A rule that inserts a vowel would let any form above it drop that vowel for nothing."""

@@ -15,6 +15,7 @@ from lingpy_em.align.scores import LARYNGEAL, kind_of, sound_of
 from lingpy_em.history.change.cascade import (
     CONDITIONS,
     LONGEST,
+    OUTCOME,
     SOURCE,
     Rule,
     cascade_of,
@@ -65,7 +66,8 @@ class Search:
             if list(map(id, revised)) == list(map(id, rules)):
                 break
             rules = self._extended(revised)
-        return self._sparing(self._pruned(self._parted(rules) if revisions else rules))
+        rules = self._fused(self._parted(rules)) if revisions else rules
+        return self._sparing(self._pruned(rules))
 
     def _is_fixed(self, rule: Rule) -> bool:
         return is_among(rule, self._fixed)
@@ -295,6 +297,21 @@ class Search:
             done += own
             now = self._after(now, own)
         return done
+
+    def _fused(self, rules: list[Rule]) -> list[Rule]:
+        """A loss may be half of a fusion, whose other half a wider rule has done by the way."""
+        learner, evidence = self._learner, self._evidence
+        losses = [x for x in rules if len(x) == 1 and not (x[0, OUTCOME] or self._is_fixed(x))]
+        single = [x for x in learner.candidates(evidence) if len(x) == 1] if losses else []
+        for loss in losses:
+            rest, (half,) = [x for x in rules if x is not loss], numbered_shifts(loss)
+            fusions = (x for x in single if x[0][LONGEST] and _is_part_of(half, x[0]))
+            for new in (x for own in fusions for x in self._between(evidence, own, [], rest)):
+                saving = learner.price(loss) - learner.price(new)
+                if learner.gain(evidence, [new, *rest], rules) + saving > -_BETTER:
+                    rules = [new, *rest]
+                    break
+        return rules
 
     def _lost_sorts(self, rule: Rule) -> list[Series]:
         """Group the shifts of a loss by the manner of their sounds."""
