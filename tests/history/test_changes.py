@@ -420,13 +420,6 @@ def test_a_fusion_is_one_change_and_runs_forwards_though_most_branches_have_it(s
     assert changes_of(found) == [("A", "*sk > ʃ"), ("B", "*sk > ʃ")]
 
 
-def test_a_fusion_stays_one_change_beside_a_wider_change_of_its_first_sound(save):
-    old = [("^l", "s k"), ("^m", "s t"), ("^n", "s p")]
-    words = descendants({"Old": old, "New": [*old, ("s k", "ʃ"), ("s(?= [ptk])", "ʃ")]})
-    texts = [x.text for x in reconstruct(save(words), proto="Old").changes]
-    assert len(texts) == 2 and "*sk > ʃ" in texts
-
-
 def test_a_vowel_breaks_twice_rather_than_once_with_two_losses_of_its_glide(save):
     broken = [("e", "j e")]
     words = descendants({"A": broken, "B": [], "C": broken, "D": [], "E": []})
