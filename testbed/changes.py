@@ -6,13 +6,14 @@ branch, the shift took place there, and it did so in much the same words.
 
 import random
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 from lingpy_em import Project
 from lingpy_em.api.ancestry import Ancestry
 from lingpy_em.data.lexicon import Lexicon
+from lingpy_em.history.change.inventory import Inventory
 from lingpy_em.history.change_odds import RuleId
 from lingpy_em.history.innovations import NEW_WORD
 from lingpy_em.history.sound_changes import SoundChanges
@@ -105,9 +106,11 @@ class Scored:
         #: For each of our changes that is right, the places of the true ones in their branch.
         self.right: dict[RuleId, frozenset[int]] = {}
         self._counts = Counter[str]()
+        inventory = self.changes.descent.inventory
+        self._true = {x: [_spelt(y, inventory) for y in own] for x, own in family.events.items()}
         for branch, clade in enumerate(self.changes.lineage.nodes.clades):
             self._score_branch(branch, clade.languages)
-        for languages, events in family.events.items():
+        for languages, events in self._true.items():
             self._counts["due"] += len(self._due(languages, events))
 
     def _visible(self, languages: frozenset[str]) -> set[int]:
@@ -120,7 +123,7 @@ class Scored:
         }
 
     def _score_branch(self, branch: int, languages: frozenset[str]) -> None:
-        events, true = _events(self.changes, branch), self.family.events.get(languages, [])
+        events, true = _events(self.changes, branch), self._true.get(languages, [])
         ours, right = net_shifts(events), right_shifts(events, true, self._visible(languages))
         # A step that we take back, or that only leads to another, is false unless it is a true one.
         steps = defaultdict(set)
@@ -159,6 +162,15 @@ class Scored:
             else:
                 counts.update(strong=1, true_strong=(x.clade, x.text) in true)
         return counts
+
+
+def _spelt(change: Mapping[Shift, set[int]], inventory: Inventory) -> dict[Shift, set[int]]:
+    """Write a diphthong as two vowels where the history does, since `ai > e` is `a i > e`."""
+    shifts = defaultdict[Shift, set[int]](set)
+    for shift, sets in change.items():
+        source, outcome = (tuple(y for x in side for y in inventory.parts(x)) for side in shift)
+        shifts[source, outcome] |= sets
+    return shifts
 
 
 def _events(changes: SoundChanges, branch: int) -> Events:

@@ -17,7 +17,7 @@ from lingpy_em.history.change.inventory import NOTHING
 from lingpy_em.history.outline.cells import PatternCells
 from lingpy_em.history.outline.drawing import ROUNDS, SHIPPED, Outline, rows_of
 from lingpy_em.history.outline.evidence import MoveEvidence
-from lingpy_em.history.outline.moves import PLACES, Moves, probabilities
+from lingpy_em.history.outline.moves import MOST_TRIED, Moves, probabilities
 from lingpy_em.history.premises import Premises, Steer
 from lingpy_em.history.reconstruction.model import ProtoModel
 from lingpy_em.history.reconstruction.steering import aligned_with, labels_in
@@ -90,9 +90,9 @@ def _true_places(family: SimulatedFamily, sites: Sites, cells: PatternCells) -> 
             states[waiting[number][1], : len(labels)] = labels
             is_true[waiting[number][1]] = True
     stage, column, _, pattern = cells.of_stages(np.flatnonzero(is_true))
-    votes, tried = np.zeros((cells.count, len(own.nodes), PLACES + 1)), cells.tried[pattern]
+    votes, tried = np.zeros((cells.count, len(own.nodes), MOST_TRIED + 1)), cells.tried[pattern]
     agrees = (tried == states[stage, column, None]) & (tried != NONE)
-    np.add.at(votes, (pattern, own.node[stage]), np.insert(agrees, PLACES, True, 1))
+    np.add.at(votes, (pattern, own.node[stage]), np.insert(agrees, MOST_TRIED, True, 1))
     is_shared = votes[:, :, :-1].max(2) > AGREEING * votes[:, :, -1]
     return np.where(is_shared, votes[:, :, :-1].argmax(2), NONE)
 

@@ -2,11 +2,11 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from itertools import chain
+from itertools import chain, pairwise
 
 import numpy as np
 
-from lingpy_em.align.scores import TONE, kind_of, sound_of
+from lingpy_em.align.scores import LARYNGEAL, TONE, kind_of, sound_of
 from lingpy_em.align.sites import symbol_of
 from lingpy_em.history.change.etymologies import Stressed, Witness
 from lingpy_em.history.change.inventory import SECONDARY, STRESSED, UNSTRESSED, Words, classes_of
@@ -16,11 +16,16 @@ from lingpy_em.phonetics.sounds import has_index
 
 
 class Attested:
-    def __init__(self, forms: Iterable[tuple[int, Form]], tips: Collection[int]) -> None:
-        """:param forms: All that the family has, as they were typed, each with its node."""
+    def __init__(self, sets: Iterable[Mapping[int, Form]], tips: Collection[int]) -> None:
+        """:param sets: The forms of each, as they were typed, by their nodes."""
         segments: dict[int, set[str]] = defaultdict(set)
-        for node, form in forms:
-            segments[node].update(form)
+        #: Those that a set has as one segment in one language, and as two vowels in another.
+        self.diphthongs: dict[str, Form] = {}
+        for forms in sets:
+            self.diphthongs |= _written_both_ways(forms.values())
+            for node, form in forms.items():
+                segments[node].update(form)
+        self._symbols = {node: set(map(symbol_of, own)) for node, own in segments.items()}
         self._of_daughters = set(sounding(tuple(x for node in tips for x in segments[node])))
         self._marking_stress = {node for node, own in segments.items() if "ˈ" in "".join(own)}
         self.has_tones = any(kind_of(sound_of(x)) == TONE for x in self._of_daughters)
@@ -31,6 +36,17 @@ class Attested:
             x if has_index(x) and x not in self._of_daughters else symbol_of(x) for x in form
         )
 
+    def rejoined(self, node: int, form: Form) -> Form:
+        """Write the diphthongs as this language does."""
+        sounds = list(form[:1])
+        for sound in form[1:]:
+            both = sounds[-1] + sound
+            if both in self.diphthongs and both in self._symbols[node]:
+                sounds[-1] = both
+            else:
+                sounds.append(sound)
+        return tuple(sounds)
+
     def witness(self, node: int, labels: Sequence[Form], typed: Form) -> Witness:
         """:param labels: What the word has in each slot of its set."""
         labels = list(map(self.sounds, labels))
@@ -40,6 +56,18 @@ class Attested:
     def whole(self, node: int, form: Form, typed: Form) -> Witness:
         """A set that has nothing left to reconstruct needs no slots."""
         return self.witness(node, [form], typed)._replace(labels=())
+
+
+def _written_both_ways(forms: Collection[Form]) -> dict[str, Form]:
+    """The two vowels may still have a laryngeal between them, which the other language has lost."""
+    symbols = {symbol_of(x) for form in forms for x in form}
+    oral = ([symbol_of(x) for x in form if kind_of(sound_of(x)) != LARYNGEAL] for form in forms)
+    return {
+        a + b: (a, b)
+        for form in oral
+        for a, b in pairwise(form)
+        if a + b in symbols and "V" in classes_of(a) and "V" in classes_of(b)
+    }
 
 
 def with_stress(sounds: Sequence[str], typed: Form) -> list[Stressed]:

@@ -32,11 +32,10 @@ class Lineage:
         descent, (sounds, _) = self.descent, self._attested.whole(0, sounding(form), form)
         if any(sound not in descent.inventory.numbers for sound, _ in sounds):
             return None
-        rules = [
-            x for n in self.nodes.paths[self.nodes.numbers[language]] for x in descent.rules[n]
-        ]
+        node = self.nodes.numbers[language]
+        rules = [x for n in self.nodes.paths[node] for x in descent.rules[n]]
         words = descent.learner.derived(descent.inventory.words([sounds]), rules)
-        return descent.inventory.forms(words)[0]
+        return self._attested.rejoined(node, descent.inventory.forms(words)[0])
 
     def _revised(self, guess: Guess, premises: Premises) -> tuple[Guess, Words]:
         """Give the root's labels as the networks and the tree see them.

@@ -12,16 +12,13 @@ from lingpy_em.history.attested import Attested, slot_stresses
 from lingpy_em.history.change.ancestors import NEVER, NONE, Opinion
 from lingpy_em.history.change.etymologies import Etymologies, Nodes, Witness
 from lingpy_em.history.change.fitting import Descent
-from lingpy_em.history.change.inventory import (
-    Inventory,
-    Words,
-)
+from lingpy_em.history.change.inventory import NOTHING, Inventory, Words
 from lingpy_em.history.change.parsing import Law, TypedLaw
 from lingpy_em.history.clades import Clade
 from lingpy_em.history.protolanguages import GivenForm, sounding, to_learn_from
+from lingpy_em.history.reconstruction import steering
 from lingpy_em.history.reconstruction.choices import Choices
 from lingpy_em.history.reconstruction.model import Guess, ProtoModel
-from lingpy_em.history.reconstruction.steering import NOTHING
 from lingpy_em.numeric.arrays import Indices, logistic
 from lingpy_em.phonetics.form import Form
 from lingpy_em.phonetics.sounds import GAP
@@ -72,8 +69,10 @@ class Premises:
                 (by_language(x).values() for x in lone.values()),
             )
         ]
-        typed = [(node, x.form) for own in self.members for node, x in own.items()]
-        typed += [(0, forms[0].segments) for forms in steer.forms.values()]
+        typed = [{node: x.form for node, x in own.items()} for own in self.members]
+        for own, set_id in zip(typed, [*(x.set_id for x in sets), *lone], strict=True):
+            if set_id in steer.forms:
+                own[0] = steer.forms[set_id][0].segments
         self.attested = Attested(typed, [self.nodes.numbers[name] for name in tree.languages])
         known = [self._aligned(one) for one in sets]
         for set_id, members in zip(lone, self.members[len(sets) :], strict=True):
@@ -154,7 +153,7 @@ class Premises:
                 laws.setdefault(node, []).append(law := Law(typed, frozenset(sounds)))
                 sounds |= law.sounds
         groups = {name: x for own in laws.values() for law in own for name, x in law.groups.items()}
-        inventory = Inventory(sounds, groups)
+        inventory = Inventory(sounds, groups, self.attested.diphthongs)
         fixed = {node: [law.rule(inventory) for law in own] for node, own in laws.items()}
         etymologies = Etymologies(self.nodes, known, inventory)
         return Descent(inventory, etymologies, slot_stresses(known), fixed, workers)
@@ -162,7 +161,7 @@ class Premises:
 
 def _costs(choices: Choices, of_sound: float, of_presence: float) -> np.ndarray:
     """Give them as `Opinion` has them."""
-    is_nothing = choices.candidates == NOTHING
+    is_nothing = choices.candidates == steering.NOTHING
     nothing = (choices.shares * is_nothing).sum(1, keepdims=True)
     sounds = np.hstack([choices.shares[:, :_PROPOSED], 0 * nothing]) / (1 + 1e-6 - nothing)
     costs = -of_sound * np.log(sounds + UNLISTED) - of_presence * np.log(1 - nothing + UNLISTED)

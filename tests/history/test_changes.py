@@ -67,7 +67,8 @@ def test_long_vowels_are_shortened_by_one_change_however_they_are_written(save, 
 def test_two_vowels_that_are_written_as_one_segment_lose_neither(save):
     old = [(" [ptk] (?=[iu]$)", " ")]
     words = descendants({"Old": old, "New": [*old, ("(?<=[aeo]) (?=[iu]$)", "")]}, 60)
-    assert {x.kind for x in reconstruct(save(words), proto="Old").changes} == {"fusion"}
+    found = reconstruct(save(words), proto="Old")
+    assert not found.changes and not any(x.astray for x in found.derivations)
 
 
 def test_a_class_is_not_named_for_a_few_of_its_sounds(save):
@@ -473,3 +474,51 @@ def test_germanic_has_its_old_consonants_and_old_norse_has_the_fewest_changes(da
     assert german >= {"*sk > ʃ", "*s > ʃ / _ C", "*t > s / V _"}
     counts = Counter(x.clade for x in found.changes if len(x.languages) == 1)
     assert counts["OLD_NORSE"] <= 3 and counts.most_common()[-1][0] == "OLD_NORSE"
+
+
+def test_the_mid_vowels_beside_q_are_no_sounds_of_proto_quechua(data):
+    others = "Chipaya Huancane Iruhito Jaqaru Kawki Puki Sullkatiti Tsimu"  # Aymaran and Uru
+    path = data / "train" / "crossandean.tsv"
+    found = reconstruct(path, sets="expert", exclude_language=others.split())
+    sounds = {x for form in found.protoforms if len(form.reflexes) > 7 for x in form.segments}
+    assert {"q", "i", "u"} <= sounds and not {"e", "o"} & sounds
+
+
+def test_a_given_form_of_only_one_daughter_takes_no_contrast_from_the_draft(save):
+    words = descendants({x: [("s", "θ" if x in "AB" else "t")] for x in "ABCDE"})
+    lone = [
+        words[0] | {"DOCULECT": x, "CONCEPT": "lone", "TOKENS": "m u l u", "COGID": 999}
+        for x in ("A", "Mine")
+    ]
+    steered = reconstruct(save(words + lone), proto="Mine")
+    assert {x.text for x in steered.changes} == {"*θ > t"}
+
+
+def test_a_chain_of_the_linguist_s_laws_turns_the_proto_forms_round(save):
+    words = descendants({"A": [], "B": [], "C": [("p", "f")], "D": [("p", "f")]})
+    laws = save("AB: f > ɸ\nɸ > p", "laws.txt")
+    found = reconstruct(save(words), tree=save(FOUR, "tree.nwk"), laws=laws)
+    assert changes_of(found) == [("AB", "*f > ɸ"), ("AB", "*ɸ > p")]
+
+
+def test_an_index_in_a_law_is_part_of_its_sound(save):
+    (change,) = in_one_daughter(save, laws=save("l₂ > l", "laws.txt")).changes
+    assert change.kind != "fusion"
+
+
+def test_a_law_may_name_a_diphthong_that_others_write_as_two_vowels(save):
+    old = [(" [ptk] (?=i$)", " ")]
+    changes = {"Old": old, "A": [*old, ("a i", "e")], "B": [*old, ("a i", "ai")]}
+    found = reconstruct(save(descendants(changes)), proto="Old", laws=save("A: ai > e", "laws.txt"))
+    (change,) = found.changes
+    assert change.examples and not change.exceptions
+
+
+def test_the_unit_of_a_tree_s_lengths_has_no_bearing_on_the_changes(data, save):
+    def changes(unit):
+        tree = "((ENGLISH:{3},(DUTCH:{2},GERMAN:{2}):{1}):{1},(SWEDISH:{2},DANISH:{2},"
+        tree += "(FAROESE:{2},(ICELANDIC:{1},OLD_NORSE:0):{1}):{1}):{1});"
+        path = save(tree.format(*(n * unit for n in range(4))), "tree.nwk")
+        return changes_of(reconstruct(data.parent / "cases/history/germanic.tsv", tree=path))
+
+    assert changes(0.001) == changes(500)

@@ -7,7 +7,7 @@ import pytest
 
 from lingpy_em.history.change.etymologies import Nodes
 from lingpy_em.history.clades import Clade
-from lingpy_em.history.outline.moves import PLACES, Moves, probabilities
+from lingpy_em.history.outline.moves import MOST_TRIED, Moves, probabilities
 
 TREE = Clade("r", [Clade("x", [Clade("A"), Clade("y", [Clade("B"), Clade("C")])]), Clade("D")])
 NODES = Nodes(TREE)
@@ -16,9 +16,9 @@ PARENTS = np.maximum(NODES.parents, 0)
 
 def some_moves(rng):
     """Each of three patterns has up to three sounds at a node. The second lacks the clade y."""
-    is_possible = np.zeros((3, len(NODES), PLACES), bool)
-    for own in is_possible.reshape(-1, PLACES):
-        own[rng.integers(PLACES, size=3)] = True
+    is_possible = np.zeros((3, len(NODES), MOST_TRIED), bool)
+    for own in is_possible.reshape(-1, MOST_TRIED):
+        own[rng.integers(MOST_TRIED, size=3)] = True
     is_possible[1, 3:6] = False
     return Moves.among(np.array([2, 5, 6]), is_possible, PARENTS)
 

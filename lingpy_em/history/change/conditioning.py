@@ -51,6 +51,7 @@ _OF_GAINS = {
     "[short]": _WEAK | {(SYLLABLE, SIGNS[CLOSED])},
     "[front]": _beside("[palatal]") | {(FAR_RIGHT, x) for x in ("[front]", "i")},
     "[high]": _WEAK | {(FAR_RIGHT, "[high]"), (RIGHT, "[nasal]")},
+    "[mid]": _beside("q", "ɢ", "χ"),
     "[round]": _beside("[labial]") | {(x, "[round]") for x in (FAR_LEFT, FAR_RIGHT)},
 }
 #: A tone splits by the onset of its syllable, or by a final stop.

@@ -88,9 +88,19 @@ def kind_in_rules(sound: str) -> int:
 class Inventory:
     """A *term* is what a condition may name: a sign, a sound or a class. All have one numbering."""
 
-    def __init__(self, sounds: Iterable[str], groups: Mapping[str, Sequence[str]] = {}) -> None:
-        """:param groups: The linguist's own classes, by their names."""
-        self.sounds = [*SIGNS, *sorted(set(sounds).union(*groups.values()) - set(SIGNS))]
+    def __init__(
+        self,
+        sounds: Iterable[str],
+        groups: Mapping[str, Sequence[str]] = {},
+        diphthongs: Mapping[str, Form] = {},
+    ) -> None:
+        """
+        :param groups: The linguist's own classes, by their names.
+        :param diphthongs: Those that the rules see as their two vowels. Else a transcriber's habit
+            would look like a change.
+        """
+        self._diphthongs, sounds = diphthongs, set(sounds).union(*diphthongs.values())
+        self.sounds = [*SIGNS, *sorted(sounds.union(*groups.values()) - set(SIGNS))]
         self.terms = [*self.sounds, *CLASSES, *groups]
         # A sound that is written V or C is still a sound.
         self.numbers = {sound: n for n, sound in enumerate(self.sounds)}
@@ -127,8 +137,12 @@ class Inventory:
     def members(self, term: int) -> list[int]:
         return np.flatnonzero(self.is_in[:, term]).tolist()
 
+    def parts(self, sound: str) -> Form:
+        return self._diphthongs.get(sound) or (sound,)
+
     def words(self, forms: Sequence[Sequence[tuple[str, int]]], longest: int = 0) -> Words:
         """:param forms: Each is its sounds, each with a sign of stress or 0."""
+        forms = [[(y, stress) for x, stress in form for y in self.parts(x)] for form in forms]
         rows = np.zeros((len(forms), max([longest, *map(len, forms)]) + _ROOM + 1), np.int32)
         for row, form in zip(rows, forms, strict=True):
             codes = (self.numbers[sound] | stress << SOUND_BITS for sound, stress in form)

@@ -299,7 +299,10 @@ class Search:
         return done
 
     def _fused(self, rules: list[Rule]) -> list[Rule]:
-        """A loss may be half of a fusion, whose other half a wider rule has done by the way."""
+        """A loss may be half of a fusion, whose other half a wider rule has done by the way.
+
+        Where both explain the words about as well, a linguist would state the fusion.
+        """
         learner, evidence = self._learner, self._evidence
         losses = [x for x in rules if len(x) == 1 and not (x[0, OUTCOME] or self._is_fixed(x))]
         single = [x for x in learner.candidates(evidence) if len(x) == 1] if losses else []

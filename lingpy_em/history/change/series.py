@@ -25,7 +25,7 @@ _MANNERS |= {"[high]", "[low]", "V"}
 def series_of(inventory: Inventory, source: Form, outcome: Form) -> list[Hashable]:
     """Shifts are of one series if they have one outcome, or change the manner in one way.
 
-    So are vowels that break into a glide and a vowel; and those that join in a diphthong.
+    So are vowels that break into a glide and a vowel; and sounds that join in one segment.
     """
     if _is_breaking(source, outcome):
         return ["breaking"]
@@ -41,7 +41,7 @@ def series_of(inventory: Inventory, source: Form, outcome: Form) -> list[Hashabl
 def numbered_series(inventory: Inventory, sources: Indices, outcomes: Indices) -> Indices:
     """Give each of these shifts a number for its change of manner, or NONE.
 
-    Here `b > β` does not speak for `t > θ`, since no common environment has been asked of them.
+    Here stops and voiced sounds have series of their own, so `b > β` does not speak for `t > θ`.
     """
     numbers: dict[Hashable, int] = {}
     series = np.full(len(sources), NONE)
@@ -53,7 +53,7 @@ def numbered_series(inventory: Inventory, sources: Indices, outcomes: Indices) -
 
 
 def is_joining(source: Form, outcome: Form) -> bool:
-    """Tell whether `a i` becomes `ai`. As single sounds, that would look like a loss."""
+    """Tell whether `t s` becomes `ts`. As single sounds, that would look like a loss."""
     return len(source) > 1 and outcome == ("".join(source),)
 
 

@@ -26,7 +26,8 @@ class Adjacency:
         np.add.at(pairs, (pattern[cells.slots], SIDES.clip(0), pattern[cells.slots + SIDES]), 1)
         counts = pairs[:, :, :-1].reshape(count, -1)
         sides, partners = np.divmod(counts.argmax(1), count)
-        #: For each pattern, the one that mostly stands on one side of it, or NONE.
+        #: For each pattern, the one that mostly stands on one side of it, or NONE. One that
+        #: seems absorbed gets the pattern that absorbs it instead.
         self.partners = np.where(counts.max(1) > BESIDE * cells.sizes, partners, NONE)
         #: By pattern and place, how much more often the partner is lost beside that sound than
         #: beside the others.

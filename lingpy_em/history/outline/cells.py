@@ -7,7 +7,7 @@ import numpy as np
 from lingpy_em.history.change.ancestors import NONE, Opinion
 from lingpy_em.history.change.etymologies import Etymologies
 from lingpy_em.history.change.inventory import EDGE, NOTHING, Inventory, Words
-from lingpy_em.history.outline.moves import PLACES
+from lingpy_em.history.outline.moves import MOST_TRIED
 from lingpy_em.numeric.arrays import Doubles, Indices, ranges, starts_of
 
 # These were chosen on simulated families and the tuning lists.
@@ -44,7 +44,7 @@ class PatternCells:
         #: Those that are in a pattern, in the order of the patterns. They are the *sites*.
         self.slots = np.argsort(self.pattern, kind="stable")[(self.pattern == NONE).sum() :]
         patterns, weights = self.pattern[self.slots], own.reach()[self.slots] ** REACH
-        #: For each slot that is one, the number of its site.
+        #: For each slot in a pattern, its number among the sites.
         self.site = np.zeros(len(pattern), np.int64)
         self.site[self.slots] = np.arange(len(self.slots))
         self.sizes = np.bincount(patterns, minlength=self.count)
@@ -80,7 +80,7 @@ class PatternCells:
         np.add.at(votes, (self.pattern[slots], labels[slots]), 2 / self.sizes[self.pattern[slots]])
         votes[:, EDGE] = 0
         votes[np.arange(self.count), votes[:, 1:].argmax(1) + 1] += votes.max(1)
-        order = np.argsort(-votes.round(6), 1, kind="stable")[:, :PLACES]
+        order = np.argsort(-votes.round(6), 1, kind="stable")[:, :MOST_TRIED]
         is_favoured = np.take_along_axis(votes, order, 1) >= _FEWEST_VOTES
         return np.where(is_favoured, order, NONE).astype(np.int32)
 

@@ -13,13 +13,13 @@ from pathlib import Path
 import numpy as np
 
 from lingpy_em.history.change.ancestors import NONE, Opinion
-from lingpy_em.history.change.cascade import CONDITIONS, OUTCOME, SOURCE, Rule, cascade_of
+from lingpy_em.history.change.cascade import CONDITIONS, OUTCOME, SOURCE, Rule
 from lingpy_em.history.change.environments import within
 from lingpy_em.history.change.inventory import Words
 from lingpy_em.history.change.learning import STRICT
 from lingpy_em.history.outline.evidence import MoveEvidence
 from lingpy_em.history.outline.leanings import Leanings
-from lingpy_em.history.outline.moves import PLACES, Moves, probabilities
+from lingpy_em.history.outline.moves import MOST_TRIED, Moves, probabilities
 from lingpy_em.history.outline.others import OtherPatterns
 from lingpy_em.history.reconstruction.choices import Inputs
 from lingpy_em.numeric.arrays import Floats, Indices
@@ -48,19 +48,23 @@ class Outline:
     def __init__(self, evidence: MoveEvidence, fixed: Mapping[int, Sequence[Rule]]) -> None:
         """:param fixed: The linguist's rules, by their branches."""
         self.evidence, self.is_possible = evidence, evidence.is_possible
-        self._shares = np.zeros((*self.is_possible.shape, PLACES), np.float32)
+        self._shares = np.zeros((*self.is_possible.shape, MOST_TRIED), np.float32)
         self._others: OtherPatterns | None = None
         self._leanings, self._lawful = Leanings(evidence), self._lawful_moves(fixed)
 
     def _lawful_moves(self, fixed: Mapping[int, Sequence[Rule]]) -> np.ndarray:
-        """Tell by pattern, node and two places whether a law makes that move in most sites."""
+        """Tell by pattern, node and two places whether the laws make that move in most sites."""
         cells, is_lawful = self.evidence.cells, np.zeros(self._shares.shape, bool)
         for branch, rules in fixed.items():
-            for row in (x for x in cascade_of(rules) if not (x[SOURCE + 1] or x[OUTCOME + 1])):
-                holding = within(self.evidence.seen, row[CONDITIONS:], cells.inventory.is_in)
+            sounds = cells.tried.copy()
+            for rule in rules:
+                before = sounds.copy()
+                holding = within(self.evidence.seen, rule[0, CONDITIONS:], cells.inventory.is_in)
                 fits = cells.mean(holding) > STRICT.regularity
-                old, new = (fits[:, None] & (cells.tried == row[x]) for x in (SOURCE, OUTCOME))
-                is_lawful[:, branch] |= old[:, :, None] & new[:, None, :]
+                for row in (x for x in rule if not (x[SOURCE + 1] or x[OUTCOME + 1])):
+                    sounds[fits[:, None] & (before == row[SOURCE])] = row[OUTCOME]
+            is_reached = sounds[:, :, None] == cells.tried[:, None, :]
+            is_lawful[:, branch] = is_reached & (sounds != cells.tried)[:, :, None]
         return is_lawful & (self.evidence.passing > 0)[:, :, None, None]
 
     def moves(self, patterns: Indices) -> Moves:
@@ -111,10 +115,10 @@ class Outline:
 
         What one site has against its pattern remains. The pattern's sound is added as a last label.
         """
-        cells, against = self.evidence.cells, self.evidence.against
-        doubts = -WEIGHT * np.log(shares / shares.max(1, keepdims=True) + UNLIKELY)
-        least = np.where(cells.tried == NONE, np.inf, against).min(1, keepdims=True)
-        revisions = doubts - np.minimum(against - least, -WEIGHT * np.log(UNLIKELY))
+        cells, theirs = self.evidence.cells, self.evidence.doubts
+        ours = -WEIGHT * np.log(shares / shares.max(1, keepdims=True) + UNLIKELY)
+        least = np.where(cells.tried == NONE, np.inf, theirs).min(1, keepdims=True)
+        revisions = ours - np.minimum(theirs - least, -WEIGHT * np.log(UNLIKELY))
         if not self.evidence.is_draft:
             # The networks have then learnt from the linguist's forms, and yield only to their laws.
             revisions *= self._lawful.reshape(cells.count, -1).any(1, keepdims=True)

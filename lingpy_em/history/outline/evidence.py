@@ -52,20 +52,21 @@ class MoveEvidence:
         self.source, self.outcome = np.divmod(keys, size)
         #: By pattern and two places, the number of that shift.
         self.shifts = numbers.reshape(pairs.shape)
-        self._conditioned = self._in_usual_conditions()
+        self.conditioned = self._in_usual_conditions()
 
         surplus = cells.root_costs() - cells.opinion.costs[cells.slots].min(1, keepdims=True)
         #: By pattern and place, what the networks of the root have against it, in the mean.
-        self.against = cells.mean(np.minimum(surplus, _MOST_OPINION))
+        self.doubts = cells.mean(np.minimum(surplus, _MOST_OPINION))
         # So many sites of equal weight would say as much.
         self._voices = 1 / cells.mean(cells.shares)
-        self.is_draft = not own.is_known[own.starts[:-1]].any()
+        #: A given form of only one daughter has no slots, and teaches the networks nothing.
+        self.is_draft = not own.is_known[own.starts[:-1]][np.diff(own.slot_starts) > 0].any()
         self.regularity, holding = cells.regularity(), environments(cells, self.seen)
         self.splits = splits_of(cells, holding, self.regularity)
         described = descriptions(cells.inventory.sounds)
         self._of_sounds = {name: described[name][tried] for name in _DESCRIBED} | {
             "fused": self.adjacency.fused,
-            "against": np.log1p(self.against),
+            "against": np.log1p(self.doubts),
             "favoured": cells.mean(surplus < 0.1),
         }
         self._of_patterns = self._about_patterns(cells.mean(holding).clip(0.01, 0.99))
@@ -122,7 +123,7 @@ class MoveEvidence:
                 conditions.append(numbers.setdefault(condition, len(numbers)))
         is_usual = np.zeros((len(self.source), len(numbers)), bool)
         is_usual[shifts, conditions] = True
-        seen = self.seen[:, [place for place, _ in numbers]]
+        seen = self.seen[:, [column for column, _ in numbers]]
         shares = self.cells.mean(inventory.is_in[seen, [terms[term] for _, term in numbers]])
         excess = shares - self._among_like_sounds(shares)
         return (is_usual[self.shifts] * excess[:, None, None]).max(3, initial=0)
@@ -130,7 +131,7 @@ class MoveEvidence:
     def start(self, moves: Moves) -> Doubles:
         """Give a plain guess at each move's log odds, which a network corrects."""
         pattern, node, _, old, new = moves
-        opinion = 0.3 * self.against[pattern, new] * np.sqrt(self._voices[pattern])
+        opinion = 0.3 * self.doubts[pattern, new] * np.sqrt(self._voices[pattern])
         return -np.where(node, self._misfits[pattern, node, new] + 4 * (old != new), opinion)
 
     def inputs(self, moves: Moves) -> Inputs:
@@ -142,8 +143,8 @@ class MoveEvidence:
             "stays": old == new,
             "cost": np.minimum(costs[source, outcome], 10),
             "cost_back": np.minimum(costs[outcome, source], 10),
-            "conditioned": self._conditioned[pattern, old, new],
-            "conditioned_back": self._conditioned[pattern, new, old],
+            "conditioned": self.conditioned[pattern, old, new],
+            "conditioned_back": self.conditioned[pattern, new, old],
             "passing": np.log1p(self.passing[pattern, node]),
             "misfit": self._misfits[pattern, node, new],
             "inside": np.log1p(inside),

@@ -4,13 +4,11 @@ The weights are in nats. They were set by reading histories, where the scores on
 allowed it. The networks are fitted without them, or they would learn to undo them.
 """
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from lingpy_em.history.change.ancestors import NONE
+from lingpy_em.history.change.etymologies import Etymologies
 from lingpy_em.history.change.inventory import NOTHING, VOWEL
-from lingpy_em.history.clades import Clade
 from lingpy_em.history.outline.evidence import MoveEvidence
 from lingpy_em.history.outline.moves import Moves
 from lingpy_em.history.reconstruction.choices import Inputs
@@ -18,66 +16,84 @@ from lingpy_em.numeric.arrays import Doubles
 
 #: For a change in a language that has replaced hardly any word.
 ARCHAIC = 5.0
-#: An obstruent does not arise from nothing within a word, and a lost sound does not come back.
-INTRUSIVE, REBORN = 4.0, 5.0
+#: An obstruent does not arise from nothing within a word.
+INTRUSIVE = 4.0
+#: Where forms are given, for a sound of the root that is lost and comes back.
+REBORN = 5.0
 #: The share by which the opinion of the root counts more. Else a whole series may turn round.
 OPINION = 0.3
 #: For each diacritic of a sound that this opinion does not favour. It is mostly a transcriber's.
 MARKED = 1.0
-#: A consonant does not fall into two. So the root has neither half of what looks like a fusion.
+#: A consonant does not fall into two. So the root has the cluster, and not the fused sound.
 FUSION = 10.0
-#: For a sound by which all languages keep a contrast. Its split begins to count where
-#: `PatternSplits.against` passes the second number, and counts in full from one more.
-CONTRAST, UNEXPLAINED = 36.0, 2.0
+#: For a root's sound that all languages speak for by their contrasts.
+CONTRAST = 36.0
+#: What speaks for or against a split counts from this value on, and in full from one more.
+_CLEAR = 2.0
 
 
 class Leanings:
     def __init__(self, evidence: MoveEvidence) -> None:
-        self._evidence, self._archaism = evidence, _archaism(evidence.nodes.clades)
-        self._contrasts = self._kept_contrasts() * evidence.is_draft
+        self._evidence, self._archaism = evidence, _archaism(evidence.cells.etymologies)
+        self._phonemes = _phonemes(evidence) * evidence.is_draft
         is_consonant = evidence.cells.inventory.kinds[evidence.cells.tried[:, 0]] > VOWEL
-        self._is_cluster = is_consonant & is_consonant[evidence.adjacency.partners]
-
-    def _kept_contrasts(self) -> Doubles:
-        """Give by pattern and place the share of the languages that keep a contrast by that sound.
-
-        Two patterns cannot have one sound at the root if nothing explains their split. The old
-        sound is then one by which several languages tell them apart. One alone may have shifted it.
-        """
-        evidence, tried = self._evidence, self._evidence.cells.tried
-        best = np.where(tried == NONE, np.inf, evidence.against).round(6).argmin(1)
-        favourites, usual = tried[np.arange(len(tried)), best], evidence.splits.usual
-        sure, kept = (evidence.splits.against - UNEXPLAINED).clip(0, 1), np.zeros(tried.shape)
-        for p in np.flatnonzero(favourites != NOTHING):
-            rivals = np.flatnonzero((favourites == favourites[p]) & (sure[p] > 0))
-            both = (usual[rivals] != NONE) & (usual[p] != NONE)
-            keeping = (both & (usual[rivals] != usual[p])) @ (1.0 * (usual[p, :, None] == tried[p]))
-            shares = (keeping - 1) / both.sum(1, keepdims=True)
-            kept[p] = (sure[p, rivals, None] * shares).max(0, initial=0)
-        return kept * (tried > NOTHING)
+        partners = evidence.adjacency.partners
+        self._is_cluster = is_consonant & is_consonant[partners] & (partners != NONE)
 
     def of(self, moves: Moves, inputs: Inputs) -> Doubles:
         """Give what is added to each move's log odds."""
         is_lost, unfavoured = inputs["old_loss"], 1 - inputs["old_favoured"]
-        reborn = unfavoured * ~inputs["draft"]
-        within = (1 - inputs["initial"]) * (1 - inputs["final"])
-        of_change = is_lost * (INTRUSIVE * within * (inputs["new_son"] < 0) + REBORN * reborn)
+        intrusive = (1 - inputs["initial"]) * (1 - inputs["final"]) * (inputs["new_son"] < 0)
+        of_change = is_lost * (INTRUSIVE * intrusive + REBORN * unfavoured * ~inputs["draft"])
         of_change += ARCHAIC * self._archaism[moves.node]
         fusion = inputs["old_fused"] + is_lost * inputs["absorbed"]
         of_root = (
             OPINION * self._evidence.start(moves)
             - MARKED * inputs["old_marks"] * unfavoured
             - FUSION * fusion * self._is_cluster[moves.pattern]
-            + CONTRAST * self._contrasts[moves.pattern, moves.old]
+            + CONTRAST * self._phonemes[moves.pattern, moves.old]
         )
         return np.where(inputs["root"], of_root, -of_change * ~inputs["stays"])
 
 
-def _archaism(clades: Sequence[Clade]) -> Doubles:
+def _phonemes(evidence: MoveEvidence) -> Doubles:
+    """Give by pattern and place the share of the languages that speak for that sound at the root.
+
+    Two patterns had two sounds if nothing explains their split, as θ and t in Germanic. A language
+    then speaks for the sound by which it tells them apart. They had one sound if their environments
+    explain it, as o and u in Quechua. A language then speaks for the larger pattern's sound if it
+    has that in both. The first language does not count, since one alone may have shifted its sound.
+    """
+    tried, (against, in_favour, usual) = evidence.cells.tried, evidence.splits
+    best = np.where(tried == NONE, np.inf, evidence.doubts).round(6).argmin(1)
+    favourites, shares = tried[np.arange(len(tried)), best], np.zeros(tried.shape)
+    contrasts = (against - _CLEAR).clip(0, 1) * (favourites[:, None] == favourites)
+    variants = np.tril((in_favour - _CLEAR).clip(0, 1)) * (against == 0)
+    variants *= favourites[:, None] != favourites
+    for p in np.flatnonzero(favourites != NOTHING):
+        # The environment must be one in which such a variant usually arises.
+        natural = (2 * evidence.conditioned[p, :, best[p]]).clip(0, 1)
+        for weights, scale in (contrasts[p], 1), (variants[p], natural):
+            rivals = np.flatnonzero(weights)
+            theirs, favourite = usual[rivals], favourites[rivals, None]
+            both = (theirs != NONE) & (usual[p] != NONE)
+            is_merged = (theirs == usual[p]) & (theirs == favourite)
+            speaking = both & np.where(favourite == favourites[p], theirs != usual[p], is_merged)
+            counts = speaking @ (1.0 * (usual[p, :, None] == tried[p]))
+            own = weights[rivals, None] * (counts - 1) / both.sum(1, keepdims=True)
+            shares[p] += scale * own.max(0, initial=0)
+    return shares * (tried > NOTHING)
+
+
+def _archaism(own: Etymologies) -> Doubles:
     """Give for each node how sure it is that this is a language which has kept its old words.
 
-    Where the mean branch replaces only two words in a hundred, one may replace none by chance.
+    Where most languages lack only a few of their parents' sets, one may lack none by chance.
     """
+    clades, parents = own.nodes.clades, own.nodes.parents
+    sets = [np.arange(len(own.starts) - 1), *(own.set_of[x] for x in own.passing[1:])]
+    tips = [n for n, x in enumerate(clades) if not x.children and len(sets[parents[n]])]
+    lacking = np.median([1 - np.isin(sets[parents[n]], sets[n]).mean() for n in tips] or 0)
     mean = np.mean([x.length or 0.0 for x in clades[1:]])
-    lengths = np.array([np.inf if x.children or x.length is None else x.length for x in clades])
-    return np.interp(mean - 20 * lengths, [0.015, 0.035], [0, 1])
+    is_short = [not x.children and x.length is not None and x.length < mean / 40 for x in clades]
+    return np.interp(lacking, [0.04, 0.08], [0, 1]) * np.array(is_short)

@@ -14,7 +14,7 @@ from lingpy_em.numeric.arrays import Doubles, Indices
 from lingpy_em.numeric.kernel import kernel
 
 #: The most sounds that are tried for a pattern.
-PLACES = 7
+MOST_TRIED = 7
 #: In nats. No move is less likely than its branch's best by more, so no product becomes 0.
 _WORST = 150.0
 
@@ -34,7 +34,7 @@ class Moves(NamedTuple):
     def among(cls, patterns: Indices, is_possible: np.ndarray, parents: Indices) -> "Moves":
         """:param is_possible: For these patterns, by node and place."""
         pairs = is_possible[:, parents, :, None] & is_possible[:, :, None, :]
-        pairs[:, 0] &= np.eye(PLACES, dtype=bool)
+        pairs[:, 0] &= np.eye(MOST_TRIED, dtype=bool)
         number, node, old, new = map(np.ascontiguousarray, np.nonzero(pairs))
         return cls(patterns[number], node, parents[node], old, new)
 
@@ -47,11 +47,11 @@ def probabilities(moves: Moves, scores: Doubles) -> Doubles:
     """
     shares, nodes, first = np.empty(len(scores)), moves.node.max() + 1, 0
     # By node and place: how well all below fits a sound there; and the same for the branch above.
-    below, along = np.empty((nodes, PLACES)), np.empty((nodes, PLACES))
+    below, along = np.empty((nodes, MOST_TRIED)), np.empty((nodes, MOST_TRIED))
     while first < len(scores):
         stop = first
         while stop < len(scores) and moves.pattern[stop] == moves.pattern[first]:
-            for k in range(PLACES):
+            for k in range(MOST_TRIED):
                 below[moves.node[stop], k], along[moves.node[stop], k] = 1.0, 0.0
             stop += 1
         end = stop
@@ -64,17 +64,17 @@ def probabilities(moves: Moves, scores: Doubles) -> Doubles:
                 weight = math.exp(max(scores[row] - best, -_WORST))
                 shares[row] = weight * below[node, moves.new[row]] + 1e-200
                 along[node, moves.old[row]] += shares[row]
-            for k in range(PLACES if node else 0):
+            for k in range(MOST_TRIED if node else 0):
                 below[moves.parent[start], k] *= along[node, k]
                 total += below[moves.parent[start], k]
-            for k in range(PLACES if node else 0):
+            for k in range(MOST_TRIED if node else 0):
                 below[moves.parent[start], k] /= total
             end = start
         total = 0.0
-        for k in range(PLACES):
+        for k in range(MOST_TRIED):
             total += along[0, k]
         for row in range(first, stop):
-            for k in range(PLACES):
+            for k in range(MOST_TRIED):
                 below[moves.node[row], k] = 0.0  # from here on, the probability of each sound
         for row in range(first, stop):
             node, old = moves.node[row], moves.old[row]

@@ -96,6 +96,7 @@ def environments(cells: PatternCells, seen: Words) -> np.ndarray:
     # Some need both sides, as `V _ V` and `# _ C` do.
     is_plain = inventory.is_in[:, [EDGE, inventory.classes["V"], inventory.classes["C"]]]
     holding += [x[:, None] & is_plain[seen[:, RIGHT]] for x in is_plain[seen[:, LEFT]].T]
+    holding.append(holding[0] | holding[1])  # on either side, as q lowers a vowel in Quechua
     every = np.hstack(holding)
     return np.ascontiguousarray(every[:, every.any(0) & ~every.all(0)])
 
