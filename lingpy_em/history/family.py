@@ -11,6 +11,7 @@ from lingpy_em.history.findings import OpenQuestion, Pattern, Protoform
 from lingpy_em.history.lineage import Lineage
 from lingpy_em.history.pattern_findings import PatternFindings
 from lingpy_em.history.premises import Premises, Steer
+from lingpy_em.history.protolanguages import with_indices
 from lingpy_em.history.reconstruction.model import ProtoModel
 from lingpy_em.history.reconstruction.questions import ranked_questions
 from lingpy_em.history.sound_changes import SoundChanges
@@ -72,7 +73,8 @@ class Family:
     ) -> Protoform:
         forms: list[tuple[str, Form, float | None]]
         if given := set_id in self._steer.forms:
-            forms = [(x.text, x.segments, None) for x in self._steer.forms[set_id]]
+            own, has_tones = self._steer.forms[set_id], self.lineage.attested.has_tones
+            forms = [(x.text, with_indices(x.segments, has_tones), None) for x in own]
         else:
             likely = words[:1], (x for x in words[1 : ALTERNATIVES + 1] if x.probability >= 0.005)
             forms = [

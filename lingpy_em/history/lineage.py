@@ -16,7 +16,7 @@ from lingpy_em.reflex.default.words import ScoredWord
 class Lineage:
     def __init__(self, premises: Premises) -> None:
         self.nodes, self.members, self.descent = premises.nodes, premises.members, premises.descent
-        self._attested, model = premises.attested, premises.model
+        self.attested, model = premises.attested, premises.model
         #: The labels that each slot of the root may have; and for each set, its likeliest forms.
         self.guess, self.words = premises.guess, list[list[ScoredWord]]()
         root = np.zeros(0, np.int32)
@@ -29,13 +29,13 @@ class Lineage:
 
     def derive(self, form: Form, language: str) -> Form | None:
         """Give what the changes make of a form of the root; or None if it has an unknown sound."""
-        descent, (sounds, _) = self.descent, self._attested.whole(0, sounding(form), form)
+        descent, (sounds, _) = self.descent, self.attested.whole(0, sounding(form), form)
         if any(sound not in descent.inventory.numbers for sound, _ in sounds):
             return None
         node = self.nodes.numbers[language]
         rules = [x for n in self.nodes.paths[node] for x in descent.rules[n]]
         words = descent.learner.derived(descent.inventory.words([sounds]), rules)
-        return self._attested.rejoined(node, descent.inventory.forms(words)[0])
+        return self.attested.rejoined(node, descent.inventory.forms(words)[0])
 
     def _revised(self, guess: Guess, premises: Premises) -> tuple[Guess, Words]:
         """Give the root's labels as the networks and the tree see them.

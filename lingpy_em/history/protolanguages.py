@@ -79,8 +79,19 @@ def sounding(form: Form) -> Form:
     return tuple(x for x in map(as_cell, form) if x != GAP)
 
 
+def with_indices(form: Form, has_tones: bool) -> Form:
+    """Unless there are tones, the 1 of *t₁ is an index, and belongs to the sound before it."""
+    segments: list[str] = []
+    for segment in form:
+        if segments and not has_tones and kind_of(sound_of(segment)) == TONE:
+            segments[-1] += segment
+        else:
+            segments.append(segment)
+    return tuple(segments)
+
+
 def to_learn_from(given: GivenForm, has_tones: bool) -> Form:
-    """With the linguist's columns, if any. Unless there are tones, the 1 of *t₁ is an index."""
+    """With the linguist's columns, if any. An index joins its sound, as in `with_indices`."""
     row, hidden = given.row or given.segments, bracketed([given.row or ()])
     cells: dict[int, str] = {}
     for j, cell in enumerate(map(as_cell, row)):

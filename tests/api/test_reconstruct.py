@@ -321,6 +321,7 @@ def test_an_index_or_an_accent_makes_a_proto_sound_of_its_own(save, one, other):
         if x.language == "A"
     }
     assert laws == {(one, "θ"), (other.replace("₂", "2"), "ʃ")}
+    assert {len(x.segments) for x in found.protoforms} == {4}
 
 
 def test_what_the_linguist_has_bracketed_gives_no_law_and_their_columns_hold(save):

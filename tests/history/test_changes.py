@@ -5,7 +5,7 @@ from collections import Counter
 
 import pytest
 
-from lingpy_em import InputError, Project, reconstruct
+from lingpy_em import InputError, Project, read, reconstruct
 from testbed.changes import Scored, shares
 from testbed.sound_change import simulate
 from tests.helpers import descendants, rows_of
@@ -477,9 +477,13 @@ def test_germanic_has_its_old_consonants_and_old_norse_has_the_fewest_changes(da
 
 
 def test_the_mid_vowels_beside_q_are_no_sounds_of_proto_quechua(data):
-    others = "Chipaya Huancane Iruhito Jaqaru Kawki Puki Sullkatiti Tsimu"  # Aymaran and Uru
+    kept = (
+        "Ayacucho Azuay Chachapoyas Chetilla Cuzco Huallaga Huanca HuarazHuailas Imbabura Inkawasi "
+        "Jauja Lamas Napo Pacaraos Pocona Puno Santiagueno Tarma Yanac"
+    )
     path = data / "train" / "crossandean.tsv"
-    found = reconstruct(path, sets="expert", exclude_language=others.split())
+    others = sorted(set(read(path).languages.names) - set(kept.split()))
+    found = reconstruct(path, sets="expert", exclude_language=others)
     sounds = {x for form in found.protoforms if len(form.reflexes) > 7 for x in form.segments}
     assert {"q", "i", "u"} <= sounds and not {"e", "o"} & sounds
 
@@ -503,7 +507,7 @@ def test_a_chain_of_the_linguist_s_laws_turns_the_proto_forms_round(save):
 
 def test_an_index_in_a_law_is_part_of_its_sound(save):
     (change,) = in_one_daughter(save, laws=save("l₂ > l", "laws.txt")).changes
-    assert change.kind != "fusion"
+    assert change.text == "*l₂ > l" and change.kind != "fusion"
 
 
 def test_a_law_may_name_a_diphthong_that_others_write_as_two_vowels(save):

@@ -40,7 +40,7 @@ from lingpy_em.history.change.cascade import (
 )
 from lingpy_em.history.change.etymologies import NO_PARENT, Etymologies
 from lingpy_em.history.change.inventory import EDGE, NOTHING, VOWEL, Inventory, Words
-from lingpy_em.history.change.learning import LENIENT, BranchWords, RuleLearner
+from lingpy_em.history.change.learning import LENIENT, SETTLED, BranchWords, RuleLearner
 from lingpy_em.history.change.search import Search
 from lingpy_em.history.clades import Clade
 from lingpy_em.history.outline.cells import PatternCells
@@ -202,6 +202,7 @@ class Descent:
         own, paths = self.etymologies, self.nodes.paths
         arriving, is_given = self.words[own.parent], own.is_known[own.starts[own.set_of]]
         lenient = RuleLearner(self.inventory, LENIENT)
+        strict = RuleLearner(self.inventory, SETTLED) if turn is _Turn.LAST else self.learner
 
         def learn(branch: int) -> None:
             stages = own.passing[branch]
@@ -211,7 +212,7 @@ class Descent:
             once = _distinct(words, targets, is_sure)
             evidence = BranchWords(words[once], targets[once], is_sure[once], self.rarity(branch))
             has_root = bool(2 * is_given[stages].sum() > len(stages))
-            learner = lenient if has_root and turn is not _Turn.FIRST else self.learner
+            learner = lenient if has_root and turn is not _Turn.FIRST else strict
             below = [x for n, laws in self.fixed.items() if branch in paths[n][:-1] for x in laws]
             search = Search(learner, evidence, self.fixed.get(branch, ()), below)
             revisions = learner.standard.revisions if turn is _Turn.LAST else 0

@@ -78,6 +78,7 @@ def classes_of(sound: str) -> tuple[str, ...]:
     return tuple(name for name, own in named.items() if own.items() <= values.items())
 
 
+@cache
 def kind_in_rules(sound: str) -> int:
     if not (classes := classes_of(sound)):
         return SIGN if sound in SIGNS else TONE

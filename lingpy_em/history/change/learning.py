@@ -99,6 +99,8 @@ class Standard(NamedTuple):
 #: are known at the root neither is, so rarer rules and finer conditions are worth stating.
 STRICT = Standard(strictness=1.0, lapse=1.0, regularity=0.65, revisions=1, growth=8.0)
 LENIENT = Standard(strictness=0.5, lapse=2.5, regularity=0.5, revisions=3, growth=0.0)
+#: Once the forms are settled, a false rule can no longer lead them astray.
+SETTLED = STRICT._replace(strictness=0.8)
 
 
 class RuleLearner:

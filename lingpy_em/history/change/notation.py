@@ -25,7 +25,15 @@ from lingpy_em.history.change.cascade import (
     STRESS,
     Rule,
 )
-from lingpy_em.history.change.inventory import CLASSES, EDGE, Inventory, classes_of
+from lingpy_em.history.change.inventory import (
+    CLASSES,
+    EDGE,
+    TONE,
+    Inventory,
+    classes_of,
+    kind_in_rules,
+)
+from lingpy_em.history.protolanguages import with_indices
 from lingpy_em.phonetics.form import Form
 from lingpy_em.phonetics.sounds import has_index, segment_ipa
 
@@ -37,7 +45,9 @@ Shift = tuple[Form, Form]
 
 def sounds_in(text: str, known: Collection[str]) -> Iterator[str]:
     """Cut a text without spaces into sounds. Two that are one sound of the list stay together."""
-    segments = [x if has_index(x) else symbol_of(x) for x in segment_ipa(f"*{text}")]
+    has_tones = any(kind_in_rules(x) == TONE for x in known)
+    typed = with_indices(segment_ipa(f"*{text}"), has_tones)
+    segments = [x if has_index(x) else symbol_of(x) for x in typed]
     if text in known:
         segments = [text]
     while segments:

@@ -34,7 +34,6 @@ from lingpy_em.history.change.inventory import (
     kind_in_rules,
 )
 from lingpy_em.history.change.notation import ANY, BEYOND, Shift, sounds_in
-from lingpy_em.history.protolanguages import GivenForm, to_learn_from
 from lingpy_em.phonetics.features import feature_distances, feature_matrix
 from lingpy_em.phonetics.form import Form
 from lingpy_em.phonetics.sound_changes import change_costs, outcomes
@@ -164,8 +163,6 @@ class Law:
                 "the place follows a /, as in q > χ / # _"
             )
         form = tuple(x for part in text.split() for x in sounds_in(part, self._sounds))
-        has_tones = any(kind_in_rules(x) == TONE for x in self._sounds)
-        form = to_learn_from(GivenForm(form), has_tones)
         if not 0 < len(form) <= LONGEST or SIGNS[EDGE] in form:
             raise self._error(
                 f"{text!r} must be one to {LONGEST} sounds, or ∅; a remark follows //"
