@@ -150,7 +150,8 @@ class Premises:
         laws: dict[int, list[Law]] = {}
         for node, clade in enumerate(self.nodes.clades):
             for typed in steer.laws.get(clade.name, ()):
-                laws.setdefault(node, []).append(law := Law(typed, frozenset(sounds)))
+                law = Law(typed, frozenset(sounds), self.attested.diphthongs)
+                laws.setdefault(node, []).append(law)
                 sounds |= law.sounds
         groups = {name: x for own in laws.values() for law in own for name, x in law.groups.items()}
         inventory = Inventory(sounds, groups, self.attested.diphthongs)

@@ -510,10 +510,13 @@ def test_an_index_in_a_law_is_part_of_its_sound(save):
     assert change.text == "*l₂ > l" and change.kind != "fusion"
 
 
-def test_a_law_may_name_a_diphthong_that_others_write_as_two_vowels(save):
+@pytest.mark.parametrize(
+    ("law", "change"), [("ai > e", ("a i", "e")), ("∅ > h / ai _", ("a i", "a i h"))]
+)
+def test_a_law_may_name_a_diphthong_that_others_write_as_two_vowels(save, law, change):
     old = [(" [ptk] (?=i$)", " ")]
-    changes = {"Old": old, "A": [*old, ("a i", "e")], "B": [*old, ("a i", "ai")]}
-    found = reconstruct(save(descendants(changes)), proto="Old", laws=save("A: ai > e", "laws.txt"))
+    changes = {"Old": old, "A": [*old, change], "B": [*old, ("a i", "ai")]}
+    found = reconstruct(save(descendants(changes)), proto="Old", laws=save(f"A: {law}", "laws.txt"))
     (change,) = found.changes
     assert change.examples and not change.exceptions
 

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -71,9 +71,14 @@ class Condition(NamedTuple):
 class Law:
     """It is a rule in words, since its sounds must be known before they can be numbered."""
 
-    def __init__(self, typed: TypedLaw, sounds: Collection[str]) -> None:
-        """:param sounds: Those of the list, and of the earlier laws."""
-        self.typed, self._sounds = typed, sounds
+    def __init__(
+        self, typed: TypedLaw, sounds: Collection[str], diphthongs: Mapping[str, Form] = {}
+    ) -> None:
+        """
+        :param sounds: Those of the list, and of the earlier laws.
+        :param diphthongs: As `Inventory` has them.
+        """
+        self.typed, self._sounds, self._diphthongs = typed, sounds, diphthongs
         #: By their places.
         self.conditions: dict[int, Condition] = {}
         #: The members of each class that is written in braces.
@@ -101,8 +106,7 @@ class Law:
 
     def rule(self, inventory: Inventory) -> Rule:
         def numbers(sounds: Form) -> list[int]:
-            parts = (part for sound in sounds for part in inventory.parts(sound))
-            return [inventory.numbers[x] for x in (*parts, *[LOSS] * LONGEST)[:LONGEST]]
+            return [inventory.numbers[x] for x in (*sounds, *[LOSS] * LONGEST)[:LONGEST]]
 
         conditions = np.zeros(PLACES, np.int32)
         for place, (term, is_negated) in self.conditions.items():
@@ -162,7 +166,8 @@ class Law:
                 f"{text!r} is no row of sounds; a class such as V or [long] stands alone, and "
                 "the place follows a /, as in q > χ / # _"
             )
-        form = tuple(x for part in text.split() for x in sounds_in(part, self._sounds))
+        sounds = (x for part in text.split() for x in sounds_in(part, self._sounds))
+        form = tuple(y for x in sounds for y in self._diphthongs.get(x, [x]))
         if not 0 < len(form) <= LONGEST or SIGNS[EDGE] in form:
             raise self._error(
                 f"{text!r} must be one to {LONGEST} sounds, or ∅; a remark follows //"
