@@ -79,11 +79,15 @@ def sounding(form: Form) -> Form:
     return tuple(x for x in map(as_cell, form) if x != GAP)
 
 
-def with_indices(form: Form, has_tones: bool) -> Form:
+def _is_index(segment: str, has_tones: bool) -> bool:
     """Unless there are tones, the 1 of *t₁ is an index, and belongs to the sound before it."""
+    return not has_tones and kind_of(sound_of(segment)) == TONE
+
+
+def with_indices(form: Form, has_tones: bool) -> Form:
     segments: list[str] = []
     for segment in form:
-        if segments and not has_tones and kind_of(sound_of(segment)) == TONE:
+        if segments and _is_index(segment, has_tones):
             segments[-1] += segment
         else:
             segments.append(segment)
@@ -91,11 +95,11 @@ def with_indices(form: Form, has_tones: bool) -> Form:
 
 
 def to_learn_from(given: GivenForm, has_tones: bool) -> Form:
-    """With the linguist's columns, if any. An index joins its sound, as in `with_indices`."""
+    """With the linguist's columns, if any. An index joins its sound."""
     row, hidden = given.row or given.segments, bracketed([given.row or ()])
     cells: dict[int, str] = {}
     for j, cell in enumerate(map(as_cell, row)):
-        if cells and cell != GAP and not has_tones and kind_of(sound_of(cell)) == TONE:
+        if cells and cell != GAP and _is_index(cell, has_tones):
             cells[max(cells)] += cell
         elif cell != GAP and j not in hidden:
             cells[j] = cell

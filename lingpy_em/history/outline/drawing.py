@@ -74,7 +74,13 @@ class Outline:
         return self.evidence.inputs(moves) | (self._others.inputs(moves) if self._others else {})
 
     def advance(self, name: str, networks: Arrays, workers: Workers, leans: bool = True) -> None:
-        """Weigh all moves anew, by the network of this round. :param leans: See `leanings.py`."""
+        """Weigh all moves anew, and make ready for the next round."""
+        self._shares = self._weighed(name, networks, workers, leans)
+        self.is_possible = self.is_possible & (self._shares.sum(2) > UNLIKELY)
+        self._others = OtherPatterns(self.evidence, self._shares)
+
+    def _weighed(self, name: str, networks: Arrays, workers: Workers, leans: bool = True) -> Floats:
+        """Give each move's probability by this network. :param leans: See `leanings.py`."""
         shares, counts = np.zeros_like(self._shares), self.is_possible.sum(2)
         batches = (counts * counts[:, self.evidence.parents]).sum(1).cumsum() // _BATCH
 
@@ -87,8 +93,7 @@ class Outline:
             shares[place] = probabilities(moves, scores)
 
         list(workers.map(weigh, np.unique(batches).tolist(), ""))
-        self._shares, self.is_possible = shares, self.is_possible & (shares.sum(2) > UNLIKELY)
-        self._others = OtherPatterns(self.evidence, shares)
+        return shares
 
     def draw(self, states: Words, workers: Workers) -> Opinion:
         """Give each stage that is not known the sounds of its patterns, in `states`.
@@ -98,9 +103,8 @@ class Outline:
         for name in ROUNDS:
             self.advance(name, _shipped(SHIPPED), workers)
         # Two patterns may give way to each other by turns, so the last round is run twice.
-        earlier = self._shares
-        self.advance(ROUNDS[-1], _shipped(SHIPPED), workers)
-        cells, shares = self.evidence.cells, ((earlier + self._shares) / 2).round(5)
+        again = self._weighed(ROUNDS[-1], _shipped(SHIPPED), workers)
+        cells, shares = self.evidence.cells, ((self._shares + again) / 2).round(5)
         own, patterns = cells.etymologies, np.arange(cells.count)
         places = np.zeros(shares.shape[:2], np.int64)
         places[:, 0] = shares[:, 0].sum(1).argmax(1)
