@@ -180,7 +180,7 @@ def distances(pairs: Sequence[tuple[Form, Form]]) -> Distances:
 def column_majority(source: ProtoList) -> dict[int, Form]:
     """Each site's commonest cell, with close relatives weighted down as in our model."""
     evidence = SiteEvidence(source.patterns, source.tree)
-    best = Choices(evidence.candidates, evidence.inputs["share"]).best
+    best = Choices(evidence.candidates, evidence.support["share"]).best
     symbols = source.sites.symbols
     return {
         number: tidy(

@@ -146,9 +146,9 @@ def _draft_examples(networks: Arrays, seed: int) -> Rankings | None:
         return None
     # A linguist may give the tree, but mostly we have only our guess.
     evidence = SiteEvidence(words.patterns, family.tree if kind == REGULAR else words.tree)
-    inputs, candidates = evidence.inputs, evidence.candidates
+    inputs, candidates = evidence.first_inputs(), evidence.candidates
     if networks:
-        inputs = evidence.second_inputs(ranked(FIRST, networks, inputs, candidates))
+        inputs = evidence.second_inputs(inputs, ranked(FIRST, networks, inputs, candidates))
     sites, right = _true_symbols(words)
     chosen = rng.sample(range(len(sites)), min(len(sites), SITES))
     return _examples(inputs, candidates, sites[chosen], right[chosen])

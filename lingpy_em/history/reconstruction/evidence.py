@@ -73,9 +73,14 @@ class SiteEvidence:
         self.candidates, self._in_pattern = self._candidates()
         #: By cell and place: whether the cell has that candidate.
         self._shows = self.candidates[sites.site] == sites.symbol[:, None]
-        self.inputs = self._support()
+        #: The inputs that the steering needs too. The others are large, and are not kept.
+        self.support = self._support()
+
+    def first_inputs(self) -> Inputs:
+        inputs = self.support.copy()
         for more in self._contrasts, self._phonetics, self._position, self._gaps:
-            self.inputs |= _compact(more())
+            inputs |= _compact(more())
+        return inputs
 
     def _normalised(self, weights: Doubles) -> Doubles:
         return weights / self.sites.summed(weights)[self.sites.site]
@@ -267,7 +272,7 @@ class SiteEvidence:
         other = np.arange(len(values)) + 1 + step
         return np.where(set_of[other] == self.sites.set_of, np.pad(values, 1)[other], edge)
 
-    def second_inputs(self, first: Choices) -> Inputs:
+    def second_inputs(self, first_inputs: Inputs, first: Choices) -> Inputs:
         """How each candidate fits the proto-language that a first choice has given."""
         sites, found, shares, group = self.sites, self.candidates, first.shares, self.group[:, None]
         sizes = np.bincount(self.group)[self.group, None]
@@ -311,7 +316,8 @@ class SiteEvidence:
                 inputs[f"fits_{level}_{name}"] = fit
                 inputs[f"pattern_fits_{level}_{name}"] = self.pattern_mean(fit)
         unlisted = 1 - shares.sum(1, keepdims=True)
-        return self.inputs | _compact(inputs) | {"start": log(shares, 1e-3) - log(unlisted, 1e-3)}
+        start = log(shares, 1e-3) - log(unlisted, 1e-3)
+        return first_inputs | _compact(inputs) | {"start": start}
 
     def _sounding_beside(self, values: Indices, sounding: np.ndarray, step: int) -> Indices:
         """The value of the nearest site on that side that has a proto-sound; else EMPTY."""

@@ -65,8 +65,10 @@ class ProtoModel:
         self.slots = Slots.of(self.sites)
         rows = (row for one in self.sites.sets for row in one.rows.values())
         self._phonotactics = Phonotactics(tuple(x for x in row if x != GAP) for row in rows)
-        first = ranked(FIRST, self.networks, evidence.inputs, evidence.candidates)
-        second = evidence.second_inputs(first)
+        first = evidence.first_inputs()
+        second = evidence.second_inputs(
+            first, ranked(FIRST, self.networks, first, evidence.candidates)
+        )
         self.draft = _keeping(ranked(SECOND, self.networks, second, evidence.candidates))
 
     def guess(self, given: Mapping[int, Form], workers: Workers) -> Guess:

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lingpy_em.align.multiple import CognateForms
-from lingpy_em.align.scores import SYLLABIC, kind_of, sound_of
+from lingpy_em.align.scores import SYLLABIC, TONE, VOWEL, kind_of, sound_of
 from lingpy_em.align.sets import align_forms
 from lingpy_em.align.sites import AlignedSet, Sites, symbol_of
 from lingpy_em.history.reconstruction.choices import EMPTY, Choices, Inputs, group_sums, log
@@ -274,12 +274,14 @@ class Steering:
         for name in "loss", "vowel", "tone", "boundary", "marks", "laryngeal":
             inputs[name] = described[name][found]
         for name in "share", "share_in_pattern":
-            inputs[name] = Choices(evidence.candidates[site], evidence.inputs[name][site]).share_of(
-                found
-            )
+            inputs[name] = Choices(
+                evidence.candidates[site], evidence.support[name][site]
+            ).share_of(found)
             inputs[name] *= (site != EMPTY)[:, None]
-        for name in "languages", "lost", "absent", "pattern_size", "of_vowels", "of_tones":
-            inputs[name] = evidence.inputs[name][site] * (site != EMPTY)
+        for name in "languages", "lost", "absent", "pattern_size":
+            inputs[name] = evidence.support[name][site] * (site != EMPTY)
+        for name, kind in ("of_vowels", VOWEL), ("of_tones", TONE):
+            inputs[name] = (kinds[self.asked] == kind) & (site != EMPTY)
         both = (drafted[:, 0] + predicted[:, 0]) / 2
         return inputs | {"lost_before": np.roll(both, 1), "lost_after": np.roll(both, -1)}
 
