@@ -8,8 +8,8 @@ import numpy as np
 
 from lingpy_em.align.correspondences import LOSS
 from lingpy_em.align.scores import CONSONANT, kind_of, sound_of
-from lingpy_em.history.change.cascade import CONDITIONS, RIGHT, Rule
-from lingpy_em.history.change.inventory import EDGE, classes_of
+from lingpy_em.history.change.cascade import CONDITIONS, Rule
+from lingpy_em.history.change.inventory import classes_of
 from lingpy_em.history.change.notation import (
     Shift,
     classes_text,
@@ -30,7 +30,7 @@ from lingpy_em.reflex.default.words import tidy
 #: A sound is still there, or was there already, if so many words have it.
 _PRESENT = 2
 
-#: The kind of a change that adds a consonant to the end of words. Sound change hardly does that.
+#: The kind of a change that is rather a suffix which has come or gone.
 ENDING = "ending"
 
 
@@ -136,10 +136,10 @@ class SoundChanges:
         shifts = self.shown[key] or self.shifts[key]
         before, after = self._sounds[key], self._sounds[key[0], key[1] + 1]
         sources, outcomes = zip(*shifts, strict=True)
+        if _is_like_ending(shifts[0]) and self._is_final(key):
+            return ENDING
         if not outcomes[0]:
             return "loss"
-        if self.rules[key][0, CONDITIONS + RIGHT] == EDGE and _adds_consonant(shifts[0]):
-            return ENDING
         if len(sources[0]) != 1 or len(outcomes[0]) != 1:
             longer = len(outcomes[0]) - len(sources[0])
             return "fusion" if longer < 0 else "insertion" if longer else "shift"
@@ -149,6 +149,11 @@ class SoundChanges:
         )
         kinds = ["split"] * is_split + ["merger"] * is_merger
         return " and ".join(kinds) or "shift"
+
+    def _is_final(self, key: RuleId) -> bool:
+        """Tell whether most examples only grow or shrink at their end."""
+        pairs = [sorted((x.before, x.after), key=len) for _, x in self.steps[key] if x.is_example]
+        return 2 * sum(longer[: len(shorter)] == shorter for shorter, longer in pairs) > len(pairs)
 
     def _orders(self) -> dict[RuleId, list[Order]]:
         orders = defaultdict(list)
@@ -202,9 +207,14 @@ class SoundChanges:
                 )
 
 
-def _adds_consonant(shift: Shift) -> bool:
-    """A glide or a laryngeal may grow out of a vowel, and one consonant out of another."""
+def _is_like_ending(shift: Shift) -> bool:
+    """Tell whether it drops a whole syllable or adds a consonant. Sound change hardly does that.
+
+    But a glide or a laryngeal may grow out of a vowel, and one consonant out of another.
+    """
     source, outcome = shift
+    if not outcome:
+        return ["C" in classes_of(x) for x in source] == [True, False]
     if len(outcome) <= len(source) or any("C" in classes_of(x) for x in source):
         return False
     return kind_of(sound_of(outcome[-1])) == CONSONANT
