@@ -367,6 +367,36 @@ def test_a_consonant_that_is_added_to_words_is_an_ending(save, added, kind):
     assert ("perhaps an ending" in innovation.weakness) == (kind == "ending")
 
 
+@pytest.mark.parametrize(("old", "kind"), [("{} n a", "ending"), ("n a {}", "loss")])
+def test_a_last_syllable_that_is_lost_is_an_ending(save, old, kind):
+    without = [("n", "r")]
+    affixed = [*without, ("^(. [aei].*)", old.format(r"\1"))]
+    found = reconstruct(save(descendants({"Old": affixed, "New": without})), proto="Old")
+    assert [(x.text, x.kind) for x in found.changes] == [("*na > ∅", kind)]
+
+
+def test_a_change_that_all_daughters_have_is_stated_once(data):
+    path = data / "train" / "savelyevturkic.tsv"
+    project = Project(read(path), sets="expert", outgroup=["Chuvash"])
+    shifts = {(x.clade, x.source, x.outcome) for x in project.history.laws}
+    for clade in (x for x in project.ancestry.trees[0] if x.children):
+        own = [{x[1:] for x in shifts if x[0] == child.name} for child in clade.children]
+        assert not set.intersection(*own)
+
+
+def test_grimm_s_law_is_on_the_branch_to_germanic(data):
+    found = reconstruct(data / "suite" / "indoeuropean.tsv")
+    clade = next(
+        x.clade
+        for x in found.changes
+        if {"ENGLISH", "SWEDISH"} <= set(x.languages) and "LATIN" not in x.languages
+    )
+    shifts = {(x.source, x.outcome): x.clade for x in found.laws if x.language == "OLD_NORSE"}
+    assert shifts["p", "f"] == shifts["k", "h"] == shifts["d", "t"] == clade
+    latin = {(x.source, x.outcome) for x in found.laws if x.language == "LATIN"}
+    assert not latin & {("f", "p"), ("h", "k"), ("t", "d")}
+
+
 def test_vowels_that_break_alike_are_one_change(save):
     found = in_one_daughter(save, ("e", "j e"), ("o", "w e"))
     assert changes_of(found) == [("New", "*e, o > je, we")]

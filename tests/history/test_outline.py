@@ -5,7 +5,8 @@ from itertools import product
 import numpy as np
 import pytest
 
-from lingpy_em.history.change.etymologies import Nodes
+from lingpy_em.history.change.etymologies import Etymologies, Nodes, Witness
+from lingpy_em.history.change.inventory import Inventory
 from lingpy_em.history.clades import Clade
 from lingpy_em.history.outline.moves import MOST_TRIED, Moves, probabilities
 
@@ -43,6 +44,15 @@ def test_huge_odds_give_no_overflow():
     moves = some_moves(rng)
     shares = probabilities(moves, rng.normal(0, 1000, len(moves.node)))
     assert np.bincount(moves.pattern, shares * (moves.node == 1))[[2, 5, 6]] == pytest.approx(1)
+
+
+def test_a_stage_counts_the_known_forms_at_and_below_it():
+    rng, word = np.random.default_rng(0), Witness([("a", 0)], [("a",)])
+    sets = [rng.choice(len(NODES), size, replace=False).tolist() for size in (1, 2, 3, 3, 5, 7)]
+    own = Etymologies(NODES, [dict.fromkeys(x, word) for x in sets], Inventory({"a"}))
+    below = [{NODES.numbers[x.name] for x in clade} for clade in NODES.clades]
+    stages = zip(own.set_of, own.node, strict=True)
+    assert own.known_below().tolist() == [len(below[node] & {*sets[n]}) for n, node in stages]
 
 
 def test_a_node_sums_the_values_at_and_below_it():

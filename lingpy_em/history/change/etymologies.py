@@ -111,6 +111,12 @@ class Etymologies:
         oldest = self.node[roots + ~self.is_attested[roots]]
         return np.repeat(sizes[oldest], np.diff(self.slot_starts))
 
+    def known_below(self) -> Indices:
+        """Count for each stage the known forms of its set at or below it."""
+        firsts, known = self.set_of * len(self.nodes), starts_of(self.is_known)
+        stops = np.searchsorted(firsts + self.node, firsts + self.nodes.stops[self.node])
+        return known[stops] - known[:-1]
+
     def label(self, form: Form) -> int:
         return self.labels.setdefault(form, len(self.labels))
 

@@ -60,7 +60,10 @@ LEAST_RARITY = 2.5
 USUAL_COST = 6.0
 #: A sound is scarce at the root if it has less than this share of the sounds there.
 SCARCE = 0.02
-#: That first share counts as much as so many sounds.
+#: A word that is not known at a branch's end counts only if this share of the languages there have
+#: it. A word of fewer may be a later loan, which would hide the branch's changes.
+WIDESPREAD = 0.5
+#: `FIRST_SHARE` counts as much as so many sounds.
 _PRIOR_SOUNDS = 20
 _BATCH = 64
 
@@ -201,6 +204,7 @@ class Descent:
         """Work from the root down, so that a word comes to a branch as those above have left it."""
         own, paths = self.etymologies, self.nodes.paths
         arriving, is_given = self.words[own.parent], own.is_known[own.starts[own.set_of]]
+        having = own.known_below()
         lenient = RuleLearner(self.inventory, LENIENT)
         strict = RuleLearner(self.inventory, SETTLED) if turn is _Turn.LAST else self.learner
 
@@ -210,6 +214,8 @@ class Descent:
             is_sure = own.node[stages] == branch
             # A word that the list has under several concepts shows its sounds once.
             once = _distinct(words, targets, is_sure)
+            fewest = WIDESPREAD * len(self.nodes.clades[branch].languages)
+            once = once[is_sure[once] | (having[stages[once]] >= fewest)]
             evidence = BranchWords(words[once], targets[once], is_sure[once], self.rarity(branch))
             has_root = bool(2 * is_given[stages].sum() > len(stages))
             learner = lenient if has_root and turn is not _Turn.FIRST else strict

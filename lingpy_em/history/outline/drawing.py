@@ -15,7 +15,7 @@ import numpy as np
 from lingpy_em.history.change.ancestors import NONE, Opinion
 from lingpy_em.history.change.cascade import CONDITIONS, OUTCOME, SOURCE, Rule
 from lingpy_em.history.change.environments import within
-from lingpy_em.history.change.inventory import Words
+from lingpy_em.history.change.inventory import NOTHING, Words
 from lingpy_em.history.change.learning import STRICT
 from lingpy_em.history.outline.evidence import MoveEvidence
 from lingpy_em.history.outline.leanings import Leanings
@@ -75,7 +75,8 @@ class Outline:
 
     def advance(self, name: str, networks: Arrays, workers: Workers, leans: bool = True) -> None:
         """Weigh all moves anew, and make ready for the next round."""
-        self._shares = self._weighed(name, networks, workers, leans)
+        # The last round's tables go before the next are made, since a large family's fill memory.
+        self._shares, self._others = self._weighed(name, networks, workers, leans), None
         self.is_possible = self.is_possible & (self._shares.sum(2) > UNLIKELY)
         self._others = OtherPatterns(self.evidence, self._shares)
 
@@ -103,16 +104,46 @@ class Outline:
         for name in ROUNDS:
             self.advance(name, _shipped(SHIPPED), workers)
         # Two patterns may give way to each other by turns, so the last round is run twice.
-        again = self._weighed(ROUNDS[-1], _shipped(SHIPPED), workers)
-        cells, shares = self.evidence.cells, ((self._shares + again) / 2).round(5)
-        own, patterns = cells.etymologies, np.arange(cells.count)
-        places = np.zeros(shares.shape[:2], np.int64)
-        places[:, 0] = shares[:, 0].sum(1).argmax(1)
-        for node, parent in enumerate(self.evidence.parents[1:], 1):
-            places[:, node] = shares[patterns, node, places[:, parent]].argmax(1)
+        shares, self._others = self._weighed(ROUNDS[-1], _shipped(SHIPPED), workers), None
+        shares += self._shares
+        shares /= 2
+        cells, places = self.evidence.cells, self._places(shares.round(5, shares))
+        own = cells.etymologies
         stage, column, _, pattern = cells.of_stages(np.flatnonzero(~own.is_known))
         states[stage, column] = cells.tried[pattern, places[pattern, own.node[stage]]]
         return self._revised(shares[:, 0].sum(1), places[:, 0])
+
+    def _places(self, shares: Floats) -> Indices:
+        """Give by pattern and node the place of the likeliest sound."""
+        parents, patterns = self.evidence.parents, np.arange(len(shares))
+        places = np.zeros(shares.shape[:2], np.int64)
+        places[:, 0] = shares[:, 0].sum(1).argmax(1)
+        for node in range(1, len(parents)):
+            places[:, node] = shares[patterns, node, places[:, parents[node]]].argmax(1)
+        for node in np.unique(parents)[:0:-1].tolist():
+            places[:, node] = self._with_shared_changes(places, node)
+        return places
+
+    def _with_shared_changes(self, places: Indices, node: int) -> Indices:
+        """Give the node's places, after the changes that all its daughters have.
+
+        Those would come before each daughter's own changes. So they stay below where those often
+        take the same sound or their outcome, as German t > s would take that of a final d > t.
+        """
+        evidence, patterns = self.evidence, np.arange(len(places))
+        daughters = np.flatnonzero(evidence.parents == node)
+        below, has_words = places[:, daughters], self.is_possible[:, daughters].any(2)
+        above, first = places[:, node], below[patterns, has_words.argmax(1)]
+        is_shared = ((below == first[:, None]) | ~has_words).all(1) & (has_words.sum(1) > 1)
+        shift, size = evidence.shifts[patterns, above, first], len(evidence.source)
+        shared = np.bincount(shift, is_shared * evidence.passing[:, node], size)
+        own = evidence.shifts[patterns[:, None], above[:, None], below]
+        words = evidence.passing[:, daughters] * (below != above[:, None]) * ~is_shared[:, None]
+        own = np.bincount(own.ravel(), words.ravel(), size)
+        taken = np.bincount(evidence.source, own, len(evidence.cells.inventory.sounds))
+        taken[NOTHING] = 0
+        rivals = taken[evidence.source] - own + taken[evidence.outcome]
+        return np.where(is_shared & (shared > rivals)[shift], first, above)
 
     def _revised(self, shares: Floats, best: Indices) -> Opinion:
         """Put the outline's opinion of each pattern in place of the mean of its sites' opinions.

@@ -13,6 +13,7 @@ from lingpy_em.history.outline.evidence import MoveEvidence
 from lingpy_em.history.outline.moves import Moves
 from lingpy_em.history.reconstruction.choices import Inputs
 from lingpy_em.numeric.arrays import Doubles
+from lingpy_em.phonetics.sound_changes import OTHER_OUTCOME
 
 #: For a change in a language that has replaced hardly any word.
 ARCHAIC = 5.0
@@ -62,27 +63,32 @@ def _phonemes(evidence: MoveEvidence) -> Doubles:
     Two patterns had two sounds if nothing explains their split, as θ and t in Germanic. A language
     then speaks for the sound by which it tells them apart. They had one sound if their environments
     explain it, as o and u in Quechua. A language then speaks for the larger pattern's sound if it
-    has that in both. The first language does not count, since one alone may have shifted its sound.
+    has that in both.
     """
     tried, (against, in_favour, usual) = evidence.cells.tried, evidence.splits
     best = np.where(tried == NONE, np.inf, evidence.doubts).round(6).argmin(1)
     favourites, shares = tried[np.arange(len(tried)), best], np.zeros(tried.shape)
-    contrasts = (against - _CLEAR).clip(0, 1) * (favourites[:, None] == favourites)
-    variants = np.tril((in_favour - _CLEAR).clip(0, 1)) * (against == 0)
-    variants *= favourites[:, None] != favourites
-    for p in np.flatnonzero(favourites != NOTHING):
+    is_same = favourites[:, None] == favourites
+    contrasts = (against - _CLEAR).clip(0, 1) * is_same
+    variants = np.tril((in_favour - _CLEAR).clip(0, 1)) * (against == 0) * ~is_same
+
+    def votes(p: int, weights: Doubles, speaks: np.ndarray) -> Doubles:
+        """The first language does not count, since one alone may have shifted its sound."""
+        rivals = np.flatnonzero(weights)
+        both = (usual[rivals] != NONE) & (usual[p] != NONE)
+        counts = (both & speaks[rivals]) @ (1.0 * (usual[p, :, None] == tried[p]))
+        return (weights[rivals, None] * (counts - 1) / both.sum(1, keepdims=True)).max(0, initial=0)
+
+    has_favourite = usual == favourites[:, None]
+    for p in np.flatnonzero(favourites != NOTHING).tolist():
+        is_merged = usual == usual[p]
         # The environment must be one in which such a variant usually arises.
-        natural = (2 * evidence.conditioned[p, :, best[p]]).clip(0, 1)
-        for weights, scale in (contrasts[p], 1), (variants[p], natural):
-            rivals = np.flatnonzero(weights)
-            theirs, favourite = usual[rivals], favourites[rivals, None]
-            both = (theirs != NONE) & (usual[p] != NONE)
-            is_merged = (theirs == usual[p]) & (theirs == favourite)
-            speaking = both & np.where(favourite == favourites[p], theirs != usual[p], is_merged)
-            counts = speaking @ (1.0 * (usual[p, :, None] == tried[p]))
-            own = weights[rivals, None] * (counts - 1) / both.sum(1, keepdims=True)
-            shares[p] += scale * own.max(0, initial=0)
-    return shares * (tried > NOTHING)
+        conditioned = (2 * evidence.conditioned[p, :, best[p]]).clip(0, 1)
+        shares[p] = votes(p, contrasts[p], ~is_merged)
+        shares[p] += conditioned * votes(p, variants[p], is_merged & has_favourite)
+    # The sound must be able to become the favourite: Germanic h is not older than Latin k.
+    is_natural = evidence.cells.inventory.costs[tried, favourites[:, None]] < OTHER_OUTCOME
+    return shares * (tried > NOTHING) * is_natural
 
 
 def _archaism(own: Etymologies) -> Doubles:
