@@ -501,7 +501,7 @@ def test_germanic_has_its_old_consonants_and_old_norse_has_the_fewest_changes(da
     assert (forms["stone"][:2], forms["three"][0]) == (("s", "t"), "θ")
     assert forms["fish"][2:4] == ("s", "k")
     german = {text for clade, text in changes_of(found) if clade == "GERMAN"}
-    assert german >= {"*sk > ʃ", "*s > ʃ / _ C", "*t > s / V _"}
+    assert german >= {"*sk > ʃ", "*s > ʃ / _ C", "*p, t > f, s / V _"}
     counts = Counter(x.clade for x in found.changes if len(x.languages) == 1)
     assert counts["OLD_NORSE"] <= 3 and counts.most_common()[-1][0] == "OLD_NORSE"
 

@@ -94,14 +94,14 @@ def needed_shifts(
 
 @kernel
 def paying_shifts(
-    needs: Doubles, uses: Indices, costs: Floats, further: float
+    needs: Doubles, uses: Indices, costs: Floats, least: float
 ) -> tuple[Indices, Doubles]:
     """Sum up what `needed_shifts` gives, and leave out the shifts that no rule could pay for.
 
     A row has two sounds of the source and two of the outcome. Last it says whether most cases of
     the sound lack the shift, which must then also pay for a condition.
 
-    :param further: The price of a further shift in a rule.
+    :param least: What a shift must save beyond its own cost.
     """
     order, size = np.argsort(needs[:, 0], kind="mergesort"), len(uses)
     rows, savings = np.zeros((len(needs), 5), np.int64), np.zeros(len(needs))
@@ -110,7 +110,7 @@ def paying_shifts(
         cases, saving, key = cases + 1, saving + needs[order[k], 1], int(needs[order[k], 0])
         if k + 1 == len(order) or needs[order[k + 1], 0] != key:
             a, b, c, d = key % size, key // size % size, key // size**2 % size, key // size**3
-            if saving > further + max(1.0, 0.0 if b or d else costs[a, c]):
+            if saving > least + max(1.0, 0.0 if b or d else costs[a, c]):
                 rows[count, 0], rows[count, 1], rows[count, 2], rows[count, 3] = a, b, c, d
                 rows[count, 4], savings[count] = cases < uses[a] / 3 and not b, saving
                 count += 1

@@ -41,7 +41,7 @@ from lingpy_em.history.change.inventory import (
     Words,
     classes_of,
 )
-from lingpy_em.history.change.series import is_joining, series_of
+from lingpy_em.history.change.series import is_joining, numbered_series, series_of
 from lingpy_em.numeric.arrays import Doubles, Indices
 from lingpy_em.phonetics.form import Form
 
@@ -108,7 +108,7 @@ class RuleLearner:
         self.inventory, self.standard, strictness = inventory, standard, standard.strictness
         #: In nats, the least that any rule costs.
         self.fee, self._further = strictness * RULE, strictness * FURTHER_SHIFT
-        self._series_of, self._naturalness = cache(self._series_of_shift), cache(self._cost_of)
+        self._series_of, self.naturalness = cache(self._series_of_shift), cache(self._cost_of)
         self._usual = cache(self._usual_for)
         self._prices = cache(lambda usual: strictness * prices_of(inventory, usual))
 
@@ -152,7 +152,7 @@ class RuleLearner:
         return frozenset(usual_conditions(*self._sides(shift)))
 
     def _price(self, shifts: Sequence[Numbered]) -> float:
-        return self.fee + sum(map(self._naturalness, shifts)) + self._further * (len(shifts) - 1)
+        return self.fee + sum(map(self.naturalness, shifts)) + self._further * (len(shifts) - 1)
 
     def _cost_of(self, shift: Numbered) -> float:
         """A cluster costs what its two sounds do, but no more than an unusual single shift."""
@@ -175,18 +175,25 @@ class RuleLearner:
         is_vocalic = all("V" in x or "[glide]" in x for x in outcome)
         return not (source and "V" in source[0] and is_vocalic)
 
+    def needed(self, now: BranchWords, least: float) -> dict[Numbered, tuple[float, bool]]:
+        """Give the shifts that would save more than so much, each with its saving.
+
+        With that comes whether most cases of its sound lack it.
+        """
+        kinds, costs = self.inventory.kinds, self.inventory.costs
+        needs, uses = needed_shifts(now.words, now.targets, now.rarity, kinds, costs)
+        rows, savings = (x.tolist() for x in paying_shifts(needs, uses, costs, least))
+        return {
+            (a, b, NOTHING, c, d, NOTHING): (saving, bool(is_partial))
+            for (a, b, c, d, is_partial), saving in zip(rows, savings, strict=True)
+        }
+
     def candidates(self, now: BranchWords) -> list[Series]:
         """List the shifts that might pay for a rule, alone and in their series."""
-        inventory = self.inventory
-        needs, uses = needed_shifts(
-            now.words, now.targets, now.rarity, inventory.kinds, inventory.costs
-        )
-        rows, savings = paying_shifts(needs, uses, inventory.costs, self._further)
         surplus = dict[Numbered, tuple[float, float]]()
         condition = self.standard.strictness * USUAL * PLAIN
-        for (a, b, c, d, is_partial), saving in zip(rows.tolist(), savings.tolist(), strict=True):
-            shift: Numbered = a, b, NOTHING, c, d, NOTHING
-            if (left := saving - self._naturalness(shift) - self._further) > 0:
+        for shift, (saving, is_partial) in self.needed(now, self._further).items():
+            if (left := saving - self.naturalness(shift) - self._further) > 0:
                 surplus[shift] = left, condition * is_partial
         series: dict[object, dict[Numbered, Numbered]] = defaultdict(dict)
         for shift in sorted(surplus, key=surplus.__getitem__):  # a sound's best is set last
@@ -208,6 +215,14 @@ class RuleLearner:
             tuple(shifts) if is_series and len({x[:LONGEST] for x in shifts}) == len(shifts) else ()
         )
 
+    def with_member(self, rule: Rule, shift: Numbered) -> Series:
+        """Give the rule's shifts with this one, if all change one class in one way; else none."""
+        rows = np.array(sorted([*numbered_shifts(rule), shift]))
+        if rows[:, [1, LONGEST + 1]].any() or shift[0] in rule[:, SOURCE]:
+            return ()
+        is_member = numbered_series(self.inventory, rows[:, 0], rows[:, LONGEST]) == 0
+        return tuple(map(tuple, rows.tolist())) if is_member.all() else ()
+
     def _series_of_shift(self, shift: Numbered) -> list[Hashable]:
         return series_of(self.inventory, *self._sides(shift))
 
@@ -223,13 +238,13 @@ class RuleLearner:
         """
         inventory, rule = self.inventory, rule_of(np.array(shifts))
         strictness, lapse, regularity, *_ = self.standard
-        least = self.fee + min(map(self._naturalness, shifts))
+        least = self.fee + min(map(self.naturalness, shifts))
         gain, of_shifts = best_rule(
             rule, cascade_of(later), *now, least, strictness, lapse, regularity, inventory.kinds,
             inventory.is_in, inventory.terms_of, inventory.costs, self._prices_for(shifts),
         )  # fmt: skip
         kept = of_shifts > [
-            (self._further + self._naturalness(x)) * (len(shifts) > 1) for x in shifts
+            (self._further + self.naturalness(x)) * (len(shifts) > 1) for x in shifts
         ]
         if gain <= 0 or not kept.any():
             return Proposal(0, rule)

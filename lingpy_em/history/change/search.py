@@ -66,7 +66,7 @@ class Search:
             if list(map(id, revised)) == list(map(id, rules)):
                 break
             rules = self._extended(revised)
-        rules = self._fused(self._parted(rules)) if revisions else rules
+        rules = self._completed(self._fused(self._parted(rules))) if revisions else rules
         return self._sparing(self._pruned(rules))
 
     def _is_fixed(self, rule: Rule) -> bool:
@@ -315,6 +315,22 @@ class Search:
                     rules = [new, *rest]
                     break
         return rules
+
+    def _completed(self, rules: list[Rule]) -> list[Rule]:
+        """A series makes its other members likely, so two words are enough for one of those."""
+        learner, now, done = self._learner, self._evidence, list[Rule]()
+        needed = learner.needed(self._after(now, rules), now.rarity) if rules else {}
+        for k, rule in enumerate(rules):
+            best, later = rule, rules[k + 1 :]
+            for shift in () if self._is_fixed(rule) else needed:
+                if series := learner.with_member(best, shift):
+                    wider = rule_of(np.array(series), rule[0, CONDITIONS:])
+                    gain = learner.gain(now, [wider, *later], [best, *later])
+                    if gain > now.rarity + learner.naturalness(shift) + TIE:
+                        best = wider
+            done.append(best)
+            now = self._after(now, [best])
+        return done
 
     def _lost_sorts(self, rule: Rule) -> list[Series]:
         """Group the shifts of a loss by the manner of their sounds."""
