@@ -244,7 +244,7 @@ def _on_laws(found: Reconstruction) -> list[str]:
             for x in own
             if x.exceptions
         ],
-        "Your laws that apply to no word": [
+        "Your laws that apply to no word (do they spell the sounds as your list does?)": [
             x.text for x in own if not (x.examples or x.exceptions)
         ],
     }

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from itertools import chain, pairwise
+from itertools import accumulate, chain, pairwise
 
 import numpy as np
 
@@ -13,6 +13,8 @@ from lingpy_em.history.change.inventory import SECONDARY, STRESSED, UNSTRESSED, 
 from lingpy_em.history.protolanguages import sounding
 from lingpy_em.phonetics.form import Form
 from lingpy_em.phonetics.sounds import has_index
+
+_JOINT = ("+",)
 
 
 class Attested:
@@ -56,6 +58,28 @@ class Attested:
     def whole(self, node: int, form: Form, typed: Form) -> Witness:
         """A set that has nothing left to reconstruct needs no slots."""
         return self.witness(node, [form], typed)._replace(labels=())
+
+
+def stem(word: Witness, root: Sequence[Form]) -> Witness:
+    """Leave out the marked morphemes that the root lacks, or an affix would look like a change.
+
+    :param root: Its label in each slot.
+    """
+    is_joint = [x == _JOINT for x in word.labels]
+    morphemes = list(accumulate(is_joint))  # a boundary goes with the morpheme after it
+    slots = zip(morphemes, word.labels, root, strict=True)
+    inherited = {n for n, own, old in slots if {own, old}.isdisjoint([(), _JOINT])}
+    if len(inherited) in (0, morphemes[-1] + 1):
+        return word
+    is_kept = [
+        n in inherited and (n > min(inherited) or not x)
+        for n, x in zip(morphemes, is_joint, strict=True)
+    ]
+    slots_of_sounds = (slot for slot, label in enumerate(word.labels) for _ in label)
+    sounds = [x for x, slot in zip(word.sounds, slots_of_sounds, strict=True) if is_kept[slot]]
+    return Witness(
+        sounds, [x if kept else () for x, kept in zip(word.labels, is_kept, strict=True)]
+    )
 
 
 def _written_both_ways(forms: Collection[Form]) -> dict[str, Form]:

@@ -53,7 +53,8 @@ def derivations(changes: SoundChanges) -> Iterator[Derivation]:
             DerivedForm(tidy(x.after), clades[x.branch].name, changes.numbers[x.branch, x.place])
             for x in passage.steps
         ]
-        if forms[-1].segments != form:
+        # A boundary comes and goes with the transcriber.
+        if [x for x in forms[-1].segments if x != "+"] != [x for x in form if x != "+"]:
             forms.append(DerivedForm(form, name, None))
             astray = astray or _astray(changes, passage, name)
         ways[stage] = forms, astray

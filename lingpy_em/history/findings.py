@@ -245,7 +245,7 @@ class Derivation(NamedTuple):
     member : Member
         The word.
     forms : list of DerivedForm
-        Its forms in turn. The last is the word itself.
+        Its forms in turn. The last is the word, without the marked morphemes that the root lacks.
     astray : str
         Where it first goes astray. It is empty if the changes give just this word.
     """

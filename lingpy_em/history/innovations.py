@@ -122,7 +122,7 @@ class Innovations:
         if form.given or not older or len(languages) <= max(1, len(keeping & clade.languages)):
             return None
         # If the laws lead both words back to much the same form, they may be one.
-        if any(_skeleton(x.segments) == _skeleton(form.segments) for x in others):
+        if any(_are_alike(x.segments, form.segments) for x in others):
             return None
         if (probability := self._certainty.of_new_word(form) * clade.rooted) < DOUBTFUL_GUESS:
             return None
@@ -197,7 +197,12 @@ def _is_common(shifts: Sequence[Shift]) -> bool:
     return (len(pairs) < 3 or len({x for _, x in pairs}) == 1) and is_common(*pairs[0])
 
 
+def _are_alike(one: Form, other: Form) -> bool:
+    """Compare the first sound and the next consonant, if both have one (Dolgopolsky 1964)."""
+    return all(a == b for a, b in zip(_skeleton(one), _skeleton(other), strict=False))
+
+
 def _skeleton(form: Form) -> list[str]:
-    """Give the classes of the first sound and of the next consonant (Dolgopolsky 1964)."""
+    """A laryngeal within a word comes and goes too easily to count."""
     classes = [sound_classes(sound_of(x)).dolgopolsky for x in form if classes_of(symbol_of(x))]
-    return classes[:1] + [x for x in classes[1:] if x != "V"][:1]
+    return classes[:1] + [x for x in classes[1:] if x not in ("V", "H")][:1]

@@ -1,14 +1,13 @@
 """What a history starts from: the words, the linguist's guidance, and the networks' opinion."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
-from lingpy_em.align.sites import AlignedSet
 from lingpy_em.data.analysis import Member, SetId, by_language
-from lingpy_em.history.attested import Attested, slot_stresses
+from lingpy_em.history.attested import Attested, slot_stresses, stem
 from lingpy_em.history.change.ancestors import NEVER, NONE, Opinion
 from lingpy_em.history.change.etymologies import Etymologies, Nodes, Witness
 from lingpy_em.history.change.fitting import Descent
@@ -74,18 +73,21 @@ class Premises:
             if set_id in steer.forms:
                 own[0] = steer.forms[set_id][0].segments
         self.attested = Attested(typed, [self.nodes.numbers[name] for name in tree.languages])
-        known = [self._aligned(one) for one in sets]
+        #: The labels that each slot of the root may have.
+        self.guess: Guess | None = None
+        known = list[dict[int, Witness]]()
+        if model:
+            self.guess = self._guess(model, steer, workers)
+            known += self._aligned(model, self.guess, steer)
         for set_id, members in zip(lone, self.members[len(sets) :], strict=True):
             known.append(self._unaligned(members, steer.forms[set_id][0]))
-        #: The labels that each slot of the root may have.
-        self.guess = guess = self._guess(model, steer, known, workers) if model else None
+        of_root = list(map(self.attested.sounds, self.guess.labels if self.guess else ()))
         sounds = {x for own in known for witness in own.values() for x, _ in witness.sounds}
-        sounds.update(*map(self.attested.sounds, guess.labels if guess else ()))
+        sounds.update(*of_root)
         #: It is not yet fitted.
         self.descent = self._descent(known, sounds, steer, workers)
-        labels = map(self.attested.sounds, guess.labels if guess else ())
         #: For each of the networks' labels, the number that the history has for it.
-        self.numbers = list(map(self.descent.etymologies.label, labels))
+        self.numbers = list(map(self.descent.etymologies.label, of_root))
 
     def opinion(self) -> tuple[Opinion, Indices]:
         """Give that of the networks, and for each slot the number of its pattern or NONE."""
@@ -112,37 +114,37 @@ class Premises:
     def _weights(self) -> tuple[float, float]:
         return STEERED if self.guess and self.guess.given else DRAFT
 
-    def _aligned(self, one: AlignedSet) -> dict[int, Witness]:
-        witnesses = {}
-        for row, member in zip(one.rows.values(), one.members.values(), strict=True):
-            node = self.nodes.numbers[member.word.language]
-            labels = [(), *(() if x == GAP else (x,) for x in row), ()]
-            witnesses[node] = self.attested.witness(node, labels, member.form)
-        return witnesses
+    def _aligned(
+        self, model: ProtoModel, guess: Guess, steer: Steer
+    ) -> Iterator[dict[int, Witness]]:
+        """Give the words of each set by their nodes, with the linguist's form if there is one."""
+        best, starts = guess.choices.best.tolist(), model.slots.starts.tolist()
+        for number, one in enumerate(model.sites.sets):
+            root, witnesses = (
+                [guess.labels[x] for x in best[starts[number] : starts[number + 1]]],
+                {},
+            )
+            for row, member in zip(one.rows.values(), one.members.values(), strict=True):
+                node = self.nodes.numbers[member.word.language]
+                labels = [(), *(() if x == GAP else (x,) for x in row), ()]
+                witnesses[node] = stem(self.attested.witness(node, labels, member.form), root)
+            if number in guess.given:
+                witnesses[0] = self.attested.witness(0, root, steer.forms[one.set_id][0].segments)
+            yield witnesses
 
     def _unaligned(self, members: Mapping[int, Member], given: GivenForm) -> dict[int, Witness]:
         forms = {node: (sounding(x.form), x.form) for node, x in members.items()}
         forms[0] = to_learn_from(given, self.attested.has_tones), given.segments
         return {node: self.attested.whole(node, *own) for node, own in forms.items()}
 
-    def _guess(
-        self, model: ProtoModel, steer: Steer, known: list[dict[int, Witness]], workers: Workers
-    ) -> Guess:
-        """Ask the networks, and add the linguist's forms to what is known."""
-        given = {
-            number: steer.forms[one.set_id][0]
+    def _guess(self, model: ProtoModel, steer: Steer, workers: Workers) -> Guess:
+        forms = {
+            number: form
             for number, one in enumerate(model.sites.sets)
             if one.set_id in steer.forms
+            and (form := to_learn_from(steer.forms[one.set_id][0], self.attested.has_tones))
         }
-        forms = {
-            n: form for n, x in given.items() if (form := to_learn_from(x, self.attested.has_tones))
-        }
-        guess = model.with_proto_sounds(model.guess(forms, workers), steer.sounds)
-        for number in forms:
-            own = guess.choices.candidates[model.slots.of_sets([number]), 0]
-            labels = [guess.labels[x] for x in own]
-            known[number][0] = self.attested.witness(0, labels, given[number].segments)
-        return guess
+        return model.with_proto_sounds(model.guess(forms, workers), steer.sounds)
 
     def _descent(
         self, known: list[dict[int, Witness]], sounds: set[str], steer: Steer, workers: Workers

@@ -182,3 +182,17 @@ def test_the_european_tooth_keeps_its_stops():
     found = reconstruct(ROOT / "examples" / "european.tsv")
     (tooth,) = (x.segments for x in found.protoforms if x.concepts == ["tooth"])
     assert tooth[0] == "d" and tooth[2:4] in (("n", "t"), ("n", "d"))
+
+
+@pytest.mark.parametrize(
+    ("older", "newer", "is_new"),
+    [("s u h t u", "s i t o", False), ("t a", "t a s i", False), ("s u h t u", "s i m o", True)],
+)
+def test_a_word_is_not_new_if_only_a_laryngeal_or_its_end_is_unlike_the_older(
+    save, older, newer, is_new
+):
+    words = descendants(dict.fromkeys("ABCDE", ()), 30)
+    words += [{"DOCULECT": x, "CONCEPT": "new", "TOKENS": newer, "COGID": 500} for x in "AB"]
+    words += [{"DOCULECT": x, "CONCEPT": "new", "TOKENS": older, "COGID": 501} for x in "CDE"]
+    found = reconstruct(save(words), tree=save("(((A,B),C),D,E);", "tree.nwk"))
+    assert len(found.innovations) == is_new

@@ -163,7 +163,8 @@ class Descent:
         starts, upper = np.cumsum(lengths) - lengths, own.node[own.parent]
         chains = starts[own.node, None] + np.stack([lengths[upper], lengths[own.node]], 1)
         irregular = np.array([self.irregular[path].sum() for path in paths])
-        shares = np.where(own.parent == NO_PARENT, 1, irregular[own.node] - irregular[upper])
+        # No word could show an exception above the oldest node that has its set.
+        shares = (irregular[own.node] - irregular[upper]) * own.is_attested[own.parent]
         spellings = self._spellings()
         scarcity = np.zeros(len(spellings))
         scarcity[: len(self._scarcity)] = self._scarcity

@@ -42,15 +42,12 @@ class Passage(NamedTuple):
     steps: list[RuleStep]
     #: Each sound that the rules give, with the one that the word has instead.
     slips: list[tuple[str, str]]
-    #: Whether the rules give just the word. If not and there is no slip, an affix has come or gone.
-    is_regular: bool
 
 
 def passages(descent: Descent) -> list[Passage]:
     """Give one for each stage. That of a root is empty."""
     own, learner, inventory = descent.etymologies, descent.learner, descent.inventory
-    steps, slips = defaultdict(list), defaultdict(list)
-    is_regular, chains = np.ones(len(own.node), bool), defaultdict(list)
+    steps, slips, chains = defaultdict(list), defaultdict(list), defaultdict(list)
     for stage in np.flatnonzero(own.node).tolist():
         chains[int(own.node[own.parent[stage]]), int(own.node[stage])].append(stage)
     for (upper, lower), members in chains.items():
@@ -68,7 +65,6 @@ def passages(descent: Descent) -> list[Passage]:
         ).tolist():
             if due != found and EDGE not in (due, found):
                 slips[members[wrong[row]]].append((inventory.sounds[due], inventory.sounds[found]))
-        is_regular[stages[wrong]] = False
         for n in np.flatnonzero(
             applying(words, cascade_of(rules), inventory.kinds, inventory.is_in)
         ).tolist():
@@ -89,7 +85,7 @@ def passages(descent: Descent) -> list[Passage]:
                     RuleStep(*chain[n], old, new, gain, gain > rarity or is_kept, used)
                 )
             words = after
-    return [Passage(steps[n], slips[n], x) for n, x in enumerate(is_regular.tolist())]
+    return [Passage(steps[n], slips[n]) for n in range(len(own.node))]
 
 
 def _shifts_in(learner: RuleLearner, rule: Rule, words: Words) -> list[list[int]]:
