@@ -10,6 +10,7 @@ fitted by turns (compare Bouchard-Côté et al. 2013, Hruschka et al. 2015):
     ancestors                the forms, given the rules
     search                   the rules, given the forms; with `learning` and `gains`
     environments             the best conditions for a rule; with `conditioning`
+    raising                  a shift of all daughters goes above them
     series                   which shifts are one change
     steps, order             what the rules do to each word, and which order that proves
     notation, parsing        the text of a rule
@@ -41,6 +42,7 @@ from lingpy_em.history.change.cascade import (
 from lingpy_em.history.change.etymologies import NO_PARENT, Etymologies
 from lingpy_em.history.change.inventory import EDGE, NOTHING, VOWEL, Inventory, Words
 from lingpy_em.history.change.learning import LENIENT, SETTLED, BranchWords, RuleLearner
+from lingpy_em.history.change.raising import raise_shared
 from lingpy_em.history.change.search import Search
 from lingpy_em.history.clades import Clade
 from lingpy_em.history.outline.cells import PatternCells
@@ -127,6 +129,7 @@ class Descent:
             self._spell_stages()
         for turn in _Turn.FIRST, _Turn.SECOND:
             self._learn_rules(turn)
+            self._raise_shared_shifts()
             self._scarcity = self._scarcity_at_root()
             self.choose_forms(opinion)
 
@@ -182,6 +185,14 @@ class Descent:
     def _spell_stages(self) -> None:
         own, labels = self.etymologies, (self._spellings(), self._stresses, self.inventory.kinds)
         spell_stages(own.set_of, own.slot_starts, own.is_known, self.states, *labels, self.words)
+
+    def _raise_shared_shifts(self) -> None:
+        """Work from the tips up, so that a shift can rise by several nodes."""
+        for node in range(len(self.nodes) - 1, 0, -1):
+            daughters = [self.nodes.numbers[x.name] for x in self.nodes.clades[node].children]
+            if len(daughters) > 1 and self.fixed.keys().isdisjoint(daughters):
+                words = {n: self.evidence[n][1] for n in daughters}
+                raise_shared(self.learner, self.rules, node, words)
 
     def _relied_on(self, branch: int) -> list[Rule]:
         """A rule that inserts a vowel would let any form above it drop that vowel for nothing."""

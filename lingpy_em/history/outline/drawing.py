@@ -15,7 +15,7 @@ import numpy as np
 from lingpy_em.history.change.ancestors import NONE, Opinion
 from lingpy_em.history.change.cascade import CONDITIONS, OUTCOME, SOURCE, Rule
 from lingpy_em.history.change.environments import within
-from lingpy_em.history.change.inventory import NOTHING, Words
+from lingpy_em.history.change.inventory import Words
 from lingpy_em.history.change.learning import STRICT
 from lingpy_em.history.outline.evidence import MoveEvidence
 from lingpy_em.history.outline.leanings import Leanings
@@ -120,30 +120,7 @@ class Outline:
         places[:, 0] = shares[:, 0].sum(1).argmax(1)
         for node in range(1, len(parents)):
             places[:, node] = shares[patterns, node, places[:, parents[node]]].argmax(1)
-        for node in np.unique(parents)[:0:-1].tolist():
-            places[:, node] = self._with_shared_changes(places, node)
         return places
-
-    def _with_shared_changes(self, places: Indices, node: int) -> Indices:
-        """Give the node's places, after the changes that all its daughters have.
-
-        Those would come before each daughter's own changes. So they stay below where those often
-        take the same sound or their outcome, as German t > s would take that of a final d > t.
-        """
-        evidence, patterns = self.evidence, np.arange(len(places))
-        daughters = np.flatnonzero(evidence.parents == node)
-        below, has_words = places[:, daughters], self.is_possible[:, daughters].any(2)
-        above, first = places[:, node], below[patterns, has_words.argmax(1)]
-        is_shared = ((below == first[:, None]) | ~has_words).all(1) & (has_words.sum(1) > 1)
-        shift, size = evidence.shifts[patterns, above, first], len(evidence.source)
-        shared = np.bincount(shift, is_shared * evidence.passing[:, node], size)
-        own = evidence.shifts[patterns[:, None], above[:, None], below]
-        words = evidence.passing[:, daughters] * (below != above[:, None]) * ~is_shared[:, None]
-        own = np.bincount(own.ravel(), words.ravel(), size)
-        taken = np.bincount(evidence.source, own, len(evidence.cells.inventory.sounds))
-        taken[NOTHING] = 0
-        rivals = taken[evidence.source] - own + taken[evidence.outcome]
-        return np.where(is_shared & (shared > rivals)[shift], first, above)
 
     def _revised(self, shares: Floats, best: Indices) -> Opinion:
         """Put the outline's opinion of each pattern in place of the mean of its sites' opinions.
