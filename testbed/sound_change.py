@@ -104,7 +104,7 @@ def random_change(words: Words, rng: random.Random) -> Change:
     return shifting(series or _of_one_sound(words, rng))
 
 
-def sounds_in(text: str) -> Form:
+def dotted_sounds(text: str) -> Form:
     """A dot parts a cluster."""
     return tuple(x for x in text.split(".") if x != LOSS)
 
@@ -112,7 +112,7 @@ def sounds_in(text: str) -> Form:
 def shifting(outcome_at: Callable[[Sequence[str], int], str]) -> Change:
     def shift(word: Sequence[str], i: int) -> Shift | None:
         outcome = outcome_at(word, i)
-        return None if outcome == word[i] else ((word[i],), sounds_in(outcome))
+        return None if outcome == word[i] else ((word[i],), dotted_sounds(outcome))
 
     return shift
 

@@ -19,10 +19,10 @@ from testbed.sound_change import (
     Words,
     between,
     cluster_change,
+    dotted_sounds,
     is_in,
     random_change,
     shifting,
-    sounds_in,
 )
 
 #: The shares of the tendencies that are any change; and a fusion or a breaking.
@@ -148,7 +148,7 @@ def wearing_down(contrast: Mapping[str, Form], rng: random.Random) -> Tendency:
     is_merger, table = rng.random() < 0.5, dict[Form, Form]()
     for plain, marked in contrast.items():
         others = marked if marked[1:] else outcomes().get(marked[0], [plain])
-        table[marked] = sounds_in(
+        table[marked] = dotted_sounds(
             plain if is_merger else FUSIONS.get(marked) or rng.choice([*others])
         )
 

@@ -18,7 +18,7 @@ from lingpy_em.phonetics.form import Form, composed
 from lingpy_em.phonetics.sound_changes import is_common, outcomes, parts_of
 from lingpy_em.support.workers import usable_cores
 from testbed import data
-from testbed.sound_change import SimulatedFamily, Tendency, roots_of, simulate, sounds_in
+from testbed.sound_change import SimulatedFamily, Tendency, dotted_sounds, roots_of, simulate
 from training.drift import tendencies, wearing_down
 from training.records import as_recorded
 
@@ -130,7 +130,7 @@ def _contrast(rng: random.Random) -> dict[str, Form]:
     """It may take only a part of its series."""
     pairs = zip(*map(str.split, rng.choice(_CONTRASTS)), strict=True)
     share = rng.choice([0.5, 1, 1])
-    return {x: composed(sounds_in(y)) for x, y in pairs if rng.random() < share}
+    return {x: composed(dotted_sounds(y)) for x, y in pairs if rng.random() < share}
 
 
 def _with_contrast(roots: Sequence[Form], table: dict[str, Form], rng: random.Random) -> list[Form]:

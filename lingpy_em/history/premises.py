@@ -1,6 +1,7 @@
 """What a history starts from: the words, the linguist's guidance, and the networks' opinion."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
 
@@ -14,11 +15,12 @@ from lingpy_em.history.change.fitting import Descent
 from lingpy_em.history.change.inventory import NOTHING, Inventory, Words
 from lingpy_em.history.change.parsing import Law, TypedLaw
 from lingpy_em.history.clades import Clade
+from lingpy_em.history.outline.cells import SlotPatterns
 from lingpy_em.history.protolanguages import GivenForm, sounding, to_learn_from
 from lingpy_em.history.reconstruction import steering
 from lingpy_em.history.reconstruction.choices import Choices
 from lingpy_em.history.reconstruction.model import Guess, ProtoModel
-from lingpy_em.numeric.arrays import Indices, logistic
+from lingpy_em.numeric.arrays import Doubles, logistic
 from lingpy_em.phonetics.form import Form
 from lingpy_em.phonetics.sounds import GAP
 from lingpy_em.support.workers import Workers
@@ -27,6 +29,8 @@ from lingpy_em.support.workers import Workers
 #: How much the networks' opinion counts beside the tree's: on which sound a slot has, and on
 #: whether it has any. They know more of affixes and losses, and more of all if they are steered.
 DRAFT, STEERED = (2.5, 6.0), (10.0, 20.0)
+#: With so many given forms, a pattern that none of them shows is half a draft.
+HALF_STEERED = 15
 #: The share of a label that the networks do not list. No rarer label is tried at all stages.
 UNLISTED = 0.003
 _PROPOSED = 6
@@ -89,15 +93,23 @@ class Premises:
         #: For each of the networks' labels, the number that the history has for it.
         self.numbers = list(map(self.descent.etymologies.label, of_root))
 
-    def opinion(self) -> tuple[Opinion, Indices]:
-        """Give that of the networks, and for each slot the number of its pattern or NONE."""
+    def opinion(self) -> tuple[Opinion, SlotPatterns]:
+        """Give that of the networks, with the patterns of its slots."""
         assert self.model and self.guess
         candidates, shares = self.guess.choices
         labels = np.where(shares > UNLISTED, np.array(self.numbers, np.int32)[candidates], NONE)
         costs = _costs(self.guess.choices, *self._weights)
         costs[shares[:, 0] == 1, -2:] = NEVER
-        pattern = self.model.slots.spread(self.model.patterns.of_site, NONE)
-        return Opinion(np.ascontiguousarray(labels[:, :_PROPOSED]), costs), pattern
+        return Opinion(np.ascontiguousarray(labels[:, :_PROPOSED]), costs), self._patterns
+
+    @cached_property
+    def _patterns(self) -> SlotPatterns:
+        """A given form steers its own patterns. One alone says little of the others."""
+        assert self.model and self.guess
+        slots, given = self.model.slots, list(self.guess.given)
+        pattern = slots.spread(self.model.patterns.of_site, NONE)
+        is_shown = np.isin(pattern, pattern[np.isin(slots.set_of, given)]) & (pattern != NONE)
+        return SlotPatterns(pattern, ~is_shown * HALF_STEERED / (HALF_STEERED + len(given)))
 
     def shares(self, labels: Words, costs: np.ndarray) -> np.ndarray:
         """This undoes `opinion`. So where the tree has none, the networks' shares come back."""
@@ -111,8 +123,10 @@ class Premises:
         )
 
     @property
-    def _weights(self) -> tuple[float, float]:
-        return STEERED if self.guess and self.guess.given else DRAFT
+    def _weights(self) -> Doubles:
+        """The two weights of the networks' opinion, each as a column with a row for each slot."""
+        drafted = self._patterns.drafted
+        return (np.outer(DRAFT, drafted) + np.outer(STEERED, 1 - drafted))[:, :, None]
 
     def _aligned(
         self, model: ProtoModel, guess: Guess, steer: Steer
@@ -162,7 +176,7 @@ class Premises:
         return Descent(inventory, etymologies, slot_stresses(known), fixed, workers)
 
 
-def _costs(choices: Choices, of_sound: float, of_presence: float) -> np.ndarray:
+def _costs(choices: Choices, of_sound: Doubles, of_presence: Doubles) -> np.ndarray:
     """Give them as `Opinion` has them."""
     is_nothing = choices.candidates == steering.NOTHING
     nothing = (choices.shares * is_nothing).sum(1, keepdims=True)

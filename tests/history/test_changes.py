@@ -6,6 +6,7 @@ from collections import Counter
 import pytest
 
 from lingpy_em import InputError, Project, read, reconstruct
+from lingpy_em.formats.exports.pattern_table import listed, reflex_texts
 from testbed.changes import Scored, shares
 from testbed.sound_change import simulate
 from tests.helpers import descendants, rows_of
@@ -504,6 +505,19 @@ def test_germanic_has_its_old_consonants_and_old_norse_has_the_fewest_changes(da
     assert german >= {"*sk > ʃ", "*s > ʃ / _ C", "*p, t > f, s / V _"}
     counts = Counter(x.clade for x in found.changes if len(x.languages) == 1)
     assert counts["OLD_NORSE"] <= 3 and counts.most_common()[-1][0] == "OLD_NORSE"
+
+
+def test_a_few_given_forms_take_no_contrast_from_the_other_patterns(data, save):
+    path = data.parent / "cases" / "history" / "germanic.tsv"
+    given = {"sit": "*sitjan", "warm": "*warmaz", "flow": "*fleutan"}
+    rows = [
+        {"REFLEXES": listed(reflex_texts(x.reflexes)), "ANSWER": given[x.concepts[0]]}
+        for x in reconstruct(path).protoforms
+        if x.concepts[0] in given and len(x.reflexes) > 6
+    ]
+    found = reconstruct(path, answers=save(rows, "answers.tsv")).protoforms
+    assert sum(x.given for x in found) == 3
+    assert [x.segments[0] for x in found if x.concepts == ["three"]] == ["θ"]
 
 
 def test_the_mid_vowels_beside_q_are_no_sounds_of_proto_quechua(data):

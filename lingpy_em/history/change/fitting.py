@@ -45,7 +45,7 @@ from lingpy_em.history.change.learning import LENIENT, SETTLED, BranchWords, Rul
 from lingpy_em.history.change.raising import raise_shared
 from lingpy_em.history.change.search import Search
 from lingpy_em.history.clades import Clade
-from lingpy_em.history.outline.cells import PatternCells
+from lingpy_em.history.outline.cells import PatternCells, SlotPatterns
 from lingpy_em.history.outline.drawing import Outline
 from lingpy_em.history.outline.evidence import MoveEvidence
 from lingpy_em.numeric.arrays import Doubles, Indices, starts_of
@@ -109,22 +109,19 @@ class Descent:
         self.root_costs = np.zeros(self.root_labels.shape)
         self._scarcity = np.zeros(0)
 
-    def outline(self, opinion: Opinion, pattern: Indices) -> Outline | None:
-        """Choose the first forms, and begin the outline if there is any pattern.
-
-        :param pattern: For each slot, the number of its correspondence pattern, or NONE.
-        """
+    def outline(self, opinion: Opinion, patterns: SlotPatterns) -> Outline | None:
+        """Choose the first forms, and begin the outline if there is any pattern."""
         self.choose_forms(opinion, by_columns=True)
-        cells = PatternCells(self.inventory, self.etymologies, pattern, opinion)
+        cells = PatternCells(self.inventory, self.etymologies, patterns, opinion)
         if not cells.count:
             return None
         evidence = MoveEvidence(cells, self.surroundings(), _rarity(self.irregular))
         return Outline(evidence, self.fixed)
 
-    def fit(self, opinion: Opinion, pattern: Indices) -> None:
+    def fit(self, opinion: Opinion, patterns: SlotPatterns) -> None:
         if self.etymologies.is_known.all():
             return
-        if outline := self.outline(opinion, pattern):
+        if outline := self.outline(opinion, patterns):
             opinion = outline.draw(self.states, self._workers)
             self._spell_stages()
         for turn in _Turn.FIRST, _Turn.SECOND:

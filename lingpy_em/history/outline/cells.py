@@ -19,6 +19,13 @@ SLIP = 3.0
 _FEWEST_SITES, _MOST_PATTERNS, _FEWEST_VOTES = 2, 1000, 0.3
 
 
+class SlotPatterns(NamedTuple):
+    #: For each slot, the number of its correspondence pattern, or NONE.
+    pattern: Indices
+    #: For each slot, how far it is a draft: from 0 if the linguist's forms decide it, to 1.
+    drafted: Doubles
+
+
 class StageCells(NamedTuple):
     """The slots of some stages, as far as they are in a pattern."""
 
@@ -32,9 +39,9 @@ class PatternCells:
     """The patterns are numbered from the largest."""
 
     def __init__(
-        self, inventory: Inventory, etymologies: Etymologies, pattern: Indices, opinion: Opinion
+        self, inventory: Inventory, etymologies: Etymologies, slots: SlotPatterns, opinion: Opinion
     ) -> None:
-        """:param pattern: For each slot, the number of its pattern, or NONE."""
+        pattern = slots.pattern
         self.inventory, self.etymologies, self.opinion = inventory, etymologies, opinion
         own, sizes = etymologies, np.bincount(pattern + 1)[1:]
         self.count = min(int((sizes >= _FEWEST_SITES).sum()), _MOST_PATTERNS)
@@ -50,6 +57,8 @@ class PatternCells:
         self.sizes = np.bincount(patterns, minlength=self.count)
         #: For each site, its share in what is said of its pattern.
         self.shares = weights / np.bincount(patterns, weights)[patterns]
+        #: For each pattern, how far it is a draft. All its sites are so alike.
+        self.drafted = slots.drafted[self.slots[starts_of(self.sizes)[:-1]]]
         self.recorded = self.of_stages(np.flatnonzero(own.is_known & (own.node > 0)))
         #: For each recorded cell.
         self.sounds = own.states[self.recorded.stage, self.recorded.column]

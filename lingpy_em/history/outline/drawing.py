@@ -131,9 +131,9 @@ class Outline:
         ours = -WEIGHT * np.log(shares / shares.max(1, keepdims=True) + UNLIKELY)
         least = np.where(cells.tried == NONE, np.inf, theirs).min(1, keepdims=True)
         revisions = ours - np.minimum(theirs - least, -WEIGHT * np.log(UNLIKELY))
-        if not self.evidence.is_draft:
-            # The networks have then learnt from the linguist's forms, and yield only to their laws.
-            revisions *= self._lawful.reshape(cells.count, -1).any(1, keepdims=True)
+        # Where the networks have learnt from the linguist's forms, they yield only to their laws.
+        is_lawful = self._lawful.reshape(cells.count, -1).any(1)
+        revisions *= np.maximum(cells.drafted, is_lawful)[:, None]
         labels = np.insert(cells.opinion.labels, cells.opinion.labels.shape[1], NONE, 1)
         costs, pattern = np.insert(cells.opinion.costs, -2, 0, 1), cells.pattern[cells.slots]
         labels[cells.slots, -1] = cells.tried[pattern, best[pattern]]

@@ -59,8 +59,6 @@ class MoveEvidence:
         self.doubts = cells.mean(np.minimum(surplus, _MOST_OPINION))
         # So many sites of equal weight would say as much.
         self._voices = 1 / cells.mean(cells.shares)
-        #: A given form of only one daughter has no slots, and teaches the networks nothing.
-        self.is_draft = not own.is_known[own.starts[:-1]][np.diff(own.slot_starts) > 0].any()
         self.regularity, holding = cells.regularity(), environments(cells, self.seen)
         self.splits = splits_of(cells, holding, self.regularity)
         described = descriptions(cells.inventory.sounds)
@@ -101,7 +99,7 @@ class MoveEvidence:
             "breaking": self.adjacency.breakings(),
             "absorbed": self.adjacency.absorbed,
             "regularity_in_family": np.full(cells.count, np.average(regularity, 0, cells.sizes)),
-            "draft": np.full(cells.count, self.is_draft),
+            "draft": cells.drafted > 0.5,
         }
 
     def _among_like_sounds(self, values: np.ndarray) -> Doubles:

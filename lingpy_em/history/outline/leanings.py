@@ -36,7 +36,7 @@ _CLEAR = 2.0
 class Leanings:
     def __init__(self, evidence: MoveEvidence) -> None:
         self._evidence, self._archaism = evidence, _archaism(evidence.cells.etymologies)
-        self._phonemes = _phonemes(evidence) * evidence.is_draft
+        self._phonemes = _phonemes(evidence) * evidence.cells.drafted[:, None]
         is_consonant = evidence.cells.inventory.kinds[evidence.cells.tried[:, 0]] > VOWEL
         partners = evidence.adjacency.partners
         self._is_cluster = is_consonant & is_consonant[partners] & (partners != NONE)
