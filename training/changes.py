@@ -19,7 +19,7 @@ from training.families import any_kind, family_of, for_seeds
 from training.network import fit_classifier
 
 #: The networks of the draft and of the outline have seen none of these seeds.
-FAMILIES = range(10_000, 10_700)
+FAMILIES = range(10_000, 11_500)
 #: The share of the families whose proto-forms are given. It is twice that for two languages.
 GIVEN_SHARE = 0.3
 

@@ -56,6 +56,8 @@ class ChangeOdds:
         for path, shifts in zip(descent.nodes.paths, self._of_branches, strict=True):
             for source, outcome in shifts:
                 self._paths.setdefault(source, {}).setdefault(outcome, []).append(path)
+        #: For each rule, the sets that show it.
+        self._sets = {key: set(own.set_of[x.examples].tolist()) for key, x in stated.items()}
         repeats = [len(x) for own in self._paths.values() for x in own.values()]
         #: The share of the shifts that another branch has too. A family that drifts misleads more.
         self._drift = sum(x for x in repeats if x > 1) / (sum(repeats) + 1)
@@ -100,9 +102,25 @@ class ChangeOdds:
             "known_above": self._known[descent.nodes.parents[branch]],
             "known_root": self._known[0],
             "known_below": self._known[branch],
+            "added": is_added,
+            **self._overlaps(key),
             **self._rivals(branch, shifts),
             **self._witnesses(branch, np.array(examples, np.int64), NOTHING if is_added else old),
         }
+
+    def _overlaps(self, key: RuleId) -> dict[str, float]:
+        """Two changes that take much the same words may be the halves of one, or a detour."""
+        nodes, own, (branch, _) = self._descent.nodes, self._sets[key], key
+        parent = nodes.parents[branch]
+        below, beside = nodes.children[branch], set(nodes.children[parent]) - {branch}
+        places = {"here": [branch], "above": [parent], "below": below, "beside": beside}
+        inputs = {}
+        for name, branches in places.items():
+            keys = ((n, k) for n in branches for k in range(len(self._descent.rules[n])))
+            others = (self._sets[x] for x in keys if x != key)
+            shares = (len(own & x) / (len(own | x) + 1) for x in others)
+            inputs[f"same_words_{name}"] = max(shares, default=0)
+        return inputs
 
     def _witnesses(self, branch: int, examples: Indices, old: int) -> dict[str, float]:
         """Tell which recorded words have the old sound and the new, where we see the change.
@@ -126,7 +144,7 @@ class ChangeOdds:
             return ((sounds == sound)[among].sum() + 0.15) / (among.sum() + 0.5)
 
         inside, near = below(branch), below(nodes.parents[branch])
-        children = [below(nodes.numbers[x.name]) for x in nodes.clades[branch].children] or [inside]
+        children = list(map(below, nodes.children[branch])) or [inside]
         inputs = {
             "witnessed": len(example) / (len(examples) + 1),
             "new_in_each_child": min(share(new, x) for x in children),
@@ -142,12 +160,7 @@ class ChangeOdds:
         nodes, (source, outcome) = self._descent.nodes, shifts[0]
         path, parent = nodes.paths[branch], nodes.parents[branch]
         below, beside = (
-            [
-                shift
-                for child in (nodes.numbers[x.name] for x in nodes.clades[node].children)
-                if child != branch
-                for shift in self._of_branches[child]
-            ]
+            [shift for x in nodes.children[node] if x != branch for shift in self._of_branches[x]]
             for node in (branch, parent)
         )
 

@@ -38,10 +38,11 @@ class Nodes:
         self.numbers = {clade.name: n for n, clade in enumerate(self.clades)}
         place = {clade: n for n, clade in enumerate(self.clades)}
         self.parents = [NO_PARENT] * len(self.clades)
+        self.children = [[place[x] for x in clade.children] for clade in self.clades]
         #: For each node, those from below the root down to itself.
         self.paths: list[list[int]] = [[] for _ in self.clades]
-        for n, clade in enumerate(self.clades):
-            for child in map(place.__getitem__, clade.children):
+        for n, children in enumerate(self.children):
+            for child in children:
                 self.parents[child], self.paths[child] = n, [*self.paths[n], child]
         #: For each node, the number after the last of those below it.
         self.stops = np.array([n + len(list(x)) for n, x in enumerate(self.clades)])

@@ -186,7 +186,7 @@ class Descent:
     def _raise_shared_shifts(self) -> None:
         """Work from the tips up, so that a shift can rise by several nodes."""
         for node in range(len(self.nodes) - 1, 0, -1):
-            daughters = [self.nodes.numbers[x.name] for x in self.nodes.clades[node].children]
+            daughters = self.nodes.children[node]
             if len(daughters) > 1 and self.fixed.keys().isdisjoint(daughters):
                 words = {n: self.evidence[n][1] for n in daughters}
                 raise_shared(self.learner, self.rules, node, words)
