@@ -1,18 +1,19 @@
 """The recorded words and the linguist's forms, as the history takes them: with their stress."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import accumulate, chain, pairwise
 
 import numpy as np
 
 from lingpy_em.align.scores import LARYNGEAL, TONE, kind_of, sound_of
+from lingpy_em.align.sets import CognateForms, align_forms
 from lingpy_em.align.sites import symbol_of
 from lingpy_em.history.change.etymologies import Stressed, Witness
 from lingpy_em.history.change.inventory import SECONDARY, STRESSED, UNSTRESSED, Words, classes_of
 from lingpy_em.history.protolanguages import sounding
 from lingpy_em.phonetics.form import Form
-from lingpy_em.phonetics.sounds import has_index
+from lingpy_em.phonetics.sounds import GAP, has_index
 
 _JOINT = ("+",)
 
@@ -59,6 +60,21 @@ class Attested:
         """A set that has nothing left to reconstruct needs no slots."""
         return self.witness(node, [form], typed)._replace(labels=())
 
+    def stems(self, words: Sequence[tuple[int, Form, Form]]) -> Iterator[Witness]:
+        """Give words of such sets, each from its node, its form as typed, and its root's form."""
+        pairs = [CognateForms([sounding(typed), root]) for _, typed, root in words]
+        aligned = align_forms([x for x in pairs if _JOINT[0] in x.forms[0]])
+        for (node, typed, _), pair in zip(words, pairs, strict=True):
+            if _JOINT[0] in pair.forms[0]:
+                own, root = map(labels_of, next(aligned))
+                yield stem(self.witness(node, own, typed), root)._replace(labels=())
+            else:
+                yield self.whole(node, pair.forms[0], typed)
+
+
+def labels_of(row: Form) -> list[Form]:
+    return [() if x == GAP else (x,) for x in row]
+
 
 def stem(word: Witness, root: Sequence[Form]) -> Witness:
     """Leave out the marked morphemes that the root lacks, or an affix would look like a change.
@@ -67,9 +83,14 @@ def stem(word: Witness, root: Sequence[Form]) -> Witness:
     """
     is_joint = [x == _JOINT for x in word.labels]
     morphemes = list(accumulate(is_joint))  # a boundary goes with the morpheme after it
-    slots = zip(morphemes, word.labels, root, strict=True)
-    inherited = {n for n, own, old in slots if {own, old}.isdisjoint([(), _JOINT])}
-    if len(inherited) in (0, morphemes[-1] + 1):
+    is_old = defaultdict(list)
+    for n, own, old in zip(morphemes, word.labels, root, strict=True):
+        if own not in ((), _JOINT):
+            is_old[n].append(old not in ((), _JOINT))
+    # One stray sound of a draft must not make a whole affix old.
+    most = max(map(sum, is_old.values()), default=0)
+    inherited = {n for n, own in is_old.items() if sum(own) == most or 2 * sum(own) > len(own)}
+    if len(inherited) == len(is_old):
         return word
     is_kept = [
         n in inherited and (n > min(inherited) or not x)

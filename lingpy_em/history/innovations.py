@@ -198,8 +198,12 @@ def _is_common(shifts: Sequence[Shift]) -> bool:
 
 
 def _are_alike(one: Form, other: Form) -> bool:
-    """Compare the first sound and the next consonant, if both have one (Dolgopolsky 1964)."""
-    return all(a == b for a, b in zip(_skeleton(one), _skeleton(other), strict=False))
+    """Compare the first sound and the next consonant (Dolgopolsky 1964).
+
+    A short word may lack the second, if the first is a consonant too.
+    """
+    short, long = sorted(map(_skeleton, (one, other)), key=len)
+    return short == long or (short not in ([], ["V"]) and short == long[:1])
 
 
 def _skeleton(form: Form) -> list[str]:

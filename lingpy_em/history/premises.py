@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lingpy_em.data.analysis import Member, SetId, by_language
-from lingpy_em.history.attested import Attested, slot_stresses, stem
+from lingpy_em.history.attested import Attested, labels_of, slot_stresses, stem
 from lingpy_em.history.change.ancestors import NEVER, NONE, Opinion
 from lingpy_em.history.change.etymologies import Etymologies, Nodes, Witness
 from lingpy_em.history.change.fitting import Descent
@@ -16,13 +16,12 @@ from lingpy_em.history.change.inventory import NOTHING, Inventory, Words
 from lingpy_em.history.change.parsing import Law, TypedLaw
 from lingpy_em.history.clades import Clade
 from lingpy_em.history.outline.cells import SlotPatterns
-from lingpy_em.history.protolanguages import GivenForm, sounding, to_learn_from
+from lingpy_em.history.protolanguages import GivenForm, to_learn_from
 from lingpy_em.history.reconstruction import steering
 from lingpy_em.history.reconstruction.choices import Choices
 from lingpy_em.history.reconstruction.model import Guess, ProtoModel
 from lingpy_em.numeric.arrays import Doubles, logistic
 from lingpy_em.phonetics.form import Form
-from lingpy_em.phonetics.sounds import GAP
 from lingpy_em.support.workers import Workers
 
 # These were chosen on simulated families and the tuning lists.
@@ -83,8 +82,7 @@ class Premises:
         if model:
             self.guess = self._guess(model, steer, workers)
             known += self._aligned(model, self.guess, steer)
-        for set_id, members in zip(lone, self.members[len(sets) :], strict=True):
-            known.append(self._unaligned(members, steer.forms[set_id][0]))
+        known += self._unaligned(self.members[len(sets) :], [steer.forms[x][0] for x in lone])
         of_root = list(map(self.attested.sounds, self.guess.labels if self.guess else ()))
         sounds = {x for own in known for witness in own.values() for x, _ in witness.sounds}
         sounds.update(*of_root)
@@ -134,22 +132,27 @@ class Premises:
         """Give the words of each set by their nodes, with the linguist's form if there is one."""
         best, starts = guess.choices.best.tolist(), model.slots.starts.tolist()
         for number, one in enumerate(model.sites.sets):
-            root, witnesses = (
-                [guess.labels[x] for x in best[starts[number] : starts[number + 1]]],
-                {},
-            )
+            root = [guess.labels[x] for x in best[starts[number] : starts[number + 1]]]
+            witnesses = {}
             for row, member in zip(one.rows.values(), one.members.values(), strict=True):
                 node = self.nodes.numbers[member.word.language]
-                labels = [(), *(() if x == GAP else (x,) for x in row), ()]
+                labels = [(), *labels_of(row), ()]
                 witnesses[node] = stem(self.attested.witness(node, labels, member.form), root)
             if number in guess.given:
                 witnesses[0] = self.attested.witness(0, root, steer.forms[one.set_id][0].segments)
             yield witnesses
 
-    def _unaligned(self, members: Mapping[int, Member], given: GivenForm) -> dict[int, Witness]:
-        forms = {node: (sounding(x.form), x.form) for node, x in members.items()}
-        forms[0] = to_learn_from(given, self.attested.has_tones), given.segments
-        return {node: self.attested.whole(node, *own) for node, own in forms.items()}
+    def _unaligned(
+        self, sets: Sequence[Mapping[int, Member]], given: Sequence[GivenForm]
+    ) -> Iterator[dict[int, Witness]]:
+        roots = [to_learn_from(x, self.attested.has_tones) for x in given]
+        pairs = zip(sets, roots, strict=True)
+        stems = self.attested.stems(
+            [(n, x.form, root) for own, root in pairs for n, x in own.items()]
+        )
+        for members, root, form in zip(sets, roots, given, strict=True):
+            witnesses = {node: next(stems) for node in members}
+            yield witnesses | {0: self.attested.whole(0, root, form.segments)}
 
     def _guess(self, model: ProtoModel, steer: Steer, workers: Workers) -> Guess:
         forms = {

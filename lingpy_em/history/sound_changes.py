@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from lingpy_em.align.correspondences import LOSS
-from lingpy_em.align.scores import CONSONANT, kind_of, sound_of
+from lingpy_em.align.scores import CONSONANT, TONE, kind_of, sound_of
 from lingpy_em.history.change.cascade import CONDITIONS, Rule
 from lingpy_em.history.change.inventory import classes_of
 from lingpy_em.history.change.notation import (
@@ -151,8 +151,9 @@ class SoundChanges:
         return " and ".join(kinds) or "shift"
 
     def _is_final(self, key: RuleId) -> bool:
-        """Tell whether most examples only grow or shrink at their end."""
-        pairs = [sorted((x.before, x.after), key=len) for _, x in self.steps[key] if x.is_example]
+        """Tell whether most examples only grow or shrink at their end, or before a last tone."""
+        examples = ((x.before, x.after) for _, x in self.steps[key] if x.is_example)
+        pairs = [sorted(map(_toneless, own), key=len) for own in examples]
         return 2 * sum(longer[: len(shorter)] == shorter for shorter, longer in pairs) > len(pairs)
 
     def _orders(self) -> dict[RuleId, list[Order]]:
@@ -205,6 +206,10 @@ class SoundChanges:
                     self.numbers[key],
                     nodes.clades[key[0]].name,
                 )
+
+
+def _toneless(form: Form) -> Form:
+    return tuple(x for x in form if kind_of(sound_of(x)) != TONE)
 
 
 def _is_like_ending(shift: Shift) -> bool:

@@ -380,6 +380,7 @@ def test_a_change_that_all_daughters_have_is_stated_once(data):
     path = data / "train" / "savelyevturkic.tsv"
     project = Project(read(path), sets="expert", outgroup=["Chuvash"])
     shifts = {(x.clade, x.source, x.outcome, x.environment) for x in project.history.laws}
+    assert {x.name for x in project.ancestry.trees[0] if x.children} & {x[0] for x in shifts}
     for clade in (x for x in project.ancestry.trees[0] if x.children):
         own = [{x[1:] for x in shifts if x[0] == child.name} for child in clade.children]
         assert not set.intersection(*own)
@@ -582,6 +583,36 @@ def test_a_marked_affix_of_one_language_gives_no_change_and_no_irregular_step(sa
     assert changes_of(found) == [("A", "*s > h")]
     for word in found.derivations:
         assert len(word.forms[-1].segments) == 4 and not word.astray
+
+
+@pytest.mark.parametrize("affix", [("$", " + n i"), ("^", "m a + ")])
+@pytest.mark.parametrize("proto", ["Old", None])
+def test_a_marked_affix_is_left_out_in_the_smallest_families_too(save, affix, proto):
+    found = reconstruct(save(descendants({"Old": [], "New": [affix]})), proto=proto)
+    assert len(found.derivations) >= 150
+    assert not found.changes and not any(x.astray for x in found.derivations)
+
+
+def test_a_change_of_all_daughters_stays_below_a_recorded_ancestor_that_lacks_it(save):
+    words = descendants({"Old": [], "A": [("p", "f")], "B": [("p", "f")], "C": [], "D": []})
+    words = [x for x in words if x["DOCULECT"] != "Old" or x["COGID"] <= 100]
+    found = reconstruct(save(words), tree=save("((A,B)Old,C,D);", "tree.nwk"))
+    assert changes_of(found) == [("A", "*p > f"), ("B", "*p > f")]
+    assert not any(x.astray for x in found.derivations)
+
+
+def test_a_given_form_speaks_for_a_clade_though_only_one_of_its_languages_has_the_word(save):
+    words = descendants({"Old": [], **{x: [("p", "f")] for x in "ABC"}, "D": []})
+    words = [
+        x for x in words if x["DOCULECT"] in ("Old", "D", "ABC"[x["COGID"] % 3]) or x["COGID"] < 4
+    ]
+    found = reconstruct(save(words), proto="Old", tree=save("((A,B,C)ABC,D);", "tree.nwk"))
+    assert changes_of(found) == [("ABC", "*p > f")]
+
+
+def test_an_ending_may_stand_before_a_tone(save):
+    words = descendants({"Old": [("$", " ⁵⁵")], "New": [("$", " n ⁵⁵")]})
+    assert [x.kind for x in reconstruct(save(words), proto="Old").changes] == ["ending"]
 
 
 def test_a_boundary_that_only_one_language_marks_is_no_irregular_step(save):

@@ -63,7 +63,8 @@ USUAL_COST = 6.0
 #: A sound is scarce at the root if it has less than this share of the sounds there.
 SCARCE = 0.02
 #: A word that is not known at a branch's end counts only if this share of the languages there have
-#: it. A word of fewer may be a later loan, which would hide the branch's changes.
+#: it. A word of fewer may be a later loan, which would hide the branch's changes. That is not
+#: so if the linguist has reconstructed it.
 WIDESPREAD = 0.5
 #: `FIRST_SHARE` counts as much as so many sounds.
 _PRIOR_SOUNDS = 20
@@ -163,7 +164,8 @@ class Descent:
         starts, upper = np.cumsum(lengths) - lengths, own.node[own.parent]
         chains = starts[own.node, None] + np.stack([lengths[upper], lengths[own.node]], 1)
         irregular = np.array([self.irregular[path].sum() for path in paths])
-        # No word could show an exception above the oldest node that has its set.
+        # No word could show an exception above the oldest node that has its set. A root has no
+        # branch, so its share is never read.
         shares = (irregular[own.node] - irregular[upper]) * own.is_attested[own.parent]
         spellings = self._spellings()
         scarcity = np.zeros(len(spellings))
@@ -189,7 +191,9 @@ class Descent:
             daughters = self.nodes.children[node]
             if len(daughters) > 1 and self.fixed.keys().isdisjoint(daughters):
                 words = {n: self.evidence[n][1] for n in daughters}
-                raise_shared(self.learner, self.rules, node, words)
+                stages, above = self.evidence[node]
+                known = above.only(above.is_sure & self.etymologies.is_known[stages])
+                raise_shared(self.learner, self.rules, node, known, words)
 
     def _relied_on(self, branch: int) -> list[Rule]:
         """A rule that inserts a vowel would let any form above it drop that vowel for nothing."""
@@ -221,10 +225,10 @@ class Descent:
             stages = own.passing[branch]
             words, targets = arriving[stages], self.words[stages]
             is_sure = own.node[stages] == branch
-            # A word that the list has under several concepts shows its sounds once.
-            once = _distinct(words, targets, is_sure)
             fewest = WIDESPREAD * len(self.nodes.clades[branch].languages)
-            once = once[is_sure[once] | (having[stages[once]] >= fewest)]
+            old = np.flatnonzero(is_sure | is_given[stages] | (having[stages] >= fewest))
+            # A word that the list has under several concepts shows its sounds once.
+            once = old[_distinct(words[old], targets[old], is_sure[old])]
             evidence = BranchWords(words[once], targets[once], is_sure[once], self.rarity(branch))
             has_root = bool(2 * is_given[stages].sum() > len(stages))
             learner = lenient if has_root and turn is not _Turn.FIRST else strict

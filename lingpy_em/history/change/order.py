@@ -17,8 +17,8 @@ from lingpy_em.history.change.learning import BranchWords, RuleLearner, numbered
 PROOFS = 2
 #: In nats, what the other order must cost more, even if its rules are stated anew.
 MARGIN = 7.0
-#: An order is stated only if both its changes are right with this probability. Then over nine in ten
-#: orders are true, on simulated families other than the benchmark's.
+#: An order is stated only if both its changes are right with this probability. Then over nine in
+#: ten orders are true, on simulated families other than the benchmark's.
 LIKELY = 0.88
 
 

@@ -9,11 +9,16 @@ from lingpy_em.history.change.learning import BranchWords, RuleLearner
 
 
 def raise_shared(
-    learner: RuleLearner, rules: list[list[Rule]], node: int, daughters: Mapping[int, BranchWords]
+    learner: RuleLearner,
+    rules: list[list[Rule]],
+    node: int,
+    known: BranchWords,
+    daughters: Mapping[int, BranchWords],
 ) -> None:
     """Move such shifts to the end of the node's branch. The forms have yet to follow.
 
     :param rules: For each branch.
+    :param known: The words that are recorded or given at the node. They cannot follow.
     """
     first, *others = daughters
     for rule in rules[first]:
@@ -25,6 +30,7 @@ def raise_shared(
             for n in daughters
         }
         gain = sum(learner.gain(daughters[n], shared + rests[n], rules[n]) for n in daughters)
+        gain += learner.gain(known, rules[node] + shared, rules[node])
         if gain > -learner.fee:
             rules[node] += shared
             for n, rest in rests.items():
