@@ -543,6 +543,13 @@ def test_a_given_form_of_only_one_daughter_takes_no_contrast_from_the_draft(save
     assert {x.text for x in steered.changes} == {"*θ > t"}
 
 
+def test_no_change_makes_a_sound_just_for_a_law_below_it_to_undo(data, save):
+    path, laws = data / "train" / "savelyevturkic.tsv", save("Dolgan, Yakut: d > t", "laws.txt")
+    found = reconstruct(path, sets="expert", outgroup=["Chuvash"], laws=laws)
+    shifts = {(x.source, x.outcome) for x in found.laws if x.language == "Yakut"}
+    assert ("d", "t") in shifts and ("t", "d") not in shifts
+
+
 def test_a_chain_of_the_linguist_s_laws_turns_the_proto_forms_round(save):
     words = descendants({"A": [], "B": [], "C": [("p", "f")], "D": [("p", "f")]})
     laws = save("AB: f > ɸ\nɸ > p", "laws.txt")

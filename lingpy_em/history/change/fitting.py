@@ -227,8 +227,9 @@ class Descent:
             is_sure = own.node[stages] == branch
             fewest = WIDESPREAD * len(self.nodes.clades[branch].languages)
             old = np.flatnonzero(is_sure | is_given[stages] | (having[stages] >= fewest))
+            old = old[np.argsort(~is_sure[old], kind="stable")]
             # A word that the list has under several concepts shows its sounds once.
-            once = old[_distinct(words[old], targets[old], is_sure[old])]
+            once = np.sort(old[_distinct(words[old], targets[old])])
             evidence = BranchWords(words[once], targets[once], is_sure[once], self.rarity(branch))
             has_root = bool(2 * is_given[stages].sum() > len(stages))
             learner = lenient if has_root and turn is not _Turn.FIRST else strict
@@ -266,8 +267,9 @@ def _rarity(shares: np.ndarray) -> Doubles:
     return -np.log(np.clip(shares, 0.002, 0.4)).round(2)
 
 
-def _distinct(words: Words, targets: Words, is_sure: np.ndarray) -> Indices:
+def _distinct(words: Words, targets: Words) -> Indices:
+    """Give the first place of each pair."""
     places = np.arange(words.shape[1])
-    rows = np.hstack([*(x * (places <= x[:, :1]) for x in (words, targets)), is_sure[:, None]])
+    rows = np.hstack([x * (places <= x[:, :1]) for x in (words, targets)])
     keys = np.ascontiguousarray(rows).view(f"V{rows.itemsize * rows.shape[1]}").ravel()
-    return np.sort(np.unique(keys, return_index=True)[1])
+    return np.unique(keys, return_index=True)[1]

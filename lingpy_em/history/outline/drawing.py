@@ -32,8 +32,9 @@ SHIPPED, ROUNDS = Path(__file__).with_name("networks.npz"), ("first", "second", 
 UNLIKELY = 0.002
 #: How much the outline's opinion of the root counts in each word. Chosen on the tuning lists.
 WEIGHT = 2.5
-#: In nats, what a move gains by a law of the linguist's. No network can outweigh that.
-_LAWFUL = 100.0
+#: In nats, what a move gains by a law of the linguist's: in any case; and if all other languages
+#: show the law's old sound. No network can outweigh the second.
+_LAWFUL, _WITNESSED = 10.0, 100.0
 #: About so many moves are weighed together, so that their inputs stay in the processor's cache.
 _BATCH = 8192
 
@@ -51,6 +52,7 @@ class Outline:
         self._shares = np.zeros((*self.is_possible.shape, MOST_TRIED), np.float32)
         self._others: OtherPatterns | None = None
         self._leanings, self._lawful = Leanings(evidence), self._lawful_moves(fixed)
+        self._by_laws = self._odds_by_laws() if fixed else np.broadcast_to(0.0, self._shares.shape)
 
     def _lawful_moves(self, fixed: Mapping[int, Sequence[Rule]]) -> np.ndarray:
         """Tell by pattern, node and two places whether the laws make that move in most sites."""
@@ -66,6 +68,16 @@ class Outline:
             is_reached = sounds[:, :, None] == cells.tried[:, None, :]
             is_lawful[:, branch] = is_reached & (sounds != cells.tried)[:, :, None]
         return is_lawful & (self.evidence.passing > 0)[:, :, None, None]
+
+    def _odds_by_laws(self) -> Floats:
+        """Give what the laws add to each move. None may make a sound just for a law to undo it."""
+        showing, languages = self.evidence.showing, self.evidence.languages[:, :, None]
+        outside = (showing[:, :1] - showing) / (languages[:, :1] - languages).clip(1)
+        below = self.evidence.nodes.sums_below(self._lawful, 1) & ~self._lawful
+        odds = -_WITNESSED * below.swapaxes(2, 3)
+        odds[:, 0] = 0
+        gains = _LAWFUL + _WITNESSED * outside[..., None]
+        return np.where(self._lawful, gains, odds).astype(np.float32)
 
     def moves(self, patterns: Indices) -> Moves:
         return Moves.among(patterns, self.is_possible[patterns], self.evidence.parents)
@@ -90,7 +102,7 @@ class Outline:
             place = moves.pattern, moves.node, moves.old, moves.new
             network = network_from(name, networks, list(inputs))
             scores = self.evidence.start(moves) + network(rows_of(inputs))[:, 0]
-            scores += leans * self._leanings.of(moves, inputs) + _LAWFUL * self._lawful[place]
+            scores += leans * self._leanings.of(moves, inputs) + self._by_laws[place]
             shares[place] = probabilities(moves, scores)
 
         list(workers.map(weigh, np.unique(batches).tolist(), ""))

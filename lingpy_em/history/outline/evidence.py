@@ -37,11 +37,11 @@ class MoveEvidence:
         words = cells.by_node(np.ones(len(cells.sounds)))
         shown = [cells.by_node(x[cells.recorded.pattern] == cells.sounds) for x in tried.T]
         # By pattern and node: the languages at or below it; and by place, those with that sound.
-        self._languages = own.nodes.sums_below(np.minimum(words, 1), 1)
-        self._showing = own.nodes.sums_below(np.dstack([x / words.clip(1) for x in shown]), 1)
+        self.languages = own.nodes.sums_below(np.minimum(words, 1), 1)
+        self.showing = own.nodes.sums_below(np.dstack([x / words.clip(1) for x in shown]), 1)
         self._misfits = cells.misfits()
         #: By pattern, node and place. A node with no word of the pattern below it has no sound.
-        self.is_possible = (self._misfits < _MISFIT) & (self._languages > 0)[:, :, None]
+        self.is_possible = (self._misfits < _MISFIT) & (self.languages > 0)[:, :, None]
         phones = cells.nodes * size + cells.sounds
         uses = np.bincount(phones, cells.sounds != NOTHING, len(own.nodes) * size)
         self._uses = own.nodes.sums_below(uses.reshape(-1, size))
@@ -136,7 +136,7 @@ class MoveEvidence:
         pattern, node, parent, old, new = moves
         source, outcome = self.cells.tried[pattern, old], self.cells.tried[pattern, new]
         costs, totals = self.cells.inventory.costs, self._uses.sum(1)
-        inside, near, every = (self._languages[pattern, x] for x in (node, parent, 0))
+        inside, near, every = (self.languages[pattern, x] for x in (node, parent, 0))
         inputs = {
             "stays": old == new,
             "cost": np.minimum(costs[source, outcome], 10),
@@ -150,7 +150,7 @@ class MoveEvidence:
             "far": np.log1p(every - near),
         }
         for side, place, sound in ("old", old, source), ("new", new, outcome):
-            own, nearby, anywhere = (self._showing[pattern, x, place] for x in (node, parent, 0))
+            own, nearby, anywhere = (self.showing[pattern, x, place] for x in (node, parent, 0))
             uses, others = self._uses[node, sound], self._uses[0, sound] - self._uses[node, sound]
             inputs |= {f"{side}_{name}": x[pattern, place] for name, x in self._of_sounds.items()}
             inputs |= {
