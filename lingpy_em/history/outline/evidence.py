@@ -36,7 +36,7 @@ class MoveEvidence:
         self.passing[:, 0] = cells.sizes
         words = cells.by_node(np.ones(len(cells.sounds)))
         shown = [cells.by_node(x[cells.recorded.pattern] == cells.sounds) for x in tried.T]
-        # By pattern and node: the languages at or below it; and by place, those with that sound.
+        #: By pattern and node: the languages at or below it; and by place, those with that sound.
         self.languages = own.nodes.sums_below(np.minimum(words, 1), 1)
         self.showing = own.nodes.sums_below(np.dstack([x / words.clip(1) for x in shown]), 1)
         self._misfits = cells.misfits()
