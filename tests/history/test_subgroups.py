@@ -186,7 +186,12 @@ def test_the_european_tooth_keeps_its_stops():
 
 @pytest.mark.parametrize(
     ("older", "newer", "is_new"),
-    [("s u h t u", "s i t o", False), ("t a", "t a s i", False), ("s u h t u", "s i m o", True)],
+    [
+        ("s u h t u", "s i t o", False),
+        ("t a", "t a s i", False),
+        ("s u h t u", "s i m o", True),
+        ("a i", "u m o", True),
+    ],
 )
 def test_a_word_is_not_new_if_only_a_laryngeal_or_its_end_is_unlike_the_older(
     save, older, newer, is_new
