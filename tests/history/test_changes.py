@@ -508,6 +508,17 @@ def test_germanic_has_its_old_consonants_and_old_norse_has_the_fewest_changes(da
     assert counts["OLD_NORSE"] <= 3 and counts.most_common()[-1][0] == "OLD_NORSE"
 
 
+def test_the_endings_of_given_forms_go_neither_before_a_stem_nor_after_its_vowel(data):
+    case = data.parent / "cases" / "history"
+    found = reconstruct(
+        case / "germanic-steered.tsv", proto="Proto-Germanic", tree=case / "germanic.nwk"
+    )
+    forms = {x.concepts[0]: "".join(x.segments) for x in found.protoforms if len(x.reflexes) > 5}
+    assert not any(form.startswith("z") for form in forms.values())
+    assert (forms["foot"], forms["bite"]) == ("foːtaz", "biːtanã")
+    assert not any(forms[x].endswith("aã") for x in ("dig", "heart", "star"))
+
+
 def test_a_few_given_forms_take_no_contrast_from_the_other_patterns(data, save):
     path = data.parent / "cases" / "history" / "germanic.tsv"
     given = {"sit": "*sitjan", "warm": "*warmaz", "flow": "*fleutan"}

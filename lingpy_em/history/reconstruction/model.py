@@ -39,6 +39,9 @@ FIRST, SECOND, STEERED, WORDS = "first", "second", "steered", "words"
 #: In doubt a draft keeps a sound, so the odds of a loss count by this factor. That comes nearer to
 #: the experts' forms on the tuning lists.
 LOSS_IN_DRAFT = 0.5
+#: The linguist's forms are few, so a shape that they lack counts only by this power. It was chosen
+#: on the tuning lists.
+GIVEN_SHAPES = 0.5
 
 
 class Guess(NamedTuple):
@@ -50,6 +53,8 @@ class Guess(NamedTuple):
     given: frozenset[int]
     #: The share of their sites that the draft had right, or a usual share.
     draft_accuracy: float
+    #: Of the linguist's forms.
+    phonotactics: Phonotactics = Phonotactics(())
 
 
 def ranked(name: str, networks: Arrays, inputs: Inputs, candidates: Indices) -> Choices:
@@ -88,7 +93,9 @@ class ProtoModel:
         best = _best_few(ranked(STEERED, self.networks, steering.inputs, steering.candidates))
         choices.candidates[steering.asked], choices.shares[steering.asked] = best
         given = frozenset(self.slots.set_of[steering.known].tolist())
-        return Guess(steering.labels, choices, given, steering.draft_accuracy)
+        return Guess(
+            steering.labels, choices, given, steering.draft_accuracy, Phonotactics(steering.forms)
+        )
 
     def with_proto_sounds(self, guess: Guess, sounds: Mapping[int, Form]) -> Guess:
         """Make these patterns' proto-sounds certain, but in the linguist's own forms."""
@@ -112,11 +119,15 @@ class ProtoModel:
         likeliest = (likeliest_words(candidates[x], shares[x], guess.labels) for x in spans)
         # The linguist's proto-sounds may leave nothing of a short word.
         empty = (ScoredWord((), 1.0, [NOTHING] * (starts[n + 1] - starts[n])) for n in numbers)
-        return [self._by_shape(x or [nothing]) for x, nothing in zip(likeliest, empty, strict=True)]
+        pairs = zip(likeliest, empty, strict=True)
+        return [self._by_shape(x or [nothing], guess.phonotactics) for x, nothing in pairs]
 
-    def _by_shape(self, words: list[ScoredWord]) -> list[ScoredWord]:
-        """Each slot was chosen alone, so together they may make a word that no daughter could."""
-        weights = [x.probability * self._phonotactics.fit(x.form) for x in words]
+    def _by_shape(self, words: list[ScoredWord], given: Phonotactics) -> list[ScoredWord]:
+        """Each slot was chosen alone, so together they may make a word of an unknown shape."""
+        weights = [
+            x.probability * self._phonotactics.fit(x.form) * given.fit(x.form) ** GIVEN_SHAPES
+            for x in words
+        ]
         scale = sum(x.probability for x in words) / (sum(weights) or 1)
         weighed = (x._replace(probability=scale * p) for x, p in zip(words, weights, strict=True))
         return sorted(weighed, key=lambda word: -word.probability)

@@ -152,18 +152,23 @@ class Steering:
         sites, self._evidence = evidence.sites, evidence
         self._slots = slots = Slots.of(sites)
         self._draft, self._given = slots.of_draft(draft), len(rows)
-        self.labels = ProtoLabels(sites, [found[-1] for found in rows.values()])
+        #: The linguist's forms.
+        self.forms = [tuple(x for x in found[-1] if x != GAP) for found in rows.values()]
+        self.labels = ProtoLabels(sites, self.forms)
         #: The slots of the linguist's forms, with their labels; and those that are asked for.
         self.known, self.asked = slots.of_sets(list(rows)), slots.of_sets(asked)
         found = (label for one in rows.values() for label in labels_in(one))
         self.known_labels = np.array(list(map(self.labels.number, found)), np.int64)
         self._predicted = self._predict(rows, asked, workers)
-        side = np.where(np.isin(np.arange(len(slots.site)), slots.starts), 0, 1)
-        at_edge = slots.site == EMPTY
+        self._at_start = np.isin(np.arange(len(slots.site)), slots.starts)
+        at_edge, core = slots.site == EMPTY, sites.commonest[slots.site]
+        # An affix often has one shape beside a vowel, and another beside a consonant.
+        beside = np.where(self._at_start, np.roll(core, -1), np.roll(core, 1))
+        edge = 2 * self._at_start + (sites.kinds[beside] == VOWEL)
         self._keys = {
-            "pattern": np.where(at_edge, side, 2 + evidence.group[slots.site]),
-            "draft": np.where(at_edge, side, 2 + self._draft.best),
-            "core": np.where(at_edge, side, 2 + sites.commonest[slots.site]),
+            "pattern": np.where(at_edge, edge, 4 + evidence.group[slots.site]),
+            "draft": np.where(at_edge, edge, 4 + self._draft.best),
+            "core": np.where(at_edge, edge, 4 + core),
         }
         self.candidates = self._candidates()
         self.inputs = self._inputs()
@@ -236,7 +241,7 @@ class Steering:
             "unpredicted": 1 - self._predicted.shares.sum(1),
             "given": log(np.array(self._given)),
             "at_edge": site == EMPTY,
-            "at_start": self._keys["core"][self.asked] == 0,
+            "at_start": self._at_start[self.asked],
         }
         for name in self._keys:
             count, total = self._counts(name, found)
