@@ -46,15 +46,24 @@ class Phonotactics:
         self._without_nucleus = (without_nucleus + 0.1) / (len(words) + 0.1)
 
     def fit(self, form: Form) -> float:
-        """1 for a usual shape. A run that no word has, though chance would give n, costs 1 + n."""
-        own_shapes, own_letters = _units(form)
-        fit = 1.0 if "V" in own_shapes else min(10 * self._without_nucleus, 1)
-        shapes, letters = self._shapes, self._letters
-        for run in _runs(own_shapes, 3):
+        """1 for a usual form. A run that no word has, though chance would give n, costs 1 + n."""
+        fit, (shapes, letters) = self.fit_of_shape(form), _units(form)
+        for shape, spelt in zip(pairwise(shapes), pairwise(letters), strict=True):
+            if self._shapes[shape]:
+                fit /= self._cost_of_pair(self._letters, spelt)
+        return fit
+
+    def fit_of_shape(self, form: Form) -> float:
+        """The same, but all consonants are alike."""
+        (own, _), shapes = _units(form), self._shapes
+        fit = 1.0 if "V" in own else min(10 * self._without_nucleus, 1)
+        for run in _runs(own, 3):
             if not shapes[run]:
                 fit /= 1 + shapes[run[:2]] * shapes[run[1:]] / max(shapes[run[1:2]], 1)
-        for shape, spelt in zip(pairwise(own_shapes), pairwise(own_letters), strict=True):
-            counts, run = (letters, spelt) if shapes[shape] else (shapes, shape)
-            if not counts[run]:
-                fit /= 1 + counts[run[:1]] * counts[run[1:]] / max(self._total, 1)
+        for pair in pairwise(own):
+            fit /= self._cost_of_pair(shapes, pair)
         return fit
+
+    def _cost_of_pair(self, counts: Counter[Form], pair: Form) -> float:
+        expected = counts[pair[:1]] * counts[pair[1:]] / max(self._total, 1)
+        return 1 if counts[pair] else 1 + expected

@@ -39,9 +39,6 @@ FIRST, SECOND, STEERED, WORDS = "first", "second", "steered", "words"
 #: In doubt a draft keeps a sound, so the odds of a loss count by this factor. That comes nearer to
 #: the experts' forms on the tuning lists.
 LOSS_IN_DRAFT = 0.5
-#: The linguist's forms are few, so a shape that they lack counts only by this power. It was chosen
-#: on the tuning lists.
-GIVEN_SHAPES = 0.5
 
 
 class Guess(NamedTuple):
@@ -53,7 +50,7 @@ class Guess(NamedTuple):
     given: frozenset[int]
     #: The share of their sites that the draft had right, or a usual share.
     draft_accuracy: float
-    #: Of the linguist's forms.
+    #: Of the linguist's forms. They show the usual shapes, but are too few to show all clusters.
     phonotactics: Phonotactics = Phonotactics(())
 
 
@@ -125,7 +122,7 @@ class ProtoModel:
     def _by_shape(self, words: list[ScoredWord], given: Phonotactics) -> list[ScoredWord]:
         """Each slot was chosen alone, so together they may make a word of an unknown shape."""
         weights = [
-            x.probability * self._phonotactics.fit(x.form) * given.fit(x.form) ** GIVEN_SHAPES
+            x.probability * self._phonotactics.fit(x.form) * given.fit_of_shape(x.form)
             for x in words
         ]
         scale = sum(x.probability for x in words) / (sum(weights) or 1)
