@@ -176,6 +176,10 @@ def best_rule(
                         add_outcome(rule, row, seen[count, STRESS], kinds, new)
                     if i <= word[0] and not start <= i < stop:
                         append(new, word[i])
+                # A loss at the edge would only make room for an affix, which costs less than the
+                # sounds that are really there. So such a word is no evidence for the loss.
+                is_at_edge = start == 1 or stop > word[0]
+                makes_room = is_at_edge and new[0] < min(word[0], targets[n, 0] - 1)
                 if len(later):
                     derive(new, later, kinds, is_in, scratch, around)
                     if are_same(new, usual):  # a later rule hides the shift, or takes it back
@@ -187,6 +191,7 @@ def best_rule(
                 after = cost_of_exceptions(new, targets[n], costs, rarity, table)
                 # A sound that has some third outcome may yet get a rule of its own.
                 weight = 1.0 if after != before else 0.5 * strictness
+                weight *= not (makes_room and after < before)
                 weights[count] = weight / (1 + min(before, after) / WAYWARD)
                 gains[count] = max(before - after, -rarity - lapse) * weights[count]
                 shift[count], sure[count] = row, is_sure[n]
