@@ -54,7 +54,7 @@ class Phonotactics:
         return fit
 
     def fit_of_shape(self, form: Form) -> float:
-        """The same, but all consonants are alike."""
+        """As `fit`, but all consonants are alike."""
         (own, _), shapes = _units(form), self._shapes
         fit = 1.0 if "V" in own else min(10 * self._without_nucleus, 1)
         for run in _runs(own, 3):

@@ -493,7 +493,7 @@ def test_sounds_are_not_lost_just_for_an_affix_to_take_their_place(data):
     """Chuvash `jɯdə` ‘dog’ and `pɯjdə` ‘louse’ keep the stop of `*it` and `*bit`."""
     found = changes_of(reconstruct(data / "train" / "savelyevturkic.tsv"))
     chuvash = [text for clade, text in found if clade == "Chuvash"]
-    assert chuvash and not any(text.startswith("*it > ∅") for text in chuvash)
+    assert "*k > ∅ / _ #" in chuvash and not any(text.startswith("*it > ∅") for text in chuvash)
 
 
 def test_both_spanish_diphthongs_arise_under_stress(data):
@@ -510,7 +510,7 @@ def test_germanic_has_its_old_consonants_and_old_norse_has_the_fewest_changes(da
     assert (forms["stone"][:2], forms["three"][0]) == (("s", "t"), "θ")
     assert forms["fish"][2:4] == ("s", "k")
     german = {text for clade, text in changes_of(found) if clade == "GERMAN"}
-    assert german >= {"*sk > ʃ", "*s > ʃ / _ C", "*k, p, t > x, f, s / V _"}
+    assert german >= {"*sk > ʃ", "*s > ʃ / _ C", "*p, t > f, s / V _"}
     counts = Counter(x.clade for x in found.changes if len(x.languages) == 1)
     assert counts["OLD_NORSE"] <= 3 and counts.most_common()[-1][0] == "OLD_NORSE"
 

@@ -176,10 +176,9 @@ def best_rule(
                         add_outcome(rule, row, seen[count, STRESS], kinds, new)
                     if i <= word[0] and not start <= i < stop:
                         append(new, word[i])
-                # A loss at the edge would only make room for an affix, which costs less than the
-                # sounds that are really there. So such a word is no evidence for the loss.
-                is_at_edge = start == 1 or stop > word[0]
-                makes_room = is_at_edge and new[0] < min(word[0], targets[n, 0] - 1)
+                # If a loss leaves less than half of the known word's length, the rest passes for a
+                # cheap affix. Such a word is no evidence for the loss, though it may be against it.
+                makes_room = new[0] < word[0] and 2 * new[0] < targets[n, 0]
                 if len(later):
                     derive(new, later, kinds, is_in, scratch, around)
                     if are_same(new, usual):  # a later rule hides the shift, or takes it back

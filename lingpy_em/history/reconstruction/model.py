@@ -50,7 +50,7 @@ class Guess(NamedTuple):
     given: frozenset[int]
     #: The share of their sites that the draft had right, or a usual share.
     draft_accuracy: float
-    #: Of the linguist's forms. They show the usual shapes, but are too few to show all clusters.
+    #: That of the linguist's forms, which show the usual shapes but are too few for all clusters.
     phonotactics: Phonotactics = Phonotactics(())
 
 
