@@ -65,5 +65,6 @@ class Phonotactics:
         return fit
 
     def _cost_of_pair(self, counts: Counter[Form], pair: Form) -> float:
-        expected = counts[pair[:1]] * counts[pair[1:]] / max(self._total, 1)
-        return 1 if counts[pair] else 1 + expected
+        if counts[pair]:
+            return 1
+        return 1 + counts[pair[:1]] * counts[pair[1:]] / max(self._total, 1)

@@ -51,7 +51,7 @@ class Guess(NamedTuple):
     #: The share of their sites that the draft had right, or a usual share.
     draft_accuracy: float
     #: That of the linguist's forms, which show the usual shapes but are too few for all clusters.
-    phonotactics: Phonotactics = Phonotactics(())
+    phonotactics: Phonotactics | None = None
 
 
 def ranked(name: str, networks: Arrays, inputs: Inputs, candidates: Indices) -> Choices:
@@ -91,7 +91,7 @@ class ProtoModel:
         choices.candidates[steering.asked], choices.shares[steering.asked] = best
         given = frozenset(self.slots.set_of[steering.known].tolist())
         return Guess(
-            steering.labels, choices, given, steering.draft_accuracy, Phonotactics(steering.forms)
+            steering.labels, choices, given, steering.draft_accuracy, steering.phonotactics
         )
 
     def with_proto_sounds(self, guess: Guess, sounds: Mapping[int, Form]) -> Guess:
@@ -119,12 +119,11 @@ class ProtoModel:
         pairs = zip(likeliest, empty, strict=True)
         return [self._by_shape(x or [nothing], guess.phonotactics) for x, nothing in pairs]
 
-    def _by_shape(self, words: list[ScoredWord], given: Phonotactics) -> list[ScoredWord]:
+    def _by_shape(self, words: list[ScoredWord], given: Phonotactics | None) -> list[ScoredWord]:
         """Each slot was chosen alone, so together they may make a word of an unknown shape."""
-        weights = [
-            x.probability * self._phonotactics.fit(x.form) * given.fit_of_shape(x.form)
-            for x in words
-        ]
+        weights = [x.probability * self._phonotactics.fit(x.form) for x in words]
+        if given:
+            weights = [p * given.fit_of_shape(x.form) for x, p in zip(words, weights, strict=True)]
         scale = sum(x.probability for x in words) / (sum(weights) or 1)
         weighed = (x._replace(probability=scale * p) for x, p in zip(words, weights, strict=True))
         return sorted(weighed, key=lambda word: -word.probability)

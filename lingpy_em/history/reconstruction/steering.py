@@ -13,9 +13,11 @@ from typing import NamedTuple
 import numpy as np
 
 from lingpy_em.align.multiple import CognateForms
+from lingpy_em.align.phonotactics import Phonotactics
 from lingpy_em.align.scores import SYLLABIC, TONE, VOWEL, kind_of, sound_of
 from lingpy_em.align.sets import align_forms
 from lingpy_em.align.sites import AlignedSet, Sites, symbol_of
+from lingpy_em.data.gapped import gapless
 from lingpy_em.history.reconstruction.choices import EMPTY, Choices, Inputs, group_sums, log
 from lingpy_em.history.reconstruction.evidence import SiteEvidence, descriptions
 from lingpy_em.numeric.arrays import Doubles, Indices, ranges
@@ -152,9 +154,9 @@ class Steering:
         sites, self._evidence = evidence.sites, evidence
         self._slots = slots = Slots.of(sites)
         self._draft, self._given = slots.of_draft(draft), len(rows)
-        #: The linguist's forms.
-        self.forms = [tuple(x for x in found[-1] if x != GAP) for found in rows.values()]
-        self.labels = ProtoLabels(sites, self.forms)
+        given = [found[-1] for found in rows.values()]
+        self.labels = ProtoLabels(sites, given)
+        self.phonotactics = Phonotactics(map(gapless, given))
         #: The slots of the linguist's forms, with their labels; and those that are asked for.
         self.known, self.asked = slots.of_sets(list(rows)), slots.of_sets(asked)
         found = (label for one in rows.values() for label in labels_in(one))
